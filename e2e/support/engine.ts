@@ -1,0 +1,145 @@
+import { spawn } from 'node:child_process'
+import { join } from 'node:path'
+import { EngineClient } from '@shared/client'
+import type { Params } from '@shared/contract'
+import type { EngineEvent, Session } from '@shared/model'
+import { LineSplitter } from '../../src/main/processes/lines'
+import { until } from './until'
+import { NODE, ROOT } from './world'
+import type { World } from './world'
+
+export const CLI = join(ROOT, 'out/main/cli.js')
+export const base64 = (text: string) => Buffer.from(text).toString('base64')
+export const fromBase64 = (text: string) => Buffer.from(text, 'base64').toString()
+
+/** `muster serve --stdio`, started as a script would start it. */
+export class TestEngine {
+  readonly process
+  readonly exited: Promise<number | string | null>
+  readonly client = new EngineClient((message) => this.process.stdin.write(`${JSON.stringify(message)}\n`))
+  readonly call = this.client.call.bind(this.client)
+  readonly messages: any[] = []
+  readonly events: EngineEvent[] = []
+  stderr = ''
+  pid = 0
+
+  constructor(
+    readonly world: World,
+    args: string[] = [],
+  ) {
+    this.process = spawn(NODE, [CLI, 'serve', '--stdio', ...args], { env: world.env, cwd: world.root })
+    this.exited = new Promise((resolve) => this.process.on('exit', (code, signal) => resolve(code ?? signal)))
+    const lines = new LineSplitter(Infinity, (line) => {
+      const message = JSON.parse(line)
+      this.messages.push(message)
+      if (!Array.isArray(message)) this.client.receive(message)
+    })
+    this.process.stdout.on('data', (chunk) => lines.push(chunk)).on('close', () => this.client.close())
+    this.process.stderr.on('data', (chunk) => (this.stderr += chunk))
+    this.process.stdin.on('error', () => undefined)
+    this.client.on('event', (event) => this.events.push(event))
+  }
+
+  static async start(world: World, args: string[] = []): Promise<TestEngine> {
+    const engine = new TestEngine(world, args)
+    const greeting = engine.call('initialize', { client: { name: 'test', version: '1' } })
+    engine.pid = (
+      await greeting.catch(() => Promise.reject(new Error(`The engine did not start: ${engine.stderr}`)))
+    ).pid
+    await engine.call('events.subscribe', {})
+    return engine
+  }
+
+  async stop() {
+    this.process.stdin.end()
+    return this.exited
+  }
+
+  /** SIGKILL, and waits until the data folder is free. */
+  async kill() {
+    process.kill(this.pid, 'SIGKILL')
+    await this.exited
+  }
+
+  async task(path: string, params: Partial<Params<'tasks.create'>> = {}) {
+    const { project } = await this.call('projects.add', { path })
+    return (await this.call('tasks.create', { projectId: project.id, title: 'Fix login', ...params })).task
+  }
+
+  async session(params: Params<'sessions.create'>): Promise<string> {
+    return (
+      await this.call('sessions.create', { ...(!params.taskId && { cwd: this.world.home }), ...params })
+    ).session.id
+  }
+
+  /** Runs a bash script as a custom agent. */
+  run(script: string, params: Partial<Params<'sessions.create'>> = {}): Promise<string> {
+    return this.session({ provider: 'custom', command: ['bash', '-c', script], ...params })
+  }
+
+  async shell(params: Partial<Params<'sessions.create'>> = {}): Promise<string> {
+    const id = await this.session({ provider: 'shell', ...params })
+    await this.sees(id, /\$$/)
+    return id
+  }
+
+  history(id: string): Session[] {
+    return this.events.flatMap((event) =>
+      event.type === 'session.updated' && event.sessionId === id ? event.session : [],
+    )
+  }
+
+  /** Its states in order, without repeats. */
+  states(id: string): string[] {
+    return this.history(id)
+      .map(({ state }) => state)
+      .filter((state, index, all) => state !== all[index - 1])
+  }
+
+  /** Waits until the session has these fields. */
+  async reaches(id: string, wanted: Partial<Record<keyof Session, unknown>>): Promise<Session> {
+    const fits = (session: any) =>
+      Object.entries(wanted).every(([key, value]) =>
+        value instanceof RegExp ? value.test(session[key] ?? '') : session[key] === value,
+      )
+    const trail = () =>
+      this.history(id).map(({ state, evidence, outcome, detail }) =>
+        [state, evidence, outcome, detail].join(' '),
+      )
+    return until(
+      () => this.history(id).slice(-1).find(fits),
+      async () =>
+        `${JSON.stringify(wanted)}\n${trail().join('\n')}\n${await this.screen(id)}\n${this.stderr}`,
+    )
+  }
+
+  async screen(id: string, scrollback = 0): Promise<string> {
+    return (await this.call('terminal.read', { id, scrollback })).text
+  }
+
+  async sees(id: string, wanted: string | RegExp): Promise<string> {
+    const has = (text: string) => (typeof wanted === 'string' ? text.includes(wanted) : wanted.test(text))
+    return until(
+      async () => [await this.screen(id)].find(has),
+      async () => `${String(wanted)} on\n${await this.screen(id)}`,
+    )
+  }
+
+  async type(id: string, text: string): Promise<void> {
+    await this.call('terminal.write', { id, data: base64(text) })
+  }
+
+  /** Pastes a prompt into an agent's input box and submits it. */
+  async submit(id: string, text: string): Promise<void> {
+    await this.type(id, `\x1b[200~${text}\x1b[201~`)
+    await this.sees(id, text)
+    await this.type(id, '\r')
+  }
+
+  /** The notifications of one terminal, as `{kind, ...params}`. */
+  stream(id: string): any[] {
+    return this.messages
+      .filter(({ method, params }) => method?.startsWith('terminal.') && params.id === id)
+      .map(({ method, params }) => ({ kind: method.slice('terminal.'.length), ...params }))
+  }
+}

@@ -1,0 +1,47 @@
+import { resolve } from 'node:path'
+import tailwindcss from '@tailwindcss/vite'
+import react from '@vitejs/plugin-react'
+import { defineConfig } from 'electron-vite'
+import type { Plugin } from 'vite'
+
+const alias = { '@shared': resolve('src/shared') }
+
+/** Hot reloading needs an inline script and a socket, which the shipped policy forbids. */
+const hotReloadPolicy: Plugin = {
+  name: 'hot-reload-policy',
+  apply: 'serve',
+  transformIndexHtml: (html) =>
+    html.replace(
+      "script-src 'self'",
+      "script-src 'self' 'unsafe-inline'; connect-src 'self' ws://localhost:*",
+    ),
+}
+
+export default defineConfig({
+  main: {
+    resolve: { alias },
+    build: {
+      // The muster command starts on the user's own Node.
+      target: 'node20',
+      rolldownOptions: {
+        input: {
+          index: 'src/main/index.ts',
+          cli: 'src/main/cli/main.ts',
+          'mirror-worker': 'src/main/terminals/mirror-worker.ts',
+          supervisor: 'src/main/processes/supervisor-main.ts',
+          hook: 'src/main/sessions/hook-main.ts',
+        },
+      },
+    },
+  },
+  preload: {
+    resolve: { alias },
+    // A sandboxed preload cannot be an ES module.
+    build: { rolldownOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } },
+  },
+  renderer: {
+    resolve: { alias },
+    plugins: [react(), tailwindcss(), hotReloadPolicy],
+    build: { minify: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 2000 },
+  },
+})

@@ -1,0 +1,82 @@
+import { mkdirSync } from 'node:fs'
+import type { Method, Params } from '@shared/contract'
+import { MusterError } from '@shared/errors'
+import { lockDataFolder } from '../store/lock'
+import { Connection } from './connection'
+import { createHandlers } from './handlers'
+import { assemble } from './parts'
+import type { EngineOptions, Parts } from './parts'
+import { Repeats } from './repeats'
+import type { Handlers } from './rpc'
+import type { Transport } from './transport'
+
+/** The supervisor acts only on an engine that could not keep its own deadline. */
+const SUPERVISOR_MARGIN_MS = 2000
+
+/** Muster without a window: everything behind the contract. */
+export class Engine {
+  private readonly unlock: () => void
+  private readonly parts: Parts
+  private readonly handlers: Handlers<Connection>
+  private readonly repeats: Repeats
+  private readonly connections = new Set<Connection>()
+  private shuttingDown: Promise<boolean> | undefined
+
+  constructor(private readonly options: EngineOptions) {
+    mkdirSync(options.home, { recursive: true, mode: 0o700 })
+    this.unlock = lockDataFolder(options.home, options.owner)
+    try {
+      this.parts = assemble(options)
+    } catch (error) {
+      this.unlock()
+      throw error
+    }
+    this.handlers = createHandlers(this.parts)
+    this.repeats = new Repeats(this.parts.store.shelf('requests'))
+  }
+
+  connect(transport: Transport): Connection {
+    const connection = new Connection(transport, (method, params, from) =>
+      this.dispatch(method, params, from),
+    )
+    this.connections.add(connection)
+    connection.closed.on(() => this.connections.delete(connection))
+    return connection
+  }
+
+  /** Ends everything that the engine started, and says whether that was done in time. Only the first call sets the deadline. */
+  shutDown(timeoutMs: number): Promise<boolean> {
+    return (this.shuttingDown ??= new Promise((resolve) => {
+      this.parts.trees.setDeadline(timeoutMs + SUPERVISOR_MARGIN_MS)
+      const deadline = setTimeout(resolve, timeoutMs, false)
+      this.stopParts()
+        .then(resolve, (error: Error) => {
+          this.options.log(`The shutdown failed: ${error.stack}`)
+          resolve(false)
+        })
+        .finally(() => clearTimeout(deadline))
+    }))
+  }
+
+  private async stopParts(): Promise<boolean> {
+    const { sessions, trees, mirrors, hooks, settings, store } = this.parts
+    const [, evidence] = await Promise.all([sessions.stopAll(), trees.stopAll()])
+    if (evidence === 'unverified') this.options.log('Some processes could not be shown to have ended.')
+    for (const connection of this.connections) connection.close()
+    hooks.close()
+    settings.close()
+    await Promise.all([mirrors.close(), trees.close()])
+    store.close()
+    this.unlock()
+    return true
+  }
+
+  private dispatch(method: Method, params: Params<Method>, connection: Connection): unknown {
+    if (this.shuttingDown && method !== 'system.ping')
+      throw new MusterError('failed', 'Muster is shutting down.')
+    const handler = this.handlers[method] as (params: unknown, connection: Connection) => unknown
+    const { requestId } = params as { requestId?: string }
+    const run = (): unknown => handler(params, connection)
+    return requestId === undefined ? run() : this.repeats.once(`${method} ${requestId}`, run)
+  }
+}

@@ -1,0 +1,81 @@
+import { homedir } from 'node:os'
+import { PROTOCOL_VERSION } from '@shared/contract'
+import type { Connection } from './connection'
+import type { Parts } from './parts'
+import type { Handlers } from './rpc'
+import { Subscription } from './subscription'
+import { terminalHandlers } from './terminal-handlers'
+
+export function createHandlers(parts: Parts): Handlers<Connection> {
+  const { store, settings, catalogue, sessions, projects, creation } = parts
+  const clientState = store.shelf<string>('client')
+
+  return {
+    initialize: () => ({
+      protocol: PROTOCOL_VERSION,
+      version: parts.version,
+      pid: process.pid,
+      ...store.identity,
+      platform: process.platform,
+      userHome: homedir(),
+    }),
+    'system.ping': () => ({}),
+    'events.subscribe'({ after }, connection) {
+      const { log } = store
+      const mustReload = after !== undefined && !log.reaches(after)
+      connection.subscription?.close()
+      connection.subscription = new Subscription(log, after === undefined || mustReload ? log.seq : after, {
+        send: (event) => connection.notify('event', event),
+        isCongested: () => connection.isCongested,
+      })
+      return mustReload ? { seq: log.seq, reload: true } : { seq: log.seq }
+    },
+
+    'settings.get': () => settings.read(),
+    'settings.update': ({ values }) => settings.update(values),
+    'client.load': ({ key }) => ({ value: clientState.get(key) }),
+    'client.save'({ key, value }) {
+      clientState.set(key, value)
+      return {}
+    },
+
+    'providers.list': ({ refresh = false }) => catalogue.list(refresh),
+
+    'projects.add': async ({ path }) => ({ project: await projects.add(path) }),
+    'projects.list'(page) {
+      const { rows, nextCursor } = store.projects.page(page)
+      return { projects: rows, nextCursor }
+    },
+    'projects.branches': ({ id }) => projects.branches(id),
+
+    async 'tasks.create'(params) {
+      await parts.recovered
+      return { task: await creation.create(params) }
+    },
+    'tasks.list'(page) {
+      const { rows, nextCursor } = store.tasks.page(page)
+      return { tasks: rows, nextCursor }
+    },
+
+    'sessions.create': async (params) => ({ session: await sessions.create(params) }),
+    'sessions.list'(page) {
+      const { rows, nextCursor } = store.sessions.page(page)
+      return { sessions: rows, nextCursor }
+    },
+    'sessions.get': ({ id }) => ({ session: store.sessions.get(id) }),
+    async 'sessions.resume'({ id }) {
+      // A conversation must not get a second writer while the first is still being ended.
+      await parts.recovered
+      return { session: await sessions.resume(id) }
+    },
+    'sessions.interrupt': async ({ id }) => ({ session: await sessions.interrupt(id) }),
+    'sessions.stop': ({ id }) => sessions.stop(id),
+    'sessions.markRead': ({ id }) => ({ session: store.sessions.update(id, { unread: false }) }),
+    async 'sessions.remove'({ id }) {
+      await sessions.remove(id)
+      return {}
+    },
+
+    ...terminalHandlers(sessions, parts.mirrors),
+  }
+}

@@ -1,0 +1,112 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { MusterError, messageOf } from '@shared/errors'
+import { version } from '../../../package.json'
+import { createGit } from '../git/git'
+import { hostSystem } from '../processes/host-system'
+import { Processes } from '../processes/processes'
+import { Trees } from '../processes/trees'
+import { Catalogue } from '../providers/catalogue'
+import { PROVIDERS } from '../providers/index'
+import { hookLauncher } from '../sessions/hook-command'
+import { HookServer } from '../sessions/hook-server'
+import { Sessions } from '../sessions/sessions'
+import type { PlaceOf } from '../sessions/sessions'
+import { isFolder, replaceFile } from '../store/files'
+import { SettingsStore } from '../store/settings'
+import { Store } from '../store/store'
+import { TaskCreation } from '../tasks/creation'
+import { Projects } from '../tasks/projects'
+import { Mirrors } from '../terminals/mirrors'
+
+export interface EngineOptions {
+  /** The data folder. */
+  home: string
+  /** The folder with the built worker, supervisor and hook scripts. */
+  scripts: string
+  /** How a second engine's refusal names this one. */
+  owner: string
+  /** A terminal launch already has the user's environment. */
+  startedFromTerminal: boolean
+  log: (line: string) => void
+}
+
+export interface Parts {
+  version: string
+  store: Store
+  settings: SettingsStore
+  trees: Trees
+  mirrors: Mirrors
+  hooks: HookServer
+  catalogue: Catalogue
+  sessions: Sessions
+  projects: Projects
+  creation: TaskCreation
+  /** Settles once what a killed engine left behind has been cleared away. */
+  recovered: Promise<void>
+}
+
+/** Builds the engine's parts and hands each what it needs from the others. */
+export function assemble({ home, scripts, startedFromTerminal, log }: EngineOptions): Parts {
+  const store = new Store(join(home, 'muster.db'))
+  const settings = new SettingsStore(join(home, 'settings.json'))
+  settings.changed.on(() => store.log.record('settings', { type: 'settings.updated' }))
+
+  const runFolder = join(home, 'run')
+  const trees = new Trees({
+    engineId: store.identity.engineId,
+    system: hostSystem(),
+    supervisorScript: join(scripts, 'supervisor.js'),
+    ledgerPath: join(runFolder, 'trees.json'),
+    spareList: () => settings.current.spare,
+    log,
+  })
+  const swept = trees.sweepPreviousRun()
+  const processes = new Processes(
+    trees,
+    PROVIDERS.flatMap(({ markers = [] }) => markers),
+    startedFromTerminal,
+  )
+
+  const launcher = hookLauncher(runFolder, process.execPath, join(scripts, 'hook.js'), process.platform)
+  replaceFile(launcher.path, launcher.content, 0o700)
+  const scratchFolder = join(runFolder, 'launches')
+  rmSync(scratchFolder, { recursive: true, force: true })
+
+  const mirrors = new Mirrors(join(scripts, 'mirror-worker.js'), log)
+  const hooks = new HookServer()
+  const catalogue = new Catalogue(processes, () => settings.current, launcher.command)
+  const placeOf: PlaceOf = (taskId) => {
+    const { projectId, path, title } = store.tasks.get(taskId)
+    if (!isFolder(path)) throw new MusterError('not_found', `The folder of "${title}" is missing: ${path}`)
+    return { projectId, cwd: path, env: { MUSTER_TASK_ID: taskId } }
+  }
+  const scrollback = (): number => settings.current.scrollback
+  const sessions = new Sessions(
+    store,
+    { processes, catalogue, mirrors, hooks, scratchFolder, scrollback, version },
+    placeOf,
+    log,
+  )
+
+  const git = createGit(processes)
+  const projects = new Projects(store, git)
+  const creation = new TaskCreation(store, git, () => settings.current)
+  const recovered = swept
+    .then(() => creation.recover())
+    .catch((error: unknown) => log(`Could not clear up after the previous run: ${messageOf(error)}`))
+
+  return {
+    version,
+    store,
+    settings,
+    trees,
+    mirrors,
+    hooks,
+    catalogue,
+    sessions,
+    projects,
+    creation,
+    recovered,
+  }
+}

@@ -1,0 +1,45 @@
+import { BrowserWindow, MessageChannelMain, clipboard, dialog, ipcMain, shell } from 'electron'
+import type { WebContents } from 'electron'
+import { CALL_CHANNEL, PORT_CHANNEL, isOpenableLink } from '@shared/desktop'
+import type { DesktopCalls } from '@shared/desktop'
+import type { Connection } from '../api/connection'
+import type { Engine } from '../api/engine'
+import { servePort } from '../api/port-transport'
+
+function desktopCalls(page: WebContents): DesktopCalls {
+  return {
+    async chooseFolder() {
+      const window = BrowserWindow.fromWebContents(page)
+      if (!window) return undefined
+      return (await dialog.showOpenDialog(window, { properties: ['openDirectory', 'createDirectory'] }))
+        .filePaths[0]
+    },
+    async openLink(url) {
+      if (isOpenableLink(url)) await shell.openExternal(url)
+    },
+    showInFolder: async (path) => shell.showItemInFolder(path),
+    readClipboard: async () => clipboard.readText(),
+    writeClipboard: async (text) => clipboard.writeText(text),
+  }
+}
+
+/** Answers the preload script: a port to the engine, and the desktop calls. */
+export function serveBridge(engine: Engine): void {
+  const connections = new WeakMap<WebContents, Connection>()
+
+  ipcMain.on(PORT_CHANNEL, ({ sender }) => {
+    // After a reload or a crash, the old page's viewers must not go on deciding terminal sizes.
+    connections.get(sender)?.close()
+    const { port1, port2 } = new MessageChannelMain()
+    connections.set(sender, servePort(engine, port1))
+    sender.postMessage(PORT_CHANNEL, null, [port2])
+  })
+
+  ipcMain.handle(CALL_CHANNEL, ({ sender }, name: unknown, argument: unknown = '') => {
+    const calls = desktopCalls(sender)
+    if (typeof name !== 'string' || !Object.hasOwn(calls, name) || typeof argument !== 'string') {
+      throw new Error('That is not a desktop call.')
+    }
+    return calls[name as keyof DesktopCalls](argument)
+  })
+}

@@ -1,0 +1,49 @@
+import type { MenuItemConstructorOptions as Item } from 'electron'
+import { COMMANDS, COMMAND_IDS } from '@shared/commands'
+import type { CommandId, CommandSpec } from '@shared/commands'
+
+export function menuTemplate(platform: NodeJS.Platform, run: (command: CommandId) => void): Item[] {
+  const isMac = platform === 'darwin'
+  const separator: Item = { type: 'separator' }
+
+  function item(id: CommandId): Item {
+    const { title, key } = COMMANDS[id]
+    const accelerator = key && `${isMac ? 'Cmd' : 'Ctrl+Shift'}+${key}`
+    // The page handles the keys; the menu only shows them.
+    return { id, label: title, accelerator, registerAccelerator: false, click: () => run(id) }
+  }
+
+  const items = (menu: CommandSpec['menu']): Item[] =>
+    COMMAND_IDS.filter((id) => COMMANDS[id].menu === menu && !(isMac && id === 'app.settings')).flatMap(
+      (id) => (COMMANDS[id].separated ? [separator, item(id)] : item(id)),
+    )
+  const roles = (...names: Item['role'][]): Item[] => names.map((role) => ({ role }))
+
+  // Elsewhere these roles would take Ctrl+C, Ctrl+Z and the like from the terminal.
+  const editing = isMac
+    ? [...roles('undo', 'redo'), separator, ...roles('cut', 'copy', 'paste', 'selectAll')]
+    : [item('terminal.copy'), item('terminal.paste')]
+  const appMenu: Item = {
+    label: 'Muster',
+    submenu: [
+      ...roles('about'),
+      separator,
+      item('app.settings'),
+      separator,
+      ...roles('services', 'hide', 'hideOthers', 'unhide'),
+      separator,
+      ...roles('quit'),
+    ],
+  }
+  const quit: Item[] = isMac ? [] : [separator, { role: 'quit', accelerator: 'Ctrl+Shift+Q' }]
+
+  return [
+    ...(isMac ? [appMenu] : []),
+    { label: 'File', submenu: [...items('File'), ...quit] },
+    { label: 'Edit', submenu: [...editing, ...items('Edit')] },
+    { label: 'View', submenu: [...items('View'), separator, ...roles('togglefullscreen', 'toggleDevTools')] },
+    { label: 'Go', submenu: items('Go') },
+    { label: 'Session', submenu: items('Session') },
+    ...(isMac ? roles('windowMenu') : []),
+  ]
+}

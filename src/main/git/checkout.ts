@@ -1,0 +1,39 @@
+import { MusterError, messageOf } from '@shared/errors'
+import { fields } from './git'
+import type { Git } from './git'
+
+const HOOK_TIMEOUT_MS = 120_000
+
+function lfsError(problem: string): MusterError {
+  return new MusterError(
+    'failed',
+    `This repository keeps files in Git LFS, but ${problem}, then run "git lfs install".`,
+  )
+}
+
+async function requireLfsIfUsed(git: Git, worktree: string): Promise<void> {
+  if (fields(await git(worktree, ['ls-files', '-z', '--', ':(attr:filter=lfs)'])).length === 0) return
+  const filter = await git(worktree, ['config', '--get-regexp', '^filter\\.lfs\\.(process|smudge)$'], {
+    allow: [1],
+  })
+  // Without the filter, git would leave pointer files in place of the content.
+  if (filter.code !== 0) throw lfsError('git is not set up for it. Install git-lfs')
+}
+
+/** Fills a new worktree with its files, and returns warnings. */
+export async function checkOutFiles(git: Git, worktree: string): Promise<string[]> {
+  await git(worktree, ['reset', '--hard', '--quiet', '--no-recurse-submodules']).catch((error: unknown) => {
+    throw /git-lfs.*not found/.test(messageOf(error))
+      ? lfsError('git-lfs is not on your PATH. Install it')
+      : error
+  })
+  await requireLfsIfUsed(git, worktree)
+
+  // `git worktree add` would run this hook, and fail with it. A hook that wants installed packages cannot pass yet.
+  const head = (await git(worktree, ['rev-parse', 'HEAD'])).text
+  const hook = ['hook', 'run', '--ignore-missing', 'post-checkout', '--', '0'.repeat(head.length), head, '1']
+  return git(worktree, hook, { timeoutMs: HOOK_TIMEOUT_MS }).then(
+    () => [],
+    (error: unknown) => [messageOf(error).replace(/^git hook/, 'The post-checkout hook')],
+  )
+}

@@ -1,0 +1,3 @@
+import { startDesktop } from './desktop/app'
+
+startDesktop(import.meta.dirname)

@@ -1,0 +1,109 @@
+import type { ChildProcess } from 'node:child_process'
+import type { Readable, Writable } from 'node:stream'
+import spawn from 'cross-spawn'
+import type { Exit } from '@shared/contract'
+import { MusterError, codeOf, messageOf } from '@shared/errors'
+import type { StopEvidence } from '@shared/model'
+import { isFolder } from '../store/files'
+import { inheritedDescriptorMask } from './descriptors'
+import type { Environment } from './environment'
+import type { StopOptions, Tree, Trees } from './trees'
+
+/** How long pipes may stay open after their process has exited. */
+const PIPE_GRACE_MS = 1500
+
+export interface ChildSpec {
+  command: readonly string[]
+  cwd: string
+  env: Environment
+  /** A `session` is asked to stop by closing its input; for a `one-shot` that is no stop. */
+  lifetime: 'session' | 'one-shot'
+  label: string
+}
+
+export interface Child {
+  stdin: Writable
+  stdout: Readable
+  stderr: Readable
+  tree: Tree
+  exited: Promise<Exit>
+  /** Whether the pipes close soon. If they do not, something that the root started still holds them. */
+  pipesClose(): Promise<boolean>
+  stop(options?: Partial<StopOptions>): Promise<StopEvidence>
+}
+
+export interface Stoppable extends Pick<Child, 'pipesClose'> {
+  hasExited(): boolean
+  tree: Pick<Tree, 'stop' | 'release'>
+}
+
+/** Stops a piped child. Open pipes after its exit mean a process that may not have been seen. */
+export async function stopChild(
+  child: Stoppable,
+  platform: NodeJS.Platform,
+  options?: Partial<StopOptions>,
+): Promise<StopEvidence> {
+  const hadExited = child.hasExited()
+  const leftPipesOpen = hadExited && !(await child.pipesClose())
+  if (hadExited && platform === 'win32') {
+    // With no marker to go by, the holder of the pipes cannot be told from a stranger.
+    if (!leftPipesOpen) child.tree.release()
+    return leftPipesOpen ? 'unverified' : 'clean'
+  }
+  const evidence = await child.tree.stop(options)
+  return leftPipesOpen || !(await child.pipesClose()) ? 'unverified' : evidence
+}
+
+function explainSpawnFailure(error: unknown, { command: [file], cwd }: ChildSpec): MusterError {
+  if (!isFolder(cwd)) return new MusterError('not_found', `The folder ${cwd} does not exist.`)
+  if (codeOf(error) === 'ENOENT') return new MusterError('not_found', `The program "${file}" was not found.`)
+  const reason = codeOf(error) === 'EACCES' ? 'it is not executable' : messageOf(error)
+  return new MusterError('failed', `Could not start "${file}": ${reason}.`)
+}
+
+/** Starts a supervised child with three pipes. */
+export async function startChild(trees: Trees, spec: ChildSpec): Promise<Child> {
+  const [file = '', ...args] = spec.command
+  const { platform } = trees.system
+  let child: ChildProcess
+  const tree = trees.open(
+    spec.label,
+    'everything',
+    spec.lifetime === 'session' ? () => child.stdin?.end() : 'SIGTERM',
+  )
+  let exited: Promise<Exit>
+  let closed: Promise<true>
+  try {
+    child = spawn(file, args, {
+      cwd: spec.cwd,
+      env: { ...spec.env, ...tree.env },
+      stdio: ['pipe', 'pipe', 'pipe', ...inheritedDescriptorMask()],
+      // Its own session: it can neither prompt on the engine's terminal nor get that terminal's Ctrl-C.
+      detached: platform !== 'win32',
+      windowsHide: true,
+    })
+    if (child.pid !== undefined) tree.adopt(child.pid)
+    exited = new Promise((resolve) => child.once('exit', (code, signal) => resolve({ code, signal })))
+    closed = new Promise((resolve) => child.once('close', () => resolve(true)))
+    await new Promise((resolve, reject) => child.once('spawn', resolve).on('error', reject))
+  } catch (error) {
+    tree.release()
+    throw explainSpawnFailure(error, spec)
+  }
+
+  const { stdin, stdout, stderr } = child as ChildProcess & Pick<Child, 'stdin' | 'stdout' | 'stderr'>
+  stdin.on('error', () => undefined)
+  const hasExited = (): boolean => child.exitCode !== null || child.signalCode !== null
+  const pipesClose = (): Promise<boolean> =>
+    new Promise((resolve) => {
+      // One more turn of the loop, so that a stalled engine still reads what is already in the pipes.
+      const timer = setTimeout(() => setImmediate(() => resolve(false)), PIPE_GRACE_MS)
+      void closed.then(resolve).then(() => clearTimeout(timer))
+    })
+  let stopped: Promise<StopEvidence> | undefined
+  const stop = (options?: Partial<StopOptions>): Promise<StopEvidence> =>
+    (stopped ??= stopChild({ hasExited, pipesClose, tree }, platform, options).finally(() => {
+      for (const pipe of [stdin, stdout, stderr]) pipe.destroy()
+    }))
+  return { stdin, stdout, stderr, tree, exited, pipesClose, stop }
+}

@@ -1,0 +1,49 @@
+import { homedir } from 'node:os'
+import { startChild } from './child'
+import type { Child, ChildSpec } from './child'
+import type { Environment } from './environment'
+import { findExecutable } from './executable'
+import { resolveLoginEnvironment } from './login-environment'
+import type { LoginEnvironment } from './login-environment'
+import { run } from './run'
+import type { RunResult, RunSpec } from './run'
+import type { Trees } from './trees'
+
+/** `env` adds to the user's environment. */
+type InUserEnvironment<Spec> = Omit<Spec, 'env'> & { env?: Environment }
+
+/** Starts programs in the user's own environment, under supervision. */
+export class Processes {
+  private login: Promise<LoginEnvironment>
+
+  constructor(
+    readonly trees: Trees,
+    private readonly agentMarkers: readonly string[],
+    private readonly startedFromTerminal: boolean,
+  ) {
+    this.login = resolveLoginEnvironment(trees, agentMarkers, startedFromTerminal)
+  }
+
+  environment(): Promise<LoginEnvironment> {
+    return this.login
+  }
+
+  /** Picks up what an installer has added to the shell's files. Launches meanwhile use what was known. */
+  async refreshEnvironment(): Promise<void> {
+    this.login = Promise.resolve(
+      await resolveLoginEnvironment(this.trees, this.agentMarkers, this.startedFromTerminal),
+    )
+  }
+
+  async find(name: string, cwd = homedir(), env?: Environment): Promise<string | undefined> {
+    return findExecutable(name, { ...(await this.login).env, ...env }, cwd)
+  }
+
+  async start(spec: InUserEnvironment<ChildSpec>): Promise<Child> {
+    return startChild(this.trees, { ...spec, env: { ...(await this.login).env, ...spec.env } })
+  }
+
+  async run(spec: InUserEnvironment<RunSpec>): Promise<RunResult> {
+    return run(this.trees, { ...spec, env: { ...(await this.login).env, ...spec.env } })
+  }
+}

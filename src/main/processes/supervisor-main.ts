@@ -1,0 +1,74 @@
+// The supervisor process: notes each tree's descendants, and ends the trees if the engine cannot.
+import { LIMITS } from '@shared/limits'
+import { hostSystem } from './host-system'
+import { stopTree } from './ladder'
+import { LineSplitter } from './lines'
+import type { Order, Report } from './supervisor-protocol'
+import { survey } from './tree'
+import type { TreeRecord } from './tree'
+
+const system = hostSystem()
+const enginePid = Number(process.argv[2])
+const engine = system.find(enginePid).catch(() => undefined)
+const trees = new Map<string, TreeRecord>()
+let spareList: readonly string[] = []
+let isEnding = false
+let lastListing = ''
+
+async function endEverything(): Promise<void> {
+  if (isEnding) return
+  isEnding = true
+  await Promise.all(
+    Array.from(trees.values(), (tree) => stopTree(tree, { system, spareList, ask: 'SIGHUP' })),
+  )
+  process.exit(0)
+}
+
+async function killStuckEngine(): Promise<void> {
+  const [then, now] = await Promise.all([engine, system.find(enginePid)])
+  if (!isEnding && then && then.start === now?.start) await system.signal(enginePid, 'SIGKILL')
+}
+
+async function noteDescendants(): Promise<void> {
+  const shells = [...trees.values()].flatMap(({ reach, root }) =>
+    reach === 'foreground' && root ? root.pid : [],
+  )
+  const processes = await system.glance(shells)
+  const listing = processes.map(({ pid, foregroundGroup }) => `${pid}:${foregroundGroup}`).join()
+  if (isEnding || listing === lastListing) return
+  lastListing = listing
+  for (const tree of trees.values()) {
+    const describe = (): string =>
+      JSON.stringify({ marker: tree.marker, noted: tree.noted, foreground: tree.foreground } satisfies Report)
+    const before = describe()
+    survey(tree, processes, [])
+    const isEngineReading = process.stdout.writableLength < LIMITS.messageBytes
+    if (describe() !== before && isEngineReading) process.stdout.write(`${describe()}\n`)
+  }
+}
+
+function keepNoting(): void {
+  const noting = trees.size > 0 && !isEnding ? noteDescendants() : Promise.resolve()
+  void noting.catch(() => undefined).then(() => setTimeout(keepNoting, system.glanceIntervalMs))
+}
+
+function obey(order: Order): void {
+  if (order.type === 'watch') {
+    trees.set(order.tree.marker, order.tree)
+    spareList = order.spareList
+    lastListing = ''
+  } else if (order.type === 'forget') {
+    trees.delete(order.marker)
+  } else {
+    setTimeout(() => void killStuckEngine().finally(() => void endEverything()), order.inMs)
+  }
+}
+
+// A logout signals every process at once, and this one has to outlast the engine.
+for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => undefined)
+process.stdout.on('error', () => undefined)
+
+const lines = new LineSplitter(LIMITS.messageBytes, (line) => obey(JSON.parse(line) as Order))
+process.stdin.on('data', (chunk: Buffer) => lines.push(chunk))
+process.stdin.on('end', () => void endEverything()).on('error', () => void endEverything())
+keepNoting()

@@ -1,0 +1,81 @@
+import { readFileSync, readdirSync } from 'node:fs'
+import { MARKER_VARIABLE, keyOf, sendPosixSignal } from './system'
+import type { ProcessInfo, ProcessSystem } from './system'
+
+const MARKER = new RegExp(`(?:^|\\0)${MARKER_VARIABLE}=([^\\0]*)`)
+
+/** A file under /proc, or nothing once its process has gone. */
+export function readProc(path: string): string {
+  try {
+    return readFileSync(`/proc/${path}`, 'utf8')
+  } catch {
+    return ''
+  }
+}
+
+/** Splits /proc/PID/stat. The name may itself hold spaces and brackets; `fields` starts at the state. */
+export function parseStat(stat: string): { name: string; fields: string[] } {
+  const nameEnd = stat.lastIndexOf(')')
+  return { name: stat.slice(stat.indexOf('(') + 1, nameEnd), fields: stat.slice(nameEnd + 2).split(' ') }
+}
+
+const listPids = (): number[] => readdirSync('/proc').map(Number).filter(Number.isInteger)
+
+export function linuxSystem(): ProcessSystem {
+  let known = new Map<number, ProcessInfo>()
+
+  function read(pid: number): ProcessInfo | undefined {
+    const stat = readProc(`${pid}/stat`)
+    const { name, fields } = parseStat(stat)
+    const hasEnded = fields[0] === 'X' || (fields[0] === 'Z' && Number(fields[17]) <= 1)
+    if (!stat || hasEnded) return undefined
+    let marker: string | undefined
+    let isMarkerRead = false
+    const info: ProcessInfo = {
+      pid,
+      name,
+      ppid: Number(fields[1]),
+      group: Number(fields[2]),
+      foregroundGroup: Number(fields[5]),
+      start: Number(fields[19]),
+      argv: () => readProc(`${pid}/cmdline`).replace(/\0+$/, '').split('\0'),
+      marker() {
+        if (isMarkerRead) return marker
+        const environment = readProc(`${pid}/environ`)
+        marker = MARKER.exec(environment)?.[1]
+        // A process in the middle of exec shows an empty environment, so that is not remembered.
+        isMarkerRead = environment !== ''
+        return marker
+      },
+    }
+    const before = known.get(pid)
+    const isSameProgram = before && keyOf(before) === keyOf(info) && before.name === name
+    return isSameProgram
+      ? Object.assign(before, { ppid: info.ppid, group: info.group, foregroundGroup: info.foregroundGroup })
+      : info
+  }
+
+  function remember(processes: (ProcessInfo | undefined)[]): ProcessInfo[] {
+    const live = processes.filter((info) => info !== undefined)
+    known = new Map(live.map((info) => [info.pid, info]))
+    return live
+  }
+
+  return {
+    platform: 'linux',
+    bootId: readProc('sys/kernel/random/boot_id').trim(),
+    glanceIntervalMs: 500,
+    list: async () => remember(listPids().map(read)),
+    async glance(watched) {
+      const pids = listPids()
+      const added = new Map(pids.filter((pid) => !known.has(pid)).map((pid) => [pid, read(pid)]))
+      // Parents are read again, so that a reused pid cannot adopt a stranger.
+      const stale = new Set([...watched, ...Array.from(added.values(), (info) => info?.ppid)])
+      return remember(
+        pids.map((pid) => (added.has(pid) ? added.get(pid) : stale.has(pid) ? read(pid) : known.get(pid))),
+      )
+    },
+    find: async (pid) => read(pid),
+    signal: sendPosixSignal,
+  }
+}

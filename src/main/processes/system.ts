@@ -1,0 +1,50 @@
+/** Names the tree that a process belongs to. Children inherit it. */
+export const MARKER_VARIABLE = 'MUSTER_TREE'
+
+/** A pid alone can be reused; with its start time it names one process. */
+export interface ProcessId {
+  pid: number
+  start: number
+}
+
+export interface ProcessInfo extends ProcessId {
+  ppid: number
+  name: string
+  /** Its process group, and the group that holds its terminal. Absent on Windows. */
+  group?: number
+  foregroundGroup?: number
+  argv(): string[]
+  marker(): string | undefined
+}
+
+export type StopSignal = 'SIGHUP' | 'SIGTERM' | 'SIGKILL'
+
+/** What Muster needs from an operating system. Zombies count as ended and are never listed. */
+export interface ProcessSystem {
+  platform: NodeJS.Platform
+  /** Differs after a reboot wherever start times count from boot. */
+  bootId: string
+  /** How often a listing is affordable in the background. */
+  glanceIntervalMs: number
+  list(): Promise<ProcessInfo[]>
+  /** A cheaper listing, in which only new processes and `watched` ones are sure to be current. */
+  glance(watched: number[]): Promise<ProcessInfo[]>
+  find(pid: number): Promise<ProcessInfo | undefined>
+  signal(pid: number, signal: StopSignal): Promise<void>
+}
+
+/** Runs a system tool and returns what it printed. */
+export type RunTool = (command: string, args: string[]) => Promise<string>
+
+export const keyOf = ({ pid, start }: ProcessId): string => `${pid}@${start}`
+export const idOf = ({ pid, start }: ProcessId): ProcessId => ({ pid, start })
+
+export async function sendPosixSignal(pid: number, signal: StopSignal): Promise<void> {
+  try {
+    process.kill(pid, signal)
+    // A stopped process would never handle it.
+    if (signal !== 'SIGKILL') process.kill(pid, 'SIGCONT')
+  } catch {
+    // Gone already, or not ours to signal. The next listing tells which.
+  }
+}

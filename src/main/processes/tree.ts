@@ -1,0 +1,77 @@
+import { z } from 'zod'
+import { isSpared } from './spare-list'
+import { idOf, keyOf } from './system'
+import type { ProcessId, ProcessInfo } from './system'
+
+const processIdSchema = z.object({ pid: z.number(), start: z.number() })
+
+/** All that is known of one tree: enough for another process, or a later run, to end it. */
+export const treeRecordSchema = z.object({
+  marker: z.string(),
+  /** A plain shell takes only its foreground job with it; the rest gets a terminal's usual hang-up. */
+  reach: z.enum(['everything', 'foreground']),
+  root: processIdSchema.optional(),
+  /** Descendants seen while they lived, which finds those that later lose parent and marker. */
+  noted: z.array(processIdSchema),
+  foreground: z.array(processIdSchema),
+})
+export type TreeRecord = z.infer<typeof treeRecordSchema>
+
+export interface Survey {
+  root?: ProcessInfo
+  /** What a stop must end. */
+  targets: ProcessInfo[]
+  /** What belongs to the tree but outlives a stop: spared, or detached from a shell. */
+  exempt: ProcessInfo[]
+}
+
+function withDescendants(seeds: ProcessInfo[], children: Map<number, ProcessInfo[]>): Set<ProcessInfo> {
+  const found = new Set(seeds)
+  for (const parent of found) {
+    // Windows keeps a dead parent's pid, so a child older than its parent is a stranger.
+    for (const child of children.get(parent.pid) ?? []) if (child.start >= parent.start) found.add(child)
+  }
+  return found
+}
+
+function among(ids: ProcessId[]): (info: ProcessInfo) => boolean {
+  const starts = new Map(ids.map(({ pid, start }) => [pid, start]))
+  return (info) => starts.get(info.pid) === info.start
+}
+
+/** Finds a tree among `processes` by ancestry, marker and notes, and brings its notes up to date. */
+export function survey(tree: TreeRecord, processes: ProcessInfo[], spareList: readonly string[]): Survey {
+  const children = new Map<number, ProcessInfo[]>()
+  for (const info of processes) {
+    const siblings = children.get(info.ppid)
+    if (siblings) siblings.push(info)
+    else children.set(info.ppid, [info])
+  }
+
+  const root = processes.find(among(tree.root ? [tree.root] : []))
+  const isNoted = among(tree.noted)
+  const couldBeMarked = (info: ProcessInfo): boolean => info.start >= (tree.root?.start ?? 0)
+  const seeds = processes.filter(
+    (info) => info === root || isNoted(info) || (couldBeMarked(info) && info.marker() === tree.marker),
+  )
+  const members = [...withDescendants(seeds, children)]
+  const spared = withDescendants(
+    members.filter((info) => info !== root && spareList.length > 0 && isSpared(info, spareList)),
+    children,
+  )
+  tree.noted = members.map(idOf)
+
+  let targets = members.filter((info) => !spared.has(info))
+  if (tree.reach === 'foreground') {
+    const job = root
+      ? members.filter(
+          (info) => info !== root && info.group !== root.group && info.group === root.foregroundGroup,
+        )
+      : members.filter(among(tree.foreground))
+    const attached = withDescendants(job, children)
+    tree.foreground = [...attached].map(idOf)
+    targets = targets.filter((info) => info === root || attached.has(info))
+  }
+  const isTarget = new Set(targets.map(keyOf))
+  return { root, targets, exempt: members.filter((info) => !isTarget.has(keyOf(info))) }
+}

@@ -1,0 +1,172 @@
+import { randomUUID } from 'node:crypto'
+import { Emitter } from '@shared/emitter'
+import { MusterError, messageOf } from '@shared/errors'
+import type { StopEvidence } from '@shared/model'
+import { stopTree, worstEvidence } from './ladder'
+import type { LadderOptions } from './ladder'
+import { Ledger } from './ledger'
+import { Supervisor } from './supervisor'
+import type { Order } from './supervisor-protocol'
+import { MARKER_VARIABLE, idOf, keyOf } from './system'
+import type { ProcessSystem } from './system'
+import { survey } from './tree'
+import type { Survey, TreeRecord } from './tree'
+
+const LEDGER_DELAY_MS = 250
+/** Every report repeats the living, so only the long dead fall off the end. */
+const KEPT_NOTES = 200
+
+export type StopOptions = Pick<LadderOptions, 'ask' | 'grace'>
+
+/** A process tree under supervision, from just before its root starts until it is stopped or released. */
+export interface Tree {
+  /** Goes into the root's environment. */
+  readonly env: Record<string, string>
+  readonly record: Readonly<TreeRecord>
+  adopt(rootPid: number): void
+  survey(): Promise<Survey>
+  /** Concurrent calls share one attempt. */
+  stop(options?: Partial<StopOptions>): Promise<StopEvidence>
+  /** Ends supervision without a signal. */
+  release(): void
+}
+
+export interface TreesOptions {
+  engineId: string
+  system: ProcessSystem
+  supervisorScript: string
+  ledgerPath: string
+  spareList: () => readonly string[]
+  log: (line: string) => void
+}
+
+/** Every tree that the engine has started. */
+export class Trees {
+  /** Fires with a tree's marker when a process joins or leaves it. */
+  readonly changed = new Emitter<string>()
+  private readonly live = new Map<string, Tree & { record: TreeRecord }>()
+  private readonly stopping = new Set<string>()
+  private readonly supervisor: Supervisor
+  private readonly ledger: Ledger
+  private ledgerTimer: NodeJS.Timeout | undefined
+  private deadline: number | undefined
+  private isClosing = false
+
+  constructor(private readonly options: TreesOptions) {
+    this.ledger = new Ledger(options.ledgerPath, options.system.bootId)
+    this.supervisor = new Supervisor(options.supervisorScript, () => this.standingOrders(), options.log)
+    this.supervisor.reported.on(({ marker, noted, foreground }) => {
+      const record = this.live.get(marker)?.record
+      if (!record) return
+      // A report can be older than the engine's own last look, so it only adds.
+      const known = new Map([...record.noted.slice(-KEPT_NOTES), ...noted].map((id) => [keyOf(id), id]))
+      record.noted = [...known.values()]
+      if (!this.stopping.has(marker)) record.foreground = foreground
+      this.saveSoon()
+      this.changed.emit(marker)
+    })
+  }
+
+  get system(): ProcessSystem {
+    return this.options.system
+  }
+
+  /** Call before spawning: if the engine dies in between, the marker still finds the child. */
+  open(label: string, reach: TreeRecord['reach'], ask: StopOptions['ask']): Tree {
+    if (this.isClosing) throw new MusterError('failed', 'Muster is shutting down.')
+    const marker = `${this.options.engineId}/${label}/${randomUUID().slice(0, 8)}`
+    return this.supervise({ marker, reach, noted: [], foreground: [] }, ask)
+  }
+
+  /** Ends what an earlier run left behind. */
+  async sweepPreviousRun(): Promise<void> {
+    await Promise.all(this.ledger.read().map((record) => this.supervise(record, 'SIGHUP').stop()))
+  }
+
+  /** Has the supervisor kill this process if it still runs after `ms`. */
+  setDeadline(ms: number): void {
+    this.deadline = performance.now() + ms
+    this.supervisor.send({ type: 'deadline', inMs: ms })
+  }
+
+  /** Refuses new trees and stops the rest. */
+  async stopAll(): Promise<StopEvidence> {
+    this.isClosing = true
+    return worstEvidence(await Promise.all(Array.from(this.live.values(), (tree) => tree.stop())))
+  }
+
+  async close(): Promise<void> {
+    this.save()
+    await this.supervisor.dismiss()
+  }
+
+  private supervise(record: TreeRecord, ask: StopOptions['ask']): Tree {
+    const { system, spareList } = this.options
+    const { marker } = record
+    let adopted: Promise<void> = Promise.resolve()
+    let stopped: Promise<StopEvidence> | undefined
+
+    const announce = (): void => {
+      if (this.live.has(marker)) this.supervisor.send({ type: 'watch', tree: record, spareList: spareList() })
+      this.saveSoon()
+    }
+    const stop = async (options: Partial<StopOptions>): Promise<StopEvidence> => {
+      this.stopping.add(marker)
+      await adopted
+      const evidence = await stopTree(record, { system, spareList: spareList(), ask, ...options })
+      this.stopping.delete(marker)
+      // Without proof it stays supervised, and the next stop tries again.
+      if (evidence === 'unverified') stopped = undefined
+      else tree.release()
+      return evidence
+    }
+    const tree = {
+      record,
+      env: { [MARKER_VARIABLE]: marker },
+      adopt: (pid: number): void => {
+        adopted = system.find(pid).then(
+          (root) => {
+            if (root?.ppid === process.pid) record.root = idOf(root)
+            announce()
+          },
+          (error: unknown) => this.options.log(`Could not identify process ${pid}: ${messageOf(error)}`),
+        )
+      },
+      survey: async (): Promise<Survey> => survey({ ...record }, await system.list(), spareList()),
+      stop: (options: Partial<StopOptions> = {}): Promise<StopEvidence> => (stopped ??= stop(options)),
+      release: (): void => {
+        if (this.live.delete(marker)) this.supervisor.send({ type: 'forget', marker })
+        this.saveSoon()
+      },
+    }
+    this.live.set(marker, tree)
+    announce()
+    return tree
+  }
+
+  private standingOrders(): Order[] {
+    const spareList = this.options.spareList()
+    const orders = Array.from(this.live.values(), ({ record }): Order => ({
+      type: 'watch',
+      tree: record,
+      spareList,
+    }))
+    if (this.deadline !== undefined)
+      orders.push({ type: 'deadline', inMs: this.deadline - performance.now() })
+    return orders
+  }
+
+  private saveSoon(): void {
+    this.ledgerTimer ??= setTimeout(() => this.save(), LEDGER_DELAY_MS).unref()
+  }
+
+  private save(): void {
+    clearTimeout(this.ledgerTimer)
+    this.ledgerTimer = undefined
+    try {
+      this.ledger.write(Array.from(this.live.values(), ({ record }) => record))
+    } catch (error) {
+      this.options.log(`Could not record the running processes: ${messageOf(error)}`)
+    }
+  }
+}

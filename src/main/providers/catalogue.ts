@@ -1,0 +1,103 @@
+import { homedir } from 'node:os'
+import { MusterError, messageOf } from '@shared/errors'
+import type { ProviderInfo } from '@shared/model'
+import type { Settings } from '@shared/settings'
+import type { Environment } from '../processes/environment'
+import { loginShell } from '../processes/login-environment'
+import type { Processes } from '../processes/processes'
+import { expandHome } from '../store/home'
+import { PROVIDERS } from './index'
+import { createInstallation, fingerprint } from './installation'
+import type { Installation, Provider } from './provider'
+
+const INTERPRETERS = /^(node|bun|deno|python[\d.]*|sh|bash|env)$/
+const programName = (path = ''): string => path.replace(/^.*[\\/]/, '').replace(/\.(exe|cmd|[cm]?js)$/i, '')
+
+/** The providers, and where each is installed on this machine. */
+export class Catalogue {
+  private readonly installations = new Map<string, { fingerprint: string; installation: Installation }>()
+
+  constructor(
+    private readonly processes: Processes,
+    private readonly settings: () => Settings,
+    private readonly hookCommand: string,
+  ) {}
+
+  get(id: string): Provider {
+    const provider = PROVIDERS.find((candidate) => candidate.id === id)
+    if (provider) return provider
+    throw new MusterError(
+      'not_found',
+      `There is no provider "${id}". Choose from ${PROVIDERS.map((known) => known.id).join(', ')}.`,
+    )
+  }
+
+  /** The provider of a command that was typed into a shell. */
+  recognise(argv: string[]): Provider | undefined {
+    const isScript = INTERPRETERS.test(programName(argv[0]))
+    const program = programName(isScript ? argv.slice(1).find((word) => !word.startsWith('-')) : argv[0])
+    return PROVIDERS.find(({ command }) => command === program)
+  }
+
+  /** The arguments that the user wants on every launch. */
+  standingArgs(provider: Provider): string[] {
+    return this.settings().providers[provider.id]?.args ?? []
+  }
+
+  /** Finds a provider's executable, or the given `program` in its place. */
+  async locate(
+    provider: Provider,
+    cwd = homedir(),
+    program?: string,
+    env?: Environment,
+  ): Promise<Installation> {
+    const name = expandHome(program ?? (await this.programOf(provider)))
+    const executable = await this.processes.find(name, cwd, env)
+    if (!executable) {
+      const missing = /[\\/]/.test(name)
+        ? `${name} is not an executable file`
+        : `"${name}" is not on your PATH`
+      const remedy = provider.install ? ` Install it with: ${provider.install}` : ''
+      throw new MusterError('not_found', `${provider.name} was not found: ${missing}.${remedy}`)
+    }
+    const current = fingerprint(executable)
+    const known = this.installations.get(executable)
+    if (known?.fingerprint === current) return known.installation
+    const installation = createInstallation(executable, this.processes, this.hookCommand)
+    this.installations.set(executable, { fingerprint: current, installation })
+    return installation
+  }
+
+  async list(refresh: boolean): Promise<{ providers: ProviderInfo[]; problem?: string }> {
+    if (refresh) {
+      this.installations.clear()
+      await this.processes.refreshEnvironment()
+    }
+    const providers = await Promise.all(PROVIDERS.map((provider) => this.describe(provider)))
+    return { providers, problem: (await this.processes.environment()).problem }
+  }
+
+  private async programOf(provider: Provider): Promise<string> {
+    const { providers, shell } = this.settings()
+    const configured = providers[provider.id]?.path ?? provider.command
+    if (configured) return configured
+    if (provider.kind === 'custom')
+      throw new MusterError('invalid', 'A custom session needs "command", a list of arguments.')
+    return shell || loginShell((await this.processes.environment()).env, this.processes.trees.system.platform)
+  }
+
+  private async describe(provider: Provider): Promise<ProviderInfo> {
+    const { id, name, kind, install } = provider
+    const info: ProviderInfo = { id, name, kind, install, installed: kind === 'custom' }
+    if (kind === 'custom') return info
+    try {
+      const installation = await this.locate(provider)
+      Object.assign(info, { installed: true, path: installation.executable })
+      if (kind === 'agent') info.version = await installation.version()
+      void provider.warmUp?.(installation).catch(() => undefined)
+    } catch (error) {
+      info.problem = messageOf(error)
+    }
+    return info
+  }
+}

@@ -1,0 +1,98 @@
+import { existsSync, readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Environment } from '../../processes/environment'
+import { isFolder } from '../../store/files'
+import { readHookEvents } from '../hook-events'
+import { ESCAPE_KEY, option } from '../provider'
+import type { LaunchRequest, Provider } from '../provider'
+import { dialogWithFooter } from '../screen-rules'
+import { isAtLeast } from '../version'
+import { configFolder, readStatusFile } from './status-file'
+
+const HOOK_TIMEOUT_SECONDS = 5
+
+/** Each event with the release that added it: an unknown name makes Claude Code reject the whole file. */
+const HOOK_EVENTS = {
+  UserPromptSubmit: '1.0.54',
+  PreToolUse: '1.0.38',
+  PostToolUse: '1.0.38',
+  Stop: '1.0.38',
+  SubagentStop: '2.0.43',
+  SubagentStart: '2.0.43',
+  PermissionRequest: '2.0.45',
+  StopFailure: '2.1.78',
+}
+const HTTP_HOOKS_SINCE = '2.1.63'
+
+async function hookSettings({ installation, hookUrl, env }: LaunchRequest): Promise<string> {
+  const version = await installation.version().catch(() => undefined)
+  const has = (since: string): boolean => version === undefined || isAtLeast(version, since)
+  // An HTTP hook starts no process, but a proxy would be handed its calls.
+  const hasProxy = Object.entries(env).some(([name, value]) => value && /^(https?|all)_proxy$/i.test(name))
+  const handler =
+    has(HTTP_HOOKS_SINCE) && !hasProxy
+      ? { type: 'http', url: hookUrl }
+      : { type: 'command', command: installation.hookCommand }
+  const hooks = Object.entries(HOOK_EVENTS)
+    .filter(([, since]) => has(since))
+    .map(([event]) => [event, [{ hooks: [{ ...handler, timeout: HOOK_TIMEOUT_SECONDS }] }]])
+  return JSON.stringify({ hooks: Object.fromEntries(hooks) })
+}
+
+/** A conversation is stored from its first prompt on, and resuming one that is not makes Claude Code exit. */
+function isStored(id: string, env: Environment): boolean {
+  const projects = join(configFolder(env), 'projects')
+  return (
+    isFolder(projects) &&
+    readdirSync(projects).some((slug) => existsSync(join(projects, slug, `${id}.jsonl`)))
+  )
+}
+
+export const claude: Provider = {
+  id: 'claude',
+  name: 'Claude Code',
+  kind: 'agent',
+  command: 'claude',
+  install: 'npm install -g @anthropic-ai/claude-code',
+  markers: [
+    'CLAUDECODE',
+    'CLAUDE_CODE_CHILD_SESSION',
+    'CLAUDE_CODE_SESSION_ID',
+    'CLAUDE_CODE_ENTRYPOINT',
+    'CLAUDE_CODE_EXECPATH',
+    'CLAUDE_CODE_SSE_PORT',
+    'CLAUDE_PROJECT_DIR',
+    'CLAUDE_PID',
+    'AI_AGENT',
+  ],
+  interruptKeys: [ESCAPE_KEY],
+  silentEnd: 'interrupted',
+  screen: [
+    {
+      means: 'dialog',
+      pattern: /Yes, I trust this folder[^]{0,200}esc to (?:cancel|exit)$/i,
+      label: 'Trust this folder?',
+    },
+    dialogWithFooter(/esc to (?:cancel|decline)|enter to (?:confirm|continue|select)/),
+  ],
+
+  readTitle(title) {
+    if (/^[◐-◓\u2800-\u28ff] /.test(title)) return { activity: 'busy' }
+    return title.startsWith('✳') ? { activity: 'idle', orWaiting: true } : null
+  },
+  readStatus: readStatusFile,
+  readHooks: readHookEvents,
+
+  async launch(request) {
+    const { resume, model, args, prompt, env } = request
+    return {
+      args: [
+        ...option('--settings', request.writeFile('settings.json', await hookSettings(request))),
+        ...option('--resume', resume && isStored(resume, env) ? resume : undefined),
+        ...option('--model', model),
+        ...args,
+        ...option('--', prompt),
+      ],
+    }
+  },
+}

@@ -1,0 +1,72 @@
+import { ESCAPE_KEY, option } from '../provider'
+import type { Installation, Provider } from '../provider'
+import { dialogWithFooter } from '../screen-rules'
+import { hookFlags } from './hook-flags'
+import { readCodexHooks } from './subagents'
+
+/** The shared daemon outlives its pane and runs every pane's tools in the first one's environment. */
+async function daemonFlags(installation: Installation): Promise<string[]> {
+  return (await installation.ask(['--help'])).includes('--no-daemon') ? ['--no-daemon'] : []
+}
+
+async function launchFlags(installation: Installation): Promise<string[]> {
+  const flags = await Promise.all([
+    installation.remember('daemon', () => daemonFlags(installation)).catch(() => ['--no-daemon']),
+    // Without hooks, OSC 7501 and the title still tell the state.
+    installation.remember('hooks', () => hookFlags(installation)).catch(() => []),
+  ])
+  return flags.flat()
+}
+
+export const codex: Provider = {
+  id: 'codex',
+  name: 'Codex',
+  kind: 'agent',
+  command: 'codex',
+  install: 'npm install -g @openai/codex',
+  markers: [
+    'CODEX_THREAD_ID',
+    'CODEX_SESSION_ID',
+    'CODEX_CI',
+    'CODEX_SANDBOX',
+    'CODEX_SANDBOX_NETWORK_DISABLED',
+    'CODEX_MANAGED_BY_NPM',
+    'CODEX_MANAGED_PACKAGE_ROOT',
+  ],
+  interruptKeys: [ESCAPE_KEY],
+  screen: [
+    {
+      means: 'dialog',
+      pattern:
+        /(?:Trust this folder|Do you trust the contents)[^]{0,600}\n[^\n]*enter (?:to )?continue[^\n]*$/i,
+      label: 'Trust this folder?',
+    },
+    dialogWithFooter(
+      /press enter to (?:confirm|continue)|enter (?:to )?(?:continue|select|submit|confirm)\b|esc (?:to go )?back/,
+    ),
+  ],
+
+  readTitle(title) {
+    if (/^\[ [!.] \] Action Required/.test(title)) return { activity: 'waiting' }
+    if (/^[\u2800-\u28ff]/.test(title)) return { activity: 'busy' }
+    return title ? { activity: 'idle' } : null
+  },
+  readHooks: readCodexHooks,
+
+  warmUp: launchFlags,
+  async launch({ installation, resume, model, args, prompt }) {
+    const flags = (await launchFlags(installation)).filter(
+      (flag) => flag !== '--no-daemon' || !args.includes(flag),
+    )
+    return {
+      args: [
+        ...option('resume', resume),
+        ...flags,
+        ...option('--model', model),
+        ...args,
+        ...option('--', prompt),
+      ],
+      titleSpinsAtStart: flags.includes('-c'),
+    }
+  },
+}

@@ -1,0 +1,57 @@
+import { realpathSync, statSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { oneLine } from '@shared/text'
+import type { Processes } from '../processes/processes'
+import type { Installation } from './provider'
+import { findVersion } from './version'
+
+const ASK_TIMEOUT_MS = 10_000
+
+/** Changes when an update replaces the executable or points its link elsewhere. */
+export function fingerprint(executable: string): string {
+  const { size, mtimeMs, ctimeMs } = statSync(executable)
+  return [realpathSync(executable), size, mtimeMs, ctimeMs].join()
+}
+
+export function createInstallation(
+  executable: string,
+  processes: Processes,
+  hookCommand: string,
+): Installation {
+  const facts = new Map<string, Promise<unknown>>()
+
+  function remember<Value>(key: string, compute: () => Promise<Value>): Promise<Value> {
+    const known = facts.get(key) as Promise<Value> | undefined
+    if (known) return known
+    const fact = compute()
+    facts.set(key, fact)
+    fact.catch(() => facts.delete(key))
+    return fact
+  }
+
+  async function ask(args: string[]): Promise<string> {
+    const result = await processes.run({
+      label: 'probe',
+      command: [executable, ...args],
+      cwd: homedir(),
+      timeoutMs: ASK_TIMEOUT_MS,
+    })
+    const command = `"${[executable, ...args].join(' ')}"`
+    if (result.ended === 'timeout')
+      throw new Error(`${command} did not finish within ${ASK_TIMEOUT_MS / 1000} s.`)
+    if (result.code !== 0) {
+      throw new Error(
+        `${command} failed: ${oneLine(result.stderr.toString(), 300) || `exit ${result.code ?? result.signal}`}`,
+      )
+    }
+    return result.stdout.toString() || result.stderr.toString()
+  }
+
+  async function askVersion(): Promise<string> {
+    const version = findVersion(await ask(['--version']))
+    if (!version) throw new Error(`${executable} did not print a version.`)
+    return version
+  }
+
+  return { executable, processes, hookCommand, ask, remember, version: () => remember('version', askVersion) }
+}

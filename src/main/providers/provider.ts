@@ -1,0 +1,91 @@
+import type { Unsubscribe } from '@shared/emitter'
+import type { Outcome, ProviderInfo } from '@shared/model'
+import type { Environment } from '../processes/environment'
+import type { Processes } from '../processes/processes'
+import type { AgentSignal, Reading } from './signals'
+
+/** One installed copy of a CLI. */
+export interface Installation {
+  executable: string
+  processes: Processes
+  /** Runs it to its end, bounded in time and size, and returns what it printed. */
+  ask(args: string[]): Promise<string>
+  /** Computes a fact once for this copy. A failure is not remembered. */
+  remember<Value>(key: string, compute: () => Promise<Value>): Promise<Value>
+  version(): Promise<string>
+  /** A shell command that posts its input to the address in `MUSTER_HOOK_URL`. The same for every launch. */
+  hookCommand: string
+}
+
+export interface LaunchRequest {
+  installation: Installation
+  cwd: string
+  env: Environment
+  prompt?: string
+  model?: string
+  /** The user's own arguments. */
+  args: string[]
+  /** The conversation to continue. */
+  resume?: string
+  hookUrl: string
+  /** Writes a private file that lasts as long as the launch, and returns its path. */
+  writeFile(name: string, content: string): string
+}
+
+export interface Launch {
+  args: string[]
+  env?: Environment
+  /** Its title also shows work while it starts up, and a hook will announce the first real turn. */
+  titleSpinsAtStart?: boolean
+}
+
+/** A pattern for the screen's text that shows a dialog. */
+export interface ScreenRule {
+  /** A `startupMenu` counts only until the agent first reports. */
+  means: 'dialog' | 'startupMenu'
+  pattern: RegExp
+  label: string
+}
+
+export interface StatusQuery {
+  /** The agent's processes, its root first. */
+  pids: number[]
+  env: Environment
+  /** Anything written before this time is a leftover. */
+  notBefore: number
+}
+
+/** Turns one launch's hook calls into signals. */
+export interface HookReader {
+  read(payload: unknown): void
+  close: Unsubscribe
+}
+
+/** What Muster knows about one CLI. */
+export interface Provider {
+  id: string
+  name: string
+  kind: ProviderInfo['kind']
+  /** The name of its executable. */
+  command?: string
+  install?: string
+  /** Variables that it sets for its children, which would make a new agent take itself for a subagent. */
+  markers?: string[]
+  /** Sent one after the other. */
+  interruptKeys: string[]
+  /** What it means when a turn that a hook announced ends without one. */
+  silentEnd?: Outcome
+  screen: ScreenRule[]
+  readTitle?(title: string): Reading | null
+  readStatus?(query: StatusQuery): AgentSignal[]
+  readHooks?(report: (signal: AgentSignal) => void): HookReader
+  /** Learns ahead of time what `launch` will need. */
+  warmUp?(installation: Installation): Promise<unknown>
+  launch(request: LaunchRequest): Promise<Launch>
+}
+
+export const ESCAPE_KEY = '\x1b'
+export const CTRL_C = '\x03'
+
+/** `[name, value]`, or nothing without a value. */
+export const option = (name: string, value: string | undefined): string[] => (value ? [name, value] : [])

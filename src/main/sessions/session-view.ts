@@ -1,0 +1,59 @@
+import { basename } from 'node:path'
+import type { Session } from '@shared/model'
+import { oneLine } from '@shared/text'
+import type { TerminalRun } from './terminal-run'
+
+const DETAIL_LENGTH = 300
+/** A shell command shorter than this was watched to its end. */
+const NOTEWORTHY_JOB_MS = 10_000
+
+function isNews(before: Session, after: Session, now: number): boolean {
+  if (before.state === 'stopping' || after.state === before.state) return false
+  if (after.state === 'waiting') return true
+  if (after.state !== 'idle' && after.state !== 'exited' && after.state !== 'unknown') return false
+  if (after.outcome && after.outcome !== before.outcome) return true
+  return (
+    before.state === 'busy' && (before.evidence !== 'foreground' || now - before.since >= NOTEWORTHY_JOB_MS)
+  )
+}
+
+/** A session as clients see it, brought up to date with its run. */
+export function withRun(before: Session, run: TerminalRun, now: number): Session {
+  const { state, evidence, detail, outcome } = run.status
+  const { guest } = run
+  const after: Session = {
+    ...before,
+    state,
+    evidence,
+    outcome,
+    detail: (detail && oneLine(detail, DETAIL_LENGTH)) || undefined,
+    since: state === before.state ? before.since : now,
+    pid: run.pid,
+    conversationId: run.conversationId,
+    exit: run.exit,
+    stop: run.stopEvidence,
+    guest: guest && {
+      provider: guest.provider.id,
+      name:
+        guest.provider.kind === 'agent' ? guest.provider.name : oneLine(basename(guest.argv[0] ?? ''), 40),
+      exited: guest.exited,
+    },
+  }
+  const hasResumedWork = state === 'busy' && before.state !== 'busy'
+  return { ...after, unread: isNews(before, after, now) || (before.unread && !hasResumedWork) }
+}
+
+/** A session that was still running when its engine died. */
+export function orphaned(session: Session, now: number): Session {
+  const wasAtWork = session.state === 'busy' || session.state === 'waiting'
+  return {
+    ...session,
+    state: 'exited',
+    evidence: 'process',
+    since: now,
+    guest: undefined,
+    outcome: wasAtWork ? 'interrupted' : session.outcome,
+    detail: wasAtWork ? 'Cut off when Muster ended unexpectedly' : undefined,
+    unread: session.unread || wasAtWork,
+  }
+}

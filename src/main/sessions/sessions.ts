@@ -1,0 +1,240 @@
+import { randomUUID } from 'node:crypto'
+import { basename, isAbsolute } from 'node:path'
+import type { Params } from '@shared/contract'
+import { MusterError, messageOf } from '@shared/errors'
+import { LIMITS } from '@shared/limits'
+import type { Session, StopEvidence } from '@shared/model'
+import { formatBytes } from '@shared/text'
+import type { Environment } from '../processes/environment'
+import { isFolder } from '../store/files'
+import type { Shelf } from '../store/shelf'
+import type { Store } from '../store/store'
+import type { Terminal } from '../terminals/terminal'
+import { packScreen, reviveTerminal } from './saved-screens'
+import type { SavedScreen } from './saved-screens'
+import { orphaned, withRun } from './session-view'
+import { TerminalRun } from './terminal-run'
+import type { RunServices, RunSpec } from './terminal-run'
+
+const DEFAULT_SIZE = { cols: 120, rows: 32 }
+/** A program that reports in a tight loop gets this many changes logged in each gap, and always its last word. */
+const PUBLISH_BURST = 8
+const PUBLISH_GAP_MS = 50
+
+/** What a resume repeats. It can hold private text, so it stays out of the session that clients see. */
+type Recipe = Pick<RunSpec, 'program' | 'args' | 'prompt'>
+
+/** Where a task's sessions run. It refuses a task that cannot take one. */
+export type PlaceOf = (taskId: string) => { projectId: string; cwd: string; env: Environment }
+
+/** The life of every session: create, resume, stop and remove. */
+export class Sessions {
+  private readonly runs = new Map<string, TerminalRun>()
+  private readonly revived = new Map<string, Terminal>()
+  private readonly launching = new Map<string, { taskId?: string; done: Promise<unknown> }>()
+  private readonly saving = new Map<string, Promise<void>>()
+  private readonly recipes: Shelf<Recipe>
+  private readonly screens: Shelf<SavedScreen>
+
+  constructor(
+    private readonly store: Store,
+    private readonly services: RunServices,
+    private readonly placeOf: PlaceOf,
+    private readonly log: (line: string) => void,
+  ) {
+    this.recipes = store.shelf('recipes')
+    this.screens = store.shelf('screens')
+    for (const session of store.sessions.all()) {
+      if (session.state !== 'exited') store.sessions.put(orphaned(session, Date.now()))
+    }
+  }
+
+  async create(params: Params<'sessions.create'>, resume?: string): Promise<Session> {
+    const { taskId, mode = 'terminal', prompt, model, command, args = [] } = params
+    const provider = this.services.catalogue.get(params.provider)
+    if (mode !== 'terminal')
+      throw new MusterError('unsupported', `${provider.name} runs in terminal mode only.`)
+    if (Buffer.byteLength(prompt ?? '') > LIMITS.promptBytes) {
+      throw new MusterError(
+        'too_large',
+        `A first prompt may be ${formatBytes(LIMITS.promptBytes)} at most. Put it in a file and name the file.`,
+      )
+    }
+    if ((taskId === undefined) === (params.cwd === undefined)) {
+      throw new MusterError('invalid', 'A session needs either "taskId" or "cwd".')
+    }
+
+    const place = taskId === undefined ? undefined : this.placeOf(taskId)
+    const now = Date.now()
+    const session: Session = {
+      id: randomUUID(),
+      provider: provider.id,
+      mode,
+      taskId,
+      model,
+      name: provider.kind === 'custom' && command?.[0] ? basename(command[0]) : provider.name,
+      projectId: place?.projectId,
+      cwd: place?.cwd ?? params.cwd ?? '',
+      state: 'starting',
+      evidence: 'process',
+      unread: false,
+      since: now,
+      createdAt: now,
+    }
+    const recipe = {
+      program: command?.[0],
+      args: [...(command?.slice(1) ?? []), ...args],
+      prompt: prompt || undefined,
+    }
+    const size = { cols: params.cols ?? DEFAULT_SIZE.cols, rows: params.rows ?? DEFAULT_SIZE.rows }
+    return this.launch(session, { ...recipe, size, resume, env: place?.env ?? {} }, recipe)
+  }
+
+  /** Starts an exited session again on its own conversation. For a shell whose agent died, starts that agent. */
+  async resume(id: string): Promise<Session> {
+    const session = this.store.sessions.get(id)
+    const { guest, conversationId } = this.runs.get(id) ?? {}
+    if (session.state !== 'exited' && guest?.exited) {
+      const place = session.taskId ? { taskId: session.taskId } : { cwd: session.cwd }
+      const command = guest.provider.kind === 'agent' ? undefined : guest.argv
+      const successor = await this.create({ provider: guest.provider.id, command, ...place }, conversationId)
+      this.runs.get(id)?.forgetGuest()
+      return successor
+    }
+    if (session.state !== 'exited' || this.launching.has(id)) {
+      throw new MusterError('conflict', 'That session is still running, so there is nothing to resume.')
+    }
+
+    const recipe = this.recipes.get(id) ?? { args: [] }
+    const { cwd, env } = session.taskId ? this.placeOf(session.taskId) : { cwd: session.cwd, env: {} }
+    const isAgent = this.services.catalogue.get(session.provider).kind !== 'shell'
+    const resume = isAgent ? session.conversationId : undefined
+    return this.launch(
+      { ...session, cwd, unread: false },
+      { ...recipe, size: this.terminal(id).size, resume, env },
+      recipe,
+    )
+  }
+
+  async interrupt(id: string): Promise<Session> {
+    this.store.sessions.get(id)
+    await this.runs.get(id)?.interrupt()
+    return this.store.sessions.get(id)
+  }
+
+  async stop(id: string): Promise<{ session: Session; stop: StopEvidence }> {
+    await this.launching.get(id)?.done
+    const before = this.store.sessions.get(id)
+    const run = this.runs.get(id)
+    const stop = (await run?.stop()) ?? before.stop ?? 'clean'
+    if (run) this.publish(id, run)
+    await this.saving.get(id)
+    return { session: this.store.sessions.find(id) ?? before, stop }
+  }
+
+  /** Stops every session, or those of one task, including any that is about to start. */
+  async stopAll(taskId?: string): Promise<StopEvidence[]> {
+    const belongs = (session: { taskId?: string }): boolean =>
+      taskId === undefined || session.taskId === taskId
+    if (taskId) await Promise.all([...this.launching.values()].filter(belongs).map(({ done }) => done))
+    const running = this.store.sessions
+      .all()
+      .filter((session) => belongs(session) && this.runs.has(session.id))
+    return Promise.all(running.map(async ({ id }) => (await this.stop(id)).stop))
+  }
+
+  async remove(id: string): Promise<void> {
+    const { stop } = await this.stop(id)
+    if (stop === 'unverified') {
+      throw new MusterError(
+        'failed',
+        'Some of the processes of this session could not be ended, so it was kept.',
+      )
+    }
+    this.discardTerminal(id)
+    if (!this.store.sessions.find(id)) return
+    this.store.sessions.remove(id, () => {
+      this.recipes.delete(id)
+      this.screens.delete(id)
+    })
+  }
+
+  terminal(id: string): Terminal {
+    const { exit } = this.store.sessions.get(id)
+    const known = this.runs.get(id)?.terminal ?? this.revived.get(id)
+    if (known) return known
+    const terminal = reviveTerminal(
+      this.services.mirrors,
+      this.services.scrollback(),
+      this.screens.get(id),
+      exit,
+    )
+    this.revived.set(id, terminal)
+    return terminal
+  }
+
+  private launch(
+    session: Session,
+    spec: Omit<RunSpec, 'sessionId' | 'provider' | 'cwd'>,
+    recipe: Recipe,
+  ): Promise<Session> {
+    const { id, cwd, model, taskId } = session
+    if (!isAbsolute(cwd)) throw new MusterError('invalid', `"cwd" must be an absolute path, not ${cwd}.`)
+    if (!isFolder(cwd)) throw new MusterError('not_found', `The folder ${cwd} does not exist.`)
+    const provider = this.services.catalogue.get(session.provider)
+    const run = new TerminalRun(this.services, { ...spec, sessionId: id, provider, cwd, model })
+
+    const launched = run.start().then(() => {
+      this.discardTerminal(id)
+      this.runs.set(id, run)
+      this.follow(id, run)
+      return this.store.sessions.put(withRun(session, run, Date.now()), () => this.recipes.set(id, recipe))
+    })
+    const done = launched.catch(() => undefined).then(() => this.launching.delete(id))
+    this.launching.set(id, { taskId, done })
+    return launched
+  }
+
+  private follow(id: string, run: TerminalRun): void {
+    let burst = 0
+    let gap: NodeJS.Timeout | undefined
+    run.changed.on(() => {
+      gap ??= setTimeout(() => {
+        if (burst > PUBLISH_BURST) this.publish(id, run)
+        gap = undefined
+        burst = 0
+      }, PUBLISH_GAP_MS)
+      if (++burst <= PUBLISH_BURST) this.publish(id, run)
+    })
+    run.terminal.exited.on(() => {
+      const saved = packScreen(run.terminal)
+        .then((screen) => {
+          if (this.runs.get(id) === run) this.screens.set(id, screen)
+        })
+        .catch((error: unknown) => this.log(`Could not save a screen: ${messageOf(error)}`))
+      this.saving.set(id, saved)
+    })
+  }
+
+  private publish(id: string, run: TerminalRun): void {
+    const before = this.store.sessions.find(id)
+    if (!before || this.runs.get(id) !== run) return
+    try {
+      const session = this.store.sessions.put(withRun(before, run, Date.now()))
+      const hasBegun =
+        session.state !== before.state && (session.state === 'busy' || session.state === 'unknown')
+      const recipe = (hasBegun || session.outcome === 'done') && this.recipes.get(id)
+      // Until the agent has taken the first prompt, a resume sends it again.
+      if (recipe && recipe.prompt) this.recipes.set(id, { ...recipe, prompt: undefined })
+    } catch (error) {
+      this.log(`Could not save the state of a session: ${messageOf(error)}`)
+    }
+  }
+
+  private discardTerminal(id: string): void {
+    ;(this.runs.get(id)?.terminal ?? this.revived.get(id))?.dispose()
+    this.runs.delete(id)
+    this.revived.delete(id)
+    this.saving.delete(id)
+  }
+}

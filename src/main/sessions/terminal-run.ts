@@ -1,0 +1,258 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
+import type { Exit, TerminalSize } from '@shared/contract'
+import { Emitter } from '@shared/emitter'
+import { MusterError, messageOf } from '@shared/errors'
+import type { StopEvidence } from '@shared/model'
+import type { Environment } from '../processes/environment'
+import { bypassBatchFile } from '../processes/executable'
+import type { Processes } from '../processes/processes'
+import type { Tree } from '../processes/trees'
+import type { Catalogue } from '../providers/catalogue'
+import type { Provider } from '../providers/provider'
+import { replaceFile } from '../store/files'
+import type { Mirrors } from '../terminals/mirrors'
+import { Terminal } from '../terminals/terminal'
+import type { HookServer } from './hook-server'
+import { Observer } from './observer'
+import type { Guest } from './observer'
+import { initialFacts, reduce, statusOf } from './state'
+import type { Facts, Signal, Status } from './state'
+
+/** How long a program may be silent before it counts as giving no signal. Known agents take longer to start. */
+const SETTLE_MS = { agent: 15_000, custom: 1000, shell: 1000 }
+/** Two Escapes in one write would read as one key. */
+const KEY_GAP_MS = 150
+const EXIT_REPORT_MS = 1000
+/** A conversation id ends up in an argument list and in file names. */
+const CONVERSATION_ID = /^\w[\w.-]{0,199}$/
+
+export interface RunServices {
+  processes: Processes
+  catalogue: Catalogue
+  mirrors: Mirrors
+  hooks: HookServer
+  /** Holds each launch's private files. */
+  scratchFolder: string
+  scrollback: () => number
+  version: string
+}
+
+export interface RunSpec {
+  sessionId: string
+  provider: Provider
+  cwd: string
+  size: TerminalSize
+  /** Replaces the provider's own executable. */
+  program?: string
+  args: string[]
+  env: Environment
+  prompt?: string
+  model?: string
+  resume?: string
+}
+
+function describeFailure({ code, signal }: Exit): string | undefined {
+  if (signal) return `Ended by ${signal}`
+  return code ? `Exited with code ${code}` : undefined
+}
+
+/** One launch of a program in a terminal, from its preparation to the end of its last process. */
+export class TerminalRun {
+  readonly changed = new Emitter()
+  readonly terminal: Terminal
+  pid: number | undefined
+  conversationId: string | undefined
+  guest: Guest | undefined
+  exit: Exit | undefined
+  stopEvidence: StopEvidence | undefined
+  tree: Tree | undefined
+  private facts: Facts
+  private observer: Observer | undefined
+  private lastCommand: string | undefined
+  private readonly cleanUps: (() => void)[] = []
+  private readonly hasExited: Promise<void>
+  private stopping: Promise<StopEvidence> | undefined
+
+  constructor(
+    private readonly services: RunServices,
+    private readonly spec: RunSpec,
+  ) {
+    const { provider, prompt, size, resume } = spec
+    this.conversationId = resume
+    this.facts = initialFacts({
+      expectsTurn: Boolean(prompt) && provider.kind === 'agent',
+      silentEnd: provider.silentEnd,
+    })
+    this.terminal = new Terminal(services.mirrors, size, services.scrollback())
+    this.hasExited = new Promise((resolve) => {
+      this.terminal.exited.on((exit) => resolve(this.onExit(exit)))
+    })
+  }
+
+  get status(): Status {
+    return statusOf(this.facts)
+  }
+
+  /** Either the program runs afterwards, or nothing is left of the attempt. */
+  async start(): Promise<void> {
+    try {
+      this.spawn(await this.prepare())
+    } catch (error) {
+      this.tree?.release()
+      this.cleanUp()
+      this.terminal.dispose()
+      if (error instanceof MusterError) throw error
+      throw new MusterError('failed', `Could not start ${this.spec.provider.name}: ${messageOf(error)}`)
+    }
+  }
+
+  /** Does nothing unless there may be something to interrupt: to an idle agent these keys mean other things. */
+  async interrupt(): Promise<void> {
+    if (!['busy', 'waiting', 'unknown'].includes(this.status.state)) return
+    for (const [index, key] of (this.observer?.reader.interruptKeys ?? []).entries()) {
+      if (index > 0) await delay(KEY_GAP_MS)
+      this.terminal.write(Buffer.from(key))
+    }
+  }
+
+  forgetGuest(): void {
+    this.guest = undefined
+    this.conversationId = undefined
+    this.changed.emit()
+  }
+
+  /** Ends the whole tree. A stop without proof can be tried again. */
+  stop(): Promise<StopEvidence> {
+    return (this.stopping ??= this.stopTree())
+  }
+
+  private async stopTree(): Promise<StopEvidence> {
+    this.signal({ type: 'stopping' })
+    const evidence = (await this.tree?.stop()) ?? 'clean'
+    await Promise.race([this.hasExited, delay(EXIT_REPORT_MS, undefined, { ref: false })])
+    if (evidence === 'unverified') this.stopping = undefined
+    this.stopEvidence = evidence
+    this.changed.emit()
+    return evidence
+  }
+
+  private async prepare(): Promise<{ executable: string; args: string[]; env: Environment }> {
+    const { catalogue, processes, hooks, scratchFolder, version } = this.services
+    const { provider, sessionId, cwd, program, prompt, model, resume } = this.spec
+    const installation = await catalogue.locate(provider, cwd, program, this.spec.env)
+
+    const reader = provider.readHooks?.((signal) => this.signal(signal))
+    const hook =
+      reader &&
+      (await hooks.register({
+        conversationId: () => this.conversationId,
+        receive: (payload) => {
+          this.observer?.readStatus()
+          reader.read(payload)
+          this.observer?.lookSoon()
+        },
+      }))
+    const scratch = join(scratchFolder, sessionId)
+    this.cleanUps.push(() => {
+      hook?.unregister()
+      reader?.close()
+      rmSync(scratch, { recursive: true, force: true })
+    })
+
+    const userEnv = (await processes.environment()).env
+    const hasLocale = userEnv.LANG || userEnv.LC_ALL || userEnv.LC_CTYPE
+    const env: Environment = {
+      ...userEnv,
+      ...(!hasLocale && { LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' }),
+      COLORTERM: 'truecolor',
+      TERM_PROGRAM: 'Muster',
+      TERM_PROGRAM_VERSION: version,
+      MUSTER_SESSION_ID: sessionId,
+      ...(hook && { MUSTER_HOOK_URL: hook.url }),
+      ...this.spec.env,
+    }
+    const launch = await provider.launch({
+      installation,
+      cwd,
+      env,
+      prompt,
+      model,
+      resume,
+      args: [...catalogue.standingArgs(provider), ...this.spec.args],
+      hookUrl: hook?.url ?? '',
+      writeFile(name, content) {
+        replaceFile(join(scratch, name), content)
+        return join(scratch, name)
+      },
+    })
+    this.facts = { ...this.facts, titleSpinsAtStart: launch.titleSpinsAtStart }
+    return { executable: installation.executable, args: launch.args, env: { ...env, ...launch.env } }
+  }
+
+  private spawn({ executable, args, env }: { executable: string; args: string[]; env: Environment }): void {
+    const { terminal } = this
+    const { provider, sessionId, cwd } = this.spec
+    const { trees } = this.services.processes
+    const isWindows = trees.system.platform === 'win32'
+    const command = isWindows ? bypassBatchFile([executable, ...args]) : [executable, ...args]
+    const tree = trees.open(
+      sessionId,
+      provider.kind === 'shell' ? 'foreground' : 'everything',
+      isWindows ? () => terminal.hangUp() : 'SIGHUP',
+    )
+    this.tree = tree
+    const pid = terminal.start({ command, cwd, env: { ...env, ...tree.env } })
+    this.pid = pid
+    tree.adopt(pid)
+
+    const observer = new Observer({
+      provider,
+      terminal,
+      tree,
+      pid,
+      executable,
+      env,
+      system: trees.system,
+      catalogue: this.services.catalogue,
+      interruptedCommand: () => (this.status.outcome === 'interrupted' ? this.lastCommand : undefined),
+      signal: (signal) => this.signal(signal),
+      guest: (guest) => {
+        if (!guest?.exited) this.conversationId = undefined
+        this.guest = guest
+        this.changed.emit()
+      },
+    })
+    this.observer = observer
+    const settling = setTimeout(() => this.signal({ type: 'settled' }), SETTLE_MS[provider.kind])
+    this.cleanUps.push(
+      () => observer.stop(),
+      () => clearTimeout(settling),
+      trees.changed.on((marker) => marker === tree.record.marker && observer.lookSoon()),
+    )
+  }
+
+  private signal(signal: Signal): void {
+    if (signal.type === 'conversation' && CONVERSATION_ID.test(signal.id)) this.conversationId = signal.id
+    if (signal.type === 'prompted') this.observer?.prompted()
+    if (signal.type === 'command-started') this.lastCommand = signal.command
+    this.facts = reduce(this.facts, signal)
+    this.changed.emit()
+  }
+
+  private async onExit(exit: Exit): Promise<void> {
+    // The last words that the mirror is still reading belong before the exit.
+    await this.terminal.read(0).catch(() => undefined)
+    this.exit = exit
+    // A shell exits with its last command's status, which is no failure of its own.
+    const failure = this.spec.provider.kind === 'shell' && !exit.signal ? undefined : describeFailure(exit)
+    this.signal({ type: 'exited', failure })
+    this.cleanUp()
+    void this.stop()
+  }
+
+  private cleanUp(): void {
+    for (const cleanUp of this.cleanUps.splice(0)) cleanUp()
+  }
+}

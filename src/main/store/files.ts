@@ -1,0 +1,34 @@
+import { randomUUID } from 'node:crypto'
+import * as fs from 'node:fs'
+import { dirname } from 'node:path'
+
+/** Replaces a small file in one step, through a symbolic link and keeping its mode. */
+export function replaceFile(path: string, content: string | Uint8Array, newFileMode = 0o600): void {
+  const existing = fs.statSync(path, { throwIfNoEntry: false })
+  const target = existing ? fs.realpathSync(path) : path
+  const temporary = `${target}.${randomUUID().slice(0, 8)}.tmp`
+  fs.mkdirSync(dirname(target), { recursive: true })
+  try {
+    fs.writeFileSync(temporary, content, { mode: existing?.mode ?? newFileMode })
+    fs.renameSync(temporary, target)
+  } finally {
+    fs.rmSync(temporary, { force: true })
+  }
+}
+
+/** The content of a JSON file that a program wrote, or nothing if it is absent or half written. */
+export function readJson(path: string): unknown {
+  try {
+    return JSON.parse(fs.readFileSync(path, 'utf8'))
+  } catch {
+    return undefined
+  }
+}
+
+export function isFolder(path: string): boolean {
+  try {
+    return fs.statSync(path).isDirectory()
+  } catch {
+    return false
+  }
+}

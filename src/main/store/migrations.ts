@@ -1,0 +1,13 @@
+/** Entry N takes the database to format N + 1. A released entry is never edited. */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE projects (position INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, data TEXT NOT NULL) STRICT;
+  CREATE TABLE tasks    (position INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, data TEXT NOT NULL) STRICT;
+  CREATE TABLE sessions (position INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, data TEXT NOT NULL) STRICT;
+  CREATE TABLE change_log (seq INTEGER PRIMARY KEY AUTOINCREMENT, subject TEXT NOT NULL, data TEXT NOT NULL) STRICT;
+  CREATE TABLE notes (
+    shelf TEXT NOT NULL, key TEXT NOT NULL, data TEXT NOT NULL, saved_at INTEGER NOT NULL,
+    PRIMARY KEY (shelf, key)
+  ) STRICT;
+  `,
+]

@@ -1,0 +1,53 @@
+import { randomUUID } from 'node:crypto'
+import type { DatabaseSync } from 'node:sqlite'
+import type { Project, Session, Task } from '@shared/model'
+import { ChangeLog } from './change-log'
+import { openDatabase } from './database'
+import { Shelf } from './shelf'
+import { Table } from './table'
+
+export class Store {
+  readonly log: ChangeLog
+  readonly projects: Table<Project>
+  readonly tasks: Table<Task>
+  readonly sessions: Table<Session>
+  /** Both are made with the database, so `epoch` changes exactly when `seq` starts over. */
+  readonly identity: { engineId: string; epoch: string }
+  private readonly database: DatabaseSync
+
+  constructor(path: string) {
+    this.database = openDatabase(path)
+    this.log = new ChangeLog(this.database)
+    this.projects = new Table<Project>(this.database, this.log, {
+      noun: 'project',
+      updated: (project) => ({ type: 'project.updated', projectId: project.id, project }),
+      removed: ({ id }) => ({ type: 'project.removed', projectId: id }),
+    })
+    this.tasks = new Table<Task>(this.database, this.log, {
+      noun: 'task',
+      updated: (task) => ({ type: 'task.updated', projectId: task.projectId, taskId: task.id, task }),
+      removed: ({ id, projectId }) => ({ type: 'task.removed', projectId, taskId: id }),
+    })
+    this.sessions = new Table<Session>(this.database, this.log, {
+      noun: 'session',
+      updated: (session) => ({
+        type: 'session.updated',
+        projectId: session.projectId,
+        sessionId: session.id,
+        session,
+      }),
+      removed: ({ id, projectId }) => ({ type: 'session.removed', projectId, sessionId: id }),
+    })
+    const meta = this.shelf<Store['identity']>('meta')
+    this.identity =
+      meta.get('identity') ?? meta.set('identity', { engineId: randomUUID(), epoch: randomUUID() })
+  }
+
+  shelf<Value>(name: string): Shelf<Value> {
+    return new Shelf(this.database, name)
+  }
+
+  close(): void {
+    this.database.close()
+  }
+}

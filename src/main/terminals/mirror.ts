@@ -1,0 +1,126 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib'
+import { Unicode11Addon } from '@xterm/addon-unicode11'
+import { Terminal } from '@xterm/headless'
+import type { Screen, TerminalSize, TerminalTheme } from '@shared/contract'
+import { MiB } from '@shared/limits'
+import { Colours, colourSchemeReport } from './colours'
+import type { Observation } from './mirror-protocol'
+import { plainText, serialize } from './snapshot'
+import { nextTail } from './unfinished-tail'
+import { coreOf, isInsideSequence, parseNow } from './xterm-internals'
+
+const PROGRAM_STATUS = 7501
+const LONGEST_SIGNAL = 8192
+/** As base64 or escaped JSON this still fits in one message. Older lines are left out to stay under it. */
+const LARGEST_ANSWER_BYTES = 7 * MiB
+
+export interface MirrorOptions extends TerminalSize {
+  scrollback: number
+  theme: () => TerminalTheme
+  reply: (text: string) => void
+  observe: (observation: Observation) => void
+}
+
+function withinLimit(scrollback: number, render: (scrollback: number) => string): string {
+  for (let lines = scrollback; ; lines = Math.floor(lines / 2)) {
+    const text = render(lines)
+    if (lines === 0 || Buffer.byteLength(text) <= LARGEST_ANSWER_BYTES) return text
+  }
+}
+
+/** The truth about one screen, and the only thing that answers its program's queries. */
+export class Mirror {
+  private live: Terminal | undefined
+  private parked: { compressed: Buffer; wantsSchemeUpdates: boolean } | undefined
+  private size: TerminalSize
+  private tail: Buffer = Buffer.alloc(0)
+  private isReporting = false
+  private title: string | undefined
+  private readonly colours: Colours
+
+  constructor(private readonly options: MirrorOptions) {
+    this.size = { cols: options.cols, rows: options.rows }
+    this.colours = new Colours(options.theme, options.reply)
+  }
+
+  write(data: Uint8Array): void {
+    const terminal = this.wake()
+    parseNow(terminal, data)
+    this.tail = nextTail(this.tail, data, isInsideSequence(terminal))
+    const isOn = terminal.modes.mouseTrackingMode !== 'none' || terminal.modes.sendFocusMode
+    if (isOn !== this.isReporting) this.options.observe({ type: 'reporting', isOn })
+    this.isReporting = isOn
+  }
+
+  resize({ cols, rows }: TerminalSize): void {
+    this.wake().resize(cols, rows)
+    this.size = { cols, rows }
+  }
+
+  snapshot(scrollback: number): Screen {
+    const stored = this.parked && scrollback > 0 ? inflateRawSync(this.parked.compressed) : undefined
+    const screen =
+      stored && stored.length <= LARGEST_ANSWER_BYTES
+        ? stored
+        : Buffer.from(
+            withinLimit(Math.min(scrollback, this.options.scrollback), (lines) =>
+              serialize(this.wake(), lines),
+            ),
+          )
+    return {
+      ...this.size,
+      snapshot: Buffer.concat([Buffer.from(this.colours.serialize()), screen, this.tail]),
+    }
+  }
+
+  text(scrollback: number): string {
+    return withinLimit(Math.min(scrollback, this.options.scrollback), (lines) =>
+      plainText(this.wake(), lines),
+    )
+  }
+
+  themeChanged(): void {
+    const wantsUpdates = this.live ? wantsSchemeUpdates(this.live) : this.parked?.wantsSchemeUpdates
+    if (wantsUpdates) this.options.reply(colourSchemeReport(this.options.theme()))
+  }
+
+  /** Trades the live cells for their compressed snapshot until they are needed again. */
+  park(): void {
+    if (!this.live || this.tail.length > 0) return
+    const compressed = deflateRawSync(serialize(this.live, Infinity), { level: 1 })
+    this.parked = { compressed: Buffer.from(compressed), wantsSchemeUpdates: wantsSchemeUpdates(this.live) }
+    this.dispose()
+  }
+
+  dispose(): void {
+    this.live?.dispose()
+    this.live = undefined
+  }
+
+  private wake(): Terminal {
+    if (this.live) return this.live
+    const { scrollback, reply, observe } = this.options
+    const terminal = new Terminal({ ...this.size, scrollback, allowProposedApi: true, logLevel: 'off' })
+    terminal.loadAddon(new Unicode11Addon())
+    terminal.unicode.activeVersion = '11'
+    if (this.parked) parseNow(terminal, inflateRawSync(this.parked.compressed))
+    this.parked = undefined
+
+    terminal.onData(reply)
+    terminal.onTitleChange((title) => {
+      if (title !== this.title) observe({ type: 'title', title: title.slice(0, LONGEST_SIGNAL) })
+      this.title = title
+    })
+    this.colours.attach(terminal)
+    terminal.parser.registerOscHandler(PROGRAM_STATUS, (payload) => {
+      // Answered from the parser, so that it precedes the answer to a DA1 that follows it.
+      if (payload.startsWith('?')) reply(`\x1b]${PROGRAM_STATUS};?\x1b\\`)
+      else observe({ type: 'status', payload: payload.slice(0, LONGEST_SIGNAL) })
+      return true
+    })
+    return (this.live = terminal)
+  }
+}
+
+const wantsSchemeUpdates = (terminal: Terminal): boolean =>
+  coreOf(terminal).coreService.decPrivateModes.colorSchemeUpdates

@@ -1,0 +1,132 @@
+import { readSync, writeSync } from 'node:fs'
+import type { Socket } from 'node:net'
+import { constants } from 'node:os'
+import { spawn } from 'node-pty'
+import type { IPty } from 'node-pty'
+import type { Exit, TerminalSize } from '@shared/contract'
+import { MusterError, codeOf } from '@shared/errors'
+import { KiB, LIMITS, MiB } from '@shared/limits'
+import { formatBytes } from '@shared/text'
+import type { Environment } from '../processes/environment'
+
+const LONGEST_RETRY_MS = 50
+/** Far more than a PTY buffers; it ends the draining if a surviving child keeps writing. */
+const DRAIN_LIMIT_BYTES = 4 * MiB
+
+/** Private parts of node-pty on POSIX. Its version is pinned for these, and tests cover both uses. */
+interface UnixPty extends IPty {
+  fd: number
+  _socket: Socket
+}
+
+export interface PtySpec extends TerminalSize {
+  command: readonly string[]
+  cwd: string
+  env: Environment
+  onData: (data: Uint8Array) => void
+  onExit: (exit: Exit) => void
+}
+
+function toExit({ exitCode, signal }: { exitCode: number; signal?: number }): Exit {
+  if (!signal) return { code: exitCode, signal: null }
+  const name = Object.entries(constants.signals).find(([, number]) => number === signal)?.[0]
+  return { code: null, signal: name ?? String(signal) }
+}
+
+/** node-pty, without its loss of output at exit and its busy wait on a program that does not read. */
+export class Pty {
+  private readonly pty: IPty
+  private readonly unix: UnixPty | undefined
+  private readonly input: Uint8Array[] = []
+  private inputBytes = 0
+  private retry: NodeJS.Timeout | undefined
+  private retryMs = 0
+  private isOpen = true
+
+  constructor({ command: [file = '', ...args], cwd, env, cols, rows, onData, onExit }: PtySpec) {
+    // The encoding makes node-pty set IUTF8, without which Backspace splits characters in cooked mode.
+    this.pty = spawn(file, args, { name: 'xterm-256color', cwd, env, cols, rows, encoding: 'utf8' })
+    this.unix = process.platform === 'win32' ? undefined : (this.pty as UnixPty)
+    this.unix?._socket.setEncoding('latin1')
+    this.pty.onData((text) => onData(Buffer.from(text, this.unix ? 'latin1' : 'utf8')))
+    this.pty.onExit((status) => {
+      this.isOpen = false
+      onExit(toExit(status))
+    })
+    if (this.unix) this.drainBeforeClosing(this.unix, onData)
+  }
+
+  get pid(): number {
+    return this.pty.pid
+  }
+
+  write(data: Uint8Array): void {
+    if (!this.isOpen || data.length === 0) return
+    if (this.inputBytes + data.length > LIMITS.pendingInputBytes) {
+      const limit = formatBytes(LIMITS.pendingInputBytes)
+      throw new MusterError(
+        'too_large',
+        `A terminal holds at most ${limit} of input that its program has not read.`,
+      )
+    }
+    if (!this.unix) return this.pty.write(Buffer.from(data))
+    this.input.push(data)
+    this.inputBytes += data.length
+    if (!this.retry) this.flush(this.unix.fd)
+  }
+
+  resize({ cols, rows }: TerminalSize): void {
+    try {
+      if (this.isOpen) this.pty.resize(cols, rows)
+    } catch {
+      // On Windows the program can be gone before its exit is reported.
+    }
+  }
+
+  setPaused(isPaused: boolean): void {
+    if (isPaused) this.pty.pause()
+    else this.pty.resume()
+  }
+
+  /** Closes the console, which is how Windows hangs up. */
+  hangUp(): void {
+    if (this.isOpen) this.pty.kill()
+  }
+
+  private flush(fd: number): void {
+    this.retry = undefined
+    try {
+      for (let data = this.input[0]; data && this.isOpen; data = this.input[0]) {
+        const written = writeSync(fd, data)
+        this.inputBytes -= written
+        this.retryMs = 0
+        if (written < data.length) this.input[0] = data.subarray(written)
+        else this.input.shift()
+      }
+    } catch (error) {
+      if (codeOf(error) !== 'EAGAIN') return
+      this.retryMs = Math.min(LONGEST_RETRY_MS, this.retryMs * 2 + 1)
+      this.retry = setTimeout(() => this.flush(fd), this.retryMs)
+    }
+  }
+
+  /** node-pty destroys its stream at exit while the stream and the kernel may still hold output. */
+  private drainBeforeClosing({ fd, _socket: socket }: UnixPty, onData: PtySpec['onData']): void {
+    const destroy = socket.destroy.bind(socket)
+    socket.destroy = (error) => {
+      if (socket.destroyed) return socket
+      this.isOpen = false
+      while (socket.readableLength > 0 && socket.read() !== null);
+      const buffer = Buffer.allocUnsafe(64 * KiB)
+      try {
+        for (let total = 0, length = 1; length > 0 && total < DRAIN_LIMIT_BYTES; total += length) {
+          length = readSync(fd, buffer)
+          if (length > 0) onData(Buffer.from(buffer.subarray(0, length)))
+        }
+      } catch {
+        // EIO or EAGAIN: there is no more.
+      }
+      return destroy(error)
+    }
+  }
+}

@@ -1,0 +1,182 @@
+import type { Exit, Screen, TerminalSize } from '@shared/contract'
+import { Emitter } from '@shared/emitter'
+import { MusterError } from '@shared/errors'
+import { KiB } from '@shared/limits'
+import type { Observation } from './mirror-protocol'
+import type { MirrorHandle, Mirrors } from './mirrors'
+import { Pty } from './pty'
+import type { PtySpec } from './pty'
+import { Viewer } from './viewer'
+import type { ViewerSink } from './viewer'
+
+/** Only the mirror slows a PTY. Its backlog is also how late a status or a Ctrl-C can show. */
+const PAUSE_ABOVE_BYTES = 512 * KiB
+const RESUME_BELOW_BYTES = 128 * KiB
+/** The kernel hands a flood over in 4 KiB pieces, which are gathered. A small write, such as an echo, goes at once. */
+const GATHER_FROM_BYTES = KiB
+const GATHER_UP_TO_BYTES = 64 * KiB
+const GATHER_MS = 2
+
+const STOP_REPORTING = Buffer.from('\x1b[?1000l\x1b[?1006l\x1b[?1004l\x1b[?25h')
+
+/** One program's terminal: its PTY, its mirror and its viewers. It outlives the program. */
+export class Terminal {
+  readonly observed = new Emitter<Observation>()
+  /** Bytes went to or came from the program. */
+  readonly active = new Emitter()
+  readonly exited = new Emitter<Exit>()
+  private readonly mirror: MirrorHandle
+  private readonly viewers = new Set<Viewer>()
+  private pty: Pty | undefined
+  private exit: Exit | undefined
+  private gathered: Uint8Array[] = []
+  private gatheredBytes = 0
+  private gathering: NodeJS.Timeout | undefined
+  private unparsedBytes = 0
+  private isReporting = false
+
+  constructor(
+    mirrors: Mirrors,
+    public size: TerminalSize,
+    scrollback: number,
+  ) {
+    this.mirror = mirrors.create(size, scrollback, {
+      observed: (observation) => {
+        if (observation.type === 'reporting') this.isReporting = observation.isOn
+        this.observed.emit(observation)
+      },
+      reply: (text) => {
+        try {
+          this.pty?.write(Buffer.from(text))
+        } catch {
+          // A program that reads no input is not waiting for an answer.
+        }
+      },
+      parsed: (bytes) => this.countParsed(bytes),
+      lost: () => this.countParsed(this.unparsedBytes),
+    })
+  }
+
+  /** Starts the program and returns its pid. */
+  start(spec: Pick<PtySpec, 'command' | 'cwd' | 'env'>): number {
+    this.pty = new Pty({
+      ...spec,
+      ...this.size,
+      onData: (data) => this.gather(data),
+      onExit: (exit) => this.end(exit),
+    })
+    return this.pty.pid
+  }
+
+  /** Shows bytes that did not come from the program, such as a saved screen. */
+  show(data: Uint8Array): void {
+    this.gather(data)
+    this.flush()
+  }
+
+  end(exit: Exit): void {
+    this.reclaimInput()
+    this.flush()
+    this.exit = exit
+    this.pty = undefined
+    for (const viewer of this.viewers) viewer.finish(exit)
+    this.exited.emit(exit)
+  }
+
+  write(data: Uint8Array): void {
+    if (!this.pty) throw new MusterError('conflict', 'That session has exited, so it takes no input.')
+    this.pty.write(data)
+    this.active.emit()
+  }
+
+  hangUp(): void {
+    this.pty?.hangUp()
+  }
+
+  /** Turns off the mouse and focus reports that a dead program left on, which a shell would read as typing. */
+  reclaimInput(): void {
+    if (!this.isReporting) return
+    this.isReporting = false
+    this.show(STOP_REPORTING)
+  }
+
+  watch(patterns: RegExp[]): void {
+    this.mirror.watch(patterns)
+  }
+
+  read(scrollback: number): Promise<string> {
+    this.flush()
+    return this.mirror.read(scrollback)
+  }
+
+  snapshot(scrollback: number): Promise<Screen> {
+    this.flush()
+    return this.mirror.snapshot(scrollback)
+  }
+
+  /** Adds a viewer, which starts when its `sync` is called. */
+  attach(sink: ViewerSink, size: TerminalSize | undefined, onClose: () => void): Viewer {
+    const viewer = new Viewer(
+      sink,
+      (scrollback) => this.mirror.snapshot(scrollback),
+      () => {
+        this.viewers.delete(viewer)
+        onClose()
+        this.fitViewers()
+      },
+    )
+    viewer.size = size
+    this.viewers.add(viewer)
+    this.fitViewers()
+    if (this.exit) viewer.finish(this.exit)
+    return viewer
+  }
+
+  /** The largest viewer decides the size; `fallback` applies when no viewer has one. */
+  fitViewers(fallback = this.size): void {
+    const area = ({ cols, rows }: TerminalSize): number => cols * rows
+    const sizes = [...this.viewers].flatMap(({ size }) => size ?? [])
+    const { cols, rows } = sizes.sort((a, b) => area(b) - area(a))[0] ?? fallback
+    // A program that has exited cannot redraw, so its last screen keeps its size.
+    if (this.exit || (cols === this.size.cols && rows === this.size.rows)) return
+    this.flush()
+    this.size = { cols, rows }
+    this.pty?.resize(this.size)
+    this.mirror.resize(this.size)
+    for (const viewer of this.viewers) viewer.resized()
+  }
+
+  dispose(): void {
+    for (const viewer of this.viewers) viewer.abandon(this.exit ?? { code: null, signal: null })
+    this.mirror.dispose()
+  }
+
+  private gather(data: Uint8Array): void {
+    this.gathered.push(data)
+    this.gatheredBytes += data.length
+    if (this.gatheredBytes < GATHER_FROM_BYTES || this.gatheredBytes >= GATHER_UP_TO_BYTES) this.flush()
+    else this.gathering ??= setTimeout(() => this.flush(), GATHER_MS)
+  }
+
+  private flush(): void {
+    clearTimeout(this.gathering)
+    this.gathering = undefined
+    if (this.gatheredBytes === 0) return
+    // Its own memory: posting a slice of Node's buffer pool would copy the whole pool.
+    const data = new Uint8Array(this.gatheredBytes)
+    this.gathered.reduce((offset, part) => (data.set(part, offset), offset + part.length), 0)
+    this.gathered = []
+    this.gatheredBytes = 0
+
+    for (const viewer of this.viewers) viewer.output(data)
+    this.mirror.write(data)
+    this.unparsedBytes += data.length
+    if (this.unparsedBytes > PAUSE_ABOVE_BYTES) this.pty?.setPaused(true)
+    this.active.emit()
+  }
+
+  private countParsed(bytes: number): void {
+    this.unparsedBytes = Math.max(0, this.unparsedBytes - bytes)
+    if (this.unparsedBytes < RESUME_BELOW_BYTES) this.pty?.setPaused(false)
+  }
+}

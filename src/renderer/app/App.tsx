@@ -1,0 +1,72 @@
+import { Tooltip } from 'radix-ui'
+import type { ReactElement } from 'react'
+import { runCommand } from '../commands/run'
+import { useEngine } from '../engine/store'
+import { Sidebar } from '../sidebar/Sidebar'
+import { useIsSidebarShown } from '../sidebar/visibility'
+import { Button } from '../ui/Button'
+import { Empty } from '../ui/Empty'
+import { shortcutOf } from '../ui/Shortcut'
+import { Toasts } from '../ui/Toasts'
+import { useOverlays } from '../ui/overlays'
+import { Welcome } from '../welcome/Welcome'
+import { Workspace } from '../workspace/Workspace'
+import { useWorkspace } from '../workspace/store'
+import { ErrorBoundary } from './ErrorBoundary'
+import { StatusBar } from './StatusBar'
+import { TitleBar } from './TitleBar'
+
+function NoTask(): ReactElement {
+  return (
+    <>
+      <TitleBar />
+      <Empty
+        title="Start a task"
+        text={`Press ${shortcutOf('task.new')}, say what you want done, and press Enter. The agent gets a worktree and a branch of its own.`}
+      >
+        <Button look="primary" onClick={() => runCommand('task.new')}>
+          New task
+        </Button>
+      </Empty>
+    </>
+  )
+}
+
+function Main(): ReactElement {
+  const current = useWorkspace((state) => state.current)
+  return (
+    <>
+      <div className="flex min-h-0 flex-1">
+        {useIsSidebarShown() && <Sidebar />}
+        <main className="flex min-w-0 flex-1 flex-col">
+          {current ? <Workspace key={current} id={current} /> : <NoTask />}
+        </main>
+      </div>
+      <StatusBar />
+    </>
+  )
+}
+
+function Window(): ReactElement {
+  const isFirstRun = useEngine(
+    ({ projects, sessions }) => Object.keys(projects).length + Object.keys(sessions).length === 0,
+  )
+  const dialog = useOverlays((state) => state.dialog)
+  return (
+    <div className="flex h-full flex-col">
+      {isFirstRun ? <Welcome /> : <Main />}
+      {dialog}
+      <Toasts />
+    </div>
+  )
+}
+
+export function App(): ReactElement {
+  return (
+    <Tooltip.Provider delayDuration={400}>
+      <ErrorBoundary>
+        <Window />
+      </ErrorBoundary>
+    </Tooltip.Provider>
+  )
+}

@@ -1,0 +1,27 @@
+import { Component } from 'react'
+import type { ReactElement, ReactNode } from 'react'
+import { messageOf } from '@shared/errors'
+import { Button } from '../ui/Button'
+import { Empty } from '../ui/Empty'
+
+export function Trouble({ error }: { error: unknown }): ReactElement {
+  return (
+    <Empty title="The window ran into a problem" text={`Your agents are still running. ${messageOf(error)}`}>
+      <Button look="primary" onClick={() => location.reload()}>
+        Reload window
+      </Button>
+    </Empty>
+  )
+}
+
+export class ErrorBoundary extends Component<{ children: ReactNode }, { error?: unknown }> {
+  override state: { error?: unknown } = {}
+
+  static getDerivedStateFromError(error: unknown): { error: unknown } {
+    return { error }
+  }
+
+  override render(): ReactNode {
+    return 'error' in this.state ? <Trouble error={this.state.error} /> : this.props.children
+  }
+}

@@ -1,0 +1,31 @@
+import { clsx } from 'clsx'
+import { PanelLeft } from 'lucide-react'
+import type { ReactElement, ReactNode } from 'react'
+import { isMac } from '../desktop'
+import { toggleSidebar, useIsSidebarShown } from '../sidebar/visibility'
+import { IconButton } from '../ui/Button'
+import { shortcutOf } from '../ui/Shortcut'
+
+export function TitleBar({ children }: { children?: ReactNode }): ReactElement {
+  const hasSidebar = useIsSidebarShown()
+  return (
+    <header
+      className={clsx(
+        'title-bar flex h-11 shrink-0 items-center gap-3 border-b pr-3',
+        isMac && !hasSidebar ? 'pl-22' : 'pl-3.5',
+      )}
+    >
+      {!hasSidebar && (
+        <IconButton
+          label="Show sidebar"
+          hint={shortcutOf('view.sidebar')}
+          className="-ml-1"
+          onClick={toggleSidebar}
+        >
+          <PanelLeft />
+        </IconButton>
+      )}
+      {children}
+    </header>
+  )
+}

@@ -1,0 +1,99 @@
+import type { CommandId } from '@shared/commands'
+import type { Session } from '@shared/model'
+import { engineOf } from '../engine/connection'
+import { useEngine } from '../engine/store'
+import type { Held } from '../engine/store'
+import { NewTaskDialog } from '../new-task/NewTaskDialog'
+import { Palette } from '../palette/Palette'
+import { AddProjectDialog } from '../projects/AddProjectDialog'
+import { SettingsDialog } from '../settings/SettingsDialog'
+import { changeFontSize, saveSettings } from '../settings/actions'
+import { useTheme } from '../settings/theme'
+import { looseSessionIds, sidebarRows } from '../sidebar/rows'
+import { toggleSidebar } from '../sidebar/visibility'
+import { isAtWork } from '../state/describe'
+import { panes } from '../terminal/panes'
+import type { PaneControls } from '../terminal/panes'
+import { openDialog } from '../ui/overlays'
+import * as workspace from '../workspace/actions'
+import type { Zone } from '../workspace/layout'
+import { focusedSession, useWorkspace } from '../workspace/store'
+import type { Resolver } from './run'
+
+const always =
+  (run: () => unknown): Resolver =>
+  () =>
+    run
+
+/** Applies when `find` gives something. */
+const given =
+  <Subject,>(find: () => Subject | undefined, run: (subject: Subject) => unknown): Resolver =>
+  () => {
+    const subject = find()
+    return subject === undefined ? undefined : () => run(subject)
+  }
+
+const sessionThat = (fits: (session: Session) => unknown) => (): Held<Session> | undefined =>
+  [focusedSession()].find((session) => session && fits(session))
+
+const focusedPane = (): PaneControls | undefined => panes.get(focusedSession()?.id ?? '')
+
+const newShell = (zone: Zone): Resolver =>
+  given(workspace.focusedWorkspace, (id) => workspace.startSession(id, { provider: 'shell' }, { zone }))
+
+function goToTask(step: number): void {
+  const engine = useEngine.getState()
+  const { current, collapsedProjects } = useWorkspace.getState()
+  const ids = sidebarRows(engine, looseSessionIds(engine), collapsedProjects).flatMap(({ kind, id }) =>
+    kind === 'workspace' ? id : [],
+  )
+  const next = workspace.cycle(ids, current, step)
+  if (next) workspace.showWorkspace(next)
+}
+
+const hasProjects = (): boolean => Object.keys(useEngine.getState().projects).length > 0
+
+export const ACTIONS: Record<CommandId, Resolver> = {
+  'task.new': always(() => openDialog(hasProjects() ? <NewTaskDialog /> : <AddProjectDialog />)),
+  'project.add': always(() => openDialog(<AddProjectDialog />)),
+  'app.settings': always(() => openDialog(<SettingsDialog />)),
+  'app.palette': always(() => openDialog(<Palette key="everything" />)),
+
+  'terminal.copy': given(focusedPane, (pane) => pane.copy()),
+  'terminal.paste': given(focusedPane, (pane) => pane.paste()),
+  'terminal.find': given(focusedPane, (pane) => pane.find()),
+
+  'view.sidebar': always(toggleSidebar),
+  'view.fontLarger': always(() => changeFontSize(1)),
+  'view.fontSmaller': always(() => changeFontSize(-1)),
+  'view.fontReset': always(() => saveSettings({ fontSize: null })),
+  'view.theme': always(() =>
+    saveSettings({ theme: useTheme.getState().theme === 'dark' ? 'light' : 'dark' }),
+  ),
+  'view.reload': always(() => location.reload()),
+
+  'go.needsYou': always(workspace.goToNextNeedingYou),
+  'go.nextTask': always(() => goToTask(1)),
+  'go.previousTask': always(() => goToTask(-1)),
+  'go.nextTab': given(focusedSession, () => workspace.goToTab(1)),
+  'go.previousTab': given(focusedSession, () => workspace.goToTab(-1)),
+  'go.nextPane': given(focusedSession, workspace.goToNextPane),
+
+  'session.shell': newShell('center'),
+  'session.splitRight': newShell('right'),
+  'session.splitDown': newShell('bottom'),
+  'session.beside': given(focusedSession, () => openDialog(<Palette key="beside" isChoosingNeighbour />)),
+  'session.interrupt': given(
+    sessionThat((session) => isAtWork(session) || session.state === 'unknown'),
+    (session) => engineOf(session).call('sessions.interrupt', { id: session.id }),
+  ),
+  'session.stop': given(
+    sessionThat(({ state }) => state !== 'exited'),
+    workspace.stopSession,
+  ),
+  'session.resume': given(
+    sessionThat(({ state, guest }) => state === 'exited' || guest?.exited),
+    workspace.resumeSession,
+  ),
+  'session.close': given(focusedSession, workspace.closeTab),
+}

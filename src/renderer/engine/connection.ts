@@ -1,0 +1,84 @@
+import { create } from 'zustand'
+import { allPages } from '@shared/client'
+import type { EngineClient } from '@shared/client'
+import type { Change, EngineEvent } from '@shared/model'
+import { openPortClient } from './port'
+import { LOCAL, applyChange, replaceHeld, updateHost, useEngine } from './store'
+
+const RECONNECT_MS = 500
+
+/** The live client of each host. A new link replaces it, which makes the panes attach again. */
+export const useClients = create<Record<string, EngineClient>>(() => ({}))
+
+export function engineOf({ host }: { host: string } = { host: LOCAL }): EngineClient {
+  const client = useClients.getState()[host]
+  if (!client) throw new Error('The engine is not connected.')
+  return client
+}
+
+export async function refreshProviders(host = LOCAL, refresh = true): Promise<void> {
+  const { providers, problem } = await engineOf({ host }).call('providers.list', { refresh })
+  updateHost(host, { providers, environmentProblem: problem })
+}
+
+/** Lists everything, then keeps it current from the change log. */
+async function follow(host: string, client: EngineClient): Promise<void> {
+  let duringLoad: Change[] | undefined
+
+  async function load(): Promise<void> {
+    const missed: Change[] = (duringLoad = [])
+    const [info, settingsFile, projects, tasks, sessions] = await Promise.all([
+      client.call('initialize', {}),
+      client.call('settings.get', {}),
+      allPages((cursor) => client.call('projects.list', { cursor })),
+      allPages((cursor) => client.call('tasks.list', { cursor })),
+      allPages((cursor) => client.call('sessions.list', { cursor })),
+    ])
+    duringLoad = undefined
+    useEngine.setState((before) => {
+      const listed = {
+        hosts: { ...before.hosts, [host]: { ...before.hosts[host], info, settingsFile, isConnected: true } },
+        projects: replaceHeld(
+          before.projects,
+          host,
+          projects.flatMap((page) => page.projects),
+        ),
+        tasks: replaceHeld(
+          before.tasks,
+          host,
+          tasks.flatMap((page) => page.tasks),
+        ),
+        sessions: replaceHeld(
+          before.sessions,
+          host,
+          sessions.flatMap((page) => page.sessions),
+        ),
+      }
+      return missed.reduce((state, change) => ({ ...state, ...applyChange(state, host, change) }), listed)
+    })
+  }
+
+  async function receive(event: EngineEvent): Promise<void> {
+    if (event.type === 'reload') return load()
+    if (event.type === 'settings.updated') {
+      updateHost(host, { settingsFile: await client.call('settings.get', {}) })
+      return refreshProviders(host, false)
+    }
+    if (duringLoad) duringLoad.push(event)
+    else useEngine.setState((state) => applyChange(state, host, event))
+  }
+
+  // If the link drops meanwhile, the next one loads everything again.
+  client.on('event', (event) => void receive(event).catch(() => undefined))
+  await Promise.all([client.call('events.subscribe', {}), load()])
+  void refreshProviders(host, false).catch(() => undefined)
+}
+
+export async function connectLocalEngine(): Promise<void> {
+  const client = await openPortClient(() => {
+    updateHost(LOCAL, { isConnected: false })
+    setTimeout(() => void connectLocalEngine().catch(() => undefined), RECONNECT_MS)
+  })
+  useClients.setState({ [LOCAL]: client })
+  await follow(LOCAL, client)
+}

@@ -1,0 +1,22 @@
+import './styles.css'
+import { createRoot } from 'react-dom/client'
+import { App } from './app/App'
+import { Trouble } from './app/ErrorBoundary'
+import { listenForCommands } from './commands/listen'
+import { connectLocalEngine } from './engine/connection'
+import { followTheme } from './settings/theme'
+import { loadTerminalFont } from './terminal/font'
+import { restoreWorkspace } from './workspace/persistence'
+
+const connected = connectLocalEngine()
+followTheme()
+listenForCommands()
+
+// A dropped file would otherwise replace the page.
+for (const type of ['dragover', 'drop']) window.addEventListener(type, (event) => event.preventDefault())
+
+const root = createRoot(document.getElementById('root') as HTMLElement)
+Promise.all([connected.then(restoreWorkspace), loadTerminalFont()]).then(
+  () => root.render(<App />),
+  (error: unknown) => root.render(<Trouble error={error} />),
+)

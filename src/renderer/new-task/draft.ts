@@ -1,0 +1,12 @@
+import { create } from 'zustand'
+
+/** What the new-task dialog holds. It outlives the dialog and the window, so a prompt is never lost. */
+export interface Draft {
+  prompt: string
+  command: string
+  projectId?: string
+  provider?: string
+}
+
+export const useDraft = create<Draft>(() => ({ prompt: '', command: '' }))
+export const updateDraft = (changes: Partial<Draft>): void => useDraft.setState(changes)

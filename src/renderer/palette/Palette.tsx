@@ -1,0 +1,129 @@
+import { Command } from 'cmdk'
+import { Search } from 'lucide-react'
+import { useState } from 'react'
+import type { ReactElement, ReactNode } from 'react'
+import { COMMANDS, COMMAND_IDS } from '@shared/commands'
+import { canRun, runCommand } from '../commands/run'
+import { sessionsIn, useProviders } from '../engine/selectors'
+import { useEngine } from '../engine/store'
+import { StateIcon } from '../state/StateIcon'
+import { WORDS, leadOf, lookOf } from '../state/describe'
+import { Dialog } from '../ui/Dialog'
+import { Shortcut } from '../ui/Shortcut'
+import { attempt, closeDialog } from '../ui/overlays'
+import { search } from '../ui/search'
+import { focusedWorkspace, showBeside, showWorkspace, startSession } from '../workspace/actions'
+import { useWorkspace } from '../workspace/store'
+
+const TASKS_SHOWN = { atFirst: 6, whenSearching: 30 }
+
+interface Entry {
+  id: string
+  label: string
+  /** Searched as well, but not shown. */
+  keywords?: string
+  icon?: ReactNode
+  aside?: ReactNode
+  run: () => unknown
+}
+
+function useTaskEntries(open: (id: string) => void): Entry[] {
+  const engine = useEngine()
+  return Object.values(engine.tasks)
+    .reverse()
+    .map(({ id, title, branch, projectId }) => {
+      const lead = leadOf(sessionsIn(engine, id))
+      const project = engine.projects[projectId]?.name
+      return {
+        id,
+        label: title,
+        keywords: `${project} ${branch ?? ''}`,
+        icon: <StateIcon look={lead ? lookOf(lead) : 'idle'} />,
+        aside: (
+          <span className="ml-auto shrink-0 text-xs text-faint">
+            {[project, lead && WORDS[lookOf(lead)]].filter(Boolean).join(' · ')}
+          </span>
+        ),
+        run: () => open(id),
+      }
+    })
+}
+
+function useCommandEntries(): Entry[] {
+  const workspace = focusedWorkspace()
+  const agents = useProviders().filter(({ kind, installed }) => kind === 'agent' && installed && workspace)
+  return [
+    ...COMMAND_IDS.filter((id) => id !== 'app.palette' && canRun(id)).map((id) => ({
+      id,
+      label: COMMANDS[id].title,
+      aside: <Shortcut command={id} />,
+      run: () => runCommand(id),
+    })),
+    ...agents.map(({ id, name }) => ({
+      id,
+      label: `New ${name} Session in This Task`,
+      run: () => startSession(workspace ?? '', { provider: id }, { zone: 'center' }),
+    })),
+  ]
+}
+
+export function Palette({ isChoosingNeighbour = false }: { isChoosingNeighbour?: boolean }): ReactElement {
+  const [query, setQuery] = useState('')
+  const current = useWorkspace((state) => state.current)
+  const tasks = useTaskEntries(isChoosingNeighbour ? showBeside : showWorkspace).filter(
+    ({ id }) => !isChoosingNeighbour || id !== current,
+  )
+  const commands = useCommandEntries()
+  const matching = (entries: Entry[]): Entry[] =>
+    search(entries, query, ({ label, keywords = '' }) => `${label} ${keywords}`)
+  const groups = {
+    Tasks: matching(tasks).slice(
+      0,
+      query || isChoosingNeighbour ? TASKS_SHOWN.whenSearching : TASKS_SHOWN.atFirst,
+    ),
+    Commands: isChoosingNeighbour ? [] : matching(commands),
+  }
+
+  return (
+    <Dialog title="Command palette" isTitleHidden className="w-150">
+      <Command shouldFilter={false} loop vimBindings={false} label="Search" className="flex min-h-0 flex-col">
+        <div className="flex shrink-0 items-center gap-2.5 border-b px-4 text-faint">
+          <Search />
+          <Command.Input
+            value={query}
+            onValueChange={setQuery}
+            placeholder={
+              isChoosingNeighbour ? 'Show which task beside this one?' : 'Search tasks and commands'
+            }
+            className="h-12 flex-1 text-base text-ink outline-none"
+          />
+        </div>
+        <Command.List className="max-h-100 scroll-py-2 overflow-y-auto p-2 **:[[cmdk-group-heading]]:px-2 **:[[cmdk-group-heading]]:py-1.5 **:[[cmdk-group-heading]]:text-xs **:[[cmdk-group-heading]]:text-faint">
+          <Command.Empty className="p-6 text-center text-faint">Nothing matches.</Command.Empty>
+          {Object.entries(groups)
+            .filter(([, entries]) => entries.length > 0)
+            .map(([heading, entries]) => (
+              <Command.Group key={heading} heading={heading}>
+                {entries.map(({ id, label, icon, aside, run }) => (
+                  <Command.Item
+                    key={id}
+                    value={id}
+                    className="menu-item"
+                    onSelect={() => {
+                      closeDialog()
+                      // Once the dialog has let go of the keyboard.
+                      setTimeout(attempt, 0, run)
+                    }}
+                  >
+                    {icon}
+                    <span className="truncate">{label}</span>
+                    {aside}
+                  </Command.Item>
+                ))}
+              </Command.Group>
+            ))}
+        </Command.List>
+      </Command>
+    </Dialog>
+  )
+}

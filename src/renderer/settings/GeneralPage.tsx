@@ -1,0 +1,71 @@
+import { ToggleGroup } from 'radix-ui'
+import type { ReactElement } from 'react'
+import type { Settings } from '@shared/settings'
+import { localHost } from '../engine/selectors'
+import { useEngine } from '../engine/store'
+import { attempt } from '../ui/overlays'
+import { saveSettings } from './actions'
+import { Row, SavedText, Toggle } from './fields'
+
+type KeysOf<Value> = { [Key in keyof Settings]: Settings[Key] extends Value ? Key : never }[keyof Settings]
+
+interface TextSettingProps {
+  name: KeysOf<string | number>
+  label: string
+  help?: string
+  placeholder?: string
+}
+
+export function TextSetting({ name, label, help, placeholder }: TextSettingProps): ReactElement {
+  const value = useEngine((state) => localHost(state).settingsFile.settings[name])
+  const isNumber = typeof value === 'number'
+  const parse = (text: string): string | number =>
+    isNumber && Number.isFinite(Number(text)) ? Number(text) : text
+  return (
+    <Row label={label} help={help}>
+      <SavedText
+        label={label}
+        value={String(value)}
+        placeholder={placeholder}
+        className={isNumber ? 'w-24 text-right tabular-nums' : ''}
+        onSave={(text) => saveSettings({ [name]: text ? parse(text) : null })}
+      />
+    </Row>
+  )
+}
+
+export function GeneralPage(): ReactElement {
+  const { theme, gpu } = useEngine((state) => localHost(state).settingsFile.settings)
+  return (
+    <>
+      <Row label="Theme">
+        <ToggleGroup.Root
+          type="single"
+          aria-label="Theme"
+          value={theme}
+          onValueChange={(next: Settings['theme']) => next && attempt(() => saveSettings({ theme: next }))}
+          className="flex rounded-md bg-selected p-0.5"
+        >
+          {['System', 'Light', 'Dark'].map((name) => (
+            <ToggleGroup.Item
+              key={name}
+              value={name.toLowerCase()}
+              className="h-6 rounded px-2.5 text-soft data-[state=on]:bg-raised data-[state=on]:text-ink data-[state=on]:shadow-sm"
+            >
+              {name}
+            </ToggleGroup.Item>
+          ))}
+        </ToggleGroup.Root>
+      </Row>
+      <TextSetting name="fontSize" label="Terminal text size" />
+      <TextSetting name="fontFamily" label="Terminal font" placeholder="JetBrains Mono" />
+      <TextSetting name="scrollback" label="Scrollback" help="Lines kept for each new terminal." />
+      <Row label="Draw with the GPU" help="Uses WebGL where it is available.">
+        <Toggle label="Draw with the GPU" isOn={gpu} onSave={(isOn) => saveSettings({ gpu: isOn })} />
+      </Row>
+      <TextSetting name="shell" label="Shell" placeholder="Your login shell" />
+      <TextSetting name="worktreeRoot" label="Worktree folder" help="New tasks get a folder in here." />
+      <TextSetting name="branchPrefix" label="Branch prefix" />
+    </>
+  )
+}

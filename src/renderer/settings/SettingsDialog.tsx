@@ -1,0 +1,19 @@
+import type { ReactElement } from 'react'
+import { localHost, shortPath } from '../engine/selectors'
+import { useEngine } from '../engine/store'
+import { PagedDialog } from '../ui/PagedDialog'
+import { AgentsPage } from './AgentsPage'
+import { GeneralPage } from './GeneralPage'
+
+export function SettingsDialog({ page }: { page?: string }): ReactElement {
+  const { path, problems } = useEngine((state) => localHost(state).settingsFile)
+  return (
+    <PagedDialog
+      title="Settings"
+      pages={{ General: <GeneralPage />, Providers: <AgentsPage /> }}
+      firstPage={page}
+      problems={problems}
+      footer={`Saved in ${shortPath(path)}`}
+    />
+  )
+}

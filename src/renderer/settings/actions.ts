@@ -1,0 +1,18 @@
+import type { Settings } from '@shared/settings'
+import { engineOf } from '../engine/connection'
+import { localHost } from '../engine/selectors'
+import { LOCAL, updateHost } from '../engine/store'
+
+export const FONT_SIZES = { min: 8, max: 32 }
+
+/** `null` returns a setting to its default. */
+export async function saveSettings(values: {
+  [Key in keyof Settings]?: Settings[Key] | null
+}): Promise<void> {
+  updateHost(LOCAL, { settingsFile: await engineOf().call('settings.update', { values }) })
+}
+
+export function changeFontSize(step: number): Promise<void> {
+  const { fontSize } = localHost().settingsFile.settings
+  return saveSettings({ fontSize: Math.min(FONT_SIZES.max, Math.max(FONT_SIZES.min, fontSize + step)) })
+}

@@ -1,0 +1,95 @@
+import { clsx } from 'clsx'
+import { Switch } from 'radix-ui'
+import { useEffect, useEffectEvent, useState } from 'react'
+import type { ReactElement, ReactNode } from 'react'
+import { attempt } from '../ui/overlays'
+
+export function Row({
+  label,
+  help,
+  children,
+}: {
+  label: string
+  help?: ReactNode
+  children: ReactNode
+}): ReactElement {
+  return (
+    <div className="flex items-center gap-6 border-b py-3 last:border-b-0">
+      <div className="min-w-0 flex-1">
+        <p className="font-medium">{label}</p>
+        {help && <p className="mt-0.5 text-xs text-faint">{help}</p>}
+      </div>
+      <div className="flex w-60 shrink-0 justify-end">{children}</div>
+    </div>
+  )
+}
+
+interface TextProps {
+  label: string
+  value: string
+  placeholder?: string
+  /** More than one makes it a text area. */
+  rows?: number
+  className?: string
+  onSave: (text: string) => Promise<unknown>
+}
+
+/** Saves on Enter, on leaving the field, and when its dialog closes. */
+export function SavedText({
+  label,
+  value,
+  placeholder,
+  rows = 1,
+  className,
+  onSave,
+}: TextProps): ReactElement {
+  const [edited, setEdited] = useState<string>()
+
+  function save(): void {
+    if (edited === undefined || edited === value) return
+    attempt(async () => {
+      await onSave(edited.trim())
+      setEdited((now) => (now === edited ? undefined : now))
+    })
+  }
+  const saveOnClose = useEffectEvent(save)
+  useEffect(() => () => saveOnClose(), [])
+
+  const shared = { 'aria-label': label, value: edited ?? value, placeholder, onBlur: save }
+  return rows > 1 ? (
+    <textarea
+      {...shared}
+      rows={rows}
+      className={clsx('field h-auto resize-none py-1.5 font-mono text-xs', className)}
+      onChange={({ target }) => setEdited(target.value)}
+    />
+  ) : (
+    <input
+      {...shared}
+      className={clsx('field', className)}
+      onChange={({ target }) => setEdited(target.value)}
+      onKeyDown={({ key }) => key === 'Enter' && save()}
+    />
+  )
+}
+
+export function Toggle({
+  label,
+  isOn,
+  onSave,
+}: {
+  label: string
+  isOn: boolean
+  onSave: (isOn: boolean) => Promise<unknown>
+}): ReactElement {
+  return (
+    <Switch.Root
+      aria-label={label}
+      checked={isOn}
+      onCheckedChange={(next) => attempt(() => onSave(next))}
+      className="h-4.5 w-8 rounded-full bg-line-strong p-0.5 outline-offset-2 data-[state=checked]:bg-accent-fill"
+    >
+      <Switch.Thumb className="block size-3.5 rounded-full bg-on-accent data-[state=checked]:translate-x-3.5" />
+    </Switch.Root>
+  )
+}

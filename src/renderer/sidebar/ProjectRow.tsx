@@ -1,0 +1,50 @@
+import { ChevronDown, ChevronRight, Plus } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { runCommand } from '../commands/run'
+import { shortPath } from '../engine/selectors'
+import { useEngine } from '../engine/store'
+import { updateDraft } from '../new-task/draft'
+import { StateIcon } from '../state/StateIcon'
+import { IconButton } from '../ui/Button'
+import { useWorkspace } from '../workspace/store'
+
+export function ProjectRow({ id, taskCount }: { id: string; taskCount: number }): ReactElement | null {
+  const project = useEngine((state) => state.projects[id])
+  const collapsed = useWorkspace((state) => state.collapsedProjects)
+  const isCollapsed = collapsed.includes(id)
+  const hidesWaiting = useEngine(
+    ({ sessions }) =>
+      isCollapsed &&
+      Object.values(sessions).some(({ projectId, state }) => projectId === id && state === 'waiting'),
+  )
+  if (!project) return null
+
+  function newTask(): void {
+    updateDraft({ projectId: id })
+    runCommand('task.new')
+  }
+
+  return (
+    <div className="flex h-7 items-center pr-0.5">
+      <button
+        type="button"
+        aria-expanded={!isCollapsed}
+        title={shortPath(project.path)}
+        className="flex h-full min-w-0 flex-1 items-center gap-2 rounded-md px-2 text-xs font-medium text-faint hover:text-ink"
+        onClick={() =>
+          useWorkspace.setState({
+            collapsedProjects: isCollapsed ? collapsed.filter((other) => other !== id) : [...collapsed, id],
+          })
+        }
+      >
+        {isCollapsed ? <ChevronRight /> : <ChevronDown />}
+        <span className="truncate text-soft">{project.name}</span>
+        {isCollapsed && <span className="font-normal">{taskCount}</span>}
+        {hidesWaiting && <StateIcon look="waiting" />}
+      </button>
+      <IconButton label={`New task in ${project.name}`} onClick={newTask}>
+        <Plus />
+      </IconButton>
+    </div>
+  )
+}

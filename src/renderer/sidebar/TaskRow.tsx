@@ -1,0 +1,59 @@
+import { clsx } from 'clsx'
+import { memo } from 'react'
+import type { ReactElement } from 'react'
+import { useShallow } from 'zustand/react/shallow'
+import { sessionsIn, shortPath } from '../engine/selectors'
+import { useEngine } from '../engine/store'
+import { Elapsed } from '../state/Elapsed'
+import { Explanation } from '../state/Explanation'
+import { StateIcon, TONES, UnreadMark } from '../state/StateIcon'
+import { WORDS, leadOf, lookOf, nameOf } from '../state/describe'
+import { taskMenu } from '../tasks/menu'
+import { ContextMenu } from '../ui/Menu'
+import { Tooltip } from '../ui/Tooltip'
+import { showBeside, showWorkspace } from '../workspace/actions'
+import { dragProps } from '../workspace/drag'
+import { useWorkspace } from '../workspace/store'
+
+export const TaskRow = memo(function TaskRow({ id }: { id: string }): ReactElement {
+  const task = useEngine((state) => state.tasks[id])
+  const sessions = useEngine(useShallow((state) => sessionsIn(state, id)))
+  const isCurrent = useWorkspace((state) => state.current === id)
+  const lead = leadOf(sessions)
+  const look = lead ? lookOf(lead) : 'idle'
+  const isUnread = sessions.some(({ unread }) => unread)
+
+  return (
+    <ContextMenu entries={() => taskMenu(id)}>
+      <div>
+        <Tooltip side="right" content={() => <Explanation sessions={sessions} />}>
+          <button
+            type="button"
+            {...dragProps(lead?.id)}
+            data-task={id}
+            aria-current={isCurrent}
+            onClick={({ altKey }) => (altKey ? showBeside(id) : showWorkspace(id))}
+            className={clsx(
+              'grid h-11.5 w-full grid-cols-[auto_1fr_auto] content-center items-center gap-x-2 gap-y-px rounded-md px-2 text-left',
+              isCurrent ? 'bg-selected' : 'hover:bg-hover',
+            )}
+          >
+            <StateIcon look={look} />
+            <span className={clsx('truncate', isUnread && 'font-semibold')}>
+              {task?.title ?? shortPath(lead?.cwd ?? '')}
+            </span>
+            <span className="flex justify-end">{isUnread && <UnreadMark />}</span>
+            <span className="col-start-2 truncate text-xs text-faint">
+              <span data-state-word className={TONES[look]}>
+                {lead ? WORDS[look] : 'No session'}
+              </span>
+              {lead && ` · ${nameOf(lead)}`}
+              {sessions.length > 1 && ` +${sessions.length - 1}`}
+            </span>
+            <span className="text-xs text-faint">{lead && <Elapsed since={lead.since} />}</span>
+          </button>
+        </Tooltip>
+      </div>
+    </ContextMenu>
+  )
+})

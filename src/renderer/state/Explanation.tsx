@@ -1,0 +1,27 @@
+import type { ReactElement } from 'react'
+import type { Session } from '@shared/model'
+import { Elapsed } from './Elapsed'
+import { StateIcon } from './StateIcon'
+import { HOW_KNOWN, WORDS, lookOf, nameOf } from './describe'
+
+/** Each session's state, and how Muster knows it. */
+export function Explanation({ sessions }: { sessions: readonly Session[] }): ReactElement {
+  return (
+    <div className="flex flex-col gap-2.5 py-1">
+      {sessions.length === 0 && <p className="text-soft">No session is running in this task.</p>}
+      {sessions.map((session) => (
+        <div key={session.id} className="grid grid-cols-[auto_1fr] items-center gap-x-2 gap-y-0.5">
+          <StateIcon look={lookOf(session)} />
+          <p className="font-medium">
+            {nameOf(session)}: {WORDS[lookOf(session)]}{' '}
+            <span className="font-normal text-faint">
+              for <Elapsed since={session.since} />
+            </span>
+          </p>
+          {session.detail && <p className="col-start-2 wrap-anywhere text-soft">{session.detail}</p>}
+          <p className="col-start-2 text-faint">{HOW_KNOWN[session.evidence]}</p>
+        </div>
+      ))}
+    </div>
+  )
+}

@@ -1,0 +1,43 @@
+import { clsx } from 'clsx'
+import type { ComponentProps, ReactElement } from 'react'
+import { Tooltip } from './Tooltip'
+
+const LOOKS = {
+  primary: 'bg-accent-fill text-on-accent enabled:hover:brightness-110 focus-visible:outline-offset-2',
+  plain: 'border border-line-strong bg-raised enabled:hover:bg-hover',
+  quiet: 'text-soft enabled:hover:bg-selected enabled:hover:text-ink',
+  danger: 'border border-bad/40 bg-bad/8 text-bad enabled:hover:bg-bad/15',
+}
+
+type ButtonProps = ComponentProps<'button'>
+
+export function Button({
+  look = 'plain',
+  className,
+  ...props
+}: ButtonProps & { look?: keyof typeof LOOKS }): ReactElement {
+  const base =
+    'inline-flex h-7 shrink-0 items-center justify-center gap-1.5 rounded-md px-2.5 font-medium whitespace-nowrap disabled:opacity-50'
+  return <button type="button" className={clsx(base, LOOKS[look], className)} {...props} />
+}
+
+export function IconButton({
+  label,
+  hint,
+  className,
+  ...props
+}: ButtonProps & { label: string; hint?: string }): ReactElement {
+  const base =
+    'inline-flex size-6 shrink-0 items-center justify-center rounded-md text-faint hover:bg-selected hover:text-ink'
+  return (
+    <Tooltip
+      content={() => (
+        <>
+          {label} {hint && <span className="ml-1 text-faint">{hint}</span>}
+        </>
+      )}
+    >
+      <button type="button" aria-label={label} className={clsx(base, className)} {...props} />
+    </Tooltip>
+  )
+}

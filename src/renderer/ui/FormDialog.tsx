@@ -1,0 +1,71 @@
+import type { ReactElement, ReactNode } from 'react'
+import { Button } from './Button'
+import { Dialog, DialogFooter } from './Dialog'
+import { Notice } from './Notice'
+import { closeDialog, useOverlays } from './overlays'
+import { useAction } from './use-action'
+
+interface Props {
+  title: string
+  /** The label of the button that does it. */
+  action: string
+  isDangerous?: boolean
+  isDisabled?: boolean
+  /** For a dialog without a field, where Enter should confirm. */
+  focusesAction?: boolean
+  className?: string
+  /** The dialog closes when this succeeds, and shows why if it does not. */
+  onSubmit: () => Promise<unknown>
+  children: ReactNode
+}
+
+export function FormDialog({
+  title,
+  action,
+  isDangerous,
+  isDisabled,
+  focusesAction,
+  className,
+  onSubmit,
+  children,
+}: Props): ReactElement {
+  const { run, isRunning, error } = useAction()
+
+  async function submit(): Promise<void> {
+    const { dialog } = useOverlays.getState()
+    await onSubmit()
+    // The action may have opened the next dialog.
+    if (useOverlays.getState().dialog === dialog) closeDialog()
+  }
+
+  return (
+    <Dialog title={title} className={className}>
+      <form
+        className="flex min-h-0 flex-col"
+        onSubmit={(event) => {
+          event.preventDefault()
+          if (!isDisabled) run(submit)
+        }}
+      >
+        <div className="flex flex-col gap-3 overflow-y-auto px-5 pt-2 pb-5">
+          {children}
+          {error && <Notice kind="error">{error}</Notice>}
+        </div>
+        <DialogFooter>
+          <Button look="quiet" onClick={closeDialog}>
+            Cancel
+          </Button>
+          <Button
+            type="submit"
+            look={isDangerous ? 'danger' : 'primary'}
+            autoFocus={focusesAction}
+            disabled={isDisabled}
+            aria-busy={isRunning}
+          >
+            {isRunning ? 'Working…' : action}
+          </Button>
+        </DialogFooter>
+      </form>
+    </Dialog>
+  )
+}

@@ -1,0 +1,63 @@
+import { ContextMenu as Context, DropdownMenu as Dropdown } from 'radix-ui'
+import type { ReactElement, ReactNode } from 'react'
+import type { CommandId } from '@shared/commands'
+import { Shortcut } from './Shortcut'
+import { attempt } from './overlays'
+
+export type MenuEntry =
+  | { label: string; run: () => unknown; shortcut?: CommandId; isDisabled?: boolean }
+  | 'separator'
+
+interface Props {
+  /** Called when the menu opens. */
+  entries: () => MenuEntry[]
+  children: ReactElement
+}
+
+function Entries({
+  entries,
+  parts,
+}: Pick<Props, 'entries'> & { parts: typeof Context | typeof Dropdown }): ReactNode {
+  return entries().map((entry, index) =>
+    entry === 'separator' ? (
+      <parts.Separator key={index} className="my-1 border-t" />
+    ) : (
+      // After the menu has closed, so that the action decides where the keyboard goes.
+      <parts.Item
+        key={index}
+        className="menu-item"
+        disabled={entry.isDisabled}
+        onSelect={() => setTimeout(attempt, 0, entry.run)}
+      >
+        {entry.label}
+        {entry.shortcut && <Shortcut command={entry.shortcut} />}
+      </parts.Item>
+    ),
+  )
+}
+
+export function ContextMenu({ entries, children }: Props): ReactElement {
+  return (
+    <Context.Root modal={false}>
+      <Context.Trigger asChild>{children}</Context.Trigger>
+      <Context.Portal>
+        <Context.Content className="floating min-w-48 p-1">
+          <Entries entries={entries} parts={Context} />
+        </Context.Content>
+      </Context.Portal>
+    </Context.Root>
+  )
+}
+
+export function DropdownMenu({ entries, children }: Props): ReactElement {
+  return (
+    <Dropdown.Root modal={false}>
+      <Dropdown.Trigger asChild>{children}</Dropdown.Trigger>
+      <Dropdown.Portal>
+        <Dropdown.Content align="start" sideOffset={4} collisionPadding={8} className="floating min-w-48 p-1">
+          <Entries entries={entries} parts={Dropdown} />
+        </Dropdown.Content>
+      </Dropdown.Portal>
+    </Dropdown.Root>
+  )
+}

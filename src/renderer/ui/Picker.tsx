@@ -1,0 +1,89 @@
+import { Command } from 'cmdk'
+import { Check, ChevronDown } from 'lucide-react'
+import { Popover } from 'radix-ui'
+import { useState } from 'react'
+import type { ReactElement, ReactNode } from 'react'
+import { search } from './search'
+
+const MOST_SHOWN = 100
+
+export interface Choice {
+  value: string
+  label: string
+  note?: string
+  isDisabled?: boolean
+}
+
+interface Props {
+  label: string
+  icon: ReactNode
+  choices: Choice[]
+  value: string | undefined
+  /** Also offers what was typed, under this note. */
+  freeText?: string
+  onChange: (value: string) => void
+}
+
+/** A chip that opens a list which can be searched. */
+export function Picker({ label, icon, choices, value, freeText, onChange }: Props): ReactElement {
+  const [query, setQuery] = useState<string>()
+  const typed = query?.trim() ?? ''
+  const shown = search(choices, typed, (choice) => choice.label).slice(0, MOST_SHOWN)
+  if (freeText && typed && !choices.some((choice) => choice.value === typed))
+    shown.push({ value: typed, label: typed, note: freeText })
+  const current = choices.find((choice) => choice.value === value)?.label ?? value ?? '…'
+
+  return (
+    <Popover.Root
+      modal
+      open={query !== undefined}
+      onOpenChange={(isOpen) => setQuery(isOpen ? '' : undefined)}
+    >
+      <Popover.Trigger
+        aria-label={`${label}: ${current}`}
+        className="flex h-7 max-w-52 items-center gap-1.5 rounded-md border border-line-strong px-2 text-faint hover:bg-hover"
+      >
+        {icon}
+        <span className="truncate text-ink">{current}</span>
+        <ChevronDown />
+      </Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content
+          aria-label={label}
+          align="start"
+          sideOffset={4}
+          collisionPadding={8}
+          className="floating w-80"
+        >
+          <Command shouldFilter={false} loop label={label}>
+            <Command.Input
+              value={query}
+              onValueChange={setQuery}
+              placeholder={`${label}…`}
+              className="h-9 w-full border-b px-3 outline-none"
+            />
+            <Command.List className="max-h-64 overflow-y-auto p-1">
+              <Command.Empty className="p-2 text-faint">Nothing matches.</Command.Empty>
+              {shown.map((choice) => (
+                <Command.Item
+                  key={choice.value}
+                  value={`:${choice.value}`}
+                  disabled={choice.isDisabled}
+                  className="menu-item"
+                  onSelect={() => {
+                    onChange(choice.value)
+                    setQuery(undefined)
+                  }}
+                >
+                  <span className="truncate">{choice.label}</span>
+                  <span className="ml-auto max-w-40 shrink-0 truncate text-xs text-faint">{choice.note}</span>
+                  <Check className={choice.value === value ? '' : 'invisible'} />
+                </Command.Item>
+              ))}
+            </Command.List>
+          </Command>
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  )
+}

@@ -1,0 +1,29 @@
+import { CircleAlert, Info, X } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { IconButton } from './Button'
+import { dismissToast, useOverlays } from './overlays'
+
+export function Toasts(): ReactElement {
+  const toasts = useOverlays((state) => state.toasts)
+  return (
+    <div className="pointer-events-none fixed right-4 bottom-11 z-60 flex w-96 flex-col gap-2">
+      {toasts.map(({ id, kind, text }) => (
+        <div
+          key={id}
+          role={kind === 'error' ? 'alert' : 'status'}
+          className="floating pointer-events-auto flex gap-2 py-2 pr-2 pl-3"
+        >
+          {kind === 'error' ? (
+            <CircleAlert className="mt-1.25 text-bad" />
+          ) : (
+            <Info className="mt-1.25 text-faint" />
+          )}
+          <p className="min-w-0 flex-1 py-0.5 wrap-anywhere select-text">{text}</p>
+          <IconButton label="Dismiss" onClick={() => dismissToast(id)}>
+            <X />
+          </IconButton>
+        </div>
+      ))}
+    </div>
+  )
+}

@@ -1,0 +1,141 @@
+import { clsx } from 'clsx'
+import { Columns2, Plus, X } from 'lucide-react'
+import type { DragEvent, ReactElement } from 'react'
+import { commandEntry, runCommand } from '../commands/run'
+import { useProviders } from '../engine/selectors'
+import { useEngine } from '../engine/store'
+import { Explanation } from '../state/Explanation'
+import { StateIcon, UnreadMark } from '../state/StateIcon'
+import { WORDS, lookOf, nameOf } from '../state/describe'
+import { IconButton } from '../ui/Button'
+import { ContextMenu, DropdownMenu } from '../ui/Menu'
+import type { MenuEntry } from '../ui/Menu'
+import { shortcutOf } from '../ui/Shortcut'
+import { Tooltip } from '../ui/Tooltip'
+import { attempt } from '../ui/overlays'
+import { closeTab, focusSession, focusedWorkspace, placeSession, startSession } from './actions'
+import { dragProps, endDrag, useDrag } from './drag'
+import type { Group } from './layout'
+import { useWorkspace } from './store'
+
+function dropOn(group: Group, before?: string): (event: DragEvent) => void {
+  return (event) => {
+    const { sessionId } = useDrag.getState()
+    event.stopPropagation()
+    endDrag()
+    if (sessionId) placeSession(sessionId, { groupId: group.id, zone: 'center', before })
+  }
+}
+
+function Tab({
+  id,
+  group,
+  isFocused,
+}: {
+  id: string
+  group: Group
+  isFocused: boolean
+}): ReactElement | null {
+  const session = useEngine((state) => state.sessions[id])
+  const current = useWorkspace((state) => state.current)
+  const visitingFrom = useEngine((state) =>
+    session?.taskId === current ? undefined : state.tasks[session?.taskId ?? '']?.title,
+  )
+  if (!session) return null
+  const isActive = group.active === id
+  const look = lookOf(session)
+  const move = (label: string, zone: 'right' | 'bottom'): MenuEntry => ({
+    label,
+    isDisabled: group.tabs.length < 2,
+    run: () => placeSession(id, { groupId: group.id, zone }),
+  })
+  const entries = (): MenuEntry[] => [
+    move('Move to a Split on the Right', 'right'),
+    move('Move to a Split Below', 'bottom'),
+    'separator',
+    ...(['session.interrupt', 'session.stop', 'session.resume', 'session.close'] as const).map(commandEntry),
+  ]
+
+  return (
+    <ContextMenu entries={entries}>
+      <div
+        {...dragProps(id)}
+        onDrop={dropOn(group, id)}
+        onContextMenu={() => focusSession(id)}
+        onAuxClick={({ button }) => button === 1 && attempt(() => closeTab(session))}
+        className={clsx(
+          'group relative flex max-w-64 min-w-24 items-center border-r pr-1',
+          isActive ? 'bg-canvas' : 'border-b text-soft hover:bg-hover',
+        )}
+      >
+        {isActive && isFocused && <span className="absolute inset-x-0 top-0 h-px bg-accent" />}
+        <Tooltip content={() => <Explanation sessions={[session]} />}>
+          <button
+            type="button"
+            data-tab={id}
+            data-state-look={look}
+            aria-current={isActive}
+            aria-label={`${nameOf(session)}, ${WORDS[look]}`}
+            className="flex h-full min-w-0 flex-1 items-center gap-2 pr-1 pl-3"
+            onClick={() => focusSession(id)}
+          >
+            <StateIcon look={look} />
+            <span className="max-w-full shrink-0 truncate">{nameOf(session)}</span>
+            {visitingFrom && <span className="truncate text-faint">{visitingFrom}</span>}
+            {session.unread && <UnreadMark />}
+          </button>
+        </Tooltip>
+        <IconButton
+          label={`Close ${nameOf(session)}`}
+          className={clsx(
+            'size-5',
+            !isActive && 'opacity-0 group-hover:opacity-100 focus-visible:opacity-100',
+          )}
+          onClick={() => attempt(() => closeTab(session))}
+        >
+          <X />
+        </IconButton>
+      </div>
+    </ContextMenu>
+  )
+}
+
+export function TabStrip({ group, isFocused }: { group: Group; isFocused: boolean }): ReactElement {
+  const providers = useProviders().filter(({ installed, kind }) => installed && kind !== 'custom')
+  const launches = (): MenuEntry[] =>
+    providers.map(({ id, name, kind }) => ({
+      label: name,
+      shortcut: kind === 'shell' ? 'session.shell' : undefined,
+      run() {
+        focusSession(group.active)
+        return startSession(focusedWorkspace() ?? '', { provider: id }, { groupId: group.id, zone: 'center' })
+      },
+    }))
+
+  return (
+    <div className="flex h-8.5 shrink-0 bg-panel" onDrop={dropOn(group)}>
+      <div className="flex min-w-0 [scrollbar-width:none] overflow-x-auto">
+        {group.tabs.map((id) => (
+          <Tab key={id} id={id} group={group} isFocused={isFocused} />
+        ))}
+      </div>
+      <div className="flex flex-1 items-center justify-between border-b px-1.5">
+        <DropdownMenu entries={launches}>
+          <IconButton label="New session">
+            <Plus />
+          </IconButton>
+        </DropdownMenu>
+        <IconButton
+          label="Split right"
+          hint={shortcutOf('session.splitRight')}
+          onClick={() => {
+            focusSession(group.active)
+            runCommand('session.splitRight')
+          }}
+        >
+          <Columns2 />
+        </IconButton>
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,82 @@
+/** The one table of commands. The menu, the palette and the keyboard are all built from it. */
+export interface CommandSpec {
+  title: string
+  menu?: 'File' | 'Edit' | 'View' | 'Go' | 'Session'
+  /** Pressed with Cmd on macOS and with Ctrl+Shift elsewhere, so plain Ctrl keys always reach the terminal. */
+  key?: string
+  /** Starts a new group in its menu. */
+  separated?: boolean
+}
+
+const table = {
+  'task.new': { title: 'New Task…', menu: 'File', key: 'N' },
+  'project.add': { title: 'Add Project…', menu: 'File', key: 'O' },
+  'app.settings': { title: 'Settings…', menu: 'File', key: ',', separated: true },
+
+  'terminal.copy': { title: 'Copy', key: 'C' },
+  'terminal.paste': { title: 'Paste', key: 'V' },
+  'terminal.find': { title: 'Find in Terminal…', menu: 'Edit', key: 'F', separated: true },
+
+  'app.palette': { title: 'Command Palette…', menu: 'View', key: 'K' },
+  'view.sidebar': { title: 'Show or Hide Sidebar', menu: 'View', key: '\\' },
+  'view.fontLarger': { title: 'Larger Text', menu: 'View', key: '=', separated: true },
+  'view.fontSmaller': { title: 'Smaller Text', menu: 'View', key: '-' },
+  'view.fontReset': { title: 'Reset Text Size', menu: 'View', key: '0' },
+  'view.theme': { title: 'Switch Light and Dark', menu: 'View', separated: true },
+  'view.reload': { title: 'Reload Window', menu: 'View' },
+
+  'go.needsYou': { title: 'Next Session That Needs You', menu: 'Go', key: 'J' },
+  'go.nextTask': { title: 'Next Task', menu: 'Go', key: 'Down', separated: true },
+  'go.previousTask': { title: 'Previous Task', menu: 'Go', key: 'Up' },
+  'go.nextTab': { title: 'Next Tab', menu: 'Go', key: ']', separated: true },
+  'go.previousTab': { title: 'Previous Tab', menu: 'Go', key: '[' },
+  'go.nextPane': { title: 'Next Pane', menu: 'Go', key: 'P' },
+
+  'session.shell': { title: 'New Shell', menu: 'Session', key: 'T' },
+  'session.splitRight': { title: 'Split Right with a Shell', menu: 'Session', key: 'D' },
+  'session.splitDown': { title: 'Split Down with a Shell', menu: 'Session', key: 'E' },
+  'session.beside': { title: 'Show Another Task Beside…', menu: 'Session', key: 'S' },
+  'session.interrupt': { title: 'Interrupt', menu: 'Session', separated: true },
+  'session.stop': { title: 'Stop Session', menu: 'Session' },
+  'session.resume': { title: 'Resume Session', menu: 'Session', key: 'R' },
+  'session.close': { title: 'Close Tab', menu: 'Session', key: 'W' },
+} satisfies Record<string, CommandSpec>
+
+export type CommandId = keyof typeof table
+export const COMMANDS: Record<CommandId, CommandSpec> = table
+export const COMMAND_IDS = Object.keys(table) as CommandId[]
+
+export interface KeyPress {
+  key: string
+  code: string
+  metaKey: boolean
+  ctrlKey: boolean
+  shiftKey: boolean
+  altKey: boolean
+}
+
+/** Shift changes these characters, so they go by their place on the keyboard. */
+const KEYS_BY_CODE: Record<string, string> = {
+  Comma: ',',
+  Backslash: '\\',
+  Equal: '=',
+  Minus: '-',
+  BracketLeft: '[',
+  BracketRight: ']',
+}
+
+export function commandForKey(press: KeyPress, platform: string): CommandId | undefined {
+  const { key, code, metaKey, ctrlKey, shiftKey, altKey } = press
+  const hasModifier = platform === 'darwin' ? metaKey && !ctrlKey : ctrlKey && shiftKey && !metaKey
+  if (!hasModifier || altKey) return undefined
+  // A layout without Latin letters still has their places.
+  const name = /^[a-z]$/i.test(key)
+    ? key.toUpperCase()
+    : (KEYS_BY_CODE[code] ?? code.replace(/^(Key|Digit|Arrow)/, ''))
+  return COMMAND_IDS.find((id) => COMMANDS[id].key === name)
+}
+
+export function shortcutLabel(id: CommandId, platform: string): string | undefined {
+  const key = COMMANDS[id].key?.replace('Down', '↓').replace('Up', '↑')
+  return key && (platform === 'darwin' ? `⌘${key}` : `Ctrl+Shift+${key}`)
+}

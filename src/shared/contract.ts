@@ -1,0 +1,146 @@
+import { z } from 'zod'
+import { argumentList, id, operand, path, text, wireBytes } from './fields'
+import { LIMITS } from './limits'
+import { projectSchema, providerSchema, sessionSchema, stopEvidenceSchema, taskSchema } from './model'
+import type { EngineEvent } from './model'
+import { settingsFileSchema } from './settings'
+
+export const PROTOCOL_VERSION = 1
+
+function method<Params extends z.ZodRawShape, Result extends z.ZodRawShape>(
+  params: Params,
+  result: Result,
+): { params: z.ZodObject<Params>; result: z.ZodObject<Result> } {
+  return { params: z.object(params), result: z.object(result) }
+}
+
+const once = { requestId: id.optional() }
+const page = {
+  cursor: z
+    .string()
+    .regex(/^\d{1,15}$/)
+    .optional(),
+  limit: z.int().min(1).max(LIMITS.pageSize).optional(),
+}
+const nextPage = { nextCursor: z.string().optional() }
+const cols = z.int().min(2).max(LIMITS.columns)
+const rows = z.int().min(2).max(LIMITS.rows)
+const colour = z.string().regex(/^#[0-9a-f]{6}$/i)
+const prompt = text(LIMITS.promptBytes)
+const project = { project: projectSchema }
+const task = { task: taskSchema }
+const session = { session: sessionSchema }
+
+export const methods = {
+  initialize: method(
+    { client: z.object({ name: z.string().max(200), version: z.string().max(200) }).optional() },
+    {
+      protocol: z.number(),
+      version: z.string(),
+      pid: z.number(),
+      engineId: z.string(),
+      epoch: z.string(),
+      platform: z.string(),
+      userHome: z.string(),
+    },
+  ),
+  'system.ping': method({}, {}),
+  'events.subscribe': method(
+    { after: z.int().min(0).optional() },
+    { seq: z.number(), reload: z.boolean().optional() },
+  ),
+
+  'settings.get': method({}, settingsFileSchema.shape),
+  'settings.update': method({ values: z.record(z.string(), z.unknown()) }, settingsFileSchema.shape),
+  'client.load': method({ key: id }, { value: z.string().optional() }),
+  'client.save': method({ key: id, value: z.string().max(LIMITS.clientStateLength) }, {}),
+
+  'providers.list': method(
+    { refresh: z.boolean().optional() },
+    { providers: z.array(providerSchema), problem: z.string().optional() },
+  ),
+
+  'projects.add': method({ path, trust: z.boolean().optional(), ...once }, project),
+  'projects.list': method(page, { projects: z.array(projectSchema), ...nextPage }),
+  'projects.branches': method(
+    { id },
+    { branches: z.array(z.string()), defaultBranch: z.string().optional() },
+  ),
+
+  'tasks.create': method(
+    {
+      projectId: id,
+      title: text(LIMITS.titleLength).optional(),
+      prompt: prompt.optional(),
+      base: operand.optional(),
+      inPlace: z.boolean().optional(),
+      ...once,
+    },
+    task,
+  ),
+  'tasks.list': method(page, { tasks: z.array(taskSchema), ...nextPage }),
+
+  'sessions.create': method(
+    {
+      provider: id,
+      taskId: id.optional(),
+      cwd: path.optional(),
+      mode: z.enum(['terminal', 'chat']).optional(),
+      prompt: prompt.optional(),
+      model: operand.optional(),
+      args: argumentList.optional(),
+      command: argumentList.min(1).optional(),
+      cols: cols.optional(),
+      rows: rows.optional(),
+      ...once,
+    },
+    session,
+  ),
+  'sessions.list': method(page, { sessions: z.array(sessionSchema), ...nextPage }),
+  'sessions.get': method({ id }, session),
+  'sessions.resume': method({ id, ...once }, session),
+  'sessions.interrupt': method({ id }, session),
+  'sessions.stop': method({ id }, { ...session, stop: stopEvidenceSchema }),
+  'sessions.markRead': method({ id }, session),
+  'sessions.remove': method({ id }, {}),
+
+  'terminal.open': method({ id, cols: cols.optional(), rows: rows.optional() }, {}),
+  'terminal.write': method({ id, data: wireBytes, ...once }, {}),
+  'terminal.resize': method({ id, cols, rows }, {}),
+  'terminal.ack': method({ id, bytes: z.int().min(0) }, {}),
+  'terminal.close': method({ id }, {}),
+  'terminal.read': method({ id, scrollback: z.int().min(0).optional() }, { text: z.string() }),
+  'terminal.setTheme': method(
+    { foreground: colour, background: colour, cursor: colour, ansi: z.array(colour).length(16) },
+    {},
+  ),
+}
+
+export type Method = keyof typeof methods
+export type Params<Name extends Method> = z.infer<(typeof methods)[Name]['params']>
+export type Result<Name extends Method> = z.infer<(typeof methods)[Name]['result']>
+
+export type TerminalTheme = Params<'terminal.setTheme'>
+
+export interface TerminalSize {
+  cols: number
+  rows: number
+}
+
+export interface Screen extends TerminalSize {
+  /** Bytes that rebuild the screen when written to a reset terminal of this size. */
+  snapshot: Uint8Array
+}
+
+export interface Exit {
+  code: number | null
+  signal: string | null
+}
+
+export interface Notifications {
+  event: EngineEvent
+  'terminal.opened': { id: string } & Screen
+  'terminal.data': { id: string; data: Uint8Array }
+  'terminal.resync': { id: string } & Screen
+  'terminal.exited': { id: string } & Exit
+}

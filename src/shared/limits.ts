@@ -1,0 +1,20 @@
+export const KiB = 1024
+export const MiB = 1024 * KiB
+
+/** Every size that the contract refuses to exceed. docs/protocol.md lists them for users. */
+export const LIMITS = {
+  messageBytes: 16 * MiB,
+  batchCalls: 100,
+  /** Input that a program has not read yet, per terminal. */
+  pendingInputBytes: 4 * MiB,
+  /** A first prompt travels as one argument, and Linux allows 128 KiB for each. */
+  promptBytes: 120_000,
+  titleLength: 200,
+  pathLength: 4096,
+  columns: 1000,
+  rows: 500,
+  pageSize: 2000,
+  configFileBytes: 1 * MiB,
+  configDepth: 32,
+  clientStateLength: 2 * MiB,
+} as const

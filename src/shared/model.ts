@@ -1,0 +1,101 @@
+import { z } from 'zod'
+
+export const projectSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  path: z.string(),
+  isGit: z.boolean(),
+  defaultBranch: z.string().optional(),
+  createdAt: z.number(),
+})
+export type Project = z.infer<typeof projectSchema>
+
+export const taskSchema = z.object({
+  id: z.string(),
+  projectId: z.string(),
+  title: z.string(),
+  /** Where its sessions run. */
+  path: z.string(),
+  /** The root of its worktree. Absent when the task works in the project's own folder. */
+  worktree: z.string().optional(),
+  branch: z.string().nullable(),
+  base: z.string().nullable(),
+  warnings: z.array(z.string()),
+  createdAt: z.number(),
+})
+export type Task = z.infer<typeof taskSchema>
+
+export const stateSchema = z.enum(['starting', 'idle', 'busy', 'waiting', 'unknown', 'stopping', 'exited'])
+export type State = z.infer<typeof stateSchema>
+
+/** The source that decided a state. */
+export const evidenceSchema = z.enum([
+  'process',
+  'protocol',
+  'osc7501',
+  'status-file',
+  'hooks',
+  'title',
+  'screen',
+  'foreground',
+  'none',
+])
+export type Evidence = z.infer<typeof evidenceSchema>
+
+export const outcomeSchema = z.enum(['done', 'interrupted', 'failed'])
+export type Outcome = z.infer<typeof outcomeSchema>
+
+export const stopEvidenceSchema = z.enum(['clean', 'forced', 'unverified'])
+export type StopEvidence = z.infer<typeof stopEvidenceSchema>
+
+export const sessionSchema = z.object({
+  id: z.string(),
+  provider: z.string(),
+  mode: z.literal('terminal'),
+  name: z.string(),
+  projectId: z.string().optional(),
+  taskId: z.string().optional(),
+  cwd: z.string(),
+  model: z.string().optional(),
+  state: stateSchema,
+  since: z.number(),
+  evidence: evidenceSchema,
+  detail: z.string().optional(),
+  outcome: outcomeSchema.optional(),
+  unread: z.boolean(),
+  pid: z.number().optional(),
+  /** The agent's own id for the conversation, which a resume continues. */
+  conversationId: z.string().optional(),
+  /** An agent that the user started by hand in this shell. */
+  guest: z.object({ provider: z.string(), name: z.string(), exited: z.boolean() }).optional(),
+  exit: z.object({ code: z.number().nullable(), signal: z.string().nullable() }).optional(),
+  stop: stopEvidenceSchema.optional(),
+  createdAt: z.number(),
+})
+export type Session = z.infer<typeof sessionSchema>
+
+export const providerSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  kind: z.enum(['agent', 'shell', 'custom']),
+  installed: z.boolean(),
+  path: z.string().optional(),
+  version: z.string().optional(),
+  problem: z.string().optional(),
+  /** The command that installs it. */
+  install: z.string().optional(),
+})
+export type ProviderInfo = z.infer<typeof providerSchema>
+
+/** One entry of the change log. */
+export type Change =
+  | { type: 'project.updated'; projectId: string; project: Project }
+  | { type: 'project.removed'; projectId: string }
+  | { type: 'task.updated'; projectId: string; taskId: string; task: Task }
+  | { type: 'task.removed'; projectId: string; taskId: string }
+  | { type: 'session.updated'; projectId?: string; sessionId: string; session: Session }
+  | { type: 'session.removed'; projectId?: string; sessionId: string }
+  | { type: 'settings.updated' }
+
+/** `reload` means that the log no longer reaches back far enough: list everything again. */
+export type EngineEvent = { seq: number } & (Change | { type: 'reload' })

@@ -1,0 +1,36 @@
+import { z } from 'zod'
+import { argumentList, path, text } from './fields'
+
+/** Programs that an agent may start but that belong to the user. A `*` matches against the command line. */
+export const DEFAULT_SPARE = [
+  ...['chrome', 'google-chrome', 'Google Chrome', 'chromium', 'firefox', 'firefox-esr', 'firefox-bin'],
+  ...['msedge', 'brave', 'Safari', 'code', 'cursor', 'zed', 'zed-editor', 'idea', 'sublime_text'],
+  ...['tmux', 'tmux: server', 'screen', 'ssh-agent', 'gpg-agent', 'keyboxd', 'ssh: * [mux]'],
+  ...['watchman', 'sccache', 'adb', 'bazel(*', '*GradleDaemon*', '*git*fsmonitor--daemon*'],
+  ...['*git*credential-cache--daemon*', 'muster'],
+]
+
+export const settingsSchema = z.object({
+  theme: z.enum(['system', 'light', 'dark']).default('system'),
+  fontSize: z.number().min(8).max(32).default(13),
+  fontFamily: text(200).default(''),
+  scrollback: z.int().min(0).max(100_000).default(5000),
+  gpu: z.boolean().default(true),
+  shell: text(4096).default(''),
+  worktreeRoot: path.default('~/muster'),
+  branchPrefix: text(100)
+    .regex(/^(?!.*\/\/)(\w[\w/-]*)?$/, 'may hold letters, digits, "-", "_" and "/"')
+    .default('muster/'),
+  spare: z.array(text(200).min(1)).max(500).default(DEFAULT_SPARE),
+  providers: z
+    .record(z.string(), z.strictObject({ path: path.optional(), args: argumentList.optional() }))
+    .default({}),
+})
+export type Settings = z.infer<typeof settingsSchema>
+
+export const settingsFileSchema = z.object({
+  settings: settingsSchema,
+  path: z.string(),
+  problems: z.array(z.string()),
+})
+export type SettingsFile = z.infer<typeof settingsFileSchema>

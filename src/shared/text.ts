@@ -1,0 +1,32 @@
+const graphemes = new Intl.Segmenter()
+
+/** Makes foreign text fit for a label: one line, no control characters, at most `length` code units. */
+export function oneLine(text: string, length: number): string {
+  const flat = text
+    .slice(0, length * 16)
+    .replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, ' ')
+    .trim()
+  if (flat.length <= length) return flat
+  let cut = ''
+  for (const { segment } of graphemes.segment(flat)) {
+    if (cut.length + segment.length >= length) break
+    cut += segment
+  }
+  return `${cut.trimEnd()}…`
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : noun.endsWith('s') ? 'es' : 's'}`
+}
+
+export function formatBytes(bytes: number): string {
+  const units = ['B', 'KB', 'MB', 'GB', 'TB']
+  const power = Math.min(units.length - 1, Math.floor(Math.log2(Math.max(1, bytes)) / 10))
+  const value = bytes / 1024 ** power
+  return `${Number(value.toFixed(value < 10 ? 1 : 0))} ${units[power]}`
+}
+
+/** Quotes text as one word for a POSIX shell. */
+export function quotePosix(word: string): string {
+  return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`
+}
