@@ -11,6 +11,7 @@ test('real Claude Code and Codex work side by side, and the state shown is true 
   model,
   launch,
 }) => {
+  test.slow()
   const repository = world.repository()
   installClaude(world, model, [repository])
   installCodex(world, model, [repository])
@@ -91,6 +92,7 @@ test('real Claude Code and Codex work side by side, and the state shown is true 
       await expect
         .poll(async () => (await app.screen().innerText()).split('Delegate')[1])
         .toContain('Tool finished.')
+      await app.pane().hover()
       await app.row(title).hover()
       if (title === CODEX) await expect(page.getByRole('tooltip')).toContainText('A subagent is running')
       expect(await app.state(title).innerText()).toBe('Working')
@@ -117,9 +119,7 @@ test('real Claude Code and Codex work side by side, and the state shown is true 
     await expect.poll(() => app.evaluateInWindow(read)).toEqual(screens)
 
     await app.evaluateInWindow('window.isBeforeCrash = true')
-    await app.electron.evaluate(({ BrowserWindow }) =>
-      BrowserWindow.getAllWindows()[0]?.webContents.forcefullyCrashRenderer(),
-    )
+    await app.crashRenderer()
     await expect
       .poll(() => app.evaluateInWindow(`window.isBeforeCrash ? 'old page' : ${read}`))
       .toEqual(screens)

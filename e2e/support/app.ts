@@ -25,7 +25,7 @@ export class Window {
   press = (key: string) => this.page.keyboard.press(key)
   shortcut = (key: string) => this.press(`Control+Shift+${key}`)
   button = (name: string | RegExp) => this.page.getByRole('button', { name, exact: true })
-  row = (title: string) => this.page.locator('[data-task]', { hasText: title })
+  row = (title: string) => this.page.locator('[data-task]', { has: this.page.getByText(title) })
   state = (title: string) => this.row(title).locator('[data-state-word]')
   pane = (index = 0) => this.page.locator('[data-terminal]').nth(index)
   screen = (index = 0) => this.pane(index).locator('.xterm-rows')
@@ -145,6 +145,15 @@ export class App extends Window {
       const page = BrowserWindow.getAllWindows().find((window) => window.getTitle() === 'Muster')?.webContents
       return page && !page.isCrashed() && !page.isLoading() ? page.executeJavaScript(code) : undefined
     }, script)
+  }
+
+  /** Resolves when the app has loaded the page again. */
+  crashRenderer(): Promise<void> {
+    return this.electron.evaluate(({ BrowserWindow }) => {
+      const page = BrowserWindow.getAllWindows()[0]?.webContents
+      page?.forcefullyCrashRenderer()
+      return new Promise<void>((resolve) => page?.once('did-finish-load', () => resolve()))
+    })
   }
 
   clickMenu(id: string): Promise<void> {

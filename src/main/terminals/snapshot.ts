@@ -83,7 +83,7 @@ export function serialize(terminal: Terminal, scrollback: number): string {
     // No cursor move leaves a wrap pending; printing the last character again does.
     const column = terminal.cols - (line.getCell(terminal.cols - 1)?.getWidth() === 0 ? 2 : 1)
     writer.text += moveTo(row, column)
-    writer.paintCells(line, column)
+    if (!writer.paintCells(line, column)) writer.text += ' '
   } else {
     writer.text += moveTo(row, active.cursorX)
   }

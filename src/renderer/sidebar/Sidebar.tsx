@@ -38,7 +38,10 @@ function CommandRow({
       onClick={() => runCommand(command)}
     >
       {children}
-      <span className="ml-auto flex opacity-0 group-hover:opacity-100 group-focus-visible:opacity-100">
+      <span
+        aria-hidden
+        className="ml-auto flex opacity-0 group-hover:opacity-100 group-focus-visible:opacity-100"
+      >
         <Shortcut command={command} />
       </span>
     </button>

@@ -35,12 +35,12 @@ export function appearance(
   theme: 'light' | 'dark',
   { fontSize, fontFamily }: Pick<Settings, 'fontSize' | 'fontFamily'>,
 ): ITerminalOptions {
-  // Agents choose their colours for a dark background unless they are told otherwise.
+  // Agents choose their colours once, and have to stay readable when the theme changes.
   return {
     theme: xtermTheme(theme),
     fontSize,
     fontFamily: fontStack(fontFamily),
-    minimumContrastRatio: theme === 'light' ? 3 : 1,
+    minimumContrastRatio: 3,
   }
 }
 
@@ -78,7 +78,6 @@ export function createTerminal(options: ITerminalOptions): Terminal {
   const terminal = new Terminal({
     ...options,
     allowProposedApi: true,
-    lineHeight: 1.1,
     macOptionClickForcesSelection: true,
     scrollbar: { width: 8 },
     vtExtensions: { colorSchemeQuery: false },

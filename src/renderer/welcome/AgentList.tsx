@@ -40,7 +40,7 @@ export function AgentList(): ReactElement {
     <section className="flex flex-col gap-2">
       <div className="flex items-center justify-between">
         <h2 className="font-medium text-soft">Agents on this machine</h2>
-        <Button look="quiet" className="-mr-2.5 font-normal" onClick={() => run(() => refreshProviders())}>
+        <Button look="quiet" className="font-normal" onClick={() => run(() => refreshProviders())}>
           <RefreshCw />
           {isRunning ? 'Checking…' : 'Check again'}
         </Button>

@@ -1,0 +1,68 @@
+import { expect } from '@playwright/test'
+import { test } from '../support/app'
+import { openInChromium } from '../support/browser'
+import { TestEngine } from '../support/engine'
+
+const TERMINALS = 40
+
+test('forty terminals are all drawn with WebGL on a few contexts, and a lost context falls back', async ({
+  world,
+}) => {
+  const setUp = await TestEngine.start(world)
+  for (let number = 0; number < TERMINALS; number++) {
+    const { id: taskId } = await setUp.task(world.home, { title: `Task ${number}` })
+    await setUp.reaches(await setUp.run(`printf '\\033[?25l${'#'.repeat(number + 1)}'`, { taskId }), {
+      state: 'exited',
+    })
+  }
+  await setUp.stop()
+
+  const { browser, engine, window: app, open } = await openInChromium(world)
+  const { page } = app
+  await page.addInitScript(() => {
+    const contexts: Set<unknown> = ((window as any).contexts = new Set())
+    const getContext = Object.getOwnPropertyDescriptor(HTMLCanvasElement.prototype, 'getContext')?.value
+    HTMLCanvasElement.prototype.getContext = function (
+      this: HTMLCanvasElement,
+      kind: string,
+      options: object,
+    ) {
+      const context = getContext.call(this, kind, { ...options, preserveDrawingBuffer: true })
+      if (kind === 'webgl2' && context) contexts.add(context)
+      return context
+    } as never
+  })
+  await open()
+  await app.button('Needs you').waitFor()
+
+  /** How many contexts are alive, and how many cells of the newest one's first row have ink in them. */
+  const drawn = () =>
+    page.evaluate(() => {
+      const alive = [...(window as any).contexts].filter((gl) => !gl.isContextLost())
+      const { canvas } = alive.at(-1) ?? {}
+      const pixels = new OffscreenCanvas(800, 16).getContext('2d')
+      if (!canvas || !pixels) return { alive: alive.length }
+      pixels.drawImage(canvas, 0, 0)
+      const cellWidth = canvas.width / 120
+      const hasInk = (cell: number) =>
+        pixels.getImageData(cell * cellWidth + 1, 0, cellWidth - 2, 16).data.some((value) => value < 160)
+      return {
+        alive: alive.length,
+        cells: Array.from({ length: 50 }, (_, cell) => cell).filter(hasInk).length,
+      }
+    })
+
+  for (let visit = 0; visit <= TERMINALS; visit++) {
+    await app.shortcut('ArrowUp')
+    await expect.poll(drawn, { intervals: [30] }).toEqual({ alive: 1, cells: (visit % TERMINALS) + 1 })
+  }
+
+  await expect(app.screen()).toHaveCount(0)
+  await page.evaluate(() =>
+    [...(window as any).contexts].at(-1).getExtension('WEBGL_lose_context').loseContext(),
+  )
+  await expect(app.screen()).toHaveText('#')
+  expect(app.errors).toEqual([])
+  await browser.close()
+  await engine.stop()
+})
