@@ -29,6 +29,7 @@ export default defineConfig({
           cli: 'src/main/cli/main.ts',
           'mirror-worker': 'src/main/terminals/mirror-worker.ts',
           supervisor: 'src/main/processes/supervisor-main.ts',
+          'demo-agent': 'src/main/providers/demo/agent-main.ts',
           hook: 'src/main/sessions/hook-main.ts',
         },
       },

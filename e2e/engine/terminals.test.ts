@@ -175,7 +175,7 @@ test('no child inherits a terminal, and closed terminals leave no descriptor', a
   expect(world.read('git-descriptors')).toMatch(/0 -> socket/)
   expect(world.read('git-descriptors')).not.toMatch(/ptmx|muster\.db/)
 
-  const churn = async () => void (await engine.call('sessions.remove', { id: await engine.run('sleep 600') }))
+  const churn = async () => engine.call('sessions.remove', { id: await engine.run('sleep 600') })
   await churn()
   const baseline = descriptors(engine.pid).length
   await inBatches(200, 10, churn)

@@ -30,6 +30,7 @@ export class World {
     PATH: `${this.bin}:/usr/bin:/bin`,
     SHELL: '/bin/bash',
     LANG: 'C.UTF-8',
+    GIT_CONFIG_NOSYSTEM: '1',
   }
 
   constructor() {

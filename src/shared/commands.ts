@@ -1,7 +1,7 @@
 /** The one table of commands. The menu, the palette and the keyboard are all built from it. */
 export interface CommandSpec {
   title: string
-  menu?: 'File' | 'Edit' | 'View' | 'Go' | 'Session'
+  menu?: 'File' | 'Edit' | 'View' | 'Go' | 'Task' | 'Session'
   /** Pressed with Cmd on macOS and with Ctrl+Shift elsewhere, so plain Ctrl keys always reach the terminal. */
   key?: string
   /** Starts a new group in its menu. */
@@ -11,6 +11,9 @@ export interface CommandSpec {
 const table = {
   'task.new': { title: 'New Task…', menu: 'File', key: 'N' },
   'project.add': { title: 'Add Project…', menu: 'File', key: 'O' },
+  'project.settings': { title: 'Project Settings…', menu: 'File' },
+  'project.remove': { title: 'Remove Project…', menu: 'File' },
+  'app.demo': { title: 'Try a Demo', menu: 'File' },
   'app.settings': { title: 'Settings…', menu: 'File', key: ',', separated: true },
 
   'terminal.copy': { title: 'Copy', key: 'C' },
@@ -26,11 +29,22 @@ const table = {
   'view.reload': { title: 'Reload Window', menu: 'View' },
 
   'go.needsYou': { title: 'Next Session That Needs You', menu: 'Go', key: 'J' },
+  'go.board': { title: 'Board', menu: 'Go', key: 'B' },
+  'go.grid': { title: 'Grid', menu: 'Go', key: 'G' },
+  'go.cleanUp': { title: 'Clean Up and Archived Tasks', menu: 'Go' },
   'go.nextTask': { title: 'Next Task', menu: 'Go', key: 'Down', separated: true },
   'go.previousTask': { title: 'Previous Task', menu: 'Go', key: 'Up' },
   'go.nextTab': { title: 'Next Tab', menu: 'Go', key: ']', separated: true },
   'go.previousTab': { title: 'Previous Tab', menu: 'Go', key: '[' },
   'go.nextPane': { title: 'Next Pane', menu: 'Go', key: 'P' },
+
+  'task.rename': { title: 'Rename Task…', menu: 'Task' },
+  'task.pin': { title: 'Pin or Unpin Task', menu: 'Task' },
+  'task.grid': { title: 'Add Task to Grid, or Remove It', menu: 'Task' },
+  'task.setup': { title: 'Run Set-up Again', menu: 'Task' },
+  'task.archive': { title: 'Archive Task…', menu: 'Task', separated: true },
+  'task.restore': { title: 'Restore Task', menu: 'Task' },
+  'task.delete': { title: 'Delete Task…', menu: 'Task' },
 
   'session.shell': { title: 'New Shell', menu: 'Session', key: 'T' },
   'session.splitRight': { title: 'Split Right with a Shell', menu: 'Session', key: 'D' },

@@ -1,8 +1,16 @@
 import { z } from 'zod'
 import { argumentList, id, operand, path, text, wireBytes } from './fields'
 import { LIMITS } from './limits'
-import { projectSchema, providerSchema, sessionSchema, stopEvidenceSchema, taskSchema } from './model'
+import {
+  projectSchema,
+  providerSchema,
+  sessionSchema,
+  sizedPathSchema,
+  stopEvidenceSchema,
+  taskSchema,
+} from './model'
 import type { EngineEvent } from './model'
+import { projectConfigFileSchema } from './project-config'
 import { settingsFileSchema } from './settings'
 
 export const PROTOCOL_VERSION = 1
@@ -64,8 +72,22 @@ export const methods = {
   'projects.list': method(page, { projects: z.array(projectSchema), ...nextPage }),
   'projects.branches': method(
     { id },
-    { branches: z.array(z.string()), defaultBranch: z.string().optional() },
+    {
+      branches: z.array(z.string()),
+      defaultBranch: z.string().optional(),
+      /** Those that a task could adopt. */
+      worktrees: z.array(z.object({ path: z.string(), branch: z.string().optional() })),
+    },
   ),
+  'projects.config': method({ id }, projectConfigFileSchema.shape),
+  'projects.configure': method(
+    { id, values: z.record(z.string(), z.unknown()) },
+    projectConfigFileSchema.shape,
+  ),
+  'projects.trust': method({ id, digest: id }, projectConfigFileSchema.shape),
+  'projects.relocate': method({ id, path }, project),
+  'projects.remove': method({ id }, {}),
+  'demo.start': method(once, project),
 
   'tasks.create': method(
     {
@@ -74,15 +96,46 @@ export const methods = {
       prompt: prompt.optional(),
       base: operand.optional(),
       inPlace: z.boolean().optional(),
+      branch: operand.optional(),
+      worktree: path.optional(),
       ...once,
     },
     task,
   ),
   'tasks.list': method(page, { tasks: z.array(taskSchema), ...nextPage }),
+  'tasks.update': method(
+    {
+      id,
+      title: text(LIMITS.titleLength).optional(),
+      pinned: z.boolean().optional(),
+      dismissWarnings: z.boolean().optional(),
+    },
+    task,
+  ),
+  'tasks.setup': method({ id, skip: z.boolean().optional(), ...once }, task),
+  'tasks.inspect': method(
+    { id },
+    {
+      uncommitted: z.number(),
+      /** What archiving would leave out. */
+      dropped: z.array(sizedPathSchema),
+      /** What deleting would lose, apart from the branch. */
+      losses: z.array(z.string()),
+      /** Commits that only its branch has. */
+      ownCommits: z.number(),
+    },
+  ),
+  'tasks.archive': method({ id }, task),
+  'tasks.restore': method({ id }, task),
+  'tasks.delete': method({ id, force: z.boolean().optional(), deleteBranch: z.boolean().optional() }, {}),
+  'tasks.diskUse': method({ id }, { bytes: z.number() }),
+  'tasks.check': method({}, {}),
+  'tasks.repair': method({ id, path: path.optional() }, task),
 
   'sessions.create': method(
     {
-      provider: id,
+      provider: id.optional(),
+      profile: id.optional(),
       taskId: id.optional(),
       cwd: path.optional(),
       mode: z.enum(['terminal', 'chat']).optional(),

@@ -6,9 +6,18 @@ export const projectSchema = z.object({
   path: z.string(),
   isGit: z.boolean(),
   defaultBranch: z.string().optional(),
+  isDemo: z.boolean().optional(),
+  /** Its folder was moved or deleted outside Muster. */
+  missing: z.boolean().optional(),
   createdAt: z.number(),
 })
 export type Project = z.infer<typeof projectSchema>
+
+export const sizedPathSchema = z.object({ path: z.string(), bytes: z.number() })
+export type SizedPath = z.infer<typeof sizedPathSchema>
+
+const changeSizeSchema = z.object({ files: z.number(), added: z.number(), removed: z.number() })
+export type ChangeSize = z.infer<typeof changeSizeSchema>
 
 export const taskSchema = z.object({
   id: z.string(),
@@ -20,7 +29,26 @@ export const taskSchema = z.object({
   worktree: z.string().optional(),
   branch: z.string().nullable(),
   base: z.string().nullable(),
+  /** What it was made from: a new branch, an existing branch, an existing worktree, or the project's folder. */
+  origin: z.enum(['new', 'branch', 'worktree', 'folder']),
   warnings: z.array(z.string()),
+  ports: z.object({ first: z.number(), last: z.number() }).optional(),
+  setup: z
+    .object({
+      state: z.enum(['untrusted', 'copying', 'running', 'failed', 'skipped', 'done']),
+      sessionId: z.string().optional(),
+      problem: z.string().optional(),
+    })
+    .optional(),
+  /** Against its base, with uncommitted work. */
+  changes: changeSizeSchema.optional(),
+  pinned: z.boolean().optional(),
+  missing: z.boolean().optional(),
+  operation: z.enum(['archiving', 'restoring', 'deleting', 'mending']).optional(),
+  archived: z.boolean(),
+  archivedAt: z.number().optional(),
+  /** What its archive does not hold. */
+  dropped: z.array(sizedPathSchema).optional(),
   createdAt: z.number(),
 })
 export type Task = z.infer<typeof taskSchema>
@@ -57,6 +85,9 @@ export const sessionSchema = z.object({
   taskId: z.string().optional(),
   cwd: z.string(),
   model: z.string().optional(),
+  profile: z.string().optional(),
+  /** Set when it runs a command from `muster.json`. */
+  role: z.enum(['setup']).optional(),
   state: stateSchema,
   since: z.number(),
   evidence: evidenceSchema,
@@ -84,6 +115,8 @@ export const providerSchema = z.object({
   problem: z.string().optional(),
   /** The command that installs it. */
   install: z.string().optional(),
+  /** The permission modes that a launch profile can ask of it. */
+  permissions: z.array(z.string()).optional(),
 })
 export type ProviderInfo = z.infer<typeof providerSchema>
 

@@ -3,12 +3,55 @@ import { argumentList, path, text } from './fields'
 
 /** Programs that an agent may start but that belong to the user. A `*` matches against the command line. */
 export const DEFAULT_SPARE = [
-  ...['chrome', 'google-chrome', 'Google Chrome', 'chromium', 'firefox', 'firefox-esr', 'firefox-bin'],
-  ...['msedge', 'brave', 'Safari', 'code', 'cursor', 'zed', 'zed-editor', 'idea', 'sublime_text'],
-  ...['tmux', 'tmux: server', 'screen', 'ssh-agent', 'gpg-agent', 'keyboxd', 'ssh: * [mux]'],
-  ...['watchman', 'sccache', 'adb', 'bazel(*', '*GradleDaemon*', '*git*fsmonitor--daemon*'],
-  ...['*git*credential-cache--daemon*', 'muster'],
+  'chrome',
+  'google-chrome',
+  'Google Chrome',
+  'chromium',
+  'firefox',
+  'firefox-esr',
+  'firefox-bin',
+  'msedge',
+  'brave',
+  'Safari',
+  'code',
+  'cursor',
+  'zed',
+  'zed-editor',
+  'idea',
+  'sublime_text',
+  'tmux',
+  'tmux: server',
+  'screen',
+  'ssh-agent',
+  'gpg-agent',
+  'keyboxd',
+  'ssh: * [mux]',
+  'watchman',
+  'sccache',
+  'adb',
+  'bazel(*',
+  '*GradleDaemon*',
+  '*git*fsmonitor--daemon*',
+  '*git*credential-cache--daemon*',
+  'muster',
 ]
+
+export const PERMISSIONS = ['ask', 'edit', 'plan', 'bypass'] as const
+export type Permissions = (typeof PERMISSIONS)[number]
+
+const profileSchema = z.strictObject({
+  name: text(100).min(1),
+  provider: text(100).min(1),
+  args: argumentList.optional(),
+  permissions: z.enum(PERMISSIONS).optional(),
+  env: z
+    .record(
+      z.string().regex(/^[A-Za-z_]\w*$/),
+      z.union([text(32_000), z.number(), z.boolean()]).transform(String),
+    )
+    .optional(),
+})
+export type Profile = z.infer<typeof profileSchema>
 
 export const settingsSchema = z.object({
   theme: z.enum(['system', 'light', 'dark']).default('system'),
@@ -21,6 +64,15 @@ export const settingsSchema = z.object({
   branchPrefix: text(100)
     .regex(/^(?!.*\/\/)(\w[\w/-]*)?$/, 'may hold letters, digits, "-", "_" and "/"')
     .default('muster/'),
+  archiveIgnoredMb: z.number().min(0).max(100_000).default(100),
+  profiles: z
+    .array(profileSchema)
+    .max(100)
+    .refine(
+      (all) => new Set(all.map(({ name }) => name.toLowerCase())).size === all.length,
+      'two profiles have the same name',
+    )
+    .default([]),
   spare: z.array(text(200).min(1)).max(500).default(DEFAULT_SPARE),
   providers: z
     .record(z.string(), z.strictObject({ path: path.optional(), args: argumentList.optional() }))

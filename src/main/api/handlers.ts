@@ -4,10 +4,11 @@ import type { Connection } from './connection'
 import type { Parts } from './parts'
 import type { Handlers } from './rpc'
 import { Subscription } from './subscription'
+import { taskHandlers } from './task-handlers'
 import { terminalHandlers } from './terminal-handlers'
 
 export function createHandlers(parts: Parts): Handlers<Connection> {
-  const { store, settings, catalogue, sessions, projects, creation } = parts
+  const { store, settings, catalogue, sessions } = parts
   const clientState = store.shelf<string>('client')
 
   return {
@@ -41,21 +42,7 @@ export function createHandlers(parts: Parts): Handlers<Connection> {
 
     'providers.list': ({ refresh = false }) => catalogue.list(refresh),
 
-    'projects.add': async ({ path }) => ({ project: await projects.add(path) }),
-    'projects.list'(page) {
-      const { rows, nextCursor } = store.projects.page(page)
-      return { projects: rows, nextCursor }
-    },
-    'projects.branches': ({ id }) => projects.branches(id),
-
-    async 'tasks.create'(params) {
-      await parts.recovered
-      return { task: await creation.create(params) }
-    },
-    'tasks.list'(page) {
-      const { rows, nextCursor } = store.tasks.page(page)
-      return { tasks: rows, nextCursor }
-    },
+    ...taskHandlers(parts),
 
     'sessions.create': async (params) => ({ session: await sessions.create(params) }),
     'sessions.list'(page) {

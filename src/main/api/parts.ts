@@ -1,6 +1,5 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { MusterError, messageOf } from '@shared/errors'
 import { version } from '../../../package.json'
 import { createGit } from '../git/git'
 import { hostSystem } from '../processes/host-system'
@@ -11,13 +10,13 @@ import { PROVIDERS } from '../providers/index'
 import { hookLauncher } from '../sessions/hook-command'
 import { HookServer } from '../sessions/hook-server'
 import { Sessions } from '../sessions/sessions'
-import type { PlaceOf } from '../sessions/sessions'
-import { isFolder, replaceFile } from '../store/files'
+import { replaceFile } from '../store/files'
 import { SettingsStore } from '../store/settings'
 import { Store } from '../store/store'
-import { TaskCreation } from '../tasks/creation'
-import { Projects } from '../tasks/projects'
+import { placeOfTask } from '../tasks/place'
 import { Mirrors } from '../terminals/mirrors'
+import { assembleTasks } from './task-parts'
+import type { TaskParts } from './task-parts'
 
 export interface EngineOptions {
   /** The data folder. */
@@ -31,7 +30,7 @@ export interface EngineOptions {
   log: (line: string) => void
 }
 
-export interface Parts {
+export interface Parts extends TaskParts {
   version: string
   store: Store
   settings: SettingsStore
@@ -40,10 +39,6 @@ export interface Parts {
   hooks: HookServer
   catalogue: Catalogue
   sessions: Sessions
-  projects: Projects
-  creation: TaskCreation
-  /** Settles once what a killed engine left behind has been cleared away. */
-  recovered: Promise<void>
 }
 
 /** Builds the engine's parts and hands each what it needs from the others. */
@@ -75,38 +70,23 @@ export function assemble({ home, scripts, startedFromTerminal, log }: EngineOpti
 
   const mirrors = new Mirrors(join(scripts, 'mirror-worker.js'), log)
   const hooks = new HookServer()
-  const catalogue = new Catalogue(processes, () => settings.current, launcher.command)
-  const placeOf: PlaceOf = (taskId) => {
-    const { projectId, path, title } = store.tasks.get(taskId)
-    if (!isFolder(path)) throw new MusterError('not_found', `The folder of "${title}" is missing: ${path}`)
-    return { projectId, cwd: path, env: { MUSTER_TASK_ID: taskId } }
-  }
+  const catalogue = new Catalogue(processes, () => settings.current, {
+    hookCommand: launcher.command,
+    scripts,
+  })
   const scrollback = (): number => settings.current.scrollback
   const sessions = new Sessions(
     store,
     { processes, catalogue, mirrors, hooks, scratchFolder, scrollback, version },
-    placeOf,
+    (taskId) => placeOfTask(store, taskId),
     log,
   )
 
   const git = createGit(processes)
-  const projects = new Projects(store, git)
-  const creation = new TaskCreation(store, git, () => settings.current)
-  const recovered = swept
-    .then(() => creation.recover())
-    .catch((error: unknown) => log(`Could not clear up after the previous run: ${messageOf(error)}`))
+  const tasks = assembleTasks(
+    { store, git, sessions, log, demoFolder: join(home, 'demo'), settings: () => settings.current },
+    swept,
+  )
 
-  return {
-    version,
-    store,
-    settings,
-    trees,
-    mirrors,
-    hooks,
-    catalogue,
-    sessions,
-    projects,
-    creation,
-    recovered,
-  }
+  return { version, store, settings, trees, mirrors, hooks, catalogue, sessions, ...tasks }
 }

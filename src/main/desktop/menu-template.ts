@@ -43,6 +43,7 @@ export function menuTemplate(platform: NodeJS.Platform, run: (command: CommandId
     { label: 'Edit', submenu: [...editing, ...items('Edit')] },
     { label: 'View', submenu: [...items('View'), separator, ...roles('togglefullscreen', 'toggleDevTools')] },
     { label: 'Go', submenu: items('Go') },
+    { label: 'Task', submenu: items('Task') },
     { label: 'Session', submenu: items('Session') },
     ...(isMac ? roles('windowMenu') : []),
   ]

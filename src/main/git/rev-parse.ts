@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { MusterError } from '@shared/errors'
 import { reasonIn } from './git'
 import type { Git } from './git'
@@ -24,7 +24,7 @@ export async function findRepository(git: Git, folder: string): Promise<Reposito
   if (result.code !== 0)
     throw new MusterError('failed', `Git cannot read ${folder}: ${reasonIn(result.stderr)}`)
   const [commonDir = '', prefix = ''] = result.text.split('\n')
-  return { commonDir, prefix }
+  return { commonDir: resolve(commonDir), prefix }
 }
 
 export async function resolveCommit(git: Git, cwd: string, name: string): Promise<string | undefined> {

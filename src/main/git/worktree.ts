@@ -1,5 +1,5 @@
 import { readFileSync, readdirSync } from 'node:fs'
-import { rm } from 'node:fs/promises'
+import { mkdir, rm, writeFile } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import { isFolder } from '../store/files'
 import type { Git } from './git'
@@ -32,4 +32,58 @@ export async function deleteWorktree(commonDir: string, path: string): Promise<v
   const record = worktreeRecord(commonDir, path)
   for (const folder of record ? [path, record] : [path])
     await rm(folder, { recursive: true, force: true, maxRetries: 5 })
+}
+
+export interface ListedWorktree {
+  path: string
+  branch?: string
+}
+
+/** Every checkout of the repository that still has its folder, the main one first. */
+export async function listWorktrees(git: Git, cwd: string): Promise<ListedWorktree[]> {
+  const { text } = await git(cwd, ['worktree', 'list', '--porcelain', '-z'])
+  return text.split('\0\0').flatMap((block) => {
+    const value = (name: string): string | undefined =>
+      block
+        .split('\0')
+        .find((line) => line.startsWith(name))
+        ?.slice(name.length)
+    const path = value('worktree ')
+    return path && isFolder(path) ? { path: resolve(path), branch: value('branch refs/heads/') } : []
+  })
+}
+
+/** The git folder that a checkout's `.git` is or names, whether or not that exists. */
+export function gitFolderOf(checkout: string): string | undefined {
+  const link = join(checkout, '.git')
+  if (isFolder(link)) return link
+  try {
+    return resolve(checkout, readFileSync(link, 'utf8').replace(/^gitdir: |\r?\n$/g, ''))
+  } catch {
+    return undefined
+  }
+}
+
+export async function linkCheckout(checkout: string, gitFolder: string): Promise<void> {
+  await mkdir(checkout, { recursive: true })
+  await rm(join(checkout, '.git'), { force: true })
+  await writeFile(join(checkout, '.git'), `gitdir: ${gitFolder}\n`)
+}
+
+/**
+ * Writes the files that an index holds into a folder, without touching the index, and says whether it could
+ * write them all. That folder is the work tree meanwhile, so no attributes from anywhere else apply.
+ */
+export async function checkOutIndex(
+  git: Git,
+  gitFolder: string,
+  into: string,
+  mustSucceed = true,
+): Promise<boolean> {
+  await mkdir(into, { recursive: true })
+  const env = { GIT_DIR: gitFolder, GIT_WORK_TREE: into }
+  return (
+    (await git(into, ['checkout-index', '--all', '--force'], { env, allow: mustSucceed ? [] : [1, 128] }))
+      .code === 0
+  )
 }

@@ -1,13 +1,15 @@
 import { homedir } from 'node:os'
 import { MusterError, messageOf } from '@shared/errors'
 import type { ProviderInfo } from '@shared/model'
-import type { Settings } from '@shared/settings'
+import type { Profile, Settings } from '@shared/settings'
 import type { Environment } from '../processes/environment'
 import { loginShell } from '../processes/login-environment'
 import type { Processes } from '../processes/processes'
 import { expandHome } from '../store/home'
 import { PROVIDERS } from './index'
 import { createInstallation, fingerprint } from './installation'
+import type { OwnFiles } from './installation'
+import { findProfile } from './profiles'
 import type { Installation, Provider } from './provider'
 
 const INTERPRETERS = /^(node|bun|deno|python[\d.]*|sh|bash|env)$/
@@ -20,7 +22,7 @@ export class Catalogue {
   constructor(
     private readonly processes: Processes,
     private readonly settings: () => Settings,
-    private readonly hookCommand: string,
+    private readonly own: OwnFiles,
   ) {}
 
   get(id: string): Provider {
@@ -37,6 +39,10 @@ export class Catalogue {
     const isScript = INTERPRETERS.test(programName(argv[0]))
     const program = programName(isScript ? argv.slice(1).find((word) => !word.startsWith('-')) : argv[0])
     return PROVIDERS.find(({ command }) => command === program)
+  }
+
+  profile(name: string): Profile {
+    return findProfile(this.settings(), name)
   }
 
   /** The arguments that the user wants on every launch. */
@@ -63,7 +69,7 @@ export class Catalogue {
     const current = fingerprint(executable)
     const known = this.installations.get(executable)
     if (known?.fingerprint === current) return known.installation
-    const installation = createInstallation(executable, this.processes, this.hookCommand)
+    const installation = createInstallation(executable, this.processes, this.own)
     this.installations.set(executable, { fingerprint: current, installation })
     return installation
   }
@@ -73,11 +79,14 @@ export class Catalogue {
       this.installations.clear()
       await this.processes.refreshEnvironment()
     }
-    const providers = await Promise.all(PROVIDERS.map((provider) => this.describe(provider)))
+    const providers = await Promise.all(
+      PROVIDERS.filter(({ isBundled }) => !isBundled).map((provider) => this.describe(provider)),
+    )
     return { providers, problem: (await this.processes.environment()).problem }
   }
 
   private async programOf(provider: Provider): Promise<string> {
+    if (provider.isBundled) return process.execPath
     const { providers, shell } = this.settings()
     const configured = providers[provider.id]?.path ?? provider.command
     if (configured) return configured
@@ -88,7 +97,14 @@ export class Catalogue {
 
   private async describe(provider: Provider): Promise<ProviderInfo> {
     const { id, name, kind, install } = provider
-    const info: ProviderInfo = { id, name, kind, install, installed: kind === 'custom' }
+    const info: ProviderInfo = {
+      id,
+      name,
+      kind,
+      install,
+      permissions: Object.keys(provider.permissions ?? {}),
+      installed: kind === 'custom',
+    }
     if (kind === 'custom') return info
     try {
       const installation = await this.locate(provider)

@@ -1,11 +1,15 @@
 import { claude } from './claude'
 import { codex } from './codex'
 import { custom } from './custom'
+import { demo } from './demo'
+import { FILES, SCRIPTS } from './demo/script'
 import type { Provider } from './provider'
 import { shell } from './shell'
 
 /** In the order that the window lists them. */
-export const PROVIDERS: readonly Provider[] = [claude, codex, shell, custom]
+export const PROVIDERS: readonly Provider[] = [claude, codex, shell, custom, demo]
 
 /** How a program is read when no provider recognises it. */
 export const FALLBACK_PROVIDER = custom
+
+export const DEMO = { provider: demo.id, files: FILES, prompts: Object.keys(SCRIPTS) }

@@ -7,17 +7,15 @@ import { findVersion } from './version'
 
 const ASK_TIMEOUT_MS = 10_000
 
+export type OwnFiles = Pick<Installation, 'hookCommand' | 'scripts'>
+
 /** Changes when an update replaces the executable or points its link elsewhere. */
 export function fingerprint(executable: string): string {
   const { size, mtimeMs, ctimeMs } = statSync(executable)
   return [realpathSync(executable), size, mtimeMs, ctimeMs].join()
 }
 
-export function createInstallation(
-  executable: string,
-  processes: Processes,
-  hookCommand: string,
-): Installation {
+export function createInstallation(executable: string, processes: Processes, own: OwnFiles): Installation {
   const facts = new Map<string, Promise<unknown>>()
 
   function remember<Value>(key: string, compute: () => Promise<Value>): Promise<Value> {
@@ -53,5 +51,5 @@ export function createInstallation(
     return version
   }
 
-  return { executable, processes, hookCommand, ask, remember, version: () => remember('version', askVersion) }
+  return { executable, processes, ...own, ask, remember, version: () => remember('version', askVersion) }
 }

@@ -1,5 +1,6 @@
 import type { Unsubscribe } from '@shared/emitter'
 import type { Outcome, ProviderInfo } from '@shared/model'
+import type { Permissions } from '@shared/settings'
 import type { Environment } from '../processes/environment'
 import type { Processes } from '../processes/processes'
 import type { AgentSignal, Reading } from './signals'
@@ -15,6 +16,8 @@ export interface Installation {
   version(): Promise<string>
   /** A shell command that posts its input to the address in `MUSTER_HOOK_URL`. The same for every launch. */
   hookCommand: string
+  /** The folder of Muster's own built scripts. */
+  scripts: string
 }
 
 export interface LaunchRequest {
@@ -69,6 +72,10 @@ export interface Provider {
   /** The name of its executable. */
   command?: string
   install?: string
+  /** It is part of Muster, and is not offered as a choice. */
+  isBundled?: boolean
+  /** The flags for each permission mode that it has. */
+  permissions?: Partial<Record<Permissions, string[]>>
   /** Variables that it sets for its children, which would make a new agent take itself for a subagent. */
   markers?: string[]
   /** Sent one after the other. */

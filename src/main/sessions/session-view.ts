@@ -10,6 +10,7 @@ const NOTEWORTHY_JOB_MS = 10_000
 function isNews(before: Session, after: Session, now: number): boolean {
   if (before.state === 'stopping' || after.state === before.state) return false
   if (after.state === 'waiting') return true
+  if (after.role) return after.outcome === 'failed'
   if (after.state !== 'idle' && after.state !== 'exited' && after.state !== 'unknown') return false
   if (after.outcome && after.outcome !== before.outcome) return true
   return (

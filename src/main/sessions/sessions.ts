@@ -5,11 +5,12 @@ import { MusterError, messageOf } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
 import type { Session, StopEvidence } from '@shared/model'
 import { formatBytes } from '@shared/text'
-import type { Environment } from '../processes/environment'
+import { applyProfile } from '../providers/profiles'
 import { isFolder } from '../store/files'
 import type { Shelf } from '../store/shelf'
 import type { Store } from '../store/store'
 import type { Terminal } from '../terminals/terminal'
+import type { Place } from './place'
 import { packScreen, reviveTerminal } from './saved-screens'
 import type { SavedScreen } from './saved-screens'
 import { orphaned, withRun } from './session-view'
@@ -22,10 +23,13 @@ const PUBLISH_BURST = 8
 const PUBLISH_GAP_MS = 50
 
 /** What a resume repeats. It can hold private text, so it stays out of the session that clients see. */
-type Recipe = Pick<RunSpec, 'program' | 'args' | 'prompt'>
+type Recipe = Pick<RunSpec, 'program' | 'args' | 'prompt' | 'job'>
 
-/** Where a task's sessions run. It refuses a task that cannot take one. */
-export type PlaceOf = (taskId: string) => { projectId: string; cwd: string; env: Environment }
+interface Extras {
+  resume?: string
+  /** A command from `muster.json`, as opposed to an agent. */
+  job?: Pick<Session, 'role' | 'name'> & { detail: string }
+}
 
 /** The life of every session: create, resume, stop and remove. */
 export class Sessions {
@@ -39,7 +43,7 @@ export class Sessions {
   constructor(
     private readonly store: Store,
     private readonly services: RunServices,
-    private readonly placeOf: PlaceOf,
+    private readonly placeOf: (taskId: string) => Place,
     private readonly log: (line: string) => void,
   ) {
     this.recipes = store.shelf('recipes')
@@ -49,9 +53,18 @@ export class Sessions {
     }
   }
 
-  async create(params: Params<'sessions.create'>, resume?: string): Promise<Session> {
+  async create(params: Params<'sessions.create'>, { resume, job }: Extras = {}): Promise<Session> {
     const { taskId, mode = 'terminal', prompt, model, command, args = [] } = params
-    const provider = this.services.catalogue.get(params.provider)
+    const { catalogue } = this.services
+    const profile = params.profile === undefined ? undefined : catalogue.profile(params.profile)
+    const providerId = params.provider ?? profile?.provider
+    if (!providerId || (profile && profile.provider !== providerId)) {
+      throw new MusterError(
+        'invalid',
+        'A session needs a "provider", or a "profile" and no other provider than its own.',
+      )
+    }
+    const provider = catalogue.get(providerId)
     if (mode !== 'terminal')
       throw new MusterError('unsupported', `${provider.name} runs in terminal mode only.`)
     if (Buffer.byteLength(prompt ?? '') > LIMITS.promptBytes) {
@@ -72,7 +85,12 @@ export class Sessions {
       mode,
       taskId,
       model,
-      name: provider.kind === 'custom' && command?.[0] ? basename(command[0]) : provider.name,
+      profile: profile?.name,
+      role: job?.role,
+      name:
+        job?.name ??
+        profile?.name ??
+        (provider.kind === 'custom' && command?.[0] ? basename(command[0]) : provider.name),
       projectId: place?.projectId,
       cwd: place?.cwd ?? params.cwd ?? '',
       state: 'starting',
@@ -85,9 +103,10 @@ export class Sessions {
       program: command?.[0],
       args: [...(command?.slice(1) ?? []), ...args],
       prompt: prompt || undefined,
+      job: job?.detail,
     }
     const size = { cols: params.cols ?? DEFAULT_SIZE.cols, rows: params.rows ?? DEFAULT_SIZE.rows }
-    return this.launch(session, { ...recipe, size, resume, env: place?.env ?? {} }, recipe)
+    return this.launch(session, recipe, place, { size, resume })
   }
 
   /** Starts an exited session again on its own conversation. For a shell whose agent died, starts that agent. */
@@ -97,7 +116,10 @@ export class Sessions {
     if (session.state !== 'exited' && guest?.exited) {
       const place = session.taskId ? { taskId: session.taskId } : { cwd: session.cwd }
       const command = guest.provider.kind === 'agent' ? undefined : guest.argv
-      const successor = await this.create({ provider: guest.provider.id, command, ...place }, conversationId)
+      const successor = await this.create(
+        { provider: guest.provider.id, command, ...place },
+        { resume: conversationId },
+      )
       this.runs.get(id)?.forgetGuest()
       return successor
     }
@@ -105,15 +127,20 @@ export class Sessions {
       throw new MusterError('conflict', 'That session is still running, so there is nothing to resume.')
     }
 
+    if (session.role)
+      throw new MusterError(
+        'unsupported',
+        `${session.name} is started from its task, with what muster.json says now.`,
+      )
+
     const recipe = this.recipes.get(id) ?? { args: [] }
-    const { cwd, env } = session.taskId ? this.placeOf(session.taskId) : { cwd: session.cwd, env: {} }
+    const place = session.taskId ? this.placeOf(session.taskId) : undefined
     const isAgent = this.services.catalogue.get(session.provider).kind !== 'shell'
     const resume = isAgent ? session.conversationId : undefined
-    return this.launch(
-      { ...session, cwd, unread: false },
-      { ...recipe, size: this.terminal(id).size, resume, env },
-      recipe,
-    )
+    return this.launch({ ...session, cwd: place?.cwd ?? session.cwd, unread: false }, recipe, place, {
+      size: this.terminal(id).size,
+      resume,
+    })
   }
 
   async interrupt(id: string): Promise<Session> {
@@ -141,6 +168,15 @@ export class Sessions {
       .all()
       .filter((session) => belongs(session) && this.runs.has(session.id))
     return Promise.all(running.map(async ({ id }) => (await this.stop(id)).stop))
+  }
+
+  async removeAll(taskId: string): Promise<void> {
+    await Promise.all(
+      this.store.sessions
+        .all()
+        .filter((session) => session.taskId === taskId)
+        .map(({ id }) => this.remove(id)),
+    )
   }
 
   async remove(id: string): Promise<void> {
@@ -175,14 +211,29 @@ export class Sessions {
 
   private launch(
     session: Session,
-    spec: Omit<RunSpec, 'sessionId' | 'provider' | 'cwd'>,
     recipe: Recipe,
+    place: Place | undefined,
+    spec: Pick<RunSpec, 'size' | 'resume'>,
   ): Promise<Session> {
     const { id, cwd, model, taskId } = session
     if (!isAbsolute(cwd)) throw new MusterError('invalid', `"cwd" must be an absolute path, not ${cwd}.`)
     if (!isFolder(cwd)) throw new MusterError('not_found', `The folder ${cwd} does not exist.`)
-    const provider = this.services.catalogue.get(session.provider)
-    const run = new TerminalRun(this.services, { ...spec, sessionId: id, provider, cwd, model })
+    const { catalogue } = this.services
+    const provider = catalogue.get(session.provider)
+    // Read at each launch, so that its environment, which may hold keys, is kept only in the settings.
+    const profile =
+      session.profile === undefined ? undefined : applyProfile(catalogue.profile(session.profile), provider)
+    const run = new TerminalRun(this.services, {
+      ...recipe,
+      ...spec,
+      sessionId: id,
+      provider,
+      cwd,
+      model,
+      args: [...(profile?.args ?? []), ...recipe.args],
+      env: { ...place?.env, ...profile?.env },
+      gate: provider.kind === 'shell' || session.role ? undefined : place?.gate,
+    })
 
     const launched = run.start().then(() => {
       this.discardTerminal(id)

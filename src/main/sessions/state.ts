@@ -1,6 +1,7 @@
 // The state function: pure, so that every order of signals can be tested.
 import type { Evidence, Outcome, State } from '@shared/model'
 import type { AgentSignal, Reading, Source } from '../providers/signals'
+import type { Hold } from './place'
 
 export type Signal =
   | AgentSignal
@@ -8,6 +9,8 @@ export type Signal =
   | { type: 'job'; command: string | null; isAgent?: boolean; silentEnd?: Outcome }
   /** Something to show beside "idle", such as a command that outlived an interrupt. */
   | { type: 'note'; text?: string }
+  /** Why it has not been launched yet. */
+  | { type: 'held'; hold?: Hold }
   /** The time for a first signal has passed. */
   | { type: 'settled' }
   | { type: 'stopping' }
@@ -27,6 +30,7 @@ export interface Facts {
   subagents: ReadonlySet<string>
   screen: { dialog?: string; startupMenu?: string }
   note?: string
+  hold?: Hold
   job?: { command: string | null; isAgent?: boolean }
   isTurnOpen: boolean
   ending?: { outcome: Outcome; detail?: string }
@@ -117,6 +121,8 @@ function apply(facts: Facts, signal: Signal): Facts {
     }
     case 'prompted':
       return { ...facts, isTurnOpen: true, ending: undefined, titleSpinsAtStart: false }
+    case 'held':
+      return { ...facts, hold: signal.hold }
     case 'note':
       return { ...facts, note: signal.text }
     case 'tool-finished':
@@ -219,9 +225,11 @@ function workingStatus(
 }
 
 export function statusOf(facts: Facts): Status {
-  const { phase, ending, job, note } = facts
+  const { phase, ending, job, note, hold } = facts
   if (phase === 'stopping') return { state: 'stopping', evidence: 'process' }
   if (phase === 'exited') return { state: 'exited', evidence: 'process', ...ending }
+  if (hold)
+    return { state: hold.needsUser ? 'waiting' : 'starting', evidence: 'process', detail: hold.detail }
 
   const main = strongest(facts)
   const active = blockingStatus(facts, main) ?? workingStatus(facts, main)

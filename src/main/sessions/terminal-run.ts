@@ -17,6 +17,7 @@ import { Terminal } from '../terminals/terminal'
 import type { HookServer } from './hook-server'
 import { Observer } from './observer'
 import type { Guest } from './observer'
+import type { Gate } from './place'
 import { initialFacts, reduce, statusOf } from './state'
 import type { Facts, Signal, Status } from './state'
 
@@ -51,6 +52,16 @@ export interface RunSpec {
   prompt?: string
   model?: string
   resume?: string
+  /** Holds the launch back while its task is not ready. */
+  gate?: Gate
+  /** It runs a plain command, described by this, and is busy for as long as it lives. */
+  job?: string
+}
+
+interface Prepared {
+  executable: string
+  args: string[]
+  env: Environment
 }
 
 function describeFailure({ code, signal }: Exit): string | undefined {
@@ -95,10 +106,13 @@ export class TerminalRun {
     return statusOf(this.facts)
   }
 
-  /** Either the program runs afterwards, or nothing is left of the attempt. */
+  /** Either the program runs or waits at its gate afterwards, or nothing is left of the attempt. */
   async start(): Promise<void> {
+    const { gate } = this.spec
     try {
-      this.spawn(await this.prepare())
+      const prepared = await this.prepare()
+      if (gate?.hold()) this.waitAt(gate, prepared)
+      else this.spawn(prepared)
     } catch (error) {
       this.tree?.release()
       this.cleanUp()
@@ -128,8 +142,25 @@ export class TerminalRun {
     return (this.stopping ??= this.stopTree())
   }
 
+  private waitAt(gate: Gate, prepared: Prepared): void {
+    const stopListening = gate.onChange(() => {
+      if (this.tree || this.stopping) return
+      this.signal({ type: 'held', hold: gate.hold() })
+      try {
+        if (!gate.hold()) this.spawn(prepared)
+      } catch (error) {
+        this.terminal.show(Buffer.from(messageOf(error)))
+        this.terminal.end({ code: 1, signal: null })
+      }
+      this.changed.emit()
+    })
+    this.cleanUps.push(stopListening)
+    this.signal({ type: 'held', hold: gate.hold() })
+  }
+
   private async stopTree(): Promise<StopEvidence> {
     this.signal({ type: 'stopping' })
+    if (this.pid === undefined && !this.exit) this.terminal.end({ code: null, signal: null })
     const evidence = (await this.tree?.stop()) ?? 'clean'
     await Promise.race([this.hasExited, delay(EXIT_REPORT_MS, undefined, { ref: false })])
     if (evidence === 'unverified') this.stopping = undefined
@@ -138,7 +169,7 @@ export class TerminalRun {
     return evidence
   }
 
-  private async prepare(): Promise<{ executable: string; args: string[]; env: Environment }> {
+  private async prepare(): Promise<Prepared> {
     const { catalogue, processes, hooks, scratchFolder, version } = this.services
     const { provider, sessionId, cwd, program, prompt, model, resume } = this.spec
     const installation = await catalogue.locate(provider, cwd, program, this.spec.env)
@@ -191,7 +222,7 @@ export class TerminalRun {
     return { executable: installation.executable, args: launch.args, env: { ...env, ...launch.env } }
   }
 
-  private spawn({ executable, args, env }: { executable: string; args: string[]; env: Environment }): void {
+  private spawn({ executable, args, env }: Prepared): void {
     const { terminal } = this
     const { provider, sessionId, cwd } = this.spec
     const { trees } = this.services.processes
@@ -225,6 +256,7 @@ export class TerminalRun {
       },
     })
     this.observer = observer
+    if (this.spec.job) this.signal({ type: 'job', command: this.spec.job })
     const settling = setTimeout(() => this.signal({ type: 'settled' }), SETTLE_MS[provider.kind])
     this.cleanUps.push(
       () => observer.stop(),

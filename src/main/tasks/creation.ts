@@ -1,132 +1,163 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync, realpathSync } from 'node:fs'
-import { rm } from 'node:fs/promises'
-import { isAbsolute, join, resolve } from 'node:path'
+import { basename, isAbsolute, join, resolve } from 'node:path'
 import type { Params } from '@shared/contract'
 import { MusterError, messageOf } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
 import type { Project, Task } from '@shared/model'
-import type { Settings } from '@shared/settings'
 import { oneLine } from '@shared/text'
-import { createBranch, currentBranch, deleteBranchAt, listBranches } from '../git/branches'
+import { createBranch, currentBranch, listBranches } from '../git/branches'
 import type { Branches } from '../git/branches'
 import { checkOutFiles } from '../git/checkout'
-import { emptyCommit } from '../git/commit-tree'
-import type { Git } from '../git/git'
-import { findRepository, resolveCommit } from '../git/rev-parse'
+import { findRepository } from '../git/rev-parse'
 import type { Repository } from '../git/rev-parse'
 import { populateSubmodules } from '../git/submodules'
-import { addEmptyWorktree, deleteWorktree, worktreeRecord } from '../git/worktree'
-import { isFolder } from '../store/files'
+import { addEmptyWorktree, listWorktrees, worktreeRecord } from '../git/worktree'
 import { expandHome } from '../store/home'
-import type { Shelf } from '../store/shelf'
-import type { Store } from '../store/store'
-import { KeyedQueue } from './keyed-queue'
+import { requireFolder } from './context'
+import type { TaskContext } from './context'
 import { clashes, firstFree, slugOf, titleFromPrompt } from './naming'
 import { realFolder } from './projects'
+import { startFromBase, startFromBranch } from './starting-point'
 
-/** Written before anything is made, and deleted with the task's own record. One that is left gets undone. */
-interface Intent {
-  taskId: string
-  commonDir: string
-  worktree: string
-  branch: string
-  commit: string
-}
-
-type Draft = Pick<Task, 'id' | 'projectId' | 'title' | 'createdAt'>
+type Request = Params<'tasks.create'>
+type Place = Pick<Task, 'path' | 'worktree' | 'branch' | 'base' | 'warnings' | 'origin'>
 
 /** Makes a task whole, or leaves nothing behind. */
 export class TaskCreation {
-  private readonly intents: Shelf<Intent>
-  private readonly repositories = new KeyedQueue()
+  constructor(private readonly context: TaskContext) {}
 
-  constructor(
-    private readonly store: Store,
-    private readonly git: Git,
-    private readonly settings: () => Settings,
-  ) {
-    this.intents = store.shelf('creations')
-  }
-
-  /** Undoes what a killed engine had begun. */
-  async recover(): Promise<void> {
-    for (const intent of this.intents.all()) await this.undo(intent)
-  }
-
-  async create(params: Params<'tasks.create'>): Promise<Task> {
-    const project = this.store.projects.get(params.projectId)
+  async create(request: Request): Promise<Task> {
+    const { store, journal, ports, log } = this.context
+    const project = store.projects.get(request.projectId)
+    if ([request.inPlace, request.branch, request.worktree].filter(Boolean).length > 1) {
+      throw new MusterError('invalid', 'Give only one of "inPlace", "branch" and "worktree".')
+    }
+    const named = request.branch ?? (request.worktree && basename(request.worktree))
     const title =
-      oneLine(params.title ?? '', LIMITS.titleLength) || titleFromPrompt(params.prompt ?? '') || 'New task'
-    const draft = { id: randomUUID(), projectId: project.id, title, createdAt: Date.now() }
-    const repository = await findRepository(this.git, realFolder(project.path))
-    if (repository && !params.inPlace) return this.createWorktree(draft, project, repository, params.base)
-
-    if (params.base) throw new MusterError('invalid', 'A task in the folder itself has no base branch.')
-    const branch = (repository && (await currentBranch(this.git, project.path))) ?? null
-    return this.store.tasks.put({ ...draft, path: project.path, branch, base: null, warnings: [] })
-  }
-
-  private async createWorktree(
-    draft: Draft,
-    project: Project,
-    repository: Repository,
-    wantedBase?: string,
-  ): Promise<Task> {
-    const { git } = this
-    const { commonDir, prefix } = repository
+      oneLine(request.title ?? '', LIMITS.titleLength) ||
+      titleFromPrompt(request.prompt ?? '') ||
+      oneLine(named ?? 'New task', LIMITS.titleLength)
+    const id = randomUUID()
     try {
-      const { intent, base, warnings } = await this.repositories.run(commonDir, async () => {
-        const branches = await listBranches(git, project.path)
-        const start = await this.chooseStart(project, branches, wantedBase)
-        const names = this.chooseNames(draft.title, project, commonDir, branches)
-        const planned = this.intents.set(draft.id, {
-          taskId: draft.id,
-          commonDir,
-          commit: start.commit,
-          ...names,
-        })
-        await createBranch(git, project.path, planned.branch, planned.commit)
-        await addEmptyWorktree(git, project.path, planned.worktree, planned.branch)
-        return { ...start, intent: planned }
+      const place = await this.makePlace(id, title, project, request)
+      return await ports.assign((range) => {
+        // Both can have changed while git was at work.
+        store.projects.get(project.id)
+        this.refuseIfOwned(place.worktree)
+        const task = {
+          id,
+          projectId: project.id,
+          title,
+          ...place,
+          ports: range,
+          archived: false,
+          createdAt: Date.now(),
+        }
+        return store.tasks.put(task, () => journal.forget(id))
       })
-      const { worktree, branch } = intent
-      warnings.push(...(await checkOutFiles(git, worktree)))
-      warnings.push(
-        ...(await populateSubmodules(git, worktree, resolve(project.path, prefix.replace(/[^/]+/g, '..')))),
-      )
-      const path = resolve(worktree, prefix)
-      mkdirSync(path, { recursive: true })
-      this.store.projects.get(project.id)
-      return this.store.tasks.put({ ...draft, path, worktree, branch, base, warnings }, () =>
-        this.intents.delete(draft.id),
-      )
     } catch (error) {
-      const intent = this.intents.get(draft.id)
-      // If this fails too, the intent stays and the next start finishes the job.
-      if (intent) await this.repositories.run(commonDir, () => this.undo(intent)).catch(() => undefined)
+      await journal
+        .clear(id)
+        .catch((reason: unknown) =>
+          log(`A half-made task will be cleared at the next start: ${messageOf(reason)}`),
+        )
       throw error
     }
   }
 
-  private async chooseStart(
-    project: Project,
-    branches: Branches,
-    wanted?: string,
-  ): Promise<{ base: string; commit: string; warnings: string[] }> {
-    const base = wanted ?? branches.defaultBranch ?? 'HEAD'
-    // A tag of the same name would otherwise win.
-    const commit = await resolveCommit(
-      this.git,
-      project.path,
-      branches.local.includes(base) ? `refs/heads/${base}` : base,
-    )
-    if (commit) return { base: base === 'HEAD' ? commit : base, commit, warnings: [] }
-    if (base !== branches.defaultBranch) {
-      throw new MusterError('not_found', `${project.name} has no branch, tag or commit named "${base}".`)
+  private async makePlace(id: string, title: string, project: Project, request: Request): Promise<Place> {
+    const { git } = this.context
+    requireFolder(project)
+    const repository = await findRepository(git, project.path)
+    if (repository && request.worktree)
+      return this.adopt(project, repository, realFolder(request.worktree), request.base)
+    if (repository && !request.inPlace) return this.makeWorktree(id, title, project, repository, request)
+
+    if (request.base ?? request.branch ?? request.worktree) {
+      throw new MusterError(
+        'invalid',
+        repository
+          ? 'A task in the folder itself has no base branch.'
+          : `${project.path} is not a git repository.`,
+      )
     }
-    const warning = `${base} has no commit yet, so this task starts from an empty folder.`
-    return { base, commit: await emptyCommit(this.git, project.path), warnings: [warning] }
+    const branch = (repository && (await currentBranch(git, project.path))) ?? null
+    return { origin: 'folder', path: project.path, branch, base: null, warnings: [] }
+  }
+
+  private async adopt(
+    project: Project,
+    { commonDir, prefix }: Repository,
+    worktree: string,
+    wantedBase?: string,
+  ): Promise<Place> {
+    const { git } = this.context
+    const listed = (await listWorktrees(git, project.path)).find(({ path }) => path === worktree)
+    if (!listed || !worktreeRecord(commonDir, worktree) || resolve(worktree, prefix) === project.path) {
+      throw new MusterError('invalid', `${worktree} is not one of the extra worktrees of ${project.name}.`)
+    }
+    const { base } = await startFromBase(git, project, await listBranches(git, project.path), wantedBase)
+    return {
+      origin: 'worktree',
+      path: resolve(worktree, prefix),
+      worktree,
+      branch: listed.branch ?? null,
+      base,
+      warnings: [],
+    }
+  }
+
+  private refuseIfOwned(worktree: string | undefined): void {
+    const owner = this.context.store.tasks
+      .all()
+      .find((task) => worktree && task.worktree === worktree && !task.archived)
+    if (owner) throw new MusterError('conflict', `${worktree} already belongs to the task "${owner.title}".`)
+  }
+
+  private async makeWorktree(
+    taskId: string,
+    title: string,
+    project: Project,
+    { commonDir, prefix }: Repository,
+    request: Request,
+  ): Promise<Place> {
+    const { git, journal, repositories } = this.context
+    const { worktree, branch, start } = await repositories.run(commonDir, async () => {
+      const branches = await listBranches(git, project.path)
+      const point = request.branch
+        ? await startFromBranch(git, project, branches, request.branch, request.base)
+        : await startFromBase(git, project, branches, request.base)
+      const { existing, commit } = point
+      const names = this.chooseNames(title, project, commonDir, branches)
+      const name = existing?.name ?? names.branch
+      const isNew = !existing || existing.upstream !== undefined
+
+      journal.note({
+        taskId,
+        commonDir,
+        worktree: names.worktree,
+        branch: isNew ? { name, commit } : undefined,
+      })
+      if (isNew) await createBranch(git, project.path, name, commit)
+      await addEmptyWorktree(git, project.path, names.worktree, name)
+      if (existing?.upstream)
+        await git(
+          project.path,
+          ['branch', `--set-upstream-to=refs/remotes/${existing.upstream}`, '--', name],
+          { allow: [128] },
+        )
+      return { worktree: names.worktree, branch: name, start: point }
+    })
+
+    const warnings = [
+      ...start.warnings,
+      ...(await checkOutFiles(git, worktree)),
+      ...(await populateSubmodules(git, worktree, resolve(project.path, prefix.replace(/[^/]+/g, '..')))),
+    ]
+    const path = resolve(worktree, prefix)
+    mkdirSync(path, { recursive: true })
+    return { origin: start.existing ? 'branch' : 'new', path, worktree, branch, base: start.base, warnings }
   }
 
   private chooseNames(
@@ -134,22 +165,21 @@ export class TaskCreation {
     project: Project,
     commonDir: string,
     { local }: Branches,
-  ): Pick<Intent, 'worktree' | 'branch'> {
-    const { branchPrefix } = this.settings()
+  ): { worktree: string; branch: string } {
+    const { store, journal, settings } = this.context
+    const { branchPrefix } = settings()
     const folder = this.worktreeFolder(project)
     const isPrefixBlocked = local.some((name) =>
       branchPrefix.toLowerCase().startsWith(`${name.toLowerCase()}/`),
     )
     const prefix = isPrefixBlocked ? branchPrefix.replaceAll('/', '-') : branchPrefix
-    const claimed = new Set(
-      [...this.store.tasks.all(), ...this.intents.all()].map(({ worktree }) => worktree),
-    )
+    const claimed = new Set([...store.tasks.all(), ...journal.all()].map(({ worktree }) => worktree))
     const slug = firstFree(slugOf(title), (name) => {
       const path = join(folder, name)
       return (
-        clashes(prefix + name, local) ||
         claimed.has(path) ||
         existsSync(path) ||
+        clashes(prefix + name, local) ||
         Boolean(worktreeRecord(commonDir, path))
       )
     })
@@ -157,7 +187,9 @@ export class TaskCreation {
   }
 
   private worktreeFolder(project: Project): string {
-    const root = expandHome(this.settings().worktreeRoot)
+    const root = project.isDemo
+      ? join(this.context.demoFolder, 'worktrees')
+      : expandHome(this.context.settings().worktreeRoot)
     if (!isAbsolute(root))
       throw new MusterError('invalid', `The worktreeRoot setting must be a full path, not "${root}".`)
     const folder = join(root, slugOf(project.name, 'project'))
@@ -170,15 +202,5 @@ export class TaskCreation {
         `Could not make ${folder} for worktrees (see the worktreeRoot setting): ${messageOf(error)}`,
       )
     }
-  }
-
-  private async undo({ taskId, commonDir, worktree, branch, commit }: Intent): Promise<void> {
-    await deleteWorktree(commonDir, worktree)
-    if (isFolder(commonDir)) {
-      // A git that was killed leaves its lock on a branch that nobody else knows of.
-      await rm(join(commonDir, 'refs', 'heads', `${branch}.lock`), { force: true }).catch(() => undefined)
-      await deleteBranchAt(this.git, commonDir, branch, commit)
-    }
-    this.intents.delete(taskId)
   }
 }

@@ -3,13 +3,16 @@ import { existsSync, realpathSync } from 'node:fs'
 import { basename, isAbsolute } from 'node:path'
 import type { Result } from '@shared/contract'
 import { MusterError } from '@shared/errors'
-import type { Project } from '@shared/model'
+import type { Project, Task } from '@shared/model'
 import { listBranches } from '../git/branches'
-import type { Git } from '../git/git'
 import { findRepository } from '../git/rev-parse'
+import { listWorktrees } from '../git/worktree'
 import { isFolder } from '../store/files'
 import { expandHome } from '../store/home'
-import type { Store } from '../store/store'
+import type { Shelf } from '../store/shelf'
+import { requireFolder } from './context'
+import type { TaskContext } from './context'
+import { operate, stopSessions } from './operations'
 
 const MOST_BRANCHES = 5000
 
@@ -23,30 +26,78 @@ export function realFolder(written: string): string {
     : new MusterError('not_found', `The folder ${path} does not exist.`)
 }
 
+/** What is remembered of a removed project, so that adding its folder again brings its tasks back. */
+interface Removed {
+  project: Project
+  tasks: Task[]
+}
+
 export class Projects {
-  constructor(
-    private readonly store: Store,
-    private readonly git: Git,
-  ) {}
+  private readonly removed: Shelf<Removed>
+
+  constructor(private readonly context: TaskContext) {
+    this.removed = context.store.shelf('removed-projects')
+  }
 
   /** Adding a folder again returns the project that it already is. */
   async add(written: string): Promise<Project> {
+    const { store, git, ports } = this.context
     const path = realFolder(written)
-    const repository = await findRepository(this.git, path)
-    const defaultBranch = repository && (await listBranches(this.git, path)).defaultBranch
-    const known = this.store.projects.all().find((project) => project.path === path)
-    const project = known ?? { id: randomUUID(), name: basename(path) || path, path, createdAt: Date.now() }
-    return this.store.projects.put({ ...project, isGit: Boolean(repository), defaultBranch })
+    const repository = await findRepository(git, path)
+    const defaultBranch = repository && (await listBranches(git, path)).defaultBranch
+    const removed = this.removed.get(path)
+    const known = store.projects.all().find((project) => project.path === path) ?? removed?.project
+    const own = known ?? { id: randomUUID(), name: basename(path) || path, path, createdAt: Date.now() }
+    const project = store.projects.put({
+      ...own,
+      isGit: Boolean(repository),
+      defaultBranch,
+      missing: undefined,
+    })
+
+    for (const task of removed?.tasks.filter(({ id }) => !store.tasks.find(id)) ?? []) {
+      if (task.archived) store.tasks.put(task)
+      else await ports.assign((range) => store.tasks.put({ ...task, ports: range }))
+    }
+    this.removed.delete(path)
+    return project
+  }
+
+  /** Stops its sessions and forgets it. Its folder, worktrees, branches and archives all stay. */
+  async remove(id: string): Promise<void> {
+    const { store, sessions } = this.context
+    const project = store.projects.get(id)
+    const ownTasks = (): Task[] => store.tasks.all().filter(({ projectId }) => projectId === id)
+    await Promise.all(
+      ownTasks().map((task) =>
+        operate(this.context, task.id, 'deleting', async () => {
+          await stopSessions(this.context, task)
+          await sessions.removeAll(task.id)
+        }),
+      ),
+    )
+    const tasks = ownTasks()
+    this.removed.set(project.path, { project, tasks })
+    for (const task of tasks) store.tasks.remove(task.id)
+    store.projects.remove(id)
   }
 
   /** Also notices a folder that has become a repository, or a new default branch. */
   async branches(id: string): Promise<Result<'projects.branches'>> {
-    const path = realFolder(this.store.projects.get(id).path)
-    const found = (await findRepository(this.git, path)) && (await listBranches(this.git, path))
-    this.store.projects.update(id, { isGit: Boolean(found), defaultBranch: found?.defaultBranch })
+    const { store, git } = this.context
+    const project = store.projects.get(id)
+    const { path } = project
+    requireFolder(project)
+    const found = (await findRepository(git, path)) && (await listBranches(git, path))
+    store.projects.update(id, { isGit: Boolean(found), defaultBranch: found?.defaultBranch })
+    if (!found) return { branches: [], worktrees: [] }
+
+    const taken = new Set([path, ...store.tasks.all().map(({ worktree, archived }) => !archived && worktree)])
+    const worktrees = (await listWorktrees(git, path)).slice(1).filter((listed) => !taken.has(listed.path))
     return {
-      branches: found ? [...found.local, ...found.remote].slice(0, MOST_BRANCHES) : [],
-      defaultBranch: found?.defaultBranch,
+      branches: [...found.local, ...found.remote].slice(0, MOST_BRANCHES),
+      defaultBranch: found.defaultBranch,
+      worktrees,
     }
   }
 }

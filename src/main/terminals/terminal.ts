@@ -84,7 +84,7 @@ export class Terminal {
   }
 
   write(data: Uint8Array): void {
-    if (!this.pty) throw new MusterError('conflict', 'That session has exited, so it takes no input.')
+    if (!this.pty) throw new MusterError('conflict', 'That session is not running, so it takes no input.')
     this.pty.write(data)
     this.active.emit()
   }

@@ -1,5 +1,8 @@
 import { Tooltip } from 'radix-ui'
 import type { ReactElement } from 'react'
+import { Board } from '../board/Board'
+import { Grid } from '../board/Grid'
+import { CleanUp } from '../clean-up/CleanUp'
 import { runCommand } from '../commands/run'
 import { useEngine } from '../engine/store'
 import { Sidebar } from '../sidebar/Sidebar'
@@ -32,14 +35,22 @@ function NoTask(): ReactElement {
   )
 }
 
-function Main(): ReactElement {
+function CurrentView(): ReactElement {
+  const view = useWorkspace((state) => state.view)
   const current = useWorkspace((state) => state.current)
+  if (view === 'board') return <Board />
+  if (view === 'grid') return <Grid />
+  if (view === 'clean-up') return <CleanUp />
+  return current ? <Workspace key={current} id={current} /> : <NoTask />
+}
+
+function Main(): ReactElement {
   return (
     <>
       <div className="flex min-h-0 flex-1">
         {useIsSidebarShown() && <Sidebar />}
         <main className="flex min-w-0 flex-1 flex-col">
-          {current ? <Workspace key={current} id={current} /> : <NoTask />}
+          <CurrentView />
         </main>
       </div>
       <StatusBar />

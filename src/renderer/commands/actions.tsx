@@ -1,23 +1,27 @@
 import type { CommandId } from '@shared/commands'
-import type { Session } from '@shared/model'
+import type { Project, Session, Task } from '@shared/model'
 import { engineOf } from '../engine/connection'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
 import { NewTaskDialog } from '../new-task/NewTaskDialog'
+import { useDraft } from '../new-task/draft'
 import { Palette } from '../palette/Palette'
 import { AddProjectDialog } from '../projects/AddProjectDialog'
+import { openProjectSettings } from '../projects/ProjectSettingsDialog'
+import { removeProject, startDemo } from '../projects/actions'
 import { SettingsDialog } from '../settings/SettingsDialog'
 import { changeFontSize, saveSettings } from '../settings/actions'
 import { useTheme } from '../settings/theme'
 import { looseSessionIds, sidebarRows } from '../sidebar/rows'
 import { toggleSidebar } from '../sidebar/visibility'
 import { isAtWork } from '../state/describe'
+import * as tasks from '../tasks/actions'
 import { panes } from '../terminal/panes'
 import type { PaneControls } from '../terminal/panes'
 import { openDialog } from '../ui/overlays'
 import * as workspace from '../workspace/actions'
 import type { Zone } from '../workspace/layout'
-import { focusedSession, useWorkspace } from '../workspace/store'
+import { focusedSession, focusedTask, useWorkspace } from '../workspace/store'
 import type { Resolver } from './run'
 
 const always =
@@ -35,6 +39,18 @@ const given =
 
 const sessionThat = (fits: (session: Session) => unknown) => (): Held<Session> | undefined =>
   [focusedSession()].find((session) => session && fits(session))
+
+const taskThat = (fits: (task: Task) => unknown) => (): Held<Task> | undefined =>
+  [focusedTask()].find((task) => task && fits(task))
+
+const activeTask = taskThat(({ archived }) => !archived)
+
+function focusedProject(): Held<Project> | undefined {
+  const { projects } = useEngine.getState()
+  return (
+    projects[focusedTask()?.projectId ?? useDraft.getState().projectId ?? ''] ?? Object.values(projects)[0]
+  )
+}
 
 const focusedPane = (): PaneControls | undefined => panes.get(focusedSession()?.id ?? '')
 
@@ -56,6 +72,9 @@ const hasProjects = (): boolean => Object.keys(useEngine.getState().projects).le
 export const ACTIONS: Record<CommandId, Resolver> = {
   'task.new': always(() => openDialog(hasProjects() ? <NewTaskDialog /> : <AddProjectDialog />)),
   'project.add': always(() => openDialog(<AddProjectDialog />)),
+  'project.settings': given(focusedProject, openProjectSettings),
+  'project.remove': given(focusedProject, removeProject),
+  'app.demo': always(startDemo),
   'app.settings': always(() => openDialog(<SettingsDialog />)),
   'app.palette': always(() => openDialog(<Palette key="everything" />)),
 
@@ -73,11 +92,28 @@ export const ACTIONS: Record<CommandId, Resolver> = {
   'view.reload': always(() => location.reload()),
 
   'go.needsYou': always(workspace.goToNextNeedingYou),
+  'go.board': always(() => workspace.showView('board')),
+  'go.grid': always(() => workspace.showView('grid')),
+  'go.cleanUp': always(() => workspace.showView('clean-up')),
   'go.nextTask': always(() => goToTask(1)),
   'go.previousTask': always(() => goToTask(-1)),
   'go.nextTab': given(focusedSession, () => workspace.goToTab(1)),
   'go.previousTab': given(focusedSession, () => workspace.goToTab(-1)),
   'go.nextPane': given(focusedSession, workspace.goToNextPane),
+
+  'task.rename': given(focusedTask, tasks.renameTask),
+  'task.pin': given(activeTask, tasks.togglePin),
+  'task.grid': given(activeTask, ({ id }) => workspace.toggleInGrid(id)),
+  'task.setup': given(
+    taskThat(({ worktree, archived }) => worktree && !archived),
+    tasks.runSetup,
+  ),
+  'task.archive': given(activeTask, tasks.archiveTask),
+  'task.restore': given(
+    taskThat(({ archived }) => archived),
+    tasks.restoreTask,
+  ),
+  'task.delete': given(focusedTask, tasks.deleteTask),
 
   'session.shell': newShell('center'),
   'session.splitRight': newShell('right'),
@@ -92,7 +128,7 @@ export const ACTIONS: Record<CommandId, Resolver> = {
     workspace.stopSession,
   ),
   'session.resume': given(
-    sessionThat(({ state, guest }) => state === 'exited' || guest?.exited),
+    sessionThat(({ state, guest, role }) => !role && (state === 'exited' || guest?.exited)),
     workspace.resumeSession,
   ),
   'session.close': given(focusedSession, workspace.closeTab),

@@ -1,71 +1,95 @@
-import { Bot, CornerDownLeft, Folder, GitBranch, GitFork } from 'lucide-react'
+import { Bot, CornerDownLeft, Folder } from 'lucide-react'
 import { useRef, useState } from 'react'
 import type { KeyboardEvent, ReactElement } from 'react'
 import { split } from 'shlex'
 import { LIMITS } from '@shared/limits'
 import type { Project } from '@shared/model'
+import type { ProjectConfigFile } from '@shared/project-config'
 import { engineOf } from '../engine/connection'
-import { shortPath, useProviders } from '../engine/selectors'
+import { useLaunchers } from '../engine/launchers'
+import type { Launcher } from '../engine/launchers'
+import { shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
+import { ConfigSummary } from '../projects/ConfigSummary'
 import { Button } from '../ui/Button'
 import { Dialog, DialogFooter } from '../ui/Dialog'
 import { Notice } from '../ui/Notice'
 import { Picker } from '../ui/Picker'
+import type { Choice } from '../ui/Picker'
 import { closeDialog } from '../ui/overlays'
 import { useAction } from '../ui/use-action'
-import { startSession } from '../workspace/actions'
+import { focusSession, startSession } from '../workspace/actions'
+import { NEW_BRANCH, PlacePickers, placeParams } from './PlacePickers'
 import { updateDraft, useDraft } from './draft'
-import { useBranches } from './use-branches'
 
-const PLACES = [
-  { value: 'worktree', label: 'New worktree', note: 'its own branch' },
-  { value: 'folder', label: 'Project folder', note: 'shares your files' },
-]
+function agentChoice({ id, name, provider, params }: Launcher): Choice {
+  const note = params.profile ? provider.name : provider.version
+  return {
+    value: id,
+    label: name,
+    note: provider.installed ? note : 'not installed',
+    isDisabled: !provider.installed,
+  }
+}
 
 function Form({ project, projects }: { project: Held<Project>; projects: Project[] }): ReactElement {
   const draft = useDraft()
-  const providers = useProviders(project.host)
-  const usable = providers.filter(({ installed }) => installed)
-  const provider = usable.find(({ id }) => id === draft.provider) ?? usable[0]
-  const { branches, defaultBranch = project.defaultBranch } = useBranches(project.id, project.host)
+  const launchers = useLaunchers(project.host)
+  const usable = launchers.filter(({ provider }) => provider.installed)
+  const launcher = usable.find(({ id }) => id === draft.launcher) ?? usable[0]
+  const kind = launcher?.provider.kind
   const [title, setTitle] = useState('')
-  const [place, setPlace] = useState('worktree')
-  const [bases, setBases] = useState<Record<string, string>>({})
+  const [place, setPlace] = useState(NEW_BRANCH)
+  const [untrusted, setUntrusted] = useState<ProjectConfigFile>()
   const { run, isRunning, error } = useAction()
   /** If the agent fails to start, trying again uses the task that was already made. */
   const made = useRef<{ recipe: string; taskId: string }>(undefined)
-  const hasWorktree = project.isGit && place === 'worktree'
 
-  async function start(): Promise<void> {
+  /** Resolves to false when the user has to look at `muster.json` first. */
+  async function settleTrust(answer?: 'trust' | 'skip'): Promise<boolean> {
     const engine = engineOf(project)
-    const chosen =
-      provider ?? (await engine.call('providers.list', {})).providers.find(({ installed }) => installed)
-    const prompt = draft.prompt.trim()
-    const command = chosen?.kind === 'custom' ? split(draft.command) : undefined
-    if (!chosen || command?.length === 0) throw new Error('Enter the command to run.')
+    if (answer === 'skip' || !project.isGit || place.kind === 'folder' || place.kind === 'worktree')
+      return true
+    const file = await engine.call('projects.config', { id: project.id })
+    if (answer === 'trust' && untrusted?.digest === file.digest)
+      return (await engine.call('projects.trust', { id: project.id, digest: file.digest })).isTrusted
+    setUntrusted(file.isTrusted ? undefined : file)
+    return file.isTrusted
+  }
 
-    const where = {
-      projectId: project.id,
-      title,
-      ...(hasWorktree ? { base: bases[project.id] } : { inPlace: true }),
-    }
+  async function start(answer?: 'trust' | 'skip'): Promise<void> {
+    const engine = engineOf(project)
+    const prompt = draft.prompt.trim()
+    const command = kind === 'custom' ? split(draft.command) : undefined
+    if (!launcher) throw new Error('Muster is still looking for your agents. Try again in a moment.')
+    if (command?.length === 0) throw new Error('Enter the command to run.')
+    const where = { projectId: project.id, title, ...placeParams(project, place) }
+    if (!(await settleTrust(answer))) return
+
     const recipe = JSON.stringify(where)
     if (made.current?.recipe !== recipe)
       made.current = { recipe, taskId: (await engine.call('tasks.create', { ...where, prompt })).task.id }
-    await startSession(made.current.taskId, {
-      provider: chosen.id,
-      command,
-      prompt: chosen.kind === 'shell' ? undefined : prompt,
-    })
-    updateDraft({ prompt: '', projectId: project.id, provider: chosen.id })
+    const { taskId } = made.current
+    if (answer === 'skip') await engine.call('tasks.setup', { id: taskId, skip: true })
+    await startSession(taskId, { ...launcher.params, command, prompt: kind === 'shell' ? undefined : prompt })
+    const setup = useEngine.getState().tasks[taskId]?.setup
+    if (setup?.sessionId && setup.state !== 'done' && kind !== 'shell') focusSession(setup.sessionId)
+    updateDraft({ prompt: '', projectId: project.id, launcher: launcher.id })
     closeDialog()
   }
 
+  // Enter never trusts anything: that takes the button.
   function startOnEnter(event: KeyboardEvent): void {
     if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
     event.preventDefault()
     run(start)
+  }
+
+  function chooseProject(projectId: string): void {
+    updateDraft({ projectId })
+    setPlace(NEW_BRANCH)
+    setUntrusted(undefined)
   }
 
   return (
@@ -83,13 +107,13 @@ function Form({ project, projects }: { project: Held<Project>; projects: Project
         <textarea
           aria-label="Prompt"
           autoFocus
-          placeholder={provider?.kind === 'shell' ? 'What is this task about?' : 'What should the agent do?'}
+          placeholder={kind === 'shell' ? 'What is this task about?' : 'What should the agent do?'}
           className="field-sizing-content max-h-72 min-h-28 shrink-0 resize-none text-base outline-none"
           value={draft.prompt}
           onChange={({ target }) => updateDraft({ prompt: target.value })}
           onKeyDown={startOnEnter}
         />
-        {provider?.kind === 'custom' && (
+        {kind === 'custom' && (
           <input
             aria-label="Command"
             placeholder="Command to run; the prompt becomes its last argument"
@@ -103,44 +127,31 @@ function Form({ project, projects }: { project: Held<Project>; projects: Project
           <Picker
             label="Agent"
             icon={<Bot />}
-            value={provider?.id}
-            onChange={(id) => updateDraft({ provider: id })}
-            choices={providers.map(({ id, name, installed, version }) => ({
-              value: id,
-              label: name,
-              note: installed ? version : 'not installed',
-              isDisabled: !installed,
-            }))}
+            value={launcher?.id}
+            choices={launchers.map(agentChoice)}
+            onChange={(id) => updateDraft({ launcher: id })}
           />
           <Picker
             label="Project"
             icon={<Folder />}
             value={project.id}
-            onChange={(projectId) => updateDraft({ projectId })}
+            onChange={chooseProject}
             choices={projects.map(({ id, name, path }) => ({
               value: id,
               label: name,
               note: shortPath(path),
             }))}
           />
-          {project.isGit && (
-            <Picker label="Work in" icon={<GitFork />} value={place} onChange={setPlace} choices={PLACES} />
-          )}
-          {hasWorktree && (
-            <Picker
-              label="Base branch"
-              icon={<GitBranch />}
-              value={bases[project.id] ?? defaultBranch ?? 'HEAD'}
-              freeText="tag or commit"
-              onChange={(base) => setBases({ ...bases, [project.id]: base })}
-              choices={branches.map((name) => ({
-                value: name,
-                label: name,
-                note: name === defaultBranch ? 'default' : undefined,
-              }))}
-            />
-          )}
+          <PlacePickers project={project} place={place} onChange={setPlace} />
         </div>
+        {untrusted && (
+          <>
+            <Notice kind="warning" className="mt-1">
+              This project’s muster.json is new or has changed. Its commands run with your permissions.
+            </Notice>
+            <ConfigSummary config={untrusted.config} />
+          </>
+        )}
         {error && <Notice kind="error">{error}</Notice>}
       </div>
       <DialogFooter>
@@ -149,9 +160,10 @@ function Form({ project, projects }: { project: Held<Project>; projects: Project
             ? 'Shift+Enter adds a line'
             : 'Not a git repository, so the task works in the folder itself'}
         </p>
-        <Button look="primary" aria-busy={isRunning} onClick={() => run(start)}>
-          {isRunning ? 'Starting…' : 'Start task'}
-          <CornerDownLeft />
+        {untrusted && <Button onClick={() => run(() => start('skip'))}>Start without set-up</Button>}
+        <Button look="primary" aria-busy={isRunning} onClick={() => run(() => start(untrusted && 'trust'))}>
+          {isRunning ? 'Starting…' : untrusted ? 'Trust and start' : 'Start task'}
+          {!untrusted && <CornerDownLeft />}
         </Button>
       </DialogFooter>
     </>
@@ -163,7 +175,7 @@ export function NewTaskDialog(): ReactElement {
   const projectId = useDraft((draft) => draft.projectId)
   const project = projects[projectId ?? ''] ?? Object.values(projects)[0]
   return (
-    <Dialog title="New task" isTitleHidden className="w-170">
+    <Dialog title="New task" isTitleHidden className="w-180">
       {project && <Form project={project} projects={Object.values(projects)} />}
     </Dialog>
   )

@@ -5,7 +5,7 @@ export interface Draft {
   prompt: string
   command: string
   projectId?: string
-  provider?: string
+  launcher?: string
 }
 
 export const useDraft = create<Draft>(() => ({ prompt: '', command: '' }))

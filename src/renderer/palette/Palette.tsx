@@ -4,10 +4,11 @@ import { useState } from 'react'
 import type { ReactElement, ReactNode } from 'react'
 import { COMMANDS, COMMAND_IDS } from '@shared/commands'
 import { canRun, runCommand } from '../commands/run'
-import { sessionsIn, useProviders } from '../engine/selectors'
+import { useReadyLaunchers } from '../engine/launchers'
+import { sessionsIn } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { StateIcon } from '../state/StateIcon'
-import { WORDS, leadOf, lookOf } from '../state/describe'
+import { standingOf } from '../tasks/standing'
 import { Dialog } from '../ui/Dialog'
 import { Shortcut } from '../ui/Shortcut'
 import { attempt, closeDialog } from '../ui/overlays'
@@ -31,17 +32,19 @@ function useTaskEntries(open: (id: string) => void): Entry[] {
   const engine = useEngine()
   return Object.values(engine.tasks)
     .reverse()
-    .map(({ id, title, branch, projectId }) => {
-      const lead = leadOf(sessionsIn(engine, id))
+    .sort((a, b) => Number(a.archived) - Number(b.archived))
+    .map((task) => {
+      const { id, title, branch, projectId } = task
+      const { look, word } = standingOf(task, sessionsIn(engine, id))
       const project = engine.projects[projectId]?.name
       return {
         id,
         label: title,
         keywords: `${project} ${branch ?? ''}`,
-        icon: <StateIcon look={lead ? lookOf(lead) : 'idle'} />,
+        icon: <StateIcon look={look} />,
         aside: (
           <span className="ml-auto shrink-0 text-xs text-faint">
-            {[project, lead && WORDS[lookOf(lead)]].filter(Boolean).join(' · ')}
+            {project} · {word}
           </span>
         ),
         run: () => open(id),
@@ -51,7 +54,7 @@ function useTaskEntries(open: (id: string) => void): Entry[] {
 
 function useCommandEntries(): Entry[] {
   const workspace = focusedWorkspace()
-  const agents = useProviders().filter(({ kind, installed }) => kind === 'agent' && installed && workspace)
+  const agents = useReadyLaunchers().filter(({ provider }) => provider.kind === 'agent' && workspace)
   return [
     ...COMMAND_IDS.filter((id) => id !== 'app.palette' && canRun(id)).map((id) => ({
       id,
@@ -59,10 +62,10 @@ function useCommandEntries(): Entry[] {
       aside: <Shortcut command={id} />,
       run: () => runCommand(id),
     })),
-    ...agents.map(({ id, name }) => ({
+    ...agents.map(({ id, name, params }) => ({
       id,
       label: `New ${name} Session in This Task`,
-      run: () => startSession(workspace ?? '', { provider: id }, { zone: 'center' }),
+      run: () => startSession(workspace ?? '', params, { zone: 'center' }),
     })),
   ]
 }

@@ -44,14 +44,10 @@ export function GeneralPage(): ReactElement {
           aria-label="Theme"
           value={theme}
           onValueChange={(next: Settings['theme']) => next && attempt(() => saveSettings({ theme: next }))}
-          className="flex rounded-md bg-selected p-0.5"
+          className="segmented"
         >
           {['System', 'Light', 'Dark'].map((name) => (
-            <ToggleGroup.Item
-              key={name}
-              value={name.toLowerCase()}
-              className="h-6 rounded px-2.5 text-soft data-[state=on]:bg-raised data-[state=on]:text-ink data-[state=on]:shadow-sm"
-            >
+            <ToggleGroup.Item key={name} value={name.toLowerCase()}>
               {name}
             </ToggleGroup.Item>
           ))}
@@ -66,6 +62,11 @@ export function GeneralPage(): ReactElement {
       <TextSetting name="shell" label="Shell" placeholder="Your login shell" />
       <TextSetting name="worktreeRoot" label="Worktree folder" help="New tasks get a folder in here." />
       <TextSetting name="branchPrefix" label="Branch prefix" />
+      <TextSetting
+        name="archiveIgnoredMb"
+        label="Ignored files in an archive"
+        help="Megabytes kept for each task, smallest first."
+      />
     </>
   )
 }

@@ -1,11 +1,13 @@
-import { ChevronDown, ChevronRight, Plus } from 'lucide-react'
+import { ChevronDown, ChevronRight, Ellipsis, Plus } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { runCommand } from '../commands/run'
 import { shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { updateDraft } from '../new-task/draft'
+import { projectMenu } from '../projects/actions'
 import { StateIcon } from '../state/StateIcon'
 import { IconButton } from '../ui/Button'
+import { ContextMenu, DropdownMenu } from '../ui/Menu'
 import { useWorkspace } from '../workspace/store'
 
 export function ProjectRow({ id, taskCount }: { id: string; taskCount: number }): ReactElement | null {
@@ -25,26 +27,35 @@ export function ProjectRow({ id, taskCount }: { id: string; taskCount: number })
   }
 
   return (
-    <div className="flex h-7 items-center pr-0.5">
-      <button
-        type="button"
-        aria-expanded={!isCollapsed}
-        title={shortPath(project.path)}
-        className="flex h-full min-w-0 flex-1 items-center gap-2 rounded-md px-2 text-xs font-medium text-faint hover:text-ink"
-        onClick={() =>
-          useWorkspace.setState({
-            collapsedProjects: isCollapsed ? collapsed.filter((other) => other !== id) : [...collapsed, id],
-          })
-        }
-      >
-        {isCollapsed ? <ChevronRight /> : <ChevronDown />}
-        <span className="truncate text-soft">{project.name}</span>
-        {isCollapsed && <span className="font-normal">{taskCount}</span>}
-        {hidesWaiting && <StateIcon look="waiting" />}
-      </button>
-      <IconButton label={`New task in ${project.name}`} onClick={newTask}>
-        <Plus />
-      </IconButton>
-    </div>
+    <ContextMenu entries={() => projectMenu(project)}>
+      <div className="flex h-7 items-center pr-0.5">
+        <button
+          type="button"
+          aria-expanded={!isCollapsed}
+          title={shortPath(project.path)}
+          className="flex h-full min-w-0 flex-1 items-center gap-2 rounded-md px-2 text-xs font-medium text-faint hover:text-ink"
+          onClick={() =>
+            useWorkspace.setState({
+              collapsedProjects: isCollapsed ? collapsed.filter((other) => other !== id) : [...collapsed, id],
+            })
+          }
+        >
+          {isCollapsed ? <ChevronRight /> : <ChevronDown />}
+          <span className="truncate text-soft">{project.name}</span>
+          {project.isDemo && <span className="rounded bg-accent/10 px-1.5 text-accent">Demo</span>}
+          {project.missing && <span className="text-bad">Missing</span>}
+          {isCollapsed && <span className="font-normal">{taskCount}</span>}
+          {hidesWaiting && <StateIcon look="waiting" />}
+        </button>
+        <DropdownMenu entries={() => projectMenu(project)}>
+          <IconButton label={`Options for ${project.name}`}>
+            <Ellipsis />
+          </IconButton>
+        </DropdownMenu>
+        <IconButton label={`New task in ${project.name}`} onClick={newTask}>
+          <Plus />
+        </IconButton>
+      </div>
+    </ContextMenu>
   )
 }

@@ -1,7 +1,6 @@
-import { useVirtualizer } from '@tanstack/react-virtual'
 import { clsx } from 'clsx'
-import { Bell, FolderPlus, Search, Settings, SquarePen } from 'lucide-react'
-import { useEffect, useEffectEvent, useMemo, useRef } from 'react'
+import { Archive, Bell, FolderPlus, Kanban, Search, Settings, SquarePen } from 'lucide-react'
+import { useMemo } from 'react'
 import type { ReactElement, ReactNode } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import type { CommandId } from '@shared/commands'
@@ -10,13 +9,17 @@ import { isMac } from '../desktop'
 import { useEngine } from '../engine/store'
 import { IconButton } from '../ui/Button'
 import { Shortcut, shortcutOf } from '../ui/Shortcut'
+import { VirtualList } from '../ui/VirtualList'
 import { useWorkspace } from '../workspace/store'
 import { ProjectRow } from './ProjectRow'
 import { TaskRow } from './TaskRow'
 import { looseSessionIds, sidebarRows } from './rows'
+import type { SidebarRow } from './rows'
 import { SIDEBAR_WIDTH } from './visibility'
 
 const ROW_HEIGHTS = { project: 38, heading: 38, workspace: 47 }
+const idOf = ({ id }: SidebarRow): string => id
+const heightOf = ({ kind }: SidebarRow): number => ROW_HEIGHTS[kind]
 
 function CommandRow({
   command,
@@ -32,7 +35,7 @@ function CommandRow({
       type="button"
       aria-current={isCurrent}
       className={clsx(
-        'group flex h-7.5 w-full items-center gap-2 rounded-md px-2',
+        'group @container flex h-7.5 w-full items-center gap-2 rounded-md px-2',
         isCurrent ? 'bg-selected' : 'text-soft hover:bg-hover hover:text-ink',
       )}
       onClick={() => runCommand(command)}
@@ -40,7 +43,7 @@ function CommandRow({
       {children}
       <span
         aria-hidden
-        className="ml-auto flex opacity-0 group-hover:opacity-100 group-focus-visible:opacity-100"
+        className="ml-auto hidden @min-[230px]:group-hover:flex @min-[230px]:group-focus-visible:flex"
       >
         <Shortcut command={command} />
       </span>
@@ -59,44 +62,19 @@ function Rows(): ReactElement {
     [projects, tasks, loose, collapsed],
   )
 
-  const scroller = useRef<HTMLDivElement>(null)
-  const list = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    getItemKey: useMemo(() => (index: number) => rows[index]?.id ?? index, [rows]),
-    estimateSize: (index) => ROW_HEIGHTS[rows[index]?.kind ?? 'workspace'],
-    overscan: 8,
-  })
-  const reveal = useEffectEvent((id: string) => list.scrollToIndex(rows.findIndex((row) => row.id === id)))
-  useEffect(() => {
-    if (current) reveal(current)
-  }, [current])
-
   return (
-    <div ref={scroller} className="min-h-0 flex-1 overflow-y-auto px-2">
-      <div className="relative" style={{ height: list.getTotalSize() }}>
-        {list.getVirtualItems().map(({ index, key, start, size }) => {
-          const row = rows[index]
-          return (
-            <div
-              key={key}
-              className="absolute inset-x-0 flex flex-col justify-end"
-              style={{ top: start, height: size }}
-            >
-              {row?.kind === 'workspace' && <TaskRow id={row.id} />}
-              {row?.kind === 'project' && <ProjectRow id={row.id} taskCount={row.taskCount} />}
-              {row?.kind === 'heading' && (
-                <p className="px-2 pb-1.5 text-xs font-medium text-soft">{row.id}</p>
-              )}
-            </div>
-          )
-        })}
-      </div>
-    </div>
+    <VirtualList items={rows} keyOf={idOf} heightOf={heightOf} reveal={current} className="px-2">
+      {(row) => {
+        if (row.kind === 'workspace') return <TaskRow id={row.id} />
+        if (row.kind === 'project') return <ProjectRow id={row.id} taskCount={row.taskCount} />
+        return <p className="px-2 pb-1.5 text-xs font-medium text-soft">{row.id}</p>
+      }}
+    </VirtualList>
   )
 }
 
 export function Sidebar(): ReactElement {
+  const view = useWorkspace((state) => state.view)
   const waiting = useEngine(
     ({ sessions }) => Object.values(sessions).filter(({ state }) => state === 'waiting').length,
   )
@@ -132,6 +110,10 @@ export function Sidebar(): ReactElement {
             </span>
           )}
         </CommandRow>
+        <CommandRow command="go.board" isCurrent={view === 'board' || view === 'grid'}>
+          <Kanban />
+          Board
+        </CommandRow>
       </div>
       <Rows />
       <div className="flex items-center gap-1 p-2">
@@ -139,6 +121,9 @@ export function Sidebar(): ReactElement {
           <FolderPlus />
           Add project
         </CommandRow>
+        <IconButton label="Clean up and archived tasks" onClick={() => runCommand('go.cleanUp')}>
+          <Archive />
+        </IconButton>
         <IconButton
           label="Settings"
           hint={shortcutOf('app.settings')}

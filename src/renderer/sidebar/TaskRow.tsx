@@ -1,4 +1,5 @@
 import { clsx } from 'clsx'
+import { Pin } from 'lucide-react'
 import { memo } from 'react'
 import type { ReactElement } from 'react'
 import { useShallow } from 'zustand/react/shallow'
@@ -7,8 +8,9 @@ import { useEngine } from '../engine/store'
 import { Elapsed } from '../state/Elapsed'
 import { Explanation } from '../state/Explanation'
 import { StateIcon, TONES, UnreadMark } from '../state/StateIcon'
-import { WORDS, leadOf, lookOf, nameOf } from '../state/describe'
-import { taskMenu } from '../tasks/menu'
+import { nameOf } from '../state/describe'
+import { taskMenu } from '../tasks/actions'
+import { standingOf } from '../tasks/standing'
 import { ContextMenu } from '../ui/Menu'
 import { Tooltip } from '../ui/Tooltip'
 import { showBeside, showWorkspace } from '../workspace/actions'
@@ -18,10 +20,9 @@ import { useWorkspace } from '../workspace/store'
 export const TaskRow = memo(function TaskRow({ id }: { id: string }): ReactElement {
   const task = useEngine((state) => state.tasks[id])
   const sessions = useEngine(useShallow((state) => sessionsIn(state, id)))
-  const isCurrent = useWorkspace((state) => state.current === id)
-  const lead = leadOf(sessions)
-  const look = lead ? lookOf(lead) : 'idle'
-  const isUnread = sessions.some(({ unread }) => unread)
+  const isCurrent = useWorkspace((state) => state.view === 'task' && state.current === id)
+  const { look, word, lead, isUnread } = standingOf(task, sessions)
+  const others = sessions.filter((session) => session !== lead && session.state !== 'exited').length
 
   return (
     <ContextMenu entries={() => taskMenu(id)}>
@@ -42,13 +43,16 @@ export const TaskRow = memo(function TaskRow({ id }: { id: string }): ReactEleme
             <span className={clsx('truncate', isUnread && 'font-semibold')}>
               {task?.title ?? shortPath(lead?.cwd ?? '')}
             </span>
-            <span className="flex justify-end">{isUnread && <UnreadMark />}</span>
+            <span className="flex items-center justify-end gap-1.5 text-faint">
+              {task?.pinned && <Pin aria-label="Pinned" />}
+              {isUnread && <UnreadMark />}
+            </span>
             <span className="col-start-2 truncate text-xs text-faint">
               <span data-state-word className={TONES[look]}>
-                {lead ? WORDS[look] : 'No session'}
+                {word}
               </span>
               {lead && ` · ${nameOf(lead)}`}
-              {sessions.length > 1 && ` +${sessions.length - 1}`}
+              {others > 0 && ` +${others}`}
             </span>
             <span className="text-xs text-faint">{lead && <Elapsed since={lead.since} />}</span>
           </button>

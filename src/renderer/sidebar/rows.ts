@@ -14,7 +14,11 @@ export function sidebarRows(
   collapsed: string[],
 ): SidebarRow[] {
   const byProject = new Map<string, Task[]>(Object.keys(projects).map((id) => [id, []]))
-  for (const task of Object.values(tasks).reverse()) byProject.get(task.projectId)?.push(task)
+  const active = Object.values(tasks)
+    .filter(({ archived }) => !archived)
+    .reverse()
+  for (const task of [...active.filter(({ pinned }) => pinned), ...active.filter(({ pinned }) => !pinned)])
+    byProject.get(task.projectId)?.push(task)
 
   const workspace = (id: string): SidebarRow => ({ kind: 'workspace', id })
   const rows = [...byProject].flatMap(([id, own]): SidebarRow[] => [

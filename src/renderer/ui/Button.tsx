@@ -17,7 +17,7 @@ export function Button({
   ...props
 }: ButtonProps & { look?: keyof typeof LOOKS }): ReactElement {
   const base =
-    'inline-flex h-7 shrink-0 items-center justify-center gap-1.5 rounded-md px-2.5 font-medium whitespace-nowrap disabled:opacity-50'
+    'inline-flex h-7 shrink-0 items-center justify-center gap-1.5 rounded-md px-2.5 font-medium whitespace-nowrap disabled:opacity-50 aria-disabled:opacity-50'
   return <button type="button" className={clsx(base, LOOKS[look], className)} {...props} />
 }
 

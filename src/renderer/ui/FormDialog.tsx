@@ -59,7 +59,8 @@ export function FormDialog({
             type="submit"
             look={isDangerous ? 'danger' : 'primary'}
             autoFocus={focusesAction}
-            disabled={isDisabled}
+            // Not `disabled`, which would lose the keyboard while the dialog is still checking.
+            aria-disabled={isDisabled}
             aria-busy={isRunning}
           >
             {isRunning ? 'Working…' : action}

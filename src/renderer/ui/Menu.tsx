@@ -14,6 +14,18 @@ interface Props {
   children: ReactElement
 }
 
+let chosen: (() => unknown) | undefined
+
+function choose(run: () => unknown): void {
+  chosen = run
+}
+
+/** Runs once the menu has handed the keyboard back, so that the action decides where it goes next. */
+function runChosen(): void {
+  if (chosen) setTimeout(attempt, 0, chosen)
+  chosen = undefined
+}
+
 function Entries({
   entries,
   parts,
@@ -22,12 +34,11 @@ function Entries({
     entry === 'separator' ? (
       <parts.Separator key={index} className="my-1 border-t" />
     ) : (
-      // After the menu has closed, so that the action decides where the keyboard goes.
       <parts.Item
         key={index}
         className="menu-item"
         disabled={entry.isDisabled}
-        onSelect={() => setTimeout(attempt, 0, entry.run)}
+        onSelect={() => choose(entry.run)}
       >
         {entry.label}
         {entry.shortcut && <Shortcut command={entry.shortcut} />}
@@ -41,7 +52,7 @@ export function ContextMenu({ entries, children }: Props): ReactElement {
     <Context.Root modal={false}>
       <Context.Trigger asChild>{children}</Context.Trigger>
       <Context.Portal>
-        <Context.Content className="floating min-w-48 p-1">
+        <Context.Content onCloseAutoFocus={runChosen} className="floating min-w-48 p-1">
           <Entries entries={entries} parts={Context} />
         </Context.Content>
       </Context.Portal>
@@ -54,7 +65,13 @@ export function DropdownMenu({ entries, children }: Props): ReactElement {
     <Dropdown.Root modal={false}>
       <Dropdown.Trigger asChild>{children}</Dropdown.Trigger>
       <Dropdown.Portal>
-        <Dropdown.Content align="start" sideOffset={4} collisionPadding={8} className="floating min-w-48 p-1">
+        <Dropdown.Content
+          onCloseAutoFocus={runChosen}
+          align="start"
+          sideOffset={4}
+          collisionPadding={8}
+          className="floating min-w-48 p-1"
+        >
           <Entries entries={entries} parts={Dropdown} />
         </Dropdown.Content>
       </Dropdown.Portal>

@@ -17,6 +17,8 @@ export interface Choice {
 interface Props {
   label: string
   icon: ReactNode
+  /** A word before the value. */
+  prefix?: string
   choices: Choice[]
   value: string | undefined
   /** Also offers what was typed, under this note. */
@@ -25,13 +27,13 @@ interface Props {
 }
 
 /** A chip that opens a list which can be searched. */
-export function Picker({ label, icon, choices, value, freeText, onChange }: Props): ReactElement {
+export function Picker({ label, icon, prefix, choices, value, freeText, onChange }: Props): ReactElement {
   const [query, setQuery] = useState<string>()
   const typed = query?.trim() ?? ''
   const shown = search(choices, typed, (choice) => choice.label).slice(0, MOST_SHOWN)
   if (freeText && typed && !choices.some((choice) => choice.value === typed))
     shown.push({ value: typed, label: typed, note: freeText })
-  const current = choices.find((choice) => choice.value === value)?.label ?? value ?? '…'
+  const current = choices.find((choice) => choice.value === value)?.label ?? value ?? 'Choose…'
 
   return (
     <Popover.Root
@@ -44,6 +46,7 @@ export function Picker({ label, icon, choices, value, freeText, onChange }: Prop
         className="flex h-7 max-w-52 items-center gap-1.5 rounded-md border border-line-strong px-2 text-faint hover:bg-hover"
       >
         {icon}
+        {prefix}
         <span className="truncate text-ink">{current}</span>
         <ChevronDown />
       </Popover.Trigger>

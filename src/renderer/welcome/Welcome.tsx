@@ -1,4 +1,4 @@
-import { FolderPlus } from 'lucide-react'
+import { FolderPlus, Play } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { runCommand } from '../commands/run'
 import { Button } from '../ui/Button'
@@ -22,6 +22,11 @@ export function Welcome(): ReactElement {
               <FolderPlus />
               Add a project
             </Button>
+            <Button className="h-8 px-3" onClick={() => runCommand('app.demo')}>
+              <Play />
+              Try a demo
+            </Button>
+            <span className="self-center text-xs text-faint">The demo needs no agent and no account.</span>
           </div>
         </div>
         <AgentList />

@@ -18,7 +18,8 @@ const STOP_NOTES = {
 }
 
 function EndedBar({ session }: { session: Held<Session> }): ReactElement {
-  const { state, guest, name, detail, stop, conversationId, provider } = session
+  const { state, guest, name, detail, stop, conversationId, provider, exit } = session
+  const isExitCode = exit?.code && session.outcome === 'failed'
   const hasExited = state === 'exited'
   // A plain shell leaves alone what the user detached from it.
   const note =
@@ -26,9 +27,11 @@ function EndedBar({ session }: { session: Held<Session> }): ReactElement {
   return (
     <div role="status" className="flex h-11 shrink-0 items-center gap-2 border-t bg-panel px-3">
       <StateIcon look={lookOf(session) === 'failed' ? 'failed' : 'exited'} />
-      <span className="shrink-0 font-medium">{hasExited ? name : guest?.name} has exited.</span>
+      <span className="shrink-0 font-medium">
+        {hasExited ? name : guest?.name} has exited{isExitCode ? ` with code ${exit?.code}` : ''}.
+      </span>
       <span className="mr-auto truncate text-soft">
-        {detail && `${detail.replace(/\.$/, '')}. `}
+        {detail && !isExitCode && `${detail.replace(/\.$/, '')}. `}
         {note}
       </span>
       {hasExited && (
@@ -36,9 +39,11 @@ function EndedBar({ session }: { session: Held<Session> }): ReactElement {
           Close
         </Button>
       )}
-      <Button onClick={() => attempt(() => resumeSession(session))}>
-        {conversationId ? 'Resume' : 'Start again'}
-      </Button>
+      {!session.role && (
+        <Button onClick={() => attempt(() => resumeSession(session))}>
+          {conversationId ? 'Resume' : 'Start again'}
+        </Button>
+      )}
     </div>
   )
 }
@@ -59,9 +64,14 @@ export function SessionPane({ id, isFocused }: { id: string; isFocused: boolean 
   useMarkRead(session)
   if (!session) return null
   return (
-    <div className="flex h-full flex-col">
+    <div className="relative flex h-full flex-col">
       {/* A resume starts a new process, with a new terminal. */}
       <TerminalView key={session.pid} id={id} host={session.host} isFocused={isFocused} />
+      {session.pid === undefined && session.state !== 'exited' && (
+        <p className="absolute inset-0 flex items-center justify-center bg-canvas text-faint">
+          {session.detail}
+        </p>
+      )}
       {(session.state === 'exited' || session.guest?.exited) && <EndedBar session={session} />}
     </div>
   )

@@ -2,7 +2,7 @@ import { clsx } from 'clsx'
 import { Columns2, Plus, X } from 'lucide-react'
 import type { DragEvent, ReactElement } from 'react'
 import { commandEntry, runCommand } from '../commands/run'
-import { useProviders } from '../engine/selectors'
+import { useReadyLaunchers } from '../engine/launchers'
 import { useEngine } from '../engine/store'
 import { Explanation } from '../state/Explanation'
 import { StateIcon, UnreadMark } from '../state/StateIcon'
@@ -101,14 +101,14 @@ function Tab({
 }
 
 export function TabStrip({ group, isFocused }: { group: Group; isFocused: boolean }): ReactElement {
-  const providers = useProviders().filter(({ installed, kind }) => installed && kind !== 'custom')
+  const launchers = useReadyLaunchers()
   const launches = (): MenuEntry[] =>
-    providers.map(({ id, name, kind }) => ({
+    launchers.map(({ name, provider, params }) => ({
       label: name,
-      shortcut: kind === 'shell' ? 'session.shell' : undefined,
+      shortcut: provider.kind === 'shell' ? 'session.shell' : undefined,
       run() {
         focusSession(group.active)
-        return startSession(focusedWorkspace() ?? '', { provider: id }, { groupId: group.id, zone: 'center' })
+        return startSession(focusedWorkspace() ?? '', params, { groupId: group.id, zone: 'center' })
       },
     }))
 

@@ -1,26 +1,43 @@
-import { Folder, GitBranch } from 'lucide-react'
+import { Ellipsis, GitBranch } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { TitleBar } from '../app/TitleBar'
-import { desktop } from '../desktop'
-import { shortPath, useProviders } from '../engine/selectors'
+import { useReadyLaunchers } from '../engine/launchers'
+import { shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
+import { ChangeSize } from '../tasks/ChangeSize'
+import { TaskBanners } from '../tasks/TaskBanners'
+import { restoreTask, taskMenu } from '../tasks/actions'
 import { Button, IconButton } from '../ui/Button'
 import { Empty } from '../ui/Empty'
-import { Notice } from '../ui/Notice'
+import { DropdownMenu } from '../ui/Menu'
 import { attempt } from '../ui/overlays'
 import { Panes } from './Panes'
 import { startSession } from './actions'
 import { currentLayout, useWorkspace } from './store'
 
-function NoSessions({ workspace }: { workspace: string }): ReactElement {
-  const providers = useProviders().filter(({ installed, kind }) => installed && kind !== 'custom')
+function Content({ id }: { id: string }): ReactElement {
+  const task = useEngine((state) => state.tasks[id])
+  const root = useWorkspace((state) => currentLayout(state).root)
+  const launchers = useReadyLaunchers()
+  if (task?.archived) {
+    return (
+      <Empty title="This task is archived" text="Its work is saved and its branch is kept.">
+        <Button disabled={task.operation !== undefined} onClick={() => attempt(() => restoreTask(task))}>
+          Restore
+        </Button>
+      </Empty>
+    )
+  }
+  if (root) return <Panes pane={root} />
+  if (task?.missing)
+    return <Empty title="Its files cannot be found" text="They were moved or deleted outside Muster." />
   return (
     <Empty
       title="Nothing is running in this task"
       text="Its files are as they were left. Start an agent or a shell to carry on."
     >
-      {providers.map(({ id, name }) => (
-        <Button key={id} onClick={() => attempt(() => startSession(workspace, { provider: id }))}>
+      {launchers.map(({ id: key, name, params }) => (
+        <Button key={key} onClick={() => attempt(() => startSession(id, params))}>
           {name}
         </Button>
       ))}
@@ -31,15 +48,14 @@ function NoSessions({ workspace }: { workspace: string }): ReactElement {
 export function Workspace({ id }: { id: string }): ReactElement {
   const task = useEngine((state) => state.tasks[id])
   const project = useEngine((state) => state.projects[task?.projectId ?? ''])
-  const path = useEngine((state) => task?.path ?? state.sessions[id]?.cwd ?? '')
-  const root = useWorkspace((state) => currentLayout(state).root)
+  const folder = useEngine((state) => state.sessions[id]?.cwd ?? '')
 
   return (
     <>
       <TitleBar>
         <h1 className="min-w-0 truncate font-semibold">
           {project && <span className="font-normal text-faint">{project.name} / </span>}
-          {task?.title ?? shortPath(path)}
+          {task?.title ?? shortPath(folder)}
         </h1>
         {task?.branch && (
           <span className="flex min-w-0 shrink-3 items-center gap-1 text-xs text-faint">
@@ -47,21 +63,18 @@ export function Workspace({ id }: { id: string }): ReactElement {
             <span className="truncate font-mono">{task.branch}</span>
           </span>
         )}
-        <IconButton
-          label="Show folder"
-          hint={shortPath(path)}
-          className="ml-auto"
-          onClick={() => attempt(() => desktop.showInFolder(path))}
-        >
-          <Folder />
-        </IconButton>
+        <ChangeSize changes={task?.changes} />
+        <span className="flex-1" />
+        <DropdownMenu entries={() => taskMenu(id)}>
+          <IconButton label="Task options">
+            <Ellipsis />
+          </IconButton>
+        </DropdownMenu>
       </TitleBar>
-      {task?.warnings.map((warning) => (
-        <Notice key={warning} kind="warning" className="rounded-none border-b">
-          {warning}
-        </Notice>
-      ))}
-      <div className="min-h-0 flex-1">{root ? <Panes pane={root} /> : <NoSessions workspace={id} />}</div>
+      {task && project && !task.archived && <TaskBanners task={task} project={project} />}
+      <div className="min-h-0 flex-1">
+        <Content id={id} />
+      </div>
     </>
   )
 }

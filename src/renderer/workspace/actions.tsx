@@ -3,17 +3,54 @@ import type { Session } from '@shared/model'
 import { engineOf } from '../engine/connection'
 import { sessionsIn, workspaceOf } from '../engine/selectors'
 import { useEngine } from '../engine/store'
-import type { Held } from '../engine/store'
+import type { EngineState, Held } from '../engine/store'
 import { isAtWork, leadOf, nameOf, needingYou } from '../state/describe'
 import { focusPane, lastPaneSize } from '../terminal/panes'
 import { FormDialog } from '../ui/FormDialog'
 import { openDialog, toast } from '../ui/overlays'
 import { focusTab, groupWith, groupsOf, placeTab, removeTab } from './layout'
 import type { Target } from './layout'
-import { changeLayout, currentLayout, focusedSession, reconcileWorkspace, useWorkspace } from './store'
+import {
+  changeLayout,
+  currentLayout,
+  focusedSession,
+  focusedTask,
+  reconcileWorkspace,
+  useWorkspace,
+} from './store'
+import type { View } from './store'
+
+export const MOST_IN_GRID = 9
+
+export function showView(view: View): void {
+  useWorkspace.setState({ view })
+}
+
+export function toggleInGrid(taskId: string): void {
+  const { grid } = useWorkspace.getState()
+  const next = grid.includes(taskId) ? grid.filter((id) => id !== taskId) : [...grid, taskId]
+  if (next.length > MOST_IN_GRID) return toast(`The grid holds ${MOST_IN_GRID} tasks at most.`)
+  useWorkspace.setState({ grid: next })
+  reconcileWorkspace()
+}
+
+/** When a set-up that was being watched is over, its agent comes to the front. */
+export function followSetup(state: EngineState, before: EngineState): void {
+  const { current = '' } = useWorkspace.getState()
+  const setup = state.tasks[current]?.setup
+  const isOver = setup?.state === 'done' || setup?.state === 'skipped'
+  if (
+    !isOver ||
+    setup.state === before.tasks[current]?.setup?.state ||
+    currentLayout().focused !== setup.sessionId
+  )
+    return
+  const agent = sessionsIn(state, current).findLast(({ role }) => !role)
+  if (agent) focusSession(agent.id)
+}
 
 export function showWorkspace(workspace: string): void {
-  useWorkspace.setState({ current: workspace })
+  useWorkspace.setState({ view: 'task', current: workspace })
   reconcileWorkspace()
   focusPane(currentLayout().focused)
 }
@@ -25,11 +62,17 @@ export function focusSession(id: string): void {
 
 /** Goes to a session: where it is already in view, or else in its own task. */
 export function showSession(session: Session): void {
-  if (!groupWith(currentLayout(), session.id)) showWorkspace(workspaceOf(session))
+  const { view, current } = useWorkspace.getState()
+  const isInView =
+    view === 'task' &&
+    groupWith(currentLayout(), session.id) &&
+    !useEngine.getState().tasks[current ?? '']?.archived
+  if (!isInView) showWorkspace(workspaceOf(session))
   focusSession(session.id)
 }
 
 export function placeSession(id: string, target: Target): void {
+  showView('task')
   changeLayout((layout) => placeTab(layout, id, target))
   focusPane(id)
 }
@@ -51,14 +94,14 @@ export async function startSession(workspace: string, launch: Launch, target?: T
     ...where,
     ...lastPaneSize(),
   })
-  if (target) placeSession(session.id, target)
+  if (target && useWorkspace.getState().view === 'task') placeSession(session.id, target)
   else showSession(session)
 }
 
 /** The task of the focused pane, which may be a visitor from another task. */
 export function focusedWorkspace(): string | undefined {
   const session = focusedSession()
-  return session ? workspaceOf(session) : useWorkspace.getState().current
+  return session ? workspaceOf(session) : focusedTask()?.id
 }
 
 export async function resumeSession(session: Held<Session>): Promise<void> {
@@ -73,7 +116,8 @@ export async function stopSession(session: Held<Session>): Promise<void> {
 
 /** Closing a visitor's tab only hides it. Closing a task's own tab ends the session. */
 export async function closeTab(session: Held<Session>): Promise<unknown> {
-  if (session.taskId && session.taskId !== useWorkspace.getState().current)
+  const { view, current } = useWorkspace.getState()
+  if (view === 'task' && session.taskId && session.taskId !== current)
     return changeLayout((layout) => removeTab(layout, session.id))
   const remove = (): Promise<unknown> => engineOf(session).call('sessions.remove', { id: session.id })
   const isAtPrompt = session.state === 'idle' && session.evidence === 'foreground'
@@ -111,6 +155,8 @@ export function goToTab(step: number): void {
 }
 
 export function goToNextPane(): void {
+  const { view, grid, gridFocus } = useWorkspace.getState()
+  if (view === 'grid') return useWorkspace.setState({ gridFocus: cycle(grid, gridFocus, 1) })
   const { root, focused } = currentLayout()
   const tab = cycle(
     groupsOf(root).map(({ active }) => active),
@@ -121,7 +167,9 @@ export function goToNextPane(): void {
 }
 
 export function goToNextNeedingYou(): void {
-  const session = cycle(needingYou(Object.values(useEngine.getState().sessions)), focusedSession(), 1)
+  const { sessions, tasks } = useEngine.getState()
+  const active = Object.values(sessions).filter(({ taskId = '' }) => !tasks[taskId]?.archived)
+  const session = cycle(needingYou(active), focusedSession(), 1)
   if (session) showSession(session)
   else toast('Nothing needs you right now.')
 }

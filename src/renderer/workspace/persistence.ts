@@ -2,6 +2,7 @@ import type { StoreApi } from 'zustand'
 import { engineOf } from '../engine/connection'
 import { useEngine } from '../engine/store'
 import { useDraft } from '../new-task/draft'
+import { followSetup } from './actions'
 import { reconcileWorkspace, useWorkspace } from './store'
 
 const SAVE_GAP_MS = 200
@@ -28,4 +29,7 @@ export async function restoreWorkspace(): Promise<void> {
   await Promise.all([persist('window.workspace', useWorkspace), persist('window.draft', useDraft)])
   reconcileWorkspace()
   useEngine.subscribe(reconcileWorkspace)
+  useEngine.subscribe(followSetup)
+  // A folder further up can be moved without any event.
+  window.addEventListener('focus', () => engineOf().notify('tasks.check', {}))
 }

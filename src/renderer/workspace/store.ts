@@ -1,15 +1,22 @@
 import { create } from 'zustand'
-import type { Session } from '@shared/model'
+import type { Session, Task } from '@shared/model'
 import { sessionsIn } from '../engine/selectors'
 import { useEngine } from '../engine/store'
-import type { Held } from '../engine/store'
+import type { EngineState, Held } from '../engine/store'
 import { reconcile } from './layout'
 import type { Layout } from './layout'
 
+export type View = 'task' | 'board' | 'grid' | 'clean-up'
+
 export interface WorkspaceState {
+  view: View
   /** The task that is shown, or a session that has no task. */
   current?: string
   layouts: Record<string, Layout>
+  /** The tasks in the grid, and the one of them that has the keyboard. */
+  grid: string[]
+  gridFocus?: string
+  selectedCard?: string
   collapsedProjects: string[]
   isSidebarHidden: boolean
 }
@@ -17,7 +24,9 @@ export interface WorkspaceState {
 const EMPTY: Layout = {}
 
 export const useWorkspace = create<WorkspaceState>(() => ({
+  view: 'task',
   layouts: {},
+  grid: [],
   collapsedProjects: [],
   isSidebarHidden: false,
 }))
@@ -25,8 +34,28 @@ export const useWorkspace = create<WorkspaceState>(() => ({
 export const currentLayout = ({ current, layouts } = useWorkspace.getState()): Layout =>
   layouts[current ?? ''] ?? EMPTY
 
-export const focusedSession = (): Held<Session> | undefined =>
-  useEngine.getState().sessions[currentLayout().focused ?? '']
+/** A task's terminal in the grid. It does not change with the state, so keys never go to another program than the one in view. */
+export function gridSession(engine: EngineState, taskId: string): Held<Session> | undefined {
+  const own = sessionsIn(engine, taskId).filter(({ role }) => !role)
+  return own.findLast(({ provider }) => provider !== 'shell') ?? own[0]
+}
+
+export function focusedSession(): Held<Session> | undefined {
+  const engine = useEngine.getState()
+  const { view, current = '', gridFocus = '' } = useWorkspace.getState()
+  if (view === 'grid') return gridSession(engine, gridFocus)
+  return view === 'task' && !engine.tasks[current]?.archived
+    ? engine.sessions[currentLayout().focused ?? '']
+    : undefined
+}
+
+/** The task that a command applies to: the one shown, the selected card, or the focused cell. */
+export function focusedTask(): Held<Task> | undefined {
+  const { view, current, selectedCard, gridFocus } = useWorkspace.getState()
+  return useEngine.getState().tasks[
+    { task: current, board: selectedCard, grid: gridFocus, 'clean-up': undefined }[view] ?? ''
+  ]
+}
 
 export function changeLayout(change: (layout: Layout) => Layout): void {
   const { current, layouts } = useWorkspace.getState()
@@ -38,7 +67,11 @@ export function changeLayout(change: (layout: Layout) => Layout): void {
 /** Brings what is shown in line with the sessions that exist. */
 export function reconcileWorkspace(): void {
   const engine = useEngine.getState()
-  const { current, layouts } = useWorkspace.getState()
+  const { current, layouts, grid, gridFocus } = useWorkspace.getState()
+  const shown = grid.filter((id) => engine.tasks[id]?.archived === false)
+  const focus = shown.find((id) => id === gridFocus) ?? shown[0]
+  if (shown.length < grid.length || focus !== gridFocus)
+    useWorkspace.setState({ grid: shown, gridFocus: focus })
   if (!current) return
   if (!engine.tasks[current] && !engine.sessions[current]) {
     const { [current]: _, ...others } = layouts

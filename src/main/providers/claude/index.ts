@@ -65,6 +65,12 @@ export const claude: Provider = {
     'CLAUDE_PID',
     'AI_AGENT',
   ],
+  permissions: {
+    ask: ['--permission-mode', 'default'],
+    edit: ['--permission-mode', 'acceptEdits'],
+    plan: ['--permission-mode', 'plan'],
+    bypass: ['--permission-mode', 'bypassPermissions'],
+  },
   interruptKeys: [ESCAPE_KEY],
   silentEnd: 'interrupted',
   screen: [

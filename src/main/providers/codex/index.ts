@@ -33,6 +33,11 @@ export const codex: Provider = {
     'CODEX_MANAGED_BY_NPM',
     'CODEX_MANAGED_PACKAGE_ROOT',
   ],
+  permissions: {
+    ask: ['--sandbox', 'read-only', '--ask-for-approval', 'on-request'],
+    edit: ['--sandbox', 'workspace-write', '--ask-for-approval', 'on-request'],
+    bypass: ['--dangerously-bypass-approvals-and-sandbox'],
+  },
   interruptKeys: [ESCAPE_KEY],
   screen: [
     {

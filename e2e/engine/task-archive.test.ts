@@ -1,0 +1,280 @@
+import * as fs from 'node:fs'
+import { join } from 'node:path'
+import fc from 'fast-check'
+import { expect } from 'vitest'
+import { NO_FOOTPRINT, filesIn, footprint, repositoryWithSubmodules, stateOf } from '../support/checkouts'
+import { TestEngine } from '../support/engine'
+import { test } from '../support/fixtures'
+import { until } from '../support/until'
+import type { World } from '../support/world'
+
+const collectGarbage = (world: World, repository: string) =>
+  world.git(
+    repository,
+    '-c',
+    'gc.reflogExpire=now',
+    '-c',
+    'gc.reflogExpireUnreachable=now',
+    'gc',
+    '--quiet',
+    '--prune=now',
+  )
+
+async function roundTrip(engine: TestEngine, task: { id: string; path: string }, whileArchived = () => {}) {
+  await engine.call('tasks.archive', { id: task.id })
+  expect(fs.existsSync(task.path)).toBe(false)
+  whileArchived()
+  return (await engine.call('tasks.restore', { id: task.id })).task
+}
+
+const FILES = {
+  'a.txt': 'a\n',
+  'dir/b.txt': 'b\n',
+  'text.crlf': 'c\n',
+  '.gitignore': '*.log\nbuild/\n',
+  '.gitattributes': '*.txt text\n*.crlf eol=crlf\n',
+}
+const path = fc.constantFrom(
+  'a.txt',
+  'dir',
+  'dir/b.txt',
+  'text.crlf',
+  'new',
+  'new/deep/é 字.txt',
+  '-x\n"y',
+  'out.log',
+  'build/app',
+  '.gitattributes',
+)
+const content = fc.constantFrom('', 'x\n', 'x\r\n', '\0\x01', '* -text\n')
+const action = fc.constantFrom(
+  'write',
+  'write',
+  'write',
+  'add',
+  'add',
+  'delete',
+  'unstage',
+  'intend',
+  'hide',
+  'skip',
+  'chmod',
+  'link',
+  'mkdir',
+  'commit',
+  'detach',
+)
+
+function act(world: World, root: string, [verb, name, text]: [string, string, string]) {
+  const file = join(root, name)
+  const git = (...args: string[]) => world.git(root, '--literal-pathspecs', ...args)
+  const clear = () => fs.rmSync(file, { recursive: true, force: true })
+  const actions: Record<string, () => unknown> = {
+    write: () => (clear(), world.write(file, text)),
+    add: () => git('add', '--force', '--', name),
+    delete: clear,
+    unstage: () => git('rm', '-r', '--cached', '--force', '--', name),
+    intend: () => git('add', '--intent-to-add', '--', name),
+    hide: () => git('update-index', '--assume-unchanged', '--', name),
+    skip: () => git('update-index', '--skip-worktree', '--', name),
+    chmod: () => fs.chmodSync(file, text ? 0o700 : 0o755),
+    link: () => (clear(), fs.symlinkSync('nowhere', file)),
+    mkdir: () => (clear(), fs.mkdirSync(file, { recursive: true })),
+    commit: () => git('commit', '--message', 'Step'),
+    detach: () => git('switch', '--detach'),
+  }
+  try {
+    actions[verb]?.()
+  } catch {
+    // Not every action is possible in every state.
+  }
+}
+
+test('archive then restore gives back the same files and index, whatever state they were in', async ({
+  engine,
+  world,
+}) => {
+  const repository = world.repository('api', FILES)
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(fc.tuple(action, path, content), { minLength: 4, maxLength: 25, size: 'max' }),
+      async (steps) => {
+        const task = await engine.task(repository)
+        for (const step of steps) act(world, task.path, step)
+        const before = stateOf(world, task.path)
+        await roundTrip(engine, task, () => collectGarbage(world, repository))
+        expect(stateOf(world, task.path)).toEqual(before)
+        await engine.call('tasks.delete', { id: task.id, force: true, deleteBranch: true })
+      },
+    ),
+    { numRuns: process.env.MUSTER_TEST_FULL ? 60 : 25 },
+  )
+}, 400_000)
+
+test('a rebase stopped at a conflict can be finished after a restore', async ({ engine, world }) => {
+  const repository = world.repository('api', FILES)
+  const task = await engine.task(repository)
+  world.commit(task.path, { 'a.txt': 'mine\n' })
+  world.commit(task.path, { later: 'later' })
+  world.commit(repository, { 'a.txt': 'theirs\n' })
+  expect(() => world.git(task.path, 'rebase', 'main')).toThrow('could not apply')
+  fs.writeFileSync(Buffer.concat([Buffer.from(`${task.path}/latin-`), Buffer.of(0xe9)]), 'not UTF-8')
+  const before = stateOf(world, task.path)
+
+  await roundTrip(engine, task, () => collectGarbage(world, repository))
+  expect(stateOf(world, task.path)).toEqual(before)
+  world.git(task.path, 'add', 'a.txt')
+  world.git(task.path, '-c', 'core.editor=true', 'rebase', '--continue')
+  expect([world.git(task.path, 'branch', '--show-current'), world.read(`${task.path}/later`)]).toEqual([
+    task.branch,
+    'later',
+  ])
+})
+
+test('a restart changes nothing; deleting refuses; archiving stops processes, keeps the branch and names what it drops', async ({
+  world,
+}) => {
+  const repository = world.repository('api', FILES)
+  world.settings({ archiveIgnoredMb: 1 })
+  const first = await TestEngine.start(world)
+  const task = await first.task(repository)
+  const commit = world.commit(task.path, { 'unpushed.txt': 'x' })
+  for (const [name, text] of Object.entries({
+    'a.txt': 'staged',
+    untracked: 'u',
+    'small.log': 'kept',
+    'build/huge': 'x'.repeat(2_000_000),
+  }))
+    world.write(`${task.path}/${name}`, text)
+  world.git(task.path, 'add', 'a.txt')
+  world.write(`${task.path}/a.txt`, 'unstaged')
+  const before = stateOf(world, task.path)
+  await first.stop()
+
+  const engine = await TestEngine.start(world)
+  const { id } = task
+  await engine.run('sleep 7001', { taskId: id })
+  await until(() => world.pidOf('sleep 7001'))
+  await expect(engine.call('tasks.delete', { id })).rejects.toThrow(
+    /would lose 2 uncommitted files: a.txt, untracked; 2 ignored items/,
+  )
+  expect([stateOf(world, task.path), world.pidOf('sleep 7001')]).toEqual([before, expect.any(Number)])
+
+  const dropped = [{ path: 'build', bytes: 2_000_000 }]
+  expect(await engine.call('tasks.inspect', { id })).toMatchObject({ dropped, ownCommits: 1 })
+  expect((await engine.call('tasks.diskUse', { id })).bytes).toBeGreaterThan(2_000_000)
+  expect((await engine.call('tasks.archive', { id })).task).toMatchObject({ archived: true, dropped })
+  expect((await engine.call('tasks.diskUse', { id })).bytes).toBeLessThan(100_000)
+  expect([world.pidOf('sleep 7001'), world.git(repository, 'rev-parse', task.branch ?? '')]).toEqual([
+    undefined,
+    commit,
+  ])
+  await expect(engine.run('true', { taskId: id })).rejects.toThrow('Restore it first')
+  await expect(engine.call('tasks.delete', { id })).rejects.toThrow(/2 uncommitted files.*small\.log/)
+
+  expect((await engine.call('tasks.restore', { id })).task.warnings).toEqual([
+    expect.stringContaining('build'),
+  ])
+  const { build: _, 'build/huge': __, ...files } = before.files
+  expect(stateOf(world, task.path)).toEqual({ ...before, files })
+  await engine.call('tasks.delete', { id, force: true })
+  expect(footprint(world, repository)).toEqual({ ...NO_FOOTPRINT, refs: ['refs/heads/muster/fix-login'] })
+})
+
+test('a clean submodule does not block removal, and work inside one is protected and restored', async ({
+  engine,
+  world,
+}) => {
+  const repository = repositoryWithSubmodules(world)
+  await engine.call('tasks.delete', { id: (await engine.task(repository)).id })
+  expect(footprint(world, repository)).toEqual(NO_FOOTPRINT)
+
+  const task = await engine.task(repository)
+  const [library, inner] = [`${task.path}/vendor/lib`, `${task.path}/vendor/lib/inner`]
+  world.commit(library, { 'lib.txt': 'committed here only' })
+  world.write(`${inner}/inner.txt`, 'edited')
+  world.write(`${inner}/staged.txt`, 'staged')
+  world.git(inner, 'add', 'staged.txt')
+  const states = () => [task.path, library, inner].map((checkout) => stateOf(world, checkout))
+  const before = states()
+  await expect(engine.call('tasks.delete', { id: task.id })).rejects.toThrow(
+    /inner\/inner\.txt.*1 unpushed commit in the submodule vendor\/lib/,
+  )
+  await roundTrip(engine, task)
+  expect(states()).toEqual(before)
+})
+
+test('a restore copes with a branch that was deleted, advanced, rewritten or taken, and a folder that is in use', async ({
+  engine,
+  world,
+}) => {
+  const repository = world.repository('api', FILES)
+  const git = (...args: string[]) => world.git(repository, ...args)
+  const restoredAfter = async (title: string, meanwhile: (branch: string, folder: string) => unknown) => {
+    const task = await engine.task(repository, { title })
+    world.commit(task.path, { own: title })
+    world.write(`${task.path}/a.txt`, 'edited')
+    const restored = await roundTrip(engine, task, () => void meanwhile(task.branch ?? '', task.path))
+    expect([world.read(`${restored.path}/own`), world.git(restored.path, 'status', '--short')]).toEqual([
+      title,
+      ' M a.txt',
+    ])
+    return [restored.branch, restored.warnings.length, restored.path.split('/').at(-1)]
+  }
+  const advance = (branch: string) => (
+    git('switch', '-q', branch),
+    world.commit(repository, { more: '' }),
+    git('switch', '-q', 'main')
+  )
+
+  expect(
+    await restoredAfter(
+      'deleted',
+      (branch) => (git('branch', '-D', branch), collectGarbage(world, repository)),
+    ),
+  ).toEqual(['muster/deleted', 0, 'deleted'])
+  expect(await restoredAfter('advanced', advance)).toEqual(['muster/advanced', 0, 'advanced'])
+  expect(await restoredAfter('rewritten', (branch) => git('branch', '-f', branch, 'main'))).toEqual([
+    'muster/rewritten-restored',
+    1,
+    'rewritten',
+  ])
+  expect(await restoredAfter('occupied', (_, folder) => world.write(`${folder}/theirs`, 'x'))).toEqual([
+    'muster/occupied',
+    0,
+    'occupied-2',
+  ])
+  expect(await restoredAfter('taken', (branch) => git('switch', '-q', branch))).toEqual([
+    'muster/taken-restored',
+    1,
+    'taken',
+  ])
+})
+
+test('what is not Muster’s to remove stays: a link’s target, a locked worktree, a project’s files', async ({
+  engine,
+  world,
+}) => {
+  const repository = world.repository()
+  const [linked, locked, inPlace] = [
+    await engine.task(repository),
+    await engine.task(repository),
+    await engine.task(repository, { inPlace: true }),
+  ]
+  world.write('scratch/file', 'mine')
+  fs.symlinkSync(world.path('scratch'), `${linked.path}/link`)
+  await roundTrip(engine, linked)
+  await engine.call('tasks.delete', { id: linked.id, force: true })
+  expect(world.read('scratch/file')).toBe('mine')
+
+  world.git(repository, 'worktree', 'lock', '--reason', 'on loan', locked.path)
+  await expect(engine.call('tasks.archive', { id: locked.id })).rejects.toThrow('is locked (on loan)')
+  const before = filesIn(world.home)
+  await engine.call('tasks.archive', { id: inPlace.id })
+  await engine.call('tasks.delete', { id: inPlace.id })
+  await engine.call('projects.remove', { id: locked.projectId })
+  expect([(await engine.call('tasks.list', {})).tasks, filesIn(world.home)]).toEqual([[], before])
+
+  await engine.call('projects.add', { path: repository })
+  expect((await engine.call('tasks.list', {})).tasks.map(({ id }) => id)).toEqual([locked.id])
+})

@@ -1,0 +1,57 @@
+import { join, relative, sep } from 'node:path'
+import type { SizedPath } from '@shared/model'
+import type { Git } from '../../git/git'
+import { SUBMODULE_MODE, listIndex } from '../../git/ls-files'
+import { readStatus } from '../../git/status'
+import { gitFolderOf } from '../../git/worktree'
+import { isFolder } from '../../store/files'
+import { readable, sizeOf } from './files'
+import type { RawPath } from './files'
+
+/** A submodule whose repository lies in the worktree's record, and so goes wherever that goes. */
+export interface Submodule {
+  path: string
+  /** Relative to the record. */
+  gitFolder: string
+}
+
+export interface Contents {
+  submodules: Submodule[]
+  uncommitted: string[]
+  ignored: (SizedPath & { raw: RawPath })[]
+}
+
+/** What a worktree holds beyond its last commit, submodules included. Ignored entries come smallest first. */
+export async function readContents(git: Git, worktree: string, record: string): Promise<Contents> {
+  const contents: Contents = { submodules: [], uncommitted: [], ignored: [] }
+
+  async function visit(prefix: string): Promise<void> {
+    const checkout = join(worktree, prefix)
+    const [status, index] = await Promise.all([readStatus(git, checkout, 'latin1'), listIndex(git, checkout)])
+    contents.uncommitted.push(
+      ...[...status.changed, ...status.untracked].map((path) => prefix + readable(path)),
+    )
+    for (const path of status.ignored) {
+      const raw = Buffer.from(prefix).toString('latin1') + path
+      contents.ignored.push({ raw, path: readable(raw), bytes: await sizeOf(worktree, raw) })
+    }
+    for (const path of new Set(
+      index.filter(({ mode }) => mode === SUBMODULE_MODE).map((entry) => prefix + entry.path),
+    )) {
+      const gitFolder = gitFolderOf(join(worktree, path))
+      if (!gitFolder?.startsWith(record + sep) || !isFolder(gitFolder)) continue
+      contents.submodules.push({ path, gitFolder: relative(record, gitFolder) })
+      await visit(`${path}/`)
+    }
+  }
+
+  await visit('')
+  contents.ignored.sort((a, b) => a.bytes - b.bytes)
+  return contents
+}
+
+/** The ignored entries that do not fit, when the smallest are kept first. */
+export function beyondBudget({ ignored }: Contents, budgetBytes: number): Contents['ignored'] {
+  let total = 0
+  return ignored.filter(({ bytes }) => (total += bytes) > budgetBytes)
+}

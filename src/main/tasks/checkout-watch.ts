@@ -1,0 +1,66 @@
+import { watch } from 'node:fs'
+import type { FSWatcher } from 'node:fs'
+import { join, relative, sep } from 'node:path'
+import watcher from '@parcel/watcher'
+import type { AsyncSubscription, BackendType } from '@parcel/watcher'
+import { gitFolderOf } from '../git/worktree'
+import { isFolder } from '../store/files'
+
+/** Named, or the library would look for Watchman and start its daemon. */
+const BACKENDS: Partial<Record<NodeJS.Platform, BackendType>> = {
+  linux: 'inotify',
+  darwin: 'fs-events',
+  win32: 'windows',
+}
+
+/** Reports when a checkout's files, index or HEAD change. What git ignores is left unwatched. */
+export class CheckoutWatch {
+  private ignored = new Set<string>()
+  private unwatched: string | undefined
+  private files: AsyncSubscription | undefined
+  private record: FSWatcher | undefined
+
+  constructor(
+    private readonly root: string,
+    private readonly onChange: () => void,
+  ) {}
+
+  /** Returns true if it had to start watching anew, in which case a change may have slipped by. */
+  async update(ignored: string[]): Promise<boolean> {
+    this.ignored = new Set(ignored)
+    const folders = ['.git', ...ignored.filter((path) => isFolder(join(this.root, path)))].map((path) =>
+      join(this.root, path),
+    )
+    if (folders.join('\0') === this.unwatched) return false
+    await this.close()
+    this.unwatched = folders.join('\0')
+
+    const gitFolder = gitFolderOf(this.root)
+    this.record = gitFolder
+      ? watch(
+          gitFolder,
+          { persistent: false },
+          (_, name) => (name === 'HEAD' || name === 'index') && this.onChange(),
+        ).on('error', this.onChange)
+      : undefined
+    this.files = await watcher.subscribe(
+      this.root,
+      (error, events) => (error ?? events.some(({ path }) => !this.isIgnored(path))) && this.onChange(),
+      { backend: BACKENDS[process.platform], ignore: folders },
+    )
+    return true
+  }
+
+  async close(): Promise<void> {
+    const { files } = this
+    this.files = this.unwatched = undefined
+    this.record?.close()
+    // It fails if the folder has gone, which has ended the watch anyway.
+    await files?.unsubscribe().catch(() => undefined)
+  }
+
+  private isIgnored(path: string): boolean {
+    const parts = relative(this.root, path).split(sep)
+    return parts.some((_, index) => this.ignored.has(parts.slice(0, index + 1).join('/')))
+  }
+}

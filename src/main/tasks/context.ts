@@ -1,0 +1,42 @@
+import { MusterError } from '@shared/errors'
+import type { Project } from '@shared/model'
+import type { Settings } from '@shared/settings'
+import type { Git } from '../git/git'
+import { findRepository } from '../git/rev-parse'
+import type { Repository } from '../git/rev-parse'
+import type { Sessions } from '../sessions/sessions'
+import { isFolder } from '../store/files'
+import type { Store } from '../store/store'
+import type { Journal } from './journal'
+import type { KeyedQueue } from './keyed-queue'
+import type { Ports } from './ports'
+
+/** What the parts of `tasks/` share. */
+export interface TaskContext {
+  store: Store
+  git: Git
+  journal: Journal
+  ports: Ports
+  sessions: Sessions
+  /** Keyed by git folder: names are chosen and worktrees registered one at a time. */
+  repositories: KeyedQueue
+  /** Holds the demo's repository and worktrees. */
+  demoFolder: string
+  settings: () => Settings
+  log: (line: string) => void
+}
+
+export function requireFolder({ name, path }: Project): void {
+  if (!isFolder(path))
+    throw new MusterError(
+      'not_found',
+      `The folder of ${name} is missing: ${path}. Locate it, or remove the project.`,
+    )
+}
+
+export async function repositoryOf(git: Git, project: Project): Promise<Repository> {
+  requireFolder(project)
+  const repository = await findRepository(git, project.path)
+  if (!repository) throw new MusterError('invalid', `${project.path} is not a git repository.`)
+  return repository
+}

@@ -1,0 +1,51 @@
+import { join } from 'node:path'
+import { formatBytes, plural } from '@shared/text'
+import { currentBranch } from '../git/branches'
+import type { Git } from '../git/git'
+import { countOwnCommits } from '../git/rev-list'
+import type { Contents } from './archive/contents'
+
+const NAMED_PATHS = 5
+
+function someOf(paths: string[]): string {
+  const more = paths.length - NAMED_PATHS
+  return paths.slice(0, NAMED_PATHS).join(', ') + (more > 0 ? ` and ${more} more` : '')
+}
+
+/** What exists only in this worktree, as phrases for a person. Its branch is a separate matter. */
+export async function lossesIn(
+  git: Git,
+  worktree: string,
+  { uncommitted, ignored, submodules }: Contents,
+): Promise<string[]> {
+  const losses: string[] = []
+  if (uncommitted.length > 0)
+    losses.push(`${plural(uncommitted.length, 'uncommitted file')}: ${someOf(uncommitted)}`)
+  if (ignored.length > 0) {
+    const size = formatBytes(ignored.reduce((sum, { bytes }) => sum + bytes, 0))
+    losses.push(
+      `${plural(ignored.length, 'ignored item')} (${size}): ${someOf(ignored.map(({ path }) => path))}`,
+    )
+  }
+  const detached = (await currentBranch(git, worktree)) ? 0 : await countOwnCommits(git, worktree, 'HEAD')
+  if (detached > 0) losses.push(`${plural(detached, 'commit')} on no branch`)
+
+  for (const { path } of submodules) {
+    // Commits made here are in its reflog or on its branches; those that it was cloned with are also elsewhere.
+    const reflog = await git(join(worktree, path), ['reflog', '--format=%H %gs', '--'], { allow: [128] })
+    const made = Array.from(reflog.text.matchAll(/^(\w+) (?!clone|checkout|reset)/gm), ([, commit]) => commit)
+    const input = made.map((commit) => `${commit}\n`).join('')
+    const unpushed = Number(
+      (
+        await git(
+          join(worktree, path),
+          ['rev-list', '--count', '--all', '--stdin', '--not', '--remotes', '--tags'],
+          { input },
+        )
+      ).text,
+    )
+    if (unpushed > 0 && made.length > 0)
+      losses.push(`${plural(unpushed, 'unpushed commit')} in the submodule ${path}`)
+  }
+  return losses
+}

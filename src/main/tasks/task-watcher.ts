@@ -1,0 +1,143 @@
+import { watch } from 'node:fs'
+import type { FSWatcher } from 'node:fs'
+import { basename, dirname } from 'node:path'
+import { messageOf } from '@shared/errors'
+import type { Task } from '@shared/model'
+import { measureChanges } from './change-size'
+import { CheckoutWatch } from './checkout-watch'
+import type { TaskContext } from './context'
+
+/** A burst of writes is measured once, and a constant stream this often. */
+const SETTLE_MS = 400
+
+interface Entry {
+  root: string
+  watch: CheckoutWatch
+  timer?: NodeJS.Timeout
+  measuring?: Promise<void>
+}
+
+/** Keeps each task's change size, branch and presence current from file events. While nothing changes, nothing runs. */
+export class TaskWatcher {
+  private readonly entries = new Map<string, Entry>()
+  /** Measured one at a time: edits first, then those that were never measured since the start. */
+  private readonly due = { edited: new Set<string>(), unmeasured: new Set<string>() }
+  private readonly parents = new Map<string, { names: Set<string>; watcher: FSWatcher }>()
+  private checkTimer: NodeJS.Timeout | undefined
+  private isMeasuring = false
+  private isClosed = false
+  private unsubscribe = (): void => undefined
+
+  constructor(
+    private readonly context: TaskContext,
+    private readonly checkPresence: () => void,
+  ) {}
+
+  start(): void {
+    const { store } = this.context
+    if (this.isClosed) return
+    this.checkPresence()
+    for (const { path } of store.projects.all()) this.watchPresence(path)
+    for (const task of store.tasks.all().reverse()) this.follow(task)
+    this.unsubscribe = store.log.appended.on((change) => {
+      if (change.type === 'task.updated') this.follow(change.task)
+      if (change.type === 'task.removed') void this.unwatch(change.taskId)
+      if (change.type === 'project.updated') this.watchPresence(change.project.path)
+    })
+  }
+
+  async unwatch(id: string): Promise<void> {
+    const entry = this.entries.get(id)
+    this.entries.delete(id)
+    clearTimeout(entry?.timer)
+    await entry?.measuring
+    await entry?.watch.close()
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true
+    this.unsubscribe()
+    clearTimeout(this.checkTimer)
+    for (const { watcher } of this.parents.values()) watcher.close()
+    await Promise.all(Array.from(this.entries.keys(), (id) => this.unwatch(id)))
+  }
+
+  private follow({ id, worktree, path, projectId, archived, missing, operation }: Task): void {
+    if (operation) return
+    const isGit = this.context.store.projects.find(projectId)?.isGit
+    const root = archived || missing || !isGit ? undefined : (worktree ?? path)
+    if (root === this.entries.get(id)?.root) return
+    void this.unwatch(id)
+    if (!root) return
+
+    this.watchPresence(root)
+    const entry: Entry = {
+      root,
+      watch: new CheckoutWatch(root, () => {
+        entry.timer ??= setTimeout(() => {
+          entry.timer = undefined
+          this.enqueue(id, 'edited')
+        }, SETTLE_MS)
+      }),
+    }
+    this.entries.set(id, entry)
+    this.enqueue(id, 'unmeasured')
+  }
+
+  /** A folder that is moved gets no event of its own; its parent does. */
+  private watchPresence(path: string): void {
+    const parent = dirname(path)
+    const known = this.parents.get(parent)
+    const names = (known?.names ?? new Set([basename(parent)])).add(basename(path))
+    if (known) return
+    try {
+      const watcher = watch(parent, { persistent: false }, (_, name) => {
+        if (name === basename(parent)) {
+          this.parents.delete(parent)
+          watcher.close()
+        }
+        if (name && !names.has(name)) return
+        clearTimeout(this.checkTimer)
+        this.checkTimer = setTimeout(this.checkPresence, SETTLE_MS)
+      })
+      this.parents.set(parent, { names, watcher: watcher.on('error', () => undefined) })
+    } catch {
+      // The parent is gone too, which the task already shows.
+    }
+  }
+
+  private enqueue(id: string, reason: keyof TaskWatcher['due']): void {
+    this.due[reason].add(id)
+    if (!this.isMeasuring) void this.measureAll()
+  }
+
+  private async measureAll(): Promise<void> {
+    this.isMeasuring = true
+    const { edited, unmeasured } = this.due
+    for (let id; (id = edited.values().next().value ?? unmeasured.values().next().value);) {
+      edited.delete(id)
+      unmeasured.delete(id)
+      const entry = this.entries.get(id)
+      if (entry) await (entry.measuring = this.measure(id, entry))
+    }
+    this.isMeasuring = false
+  }
+
+  private async measure(id: string, entry: Entry): Promise<void> {
+    const { store, git, log } = this.context
+    const save = (changes: Partial<Task>): unknown =>
+      this.entries.get(id) === entry && store.tasks.update(id, changes)
+    try {
+      const { size, status } = await measureChanges(git, entry.root, store.tasks.get(id).base)
+      save({ changes: size, ...(status.branch && { branch: status.branch }) })
+      if (await entry.watch.update(status.ignored)) this.due.edited.add(id)
+    } catch (error) {
+      if (this.entries.get(id) !== entry) return
+      // No size is better than one that may be stale.
+      save({ changes: undefined })
+      this.checkPresence()
+      if (!store.tasks.find(id)?.missing)
+        log(`Cannot follow the changes in ${entry.root}: ${messageOf(error)}`)
+    }
+  }
+}

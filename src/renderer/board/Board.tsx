@@ -1,0 +1,116 @@
+import { LayoutGrid, ListFilter } from 'lucide-react'
+import { useEffect, useMemo, useRef, useState } from 'react'
+import type { KeyboardEvent, ReactElement } from 'react'
+import { TitleBar } from '../app/TitleBar'
+import { runCommand } from '../commands/run'
+import { useEngine } from '../engine/store'
+import { StateIcon } from '../state/StateIcon'
+import { Button } from '../ui/Button'
+import { VirtualList } from '../ui/VirtualList'
+import { useOverlays } from '../ui/overlays'
+import { showWorkspace, toggleInGrid } from '../workspace/actions'
+import { useWorkspace } from '../workspace/store'
+import { CARD_HEIGHT, Card, cardElementId } from './Card'
+import { COLUMNS, boardColumns, moveSelection } from './columns'
+
+const itself = (id: string): string => id
+const rowHeight = (): number => CARD_HEIGHT + 8
+
+export function Board(): ReactElement {
+  const [query, setQuery] = useState('')
+  const engine = useEngine()
+  const columns = useMemo(() => boardColumns(engine, query), [engine, query])
+  const selected = useWorkspace(({ selectedCard }) => columns.flat().find((id) => id === selectedCard))
+  const inGrid = useWorkspace(({ grid }) => grid.length)
+  const hasDialog = useOverlays((state) => state.dialog !== undefined)
+  const cards = useRef<HTMLDivElement>(null)
+  const filter = useRef<HTMLInputElement>(null)
+  const select = (selectedCard: string | undefined): void => useWorkspace.setState({ selectedCard })
+
+  useEffect(() => {
+    if (!hasDialog) cards.current?.focus()
+  }, [hasDialog])
+
+  function onCardKey(event: KeyboardEvent): void {
+    const { key } = event
+    // A card's menu sends its keys through here as well.
+    if (!cards.current?.contains(event.target as Node)) return
+    if (/^(Arrow|Home$|End$)/.test(key)) select(moveSelection(columns, selected, key))
+    else if (key === 'Enter' && selected) showWorkspace(selected)
+    else if (key === ' ' && selected) toggleInGrid(selected)
+    else if (key === '/') filter.current?.select()
+    else return
+    event.preventDefault()
+  }
+
+  function onFilterKey({ key }: KeyboardEvent): void {
+    if (key === 'Escape') setQuery('')
+    if (key === 'Enter' || key === 'ArrowDown') select(columns.flat()[0])
+    if (['Escape', 'Enter', 'ArrowDown'].includes(key)) cards.current?.focus()
+  }
+
+  return (
+    <>
+      <TitleBar>
+        <h1 className="mr-auto font-semibold">Board</h1>
+        <label className="field flex h-7 w-56 items-center gap-2 text-faint focus-within:border-accent">
+          <ListFilter />
+          <input
+            ref={filter}
+            aria-label="Filter tasks"
+            placeholder="Filter"
+            className="min-w-0 flex-1 text-ink outline-none"
+            value={query}
+            onChange={({ target }) => setQuery(target.value)}
+            onKeyDown={onFilterKey}
+          />
+          {!query && <kbd className="font-sans text-xs">/</kbd>}
+        </label>
+        <Button onClick={() => runCommand('go.grid')}>
+          <LayoutGrid />
+          Grid{inGrid > 0 && ` (${inGrid})`}
+        </Button>
+      </TitleBar>
+      <div
+        ref={cards}
+        role="listbox"
+        aria-label="Tasks by state"
+        aria-activedescendant={selected && cardElementId(selected)}
+        tabIndex={0}
+        className="grid min-h-0 flex-1 grid-cols-4 gap-2 p-2 outline-none"
+        onKeyDown={onCardKey}
+      >
+        {COLUMNS.map(({ title, look, whenEmpty }, column) => {
+          const ids = columns[column] ?? []
+          return (
+            <div
+              key={title}
+              role="group"
+              aria-label={title}
+              className="flex min-h-0 flex-col rounded-lg bg-panel pb-1.5"
+            >
+              <p className="flex shrink-0 items-center gap-2 px-3 pt-2.5 pb-0.5 font-medium whitespace-nowrap">
+                <StateIcon look={look} />
+                {title}
+                <span className="font-normal text-faint tabular-nums">{ids.length}</span>
+              </p>
+              {ids.length === 0 && (
+                <p className="px-3 pt-3 text-xs text-faint">{query ? 'Nothing matches.' : whenEmpty}</p>
+              )}
+              <VirtualList
+                items={ids}
+                keyOf={itself}
+                heightOf={rowHeight}
+                reveal={selected}
+                className="px-1.5"
+              >
+                {(id) => <Card id={id} isSelected={id === selected} />}
+              </VirtualList>
+            </div>
+          )
+        })}
+      </div>
+      <p className="px-4 pb-2 text-xs text-faint">Arrow keys move · Enter opens · Space adds to the grid</p>
+    </>
+  )
+}

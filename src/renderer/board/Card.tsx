@@ -1,0 +1,85 @@
+import { clsx } from 'clsx'
+import { LayoutGrid, Pin } from 'lucide-react'
+import { memo } from 'react'
+import type { ReactElement } from 'react'
+import { useShallow } from 'zustand/react/shallow'
+import { sessionsIn } from '../engine/selectors'
+import { useEngine } from '../engine/store'
+import { Elapsed } from '../state/Elapsed'
+import { StateIcon, TONES, UnreadMark } from '../state/StateIcon'
+import { nameOf } from '../state/describe'
+import { ChangeSize } from '../tasks/ChangeSize'
+import { taskMenu } from '../tasks/actions'
+import { standingOf } from '../tasks/standing'
+import { ContextMenu } from '../ui/Menu'
+import { showWorkspace, toggleInGrid } from '../workspace/actions'
+import { useWorkspace } from '../workspace/store'
+
+export const CARD_HEIGHT = 140
+export const cardElementId = (taskId: string): string => `card-${taskId}`
+
+export const Card = memo(function Card({
+  id,
+  isSelected,
+}: {
+  id: string
+  isSelected: boolean
+}): ReactElement | null {
+  const task = useEngine((state) => state.tasks[id])
+  const project = useEngine((state) => state.projects[task?.projectId ?? '']?.name)
+  const sessions = useEngine(useShallow((state) => sessionsIn(state, id)))
+  const isInGrid = useWorkspace((state) => state.grid.includes(id))
+  if (!task) return null
+  const { look, word, lead, isUnread } = standingOf(task, sessions)
+
+  return (
+    <ContextMenu entries={() => taskMenu(id)}>
+      <div
+        id={cardElementId(id)}
+        role="option"
+        aria-selected={isSelected}
+        style={{ height: CARD_HEIGHT }}
+        className={clsx(
+          'group flex flex-col gap-1 rounded-lg border bg-raised px-3 py-2.5 text-xs',
+          isSelected ? 'border-accent' : 'hover:border-line-strong',
+        )}
+        onClick={({ shiftKey, metaKey, ctrlKey }) =>
+          shiftKey || metaKey || ctrlKey ? toggleInGrid(id) : showWorkspace(id)
+        }
+      >
+        <div className="flex items-center gap-1.5 text-faint">
+          <span className="mr-auto truncate">
+            {[project, lead && nameOf(lead)].filter(Boolean).join(' · ')}
+          </span>
+          {task.pinned && <Pin aria-label="Pinned" />}
+          <span
+            title={isInGrid ? 'Remove from the grid' : 'Add to the grid'}
+            className={isInGrid ? 'text-accent' : 'hidden group-hover:block hover:text-ink'}
+            onClick={(event) => {
+              event.stopPropagation()
+              toggleInGrid(id)
+            }}
+          >
+            <LayoutGrid />
+          </span>
+          {isUnread && <UnreadMark />}
+        </div>
+        <p className="shrink-0 truncate text-sm font-medium" title={task.title}>
+          {task.title}
+        </p>
+        <div className="flex items-center gap-2 text-faint">
+          <span className="mr-auto truncate">{task.branch}</span>
+          <ChangeSize changes={task.changes} />
+        </div>
+        <p className="line-clamp-2 wrap-anywhere text-soft" title={lead?.detail}>
+          {lead?.detail}
+        </p>
+        <div className="mt-auto flex items-center gap-1.5">
+          <StateIcon look={look} />
+          <span className={clsx('mr-auto', TONES[look])}>{word}</span>
+          <span className="text-faint">{lead && <Elapsed since={lead.since} />}</span>
+        </div>
+      </div>
+    </ContextMenu>
+  )
+})

@@ -1,0 +1,25 @@
+import type { Params } from '@shared/contract'
+import type { ProviderInfo } from '@shared/model'
+import { useProviders, useSetting } from './selectors'
+
+/** Something that a session can be started with: a provider, or a launch profile of one. */
+export interface Launcher {
+  id: string
+  name: string
+  provider: ProviderInfo
+  params: Pick<Params<'sessions.create'>, 'provider' | 'profile'>
+}
+
+export function useLaunchers(host?: string): Launcher[] {
+  const profiles = useSetting('profiles')
+  return useProviders(host).flatMap((provider) => [
+    { id: provider.id, name: provider.name, provider, params: { provider: provider.id } },
+    ...profiles
+      .filter((profile) => profile.provider === provider.id)
+      .map(({ name }) => ({ id: `profile ${name}`, name, provider, params: { profile: name } })),
+  ])
+}
+
+/** Those that start with one click. */
+export const useReadyLaunchers = (): Launcher[] =>
+  useLaunchers().filter(({ provider }) => provider.installed && provider.kind !== 'custom')

@@ -1,0 +1,102 @@
+import { FolderGit2, GitBranch, GitFork } from 'lucide-react'
+import type { ReactElement } from 'react'
+import type { Params } from '@shared/contract'
+import type { Project } from '@shared/model'
+import { engineOf } from '../engine/connection'
+import { shortPath } from '../engine/selectors'
+import type { Held } from '../engine/store'
+import { Picker } from '../ui/Picker'
+import { useLoaded } from '../ui/use-loaded'
+
+/** Where a task will work. `name` is its base, branch or worktree, according to `kind`. */
+export interface Place {
+  kind: string
+  name?: string
+}
+
+export const NEW_BRANCH: Place = { kind: 'new' }
+
+export function placeParams({ isGit }: Project, { kind, name }: Place): Partial<Params<'tasks.create'>> {
+  if (kind === 'folder') return { inPlace: true }
+  if (kind === 'new' || !isGit) return { base: name }
+  if (!name) throw new Error(`Choose the ${kind} to work in.`)
+  return kind === 'branch' ? { branch: name } : { worktree: name }
+}
+
+export function PlacePickers({
+  project,
+  place,
+  onChange,
+}: {
+  project: Held<Project>
+  place: Place
+  onChange: (place: Place) => void
+}): ReactElement | null {
+  const found = useLoaded(project.id, () =>
+    engineOf(project).call('projects.branches', { id: project.id }),
+  ).value
+  if (!project.isGit) return null
+  const { branches = [], worktrees = [], defaultBranch = project.defaultBranch } = found ?? {}
+  const kinds = [
+    { value: 'new', label: 'New branch', note: 'in its own worktree' },
+    { value: 'branch', label: 'Existing branch', note: 'in its own worktree' },
+    {
+      value: 'worktree',
+      label: 'Existing worktree',
+      note: worktrees.length > 0 ? 'as it is' : 'none found',
+      isDisabled: worktrees.length === 0,
+    },
+    { value: 'folder', label: 'Project folder', note: 'shares your files' },
+  ]
+  const branchChoices = branches.map((name) => ({
+    value: name,
+    label: name,
+    note: name === defaultBranch ? 'default' : undefined,
+  }))
+  const choose = (name: string): void => onChange({ ...place, name })
+
+  return (
+    <>
+      <Picker
+        label="Work in"
+        icon={<GitFork />}
+        value={place.kind}
+        choices={kinds}
+        onChange={(kind) => onChange({ kind })}
+      />
+      {place.kind === 'new' && (
+        <Picker
+          label="Base branch"
+          prefix="from"
+          icon={<GitBranch />}
+          value={place.name ?? defaultBranch ?? 'HEAD'}
+          choices={branchChoices}
+          freeText="tag or commit"
+          onChange={choose}
+        />
+      )}
+      {place.kind === 'branch' && (
+        <Picker
+          label="Branch"
+          icon={<GitBranch />}
+          value={place.name}
+          choices={branchChoices}
+          onChange={choose}
+        />
+      )}
+      {place.kind === 'worktree' && (
+        <Picker
+          label="Worktree"
+          icon={<FolderGit2 />}
+          value={place.name}
+          choices={worktrees.map(({ path, branch }) => ({
+            value: path,
+            label: shortPath(path),
+            note: branch,
+          }))}
+          onChange={choose}
+        />
+      )}
+    </>
+  )
+}

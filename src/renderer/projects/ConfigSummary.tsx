@@ -1,0 +1,35 @@
+import type { ReactElement } from 'react'
+import { asList } from '@shared/project-config'
+import type { ProjectConfig } from '@shared/project-config'
+
+const HEADINGS: Record<keyof ProjectConfig, string> = {
+  copy: 'Copies into each new worktree',
+  setup: 'Runs in each new worktree',
+}
+
+/** Characters that would hide or reorder part of a command are spelled out. */
+const revealed = (text: string): string =>
+  text
+    .replace(/(?!\n)[\p{Cc}\p{Cf}]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`)
+    .replace(/\n\s*\n/g, '\n')
+
+/** What a `muster.json` would do, for the user to trust or not. */
+export function ConfigSummary({ config }: { config: ProjectConfig }): ReactElement {
+  return (
+    <dl className="flex flex-col gap-2.5 rounded-md border bg-panel px-3 py-2.5">
+      {Object.entries(HEADINGS).map(([key, heading]) => {
+        const items = asList(config[key as keyof ProjectConfig])
+        return (
+          items.length > 0 && (
+            <div key={key}>
+              <dt className="mb-0.5 text-xs text-faint">{heading}</dt>
+              <dd className="font-mono text-xs wrap-anywhere whitespace-pre-wrap select-text [font-variant-ligatures:none]">
+                {items.map(revealed).join('\n')}
+              </dd>
+            </div>
+          )
+        )
+      })}
+    </dl>
+  )
+}

@@ -1,0 +1,73 @@
+import type { Task } from '@shared/model'
+import { desktop } from '../desktop'
+import { engineOf } from '../engine/connection'
+import { shortPath } from '../engine/selectors'
+import { useEngine } from '../engine/store'
+import type { Held } from '../engine/store'
+import { whenTrusted } from '../projects/TrustDialog'
+import { FolderDialog } from '../ui/FolderDialog'
+import type { MenuEntry } from '../ui/Menu'
+import { openDialog, toast } from '../ui/overlays'
+import { focusSession, showBeside, showWorkspace, startSession, toggleInGrid } from '../workspace/actions'
+import { useWorkspace } from '../workspace/store'
+import { ArchiveDialog, DeleteDialog, RenameDialog } from './dialogs'
+
+type TaskAction = (task: Held<Task>) => unknown
+
+export const renameTask: TaskAction = (task) => openDialog(<RenameDialog task={task} />)
+export const archiveTask: TaskAction = (task) => openDialog(<ArchiveDialog task={task} />)
+export const deleteTask: TaskAction = (task) => openDialog(<DeleteDialog task={task} />)
+export const togglePin: TaskAction = (task) =>
+  engineOf(task).call('tasks.update', { id: task.id, pinned: !task.pinned })
+
+export async function restoreTask(task: Held<Task>): Promise<void> {
+  await engineOf(task).call('tasks.restore', { id: task.id })
+  showWorkspace(task.id)
+}
+
+export async function runSetup(task: Held<Task>): Promise<void> {
+  const project = useEngine.getState().projects[task.projectId]
+  if (!project) return
+  await whenTrusted(project, async () => {
+    const { setup } = (await engineOf(task).call('tasks.setup', { id: task.id })).task
+    if (!setup) toast('This project has no set-up. Add one in its settings.')
+    if (setup?.sessionId) focusSession(setup.sessionId)
+  })
+}
+
+export const locateTask: TaskAction = (task) =>
+  openDialog(
+    <FolderDialog
+      title="Where is the worktree now?"
+      action="Use this folder"
+      onChoose={(path) => engineOf(task).call('tasks.repair', { id: task.id, path })}
+    >
+      It was at {shortPath(task.worktree ?? task.path)}.
+    </FolderDialog>,
+  )
+
+export function taskMenu(id: string): MenuEntry[] {
+  const { tasks, sessions } = useEngine.getState()
+  const { current, grid } = useWorkspace.getState()
+  const task = tasks[id]
+  const path = task?.path ?? sessions[id]?.cwd ?? ''
+  const common: MenuEntry[] = [
+    { label: 'Show Beside', isDisabled: !current || current === id, run: () => showBeside(id) },
+    { label: 'New Shell', run: () => startSession(id, { provider: 'shell' }) },
+    { label: 'Copy Path', run: () => desktop.writeClipboard(path) },
+    { label: 'Show Folder', run: () => desktop.showInFolder(path) },
+  ]
+  if (!task) return common
+  const deletion: MenuEntry = { label: 'Delete…', run: () => deleteTask(task) }
+  if (task.archived) return [{ label: 'Restore', run: () => restoreTask(task) }, deletion]
+  return [
+    ...common,
+    'separator',
+    { label: grid.includes(id) ? 'Remove from Grid' : 'Add to Grid', run: () => toggleInGrid(id) },
+    { label: task.pinned ? 'Unpin' : 'Pin', run: () => togglePin(task) },
+    { label: 'Rename…', run: () => renameTask(task) },
+    'separator',
+    { label: 'Archive…', run: () => archiveTask(task) },
+    deletion,
+  ]
+}

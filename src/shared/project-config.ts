@@ -1,0 +1,28 @@
+import { z } from 'zod'
+import { text } from './fields'
+
+const oneOrMore = (length: number): z.ZodType<string | string[]> =>
+  z.union([text(length), z.array(text(length)).max(100)], 'expected text, or a list of texts')
+
+/** A repository's `muster.json`. */
+export const projectConfigSchema = z.object({
+  copy: oneOrMore(1000).optional(),
+  setup: oneOrMore(10_000).optional(),
+})
+export type ProjectConfig = z.infer<typeof projectConfigSchema>
+
+export const projectConfigFileSchema = z.object({
+  path: z.string(),
+  config: projectConfigSchema,
+  problems: z.array(z.string()),
+  /** Names the file's exact text. */
+  digest: z.string(),
+  isTrusted: z.boolean(),
+})
+export type ProjectConfigFile = z.infer<typeof projectConfigFileSchema>
+
+export const asList = (value: string | string[] = []): string[] =>
+  [value]
+    .flat()
+    .map((item) => item.trim())
+    .filter(Boolean)
