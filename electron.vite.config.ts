@@ -24,12 +24,15 @@ export default defineConfig({
       // The muster command starts on the user's own Node.
       target: 'node20',
       rolldownOptions: {
+        // pi calls the default export of its extension.
+        preserveEntrySignatures: 'exports-only',
         input: {
           index: 'src/main/index.ts',
           cli: 'src/main/cli/main.ts',
           'mirror-worker': 'src/main/terminals/mirror-worker.ts',
           supervisor: 'src/main/processes/supervisor-main.ts',
           'demo-agent': 'src/main/providers/demo/agent-main.ts',
+          'pi-extension': 'src/main/providers/pi/extension.ts',
           hook: 'src/main/sessions/hook-main.ts',
         },
       },

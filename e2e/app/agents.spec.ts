@@ -52,8 +52,7 @@ test('real Claude Code and Codex work side by side, and the state shown is true 
   })
 
   await test.step('one is approved in its pane, and the other denied', async () => {
-    await expect(app.screen()).toContainText('Do you want to proceed?')
-    await app.press('Enter')
+    await app.answer(CLAUDE, 'Do you want to proceed?', 'Enter')
     await expect(app.state(CLAUDE)).toHaveText('Done')
     expect(existsSync(worktree('fix-login', 'from-claude'))).toBe(true)
     expect(existsSync(worktree('add-cache', 'from-claude'))).toBe(false)
@@ -61,8 +60,7 @@ test('real Claude Code and Codex work side by side, and the state shown is true 
 
     await expect(app.state(CODEX)).toHaveText('Needs you')
     await app.shortcut('J')
-    await expect(app.screen()).toContainText('Would you like to run the following command?')
-    await app.press('Escape')
+    await app.answer(CODEX, 'Would you like to run the following command?', 'Escape')
     await expect(app.state(CODEX)).toHaveText('Interrupted')
     expect(existsSync(worktree('add-cache', 'from-codex'))).toBe(false)
   })

@@ -35,8 +35,7 @@ test.for([
     ] as const) {
       await engine.submit(id, `Try [[shell touch ${outcome}]]`)
       await engine.reaches(id, { state: 'waiting', detail: `Approve Bash: touch ${outcome}` })
-      await engine.sees(id, question)
-      await engine.type(id, key)
+      await engine.answer(id, question, key)
       await engine.reaches(id, { state: 'idle', outcome })
     }
 

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import type { ModelServer } from './model-server'
-import { ROOT } from './world'
+import { ELECTRON, ROOT } from './world'
 import type { World } from './world'
 
 const current = (path: string) => join(ROOT, 'e2e/agents/node_modules', path)
@@ -54,4 +54,57 @@ export function installCodex(
     ...trusted.map((path) => `[projects."${path}"]\ntrust_level = "trusted"`),
   ]
   world.write('home/.codex/config.toml', `${lines.join('\n')}\n`)
+}
+
+export function installOpenCode(world: World, model: ModelServer, major: 1 | 2) {
+  symlinkSync(
+    more(`${major === 1 ? 'opencode-ai' : '@opencode/cli'}/bin/opencode.exe`),
+    join(world.bin, 'opencode'),
+  )
+  const options = { baseURL: `${model.url}/v1`, apiKey: 'dummy-secret' }
+  const config = {
+    model: 'scripted/first',
+    autoupdate: false,
+    share: 'disabled',
+    enabled_providers: ['scripted'],
+    permission: { bash: 'ask' },
+    provider: { scripted: { npm: '@ai-sdk/openai-compatible', options, models: { first: {}, second: {} } } },
+  }
+  Object.assign(world.env, {
+    OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
+    OPENCODE_DISABLE_AUTOUPDATE: '1',
+    OPENCODE_DISABLE_MODELS_FETCH: '1',
+    npm_config_offline: 'true',
+  })
+}
+
+export function installGemini(world: World, model: ModelServer, trusted: string[]) {
+  symlinkSync(more('.bin/gemini'), join(world.bin, 'gemini'))
+  Object.assign(world.env, { GEMINI_API_KEY: 'dummy-secret', GOOGLE_GEMINI_BASE_URL: model.url })
+  const settings = {
+    security: { auth: { selectedType: 'gemini-api-key' } },
+    privacy: { usageStatisticsEnabled: false },
+    general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+  }
+  world.write('home/.gemini/settings.json', JSON.stringify(settings))
+  world.write(
+    'home/.gemini/trustedFolders.json',
+    JSON.stringify(Object.fromEntries(trusted.map((path) => [path, 'TRUST_FOLDER']))),
+  )
+}
+
+/** pi needs Node 22, so it runs on the Node inside Electron. */
+export function installPi(world: World, model: ModelServer) {
+  world.script(
+    'pi',
+    `ELECTRON_RUN_AS_NODE=1 exec ${ELECTRON} ${more('@earendil-works/pi-coding-agent/dist/bundle/cli.js')} "$@"`,
+  )
+  Object.assign(world.env, { PI_OFFLINE: '1', PI_TELEMETRY: '0' })
+  const scripted = {
+    baseUrl: `${model.url}/v1`,
+    api: 'openai-completions',
+    apiKey: 'dummy-secret',
+    models: [{ id: 'first' }, { id: 'second' }],
+  }
+  world.write('home/.pi/agent/models.json', JSON.stringify({ providers: { scripted } }))
 }

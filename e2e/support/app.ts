@@ -1,12 +1,10 @@
-import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import AxeBuilder from '@axe-core/playwright'
 import { _electron, test as base, expect } from '@playwright/test'
 import type { ElectronApplication, Page } from '@playwright/test'
 import { ModelServer } from './model-server'
-import { ROOT, World } from './world'
+import { ELECTRON, ROOT, World } from './world'
 
-export const ELECTRON: string = createRequire(import.meta.url)('electron')
 export const SANDBOX_FLAGS = process.getuid?.() === 0 ? ['--no-sandbox'] : []
 
 export function displayEnvironment(world: World): Record<string, string> {
@@ -78,6 +76,15 @@ export class Window {
       }, text)
     await expect(this.screen(index)).toContainText(text)
     await this.press('Enter')
+  }
+
+  /** Answers a task's dialog. An agent ignores a key that comes the instant its dialog opens. */
+  async answer(title: string, question: string, key: string): Promise<void> {
+    await expect(this.screen()).toContainText(question)
+    await expect(async () => {
+      await this.press(key)
+      await expect(this.state(title)).not.toHaveText('Needs you', { timeout: 2000 })
+    }).toPass()
   }
 
   async palette(query: string): Promise<void> {

@@ -129,6 +129,18 @@ export class TestEngine {
     await this.call('terminal.write', { id, data: base64(text) })
   }
 
+  /** Answers the dialog that shows `question`. An agent ignores a key that comes the instant its dialog opens. */
+  async answer(id: string, question: string, key = '\r'): Promise<void> {
+    await this.reaches(id, { state: 'waiting' })
+    await this.sees(id, question)
+    const asked = this.history(id).length
+    const isAnswered = () =>
+      this.history(id)
+        .slice(asked)
+        .some(({ state }) => state !== 'waiting')
+    await until(() => this.type(id, key).then(() => until(isAnswered, undefined, 2000).catch(() => false)))
+  }
+
   /** Pastes a prompt into an agent's input box and submits it. */
   async submit(id: string, text: string): Promise<void> {
     await this.type(id, `\x1b[200~${text}\x1b[201~`)

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import * as fs from 'node:fs'
+import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import which from 'which'
@@ -7,6 +8,7 @@ import which from 'which'
 export const ROOT = resolve(import.meta.dirname, '../..')
 /** The user's Node. Under vitest, `process.execPath` is Electron. */
 export const NODE = which.sync('node')
+export const ELECTRON: string = createRequire(import.meta.url)('electron')
 
 export function readProc(pid: number | string, file: string): string {
   try {

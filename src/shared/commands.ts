@@ -22,6 +22,7 @@ const table = {
 
   'app.palette': { title: 'Command Palette…', menu: 'View', key: 'K' },
   'view.sidebar': { title: 'Show or Hide Sidebar', menu: 'View', key: '\\' },
+  'view.processes': { title: 'Show or Hide Processes', menu: 'View', key: 'M' },
   'view.fontLarger': { title: 'Larger Text', menu: 'View', key: '=', separated: true },
   'view.fontSmaller': { title: 'Smaller Text', menu: 'View', key: '-' },
   'view.fontReset': { title: 'Reset Text Size', menu: 'View', key: '0' },
@@ -38,6 +39,7 @@ const table = {
   'go.previousTab': { title: 'Previous Tab', menu: 'Go', key: '[' },
   'go.nextPane': { title: 'Next Pane', menu: 'Go', key: 'P' },
 
+  'task.run': { title: 'Start or Stop the Run Command', menu: 'Task', key: 'X' },
   'task.rename': { title: 'Rename Task…', menu: 'Task' },
   'task.pin': { title: 'Pin or Unpin Task', menu: 'Task' },
   'task.grid': { title: 'Add Task to Grid, or Remove It', menu: 'Task' },

@@ -1,9 +1,11 @@
 import { z } from 'zod'
-import { argumentList, id, operand, path, text, wireBytes } from './fields'
+import { argumentList, bytes, id, operand, path, text, wireBytes } from './fields'
 import { LIMITS } from './limits'
 import {
   projectSchema,
+  providerContextSchema,
   providerSchema,
+  taskProcessSchema,
   sessionSchema,
   sizedPathSchema,
   stopEvidenceSchema,
@@ -64,9 +66,42 @@ export const methods = {
   'client.save': method({ key: id, value: z.string().max(LIMITS.clientStateLength) }, {}),
 
   'providers.list': method(
-    { refresh: z.boolean().optional() },
+    {
+      refresh: z.boolean().optional(),
+      /** Only looks for the executables, and runs none. */
+      quick: z.boolean().optional(),
+    },
     { providers: z.array(providerSchema), problem: z.string().optional() },
   ),
+
+  'providers.probe': method(
+    { provider: id, cwd: path.optional(), profile: id.optional(), refresh: z.boolean().optional() },
+    { context: providerContextSchema.nullable(), problem: z.string().optional() },
+  ),
+
+  'command.exec': method(
+    {
+      command: argumentList.min(1),
+      cwd: path,
+      timeoutMs: z.int().min(1).max(86_400_000).optional(),
+      ...once,
+    },
+    {
+      exitCode: z.number().nullable(),
+      signal: z.string().nullable(),
+      stdout: z.string(),
+      stderr: z.string(),
+      truncated: z.boolean(),
+      ended: z.enum(['exit', 'timeout', 'cancel']),
+      stop: stopEvidenceSchema,
+    },
+  ),
+  /** `id` is the `requestId` that the command was started with. */
+  'command.cancel': method({ id }, { cancelled: z.boolean() }),
+  'fs.read': method({ path }, { data: bytes }),
+  'fs.write': method({ path, data: wireBytes, ...once }, {}),
+  'processes.list': method({ taskId: id }, { processes: z.array(taskProcessSchema) }),
+  'processes.stop': method({ taskId: id, pid: z.int(), start: z.number() }, { stop: stopEvidenceSchema }),
 
   'projects.add': method({ path, trust: z.boolean().optional(), ...once }, project),
   'projects.list': method(page, { projects: z.array(projectSchema), ...nextPage }),
@@ -125,6 +160,7 @@ export const methods = {
       ownCommits: z.number(),
     },
   ),
+  'tasks.run': method({ id, ...once }, session),
   'tasks.archive': method({ id }, task),
   'tasks.restore': method({ id }, task),
   'tasks.delete': method({ id, force: z.boolean().optional(), deleteBranch: z.boolean().optional() }, {}),

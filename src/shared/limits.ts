@@ -9,6 +9,10 @@ export const LIMITS = {
   pendingInputBytes: 4 * MiB,
   /** A first prompt travels as one argument, and Linux allows 128 KiB for each. */
   promptBytes: 120_000,
+  fileBytes: 8 * MiB,
+  /** For each of a command's two streams. */
+  commandOutputBytes: 1 * MiB,
+  commandsAtOnce: 64,
   titleLength: 200,
   pathLength: 4096,
   columns: 1000,

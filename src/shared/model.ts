@@ -6,6 +6,8 @@ export const projectSchema = z.object({
   path: z.string(),
   isGit: z.boolean(),
   defaultBranch: z.string().optional(),
+  /** The user vouched for it when adding it, which is passed on to agents that ask about each folder. */
+  isTrusted: z.boolean().optional(),
   isDemo: z.boolean().optional(),
   /** Its folder was moved or deleted outside Muster. */
   missing: z.boolean().optional(),
@@ -87,7 +89,7 @@ export const sessionSchema = z.object({
   model: z.string().optional(),
   profile: z.string().optional(),
   /** Set when it runs a command from `muster.json`. */
-  role: z.enum(['setup']).optional(),
+  role: z.enum(['setup', 'run']).optional(),
   state: stateSchema,
   since: z.number(),
   evidence: evidenceSchema,
@@ -101,6 +103,8 @@ export const sessionSchema = z.object({
   guest: z.object({ provider: z.string(), name: z.string(), exited: z.boolean() }).optional(),
   exit: z.object({ code: z.number().nullable(), signal: z.string().nullable() }).optional(),
   stop: stopEvidenceSchema.optional(),
+  /** The bytes that its processes use, while that is above the limit in the settings. */
+  memoryOverLimit: z.number().optional(),
   createdAt: z.number(),
 })
 export type Session = z.infer<typeof sessionSchema>
@@ -115,10 +119,42 @@ export const providerSchema = z.object({
   problem: z.string().optional(),
   /** The command that installs it. */
   install: z.string().optional(),
+  /** The command that signs in to it. */
+  signIn: z.string().optional(),
+  canProbe: z.boolean().optional(),
+  isUntested: z.boolean().optional(),
+  takesNoPrompt: z.boolean().optional(),
   /** The permission modes that a launch profile can ask of it. */
   permissions: z.array(z.string()).optional(),
 })
 export type ProviderInfo = z.infer<typeof providerSchema>
+
+/** What an agent offers in one folder. */
+export const providerContextSchema = z.object({
+  models: z.array(
+    z.object({ id: z.string(), name: z.string().optional(), reasoning: z.array(z.string()).optional() }),
+  ),
+  defaultModel: z.string().optional(),
+  primaryAgent: z.string().optional(),
+  signedIn: z.boolean().optional(),
+})
+export type ProviderContext = z.infer<typeof providerContextSchema>
+
+export const taskProcessSchema = z.object({
+  pid: z.number(),
+  start: z.number(),
+  ppid: z.number(),
+  name: z.string(),
+  command: z.string(),
+  sessionId: z.string(),
+  /** It has outlived its session: detached from a shell, or on the spare list. */
+  isLeft: z.boolean(),
+  /** Of one core, since the previous listing. */
+  cpuPercent: z.number().optional(),
+  memoryBytes: z.number(),
+  ports: z.array(z.number()),
+})
+export type TaskProcess = z.infer<typeof taskProcessSchema>
 
 /** One entry of the change log. */
 export type Change =

@@ -8,6 +8,7 @@ const oneOrMore = (length: number): z.ZodType<string | string[]> =>
 export const projectConfigSchema = z.object({
   copy: oneOrMore(1000).optional(),
   setup: oneOrMore(10_000).optional(),
+  run: oneOrMore(10_000).optional(),
 })
 export type ProjectConfig = z.infer<typeof projectConfigSchema>
 

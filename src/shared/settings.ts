@@ -7,6 +7,7 @@ export const DEFAULT_SPARE = [
   'google-chrome',
   'Google Chrome',
   'chromium',
+  '*/chrome_crashpad_handler *',
   'firefox',
   'firefox-esr',
   'firefox-bin',
@@ -53,6 +54,19 @@ const profileSchema = z.strictObject({
 })
 export type Profile = z.infer<typeof profileSchema>
 
+/** An agent described as data. `start`, `prompt` and `resume` are alternatives: the arguments for each way to begin. */
+const agentSchema = z.strictObject({
+  id: z.string().regex(/^[a-z][\w-]{0,39}$/i, 'may hold letters, digits, "-" and "_"'),
+  name: text(100).min(1).optional(),
+  command: path,
+  install: text(500).optional(),
+  start: argumentList.optional(),
+  prompt: argumentList.refine((args) => args.join().includes('{prompt}'), 'must hold {prompt}').optional(),
+  model: argumentList.refine((args) => args.join().includes('{model}'), 'must hold {model}').optional(),
+  resume: argumentList.optional(),
+})
+export type AgentDefinition = z.infer<typeof agentSchema>
+
 export const settingsSchema = z.object({
   theme: z.enum(['system', 'light', 'dark']).default('system'),
   fontSize: z.number().min(8).max(32).default(13),
@@ -64,6 +78,8 @@ export const settingsSchema = z.object({
   branchPrefix: text(100)
     .regex(/^(?!.*\/\/)(\w[\w/-]*)?$/, 'may hold letters, digits, "-", "_" and "/"')
     .default('muster/'),
+  memoryLimitMb: z.number().min(0).max(1_000_000).default(4096),
+  agents: z.array(agentSchema).max(100).default([]),
   archiveIgnoredMb: z.number().min(0).max(100_000).default(100),
   profiles: z
     .array(profileSchema)

@@ -59,8 +59,14 @@ export class Engine {
   }
 
   private async stopParts(): Promise<boolean> {
-    const { sessions, trees, mirrors, hooks, settings, store, watcher } = this.parts
-    const [, evidence] = await Promise.all([sessions.stopAll(), trees.stopAll(), watcher.close()])
+    const { sessions, trees, mirrors, hooks, settings, store, watcher, files } = this.parts
+    this.parts.stopWatchingMemory()
+    const [, evidence] = await Promise.all([
+      sessions.stopAll(),
+      trees.stopAll(),
+      watcher.close(),
+      files.finished(),
+    ])
     if (evidence === 'unverified') this.options.log('Some processes could not be shown to have ended.')
     for (const connection of this.connections) connection.close()
     hooks.close()

@@ -1,14 +1,17 @@
 import { homedir } from 'node:os'
 import { PROTOCOL_VERSION } from '@shared/contract'
+import { Prober } from '../providers/prober'
 import type { Connection } from './connection'
 import type { Parts } from './parts'
 import type { Handlers } from './rpc'
 import { Subscription } from './subscription'
+import { systemHandlers } from './system-handlers'
 import { taskHandlers } from './task-handlers'
 import { terminalHandlers } from './terminal-handlers'
 
 export function createHandlers(parts: Parts): Handlers<Connection> {
   const { store, settings, catalogue, sessions } = parts
+  const prober = new Prober(catalogue)
   const clientState = store.shelf<string>('client')
 
   return {
@@ -40,7 +43,10 @@ export function createHandlers(parts: Parts): Handlers<Connection> {
       return {}
     },
 
-    'providers.list': ({ refresh = false }) => catalogue.list(refresh),
+    'providers.list': (params) => catalogue.list(params),
+    'providers.probe': (params) => prober.probe(params),
+
+    ...systemHandlers(parts),
 
     ...taskHandlers(parts),
 

@@ -2,25 +2,32 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { version } from '../../../package.json'
 import { createGit } from '../git/git'
-import { hostSystem } from '../processes/host-system'
+import { hostSystem, runSystemTool } from '../processes/host-system'
 import { Processes } from '../processes/processes'
 import { Trees } from '../processes/trees'
+import { createMeter } from '../processes/usage'
 import { Catalogue } from '../providers/catalogue'
 import { PROVIDERS } from '../providers/index'
 import { hookLauncher } from '../sessions/hook-command'
 import { HookServer } from '../sessions/hook-server'
+import { watchMemory } from '../sessions/memory-watch'
+import { SessionProcesses } from '../sessions/session-processes'
+import type { ProcessServices } from '../sessions/session-processes'
 import { Sessions } from '../sessions/sessions'
 import { replaceFile } from '../store/files'
 import { SettingsStore } from '../store/settings'
 import { Store } from '../store/store'
 import { placeOfTask } from '../tasks/place'
 import { Mirrors } from '../terminals/mirrors'
+import { FileWriter } from './file-access'
 import { assembleTasks } from './task-parts'
 import type { TaskParts } from './task-parts'
 
 export interface EngineOptions {
   /** The data folder. */
   home: string
+  /** In place of the data folder's own. */
+  settingsPath?: string
   /** The folder with the built worker, supervisor and hook scripts. */
   scripts: string
   /** How a second engine's refusal names this one. */
@@ -38,13 +45,17 @@ export interface Parts extends TaskParts {
   mirrors: Mirrors
   hooks: HookServer
   catalogue: Catalogue
+  processes: Processes
   sessions: Sessions
+  sessionProcesses: SessionProcesses
+  files: FileWriter
+  stopWatchingMemory: () => void
 }
 
 /** Builds the engine's parts and hands each what it needs from the others. */
-export function assemble({ home, scripts, startedFromTerminal, log }: EngineOptions): Parts {
+export function assemble({ home, settingsPath, scripts, startedFromTerminal, log }: EngineOptions): Parts {
   const store = new Store(join(home, 'muster.db'))
-  const settings = new SettingsStore(join(home, 'settings.json'))
+  const settings = new SettingsStore(settingsPath ?? join(home, 'settings.json'))
   settings.changed.on(() => store.log.record('settings', { type: 'settings.updated' }))
 
   const runFolder = join(home, 'run')
@@ -82,11 +93,42 @@ export function assemble({ home, scripts, startedFromTerminal, log }: EngineOpti
     log,
   )
 
+  const processServices: ProcessServices = {
+    system: trees.system,
+    meter: createMeter(process.platform, runSystemTool),
+    spareList: () => settings.current.spare,
+    liveTree: (id) => sessions.treeOf(id),
+  }
+  const sessionProcesses = new SessionProcesses(store, processServices)
+  const stopWatchingMemory = watchMemory(store, processServices, () => settings.current.memoryLimitMb)
+
   const git = createGit(processes)
   const tasks = assembleTasks(
-    { store, git, sessions, log, demoFolder: join(home, 'demo'), settings: () => settings.current },
+    {
+      store,
+      git,
+      sessions,
+      sessionProcesses,
+      log,
+      demoFolder: join(home, 'demo'),
+      settings: () => settings.current,
+    },
     swept,
   )
 
-  return { version, store, settings, trees, mirrors, hooks, catalogue, sessions, ...tasks }
+  return {
+    version,
+    store,
+    settings,
+    trees,
+    mirrors,
+    hooks,
+    catalogue,
+    processes,
+    sessions,
+    sessionProcesses,
+    stopWatchingMemory,
+    files: new FileWriter(),
+    ...tasks,
+  }
 }

@@ -3,6 +3,8 @@ import { MusterError } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
 import { oneLine } from '@shared/text'
 import { startDemo } from '../tasks/demo'
+import { KeyedQueue } from '../tasks/keyed-queue'
+import { runTask } from '../tasks/run'
 import type { Connection } from './connection'
 import type { Parts } from './parts'
 import type { Handlers } from './rpc'
@@ -11,6 +13,7 @@ type TaskMethod = Extract<Method, `${'projects' | 'tasks' | 'demo'}.${string}`>
 
 export function taskHandlers(parts: Parts): Pick<Handlers<Connection>, TaskMethod> {
   const { store, projects, configs, creation, setup, endings, mending } = parts
+  const runs = new KeyedQueue()
   /** Work on disk waits until what a killed engine left half done has been cleared away. */
   const afterRecovery =
     <Params, Result>(handle: (params: Params) => Promise<Result>) =>
@@ -20,8 +23,9 @@ export function taskHandlers(parts: Parts): Pick<Handlers<Connection>, TaskMetho
   return {
     async 'projects.add'({ path, trust }) {
       const project = await projects.add(path)
-      if (trust) configs.trust(project.id, configs.read(project.id).digest)
-      return { project }
+      if (!trust) return { project }
+      configs.trust(project.id, configs.read(project.id).digest)
+      return { project: store.projects.update(project.id, { isTrusted: true }) }
     },
     'projects.list'(page) {
       const { rows, nextCursor } = store.projects.page(page)
@@ -59,6 +63,8 @@ export function taskHandlers(parts: Parts): Pick<Handlers<Connection>, TaskMetho
       }
     },
     'tasks.setup': async ({ id, skip }) => ({ task: await (skip ? setup.skip(id) : setup.start(id)) }),
+    // One at a time, so that a double click starts one.
+    'tasks.run': async ({ id }) => ({ session: await runs.run(id, () => runTask(parts.tasks, configs, id)) }),
     'tasks.inspect': afterRecovery(({ id }) => endings.inspect(id)),
     'tasks.archive': afterRecovery(async ({ id }) => ({ task: await endings.archive(id) })),
     'tasks.restore': afterRecovery(async ({ id }) => ({ task: await endings.restore(id) })),

@@ -32,6 +32,16 @@ program
     serveStdio(import.meta.dirname, shutdownTimeout * 1000)
   })
 
+program
+  .command('doctor')
+  .description('check git, the settings and every agent, and say how to fix what is wrong')
+  .option('--json', 'print the checks as JSON')
+  .action(async ({ json = false }: { json?: boolean }) => {
+    if (!canHostEngine()) return handOverToElectron()
+    const { doctor } = await import('./doctor')
+    await doctor(import.meta.dirname, json)
+  })
+
 program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
   console.error(`muster: ${messageOf(error)}`)
   process.exit(1)

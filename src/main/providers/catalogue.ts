@@ -1,4 +1,6 @@
 import { homedir } from 'node:os'
+import pLimit from 'p-limit'
+import type { Params } from '@shared/contract'
 import { MusterError, messageOf } from '@shared/errors'
 import type { ProviderInfo } from '@shared/model'
 import type { Profile, Settings } from '@shared/settings'
@@ -6,17 +8,21 @@ import type { Environment } from '../processes/environment'
 import { loginShell } from '../processes/login-environment'
 import type { Processes } from '../processes/processes'
 import { expandHome } from '../store/home'
+import { fromDefinition } from './defined'
+import { PRESETS } from './defined/presets'
 import { PROVIDERS } from './index'
 import { createInstallation, fingerprint } from './installation'
 import type { OwnFiles } from './installation'
 import { findProfile } from './profiles'
 import type { Installation, Provider } from './provider'
 
+const VERSION_CHECKS_AT_ONCE = 3
 const INTERPRETERS = /^(node|bun|deno|python[\d.]*|sh|bash|env)$/
 const programName = (path = ''): string => path.replace(/^.*[\\/]/, '').replace(/\.(exe|cmd|[cm]?js)$/i, '')
 
 /** The providers, and where each is installed on this machine. */
 export class Catalogue {
+  private readonly limit = pLimit(VERSION_CHECKS_AT_ONCE)
   private readonly installations = new Map<string, { fingerprint: string; installation: Installation }>()
 
   constructor(
@@ -25,12 +31,26 @@ export class Catalogue {
     private readonly own: OwnFiles,
   ) {}
 
+  /** The built-in providers, then those defined as data. The user's own definition replaces a preset. */
+  all(): Provider[] {
+    const definitions = new Map(
+      [...PRESETS, ...this.settings().agents].map((definition) => [definition.id, definition]),
+    )
+    for (const { id } of PROVIDERS) definitions.delete(id)
+    const [agents, others] = [true, false].map((isAgent) =>
+      PROVIDERS.filter(({ kind }) => (kind === 'agent') === isAgent),
+    )
+    return [...(agents ?? []), ...Array.from(definitions.values(), fromDefinition), ...(others ?? [])]
+  }
+
   get(id: string): Provider {
-    const provider = PROVIDERS.find((candidate) => candidate.id === id)
+    const provider = this.all().find((candidate) => candidate.id === id)
     if (provider) return provider
     throw new MusterError(
       'not_found',
-      `There is no provider "${id}". Choose from ${PROVIDERS.map((known) => known.id).join(', ')}.`,
+      `There is no provider "${id}". Choose from ${this.all()
+        .map((known) => known.id)
+        .join(', ')}.`,
     )
   }
 
@@ -38,7 +58,7 @@ export class Catalogue {
   recognise(argv: string[]): Provider | undefined {
     const isScript = INTERPRETERS.test(programName(argv[0]))
     const program = programName(isScript ? argv.slice(1).find((word) => !word.startsWith('-')) : argv[0])
-    return PROVIDERS.find(({ command }) => command === program)
+    return this.all().find(({ command }) => command !== undefined && programName(command) === program)
   }
 
   profile(name: string): Profile {
@@ -74,13 +94,18 @@ export class Catalogue {
     return installation
   }
 
-  async list(refresh: boolean): Promise<{ providers: ProviderInfo[]; problem?: string }> {
+  async list({
+    refresh,
+    quick,
+  }: Params<'providers.list'>): Promise<{ providers: ProviderInfo[]; problem?: string }> {
     if (refresh) {
       this.installations.clear()
       await this.processes.refreshEnvironment()
     }
     const providers = await Promise.all(
-      PROVIDERS.filter(({ isBundled }) => !isBundled).map((provider) => this.describe(provider)),
+      this.all()
+        .filter(({ isBundled }) => !isBundled)
+        .map((provider) => this.describe(provider, quick)),
     )
     return { providers, problem: (await this.processes.environment()).problem }
   }
@@ -95,13 +120,17 @@ export class Catalogue {
     return shell || loginShell((await this.processes.environment()).env, this.processes.trees.system.platform)
   }
 
-  private async describe(provider: Provider): Promise<ProviderInfo> {
-    const { id, name, kind, install } = provider
+  private async describe(provider: Provider, isQuick = false): Promise<ProviderInfo> {
+    const { id, name, kind, install, signIn, isUntested, takesNoPrompt } = provider
     const info: ProviderInfo = {
       id,
       name,
       kind,
       install,
+      signIn,
+      isUntested,
+      takesNoPrompt,
+      canProbe: provider.probe !== undefined,
       permissions: Object.keys(provider.permissions ?? {}),
       installed: kind === 'custom',
     }
@@ -109,7 +138,10 @@ export class Catalogue {
     try {
       const installation = await this.locate(provider)
       Object.assign(info, { installed: true, path: installation.executable })
-      if (kind === 'agent') info.version = await installation.version()
+      if (kind !== 'agent' || isQuick) return info
+      const version = this.limit(() => installation.version())
+      // Nothing says that an untested CLI has such a flag.
+      info.version = await (isUntested ? version.catch(() => undefined) : version)
       void provider.warmUp?.(installation).catch(() => undefined)
     } catch (error) {
       info.problem = messageOf(error)

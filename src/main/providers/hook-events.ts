@@ -50,6 +50,8 @@ function mainThreadSignals(hook: Hook): AgentSignal[] {
       return says({ activity: 'waiting', detail: question ?? `Approve ${describeTool(hook)}` })
     case 'PostToolUse':
       return [{ type: 'tool-finished' }]
+    case 'Ready':
+      return says({ activity: 'idle' })
     case 'Stop':
       return says({ activity: 'idle', outcome: 'done' })
     case 'StopFailure':

@@ -3,11 +3,15 @@ import { codex } from './codex'
 import { custom } from './custom'
 import { demo } from './demo'
 import { FILES, SCRIPTS } from './demo/script'
+import { gemini } from './gemini'
+import { opencode } from './opencode'
+import { pi } from './pi'
 import type { Provider } from './provider'
 import { shell } from './shell'
+import { zot } from './zot'
 
 /** In the order that the window lists them. */
-export const PROVIDERS: readonly Provider[] = [claude, codex, shell, custom, demo]
+export const PROVIDERS: readonly Provider[] = [claude, codex, opencode, gemini, pi, zot, shell, custom, demo]
 
 /** How a program is read when no provider recognises it. */
 export const FALLBACK_PROVIDER = custom

@@ -5,7 +5,7 @@ import type { Processes } from '../processes/processes'
 import type { Installation } from './provider'
 import { findVersion } from './version'
 
-const ASK_TIMEOUT_MS = 10_000
+const ASK_TIMEOUT_MS = 20_000
 
 export type OwnFiles = Pick<Installation, 'hookCommand' | 'scripts'>
 
@@ -39,7 +39,7 @@ export function createInstallation(executable: string, processes: Processes, own
       throw new Error(`${command} did not finish within ${ASK_TIMEOUT_MS / 1000} s.`)
     if (result.code !== 0) {
       throw new Error(
-        `${command} failed: ${oneLine(result.stderr.toString(), 300) || `exit ${result.code ?? result.signal}`}`,
+        `${command} failed: ${oneLine(result.stderr.toString(), 300).replace(/\.$/, '') || `exit ${result.code ?? result.signal}`}.`,
       )
     }
     return result.stdout.toString() || result.stderr.toString()

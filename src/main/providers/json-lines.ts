@@ -1,31 +1,43 @@
+import type { z } from 'zod'
 import { LIMITS } from '@shared/limits'
 import type { Child } from '../processes/child'
 import { LineSplitter } from '../processes/lines'
 
-/** Sends JSON lines to a child and returns the first line of its output that `pick` accepts. */
-export function exchangeLines<Value>(
-  child: Child,
-  requests: object[],
-  pick: (message: unknown) => Value | undefined,
-  timeoutMs: number,
-): Promise<Value> {
-  let timer: NodeJS.Timeout
-  return new Promise<Value>((resolve, reject) => {
-    const fail = (reason: string) => (): void => reject(new Error(reason))
-    const onLine = (line: string): void => {
-      try {
-        const value = pick(JSON.parse(line))
-        if (value !== undefined) resolve(value)
-      } catch {
-        // A banner or a warning.
-      }
+/** The first line of a child's output that `pick` makes something of. */
+export function firstLine<Value>(child: Child, pick: (line: string) => Value | undefined): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    let bytes = 0
+    const lines = new LineSplitter(LIMITS.messageBytes, (line) => {
+      const value = pick(line)
+      if (value !== undefined) resolve(value)
+    })
+    child.stdout.on('data', (chunk: Buffer) => {
+      bytes += chunk.length
+      if (bytes <= LIMITS.messageBytes) lines.push(chunk)
+      else reject(new Error('it printed too much'))
+    })
+    child.stdout.on('close', () => {
+      void child.exited.then(({ code, signal }) =>
+        reject(new Error(`it ended (${signal ?? `code ${code}`}) without an answer`)),
+      )
+    })
+  })
+}
+
+export function send(child: Child, ...messages: object[]): void {
+  child.stdin.write(messages.map((message) => `${JSON.stringify(message)}\n`).join(''))
+}
+
+/** Sends a JSON line, and returns the first line that comes back in the shape of `reply`. */
+export function request<Reply>(child: Child, message: object, reply: z.ZodType<Reply>): Promise<Reply> {
+  const answer = firstLine(child, (line) => {
+    try {
+      return reply.safeParse(JSON.parse(line)).data
+    } catch {
+      // A banner or a warning.
+      return undefined
     }
-    const lines = new LineSplitter(LIMITS.messageBytes, onLine, fail('its answer was too large'))
-    timer = setTimeout(fail(`it did not answer within ${timeoutMs / 1000} s`), timeoutMs)
-    child.stdout
-      .on('data', (chunk: Buffer) => lines.push(chunk))
-      .on('close', fail('it ended without an answer'))
-    child.stderr.resume()
-    child.stdin.write(requests.map((request) => `${JSON.stringify(request)}\n`).join(''))
-  }).finally(() => clearTimeout(timer))
+  })
+  send(child, message)
+  return answer
 }

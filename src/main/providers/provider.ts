@@ -1,5 +1,5 @@
 import type { Unsubscribe } from '@shared/emitter'
-import type { Outcome, ProviderInfo } from '@shared/model'
+import type { Outcome, ProviderContext, ProviderInfo } from '@shared/model'
 import type { Permissions } from '@shared/settings'
 import type { Environment } from '../processes/environment'
 import type { Processes } from '../processes/processes'
@@ -30,6 +30,8 @@ export interface LaunchRequest {
   args: string[]
   /** The conversation to continue. */
   resume?: string
+  /** The project that `cwd` belongs to, and whether the user has vouched for it. */
+  project?: { path: string; isTrusted: boolean }
   hookUrl: string
   /** Writes a private file that lasts as long as the launch, and returns its path. */
   writeFile(name: string, content: string): string
@@ -40,7 +42,15 @@ export interface Launch {
   env?: Environment
   /** Its title also shows work while it starts up, and a hook will announce the first real turn. */
   titleSpinsAtStart?: boolean
+  /** Known before the agent has said a word. */
+  conversationId?: string
+  /** The prompt only lands in its input box, and still has to be submitted. */
+  prefillsPrompt?: boolean
+  /** Listens to a channel of the agent's own, from its start until it has exited. */
+  follow?(report: (signal: AgentSignal) => void): Unsubscribe
 }
+
+export type ProbeRequest = Pick<LaunchRequest, 'installation' | 'cwd' | 'env'>
 
 /** A pattern for the screen's text that shows a dialog. */
 export interface ScreenRule {
@@ -72,6 +82,13 @@ export interface Provider {
   /** The name of its executable. */
   command?: string
   install?: string
+  signIn?: string
+  isUntested?: boolean
+  takesNoPrompt?: boolean
+  /** The first OSC 7501 record of a turn has the id of its conversation. */
+  namesConversationInRecords?: boolean
+  /** No signal is expected of it, so none is waited for. */
+  isSilent?: boolean
   /** It is part of Muster, and is not offered as a choice. */
   isBundled?: boolean
   /** The flags for each permission mode that it has. */
@@ -86,6 +103,10 @@ export interface Provider {
   readTitle?(title: string): Reading | null
   readStatus?(query: StatusQuery): AgentSignal[]
   readHooks?(report: (signal: AgentSignal) => void): HookReader
+  /** Rejects with the reason when there is no answer. */
+  probe?(request: ProbeRequest): Promise<ProviderContext>
+  /** A change to one of these makes a probe's answer stale. */
+  configFiles?(env: Environment, cwd: string): string[]
   /** Learns ahead of time what `launch` will need. */
   warmUp?(installation: Installation): Promise<unknown>
   launch(request: LaunchRequest): Promise<Launch>
@@ -96,3 +117,13 @@ export const CTRL_C = '\x03'
 
 /** `[name, value]`, or nothing without a value. */
 export const option = (name: string, value: string | undefined): string[] => (value ? [name, value] : [])
+
+/** `[name=value]`, which holds even for a value that starts with a dash. */
+export const joinedOption = (name: string, value: string | undefined): string[] =>
+  value ? [`${name}=${value}`] : []
+
+/** Text as a plain argument. A space in front keeps it from being read as an option or a file. */
+export const asOperand = (text: string | undefined): string[] => (text ? [text.replace(/^[-@]/, ' $&')] : [])
+
+/** Stands for the id with an agent that can only continue a folder's most recent conversation. */
+export const LATEST_CONVERSATION = 'latest'

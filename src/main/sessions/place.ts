@@ -15,6 +15,7 @@ export interface Gate {
 /** What a task gives its sessions. */
 export interface Place {
   projectId: string
+  project: { path: string; isTrusted: boolean }
   cwd: string
   env: Environment
   gate: Gate

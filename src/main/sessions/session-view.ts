@@ -33,6 +33,7 @@ export function withRun(before: Session, run: TerminalRun, now: number): Session
     conversationId: run.conversationId,
     exit: run.exit,
     stop: run.stopEvidence,
+    memoryOverLimit: run.exit ? undefined : before.memoryOverLimit,
     guest: guest && {
       provider: guest.provider.id,
       name:
@@ -53,6 +54,7 @@ export function orphaned(session: Session, now: number): Session {
     evidence: 'process',
     since: now,
     guest: undefined,
+    memoryOverLimit: undefined,
     outcome: wasAtWork ? 'interrupted' : session.outcome,
     detail: wasAtWork ? 'Cut off when Muster ended unexpectedly' : undefined,
     unread: session.unread || wasAtWork,

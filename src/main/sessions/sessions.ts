@@ -5,6 +5,7 @@ import { MusterError, messageOf } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
 import type { Session, StopEvidence } from '@shared/model'
 import { formatBytes } from '@shared/text'
+import type { TreeRecord } from '../processes/tree'
 import { applyProfile } from '../providers/profiles'
 import { isFolder } from '../store/files'
 import type { Shelf } from '../store/shelf'
@@ -195,6 +196,10 @@ export class Sessions {
     })
   }
 
+  treeOf(id: string): TreeRecord | undefined {
+    return this.runs.get(id)?.tree?.record
+  }
+
   terminal(id: string): Terminal {
     const { exit } = this.store.sessions.get(id)
     const known = this.runs.get(id)?.terminal ?? this.revived.get(id)
@@ -230,6 +235,7 @@ export class Sessions {
       provider,
       cwd,
       model,
+      project: place?.project,
       args: [...(profile?.args ?? []), ...recipe.args],
       env: { ...place?.env, ...profile?.env },
       gate: provider.kind === 'shell' || session.role ? undefined : place?.gate,

@@ -5,24 +5,25 @@ import type { Exit, TerminalSize } from '@shared/contract'
 import { Emitter } from '@shared/emitter'
 import { MusterError, messageOf } from '@shared/errors'
 import type { StopEvidence } from '@shared/model'
-import type { Environment } from '../processes/environment'
 import { bypassBatchFile } from '../processes/executable'
 import type { Processes } from '../processes/processes'
 import type { Tree } from '../processes/trees'
 import type { Catalogue } from '../providers/catalogue'
-import type { Provider } from '../providers/provider'
-import { replaceFile } from '../store/files'
 import type { Mirrors } from '../terminals/mirrors'
 import { Terminal } from '../terminals/terminal'
 import type { HookServer } from './hook-server'
+import { planLaunch } from './launch-plan'
+import type { LaunchPlan, LaunchSpec } from './launch-plan'
 import { Observer } from './observer'
 import type { Guest } from './observer'
 import type { Gate } from './place'
+import { submitWhenShown } from './prefilled-prompt'
 import { initialFacts, reduce, statusOf } from './state'
 import type { Facts, Signal, Status } from './state'
 
 /** How long a program may be silent before it counts as giving no signal. Known agents take longer to start. */
-const SETTLE_MS = { agent: 15_000, custom: 1000, shell: 1000 }
+const SETTLE_MS = 1000
+const AGENT_SETTLE_MS = 20_000
 /** Two Escapes in one write would read as one key. */
 const KEY_GAP_MS = 150
 const EXIT_REPORT_MS = 1000
@@ -40,28 +41,12 @@ export interface RunServices {
   version: string
 }
 
-export interface RunSpec {
-  sessionId: string
-  provider: Provider
-  cwd: string
+export interface RunSpec extends LaunchSpec {
   size: TerminalSize
-  /** Replaces the provider's own executable. */
-  program?: string
-  args: string[]
-  env: Environment
-  prompt?: string
-  model?: string
-  resume?: string
   /** Holds the launch back while its task is not ready. */
   gate?: Gate
   /** It runs a plain command, described by this, and is busy for as long as it lives. */
   job?: string
-}
-
-interface Prepared {
-  executable: string
-  args: string[]
-  env: Environment
 }
 
 function describeFailure({ code, signal }: Exit): string | undefined {
@@ -110,9 +95,9 @@ export class TerminalRun {
   async start(): Promise<void> {
     const { gate } = this.spec
     try {
-      const prepared = await this.prepare()
-      if (gate?.hold()) this.waitAt(gate, prepared)
-      else this.spawn(prepared)
+      const plan = await this.prepare()
+      if (gate?.hold()) this.waitAt(gate, plan)
+      else this.spawn(plan)
     } catch (error) {
       this.tree?.release()
       this.cleanUp()
@@ -142,12 +127,12 @@ export class TerminalRun {
     return (this.stopping ??= this.stopTree())
   }
 
-  private waitAt(gate: Gate, prepared: Prepared): void {
+  private waitAt(gate: Gate, plan: LaunchPlan): void {
     const stopListening = gate.onChange(() => {
       if (this.tree || this.stopping) return
       this.signal({ type: 'held', hold: gate.hold() })
       try {
-        if (!gate.hold()) this.spawn(prepared)
+        if (!gate.hold()) this.spawn(plan)
       } catch (error) {
         this.terminal.show(Buffer.from(messageOf(error)))
         this.terminal.end({ code: 1, signal: null })
@@ -169,11 +154,9 @@ export class TerminalRun {
     return evidence
   }
 
-  private async prepare(): Promise<Prepared> {
-    const { catalogue, processes, hooks, scratchFolder, version } = this.services
-    const { provider, sessionId, cwd, program, prompt, model, resume } = this.spec
-    const installation = await catalogue.locate(provider, cwd, program, this.spec.env)
-
+  private async prepare(): Promise<LaunchPlan> {
+    const { hooks, scratchFolder } = this.services
+    const { provider, sessionId } = this.spec
     const reader = provider.readHooks?.((signal) => this.signal(signal))
     const hook =
       reader &&
@@ -192,37 +175,13 @@ export class TerminalRun {
       rmSync(scratch, { recursive: true, force: true })
     })
 
-    const userEnv = (await processes.environment()).env
-    const hasLocale = userEnv.LANG || userEnv.LC_ALL || userEnv.LC_CTYPE
-    const env: Environment = {
-      ...userEnv,
-      ...(!hasLocale && { LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' }),
-      COLORTERM: 'truecolor',
-      TERM_PROGRAM: 'Muster',
-      TERM_PROGRAM_VERSION: version,
-      MUSTER_SESSION_ID: sessionId,
-      ...(hook && { MUSTER_HOOK_URL: hook.url }),
-      ...this.spec.env,
-    }
-    const launch = await provider.launch({
-      installation,
-      cwd,
-      env,
-      prompt,
-      model,
-      resume,
-      args: [...catalogue.standingArgs(provider), ...this.spec.args],
-      hookUrl: hook?.url ?? '',
-      writeFile(name, content) {
-        replaceFile(join(scratch, name), content)
-        return join(scratch, name)
-      },
-    })
-    this.facts = { ...this.facts, titleSpinsAtStart: launch.titleSpinsAtStart }
-    return { executable: installation.executable, args: launch.args, env: { ...env, ...launch.env } }
+    return planLaunch(this.services, this.spec, scratch, hook?.url)
   }
 
-  private spawn({ executable, args, env }: Prepared): void {
+  private spawn(plan: LaunchPlan): void {
+    const { executable, args, env, titleSpinsAtStart, conversationId = this.conversationId } = plan
+    this.facts = { ...this.facts, titleSpinsAtStart }
+    this.conversationId = conversationId
     const { terminal } = this
     const { provider, sessionId, cwd } = this.spec
     const { trees } = this.services.processes
@@ -257,7 +216,13 @@ export class TerminalRun {
     })
     this.observer = observer
     if (this.spec.job) this.signal({ type: 'job', command: this.spec.job })
-    const settling = setTimeout(() => this.signal({ type: 'settled' }), SETTLE_MS[provider.kind])
+    const settling = setTimeout(
+      () => this.signal({ type: 'settled' }),
+      provider.kind === 'agent' && !provider.isSilent ? AGENT_SETTLE_MS : SETTLE_MS,
+    )
+    if (plan.follow) this.cleanUps.push(plan.follow((signal) => this.signal(signal)))
+    if (plan.prefillsPrompt && this.spec.prompt)
+      this.cleanUps.push(submitWhenShown(terminal, this.spec.prompt))
     this.cleanUps.push(
       () => observer.stop(),
       () => clearTimeout(settling),
@@ -266,7 +231,10 @@ export class TerminalRun {
   }
 
   private signal(signal: Signal): void {
-    if (signal.type === 'conversation' && CONVERSATION_ID.test(signal.id)) this.conversationId = signal.id
+    const opensTurn = signal.type === 'record' && signal.reading && this.facts.records.size === 0
+    const namesIt =
+      signal.type === 'conversation' || (opensTurn && this.observer?.reader.namesConversationInRecords)
+    if (namesIt && CONVERSATION_ID.test(signal.id)) this.conversationId = signal.id
     if (signal.type === 'prompted') this.observer?.prompted()
     if (signal.type === 'command-started') this.lastCommand = signal.command
     this.facts = reduce(this.facts, signal)

@@ -66,12 +66,14 @@ const folded = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '
 const spelledLike = (written: string, known: string[]): string =>
   known.find((name) => folded(name) === folded(written)) ?? written
 
-/** Respells keys and choices that differ from the schema's only by letter case or separators. */
+/** Respells keys and choices that differ from the schema's only by letter case or separators, and quoted numbers. */
 function respell(value: unknown, schema: unknown): unknown {
   if (schema instanceof z.ZodDefault || schema instanceof z.ZodOptional)
     return respell(value, schema.unwrap())
   if (schema instanceof z.ZodEnum && typeof value === 'string')
     return spelledLike(value, schema.options.map(String))
+  if (schema instanceof z.ZodNumber && typeof value === 'string' && /^\s*\d+\s*$/.test(value))
+    return Number(value)
   if (schema instanceof z.ZodArray && Array.isArray(value))
     return value.map((item) => respell(item, schema.element))
   if (!isFields(value)) return value

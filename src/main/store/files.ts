@@ -1,6 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
 import { dirname } from 'node:path'
+import { parse } from 'jsonc-parser'
+import type { ParseError } from 'jsonc-parser'
+import { LIMITS } from '@shared/limits'
 
 /** Replaces a small file in one step, through a symbolic link and keeping its mode. */
 export function replaceFile(path: string, content: string | Uint8Array, newFileMode = 0o600): void {
@@ -16,13 +19,24 @@ export function replaceFile(path: string, content: string | Uint8Array, newFileM
   }
 }
 
-/** The content of a JSON file that a program wrote, or nothing if it is absent or half written. */
+/** The content of a JSON file, or nothing if it is absent or half written. */
 export function readJson(path: string): unknown {
   try {
-    return JSON.parse(fs.readFileSync(path, 'utf8'))
+    return parseJsonc(path)
   } catch {
     return undefined
   }
+}
+
+function parseJsonc(path: string): unknown {
+  // A repository can put a pipe or a link to a device where a config file is expected.
+  const stats = fs.statSync(path)
+  if (!stats.isFile() || stats.size > LIMITS.messageBytes) return undefined
+  const errors: ParseError[] = []
+  const value: unknown = parse(fs.readFileSync(path, 'utf8').replace(/^\ufeff/, ''), errors, {
+    allowTrailingComma: true,
+  })
+  return errors.length === 0 ? value : undefined
 }
 
 export function isFolder(path: string): boolean {

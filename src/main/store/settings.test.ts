@@ -7,7 +7,7 @@ import { test } from '../../../e2e/support/fixtures'
 import { parseConfig } from './config-file'
 import { SettingsStore } from './settings'
 
-const TEXT = '// Mine\r\n{\r\n\t"Theme": "DARK", /* big */\r\n\t"font_size": 15,\r\n}\r\n'
+const TEXT = '// Mine\r\n{\r\n\t"Theme": "DARK", /* big */\r\n\t"font_size": "15",\r\n}\r\n'
 
 test.for([
   ['UTF-8', Buffer.from(TEXT)],
@@ -21,7 +21,7 @@ test.for([
     const store = new SettingsStore(world.path('settings.json'))
     expect(store.read()).toMatchObject({ settings: { theme: 'dark', fontSize: 15 }, problems: [] })
     store.update({ fontSize: 16 })
-    expect(world.read('real.json')).toBe(TEXT.replace('15', '16'))
+    expect(world.read('real.json')).toBe(TEXT.replace('"15"', '16'))
     expect(lstatSync(world.path('settings.json')).isSymbolicLink()).toBe(true)
   },
 )

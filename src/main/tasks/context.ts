@@ -4,6 +4,7 @@ import type { Settings } from '@shared/settings'
 import type { Git } from '../git/git'
 import { findRepository } from '../git/rev-parse'
 import type { Repository } from '../git/rev-parse'
+import type { SessionProcesses } from '../sessions/session-processes'
 import type { Sessions } from '../sessions/sessions'
 import { isFolder } from '../store/files'
 import type { Store } from '../store/store'
@@ -18,6 +19,7 @@ export interface TaskContext {
   journal: Journal
   ports: Ports
   sessions: Sessions
+  sessionProcesses: SessionProcesses
   /** Keyed by git folder: names are chosen and worktrees registered one at a time. */
   repositories: KeyedQueue
   /** Holds the demo's repository and worktrees. */

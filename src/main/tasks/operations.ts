@@ -21,8 +21,12 @@ export async function operate<Value>(
   }
 }
 
-export async function stopSessions({ sessions }: TaskContext, { id, title }: Task): Promise<void> {
-  if ((await sessions.stopAll(id)).includes('unverified')) {
+export async function stopSessions(
+  { sessions, sessionProcesses }: TaskContext,
+  { id, title }: Task,
+): Promise<void> {
+  const evidence = [...(await sessions.stopAll(id)), await sessionProcesses.stopLeftovers(id)]
+  if (evidence.includes('unverified')) {
     throw new MusterError(
       'failed',
       `Some processes of "${title}" could not be ended, so its files were left as they are.`,

@@ -18,13 +18,15 @@ export function placeOfTask(store: Store, taskId: string): Place {
   if (operation) throw new MusterError('busy', `Muster is ${operation} "${title}".`)
   if (archived) throw new MusterError('conflict', `"${title}" is archived. Restore it first.`)
   if (!isFolder(path)) throw new MusterError('not_found', `The folder of "${title}" is missing: ${path}`)
+  const project = store.projects.get(projectId)
   return {
     projectId,
+    project: { path: project.path, isTrusted: project.isTrusted ?? false },
     cwd: path,
     env: {
       MUSTER_TASK_ID: taskId,
       MUSTER_TASK_PATH: path,
-      MUSTER_PROJECT_PATH: store.projects.get(projectId).path,
+      MUSTER_PROJECT_PATH: project.path,
       ...(ports && { MUSTER_PORT: String(ports.first), MUSTER_PORT_LAST: String(ports.last) }),
     },
     gate: {

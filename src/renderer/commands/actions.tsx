@@ -6,6 +6,7 @@ import type { Held } from '../engine/store'
 import { NewTaskDialog } from '../new-task/NewTaskDialog'
 import { useDraft } from '../new-task/draft'
 import { Palette } from '../palette/Palette'
+import { toggleRun } from '../processes/actions'
 import { AddProjectDialog } from '../projects/AddProjectDialog'
 import { openProjectSettings } from '../projects/ProjectSettingsDialog'
 import { removeProject, startDemo } from '../projects/actions'
@@ -13,7 +14,7 @@ import { SettingsDialog } from '../settings/SettingsDialog'
 import { changeFontSize, saveSettings } from '../settings/actions'
 import { useTheme } from '../settings/theme'
 import { looseSessionIds, sidebarRows } from '../sidebar/rows'
-import { toggleSidebar } from '../sidebar/visibility'
+import { toggleProcesses, toggleSidebar } from '../sidebar/visibility'
 import { isAtWork } from '../state/describe'
 import * as tasks from '../tasks/actions'
 import { panes } from '../terminal/panes'
@@ -83,6 +84,10 @@ export const ACTIONS: Record<CommandId, Resolver> = {
   'terminal.find': given(focusedPane, (pane) => pane.find()),
 
   'view.sidebar': always(toggleSidebar),
+  'view.processes': given(
+    () => (useWorkspace.getState().view === 'task' ? activeTask() : undefined),
+    toggleProcesses,
+  ),
   'view.fontLarger': always(() => changeFontSize(1)),
   'view.fontSmaller': always(() => changeFontSize(-1)),
   'view.fontReset': always(() => saveSettings({ fontSize: null })),
@@ -101,6 +106,7 @@ export const ACTIONS: Record<CommandId, Resolver> = {
   'go.previousTab': given(focusedSession, () => workspace.goToTab(-1)),
   'go.nextPane': given(focusedSession, workspace.goToNextPane),
 
+  'task.run': given(activeTask, toggleRun),
   'task.rename': given(focusedTask, tasks.renameTask),
   'task.pin': given(activeTask, tasks.togglePin),
   'task.grid': given(activeTask, ({ id }) => workspace.toggleInGrid(id)),

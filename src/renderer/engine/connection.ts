@@ -21,6 +21,12 @@ export async function refreshProviders(host = LOCAL, refresh = true): Promise<vo
   updateHost(host, { providers, environmentProblem: problem })
 }
 
+/** Which agents exist is known at once. Their versions take a moment, and nothing waits for those. */
+async function findProviders(host: string, client: EngineClient): Promise<void> {
+  updateHost(host, { providers: (await client.call('providers.list', { quick: true })).providers })
+  await refreshProviders(host, false)
+}
+
 /** Lists everything, then keeps it current from the change log. */
 async function follow(host: string, client: EngineClient): Promise<void> {
   let duringLoad: Change[] | undefined
@@ -71,7 +77,7 @@ async function follow(host: string, client: EngineClient): Promise<void> {
   // If the link drops meanwhile, the next one loads everything again.
   client.on('event', (event) => void receive(event).catch(() => undefined))
   await Promise.all([client.call('events.subscribe', {}), load()])
-  void refreshProviders(host, false).catch(() => undefined)
+  void findProviders(host, client).catch(() => undefined)
 }
 
 export async function connectLocalEngine(): Promise<void> {

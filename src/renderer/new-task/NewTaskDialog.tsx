@@ -5,6 +5,7 @@ import { split } from 'shlex'
 import { LIMITS } from '@shared/limits'
 import type { Project } from '@shared/model'
 import type { ProjectConfigFile } from '@shared/project-config'
+import { desktop } from '../desktop'
 import { engineOf } from '../engine/connection'
 import { useLaunchers } from '../engine/launchers'
 import type { Launcher } from '../engine/launchers'
@@ -17,9 +18,10 @@ import { Dialog, DialogFooter } from '../ui/Dialog'
 import { Notice } from '../ui/Notice'
 import { Picker } from '../ui/Picker'
 import type { Choice } from '../ui/Picker'
-import { closeDialog } from '../ui/overlays'
+import { closeDialog, toast } from '../ui/overlays'
 import { useAction } from '../ui/use-action'
 import { focusSession, startSession } from '../workspace/actions'
+import { ModelPicker } from './ModelPicker'
 import { NEW_BRANCH, PlacePickers, placeParams } from './PlacePickers'
 import { updateDraft, useDraft } from './draft'
 
@@ -35,10 +37,13 @@ function agentChoice({ id, name, provider, params }: Launcher): Choice {
 
 function Form({ project, projects }: { project: Held<Project>; projects: Project[] }): ReactElement {
   const draft = useDraft()
-  const launchers = useLaunchers(project.host)
+  const launchers = useLaunchers(project.host).filter(
+    ({ provider }) => provider.installed || !provider.isUntested,
+  )
   const usable = launchers.filter(({ provider }) => provider.installed)
   const launcher = usable.find(({ id }) => id === draft.launcher) ?? usable[0]
   const kind = launcher?.provider.kind
+  const model = (kind === 'agent' && draft.models[launcher?.id ?? '']) || ''
   const [title, setTitle] = useState('')
   const [place, setPlace] = useState(NEW_BRANCH)
   const [untrusted, setUntrusted] = useState<ProjectConfigFile>()
@@ -71,8 +76,18 @@ function Form({ project, projects }: { project: Held<Project>; projects: Project
     if (made.current?.recipe !== recipe)
       made.current = { recipe, taskId: (await engine.call('tasks.create', { ...where, prompt })).task.id }
     const { taskId } = made.current
+    const { takesNoPrompt } = launcher.provider
     if (answer === 'skip') await engine.call('tasks.setup', { id: taskId, skip: true })
-    await startSession(taskId, { ...launcher.params, command, prompt: kind === 'shell' ? undefined : prompt })
+    await startSession(taskId, {
+      ...launcher.params,
+      command,
+      model: model || undefined,
+      prompt: kind === 'shell' || takesNoPrompt ? undefined : prompt,
+    })
+    if (prompt && takesNoPrompt) {
+      await desktop.writeClipboard(prompt)
+      toast(`${launcher.name} cannot start with a prompt, so yours is on the clipboard.`)
+    }
     const setup = useEngine.getState().tasks[taskId]?.setup
     if (setup?.sessionId && setup.state !== 'done' && kind !== 'shell') focusSession(setup.sessionId)
     updateDraft({ prompt: '', projectId: project.id, launcher: launcher.id })
@@ -131,6 +146,14 @@ function Form({ project, projects }: { project: Held<Project>; projects: Project
             choices={launchers.map(agentChoice)}
             onChange={(id) => updateDraft({ launcher: id })}
           />
+          {launcher && kind === 'agent' && (
+            <ModelPicker
+              project={project}
+              launcher={launcher}
+              model={model}
+              onChange={(chosen) => updateDraft({ models: { ...draft.models, [launcher.id]: chosen } })}
+            />
+          )}
           <Picker
             label="Project"
             icon={<Folder />}

@@ -6,7 +6,9 @@ export interface Draft {
   command: string
   projectId?: string
   launcher?: string
+  /** The model last chosen for each launcher. */
+  models: Record<string, string>
 }
 
-export const useDraft = create<Draft>(() => ({ prompt: '', command: '' }))
+export const useDraft = create<Draft>(() => ({ prompt: '', command: '', models: {} }))
 export const updateDraft = (changes: Partial<Draft>): void => useDraft.setState(changes)

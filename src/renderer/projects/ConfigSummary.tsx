@@ -5,6 +5,7 @@ import type { ProjectConfig } from '@shared/project-config'
 const HEADINGS: Record<keyof ProjectConfig, string> = {
   copy: 'Copies into each new worktree',
   setup: 'Runs in each new worktree',
+  run: 'Runs when you press Run',
 }
 
 /** Characters that would hide or reorder part of a command are spelled out. */

@@ -23,6 +23,12 @@ const FIELDS: { key: keyof ProjectConfig; label: string; help: string; placehold
     help: 'Run in each new worktree before its agent starts. One a line.',
     placeholder: 'npm install',
   },
+  {
+    key: 'run',
+    label: 'Run commands',
+    help: 'Started by a task’s Run button.',
+    placeholder: 'npm run dev -- --port $MUSTER_PORT',
+  },
 ]
 
 function ProjectSettingsDialog({

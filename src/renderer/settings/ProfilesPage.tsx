@@ -1,14 +1,13 @@
 import { Plus } from 'lucide-react'
 import { useState } from 'react'
-import type { FormEvent, ReactElement, ReactNode } from 'react'
+import type { ReactElement } from 'react'
 import { join, split } from 'shlex'
 import { PERMISSIONS } from '@shared/settings'
 import type { Permissions, Profile } from '@shared/settings'
 import { useProviders, useSetting } from '../engine/selectors'
 import { Button } from '../ui/Button'
-import { Notice } from '../ui/Notice'
 import { attempt } from '../ui/overlays'
-import { useAction } from '../ui/use-action'
+import { Field, InlineForm } from './InlineForm'
 import { saveSettings } from './actions'
 import { Row } from './fields'
 import { parseVariables } from './variables'
@@ -18,15 +17,6 @@ const PERMISSION_NAMES: Record<Permissions, string> = {
   edit: 'Edit files without asking',
   plan: 'Plan only',
   bypass: 'Never ask (unsafe)',
-}
-
-function Field({ label, children }: { label: string; children: ReactNode }): ReactElement {
-  return (
-    <label className="flex flex-1 flex-col gap-1">
-      <span className="text-xs font-medium text-soft">{label}</span>
-      {children}
-    </label>
-  )
 }
 
 function ProfileForm({
@@ -43,25 +33,18 @@ function ProfileForm({
   const modes = PERMISSIONS.filter((mode) =>
     providers.find(({ id }) => id === provider)?.permissions?.includes(mode),
   )
-  const { run, error } = useAction()
 
-  function submit(event: FormEvent<HTMLFormElement>): void {
-    event.preventDefault()
-    const form = new FormData(event.currentTarget)
-    const text = (name: string): string => (form.get(name) as string).trim()
-    run(async () =>
-      onSave({
-        name: text('name'),
-        provider,
-        permissions: modes.find((mode) => mode === text('permissions')),
-        args: split(text('args')),
-        env: parseVariables(text('env')),
-      }),
-    )
-  }
+  const save = (text: (name: string) => string): Promise<void> =>
+    onSave({
+      name: text('name'),
+      provider,
+      permissions: modes.find((mode) => mode === text('permissions')),
+      args: split(text('args')),
+      env: parseVariables(text('env')),
+    })
 
   return (
-    <form className="flex flex-col gap-3 py-4" onSubmit={submit}>
+    <InlineForm action="Save profile" onSave={save} onCancel={onCancel}>
       <Field label="Name">
         <input
           name="name"
@@ -107,16 +90,7 @@ function ProfileForm({
             .join('\n')}
         />
       </Field>
-      {error && <Notice kind="error">{error}</Notice>}
-      <div className="flex justify-end gap-2">
-        <Button look="quiet" onClick={onCancel}>
-          Cancel
-        </Button>
-        <Button look="primary" type="submit">
-          Save profile
-        </Button>
-      </div>
-    </form>
+    </InlineForm>
   )
 }
 

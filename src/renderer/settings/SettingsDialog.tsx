@@ -2,16 +2,22 @@ import type { ReactElement } from 'react'
 import { localHost, shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { PagedDialog } from '../ui/PagedDialog'
-import { AgentsPage } from './AgentsPage'
 import { GeneralPage } from './GeneralPage'
+import { ProcessesPage } from './ProcessesPage'
 import { ProfilesPage } from './ProfilesPage'
+import { ProvidersPage } from './ProvidersPage'
 
 export function SettingsDialog({ page }: { page?: string }): ReactElement {
   const { path, problems } = useEngine((state) => localHost(state).settingsFile)
   return (
     <PagedDialog
       title="Settings"
-      pages={{ General: <GeneralPage />, Providers: <AgentsPage />, Profiles: <ProfilesPage /> }}
+      pages={{
+        General: <GeneralPage />,
+        Providers: <ProvidersPage />,
+        Profiles: <ProfilesPage />,
+        Processes: <ProcessesPage />,
+      }}
       firstPage={page}
       problems={problems}
       footer={`Saved in ${shortPath(path)}`}

@@ -44,7 +44,7 @@ export function leadOf<One extends Session>(sessions: readonly One[]): One | und
     const standing =
       session.state === 'exited' && !session.unread
         ? 2
-        : session.evidence === 'foreground' && !session.outcome
+        : session.evidence === 'foreground' && !session.outcome && session.role !== 'setup'
           ? 1
           : 0
     return standing * BY_URGENCY.length + BY_URGENCY.indexOf(lookOf(session))

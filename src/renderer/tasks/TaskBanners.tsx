@@ -1,11 +1,13 @@
 import { clsx } from 'clsx'
 import type { ReactElement, ReactNode } from 'react'
 import type { Project, Task } from '@shared/model'
+import { formatBytes } from '@shared/text'
 import { engineOf } from '../engine/connection'
-import { shortPath } from '../engine/selectors'
+import { sessionsIn, shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
 import { locateProject, removeProject } from '../projects/actions'
+import { toggleProcesses, useAreProcessesShown } from '../sidebar/visibility'
 import { StateIcon } from '../state/StateIcon'
 import type { Look } from '../state/describe'
 import { Button } from '../ui/Button'
@@ -112,6 +114,20 @@ function SetupBanner({ task }: Pick<Props, 'task'>): ReactElement | null {
   return null
 }
 
+function MemoryBanner({ task }: Pick<Props, 'task'>): ReactElement | null {
+  const session = useEngine((state) =>
+    sessionsIn(state, task.id).find(({ memoryOverLimit }) => memoryOverLimit),
+  )
+  const isPanelShown = useAreProcessesShown()
+  if (!session?.memoryOverLimit) return null
+  return (
+    <Banner look="waiting" actions={{ 'Show processes': isPanelShown ? undefined : toggleProcesses }}>
+      {session.name} is using {formatBytes(session.memoryOverLimit)} of memory, more than the limit in your
+      settings.
+    </Banner>
+  )
+}
+
 /** What stands between a task and its work, with the ways out. */
 export function TaskBanners({ task, project }: Props): ReactElement {
   const dismiss = (): Promise<unknown> =>
@@ -119,6 +135,7 @@ export function TaskBanners({ task, project }: Props): ReactElement {
   return (
     <>
       {task.missing ? <MissingBanner task={task} project={project} /> : <SetupBanner task={task} />}
+      <MemoryBanner task={task} />
       {task.warnings.length > 0 && (
         <Banner look="waiting" actions={{ Dismiss: dismiss }}>
           {task.warnings.join(' ')}

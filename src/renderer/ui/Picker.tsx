@@ -23,11 +23,21 @@ interface Props {
   value: string | undefined
   /** Also offers what was typed, under this note. */
   freeText?: string
+  footnote?: string
   onChange: (value: string) => void
 }
 
 /** A chip that opens a list which can be searched. */
-export function Picker({ label, icon, prefix, choices, value, freeText, onChange }: Props): ReactElement {
+export function Picker({
+  label,
+  icon,
+  prefix,
+  choices,
+  value,
+  freeText,
+  footnote,
+  onChange,
+}: Props): ReactElement {
   const [query, setQuery] = useState<string>()
   const typed = query?.trim() ?? ''
   const shown = search(choices, typed, (choice) => choice.label).slice(0, MOST_SHOWN)
@@ -85,6 +95,7 @@ export function Picker({ label, icon, prefix, choices, value, freeText, onChange
               ))}
             </Command.List>
           </Command>
+          {footnote && <p className="border-t px-3 py-2 text-xs wrap-anywhere text-faint">{footnote}</p>}
         </Popover.Content>
       </Popover.Portal>
     </Popover.Root>

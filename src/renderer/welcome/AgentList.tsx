@@ -48,7 +48,7 @@ export function AgentList(): ReactElement {
       {(error ?? environmentProblem) && <Notice kind="warning">{error ?? environmentProblem}</Notice>}
       <ul className="rounded-lg border bg-panel">
         {providers
-          ?.filter(({ kind }) => kind === 'agent')
+          ?.filter(({ kind, installed, isUntested }) => kind === 'agent' && (installed || !isUntested))
           .map((provider) => <AgentRow key={provider.id} {...provider} />) ?? (
           <li className="px-3 py-7 text-center text-faint">Looking for agents…</li>
         )}

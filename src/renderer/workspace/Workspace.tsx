@@ -4,6 +4,9 @@ import { TitleBar } from '../app/TitleBar'
 import { useReadyLaunchers } from '../engine/launchers'
 import { shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
+import { ProcessesPanel } from '../processes/ProcessesPanel'
+import { TaskTools } from '../processes/TaskTools'
+import { useAreProcessesShown } from '../sidebar/visibility'
 import { ChangeSize } from '../tasks/ChangeSize'
 import { TaskBanners } from '../tasks/TaskBanners'
 import { restoreTask, taskMenu } from '../tasks/actions'
@@ -48,6 +51,7 @@ function Content({ id }: { id: string }): ReactElement {
 export function Workspace({ id }: { id: string }): ReactElement {
   const task = useEngine((state) => state.tasks[id])
   const project = useEngine((state) => state.projects[task?.projectId ?? ''])
+  const showsProcesses = useAreProcessesShown()
   const folder = useEngine((state) => state.sessions[id]?.cwd ?? '')
 
   return (
@@ -65,6 +69,7 @@ export function Workspace({ id }: { id: string }): ReactElement {
         )}
         <ChangeSize changes={task?.changes} />
         <span className="flex-1" />
+        {task && !task.archived && <TaskTools task={task} />}
         <DropdownMenu entries={() => taskMenu(id)}>
           <IconButton label="Task options">
             <Ellipsis />
@@ -72,8 +77,11 @@ export function Workspace({ id }: { id: string }): ReactElement {
         </DropdownMenu>
       </TitleBar>
       {task && project && !task.archived && <TaskBanners task={task} project={project} />}
-      <div className="min-h-0 flex-1">
-        <Content id={id} />
+      <div className="flex min-h-0 flex-1">
+        <div className="min-w-0 flex-1">
+          <Content id={id} />
+        </div>
+        {showsProcesses && task && !task.archived && <ProcessesPanel task={task} />}
       </div>
     </>
   )

@@ -2,6 +2,7 @@ import type { StoreApi } from 'zustand'
 import { engineOf } from '../engine/connection'
 import { useEngine } from '../engine/store'
 import { useDraft } from '../new-task/draft'
+import { warnOfMemory } from '../processes/actions'
 import { followSetup } from './actions'
 import { reconcileWorkspace, useWorkspace } from './store'
 
@@ -30,6 +31,7 @@ export async function restoreWorkspace(): Promise<void> {
   reconcileWorkspace()
   useEngine.subscribe(reconcileWorkspace)
   useEngine.subscribe(followSetup)
+  useEngine.subscribe(warnOfMemory)
   // A folder further up can be moved without any event.
   window.addEventListener('focus', () => engineOf().notify('tasks.check', {}))
 }

@@ -19,6 +19,7 @@ export interface WorkspaceState {
   selectedCard?: string
   collapsedProjects: string[]
   isSidebarHidden: boolean
+  showsProcesses: boolean
 }
 
 const EMPTY: Layout = {}
@@ -29,6 +30,7 @@ export const useWorkspace = create<WorkspaceState>(() => ({
   grid: [],
   collapsedProjects: [],
   isSidebarHidden: false,
+  showsProcesses: false,
 }))
 
 export const currentLayout = ({ current, layouts } = useWorkspace.getState()): Layout =>

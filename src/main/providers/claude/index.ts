@@ -3,13 +3,16 @@ import { join } from 'node:path'
 import type { Environment } from '../../processes/environment'
 import { isFolder } from '../../store/files'
 import { readHookEvents } from '../hook-events'
+import { unlessSlow } from '../patience'
 import { ESCAPE_KEY, option } from '../provider'
 import type { LaunchRequest, Provider } from '../provider'
 import { dialogWithFooter } from '../screen-rules'
 import { isAtLeast } from '../version'
+import { probeClaude, settingsFiles } from './probe'
 import { configFolder, readStatusFile } from './status-file'
 
 const HOOK_TIMEOUT_SECONDS = 5
+const VERSION_PATIENCE_MS = 1000
 
 /** Each event with the release that added it: an unknown name makes Claude Code reject the whole file. */
 const HOOK_EVENTS = {
@@ -25,7 +28,7 @@ const HOOK_EVENTS = {
 const HTTP_HOOKS_SINCE = '2.1.63'
 
 async function hookSettings({ installation, hookUrl, env }: LaunchRequest): Promise<string> {
-  const version = await installation.version().catch(() => undefined)
+  const version = await unlessSlow<string | undefined>(installation.version(), VERSION_PATIENCE_MS, undefined)
   const has = (since: string): boolean => version === undefined || isAtLeast(version, since)
   // An HTTP hook starts no process, but a proxy would be handed its calls.
   const hasProxy = Object.entries(env).some(([name, value]) => value && /^(https?|all)_proxy$/i.test(name))
@@ -54,6 +57,7 @@ export const claude: Provider = {
   kind: 'agent',
   command: 'claude',
   install: 'npm install -g @anthropic-ai/claude-code',
+  signIn: 'claude auth login',
   markers: [
     'CLAUDECODE',
     'CLAUDE_CODE_CHILD_SESSION',
@@ -88,6 +92,8 @@ export const claude: Provider = {
   },
   readStatus: readStatusFile,
   readHooks: readHookEvents,
+  probe: probeClaude,
+  configFiles: settingsFiles,
 
   async launch(request) {
     const { resume, model, args, prompt, env } = request

@@ -1,8 +1,14 @@
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import { unlessSlow } from '../patience'
 import { ESCAPE_KEY, option } from '../provider'
 import type { Installation, Provider } from '../provider'
 import { dialogWithFooter } from '../screen-rules'
 import { hookFlags } from './hook-flags'
+import { probeCodex } from './probe'
 import { readCodexHooks } from './subagents'
+
+const PATIENCE_MS = 5000
 
 /** The shared daemon outlives its pane and runs every pane's tools in the first one's environment. */
 async function daemonFlags(installation: Installation): Promise<string[]> {
@@ -11,9 +17,17 @@ async function daemonFlags(installation: Installation): Promise<string[]> {
 
 async function launchFlags(installation: Installation): Promise<string[]> {
   const flags = await Promise.all([
-    installation.remember('daemon', () => daemonFlags(installation)).catch(() => ['--no-daemon']),
+    unlessSlow(
+      installation.remember('daemon', () => daemonFlags(installation)),
+      PATIENCE_MS,
+      ['--no-daemon'],
+    ),
     // Without hooks, OSC 7501 and the title still tell the state.
-    installation.remember('hooks', () => hookFlags(installation)).catch(() => []),
+    unlessSlow(
+      installation.remember('hooks', () => hookFlags(installation)),
+      PATIENCE_MS,
+      [],
+    ),
   ])
   return flags.flat()
 }
@@ -24,6 +38,7 @@ export const codex: Provider = {
   kind: 'agent',
   command: 'codex',
   install: 'npm install -g @openai/codex',
+  signIn: 'codex login',
   markers: [
     'CODEX_THREAD_ID',
     'CODEX_SESSION_ID',
@@ -58,6 +73,11 @@ export const codex: Provider = {
   },
   readHooks: readCodexHooks,
 
+  probe: probeCodex,
+  configFiles: (env, cwd) =>
+    [env.CODEX_HOME || join(homedir(), '.codex'), join(cwd, '.codex')].map((folder) =>
+      join(folder, 'config.toml'),
+    ),
   warmUp: launchFlags,
   async launch({ installation, resume, model, args, prompt }) {
     const flags = (await launchFlags(installation)).filter(

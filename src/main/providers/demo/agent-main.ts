@@ -10,6 +10,9 @@ import type { Step } from './script'
 const { stdin, stdout } = process
 const dim = (text: string): string => styleText('dim', text)
 
+/** Short lines, which also fit a cell of the grid. */
+const wrapped = (text: string): string => text.replace(/(.{1,50})(?: |$)/g, '$1\n  ').trimEnd()
+
 function report(state: string, message = ''): void {
   stdout.write(
     `\x1b]7501;state=${state}:app=muster-demo:msg=${Buffer.from(message).toString('base64')}\x1b\\`,
@@ -44,7 +47,7 @@ function writeAndShow(file: string, content: string): void {
 
 async function play(steps: Step[], signal: AbortSignal): Promise<void> {
   for (const step of steps) {
-    if ('say' in step) console.log(`● ${step.say}\n`)
+    if ('say' in step) console.log(`● ${wrapped(step.say)}\n`)
     if ('write' in step) writeAndShow(step.write, step.content)
     if ('ask' in step && !(await askForApproval(step.ask, signal))) throw new Error('Denied')
     if ('work' in step) {
@@ -84,9 +87,7 @@ function nextPrompt(): Promise<string> {
 }
 
 emitKeypressEvents(stdin)
-console.log(
-  `${styleText('bold', 'Demo agent')} ${dim('· a script, not a model; it only edits this scratch folder')}\n`,
-)
+console.log(`${styleText('bold', 'Demo agent')} ${dim('· a script in a scratch folder')}\n`)
 const [firstPrompt] = process.argv.slice(2)
 if (firstPrompt) console.log(`${styleText('blue', '❯')} ${firstPrompt}`)
 else report('idle')

@@ -1,0 +1,117 @@
+import { existsSync } from 'node:fs'
+import { expect } from 'vitest'
+import { installGemini } from '../support/agents'
+import { TestEngine } from '../support/engine'
+import { test } from '../support/fixtures'
+import { CORE_AGENTS, OTHER_AGENTS } from '../support/real-agents'
+import { until } from '../support/until'
+
+test.for([...OTHER_AGENTS, ...CORE_AGENTS])(
+  '$label is followed through busy, idle, waiting, interrupt, resume and exit',
+  async (agent, { world, model }) => {
+    const repository = world.repository()
+    agent.install(world, model, [repository])
+    const engine = await TestEngine.start(world)
+    const task = await engine.task(repository)
+    const id = await engine.session({
+      provider: agent.provider,
+      taskId: task.id,
+      model: agent.model,
+      prompt: '- Mind the walrus [[hold]]',
+    })
+
+    /** Gemini takes an Enter right after a paste for a line break. */
+    const enterUntil = (isTaken: () => unknown) =>
+      expect
+        .poll(
+          async () =>
+            Boolean(isTaken()) ||
+            engine.type(id, '\r').then(
+              () => false,
+              () => false,
+            ),
+          { interval: 1500 },
+        )
+        .toBe(true)
+    const say = async (text: string) => {
+      const turns = model.turns.length
+      await engine.submit(id, text)
+      if (agent.provider === 'gemini') await enterUntil(() => model.turns.length > turns)
+    }
+
+    await until(
+      () => model.holding,
+      () => engine.screen(id),
+      60_000,
+    )
+    await engine.reaches(id, { state: 'busy' })
+    expect(`${model.turns[0]?.path} ${model.turns[0]?.body.model}`).toContain(agent.model?.split('/').at(-1))
+    model.release()
+    await engine.reaches(id, { state: 'idle', unread: true })
+    expect(engine.states(id)).toEqual(['starting', 'busy', 'idle'])
+
+    await say('Write [[shell touch approved]]')
+    if (agent.question) await engine.answer(id, agent.question)
+    await engine.sees(id, 'Tool finished.')
+    await engine.reaches(id, { state: 'idle' })
+    expect(existsSync(`${task.path}/approved`)).toBe(true)
+
+    await say('Ponder [[hold]]')
+    await engine.sees(id, /Ponder[^]*Thinking it over/)
+    await engine.reaches(id, { state: 'busy' })
+    await engine.call('sessions.interrupt', { id })
+    await engine.reaches(id, { state: 'idle' })
+    await until(() => model.holding === 0)
+
+    await engine.call('sessions.stop', { id })
+    await engine.call('sessions.resume', { id })
+    await engine.sees(id, 'Tool finished.')
+    await engine.reaches(id, {
+      state: 'idle',
+      evidence: agent.provider === 'gemini' ? 'title' : /osc7501|protocol/,
+    })
+    await say('Again [[say Still here]]')
+    await until(
+      () => model.turns.at(-1)?.prompt?.includes('Again'),
+      () => engine.screen(id),
+    )
+    expect(JSON.stringify(model.turns.at(-1)?.body)).toContain('Mind the walrus')
+    await engine.sees(id, /Still here[^\]]/)
+    await engine.reaches(id, { state: 'idle' })
+
+    await engine.type(id, agent.provider === 'pi' ? '/quit' : '/exit')
+    await engine.sees(id, /\/(quit|exit)/)
+    await enterUntil(() => engine.history(id).at(-1)?.state === 'exited')
+    expect(await engine.reaches(id, { state: 'exited', stop: 'clean' })).toMatchObject({ exit: { code: 0 } })
+    await engine.stop()
+    expect(world.processes()).toEqual([])
+  },
+)
+
+test.for(OTHER_AGENTS)(
+  '$label lists its models, and its probe leaves no process and no key',
+  async (agent, { world, model }) => {
+    const cwd = world.repository()
+    agent.install(world, model, [cwd])
+    const engine = await TestEngine.start(world)
+    const { context, problem } = await engine.call('providers.probe', { provider: agent.provider, cwd })
+    expect(problem).toBeUndefined()
+    expect(context?.models.map(({ id }) => id)).toContain(agent.model)
+    expect(context).toMatchObject({
+      signedIn: true,
+      defaultModel: agent.provider === 'gemini' ? 'auto' : 'scripted/first',
+    })
+    expect(context?.primaryAgent).toBe(agent.provider === 'opencode' ? 'build' : undefined)
+    expect(JSON.stringify(engine.messages) + engine.stderr).not.toContain('dummy-secret')
+    expect(
+      world.processes().filter(({ command }) => !/cli\.js serve --stdio|supervisor\.js/.test(command)),
+    ).toEqual([])
+  },
+)
+
+test('Gemini needs the user in a worktree of a project that nobody has trusted', async ({ world, model }) => {
+  installGemini(world, model, [])
+  const engine = await TestEngine.start(world)
+  const id = await engine.session({ provider: 'gemini', taskId: (await engine.task(world.repository())).id })
+  expect(await engine.reaches(id, { state: 'waiting' })).toMatchObject({ detail: 'Trust this folder?' })
+})

@@ -1,0 +1,80 @@
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import { z } from 'zod'
+import type { ProviderContext } from '@shared/model'
+import type { Environment } from '../../processes/environment'
+import { readJson } from '../../store/files'
+import { request } from '../json-lines'
+import { questionServer } from '../probe-server'
+import type { ProbeRequest } from '../provider'
+import { configFolder } from './status-file'
+
+const modelSchema = z.object({
+  value: z.string(),
+  displayName: z.string().optional(),
+  supportedEffortLevels: z.array(z.string()).optional(),
+})
+const replySchema = z.object({
+  type: z.literal('control_response'),
+  response: z.object({ response: z.object({ models: z.array(modelSchema) }).optional() }),
+})
+const settingsSchema = z.object({ model: z.string().optional(), agent: z.string().optional() })
+
+/** Weakest first. */
+export function settingsFiles(env: Environment, cwd: string): string[] {
+  return [
+    join(configFolder(env), 'settings.json'),
+    join(cwd, '.claude', 'settings.json'),
+    join(cwd, '.claude', 'settings.local.json'),
+  ]
+}
+
+async function isSignedIn({
+  installation: { processes, executable },
+  env,
+}: ProbeRequest): Promise<boolean | undefined> {
+  const { stdout } = await processes.run({
+    label: 'probe',
+    command: [executable, 'auth', 'status'],
+    cwd: homedir(),
+    env,
+    timeoutMs: 10_000,
+  })
+  const answer = /"loggedIn":\s*(true|false)/.exec(stdout.toString())?.[1]
+  return answer === undefined ? undefined : answer === 'true'
+}
+
+export async function probeClaude(probe: ProbeRequest): Promise<ProviderContext> {
+  const { installation, env, cwd } = probe
+  const stream = ['-p', '--verbose', '--input-format', 'stream-json', '--output-format', 'stream-json']
+  const quiet = ['--strict-mcp-config', '--no-session-persistence', '--settings', '{"disableAllHooks":true}']
+  // Not in the project: this mode skips the trust dialog, and would run what the project's settings name.
+  const spec = {
+    command: [installation.executable, ...stream, ...quiet],
+    cwd: homedir(),
+    env,
+    lifetime: 'session',
+  } as const
+  const initialize = { type: 'control_request', request_id: 'models', request: { subtype: 'initialize' } }
+  const { response } = await questionServer(installation.processes, spec, (server) =>
+    request(server, initialize, replySchema),
+  )
+  if (!response.response) throw new Error('it refused to list them')
+
+  const settings = settingsFiles(env, cwd).flatMap(
+    (file) => settingsSchema.safeParse(readJson(file)).data ?? [],
+  )
+  return {
+    // "default" is no model, but the choice to name none.
+    models: response.response.models
+      .filter(({ value }) => value !== 'default')
+      .map((model) => ({
+        id: model.value,
+        name: model.displayName,
+        reasoning: model.supportedEffortLevels,
+      })),
+    defaultModel: env.ANTHROPIC_MODEL ?? settings.findLast(({ model }) => model)?.model,
+    primaryAgent: settings.findLast(({ agent }) => agent)?.agent,
+    signedIn: await isSignedIn(probe),
+  }
+}

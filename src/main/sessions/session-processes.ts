@@ -1,0 +1,130 @@
+import { MusterError } from '@shared/errors'
+import type { StopEvidence, TaskProcess } from '@shared/model'
+import { oneLine } from '@shared/text'
+import { stopTree, worstEvidence } from '../processes/ladder'
+import { idOf, keyOf } from '../processes/system'
+import type { ProcessId, ProcessInfo, ProcessSystem } from '../processes/system'
+import { survey } from '../processes/tree'
+import type { TreeRecord } from '../processes/tree'
+import type { Meter } from '../processes/usage'
+import type { Shelf } from '../store/shelf'
+import type { Store } from '../store/store'
+
+const MOST_LISTED = 1000
+const COMMAND_LENGTH = 300
+/** A CPU figure over a longer time than this would not be about now. */
+const LONGEST_SAMPLE_MS = 15_000
+
+/** A session's tree. It is remembered after the session, for as long as anything of it lives. */
+export interface KnownTree {
+  taskId: string
+  sessionId: string
+  bootId: string
+  record: TreeRecord
+}
+
+export interface ProcessServices {
+  system: ProcessSystem
+  meter: Meter
+  spareList: () => readonly string[]
+  liveTree: (sessionId: string) => TreeRecord | undefined
+}
+
+/** What runs for a task, including what its ended sessions left. It measures only when asked. */
+export class SessionProcesses {
+  private readonly known: Shelf<KnownTree>
+  private samples = new Map<string, { at: number; cpuMs: number }>()
+
+  constructor(
+    store: Store,
+    private readonly services: ProcessServices,
+  ) {
+    this.known = store.shelf('trees')
+    // At the start, so that its marker is known even if the engine is killed; at the end, for all that was noted.
+    store.log.appended.on((change) => {
+      if (change.type !== 'session.updated') return
+      const { id: sessionId, taskId, stop } = change.session
+      const record = services.liveTree(sessionId)
+      if (!taskId || !record || (!stop && this.known.get(record.marker))) return
+      if (stop && record.noted.length === 0) this.known.delete(record.marker)
+      else this.known.set(record.marker, { taskId, sessionId, record, bootId: services.system.bootId })
+    })
+  }
+
+  async list(taskId: string): Promise<TaskProcess[]> {
+    const { meter } = this.services
+    const members = (await this.members(taskId)).slice(0, MOST_LISTED)
+    const pids = members.map(({ info }) => info.pid)
+    if (pids.length === 0) return []
+    const [usage, ports] = await Promise.all([meter.usage(pids), meter.ports(pids)])
+    const at = performance.now()
+    this.samples = new Map([...this.samples].filter(([, sample]) => at - sample.at < LONGEST_SAMPLE_MS))
+
+    return members.map(({ info, sessionId, isLeft }) => {
+      const { cpuMs = 0, memoryBytes = 0 } = usage.get(info.pid) ?? {}
+      const before = this.samples.get(keyOf(info))
+      this.samples.set(keyOf(info), { at, cpuMs })
+      return {
+        ...idOf(info),
+        ppid: info.ppid,
+        name: info.name,
+        command: oneLine(info.argv().join(' '), COMMAND_LENGTH),
+        sessionId,
+        isLeft,
+        cpuPercent: before && Math.max(0, (100 * (cpuMs - before.cpuMs)) / (at - before.at)),
+        memoryBytes,
+        ports: [...new Set(ports.filter(([pid]) => pid === info.pid).map(([, port]) => port))].sort(
+          (a, b) => a - b,
+        ),
+      }
+    })
+  }
+
+  /** Ends one process of a task, with its descendants. The user has named it, so nothing is spared. */
+  async stop(taskId: string, wanted: ProcessId): Promise<StopEvidence> {
+    const member = (await this.members(taskId)).find(({ info }) => keyOf(info) === keyOf(wanted))
+    if (!member)
+      throw new MusterError('not_found', `Process ${wanted.pid} has ended, or is not one of this task's.`)
+    const tree: TreeRecord = {
+      marker: keyOf(wanted),
+      reach: 'everything',
+      root: idOf(wanted),
+      noted: [],
+      foreground: [],
+    }
+    return stopTree(tree, { system: this.services.system, spareList: [], ask: 'SIGTERM' })
+  }
+
+  /** Ends what a task's ended shells left running, apart from spared programs. */
+  async stopLeftovers(taskId: string): Promise<StopEvidence> {
+    const { system, spareList } = this.services
+    const stops = this.treesOf(taskId).map(({ record }) =>
+      stopTree({ ...record, reach: 'everything' }, { system, spareList: spareList(), ask: 'SIGTERM' }),
+    )
+    return worstEvidence(await Promise.all(stops))
+  }
+
+  private treesOf(taskId: string): KnownTree[] {
+    return this.known
+      .all()
+      .filter((tree) => tree.taskId === taskId && tree.bootId === this.services.system.bootId)
+  }
+
+  private async members(
+    taskId: string,
+  ): Promise<{ info: ProcessInfo; sessionId: string; isLeft: boolean }[]> {
+    const { system, liveTree } = this.services
+    const processes = await system.list()
+    return this.treesOf(taskId).flatMap(({ sessionId, record: saved }) => {
+      const live = liveTree(sessionId)
+      const { root, targets, exempt } = survey(
+        { ...(live?.marker === saved.marker ? live : saved) },
+        processes,
+        [],
+      )
+      const all = [...targets, ...exempt]
+      if (all.length === 0 && live?.marker !== saved.marker) this.known.delete(saved.marker)
+      return all.map((info) => ({ info, sessionId, isLeft: !root }))
+    })
+  }
+}
