@@ -1,4 +1,4 @@
-// Usage: npm test [-- checks | unit [FILTER...] | app [FILTER...]]
+// Usage: npm test [-- checks | unit [FILTER...] | app [FILTER...] | bench [FILTER...]]
 import { build } from './lib/build.mjs'
 import { ensureElectron } from './lib/electron.mjs'
 import { ensurePackages } from './lib/packages.mjs'
@@ -20,6 +20,11 @@ const loopbackOnly = ['unshare', '-n', 'sh', '-c', 'ip link set lo up && exec "$
 const offline = isRoot && succeeds(loopbackOnly[0], [...loopbackOnly.slice(1), 'true']) ? loopbackOnly : []
 const display = process.platform === 'linux' ? ['xvfb-run', '-a', '-s', '-screen 0 1920x1200x24'] : []
 
+const playwright = (...options) =>
+  run([...offline, ...display, ...tool('@playwright/test', 'playwright'), 'test', ...options, ...filters], {
+    env,
+  })
+
 const stages = {
   async checks() {
     await run([...tool('oxfmt'), '--check'])
@@ -33,14 +38,14 @@ const stages = {
     run([...offline, electron, tool('vitest')[1], 'run', ...filters], {
       env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
     }),
-  app: () =>
-    run([...offline, ...display, ...tool('@playwright/test', 'playwright'), 'test', ...filters], { env }),
+  app: () => playwright(),
+  bench: () => playwright('--config', 'bench'),
 }
 
 if (only && !(only in stages))
   throw new Error(`No stage "${only}". Choose from ${Object.keys(stages).join(', ')}.`)
 await build()
-for (const name of only ? [only] : Object.keys(stages)) {
+for (const name of only ? [only] : ['checks', 'unit', 'app']) {
   console.log(`\n== ${name}`)
   await stages[name]()
 }

@@ -83,7 +83,7 @@ test('Run starts the project’s command, and the panel shows its port, its memo
   })
   await panel.getByRole('button', { name: /localhost:\d+/ }).click()
   await expect
-    .poll(() => app.electron.evaluate(() => (globalThis as any).opened))
+    .poll(() => app.electron.evaluate(() => globalThis.opened))
     .toMatch(/^http:\/\/localhost:1\d{4}$/)
   await app.button('Stop sleep').click()
   await app.button('Stop').click()

@@ -47,7 +47,7 @@ test('text can be found and copied, and only web links open', async ({ app }) =>
   await expect.poll(() => app.lines()).toContain('local')
 
   await app.electron.evaluate(({ shell }) => {
-    const opened: string[] = ((globalThis as any).opened = [])
+    const opened: string[] = (globalThis.opened = [])
     shell.openExternal = async (url) => void opened.push(url)
   })
   for (const [text, hint] of [
@@ -65,10 +65,8 @@ test('text can be found and copied, and only web links open', async ({ app }) =>
     await app.page.mouse.click(x + 12, y + 8)
     await app.page.keyboard.up('Control')
   }
-  await app.page.evaluate(() => (window as any).desktop.openLink('file:///etc/passwd'))
-  await expect
-    .poll(() => app.electron.evaluate(() => (globalThis as any).opened))
-    .toEqual(['https://example.com/a'])
+  await app.page.evaluate(() => window.desktop.openLink('file:///etc/passwd'))
+  await expect.poll(() => app.electron.evaluate(() => globalThis.opened)).toEqual(['https://example.com/a'])
 
   await app.shortcut('F')
   await app.page.keyboard.type('needle-')

@@ -20,7 +20,7 @@ test('forty terminals are all drawn with WebGL on a few contexts, and a lost con
   const { browser, engine, window: app, open } = await openInChromium(world)
   const { page } = app
   await page.addInitScript(() => {
-    const contexts: Set<unknown> = ((window as any).contexts = new Set())
+    const contexts: Set<unknown> = (window.contexts = new Set())
     const getContext = Object.getOwnPropertyDescriptor(HTMLCanvasElement.prototype, 'getContext')?.value
     HTMLCanvasElement.prototype.getContext = function (
       this: HTMLCanvasElement,
@@ -38,7 +38,7 @@ test('forty terminals are all drawn with WebGL on a few contexts, and a lost con
   /** How many contexts are alive, and how many cells of the newest one's first row have ink in them. */
   const drawn = () =>
     page.evaluate(() => {
-      const alive = [...(window as any).contexts].filter((gl) => !gl.isContextLost())
+      const alive = [...window.contexts].filter((gl) => !gl.isContextLost())
       const { canvas } = alive.at(-1) ?? {}
       const pixels = new OffscreenCanvas(800, 16).getContext('2d')
       if (!canvas || !pixels) return { alive: alive.length }
@@ -58,9 +58,7 @@ test('forty terminals are all drawn with WebGL on a few contexts, and a lost con
   }
 
   await expect(app.screen()).toHaveCount(0)
-  await page.evaluate(() =>
-    [...(window as any).contexts].at(-1).getExtension('WEBGL_lose_context').loseContext(),
-  )
+  await page.evaluate(() => [...window.contexts].at(-1).getExtension('WEBGL_lose_context').loseContext())
   await expect(app.screen()).toHaveText('#')
   expect(app.errors).toEqual([])
   await browser.close()

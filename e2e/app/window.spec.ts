@@ -202,13 +202,7 @@ test('the page has no Node, runs no injected script and cannot navigate', async 
       () => true,
       () => false,
     )
-    return [
-      typeof (window as any).require,
-      typeof (window as any).process,
-      (window as any).injected,
-      fetched,
-      window.open(server),
-    ]
+    return [typeof window.require, typeof window.process, window.injected, fetched, window.open(server)]
   }, model.url)
   expect(reach).toEqual(['undefined', 'undefined', undefined, false, null])
   const wasPrevented = await app.electron.evaluate(({ BrowserWindow }, server) => {

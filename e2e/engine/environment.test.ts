@@ -1,6 +1,7 @@
-import { lstatSync, readdirSync, rmSync, symlinkSync } from 'node:fs'
+import { spawn } from 'node:child_process'
+import { appendFileSync, lstatSync, readdirSync, rmSync, symlinkSync } from 'node:fs'
 import { expect } from 'vitest'
-import { installClaude } from '../support/agents'
+import { installClaude, installCodex } from '../support/agents'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 import { until } from '../support/until'
@@ -85,4 +86,34 @@ test('the user’s Claude Code settings stay as they are, and their own hook sti
   expect(world.read('dotfiles/settings.json')).toBe(settings)
   expect(lstatSync(world.path('home/.claude/settings.json')).isSymbolicLink()).toBe(true)
   expect(readdirSync(world.home).filter((name) => /codex|gemini|opencode|^\.pi/.test(name))).toEqual([])
+})
+
+test('a hook that the user has trusted in Codex stays trusted, and fires beside Muster’s', async ({
+  world,
+  model,
+}) => {
+  const cwd = world.repository()
+  installCodex(world, model, [cwd])
+  const config = world.path('home/.codex/config.toml')
+  appendFileSync(
+    config,
+    `[[hooks.Stop]]\nhooks = [{ type = "command", command = "echo fired > ${world.path('fired')}" }]\n`,
+  )
+  const server = spawn('codex', ['app-server'], { env: world.env, cwd })
+  let said = ''
+  server.stdout.on('data', (chunk) => (said += chunk))
+  const calls = [
+    { id: 1, method: 'initialize', params: { clientInfo: { name: 'test', version: '1' } } },
+    { id: 2, method: 'hooks/list', params: {} },
+  ]
+  server.stdin.write(calls.map((call) => `${JSON.stringify(call)}\n`).join(''))
+  const [, key, hash] = await until(() => /"key":("[^"]+").*"currentHash":("[^"]+")/.exec(said))
+  server.stdin.end()
+  appendFileSync(config, `[hooks.state.${key}]\ntrusted_hash = ${hash}\n`)
+
+  const engine = await TestEngine.start(world)
+  const id = await engine.session({ provider: 'codex', cwd, prompt: 'Hello' })
+  await engine.reaches(id, { outcome: 'done', conversationId: /\w/ })
+  await until(() => world.read('fired'))
+  expect(engine.states(id)).toEqual(['starting', 'busy', 'idle'])
 })

@@ -278,3 +278,28 @@ test('what is not Muster’s to remove stays: a link’s target, a locked worktr
   await engine.call('projects.add', { path: repository })
   expect((await engine.call('tasks.list', {})).tasks.map(({ id }) => id)).toEqual([locked.id])
 })
+
+test('work that git status does not show still stands in the way of a delete', async ({ engine, world }) => {
+  const repository = repositoryWithSubmodules(world)
+  const [stashed, embedded, moved] = [
+    await engine.task(repository),
+    await engine.task(repository),
+    await engine.task(repository),
+  ]
+  world.write(`${stashed.path}/vendor/lib/lib.txt`, 'edited')
+  world.git(`${stashed.path}/vendor/lib`, 'stash')
+  await expect(engine.call('tasks.delete', { id: stashed.id })).rejects.toThrow('in the submodule vendor/lib')
+
+  world.git(embedded.path, 'init', '--quiet', 'own')
+  world.commit(`${embedded.path}/own`, { file: 'only here' })
+  world.commit(embedded.path, {})
+  await expect(engine.call('tasks.delete', { id: embedded.id })).rejects.toThrow('own/.git')
+  const before = stateOf(world, `${embedded.path}/own`)
+  await roundTrip(engine, embedded)
+  expect(stateOf(world, `${embedded.path}/own`)).toEqual(before)
+
+  fs.renameSync(moved.path, world.path('moved'))
+  await expect(engine.call('tasks.delete', { id: moved.id })).rejects.toThrow('locate it first')
+  await engine.call('tasks.delete', { id: moved.id, force: true })
+  expect(world.read('moved/a.txt')).toBe('a\n')
+})

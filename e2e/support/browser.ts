@@ -10,7 +10,7 @@ const SOFTWARE_GL = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '
 
 /** Plays the preload script, with a port that leads to an engine on stdio. */
 function standInForPreload() {
-  const page = window as any
+  const page = window
   page.desktop = {
     platform: 'linux',
     onCommand() {},
@@ -43,9 +43,7 @@ export async function openInChromium(world: World) {
   const page = await browser.newPage({ viewport: { width: 1200, height: 800 } })
   await page.exposeFunction('toEngine', (line: string) => void engine.process.stdin.write(`${line}\n`))
   engine.client.receive = (message) =>
-    void page
-      .evaluate((line) => (window as any).fromEngine(line), JSON.stringify(message))
-      .catch(() => undefined)
+    void page.evaluate((line) => window.fromEngine(line), JSON.stringify(message)).catch(() => undefined)
   await page.addInitScript(standInForPreload)
   await page.route('**/*', (route) =>
     route.fulfill({ path: join(ROOT, 'out/renderer', new URL(route.request().url()).pathname) }),

@@ -25,7 +25,7 @@ function startEngine(world: World) {
 function openPage(engine: Engine) {
   const port = new EventEmitter()
   const client = new EngineClient((data) => port.emit('message', { data }))
-  const page = { client, isHung: false, isClosed: false, unread: [] as any[], read }
+  const page = { client, isHung: false, isClosed: false, unread: [] as unknown[], read }
   function read() {
     for (const data of page.isHung ? [] : page.unread.splice(0)) {
       if (typeof data === 'number') port.emit('message', { data })

@@ -33,7 +33,6 @@ export class CheckoutWatch {
     )
     if (folders.join('\0') === this.unwatched) return false
     await this.close()
-    this.unwatched = folders.join('\0')
 
     const gitFolder = gitFolderOf(this.root)
     this.record = gitFolder
@@ -48,6 +47,7 @@ export class CheckoutWatch {
       (error, events) => (error ?? events.some(({ path }) => !this.isIgnored(path))) && this.onChange(),
       { backend: BACKENDS[process.platform], ignore: folders },
     )
+    this.unwatched = folders.join('\0')
     return true
   }
 

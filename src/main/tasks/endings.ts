@@ -138,6 +138,10 @@ export class Endings {
         .slice(-MOST_LISTED)
         .map(({ path, bytes }) => ({ path, bytes }))
       stakes.losses = await lossesIn(git, task.worktree, contents)
+    } else if (!task.archived && worktreeRecord(commonDir, task.worktree)) {
+      stakes.losses = [
+        'git’s record of the missing worktree, with whatever was staged; if it was only moved, locate it first',
+      ]
     } else if (task.archived && existsSync(archiveFolder(commonDir, id))) {
       const { losses, head } = readManifest(commonDir, id)
       const stranded = head && task.branch ? await countOwnCommits(git, commonDir, head) : 0

@@ -12,6 +12,25 @@ function someOf(paths: string[]): string {
   return paths.slice(0, NAMED_PATHS).join(', ') + (more > 0 ? ` and ${more} more` : '')
 }
 
+/** A submodule's commits and stashes that no remote has, leaving out those that it was first checked out with. */
+async function countMadeHere(git: Git, submodule: string): Promise<number> {
+  const moves = (await git(submodule, ['reflog', '--format=%H %gs', '--'], { allow: [128] })).text
+    .split('\n')
+    .filter(Boolean)
+    .reverse()
+  const firstOwn = moves.findIndex((move) => !/^\w+ (clone|checkout):/.test(move))
+  const input = moves
+    .map((move, index) => `${firstOwn < 0 || index < firstOwn ? '^' : ''}${move.split(' ')[0]}\n`)
+    .join('')
+  return Number(
+    (
+      await git(submodule, ['rev-list', '--count', '--all', '--stdin', '--not', '--remotes', '--tags'], {
+        input,
+      })
+    ).text,
+  )
+}
+
 /** What exists only in this worktree, as phrases for a person. Its branch is a separate matter. */
 export async function lossesIn(
   git: Git,
@@ -31,21 +50,8 @@ export async function lossesIn(
   if (detached > 0) losses.push(`${plural(detached, 'commit')} on no branch`)
 
   for (const { path } of submodules) {
-    // Commits made here are in its reflog or on its branches; those that it was cloned with are also elsewhere.
-    const reflog = await git(join(worktree, path), ['reflog', '--format=%H %gs', '--'], { allow: [128] })
-    const made = Array.from(reflog.text.matchAll(/^(\w+) (?!clone|checkout|reset)/gm), ([, commit]) => commit)
-    const input = made.map((commit) => `${commit}\n`).join('')
-    const unpushed = Number(
-      (
-        await git(
-          join(worktree, path),
-          ['rev-list', '--count', '--all', '--stdin', '--not', '--remotes', '--tags'],
-          { input },
-        )
-      ).text,
-    )
-    if (unpushed > 0 && made.length > 0)
-      losses.push(`${plural(unpushed, 'unpushed commit')} in the submodule ${path}`)
+    const unpushed = await countMadeHere(git, join(worktree, path))
+    if (unpushed > 0) losses.push(`${plural(unpushed, 'unpushed commit')} in the submodule ${path}`)
   }
   return losses
 }

@@ -2,8 +2,8 @@ import { createServer } from 'node:net'
 import type { Task } from '@shared/model'
 
 const PORTS_PER_TASK = 10
-/** Below every system's range for outgoing connections, which starts at 32768 or later. */
-const FIRST_PORT = 10_000
+/** Above the ports that browsers refuse, and below every system's range for outgoing connections, which starts at 32768 or later. */
+const FIRST_PORT = 12_000
 const LAST_PORT = 32_759
 
 function isFree(port: number): Promise<boolean> {

@@ -16,9 +16,9 @@ import { useProcesses } from './use-processes'
 
 const DEEPEST_INDENT = 6
 
-/** Without the folders, which would fill the row. */
+/** Without the folders, or a shell's script, which would fill the row. */
 const shortCommand = ({ command, name }: TaskProcess): string =>
-  command.replace(/(^| )\S*[\\/]/g, '$1') || name
+  command.replace(/(^| )\S*[\\/]/g, '$1').replace(/^(\w*sh) -l?c .*/, '$1') || name
 
 function Row({ task, info, depth }: { task: Held<Task>; info: TaskProcess; depth: number }): ReactElement {
   const { pid, start, name, command, cpuPercent, memoryBytes, ports } = info

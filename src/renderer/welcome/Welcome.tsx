@@ -9,7 +9,7 @@ export function Welcome(): ReactElement {
   return (
     <main className="flex min-h-0 flex-1 overflow-y-auto">
       <div className="title-bar fixed inset-x-0 top-0 h-10" />
-      <div className="m-auto flex w-150 max-w-full flex-col gap-8 px-6 py-10">
+      <div className="m-auto flex w-165 max-w-full flex-col gap-8 px-6 py-10">
         <div>
           <Logo />
           <h1 className="mt-5 text-2xl font-semibold tracking-tight">Welcome to Muster</h1>

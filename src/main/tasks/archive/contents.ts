@@ -39,7 +39,12 @@ export async function readContents(git: Git, worktree: string, record: string): 
       index.filter(({ mode }) => mode === SUBMODULE_MODE).map((entry) => prefix + entry.path),
     )) {
       const gitFolder = gitFolderOf(join(worktree, path))
-      if (!gitFolder?.startsWith(record + sep) || !isFolder(gitFolder)) continue
+      if (!gitFolder || !isFolder(gitFolder)) continue
+      if (!gitFolder.startsWith(record + sep)) {
+        // A repository that was cloned into the worktree exists only there, however clean it looks.
+        if (gitFolder.startsWith(worktree + sep)) contents.uncommitted.push(`${path}/.git`)
+        continue
+      }
       contents.submodules.push({ path, gitFolder: relative(record, gitFolder) })
       await visit(`${path}/`)
     }
