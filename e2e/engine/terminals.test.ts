@@ -4,7 +4,7 @@ import { expect } from 'vitest'
 import { TERMINAL_THEMES } from '@shared/terminal-themes'
 import { TestEngine, base64, fromBase64 } from '../support/engine'
 import { test } from '../support/fixtures'
-import { waitForKey } from '../support/stubs'
+import { status, waitForKey } from '../support/stubs'
 import { until } from '../support/until'
 import { readProc } from '../support/world'
 
@@ -237,4 +237,26 @@ test('each query is answered once and in order, with or without a viewer', async
   }
   const answers = '\x1b]11;rgb:ffff/ffff/ffff\x1b\\\x1b[1;1R\x1b]7501;?\x1b\\\x1b[?997;2n\x1b[?1;2c'
   expect(heard()).toEqual(Array(4).fill(answers))
+})
+
+test('a screen outlives a crash, without its program’s mouse mode, and a cut-off turn says so', async ({
+  engine,
+  world,
+}) => {
+  const id = await engine.run(`seq 100; printf '\\033[?1003h'; ${status('state=working')} sleep 600`)
+  await engine.reaches(id, { state: 'busy' })
+  await until(() => world.read('data/muster.db-wal').includes('"packed"'))
+  // Once this is answered, that write has been committed.
+  await engine.call('system.ping', {})
+  await engine.kill()
+
+  const next = await TestEngine.start(world)
+  expect(await next.screen(id, 1000)).toMatch(/^1\n2\n[^]*\n100$/)
+  await next.call('terminal.open', { id })
+  expect(streamed(next, id)).not.toContain('?1003h')
+  expect((await next.call('sessions.get', { id })).session).toMatchObject({
+    state: 'exited',
+    outcome: 'interrupted',
+    detail: expect.stringContaining('Cut off'),
+  })
 })

@@ -12,8 +12,7 @@ import type { Shelf } from '../store/shelf'
 import type { Store } from '../store/store'
 import type { Terminal } from '../terminals/terminal'
 import type { Place } from './place'
-import { packScreen, reviveTerminal } from './saved-screens'
-import type { SavedScreen } from './saved-screens'
+import { SavedScreens } from './saved-screens'
 import { orphaned, withRun } from './session-view'
 import { TerminalRun } from './terminal-run'
 import type { RunServices, RunSpec } from './terminal-run'
@@ -37,9 +36,8 @@ export class Sessions {
   private readonly runs = new Map<string, TerminalRun>()
   private readonly revived = new Map<string, Terminal>()
   private readonly launching = new Map<string, { taskId?: string; done: Promise<unknown> }>()
-  private readonly saving = new Map<string, Promise<void>>()
   private readonly recipes: Shelf<Recipe>
-  private readonly screens: Shelf<SavedScreen>
+  private readonly screens: SavedScreens
 
   constructor(
     private readonly store: Store,
@@ -48,7 +46,7 @@ export class Sessions {
     private readonly log: (line: string) => void,
   ) {
     this.recipes = store.shelf('recipes')
-    this.screens = store.shelf('screens')
+    this.screens = new SavedScreens(store.shelf('screens'), log)
     for (const session of store.sessions.all()) {
       if (session.state !== 'exited') store.sessions.put(orphaned(session, Date.now()))
     }
@@ -156,7 +154,7 @@ export class Sessions {
     const run = this.runs.get(id)
     const stop = (await run?.stop()) ?? before.stop ?? 'clean'
     if (run) this.publish(id, run)
-    await this.saving.get(id)
+    await this.screens.settled(id)
     return { session: this.store.sessions.find(id) ?? before, stop }
   }
 
@@ -204,12 +202,7 @@ export class Sessions {
     const { exit } = this.store.sessions.get(id)
     const known = this.runs.get(id)?.terminal ?? this.revived.get(id)
     if (known) return known
-    const terminal = reviveTerminal(
-      this.services.mirrors,
-      this.services.scrollback(),
-      this.screens.get(id),
-      exit,
-    )
+    const terminal = this.screens.revive(id, this.services.mirrors, this.services.scrollback(), exit)
     this.revived.set(id, terminal)
     return terminal
   }
@@ -263,14 +256,7 @@ export class Sessions {
       }, PUBLISH_GAP_MS)
       if (++burst <= PUBLISH_BURST) this.publish(id, run)
     })
-    run.terminal.exited.on(() => {
-      const saved = packScreen(run.terminal)
-        .then((screen) => {
-          if (this.runs.get(id) === run) this.screens.set(id, screen)
-        })
-        .catch((error: unknown) => this.log(`Could not save a screen: ${messageOf(error)}`))
-      this.saving.set(id, saved)
-    })
+    this.screens.keep(id, run.terminal)
   }
 
   private publish(id: string, run: TerminalRun): void {
@@ -292,6 +278,6 @@ export class Sessions {
     ;(this.runs.get(id)?.terminal ?? this.revived.get(id))?.dispose()
     this.runs.delete(id)
     this.revived.delete(id)
-    this.saving.delete(id)
+    this.screens.release(id)
   }
 }

@@ -95,7 +95,10 @@ export class Terminal {
 
   /** Turns off the mouse and focus reports that a dead program left on, which a shell would read as typing. */
   reclaimInput(): void {
-    if (!this.isReporting) return
+    if (this.isReporting) this.stopReporting()
+  }
+
+  stopReporting(): void {
     this.isReporting = false
     this.show(STOP_REPORTING)
   }
