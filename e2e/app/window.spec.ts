@@ -233,3 +233,37 @@ for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
     await expect.poll(() => world.processes()).toEqual([])
   })
 }
+
+test('a session out of view raises a notification and the badge, and a click opens its pane', async ({
+  world,
+  launch,
+}) => {
+  const asks = status(`state=blocked:msg=${btoa('Run <b>it</b>?')}`)
+  world.script(
+    'claude',
+    `[ "$1" = --version ] && exec echo 9.9.9; echo "pane \${*: -1}"; ${status('state=working')} until [ -e ~/go ]; do sleep 0.05; done; ${asks} sleep 600`,
+  )
+  const app = await launch()
+  // There is no notification server under Xvfb.
+  await app.electron.evaluate(({ Notification, app: electron }) => {
+    globalThis.shown = []
+    Notification.isSupported = () => true
+    Notification.prototype.show = function () {
+      globalThis.shown.push(this)
+    }
+    electron.setBadgeCount = (count) => Reflect.set(globalThis, 'badge', count)
+  })
+  await app.addProject(world.repository())
+  for (const title of ['Hidden', 'Watched']) await app.newTask('Claude Code', title)
+  await expect(app.screen()).toContainText('pane Watched')
+  world.write('home/go', '')
+
+  const told = () =>
+    app.electron.evaluate(() => [
+      Reflect.get(globalThis, 'badge'),
+      ...globalThis.shown.map(({ title, body }) => `${title}: ${body}`),
+    ])
+  await expect.poll(told).toEqual([2, 'Hidden needs you: Run &lt;b&gt;it&lt;/b&gt;?'])
+  await app.electron.evaluate(() => globalThis.shown[0].emit('click'))
+  await expect(app.screen()).toContainText('pane Hidden')
+})

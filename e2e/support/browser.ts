@@ -14,6 +14,7 @@ function standInForPreload() {
   page.desktop = {
     platform: 'linux',
     onCommand() {},
+    onShowSession() {},
     requestPort() {
       const { port1, port2 } = new MessageChannel()
       port1.onmessage = ({ data }) =>

@@ -5,3 +5,4 @@ declare var injected: boolean | undefined
 declare var opened: string | string[]
 declare var fromEngine: (line: string) => void
 declare var toEngine: (line: string) => void
+declare var shown: any[]

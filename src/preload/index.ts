@@ -1,6 +1,6 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron'
 import type { CommandId } from '@shared/commands'
-import { CALL_CHANNEL, COMMAND_CHANNEL, PORT_CHANNEL } from '@shared/desktop'
+import { CALL_CHANNEL, COMMAND_CHANNEL, PORT_CHANNEL, SHOW_SESSION_CHANNEL } from '@shared/desktop'
 import type { DesktopBridge, DesktopCalls } from '@shared/desktop'
 
 function call<Name extends keyof DesktopCalls>(name: Name): DesktopCalls[Name] {
@@ -14,6 +14,7 @@ contextBridge.exposeInMainWorld('desktop', {
   platform: process.platform,
   requestPort: () => ipcRenderer.send(PORT_CHANNEL),
   onCommand: (listener) => void ipcRenderer.on(COMMAND_CHANNEL, (_, command: CommandId) => listener(command)),
+  onShowSession: (listener) => void ipcRenderer.on(SHOW_SESSION_CHANNEL, (_, id: string) => listener(id)),
   pathOfFile: (file) => webUtils.getPathForFile(file as File),
   chooseFolder: call('chooseFolder'),
   openLink: call('openLink'),

@@ -3,9 +3,12 @@ import { createRoot } from 'react-dom/client'
 import { App } from './app/App'
 import { Trouble } from './app/ErrorBoundary'
 import { listenForCommands } from './commands/listen'
+import { desktop } from './desktop'
 import { connectLocalEngine } from './engine/connection'
 import { followTheme } from './settings/theme'
 import { loadTerminalFont } from './terminal/font'
+import { attempt } from './ui/overlays'
+import { showSessionById } from './workspace/actions'
 import { restoreWorkspace } from './workspace/persistence'
 
 const connected = connectLocalEngine()
@@ -16,7 +19,9 @@ listenForCommands()
 for (const type of ['dragover', 'drop']) window.addEventListener(type, (event) => event.preventDefault())
 
 const root = createRoot(document.getElementById('root') as HTMLElement)
-Promise.all([connected.then(restoreWorkspace), loadTerminalFont()]).then(
+const restored = connected.then(restoreWorkspace)
+desktop.onShowSession((id) => attempt(() => restored.then(() => showSessionById(id))))
+Promise.all([restored, loadTerminalFont()]).then(
   () => root.render(<App />),
   (error: unknown) => root.render(<Trouble error={error} />),
 )

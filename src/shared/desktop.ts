@@ -4,6 +4,7 @@ import type { CommandId } from './commands'
 export const PORT_CHANNEL = 'muster:port'
 export const CALL_CHANNEL = 'muster:call'
 export const COMMAND_CHANNEL = 'muster:command'
+export const SHOW_SESSION_CHANNEL = 'muster:show-session'
 
 /** The few things that a page cannot do and that are not the engine's business. */
 export interface DesktopCalls {
@@ -18,6 +19,7 @@ export interface DesktopBridge extends DesktopCalls {
   platform: string
   requestPort(): void
   onCommand(listener: (command: CommandId) => void): void
+  onShowSession(listener: (id: string) => void): void
   pathOfFile(file: object): string
 }
 

@@ -72,6 +72,7 @@ export const settingsSchema = z.object({
   fontSize: z.number().min(8).max(32).default(13),
   fontFamily: text(200).default(''),
   scrollback: z.int().min(0).max(100_000).default(5000),
+  notifications: z.boolean().default(true),
   gpu: z.boolean().default(true),
   shell: text(4096).default(''),
   worktreeRoot: path.default('~/muster'),

@@ -10,6 +10,7 @@ import { STOP_SIGNALS } from '../cli/runtime'
 import { dataFolder } from '../store/home'
 import { serveBridge } from './bridge'
 import { installMenu } from './menu'
+import { notifyOfSessions } from './notifications'
 import { MainWindow } from './window'
 
 const SHUTDOWN_TIMEOUT_MS = 10_000
@@ -19,7 +20,6 @@ async function followTheme(client: EngineClient): Promise<void> {
     nativeTheme.themeSource = (await client.call('settings.get', {})).settings.theme
   }
   client.on('event', ({ type }) => void (type === 'settings.updated' && apply()))
-  await client.call('events.subscribe', {})
   await apply()
 }
 
@@ -45,7 +45,9 @@ async function run(home: string, scripts: string): Promise<void> {
   quitThrough(engine, window)
   serveBridge(engine)
   installMenu((command) => window.run(command))
-  await followTheme(connectInProcess(engine))
+  const client = connectInProcess(engine)
+  notifyOfSessions(client, (id) => window.showSession(id))
+  await Promise.all([client.call('events.subscribe', {}), followTheme(client)])
 
   window.show()
   app.on('second-instance', () => window.show())
@@ -56,6 +58,8 @@ export function startDesktop(scripts: string): void {
   const home = dataFolder(process.env, process.platform)
   // Chromium's files and its single-instance lock then belong to this data folder.
   app.setPath('userData', join(home, 'desktop'))
+  // Windows shows notifications only for an app that has named itself.
+  if (process.platform === 'win32') app.setAppUserModelId(process.execPath)
   if (!app.requestSingleInstanceLock()) return app.exit(0)
 
   app

@@ -3,7 +3,7 @@ import { BrowserWindow, app, dialog, nativeTheme, screen } from 'electron'
 import type { Rectangle } from 'electron'
 import { z } from 'zod'
 import type { CommandId } from '@shared/commands'
-import { COMMAND_CHANNEL } from '@shared/desktop'
+import { COMMAND_CHANNEL, SHOW_SESSION_CHANNEL } from '@shared/desktop'
 import { TERMINAL_THEMES } from '@shared/terminal-themes'
 import { readJson, replaceFile } from '../store/files'
 
@@ -39,6 +39,14 @@ export class MainWindow {
     if (!this.window) return void (this.window = this.create())
     if (this.window.isMinimized()) this.window.restore()
     this.window.show()
+  }
+
+  showSession(id: string): void {
+    this.show()
+    const page = this.window?.webContents
+    const send = (): void => page?.send(SHOW_SESSION_CHANNEL, id)
+    if (page?.isLoading()) page.once('did-finish-load', send)
+    else send()
   }
 
   hide(): void {

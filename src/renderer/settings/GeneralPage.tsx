@@ -35,7 +35,7 @@ export function TextSetting({ name, label, help, placeholder }: TextSettingProps
 }
 
 export function GeneralPage(): ReactElement {
-  const { theme, gpu } = useEngine((state) => localHost(state).settingsFile.settings)
+  const { theme, gpu, notifications } = useEngine((state) => localHost(state).settingsFile.settings)
   return (
     <>
       <Row label="Theme">
@@ -52,6 +52,13 @@ export function GeneralPage(): ReactElement {
             </ToggleGroup.Item>
           ))}
         </ToggleGroup.Root>
+      </Row>
+      <Row label="Notifications" help="When a session out of view needs you, finishes or fails.">
+        <Toggle
+          label="Notifications"
+          isOn={notifications}
+          onSave={(isOn) => saveSettings({ notifications: isOn })}
+        />
       </Row>
       <TextSetting name="fontSize" label="Terminal text size" />
       <TextSetting name="fontFamily" label="Terminal font" placeholder="JetBrains Mono" />
