@@ -8,6 +8,8 @@ const TERMINALS = 40
 test('forty terminals are all drawn with WebGL on a few contexts, and a lost context falls back', async ({
   world,
 }) => {
+  // Software GL takes about a second for each new context.
+  test.slow()
   const setUp = await TestEngine.start(world)
   for (let number = 0; number < TERMINALS; number++) {
     const { id: taskId } = await setUp.task(world.home, { title: `Task ${number}` })

@@ -95,7 +95,7 @@ test('a write that stays stuck makes the engine exit 1 at its deadline, which SI
   const endedAt = performance.now()
   engine.process.stdin.end()
   // If each one restarted the deadline, it would never come.
-  const nagging = setInterval(() => engine.process.kill('SIGTERM'), 300)
+  const nagging = setInterval(() => engine.process.kill('SIGTERM'), 700)
   expect(await engine.exited).toBe(1)
   clearInterval(nagging)
   expect(performance.now() - endedAt).toBeGreaterThan(2900)

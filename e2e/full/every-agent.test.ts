@@ -34,9 +34,9 @@ test.for([...OTHER_AGENTS, ...CORE_AGENTS])(
         )
         .toBe(true)
     const say = async (text: string) => {
-      const turns = model.turns.length
+      const changes = engine.states(id).length
       await engine.submit(id, text)
-      if (agent.provider === 'gemini') await enterUntil(() => model.turns.length > turns)
+      if (agent.provider === 'gemini') await enterUntil(() => engine.states(id).length > changes)
     }
 
     await until(

@@ -11,6 +11,7 @@ export const TEST_PROGRAMS = [
   'iproute2',
   'procps',
   'fonts-noto-color-emoji',
+  'fonts-wqy-microhei',
 ]
 
 const output = (command, args) => spawnSync(command, args, { encoding: 'utf8' }).stdout ?? ''
