@@ -254,6 +254,7 @@ test('a screen outlives a crash, without its program’s mouse mode, and a cut-o
   expect(await next.screen(id, 1000)).toMatch(/^1\n2\n[^]*\n100$/)
   await next.call('terminal.open', { id })
   expect(streamed(next, id)).not.toContain('?1003h')
+  expect(streamed(next, id)).toContain('\x1b[?25l')
   expect((await next.call('sessions.get', { id })).session).toMatchObject({
     state: 'exited',
     outcome: 'interrupted',

@@ -8,6 +8,7 @@ import { Terminal } from '../terminals/terminal'
 
 /** The most output that a crash can cost. */
 const SAVE_AFTER_MS = 3000
+const HIDE_CURSOR = Buffer.from('\x1b[?25l')
 
 interface SavedScreen extends TerminalSize {
   /** The snapshot, deflated, as base64. */
@@ -75,6 +76,7 @@ export class SavedScreens {
     if (saved) terminal.show(inflateRawSync(Buffer.from(saved.packed, 'base64')))
     // It may have been saved while its program still had the mouse.
     terminal.stopReporting()
+    terminal.show(HIDE_CURSOR)
     terminal.end(exit)
     return terminal
   }
