@@ -188,6 +188,8 @@ export const methods = {
   'sessions.list': method(page, { sessions: z.array(sessionSchema), ...nextPage }),
   'sessions.get': method({ id }, session),
   'sessions.resume': method({ id, ...once }, session),
+  /** Resumes what was running when the previous engine ended. */
+  'sessions.restore': method({}, { sessions: z.array(sessionSchema) }),
   'sessions.interrupt': method({ id }, session),
   'sessions.stop': method({ id }, { ...session, stop: stopEvidenceSchema }),
   'sessions.markRead': method({ id }, session),

@@ -73,6 +73,8 @@ export const settingsSchema = z.object({
   fontFamily: text(200).default(''),
   scrollback: z.int().min(0).max(100_000).default(5000),
   notifications: z.boolean().default(true),
+  resumeOnStart: z.boolean().default(true),
+  heartbeatSeconds: z.number().min(0).max(3600).default(15),
   gpu: z.boolean().default(true),
   shell: text(4096).default(''),
   worktreeRoot: path.default('~/muster'),

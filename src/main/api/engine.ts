@@ -62,7 +62,7 @@ export class Engine {
     const { sessions, trees, mirrors, hooks, settings, store, watcher, files } = this.parts
     this.parts.stopWatchingMemory()
     const [, evidence] = await Promise.all([
-      sessions.stopAll(),
+      sessions.shutDown(),
       trees.stopAll(),
       watcher.close(),
       files.finished(),

@@ -61,6 +61,10 @@ export function createHandlers(parts: Parts): Handlers<Connection> {
       await parts.recovered
       return { session: await sessions.resume(id) }
     },
+    async 'sessions.restore'() {
+      await parts.recovered
+      return { sessions: settings.current.resumeOnStart ? await sessions.restorer.restore(sessions) : [] }
+    },
     'sessions.interrupt': async ({ id }) => ({ session: await sessions.interrupt(id) }),
     'sessions.stop': ({ id }) => sessions.stop(id),
     'sessions.markRead': ({ id }) => ({ session: store.sessions.update(id, { unread: false }) }),

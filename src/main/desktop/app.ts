@@ -50,6 +50,8 @@ async function run(home: string, scripts: string): Promise<void> {
   await Promise.all([client.call('events.subscribe', {}), followTheme(client)])
 
   window.show()
+  // It fails only while Muster is quitting.
+  client.call('sessions.restore', {}).catch(() => undefined)
   app.on('second-instance', () => window.show())
   app.on('activate', () => window.show())
 }

@@ -7,11 +7,15 @@ const DETAIL_LENGTH = 300
 /** A shell command shorter than this was watched to its end. */
 const NOTEWORTHY_JOB_MS = 10_000
 
-function isNews(before: Session, after: Session, now: number): boolean {
+export const isAtWork = ({ state }: Session): boolean => state === 'busy' || state === 'waiting'
+
+function isNews(before: Session, after: Session, run: TerminalRun, now: number): boolean {
   if (before.state === 'stopping' || after.state === before.state) return false
   if (after.state === 'waiting') return true
   if (after.role) return after.outcome === 'failed'
   if (after.state !== 'idle' && after.state !== 'exited' && after.state !== 'unknown') return false
+  // A restored session starts with the outcome that it had.
+  if (after.state === 'idle' && run.hasOldOutcome) return false
   if (after.outcome && after.outcome !== before.outcome) return true
   return (
     before.state === 'busy' && (before.evidence !== 'foreground' || now - before.since >= NOTEWORTHY_JOB_MS)
@@ -42,12 +46,12 @@ export function withRun(before: Session, run: TerminalRun, now: number): Session
     },
   }
   const hasResumedWork = state === 'busy' && before.state !== 'busy'
-  return { ...after, unread: isNews(before, after, now) || (before.unread && !hasResumedWork) }
+  return { ...after, unread: isNews(before, after, run, now) || (before.unread && !hasResumedWork) }
 }
 
 /** A session that was still running when its engine died. */
 export function orphaned(session: Session, now: number): Session {
-  const wasAtWork = session.state === 'busy' || session.state === 'waiting'
+  const wasAtWork = isAtWork(session)
   return {
     ...session,
     state: 'exited',

@@ -12,8 +12,9 @@ import type { Shelf } from '../store/shelf'
 import type { Store } from '../store/store'
 import type { Terminal } from '../terminals/terminal'
 import type { Place } from './place'
+import { Restorer } from './restore'
 import { SavedScreens } from './saved-screens'
-import { orphaned, withRun } from './session-view'
+import { isAtWork, orphaned, withRun } from './session-view'
 import { TerminalRun } from './terminal-run'
 import type { RunServices, RunSpec } from './terminal-run'
 
@@ -33,6 +34,8 @@ interface Extras {
 
 /** The life of every session: create, resume, stop and remove. */
 export class Sessions {
+  readonly restorer: Restorer
+  private isShuttingDown = false
   private readonly runs = new Map<string, TerminalRun>()
   private readonly revived = new Map<string, Terminal>()
   private readonly launching = new Map<string, { taskId?: string; done: Promise<unknown> }>()
@@ -47,6 +50,7 @@ export class Sessions {
   ) {
     this.recipes = store.shelf('recipes')
     this.screens = new SavedScreens(store.shelf('screens'), log)
+    this.restorer = new Restorer(store)
     for (const session of store.sessions.all()) {
       if (session.state !== 'exited') store.sessions.put(orphaned(session, Date.now()))
     }
@@ -132,14 +136,56 @@ export class Sessions {
         `${session.name} is started from its task, with what muster.json says now.`,
       )
 
-    const recipe = this.recipes.get(id) ?? { args: [] }
-    const place = session.taskId ? this.placeOf(session.taskId) : undefined
-    const isAgent = this.services.catalogue.get(session.provider).kind !== 'shell'
-    const resume = isAgent ? session.conversationId : undefined
-    return this.launch({ ...session, cwd: place?.cwd ?? session.cwd, unread: false }, recipe, place, {
-      size: this.terminal(id).size,
-      resume,
-    })
+    return this.relaunch({ ...session, unread: false, outcome: undefined })
+  }
+
+  /** Brings back a session as it `was` when its engine ended, unless that could do something unasked. */
+  async restore(was: Session): Promise<Session[]> {
+    const { id, guest, conversationId } = was
+    const session = this.store.sessions.find(id)
+    if (this.isShuttingDown) return []
+    this.restorer.forget(id)
+    if (session?.state !== 'exited' || session.role || this.launching.has(id)) return []
+    const { kind } = this.services.catalogue.get(session.provider)
+    const isMidTurn = isAtWork(was) && (kind !== 'shell' || guest?.exited === false)
+    if (kind === 'custom' || this.recipes.get(id)?.prompt || (isMidTurn && kind === 'agent')) return []
+
+    const restored = await this.relaunch(kind === 'agent' ? session : { ...session, outcome: undefined })
+    if (!guest || guest.exited || !conversationId) return [restored]
+    if (this.services.catalogue.get(guest.provider).kind !== 'agent') return [restored]
+    // An agent that was started by hand comes back as a session of its own.
+    const { state, evidence, since, outcome, detail, unread } = session
+    const successor: Session = {
+      ...was,
+      id: randomUUID(),
+      provider: guest.provider,
+      name: guest.name,
+      guest: undefined,
+      state,
+      evidence,
+      since,
+      outcome,
+      detail,
+      unread,
+    }
+    this.store.sessions.put(successor)
+    return isMidTurn ? [restored] : [restored, await this.relaunch(successor)]
+  }
+
+  /** Stops every session, and remembers which were running. */
+  async shutDown(): Promise<void> {
+    this.isShuttingDown = true
+    this.restorer.noteRunning()
+    const atWork = this.store.sessions.all().filter(isAtWork)
+    await this.stopAll()
+    for (const { id, evidence } of atWork) {
+      if (evidence !== 'foreground' && this.store.sessions.find(id))
+        this.store.sessions.update(id, {
+          outcome: 'interrupted',
+          detail: 'Cut off when Muster quit',
+          unread: true,
+        })
+    }
   }
 
   async interrupt(id: string): Promise<Session> {
@@ -163,6 +209,7 @@ export class Sessions {
     const belongs = (session: { taskId?: string }): boolean =>
       taskId === undefined || session.taskId === taskId
     if (taskId) await Promise.all([...this.launching.values()].filter(belongs).map(({ done }) => done))
+    if (taskId) for (const { id } of this.store.sessions.all().filter(belongs)) this.restorer.forget(id)
     const running = this.store.sessions
       .all()
       .filter((session) => belongs(session) && this.runs.has(session.id))
@@ -191,6 +238,7 @@ export class Sessions {
     this.store.sessions.remove(id, () => {
       this.recipes.delete(id)
       this.screens.delete(id)
+      this.restorer.forget(id)
     })
   }
 
@@ -207,11 +255,26 @@ export class Sessions {
     return terminal
   }
 
+  private async relaunch(session: Session): Promise<Session> {
+    const { id, taskId, outcome } = session
+    const recipe = this.recipes.get(id) ?? { args: [] }
+    const place = taskId ? this.placeOf(taskId) : undefined
+    const isShell = this.services.catalogue.get(session.provider).kind === 'shell'
+    const terminal = this.terminal(id)
+    this.restorer.forget(id)
+    return this.launch({ ...session, cwd: place?.cwd ?? session.cwd }, recipe, place, {
+      size: terminal.size,
+      outcome,
+      // An agent draws its own conversation again.
+      ...(isShell ? { earlier: () => terminal.snapshot(Infinity) } : { resume: session.conversationId }),
+    })
+  }
+
   private launch(
     session: Session,
     recipe: Recipe,
     place: Place | undefined,
-    spec: Pick<RunSpec, 'size' | 'resume'>,
+    spec: Pick<RunSpec, 'size' | 'resume' | 'earlier' | 'outcome'>,
   ): Promise<Session> {
     const { id, cwd, model, taskId } = session
     if (!isAbsolute(cwd)) throw new MusterError('invalid', `"cwd" must be an absolute path, not ${cwd}.`)

@@ -54,7 +54,9 @@ const SILENCE = {
   isTurnOpen: false,
 }
 
-export function initialFacts(launch: Pick<Facts, 'expectsTurn' | 'silentEnd' | 'titleSpinsAtStart'>): Facts {
+export function initialFacts(
+  launch: Pick<Facts, 'expectsTurn' | 'silentEnd' | 'titleSpinsAtStart' | 'ending'>,
+): Facts {
   return { ...SILENCE, ...launch, phase: 'running', isSettled: false }
 }
 

@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
-import type { Exit, TerminalSize } from '@shared/contract'
+import type { Exit, Screen, TerminalSize } from '@shared/contract'
 import { Emitter } from '@shared/emitter'
 import { MusterError, messageOf } from '@shared/errors'
-import type { StopEvidence } from '@shared/model'
+import type { Outcome, StopEvidence } from '@shared/model'
 import { bypassBatchFile } from '../processes/executable'
 import type { Processes } from '../processes/processes'
 import type { Tree } from '../processes/trees'
@@ -47,6 +47,10 @@ export interface RunSpec extends LaunchSpec {
   gate?: Gate
   /** It runs a plain command, described by this, and is busy for as long as it lives. */
   job?: string
+  /** The screen of the run before, which goes into the scrollback. */
+  earlier?: () => Promise<Screen>
+  /** How the last turn of the run before ended. */
+  outcome?: Outcome
 }
 
 function describeFailure({ code, signal }: Exit): string | undefined {
@@ -65,6 +69,7 @@ export class TerminalRun {
   stopEvidence: StopEvidence | undefined
   tree: Tree | undefined
   private facts: Facts
+  private readonly oldEnding: Facts['ending']
   private observer: Observer | undefined
   private lastCommand: string | undefined
   private readonly cleanUps: (() => void)[] = []
@@ -77,7 +82,9 @@ export class TerminalRun {
   ) {
     const { provider, prompt, size, resume } = spec
     this.conversationId = resume
+    this.oldEnding = spec.outcome && { outcome: spec.outcome }
     this.facts = initialFacts({
+      ending: this.oldEnding,
       expectsTurn: Boolean(prompt) && provider.kind === 'agent',
       silentEnd: provider.silentEnd,
     })
@@ -91,11 +98,17 @@ export class TerminalRun {
     return statusOf(this.facts)
   }
 
+  get hasOldOutcome(): boolean {
+    return this.oldEnding !== undefined && this.facts.ending === this.oldEnding
+  }
+
   /** Either the program runs or waits at its gate afterwards, or nothing is left of the attempt. */
   async start(): Promise<void> {
     const { gate } = this.spec
     try {
       const plan = await this.prepare()
+      const earlier = await this.spec.earlier?.().catch(() => undefined)
+      if (earlier) this.terminal.showEarlier(earlier)
       if (gate?.hold()) this.waitAt(gate, plan)
       else this.spawn(plan)
     } catch (error) {

@@ -19,6 +19,9 @@ const GATHER_MS = 2
 
 const STOP_REPORTING = Buffer.from('\x1b[?1000l\x1b[?1006l\x1b[?1004l\x1b[?25h')
 
+/** Leaves the alternate screen without moving the cursor, resets the modes, and starts a fresh line. */
+const AFTER_EARLIER = Buffer.from('\x18\x1b[?47l\x1b7\x1b[r\x1b8\x1b[!p\x1b[?2031l\x1b[0 q\r\n\x1b[J')
+
 /** One program's terminal: its PTY, its mirror and its viewers. It outlives the program. */
 export class Terminal {
   readonly observed = new Emitter<Observation>()
@@ -72,6 +75,11 @@ export class Terminal {
   show(data: Uint8Array): void {
     this.gather(data)
     this.flush()
+  }
+
+  /** Starts with what an earlier program left on its screen. */
+  showEarlier({ snapshot }: Screen): void {
+    this.show(Buffer.concat([snapshot, STOP_REPORTING, AFTER_EARLIER]))
   }
 
   end(exit: Exit): void {
