@@ -10,6 +10,7 @@ export const TEST_PROGRAMS = [
   'xauth',
   'iproute2',
   'procps',
+  'xdg-utils',
   'fonts-noto-color-emoji',
   'fonts-wqy-microhei',
 ]
