@@ -1,7 +1,7 @@
-import { spawn } from 'node:child_process'
+import { spawn, spawnSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
-import { createRequire } from 'node:module'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
+import { ownCopy } from './own-copy'
 
 export const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'] as const
 
@@ -14,15 +14,28 @@ export function canHostEngine(): boolean {
 }
 
 /** Reads the path itself, because loading the package would start a download that prints to stdout. */
-function electronExecutable(): string {
-  const folder = dirname(createRequire(import.meta.url).resolve('electron/package.json'))
+function electronOfCheckout(root: string): string | undefined {
+  const folder = join(root, 'node_modules', 'electron')
   const pathFile = join(folder, 'path.txt')
-  const name = existsSync(pathFile) ? readFileSync(pathFile, 'utf8') : 'electron'
-  const executable = join(process.env.ELECTRON_OVERRIDE_DIST_PATH ?? join(folder, 'dist'), name)
-  if (existsSync(executable)) return executable
-  throw new Error(
-    'The engine needs Node 24 or Electron, and neither is here. Run "npm run build" to fetch Electron.',
-  )
+  if (!existsSync(pathFile)) return undefined
+  const executable = join(folder, 'dist', readFileSync(pathFile, 'utf8'))
+  return existsSync(executable) ? executable : undefined
+}
+
+/** A copy installed with npm comes without Electron, and its first use fetches one into the user's cache. */
+export function electronExecutable(): string {
+  if (process.versions.electron) return process.execPath
+  const { root } = ownCopy()
+  const installed = process.env.ELECTRON_OVERRIDE_DIST_PATH ? undefined : electronOfCheckout(root)
+  if (installed) return installed
+
+  // Stdin and stdout may belong to a protocol, so the script gets neither.
+  const { status, stdout } = spawnSync(process.execPath, [join(root, 'scripts', 'fetch-electron.mjs')], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+    encoding: 'utf8',
+  })
+  if (status !== 0) throw new Error('Muster runs on Electron, which could not be fetched.')
+  return stdout.trimEnd()
 }
 
 /** Runs this same command on Electron's Node, and stands in for it: signals go in, its exit status comes out. */
