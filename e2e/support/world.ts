@@ -99,6 +99,15 @@ export class World {
     return path
   }
 
+  /** The screens that are on disk now. Electron's Node reads them, since Node 20 has no SQLite. */
+  savedScreens(): string {
+    const script = `for (const { data } of new (require('node:sqlite').DatabaseSync)(process.argv[1], { readOnly: true })
+      .prepare("SELECT data FROM notes WHERE shelf = 'screens'").all())
+      console.log(String(require('node:zlib').inflateRawSync(Buffer.from(JSON.parse(data).packed, 'base64'))))`
+    const options = { env: { ELECTRON_RUN_AS_NODE: '1' }, encoding: 'utf8', stdio: 'pipe' } as const
+    return execFileSync(ELECTRON, ['-e', script, join(this.data, 'muster.db')], options)
+  }
+
   /** Every live process that belongs to this world, by its home or its folder. */
   processes(): { pid: number; command: string }[] {
     const isInside = (pid: number) => {

@@ -6,15 +6,16 @@ import type { Unsubscribe } from './emitter'
 import { MusterError } from './errors'
 import type { ErrorKind } from './errors'
 
-type Incoming = JSONRPCResponse | { method: string; params: unknown }
+type Incoming = JSONRPCResponse | { id?: string; method: string; params: unknown }
 
 /** The typed client of the contract. Its owner moves the messages, so it works over any transport. */
 export class EngineClient {
+  readonly closed = new Emitter()
   private readonly rpc: JSONRPCClient
   private readonly notifications = new Map<string, Emitter<unknown>>()
   private isClosed = false
 
-  constructor(send: (message: object) => void) {
+  constructor(private readonly send: (message: object) => void) {
     this.rpc = new JSONRPCClient((message: object) => {
       if (this.isClosed) throw new Error('The connection to the engine is closed.')
       send(message)
@@ -46,13 +47,17 @@ export class EngineClient {
 
   receive(message: unknown): void {
     const incoming = message as Incoming
-    if ('method' in incoming) this.notifications.get(incoming.method)?.emit(incoming.params)
-    else this.rpc.receive(incoming)
+    if (!('method' in incoming)) return this.rpc.receive(incoming)
+    // The only call that an engine makes is its heartbeat.
+    if (incoming.id !== undefined) return this.send({ jsonrpc: '2.0', id: incoming.id, result: {} })
+    this.notifications.get(incoming.method)?.emit(incoming.params)
   }
 
   close(): void {
+    if (this.isClosed) return
     this.isClosed = true
     this.rpc.rejectAllPendingRequests('The connection to the engine was lost.')
+    this.closed.emit()
   }
 }
 

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { argumentList, bytes, id, operand, path, text, wireBytes } from './fields'
 import { LIMITS } from './limits'
 import {
+  deliverySchema,
   projectSchema,
   providerContextSchema,
   providerSchema,
@@ -37,6 +38,7 @@ const cols = z.int().min(2).max(LIMITS.columns)
 const rows = z.int().min(2).max(LIMITS.rows)
 const colour = z.string().regex(/^#[0-9a-f]{6}$/i)
 const prompt = text(LIMITS.promptBytes)
+const laterPrompt = z.string().max(LIMITS.laterPromptBytes)
 const project = { project: projectSchema }
 const task = { task: taskSchema }
 const session = { session: sessionSchema }
@@ -194,6 +196,16 @@ export const methods = {
   'sessions.stop': method({ id }, { ...session, stop: stopEvidenceSchema }),
   'sessions.markRead': method({ id }, session),
   'sessions.remove': method({ id }, {}),
+  'sessions.prompt': method(
+    { id, text: laterPrompt, ...once },
+    { delivery: deliverySchema, promptId: z.string() },
+  ),
+  'prompts.get': method({ sessionId: id, id }, { text: z.string() }),
+  'prompts.update': method(
+    { sessionId: id, id, text: laterPrompt.optional(), paused: z.boolean().optional() },
+    session,
+  ),
+  'prompts.remove': method({ sessionId: id, id }, session),
 
   'terminal.open': method({ id, cols: cols.optional(), rows: rows.optional() }, {}),
   'terminal.write': method({ id, data: wireBytes, ...once }, {}),

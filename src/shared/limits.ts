@@ -9,6 +9,8 @@ export const LIMITS = {
   pendingInputBytes: 4 * MiB,
   /** A first prompt travels as one argument, and Linux allows 128 KiB for each. */
   promptBytes: 120_000,
+  laterPromptBytes: 1 * MiB,
+  queuedPrompts: 50,
   fileBytes: 8 * MiB,
   /** For each of a command's two streams. */
   commandOutputBytes: 1 * MiB,

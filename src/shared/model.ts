@@ -78,6 +78,19 @@ export type Outcome = z.infer<typeof outcomeSchema>
 export const stopEvidenceSchema = z.enum(['clean', 'forced', 'unverified'])
 export type StopEvidence = z.infer<typeof stopEvidenceSchema>
 
+export const deliverySchema = z.enum(['confirmed', 'queued', 'unconfirmed'])
+export type Delivery = z.infer<typeof deliverySchema>
+
+const queuedPromptSchema = z.object({
+  id: z.string(),
+  preview: z.string(),
+  /** An `unconfirmed` one was sent, but the agent was not seen to start on it. It is never sent again unasked. */
+  status: z.enum(['queued', 'paused', 'sending', 'unconfirmed']),
+  /** Why the first in line has not been sent. */
+  waits: z.string().optional(),
+})
+export type QueuedPrompt = z.infer<typeof queuedPromptSchema>
+
 export const sessionSchema = z.object({
   id: z.string(),
   provider: z.string(),
@@ -105,6 +118,7 @@ export const sessionSchema = z.object({
   stop: stopEvidenceSchema.optional(),
   /** The bytes that its processes use, while that is above the limit in the settings. */
   memoryOverLimit: z.number().optional(),
+  queue: z.array(queuedPromptSchema).optional(),
   createdAt: z.number(),
 })
 export type Session = z.infer<typeof sessionSchema>

@@ -15,6 +15,19 @@ const MOST_OPEN_CALLS = 2000
 
 export type Dispatch = (method: Method, params: Params<Method>, connection: Connection) => unknown
 
+/** What a transport needs of the engine. */
+export interface Connector {
+  connect(transport: Transport): Connection
+}
+
+/** The answer to a heartbeat, whether a result or a refusal. */
+const isAnswer = (message: unknown): boolean =>
+  typeof message === 'object' &&
+  message !== null &&
+  'id' in message &&
+  !('method' in message) &&
+  ('result' in message || 'error' in message)
+
 /** One client: its calls, and the viewers and subscription that it holds. */
 export class Connection {
   readonly closed = new Emitter()
@@ -36,7 +49,7 @@ export class Connection {
 
   /** Handlers start in the order that their calls arrive, and none waits for another. */
   receive(message: unknown): void {
-    if (this.isClosed) return
+    if (this.isClosed || isAnswer(message)) return
     if (!Array.isArray(message)) return this.handle(message, (response) => response && this.send(response))
     if (message.length === 0 || message.length > LIMITS.batchCalls) {
       const error = new MusterError('invalid', `A batch holds 1 to ${LIMITS.batchCalls} calls.`)

@@ -8,6 +8,8 @@ import { assemble } from './parts'
 import type { EngineOptions, Parts } from './parts'
 import { Repeats } from './repeats'
 import type { Handlers } from './rpc'
+import { listenLocally } from './socket-server'
+import type { SocketServer } from './socket-server'
 import type { Transport } from './transport'
 
 /** The supervisor acts only on an engine that could not keep its own deadline. */
@@ -15,6 +17,7 @@ const SUPERVISOR_MARGIN_MS = 2000
 
 /** Muster without a window: everything behind the contract. */
 export class Engine {
+  readonly socket: SocketServer
   private readonly unlock: () => void
   private readonly parts: Parts
   private readonly handlers: Handlers<Connection>
@@ -33,6 +36,12 @@ export class Engine {
     }
     this.handlers = createHandlers(this.parts)
     this.repeats = new Repeats(this.parts.store.shelf('requests'))
+    const heartbeatSeconds = (): number =>
+      options.heartbeatSeconds ?? this.parts.settings.current.heartbeatSeconds
+    this.socket = listenLocally(this, { ...options, heartbeatSeconds })
+    this.socket.listening.catch((error: Error) =>
+      options.log(`The local socket could not be opened: ${error.message}`),
+    )
   }
 
   connect(transport: Transport): Connection {
@@ -68,6 +77,7 @@ export class Engine {
       files.finished(),
     ])
     if (evidence === 'unverified') this.options.log('Some processes could not be shown to have ended.')
+    this.socket.close()
     for (const connection of this.connections) connection.close()
     hooks.close()
     settings.close()

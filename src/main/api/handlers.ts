@@ -4,6 +4,7 @@ import { Prober } from '../providers/prober'
 import type { Connection } from './connection'
 import type { Parts } from './parts'
 import type { Handlers } from './rpc'
+import { sessionHandlers } from './session-handlers'
 import { Subscription } from './subscription'
 import { systemHandlers } from './system-handlers'
 import { taskHandlers } from './task-handlers'
@@ -50,28 +51,7 @@ export function createHandlers(parts: Parts): Handlers<Connection> {
 
     ...taskHandlers(parts),
 
-    'sessions.create': async (params) => ({ session: await sessions.create(params) }),
-    'sessions.list'(page) {
-      const { rows, nextCursor } = store.sessions.page(page)
-      return { sessions: rows, nextCursor }
-    },
-    'sessions.get': ({ id }) => ({ session: store.sessions.get(id) }),
-    async 'sessions.resume'({ id }) {
-      // A conversation must not get a second writer while the first is still being ended.
-      await parts.recovered
-      return { session: await sessions.resume(id) }
-    },
-    async 'sessions.restore'() {
-      await parts.recovered
-      return { sessions: settings.current.resumeOnStart ? await sessions.restorer.restore(sessions) : [] }
-    },
-    'sessions.interrupt': async ({ id }) => ({ session: await sessions.interrupt(id) }),
-    'sessions.stop': ({ id }) => sessions.stop(id),
-    'sessions.markRead': ({ id }) => ({ session: store.sessions.update(id, { unread: false }) }),
-    async 'sessions.remove'({ id }) {
-      await sessions.remove(id)
-      return {}
-    },
+    ...sessionHandlers(parts),
 
     ...terminalHandlers(sessions, parts.mirrors),
   }

@@ -4,8 +4,7 @@ import { LIMITS, MiB } from '@shared/limits'
 import { formatBytes } from '@shared/text'
 import { LineSplitter } from '../processes/lines'
 import { CONGESTED_BYTES } from './connection'
-import type { Connection } from './connection'
-import type { Engine } from './engine'
+import type { Connection, Connector } from './connection'
 import { INVALID_REQUEST, PARSE_ERROR, errorResponse } from './rpc'
 
 /** With this much unread output, calls wait. It is above what terminals alone can cause. */
@@ -34,17 +33,18 @@ export interface LineLink {
   inputEnded: Promise<void>
 }
 
-/** Serves one client that writes and reads a message a line. A client that stops reading is waited for. */
+/** Serves one client that writes and reads a message a line. Without `hangUp`, a client that stops reading is waited for. */
 export function serveLines(
-  engine: Pick<Engine, 'connect'>,
+  engine: Connector,
   input: Readable,
   output: Writable,
   log: (line: string) => void,
+  hangUp?: () => void,
 ): LineLink {
   const connection = engine.connect({
-    mustStayOpen: true,
+    mustStayOpen: !hangUp,
     backlog: () => output.writableLength,
-    close: () => input.pause(),
+    close: hangUp ?? (() => input.pause()),
     send(message) {
       const line = Buffer.from(encodeLine(message))
       const id = 'id' in message ? (message.id as string) : null
@@ -80,7 +80,7 @@ export function serveLines(
   let hasEnded = false
   let isScheduled = false
   let onEnd = (): void => undefined
-  const isHeld = (): boolean => output.writableLength > HOLD_CALLS_ABOVE_BYTES
+  const isHeld = (): boolean => !hangUp && output.writableLength > HOLD_CALLS_ABOVE_BYTES
 
   function work(): void {
     isScheduled = false

@@ -34,6 +34,8 @@ export interface EngineOptions {
   owner: string
   /** A terminal launch already has the user's environment. */
   startedFromTerminal: boolean
+  /** In place of the setting. */
+  heartbeatSeconds?: number
   log: (line: string) => void
 }
 

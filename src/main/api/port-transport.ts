@@ -1,6 +1,5 @@
 import { KiB } from '@shared/limits'
-import type { Connection } from './connection'
-import type { Engine } from './engine'
+import type { Connection, Connector } from './connection'
 
 /** A port has no back-pressure, so after this many bytes the engine posts its count and the client echoes it. */
 const RECEIPT_EVERY_BYTES = 128 * KiB
@@ -20,7 +19,7 @@ function roughSize(value: unknown): number {
 }
 
 /** Serves one client over a MessagePort. */
-export function servePort(engine: Pick<Engine, 'connect'>, port: Port): Connection {
+export function servePort(engine: Connector, port: Port): Connection {
   let sent = 0
   let asked = 0
   let taken = 0

@@ -36,7 +36,7 @@ export function terminalHandlers(
       return {}
     },
     'terminal.write'({ id, data }) {
-      sessions.terminal(id).write(toBytes(data))
+      sessions.type(id, toBytes(data))
       return {}
     },
     'terminal.resize'({ id, cols, rows }, connection) {

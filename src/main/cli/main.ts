@@ -1,48 +1,93 @@
 #!/usr/bin/env node
-import { Command, InvalidArgumentError } from 'commander'
-import { messageOf } from '@shared/errors'
+import { Command, CommanderError } from 'commander'
+import { codeOf, messageOf } from '@shared/errors'
+import { sessionLink, taskLink } from '@shared/links'
 import { version } from '../../../package.json'
+import { secondsUpTo } from './arguments'
+import { examine, formatChecks } from './doctor-report'
+import type { Check } from './doctor-report'
+import { withEngine } from './engine-client'
+import { EXIT, EXIT_HELP, exitCodeOf } from './exit'
+import { listEverything, lookUp } from './lookup'
+import { openApp } from './open-app'
 import { canHostEngine, handOverToElectron } from './runtime'
+import type { ServeOptions } from './serve'
+import { addSessionCommands } from './session-commands'
 
 const DEFAULT_SHUTDOWN_SECONDS = 45
-const LONGEST_SHUTDOWN_SECONDS = 3600
+const LONGEST_SECONDS = 3600
 
-function parseSeconds(text: string): number {
-  const seconds = Number(text)
-  if (seconds > 0 && seconds <= LONGEST_SHUTDOWN_SECONDS) return seconds
-  throw new InvalidArgumentError(`Give a number of seconds above 0 and up to ${LONGEST_SHUTDOWN_SECONDS}.`)
+async function open(name?: string): Promise<void> {
+  if (name === undefined || /^muster:/i.test(name)) return openApp(name)
+  const found = await withEngine(async (client) => lookUp(await listEverything(client), name))
+  await openApp('session' in found ? sessionLink(found.session.id) : taskLink(found.task.id))
 }
 
-const program = new Command('muster').description('Run many coding agents at once.').version(version)
+const program = new Command('muster')
+  .description('Run many coding agents at once. With no command, it opens the app.')
+  .version(version)
+  .addHelpText('after', EXIT_HELP)
+  .exitOverride()
+
+addSessionCommands(program)
+
+program
+  .command('open')
+  .description('open the app, at a session, a task or a muster:// link')
+  .argument('[what]', 'an id, a task’s title or branch, or a link')
+  .action(open)
 
 program
   .command('serve')
-  .description('run an engine without a window')
-  .requiredOption('--stdio', 'serve one client: JSON-RPC 2.0, a message a line')
+  .description('run an engine without a window, on the local socket')
+  .option('--stdio', 'also serve one client on stdin and stdout, and end with it')
+  .option('--resume', 'resume the sessions that were running when the last engine ended')
+  .option(
+    '--heartbeat <seconds>',
+    'how often socket clients are pinged; 0 is off',
+    secondsUpTo(LONGEST_SECONDS),
+  )
   .option(
     '--shutdown-timeout <seconds>',
     'how long a shutdown may take',
-    parseSeconds,
+    secondsUpTo(LONGEST_SECONDS, Number.MIN_VALUE),
     DEFAULT_SHUTDOWN_SECONDS,
   )
-  .action(async ({ shutdownTimeout }: { shutdownTimeout: number }) => {
+  .action(async (options: ServeOptions) => {
     if (!canHostEngine()) return handOverToElectron()
     // Loaded late: the engine needs a newer Node than this file does.
-    const { serveStdio } = await import('./serve')
-    serveStdio(import.meta.dirname, shutdownTimeout * 1000)
+    const { serve } = await import('./serve')
+    await serve(import.meta.dirname, options)
   })
 
 program
   .command('doctor')
   .description('check git, the settings and every agent, and say how to fix what is wrong')
   .option('--json', 'print the checks as JSON')
-  .action(async ({ json = false }: { json?: boolean }) => {
-    if (!canHostEngine()) return handOverToElectron()
-    const { doctor } = await import('./doctor')
-    await doctor(import.meta.dirname, json)
+  .action(async ({ json }: { json?: boolean }) => {
+    const checks = await withEngine<Check[] | void>(
+      (client) => examine(client, process.cwd()),
+      async () =>
+        canHostEngine() ? (await import('./doctor')).examineAlone(import.meta.dirname) : handOverToElectron(),
+    )
+    if (!checks) return
+    const code = checks.some(({ status }) => status === 'problem') ? EXIT.failed : 0
+    process.stdout.write(json ? `${JSON.stringify({ checks })}\n` : formatChecks(checks), () =>
+      process.exit(code),
+    )
   })
 
-program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
+function fail(error: unknown): void {
+  // Commander has already said what is wrong.
+  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : EXIT.usage)
+  const exitCode = exitCodeOf(error)
+  if (process.argv.includes('--json'))
+    console.log(JSON.stringify({ error: { message: messageOf(error), exitCode } }))
   console.error(`muster: ${messageOf(error)}`)
-  process.exit(1)
-})
+  process.exit(exitCode)
+}
+
+// A reader such as `head` may leave early.
+process.stdout.on('error', (error) => codeOf(error) === 'EPIPE' || fail(error))
+const isBare = process.argv.length <= 2 || /^muster:/i.test(process.argv[2] ?? '')
+;(isBare ? open(process.argv[2]) : program.parseAsync(process.argv, { from: 'node' })).catch(fail)

@@ -22,10 +22,11 @@ test('each event is announced once, and the same state entered again is a new on
   expect(announced(announcements, session('a', 'waiting', { since: 2 }))?.title).toBe('a needs you')
 })
 
-test('what was seen, went back to work or was stopped by the user is not announced', () => {
+test('what was seen, went back to work, came back from a restart or was stopped by the user is not announced', () => {
   for (const later of [
     [session('a', 'idle', { unread: false })],
     [session('a', 'busy')],
+    [session('a', 'starting'), session('a', 'idle', { since: 2 })],
     [session('a', 'stopping'), session('a', 'exited')],
   ]) {
     expect(announced(new Announcements(), session('a', 'idle'), ...later)).toBeUndefined()

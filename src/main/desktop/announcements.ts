@@ -26,6 +26,8 @@ const verbOf = ({ state, outcome }: Session): string =>
 export class Announcements {
   private readonly told = new Map<string, string>()
   private readonly stopped = new Set<string>()
+  /** Those that came back from a restart still unread, and have done nothing since. */
+  private readonly carriedOver = new Set<string>()
   private readonly pending = new Map<string, Session>()
 
   /** Returns whether there is something to announce. A pane in view is marked read, which withdraws its news. */
@@ -34,7 +36,10 @@ export class Announcements {
     // What the user stopped is no news, even if it was unread before.
     if (state === 'stopping') this.stopped.add(id)
     else if (state !== 'exited') this.stopped.delete(id)
-    const isNews = unread && state !== 'busy' && state !== 'starting' && !this.stopped.has(id)
+    if (state === 'starting' && unread) this.carriedOver.add(id)
+    else if (state !== 'idle' && state !== 'unknown') this.carriedOver.delete(id)
+    const isOld = this.stopped.has(id) || this.carriedOver.has(id)
+    const isNews = unread && state !== 'busy' && state !== 'starting' && !isOld
     if (isNews && this.told.get(id) !== eventOf(session)) this.pending.set(id, session)
     else this.pending.delete(id)
     return this.pending.size > 0
@@ -44,6 +49,7 @@ export class Announcements {
     this.pending.delete(sessionId)
     this.told.delete(sessionId)
     this.stopped.delete(sessionId)
+    this.carriedOver.delete(sessionId)
   }
 
   /** One announcement for all that has gathered, led by whoever needs the user. */

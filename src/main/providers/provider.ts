@@ -3,6 +3,7 @@ import type { Outcome, ProviderContext, ProviderInfo } from '@shared/model'
 import type { Permissions } from '@shared/settings'
 import type { Environment } from '../processes/environment'
 import type { Processes } from '../processes/processes'
+import type { InputBox } from './input-box'
 import type { AgentSignal, Reading } from './signals'
 
 /** One installed copy of a CLI. */
@@ -101,6 +102,8 @@ export interface Provider {
   silentEnd?: Outcome
   screen: ScreenRule[]
   readTitle?(title: string): Reading | null
+  /** Whether its input box holds anything, from a screen without its dim text. Nothing, if no box is in view. */
+  readInput?(screen: string): InputBox
   readStatus?(query: StatusQuery): AgentSignal[]
   readHooks?(report: (signal: AgentSignal) => void): HookReader
   /** Rejects with the reason when there is no answer. */

@@ -4,6 +4,7 @@ import type { Processes } from '../processes/processes'
 import type { Catalogue } from '../providers/catalogue'
 import type { Launch, LaunchRequest, Provider } from '../providers/provider'
 import { replaceFile } from '../store/files'
+import { withoutBang } from './prompt-text'
 
 export interface LaunchSpec extends Pick<
   LaunchRequest,
@@ -43,6 +44,7 @@ export async function planLaunch(
   }
   const launch = await provider.launch({
     ...spec,
+    prompt: provider.kind === 'agent' && spec.prompt ? withoutBang(spec.prompt) : spec.prompt,
     installation,
     env,
     hookUrl,

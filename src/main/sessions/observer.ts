@@ -57,7 +57,7 @@ export class Observer {
   private readonly lastSignals = new Map<string, string>()
   private unread: Observation[] = []
   private promptedAt = -Infinity
-  private isLooking = false
+  private looking: Promise<void> | undefined
   private isLookWanted = false
 
   constructor(private readonly options: ObserverOptions) {
@@ -79,6 +79,12 @@ export class Observer {
   /** For when the tree has changed without a word on the terminal. */
   lookSoon(): void {
     this.looks.poke()
+  }
+
+  /** Resolves when the foreground and the status file have been read afresh. */
+  async refresh(): Promise<void> {
+    this.look()
+    await this.looking
   }
 
   /** Also called before each hook is read, so that the two are seen in the order that they happened. */
@@ -137,11 +143,10 @@ export class Observer {
   private look(thenObserve?: Observation): void {
     if (thenObserve) this.unread = [...this.unread.slice(-MOST_UNREAD), thenObserve]
     this.isLookWanted = true
-    if (!this.isLooking) void this.keepLooking()
+    this.looking ??= this.keepLooking()
   }
 
   private async keepLooking(): Promise<void> {
-    this.isLooking = true
     while (this.isLookWanted) {
       this.isLookWanted = false
       // What cannot be read says nothing.
@@ -149,7 +154,7 @@ export class Observer {
       // What was said by a job that has already ended no longer holds.
       for (const observation of this.unread.splice(0)) if (this.job !== null) this.observe(observation)
     }
-    this.isLooking = false
+    this.looking = undefined
   }
 
   private async lookNow(): Promise<void> {

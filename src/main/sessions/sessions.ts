@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { basename, isAbsolute } from 'node:path'
-import type { Params } from '@shared/contract'
+import type { Params, Result } from '@shared/contract'
 import { MusterError, messageOf } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
 import type { Session, StopEvidence } from '@shared/model'
@@ -12,6 +12,7 @@ import type { Shelf } from '../store/shelf'
 import type { Store } from '../store/store'
 import type { Terminal } from '../terminals/terminal'
 import type { Place } from './place'
+import { PromptQueue } from './prompt-queue'
 import { Restorer } from './restore'
 import { SavedScreens } from './saved-screens'
 import { isAtWork, orphaned, withRun } from './session-view'
@@ -35,6 +36,7 @@ interface Extras {
 /** The life of every session: create, resume, stop and remove. */
 export class Sessions {
   readonly restorer: Restorer
+  readonly prompts: PromptQueue
   private isShuttingDown = false
   private readonly runs = new Map<string, TerminalRun>()
   private readonly revived = new Map<string, Terminal>()
@@ -50,6 +52,7 @@ export class Sessions {
   ) {
     this.recipes = store.shelf('recipes')
     this.screens = new SavedScreens(store.shelf('screens'), log)
+    this.prompts = new PromptQueue(store, log)
     this.restorer = new Restorer(store)
     for (const session of store.sessions.all()) {
       if (session.state !== 'exited') store.sessions.put(orphaned(session, Date.now()))
@@ -161,6 +164,7 @@ export class Sessions {
       provider: guest.provider,
       name: guest.name,
       guest: undefined,
+      queue: undefined,
       state,
       evidence,
       since,
@@ -175,6 +179,7 @@ export class Sessions {
   /** Stops every session, and remembers which were running. */
   async shutDown(): Promise<void> {
     this.isShuttingDown = true
+    this.prompts.close()
     this.restorer.noteRunning()
     const atWork = this.store.sessions.all().filter(isAtWork)
     await this.stopAll()
@@ -186,6 +191,25 @@ export class Sessions {
           unread: true,
         })
     }
+  }
+
+  prompt(id: string, text: string): Promise<Result<'sessions.prompt'>> {
+    const { state, provider, guest, role, name } = this.store.sessions.get(id)
+    if (state === 'exited' || state === 'stopping' || guest?.exited)
+      throw new MusterError('conflict', `${guest?.name ?? name} is not running. Resume it first.`)
+    if (role || (this.services.catalogue.get(provider).kind === 'shell' && !guest))
+      throw new MusterError(
+        'unsupported',
+        'No agent runs in that session, and a shell would run a prompt as a command.',
+      )
+    return this.prompts.add(id, text)
+  }
+
+  /** The user's own keys. */
+  type(id: string, data: Uint8Array): void {
+    const input = this.runs.get(id)?.input
+    if (input) input.type(data)
+    else this.terminal(id).write(data)
   }
 
   async interrupt(id: string): Promise<Session> {
@@ -234,8 +258,10 @@ export class Sessions {
       )
     }
     this.discardTerminal(id)
-    if (!this.store.sessions.find(id)) return
+    const session = this.store.sessions.find(id)
+    if (!session) return
     this.store.sessions.remove(id, () => {
+      this.prompts.discard(session)
       this.recipes.delete(id)
       this.screens.delete(id)
       this.restorer.forget(id)
@@ -301,7 +327,11 @@ export class Sessions {
       this.discardTerminal(id)
       this.runs.set(id, run)
       this.follow(id, run)
-      return this.store.sessions.put(withRun(session, run, Date.now()), () => this.recipes.set(id, recipe))
+      const { queue } = this.store.sessions.find(id) ?? {}
+      const started = withRun({ ...session, queue }, run, Date.now())
+      const stored = this.store.sessions.put(started, () => this.recipes.set(id, recipe))
+      this.prompts.attach(id, run.input)
+      return stored
     })
     const done = launched.catch(() => undefined).then(() => this.launching.delete(id))
     this.launching.set(id, { taskId, done })

@@ -20,6 +20,7 @@ import type { Gate } from './place'
 import { submitWhenShown } from './prefilled-prompt'
 import { initialFacts, reduce, statusOf } from './state'
 import type { Facts, Signal, Status } from './state'
+import { TerminalInput } from './terminal-input'
 
 /** How long a program may be silent before it counts as giving no signal. Known agents take longer to start. */
 const SETTLE_MS = 1000
@@ -62,6 +63,7 @@ function describeFailure({ code, signal }: Exit): string | undefined {
 export class TerminalRun {
   readonly changed = new Emitter()
   readonly terminal: Terminal
+  readonly input: TerminalInput
   pid: number | undefined
   conversationId: string | undefined
   guest: Guest | undefined
@@ -89,6 +91,14 @@ export class TerminalRun {
       silentEnd: provider.silentEnd,
     })
     this.terminal = new Terminal(services.mirrors, size, services.scrollback())
+    this.input = new TerminalInput({
+      terminal: this.terminal,
+      changed: this.changed,
+      status: () => this.status,
+      agent: () =>
+        provider.kind !== 'shell' ? provider : this.guest?.exited ? undefined : this.guest?.provider,
+      refresh: async () => this.observer?.refresh(),
+    })
     this.hasExited = new Promise((resolve) => {
       this.terminal.exited.on((exit) => resolve(this.onExit(exit)))
     })
@@ -248,7 +258,10 @@ export class TerminalRun {
     const namesIt =
       signal.type === 'conversation' || (opensTurn && this.observer?.reader.namesConversationInRecords)
     if (namesIt && CONVERSATION_ID.test(signal.id)) this.conversationId = signal.id
-    if (signal.type === 'prompted') this.observer?.prompted()
+    if (signal.type === 'prompted') {
+      this.observer?.prompted()
+      this.input.turnBegan()
+    }
     if (signal.type === 'command-started') this.lastCommand = signal.command
     this.facts = reduce(this.facts, signal)
     this.changed.emit()

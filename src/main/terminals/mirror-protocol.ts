@@ -9,6 +9,14 @@ export type Observation =
   /** Whether mouse or focus reports are on. */
   | { type: 'reporting'; isOn: boolean }
 
+/** What decides whether text can be put into a program. */
+export interface InputView {
+  /** The screen, with dim text such as placeholders blanked out. */
+  text: string
+  takesPastes: boolean
+  isFullScreen: boolean
+}
+
 export type MirrorCommand =
   | ({ type: 'create'; scrollback: number } & TerminalSize)
   | { type: 'write'; data: Uint8Array }
@@ -16,6 +24,7 @@ export type MirrorCommand =
   | { type: 'watch'; patterns: RegExp[] }
   | { type: 'snapshot'; request: number; scrollback: number }
   | { type: 'read'; request: number; scrollback: number }
+  | { type: 'inspect'; request: number }
   | { type: 'dispose' }
 
 export type ToWorker = ({ id: number } & MirrorCommand) | { type: 'theme'; theme: TerminalTheme }
@@ -24,7 +33,7 @@ export type MirrorReport =
   | { type: 'observed'; observation: Observation }
   | { type: 'reply'; text: string }
   | { type: 'parsed'; bytes: number }
-  | { type: 'answer'; request: number; value: Screen | string }
+  | { type: 'answer'; request: number; value: Screen | InputView | string }
   | { type: 'failure'; request?: number; message: string }
 
 export type FromWorker = { id: number } & MirrorReport

@@ -72,6 +72,8 @@ class Slot {
           request: command.request,
           value: this.mirror.text(command.scrollback),
         })
+      case 'inspect':
+        return this.report({ type: 'answer', request: command.request, value: this.mirror.inspect() })
       default:
         clearTimeout(this.parking)
         clearTimeout(this.settle)

@@ -4,8 +4,8 @@ import { Terminal } from '@xterm/headless'
 import type { Screen, TerminalSize, TerminalTheme } from '@shared/contract'
 import { MiB } from '@shared/limits'
 import { Colours, colourSchemeReport } from './colours'
-import type { Observation } from './mirror-protocol'
-import { plainText, serialize } from './snapshot'
+import type { InputView, Observation } from './mirror-protocol'
+import { plainText, serialize, undimmedText } from './snapshot'
 import { nextTail } from './unfinished-tail'
 import { coreOf, isInsideSequence, parseNow } from './xterm-internals'
 
@@ -77,6 +77,15 @@ export class Mirror {
     return withinLimit(Math.min(scrollback, this.options.scrollback), (lines) =>
       plainText(this.wake(), lines),
     )
+  }
+
+  inspect(): InputView {
+    const terminal = this.wake()
+    return {
+      text: undimmedText(terminal),
+      takesPastes: terminal.modes.bracketedPasteMode,
+      isFullScreen: terminal.buffer.active.type === 'alternate',
+    }
   }
 
   themeChanged(): void {

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { Worker } from 'node:worker_threads'
 import type { Screen, TerminalSize, TerminalTheme } from '@shared/contract'
 import { MusterError } from '@shared/errors'
-import type { FromWorker, MirrorCommand, Observation, ToWorker } from './mirror-protocol'
+import type { FromWorker, InputView, MirrorCommand, Observation, ToWorker } from './mirror-protocol'
 
 export interface MirrorListener {
   observed(observation: Observation): void
@@ -19,6 +19,7 @@ export interface MirrorHandle {
   watch(patterns: RegExp[]): void
   snapshot(scrollback: number): Promise<Screen>
   read(scrollback: number): Promise<string>
+  inspect(): Promise<InputView>
   dispose(): void
 }
 
@@ -48,7 +49,7 @@ export class Mirrors {
     const id = this.nextNumber++
     const entry: Entry = { listener, create: { type: 'create', ...size, scrollback }, patterns: [] }
     const send = (command: MirrorCommand): void => this.post({ id, ...command })
-    const ask = <Value>(type: 'snapshot' | 'read', lines: number): Promise<Value> =>
+    const ask = <Value>(type: 'snapshot' | 'read' | 'inspect', lines: number): Promise<Value> =>
       new Promise((resolve, reject) => {
         if (!this.entries.has(id)) throw new MusterError('not_found', 'That terminal has been closed.')
         const request = this.nextNumber++
@@ -66,6 +67,7 @@ export class Mirrors {
       watch: (patterns) => send({ type: 'watch', patterns: (entry.patterns = patterns) }),
       snapshot: (lines) => ask('snapshot', lines),
       read: (lines) => ask('read', lines),
+      inspect: () => ask('inspect', 0),
       dispose: () => {
         if (this.entries.delete(id)) send({ type: 'dispose' })
       },

@@ -1,6 +1,7 @@
 import { readSync, writeSync } from 'node:fs'
 import type { Socket } from 'node:net'
 import { constants } from 'node:os'
+import { setTimeout as delay } from 'node:timers/promises'
 import { spawn } from 'node-pty'
 import type { IPty } from 'node-pty'
 import type { Exit, TerminalSize } from '@shared/contract'
@@ -73,6 +74,10 @@ export class Pty {
     this.input.push(data)
     this.inputBytes += data.length
     if (!this.retry) this.flush(this.unix.fd)
+  }
+
+  async drained(): Promise<void> {
+    while (this.isOpen && this.retry) await delay(LONGEST_RETRY_MS)
   }
 
   resize({ cols, rows }: TerminalSize): void {

@@ -102,3 +102,20 @@ export function plainText(terminal: Terminal, scrollback: number): string {
   }
   return text.trimEnd()
 }
+
+/** The rows in view, with dim cells as spaces. */
+export function undimmedText({ buffer: { active }, rows, cols }: Terminal): string {
+  const cell = active.getNullCell()
+  return Array.from({ length: rows }, (_, row) => {
+    const line = active.getLine(active.baseY + row)
+    let text = ''
+    for (let column = 0; column < cols && line?.getCell(column, cell); column++) {
+      // A program that draws its own cursor inverts the first letter of its placeholder.
+      const isDim = cell.isDim() || (cell.isInverse() && line.getCell(column + 1)?.isDim())
+      text += (!isDim && cell.getChars()) || ' '
+    }
+    return text.trimEnd()
+  })
+    .join('\n')
+    .trimEnd()
+}

@@ -2,7 +2,7 @@ import type { Exit, Screen, TerminalSize } from '@shared/contract'
 import { Emitter } from '@shared/emitter'
 import { MusterError } from '@shared/errors'
 import { KiB } from '@shared/limits'
-import type { Observation } from './mirror-protocol'
+import type { InputView, Observation } from './mirror-protocol'
 import type { MirrorHandle, Mirrors } from './mirrors'
 import { Pty } from './pty'
 import type { PtySpec } from './pty'
@@ -95,6 +95,16 @@ export class Terminal {
     if (!this.pty) throw new MusterError('conflict', 'That session is not running, so it takes no input.')
     this.pty.write(data)
     this.active.emit()
+  }
+
+  /** Resolves once the system has taken all input so far, or the program has ended. */
+  async inputTaken(): Promise<void> {
+    await this.pty?.drained()
+  }
+
+  inspect(): Promise<InputView> {
+    this.flush()
+    return this.mirror.inspect()
   }
 
   hangUp(): void {

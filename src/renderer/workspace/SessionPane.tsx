@@ -4,6 +4,7 @@ import type { Session } from '@shared/model'
 import { engineOf } from '../engine/connection'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
+import { PromptQueue } from '../queue/PromptQueue'
 import { StateIcon } from '../state/StateIcon'
 import { lookOf } from '../state/describe'
 import { TerminalView } from '../terminal/TerminalView'
@@ -72,6 +73,7 @@ export function SessionPane({ id, isFocused }: { id: string; isFocused: boolean 
           {session.detail}
         </p>
       )}
+      <PromptQueue session={session} />
       {(session.state === 'exited' || session.guest?.exited) && <EndedBar session={session} />}
     </div>
   )

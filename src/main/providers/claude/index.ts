@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import type { Environment } from '../../processes/environment'
 import { isFolder } from '../../store/files'
 import { readHookEvents } from '../hook-events'
+import { boxBetweenRules } from '../input-box'
 import { unlessSlow } from '../patience'
 import { ESCAPE_KEY, option } from '../provider'
 import type { LaunchRequest, Provider } from '../provider'
@@ -90,6 +91,7 @@ export const claude: Provider = {
     if (/^[◐-◓\u2800-\u28ff] /.test(title)) return { activity: 'busy' }
     return title.startsWith('✳') ? { activity: 'idle', orWaiting: true } : null
   },
+  readInput: (screen) => boxBetweenRules(screen, /^[❯>]$/),
   readStatus: readStatusFile,
   readHooks: readHookEvents,
   probe: probeClaude,

@@ -71,6 +71,12 @@ export const codex: Provider = {
     if (/^[\u2800-\u28ff]/.test(title)) return { activity: 'busy' }
     return title ? { activity: 'idle' } : null
   },
+  // Its box has no frame: it runs from the last mark in the first column to the footer.
+  readInput(screen) {
+    const start = [...screen.matchAll(/^[›!]/gm)].at(-1)?.index
+    if (start === undefined) return undefined
+    return /^›(\n{2,}.+(\n.+){0,2})?$/.test(screen.slice(start)) ? 'empty' : 'draft'
+  },
   readHooks: readCodexHooks,
 
   probe: probeCodex,

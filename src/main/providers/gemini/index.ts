@@ -6,6 +6,7 @@ import { z } from 'zod'
 import type { ProviderContext } from '@shared/model'
 import type { Environment } from '../../processes/environment'
 import { isFolder, readJson } from '../../store/files'
+import { boxBetweenRules } from '../input-box'
 import { ESCAPE_KEY, joinedOption, option } from '../provider'
 import type { LaunchRequest, ProbeRequest, Provider } from '../provider'
 
@@ -107,6 +108,7 @@ export const gemini: Provider = {
     if (/^[✦⏲]/.test(title)) return { activity: 'busy' }
     return title.startsWith('◇') ? { activity: 'idle' } : null
   },
+  readInput: (screen) => boxBetweenRules(screen, /^[>*] +Type your message.*$/),
   probe,
   configFiles: settingsFiles,
 

@@ -5,6 +5,7 @@ import { ESCAPE_KEY, joinedOption, option } from '../provider'
 import type { Launch, LaunchRequest, Provider } from '../provider'
 import { followServer, freePort } from './follow'
 import { newPassword } from './http'
+import { readInputBox } from './input-box'
 import { probeOpenCode } from './probe'
 
 /** Version 1 tells its state only over HTTP, so its pane gets a port and a password of its own. */
@@ -54,6 +55,7 @@ export const opencode: Provider = {
   permissions: { bypass: ['--auto'] },
   interruptKeys: [ESCAPE_KEY, ESCAPE_KEY],
   screen: [],
+  readInput: readInputBox,
   namesConversationInRecords: true,
 
   probe: probeOpenCode,

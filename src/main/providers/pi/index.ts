@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import type { ProviderContext } from '@shared/model'
 import { readHookEvents } from '../hook-events'
+import { boxBetweenRules } from '../input-box'
 import { askLineRpc } from '../line-rpc'
 import { unlessSlow } from '../patience'
 import { ESCAPE_KEY, asOperand, option } from '../provider'
@@ -50,6 +51,7 @@ export const pi: Provider = {
   markers: ['PI_CODING_AGENT'],
   interruptKeys: [ESCAPE_KEY],
   screen: [],
+  readInput: (screen) => boxBetweenRules(screen, /^$/),
   readHooks: readHookEvents,
 
   probe,

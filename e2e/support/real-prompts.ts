@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs'
+import { expect } from 'vitest'
+import { TestEngine } from './engine'
+import { test } from './fixtures'
+import type { RealAgent } from './real-agents'
+import { until } from './until'
+
+export function testPrompts(agents: RealAgent[]): void {
+  test.for(agents)(
+    '$label takes prompts as text, after its turn, its dialog and the user’s draft',
+    async (agent, { world, model }) => {
+      const cwd = world.repository()
+      agent.install(world, model, [cwd])
+      const engine = await TestEngine.start(world)
+      const id = await engine.session({ provider: agent.provider, cwd, model: agent.model })
+      const send = async (text: string) => (await engine.call('sessions.prompt', { id, text })).delivery
+      const waits = () => engine.history(id).at(-1)?.queue?.[0]?.waits
+      const heard = (text: string) =>
+        until(
+          () => model.turns.findLast(({ prompt }) => prompt?.includes(text))?.prompt,
+          async () => `${text} ${JSON.stringify(engine.history(id).at(-1))}\n${await engine.screen(id)}`,
+          60_000,
+        )
+      const settled = () => engine.reaches(id, { state: 'idle', queue: undefined })
+
+      await send('!touch ran [[hold]]')
+      await heard('!touch ran')
+      await until(() => model.holding)
+      await engine.reaches(id, { state: 'busy' })
+      expect(await send('/exit is what I typed,\nover two lines, about @READ')).toBe('queued')
+      model.release()
+      await heard('/exit is what I typed,\nover two lines, about @READ')
+      await settled()
+      expect(existsSync(`${cwd}/ran`)).toBe(false)
+
+      await engine.type(id, '\x1b[200~half a sentence\x1b[201~')
+      await engine.sees(id, 'half a sentence')
+      expect(await send('Write [[shell touch approved]]')).toBe('queued')
+      expect(waits()).toMatch(/what you have typed/)
+      // Keys that cannot be counted, so that only its screen can show the box to be empty.
+      await engine.type(id, '\x05\x15')
+      expect(await heard('Write')).not.toContain('half')
+
+      if (agent.question) {
+        await engine.reaches(id, { state: 'waiting' })
+        expect(await send('Afterwards')).toBe('queued')
+        expect(existsSync(`${cwd}/approved`)).toBe(false)
+        await engine.answer(id, agent.question)
+        await heard('Afterwards')
+      }
+      await settled()
+      expect(await send('Ends in \\')).toBe('confirmed')
+      await heard('Ends in \\')
+      await engine.stop()
+    },
+  )
+}

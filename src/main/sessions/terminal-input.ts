@@ -1,0 +1,190 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import { Emitter } from '@shared/emitter'
+import type { Unsubscribe } from '@shared/emitter'
+import { MusterError } from '@shared/errors'
+import { LIMITS } from '@shared/limits'
+import type { InputBox } from '../providers/input-box'
+import type { Provider } from '../providers/provider'
+import type { Terminal } from '../terminals/terminal'
+import { AfterActivity } from './after-activity'
+import type { PromptTarget } from './prompt-target'
+import { asPaste, asTypedLine } from './prompt-text'
+import type { Status } from './state'
+import { NOTHING_TYPED, afterKeys, withoutReports } from './typing'
+
+/** An agent can look idle for an instant between two turns, and takes a moment to draw a key. */
+const CALM_MS = 400
+/** Some agents take an Enter right after a paste for part of it. */
+const ENTER_AFTER_MS = 150
+const ENTER_AGAIN_MS = 1500
+const CONFIRM_MS = 8000
+/** Some say that they are ready before they have drawn their input box. */
+const BOX_PATIENCE_MS = 10_000
+
+const WAITS_FOR = {
+  starting: 'Waits for the agent to start',
+  busy: 'Waits for this turn to end',
+  waiting: 'Waits for your answer to the agent',
+  stopping: 'Waits for the session to be resumed',
+  exited: 'Waits for the session to be resumed',
+}
+
+export interface InputHost {
+  terminal: Terminal
+  changed: Emitter
+  status(): Status
+  /** Who reads the terminal now. Nobody, when that is a plain shell. */
+  agent(): Provider | undefined
+  /** Brings the status and the agent up to date. */
+  refresh(): Promise<void>
+}
+
+/** Everything that is typed into an agent's terminal: the user's keys, and prompts, which must never mix with them. */
+export class TerminalInput implements PromptTarget {
+  private typing = NOTHING_TYPED
+  private stirredAt = -Infinity
+  private firstReadyAt: number | undefined
+  private state: Status['state'] = 'starting'
+  private turnsBegun = 0
+  private lateStart: (() => void) | undefined
+  /** The user's keys, while a prompt is between its paste and its Enter. */
+  private deferred: { keys: Uint8Array[]; bytes: number } | undefined
+
+  constructor(private readonly host: InputHost) {
+    host.changed.on(() => {
+      const { state } = host.status()
+      if (state === this.state) return
+      if (state === 'busy' && this.state !== 'waiting') this.turnBegan()
+      if (state === 'idle' || state === 'unknown') this.firstReadyAt ??= performance.now()
+      this.state = state
+      this.stirredAt = performance.now()
+    })
+  }
+
+  turnBegan(): void {
+    this.turnsBegun++
+    this.lateStart?.()
+    this.lateStart = undefined
+  }
+
+  type(data: Uint8Array): void {
+    if (this.deferred) {
+      if (this.deferred.bytes + data.length > LIMITS.pendingInputBytes)
+        throw new MusterError('too_large', 'The program is not reading its input.')
+      this.deferred.keys.push(data)
+      this.deferred.bytes += data.length
+      return
+    }
+    this.host.terminal.write(data)
+    const keys = withoutReports(Buffer.from(data).toString())
+    if (!keys) return
+    this.stirredAt = performance.now()
+    this.lateStart = undefined
+    // Keys that answer a dialog do not reach the input box.
+    if (this.state !== 'waiting') this.typing = afterKeys(this.typing, keys)
+  }
+
+  onChange(listener: () => void): Unsubscribe {
+    const looks = new AfterActivity([CALM_MS, BOX_PATIENCE_MS], listener)
+    looks.poke()
+    const subscriptions = [this.host.changed.on(listener), this.host.terminal.active.on(() => looks.poke())]
+    return () => {
+      looks.stop()
+      for (const unsubscribe of subscriptions) unsubscribe()
+    }
+  }
+
+  onLateStart(listener: () => void): void {
+    this.lateStart = listener
+  }
+
+  async obstacle(text: string): Promise<string | undefined> {
+    const early = this.stateObstacle()
+    if (early) return early
+    await delay(Math.max(0, this.stirredAt + CALM_MS - performance.now()))
+    const { stirredAt } = this
+    await this.host.refresh()
+    const { box, takesPastes, isFullScreen } = await this.look()
+    const agent = this.host.agent()
+    const late = this.stateObstacle()
+    if (late) return late
+    const isStirring = this.stirredAt !== stirredAt || performance.now() - stirredAt < CALM_MS - 10
+    if (box === 'empty' && !isStirring) this.typing = NOTHING_TYPED
+    if (box === 'draft' || this.typing.length > 0) return 'Waits until you send or clear what you have typed'
+    if (isStirring) return 'Waits for the agent to settle'
+    if (agent?.readInput && !box && performance.now() - (this.firstReadyAt ?? 0) < BOX_PATIENCE_MS)
+      return WAITS_FOR.starting
+    const canBeTyped = !agent?.readInput && !isFullScreen && asTypedLine(text) !== undefined
+    return takesPastes || canBeTyped ? undefined : 'Waits for the program to accept pasted text'
+  }
+
+  async deliver(text: string): ReturnType<PromptTarget['deliver']> {
+    const { terminal } = this.host
+    const deferred = (this.deferred = { keys: [], bytes: 0 })
+    this.lateStart = undefined
+    let turnsBefore: number
+    try {
+      const { takesPastes } = await this.look()
+      const typed = takesPastes ? asPaste(text) : asTypedLine(text)
+      if (typed === undefined || this.stateObstacle()) return 'unconfirmed'
+      terminal.write(Buffer.from(typed))
+      await terminal.inputTaken()
+      await delay(ENTER_AFTER_MS)
+      turnsBefore = this.turnsBegun
+      if (!(await this.pressEnter())) {
+        this.typing = { ...NOTHING_TYPED, length: Infinity }
+        return 'unconfirmed'
+      }
+    } finally {
+      this.deferred = undefined
+      if (this.state !== 'exited') for (const keys of deferred.keys) this.type(keys)
+    }
+    this.stirredAt = performance.now()
+    return this.state === 'unknown' ? this.watchSilentAgent(turnsBefore) : this.confirm(turnsBefore)
+  }
+
+  private async watchSilentAgent(turnsBefore: number): Promise<'confirmed' | 'unseen'> {
+    return (await this.turnBegins(turnsBefore, ENTER_AGAIN_MS)) ? 'confirmed' : 'unseen'
+  }
+
+  private async confirm(turnsBefore: number): Promise<'confirmed' | 'unconfirmed'> {
+    const { stirredAt } = this
+    for (let waited = 0; waited < CONFIRM_MS && this.state !== 'exited'; waited += ENTER_AGAIN_MS) {
+      if (await this.turnBegins(turnsBefore, ENTER_AGAIN_MS)) return 'confirmed'
+      // Only where the prompt is seen to be still in the box, and nothing else has happened since.
+      if ((await this.look()).box === 'draft' && this.stirredAt === stirredAt) await this.pressEnter()
+    }
+    return this.turnsBegun > turnsBefore ? 'confirmed' : 'unconfirmed'
+  }
+
+  /** Never into a dialog, where it would approve, and never into the shell that an agent has left behind. */
+  private async pressEnter(): Promise<boolean> {
+    await this.host.refresh()
+    if (this.stateObstacle()) return false
+    this.host.terminal.write(Buffer.from('\r'))
+    return true
+  }
+
+  private turnBegins(turnsBefore: number, withinMs: number): Promise<boolean> {
+    return new Promise((resolve) => {
+      const finish = (): void => {
+        clearTimeout(timer)
+        unsubscribe()
+        resolve(this.turnsBegun > turnsBefore)
+      }
+      const timer = setTimeout(finish, this.turnsBegun > turnsBefore ? 0 : withinMs)
+      const unsubscribe = this.host.changed.on(() => this.turnsBegun > turnsBefore && finish())
+    })
+  }
+
+  private stateObstacle(): string | undefined {
+    const { state } = this.host.status()
+    if (state !== 'exited' && !this.host.agent()) return 'Waits for an agent to run in this shell'
+    return state === 'idle' || state === 'unknown' ? undefined : WAITS_FOR[state]
+  }
+
+  private async look(): Promise<{ box: InputBox; takesPastes: boolean; isFullScreen: boolean }> {
+    const { text, ...modes } = await this.host.terminal.inspect()
+    return { ...modes, box: this.host.agent()?.readInput?.(text) }
+  }
+}
