@@ -3,6 +3,9 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { root, run } from './run.mjs'
 
+/** Tells the `prepare` script that a build follows anyway. */
+export const CALLER_BUILDS = 'MUSTER_CALLER_BUILDS'
+
 /** Installs a folder's npm packages unless they already match its lock file. */
 export async function ensurePackages(folder = '.') {
   const cwd = join(root, folder)
@@ -13,6 +16,10 @@ export async function ensurePackages(folder = '.') {
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return
 
   console.log(`Installing packages in ${cwd}`)
-  await run(['npm', 'ci', '--include=dev', '--loglevel=error'], { cwd, shell: process.platform === 'win32' })
+  await run(['npm', 'ci', '--include=dev', '--loglevel=error'], {
+    cwd,
+    env: { ...process.env, [CALLER_BUILDS]: '1' },
+    shell: process.platform === 'win32',
+  })
   writeFileSync(stamp, wanted)
 }
