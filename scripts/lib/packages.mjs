@@ -16,7 +16,7 @@ export async function ensurePackages(folder = '.') {
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return
 
   console.log(`Installing packages in ${cwd}`)
-  await run(['npm', 'ci', '--include=dev', '--loglevel=error'], {
+  await run(['npm', 'ci', '--global=false', '--include=dev', '--loglevel=error'], {
     cwd,
     env: { ...process.env, [CALLER_BUILDS]: '1' },
     shell: process.platform === 'win32',
