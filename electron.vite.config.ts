@@ -46,6 +46,11 @@ export default defineConfig({
   renderer: {
     resolve: { alias },
     plugins: [react(), tailwindcss(), hotReloadPolicy],
-    build: { minify: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 2000 },
+    build: {
+      minify: true,
+      assetsInlineLimit: 0,
+      chunkSizeWarningLimit: 2000,
+      rolldownOptions: { input: ['src/renderer/index.html', 'src/renderer/quick-launch.html'] },
+    },
   },
 })

@@ -111,8 +111,10 @@ test('tabs and splits can be made, dragged and resized, across tasks, and come b
   const again = await launch()
   await expect(again.screen(1)).toContainText('in first')
   expect((await again.pane(1).boundingBox())?.width).toBeGreaterThan(600)
-  await again.button('Start again').nth(1).click()
+  // The shells that were running come back, and the one that had exited does not.
   await expect(again.state('First')).toHaveText('Idle')
+  await expect(again.button('Start again')).toHaveCount(1)
+  await again.pane(1).click()
   await again.shortcut('W')
   await expect(again.page.locator('[data-terminal]')).toHaveCount(2)
   await expect(again.state('First')).toHaveText('Idle')

@@ -3,6 +3,7 @@ import AxeBuilder from '@axe-core/playwright'
 import { _electron, test as base, expect } from '@playwright/test'
 import type { ElectronApplication, Page } from '@playwright/test'
 import { ModelServer } from './model-server'
+import { until } from './until'
 import { ELECTRON, ROOT, World } from './world'
 
 export const SANDBOX_FLAGS = process.getuid?.() === 0 ? ['--no-sandbox'] : []
@@ -12,11 +13,27 @@ export function displayEnvironment(world: World): Record<string, string> {
   return { ...world.env, ...(Object.fromEntries(display) as Record<string, string>) }
 }
 
+/** Stands in for the session bus, which Xvfb lacks, when the app asks whether there is a tray. */
+export function setTrayHost(world: World, isPresent: boolean): void {
+  world.script('dbus-send', `echo "   boolean ${isPresent}"`)
+}
+
+/** Starts Electron without waiting for a window. */
+export function launchElectron(world: World, args: string[] = [], executablePath?: string) {
+  return _electron.launch({
+    executablePath: executablePath ?? ELECTRON,
+    args: [...(executablePath ? [] : [ROOT]), ...SANDBOX_FLAGS, ...args],
+    env: displayEnvironment(world),
+    cwd: world.root,
+  })
+}
+
 /** The window, in the terms that a user would use. */
 export class Window {
-  readonly errors: string[] = []
-
-  constructor(readonly page: Page) {
+  constructor(
+    readonly page: Page,
+    readonly errors: string[] = [],
+  ) {
     page.on('pageerror', (error) => this.errors.push(error.stack ?? error.message))
   }
 
@@ -120,21 +137,19 @@ export class Window {
 
 /** The real app. */
 export class App extends Window {
+  private quick: Window | undefined
+
   private constructor(
     readonly electron: ElectronApplication,
+    private readonly world: World,
     page: Page,
   ) {
     super(page)
   }
 
   static async launch(world: World, args: string[] = [], executablePath?: string): Promise<App> {
-    const electron = await _electron.launch({
-      executablePath: executablePath ?? ELECTRON,
-      args: [...(executablePath ? [] : [ROOT]), ...SANDBOX_FLAGS, ...args],
-      env: displayEnvironment(world),
-      cwd: world.root,
-    })
-    const app = new App(electron, await electron.firstWindow())
+    const electron = await launchElectron(world, args, executablePath)
+    const app = new App(electron, world, await electron.firstWindow())
     await app.resize(1200, 800)
     await app.page.getByRole('main').waitFor()
     return app
@@ -170,8 +185,115 @@ export class App extends Window {
     )
   }
 
-  quit(): Promise<void> {
-    return this.electron.close()
+  /** Reads from the main process. The debugger can lose an answer when it breaks into running code, and is then asked again. */
+  async read<Value>(reader: (electron: typeof import('electron')) => Value): Promise<Value> {
+    try {
+      return await this.electron.evaluate(reader)
+    } catch (error) {
+      if (String(error).includes('garbage collected')) return this.read(reader)
+      throw error
+    }
+  }
+
+  /** The titles of the windows that are on screen. */
+  windows(): Promise<string[]> {
+    return this.read(({ BrowserWindow }) =>
+      BrowserWindow.getAllWindows().flatMap((window) => (window.isVisible() ? window.getTitle() : [])),
+    )
+  }
+
+  /** Presses the main window's close button. */
+  closeWindow(): Promise<void> {
+    return this.electron.evaluate(({ BrowserWindow }) =>
+      BrowserWindow.getAllWindows()
+        .find((window) => window.getTitle() === 'Muster')
+        ?.close(),
+    )
+  }
+
+  /** The window that `action` opens. */
+  async opened(action: () => unknown): Promise<Window> {
+    const [page] = await Promise.all([this.electron.waitForEvent('window'), action()])
+    return new Window(page, this.errors)
+  }
+
+  /** Xvfb has no panel, so this records what the tray is given, and has it made again. The main window must be open. */
+  async watchTray(): Promise<void> {
+    const isWatched = await this.electron.evaluate(({ Tray }) => {
+      if (globalThis.tray) return true
+      globalThis.tray = {}
+      for (const name of ['setContextMenu', 'setToolTip', 'setImage', 'destroy']) {
+        const real = Reflect.get(Tray.prototype, name)
+        Reflect.set(Tray.prototype, name, function (this: unknown, ...given: unknown[]) {
+          if (name === 'destroy') globalThis.tray = {}
+          globalThis.tray[name] = given[0] ?? true
+          return real.apply(this, given)
+        })
+      }
+      return false
+    })
+    if (isWatched) return
+    this.world.settings({ tray: false })
+    await until(() => this.read(() => globalThis.tray.destroy))
+    this.world.settings({ tray: true })
+    await until(() => this.read(() => Boolean(globalThis.tray.setContextMenu)))
+  }
+
+  async trayMenu(): Promise<string[]> {
+    await this.watchTray()
+    return this.read(() => globalThis.tray.setContextMenu.items.flatMap(({ label }: any) => label || []))
+  }
+
+  async clickTray(label: string): Promise<void> {
+    await expect.poll(() => this.trayMenu()).toContain(label)
+    await this.electron.evaluate(
+      (_, wanted) => globalThis.tray.setContextMenu.items.find((item: any) => item.label === wanted).click(),
+      label,
+    )
+  }
+
+  async openQuickLaunch(): Promise<Window> {
+    const click = () => this.clickTray('Quick Launch…')
+    if (this.quick) await click()
+    return (this.quick ??= await this.opened(click))
+  }
+
+  /** Starts a task from the tray's Quick launch, by keyboard. Without `agent`, the last one is used. */
+  async quickLaunch(prompt: string, agent?: string): Promise<void> {
+    const quick = await this.openQuickLaunch()
+    const field = quick.page.getByLabel('Prompt')
+    await expect(field).toBeFocused()
+    if (agent) {
+      await quick.press('Tab')
+      await quick.press('Enter')
+      await quick.page.getByRole('combobox').fill(agent)
+      await expect(quick.page.getByRole('option', { selected: true })).toContainText(agent)
+      await quick.press('Enter')
+      await expect(field).toBeFocused()
+    }
+    await quick.run(prompt)
+    await expect.poll(() => this.windows()).not.toContain('Quick launch')
+    await expect(field).toHaveValue('')
+  }
+
+  /** Answers each message box from now on with this button, or leaves it open. `globalThis.asked` lists them. */
+  answerBoxes(button?: string): Promise<void> {
+    return this.electron.evaluate(({ dialog }, answer) => {
+      globalThis.asked = []
+      dialog.showMessageBox = (...given: any[]) => {
+        const { message, detail, buttons } = given.at(-1)
+        globalThis.asked.push(`${message} ${detail} [${buttons}]`)
+        const result = { response: buttons.indexOf(answer), checkboxChecked: false }
+        return answer ? Promise.resolve(result) : new Promise(() => undefined)
+      }
+    }, button)
+  }
+
+  /** Quits, and agrees to stop any agent that is at work. */
+  async quit(): Promise<void> {
+    // It may have ended already.
+    await this.answerBoxes('Quit').catch(() => undefined)
+    await this.electron.close()
   }
 }
 

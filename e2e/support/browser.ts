@@ -14,7 +14,8 @@ function standInForPreload() {
   page.desktop = {
     platform: 'linux',
     onCommand() {},
-    onShowSession() {},
+    onLink() {},
+    onWarning() {},
     requestPort() {
       const { port1, port2 } = new MessageChannel()
       port1.onmessage = ({ data }) =>

@@ -6,3 +6,5 @@ declare var opened: string | string[]
 declare var fromEngine: (line: string) => void
 declare var toEngine: (line: string) => void
 declare var shown: any[]
+declare var tray: Record<string, any>
+declare var asked: string[]

@@ -1,10 +1,16 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron'
 import type { CommandId } from '@shared/commands'
-import { CALL_CHANNEL, COMMAND_CHANNEL, PORT_CHANNEL, SHOW_SESSION_CHANNEL } from '@shared/desktop'
+import { CALL_CHANNEL, COMMAND_CHANNEL, LINK_CHANNEL, PORT_CHANNEL, WARNING_CHANNEL } from '@shared/desktop'
 import type { DesktopBridge, DesktopCalls } from '@shared/desktop'
 
+/** Electron puts the channel and the error's class before the sentence that is meant for the user. */
+function rethrowPlainly({ message }: Error): never {
+  throw new Error(message.replace(/^Error invoking remote method '[^']*': (\w*Error: )?/, ''))
+}
+
 function call<Name extends keyof DesktopCalls>(name: Name): DesktopCalls[Name] {
-  return ((argument?: string) => ipcRenderer.invoke(CALL_CHANNEL, name, argument)) as DesktopCalls[Name]
+  return ((argument?: string) =>
+    ipcRenderer.invoke(CALL_CHANNEL, name, argument).catch(rethrowPlainly)) as DesktopCalls[Name]
 }
 
 // A port cannot cross the context bridge, but it can be posted to the page.
@@ -14,11 +20,18 @@ contextBridge.exposeInMainWorld('desktop', {
   platform: process.platform,
   requestPort: () => ipcRenderer.send(PORT_CHANNEL),
   onCommand: (listener) => void ipcRenderer.on(COMMAND_CHANNEL, (_, command: CommandId) => listener(command)),
-  onShowSession: (listener) => void ipcRenderer.on(SHOW_SESSION_CHANNEL, (_, id: string) => listener(id)),
+  onLink: (listener) => void ipcRenderer.on(LINK_CHANNEL, (_, link: string) => listener(link)),
+  onWarning: (listener) => void ipcRenderer.on(WARNING_CHANNEL, (_, text: string) => listener(text)),
   pathOfFile: (file) => webUtils.getPathForFile(file as File),
   chooseFolder: call('chooseFolder'),
   openLink: call('openLink'),
   showInFolder: call('showInFolder'),
   readClipboard: call('readClipboard'),
   writeClipboard: call('writeClipboard'),
+  desktopProblems: call('desktopProblems'),
+  showQuickLaunch: call('showQuickLaunch'),
+  hideQuickLaunch: call('hideQuickLaunch'),
+  showMainWindow: call('showMainWindow'),
+  installCli: call('installCli'),
+  checkForUpdates: call('checkForUpdates'),
 } satisfies DesktopBridge)

@@ -5,10 +5,11 @@ import { Trouble } from './app/ErrorBoundary'
 import { listenForCommands } from './commands/listen'
 import { desktop } from './desktop'
 import { connectLocalEngine } from './engine/connection'
+import { openLink } from './links/actions'
+import { SettingsDialog } from './settings/SettingsDialog'
 import { followTheme } from './settings/theme'
 import { loadTerminalFont } from './terminal/font'
-import { attempt } from './ui/overlays'
-import { showSessionById } from './workspace/actions'
+import { attempt, toast, useOverlays } from './ui/overlays'
 import { restoreWorkspace } from './workspace/persistence'
 
 const connected = connectLocalEngine()
@@ -20,7 +21,9 @@ for (const type of ['dragover', 'drop']) window.addEventListener(type, (event) =
 
 const root = createRoot(document.getElementById('root') as HTMLElement)
 const restored = connected.then(restoreWorkspace)
-desktop.onShowSession((id) => attempt(() => restored.then(() => showSessionById(id))))
+desktop.onLink((link) => attempt(() => restored.then(() => openLink(link))))
+// The settings dialog shows the same beside the setting.
+desktop.onWarning((text) => useOverlays.getState().dialog?.type !== SettingsDialog && toast(text, 'error'))
 Promise.all([restored, loadTerminalFont()]).then(
   () => root.render(<App />),
   (error: unknown) => root.render(<Trouble error={error} />),

@@ -10,11 +10,14 @@ export interface CommandSpec {
 
 const table = {
   'task.new': { title: 'New Task…', menu: 'File', key: 'N' },
+  'app.quickLaunch': { title: 'Quick Launch…', menu: 'File' },
   'project.add': { title: 'Add Project…', menu: 'File', key: 'O' },
   'project.settings': { title: 'Project Settings…', menu: 'File' },
   'project.remove': { title: 'Remove Project…', menu: 'File' },
   'app.demo': { title: 'Try a Demo', menu: 'File' },
   'app.settings': { title: 'Settings…', menu: 'File', key: ',', separated: true },
+  'app.installCli': { title: 'Install the muster Command', menu: 'File' },
+  'app.checkForUpdates': { title: 'Check for Updates', menu: 'File' },
 
   'terminal.copy': { title: 'Copy', key: 'C' },
   'terminal.paste': { title: 'Paste', key: 'V' },
@@ -43,6 +46,7 @@ const table = {
   'task.rename': { title: 'Rename Task…', menu: 'Task' },
   'task.pin': { title: 'Pin or Unpin Task', menu: 'Task' },
   'task.grid': { title: 'Add Task to Grid, or Remove It', menu: 'Task' },
+  'task.copyLink': { title: 'Copy Link to Task', menu: 'Task' },
   'task.setup': { title: 'Run Set-up Again', menu: 'Task' },
   'task.archive': { title: 'Archive Task…', menu: 'Task', separated: true },
   'task.restore': { title: 'Restore Task', menu: 'Task' },
@@ -52,6 +56,7 @@ const table = {
   'session.splitRight': { title: 'Split Right with a Shell', menu: 'Session', key: 'D' },
   'session.splitDown': { title: 'Split Down with a Shell', menu: 'Session', key: 'E' },
   'session.beside': { title: 'Show Another Task Beside…', menu: 'Session', key: 'S' },
+  'session.copyLink': { title: 'Copy Link to Session', menu: 'Session' },
   'session.interrupt': { title: 'Interrupt', menu: 'Session', separated: true },
   'session.stop': { title: 'Stop Session', menu: 'Session' },
   'session.resume': { title: 'Resume Session', menu: 'Session', key: 'R' },

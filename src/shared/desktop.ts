@@ -4,10 +4,27 @@ import type { CommandId } from './commands'
 export const PORT_CHANNEL = 'muster:port'
 export const CALL_CHANNEL = 'muster:call'
 export const COMMAND_CHANNEL = 'muster:command'
-export const SHOW_SESSION_CHANNEL = 'muster:show-session'
+export const LINK_CHANNEL = 'muster:link'
+export const WARNING_CHANNEL = 'muster:warning'
+
+export const APP_ID = 'io.github.muster.app'
+
+/** Why a setting does not have its effect on this desktop. */
+export type DesktopProblems = Partial<Record<'tray' | 'quickLaunchShortcut' | 'startAtLogin', string>>
+
+/** The calls that concern the app as a whole, whichever page makes them. */
+export interface AppCalls {
+  desktopProblems(): Promise<DesktopProblems>
+  showQuickLaunch(): Promise<void>
+  hideQuickLaunch(): Promise<void>
+  showMainWindow(): Promise<void>
+  /** These two resolve to a sentence for the user. */
+  installCli(): Promise<string>
+  checkForUpdates(): Promise<string>
+}
 
 /** The few things that a page cannot do and that are not the engine's business. */
-export interface DesktopCalls {
+export interface DesktopCalls extends AppCalls {
   chooseFolder(): Promise<string | undefined>
   openLink(url: string): Promise<void>
   showInFolder(path: string): Promise<void>
@@ -19,7 +36,8 @@ export interface DesktopBridge extends DesktopCalls {
   platform: string
   requestPort(): void
   onCommand(listener: (command: CommandId) => void): void
-  onShowSession(listener: (id: string) => void): void
+  onLink(listener: (link: string) => void): void
+  onWarning(listener: (text: string) => void): void
   pathOfFile(file: object): string
 }
 

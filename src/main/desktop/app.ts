@@ -1,75 +1,131 @@
+import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { isatty } from 'node:tty'
-import { app, dialog, nativeTheme } from 'electron'
-import type { EngineClient } from '@shared/client'
+import { app, dialog } from 'electron'
+import { APP_ID } from '@shared/desktop'
 import { messageOf } from '@shared/errors'
+import { isLink } from '@shared/links'
 import { Engine } from '../api/engine'
 import { connectInProcess } from '../api/in-process'
 import { createLog } from '../api/log'
-import { STOP_SIGNALS } from '../cli/runtime'
+import { ownCopy } from '../cli/own-copy'
 import { dataFolder } from '../store/home'
 import { serveBridge } from './bridge'
+import { installCli } from './cli-install'
+import { installationOf } from './installation'
+import type { Installation } from './installation'
+import { registerLinks } from './link-registration'
+import { AT_LOGIN, wasStartedAtLogin } from './login-item'
 import { installMenu } from './menu'
 import { notifyOfSessions } from './notifications'
+import { Presence } from './presence'
+import { QuickLaunch } from './quick-launch'
+import { routeQuits } from './quit-events'
+import { Quitting } from './quitting'
+import { Roster } from './roster'
+import { runThrough } from './run-program'
+import { checkForUpdates, watchForUpdates } from './updates'
 import { MainWindow } from './window'
 
 const SHUTDOWN_TIMEOUT_MS = 10_000
+const QUICK_LAUNCH = '--quick-launch'
 
-async function followTheme(client: EngineClient): Promise<void> {
-  const apply = async (): Promise<void> => {
-    nativeTheme.themeSource = (await client.call('settings.get', {})).settings.theme
-  }
-  client.on('event', ({ type }) => void (type === 'settings.updated' && apply()))
-  await apply()
-}
+/** Acts on the arguments of a start, whether this app's own or a later one's. */
+type Open = (argv: string[]) => void
 
-function quitThrough(engine: Engine, window: MainWindow): void {
-  app.on('before-quit', (event) => {
-    event.preventDefault()
-    window.hide()
-    void engine.shutDown(SHUTDOWN_TIMEOUT_MS).then((isComplete) => app.exit(isComplete ? 0 : 1))
+const thisInstallation = (): Installation =>
+  installationOf(ownCopy(), {
+    platform: process.platform,
+    env: process.env,
+    userHome: homedir(),
+    executable: process.execPath,
+    hasSandbox: !app.commandLine.hasSwitch('no-sandbox'),
   })
-  // Handlers set before `ready` would never run.
-  for (const signal of STOP_SIGNALS) process.on(signal, () => app.quit())
-  app.on('window-all-closed', () => {
-    if (process.platform !== 'darwin') app.quit()
-  })
-}
 
-async function run(home: string, scripts: string): Promise<void> {
+async function run(home: string, scripts: string): Promise<Open> {
   const log = createLog(process.stderr)
   // Running agents are worth more than a tidy crash, and Electron's error box would block the engine.
   process.on('uncaughtException', (error) => log(`Unexpected error: ${error.stack}`))
   const engine = new Engine({ home, scripts, log, owner: 'the Muster app', startedFromTerminal: isatty(2) })
-  const window = new MainWindow(scripts, home)
-  quitThrough(engine, window)
-  serveBridge(engine)
-  installMenu((command) => window.run(command))
   const client = connectInProcess(engine)
-  notifyOfSessions(client, (id) => window.showSession(id))
-  await Promise.all([client.call('events.subscribe', {}), followTheme(client)])
+  const installation = thisInstallation()
+  const roster = new Roster()
+  const quickLaunch = new QuickLaunch(scripts)
+  const window: MainWindow = new MainWindow(scripts, home, async () => {
+    if (await presence.isReachable()) window.close()
+    else await quitting.request(() => window.minimise())
+  })
+  const presence = new Presence({ client, installation, roster, window, quickLaunch })
+  const quitting = new Quitting({
+    members: () => roster.members(),
+    ask: (question) => window.ask(question),
+    shutDown() {
+      void engine.shutDown(SHUTDOWN_TIMEOUT_MS).then((isComplete) => app.exit(isComplete ? 0 : 1))
+      window.retire()
+      quickLaunch.hide()
+      presence.leave()
+    },
+  })
 
-  window.show()
+  routeQuits(quitting)
+  serveBridge(engine, {
+    desktopProblems: () => presence.currentProblems(),
+    showQuickLaunch: async () => quickLaunch.show(),
+    hideQuickLaunch: async () => quickLaunch.hide(),
+    showMainWindow: async () => window.show(),
+    installCli: () => installCli(client),
+    checkForUpdates,
+  })
+  installMenu((command) => (command === 'app.quickLaunch' ? quickLaunch.show() : window.run(command)))
+  notifyOfSessions(client, (id) => window.showSession(id))
+  await Promise.all([client.call('events.subscribe', {}), roster.follow(client), presence.apply()])
+
   // It fails only while Muster is quitting.
   client.call('sessions.restore', {}).catch(() => undefined)
-  app.on('second-instance', () => window.show())
-  app.on('activate', () => window.show())
+  watchForUpdates(log)
+  registerLinks(installation, app, runThrough(client)).catch((error: unknown) =>
+    log(`muster:// links are not registered. ${messageOf(error)}`),
+  )
+
+  return (argv) => {
+    if (quitting.hasBegun) return
+    const link = argv.find(isLink)
+    if (link) return window.openLink(link)
+    if (!argv.includes(AT_LOGIN) && !argv.includes(QUICK_LAUNCH)) return window.show()
+    if (argv.includes(QUICK_LAUNCH)) quickLaunch.show()
+    if (!window.isOpen)
+      void presence.becomesReachable().then((isReachable) => isReachable || window.showInBackground())
+  }
 }
 
 export function startDesktop(scripts: string): void {
   const home = dataFolder(process.env, process.platform)
   // Chromium's files and its single-instance lock then belong to this data folder.
   app.setPath('userData', join(home, 'desktop'))
-  // Windows shows notifications only for an app that has named itself.
-  if (process.platform === 'win32') app.setAppUserModelId(process.execPath)
+  // Windows shows notifications only for an app that has named itself, as its Start menu shortcut does.
+  if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? APP_ID : process.execPath)
   if (!app.requestSingleInstanceLock()) return app.exit(0)
 
-  app
+  const started = app
     .whenReady()
-    .then(() => run(home, scripts))
+    .then(async () => {
+      const open = await run(home, scripts)
+      open(
+        wasStartedAtLogin(process.platform, process.argv, app) ? [...process.argv, AT_LOGIN] : process.argv,
+      )
+      app.on('activate', () => open([]))
+      return open
+    })
     .catch((error: unknown) => {
       console.error(`muster: ${messageOf(error)}`)
       dialog.showErrorBox('Muster could not start', messageOf(error))
       app.exit(1)
     })
+
+  // Both can come before the app is ready, and macOS delivers the link of a cold start that way.
+  app.on('second-instance', (_, argv) => void started.then((open) => open?.(argv)))
+  app.on('open-url', (event, url) => {
+    event.preventDefault()
+    void started.then((open) => open?.([url]))
+  })
 }

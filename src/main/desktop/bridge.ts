@@ -1,13 +1,14 @@
 import { BrowserWindow, MessageChannelMain, clipboard, dialog, ipcMain, shell } from 'electron'
 import type { WebContents } from 'electron'
 import { CALL_CHANNEL, PORT_CHANNEL, isOpenableLink } from '@shared/desktop'
-import type { DesktopCalls } from '@shared/desktop'
+import type { AppCalls, DesktopCalls } from '@shared/desktop'
 import type { Connection } from '../api/connection'
 import type { Engine } from '../api/engine'
 import { servePort } from '../api/port-transport'
 
-function desktopCalls(page: WebContents): DesktopCalls {
+function desktopCalls(page: WebContents, appCalls: AppCalls): DesktopCalls {
   return {
+    ...appCalls,
     async chooseFolder() {
       const window = BrowserWindow.fromWebContents(page)
       if (!window) return undefined
@@ -24,7 +25,7 @@ function desktopCalls(page: WebContents): DesktopCalls {
 }
 
 /** Answers the preload script: a port to the engine, and the desktop calls. */
-export function serveBridge(engine: Engine): void {
+export function serveBridge(engine: Engine, appCalls: AppCalls): void {
   const connections = new WeakMap<WebContents, Connection>()
 
   ipcMain.on(PORT_CHANNEL, ({ sender }) => {
@@ -36,7 +37,7 @@ export function serveBridge(engine: Engine): void {
   })
 
   ipcMain.handle(CALL_CHANNEL, ({ sender }, name: unknown, argument: unknown = '') => {
-    const calls = desktopCalls(sender)
+    const calls = desktopCalls(sender, appCalls)
     if (typeof name !== 'string' || !Object.hasOwn(calls, name) || typeof argument !== 'string') {
       throw new Error('That is not a desktop call.')
     }

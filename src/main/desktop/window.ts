@@ -1,11 +1,12 @@
 import { join } from 'node:path'
-import { BrowserWindow, app, dialog, nativeTheme, screen } from 'electron'
-import type { Rectangle } from 'electron'
+import { app, dialog, screen } from 'electron'
+import type { BrowserWindow, MessageBoxOptions, Rectangle } from 'electron'
 import { z } from 'zod'
 import type { CommandId } from '@shared/commands'
-import { COMMAND_CHANNEL, SHOW_SESSION_CHANNEL } from '@shared/desktop'
-import { TERMINAL_THEMES } from '@shared/terminal-themes'
+import { COMMAND_CHANNEL, LINK_CHANNEL, WARNING_CHANNEL } from '@shared/desktop'
+import { sessionLink } from '@shared/links'
 import { readJson, replaceFile } from '../store/files'
+import { openPage } from './page'
 
 /** A page that crashes more often than this is not reloaded without asking. */
 const CRASHES_A_MINUTE = 5
@@ -26,33 +27,49 @@ function isOnScreen(bounds: Rectangle): boolean {
 export class MainWindow {
   private window: BrowserWindow | undefined
   private crashTimes: number[] = []
+  private warnings: string[] = []
+  private mayClose = false
+  private isRetired = false
   private readonly boundsFile: string
 
   constructor(
     private readonly scripts: string,
     home: string,
+    /** Decides what the close button does. */
+    private readonly onClose: () => Promise<void>,
   ) {
     this.boundsFile = join(home, 'desktop', 'window.json')
   }
 
+  get isOpen(): boolean {
+    return this.window !== undefined
+  }
+
   show(): void {
-    if (!this.window) return void (this.window = this.create())
+    if (this.isRetired) return
+    if (!this.window) return this.create(true)
     if (this.window.isMinimized()) this.window.restore()
     this.window.show()
   }
 
-  showSession(id: string): void {
-    this.show()
-    const page = this.window?.webContents
-    const send = (): void => page?.send(SHOW_SESSION_CHANNEL, id)
-    if (page?.isLoading()) page.once('did-finish-load', send)
-    else send()
+  /** Opens it without taking the keyboard. */
+  showInBackground(): void {
+    if (!this.window && !this.isRetired) this.create(false)
   }
 
-  hide(): void {
-    if (!this.window) return
-    this.saveBounds(this.window)
-    this.window.hide()
+  openLink(link: string): void {
+    this.show()
+    this.send(LINK_CHANNEL, link)
+  }
+
+  showSession(id: string): void {
+    this.openLink(sessionLink(id))
+  }
+
+  /** A closed window is told when it next opens. */
+  warn(text: string): void {
+    if (this.window) this.send(WARNING_CHANNEL, text)
+    else this.warnings.push(text)
   }
 
   run(command: CommandId): void {
@@ -62,35 +79,62 @@ export class MainWindow {
     else this.show()
   }
 
-  private create(): BrowserWindow {
+  /** On macOS a message box without a window would block the engine. */
+  async ask(question: MessageBoxOptions): Promise<number> {
+    if (this.window || process.platform === 'darwin') this.show()
+    const asked = this.window ? dialog.showMessageBox(this.window, question) : dialog.showMessageBox(question)
+    return (await asked).response
+  }
+
+  minimise(): void {
+    this.window?.minimize()
+  }
+
+  close(): void {
+    // Not `destroy`, which would give the page no time to save its draft.
+    this.mayClose = true
+    this.window?.close()
+  }
+
+  /** Hides it for good, while the engine shuts down. */
+  retire(): void {
+    this.isRetired = true
+    if (!this.window) return
+    this.saveBounds(this.window)
+    this.window.hide()
+  }
+
+  private send(channel: string, text: string): void {
+    const page = this.window?.webContents
+    if (page?.isLoading()) page.once('did-stop-loading', () => page.send(channel, text))
+    else page?.send(channel, text)
+  }
+
+  private create(takesFocus: boolean): void {
     const saved = boundsSchema.safeParse(readJson(this.boundsFile)).data
-    const window = new BrowserWindow({
+    const window = openPage(this.scripts, 'index.html', {
       ...(saved && isOnScreen(saved) ? saved : { width: 1360, height: 860 }),
       minWidth: 640,
       minHeight: 420,
       title: 'Muster',
-      backgroundColor: TERMINAL_THEMES[nativeTheme.shouldUseDarkColors ? 'dark' : 'light'].background,
+      show: takesFocus,
       titleBarStyle: process.platform === 'darwin' ? 'hiddenInset' : 'default',
-      webPreferences: {
-        preload: join(this.scripts, '..', 'preload', 'index.cjs'),
-        sandbox: true,
-        contextIsolation: true,
-        spellcheck: false,
-      },
     })
-    const page = window.webContents
-    page.setWindowOpenHandler(() => ({ action: 'deny' }))
-    page.on('will-navigate', (event) => event.url !== page.getURL() && event.preventDefault())
-    page.session.setPermissionRequestHandler((_page, _permission, answer) => answer(false))
-    page.on('render-process-gone', (_, { reason }) => void (reason !== 'clean-exit' && this.recover(window)))
-    window.on('close', () => this.saveBounds(window))
+    this.window = window
+    this.mayClose = false
+    if (!takesFocus) window.showInactive()
+    window.webContents.on(
+      'render-process-gone',
+      (_, { reason }) => void (reason !== 'clean-exit' && this.recover(window)),
+    )
+    window.on('close', (event) => {
+      if (this.mayClose || this.isRetired) return
+      event.preventDefault()
+      this.saveBounds(window)
+      void this.onClose()
+    })
     window.on('closed', () => (this.window = undefined))
-
-    const developmentServer = !app.isPackaged && process.env.ELECTRON_RENDERER_URL
-    void (developmentServer
-      ? window.loadURL(developmentServer)
-      : window.loadFile(join(this.scripts, '..', 'renderer', 'index.html')))
-    return window
+    for (const text of this.warnings.splice(0)) this.warn(text)
   }
 
   private async recover(window: BrowserWindow): Promise<void> {

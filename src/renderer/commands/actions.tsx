@@ -1,8 +1,11 @@
 import type { CommandId } from '@shared/commands'
+import { sessionLink, taskLink } from '@shared/links'
 import type { Project, Session, Task } from '@shared/model'
+import { desktop } from '../desktop'
 import { engineOf } from '../engine/connection'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
+import { copyLink } from '../links/copy'
 import { NewTaskDialog } from '../new-task/NewTaskDialog'
 import { useDraft } from '../new-task/draft'
 import { Palette } from '../palette/Palette'
@@ -19,7 +22,7 @@ import { isAtWork } from '../state/describe'
 import * as tasks from '../tasks/actions'
 import { panes } from '../terminal/panes'
 import type { PaneControls } from '../terminal/panes'
-import { openDialog } from '../ui/overlays'
+import { openDialog, toast } from '../ui/overlays'
 import * as workspace from '../workspace/actions'
 import type { Zone } from '../workspace/layout'
 import { focusedSession, focusedTask, useWorkspace } from '../workspace/store'
@@ -72,11 +75,14 @@ const hasProjects = (): boolean => Object.keys(useEngine.getState().projects).le
 
 export const ACTIONS: Record<CommandId, Resolver> = {
   'task.new': always(() => openDialog(hasProjects() ? <NewTaskDialog /> : <AddProjectDialog />)),
+  'app.quickLaunch': always(() => desktop.showQuickLaunch()),
   'project.add': always(() => openDialog(<AddProjectDialog />)),
   'project.settings': given(focusedProject, openProjectSettings),
   'project.remove': given(focusedProject, removeProject),
   'app.demo': always(startDemo),
   'app.settings': always(() => openDialog(<SettingsDialog />)),
+  'app.installCli': always(async () => toast(await desktop.installCli())),
+  'app.checkForUpdates': always(async () => toast(await desktop.checkForUpdates())),
   'app.palette': always(() => openDialog(<Palette key="everything" />)),
 
   'terminal.copy': given(focusedPane, (pane) => pane.copy()),
@@ -110,6 +116,7 @@ export const ACTIONS: Record<CommandId, Resolver> = {
   'task.rename': given(focusedTask, tasks.renameTask),
   'task.pin': given(activeTask, tasks.togglePin),
   'task.grid': given(activeTask, ({ id }) => workspace.toggleInGrid(id)),
+  'task.copyLink': given(focusedTask, ({ id }) => copyLink(taskLink(id))),
   'task.setup': given(
     taskThat(({ worktree, archived }) => worktree && !archived),
     tasks.runSetup,
@@ -125,6 +132,7 @@ export const ACTIONS: Record<CommandId, Resolver> = {
   'session.splitRight': newShell('right'),
   'session.splitDown': newShell('bottom'),
   'session.beside': given(focusedSession, () => openDialog(<Palette key="beside" isChoosingNeighbour />)),
+  'session.copyLink': given(focusedSession, ({ id }) => copyLink(sessionLink(id))),
   'session.interrupt': given(
     sessionThat((session) => isAtWork(session) || session.state === 'unknown'),
     (session) => engineOf(session).call('sessions.interrupt', { id: session.id }),

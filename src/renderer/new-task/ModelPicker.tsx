@@ -1,5 +1,5 @@
 import { Cpu } from 'lucide-react'
-import type { ReactElement } from 'react'
+import type { ReactElement, RefObject } from 'react'
 import type { Project } from '@shared/model'
 import { engineOf } from '../engine/connection'
 import type { Launcher } from '../engine/launchers'
@@ -14,6 +14,7 @@ interface Props {
   /** Empty for the agent's own default. */
   model: string
   onChange: (model: string) => void
+  focusAfter?: RefObject<HTMLElement | null>
 }
 
 /** Offers the probed models as they arrive. A task can start before they do. */
@@ -22,6 +23,7 @@ export function ModelPicker({
   launcher: { id, provider, params },
   model,
   onChange,
+  focusAfter,
 }: Props): ReactElement {
   const { value, error } = useLoaded(`${project.id} ${id}`, () =>
     engineOf(project).call('providers.probe', {
@@ -49,6 +51,7 @@ export function ModelPicker({
       freeText="as typed"
       footnote={provider.canProbe ? footnote : 'Type the name of a model.'}
       onChange={onChange}
+      focusAfter={focusAfter}
     />
   )
 }

@@ -1,205 +1,26 @@
-import { Bot, CornerDownLeft, Folder } from 'lucide-react'
-import { useRef, useState } from 'react'
-import type { KeyboardEvent, ReactElement } from 'react'
-import { split } from 'shlex'
-import { LIMITS } from '@shared/limits'
-import type { Project } from '@shared/model'
-import type { ProjectConfigFile } from '@shared/project-config'
-import { desktop } from '../desktop'
-import { engineOf } from '../engine/connection'
-import { useLaunchers } from '../engine/launchers'
-import type { Launcher } from '../engine/launchers'
-import { shortPath } from '../engine/selectors'
+import type { ReactElement } from 'react'
+import type { Session } from '@shared/model'
 import { useEngine } from '../engine/store'
-import type { Held } from '../engine/store'
-import { ConfigSummary } from '../projects/ConfigSummary'
-import { Button } from '../ui/Button'
-import { Dialog, DialogFooter } from '../ui/Dialog'
-import { Notice } from '../ui/Notice'
-import { Picker } from '../ui/Picker'
-import type { Choice } from '../ui/Picker'
-import { closeDialog, toast } from '../ui/overlays'
-import { useAction } from '../ui/use-action'
-import { focusSession, startSession } from '../workspace/actions'
-import { ModelPicker } from './ModelPicker'
-import { NEW_BRANCH, PlacePickers, placeParams } from './PlacePickers'
+import { Dialog } from '../ui/Dialog'
+import { closeDialog } from '../ui/overlays'
+import { focusSession, showSession } from '../workspace/actions'
+import { TaskForm } from './TaskForm'
 import { updateDraft, useDraft } from './draft'
 
-function agentChoice({ id, name, provider, params }: Launcher): Choice {
-  const note = params.profile ? provider.name : provider.version
-  return {
-    value: id,
-    label: name,
-    note: provider.installed ? note : 'not installed',
-    isDisabled: !provider.installed,
-  }
-}
-
-function Form({ project, projects }: { project: Held<Project>; projects: Project[] }): ReactElement {
-  const draft = useDraft()
-  const launchers = useLaunchers(project.host).filter(
-    ({ provider }) => provider.installed || !provider.isUntested,
-  )
-  const usable = launchers.filter(({ provider }) => provider.installed)
-  const launcher = usable.find(({ id }) => id === draft.launcher) ?? usable[0]
-  const kind = launcher?.provider.kind
-  const model = (kind === 'agent' && draft.models[launcher?.id ?? '']) || ''
-  const [title, setTitle] = useState('')
-  const [place, setPlace] = useState(NEW_BRANCH)
-  const [untrusted, setUntrusted] = useState<ProjectConfigFile>()
-  const { run, isRunning, error } = useAction()
-  /** If the agent fails to start, trying again uses the task that was already made. */
-  const made = useRef<{ recipe: string; taskId: string }>(undefined)
-
-  /** Resolves to false when the user has to look at `muster.json` first. */
-  async function settleTrust(answer?: 'trust' | 'skip'): Promise<boolean> {
-    const engine = engineOf(project)
-    if (answer === 'skip' || !project.isGit || place.kind === 'folder' || place.kind === 'worktree')
-      return true
-    const file = await engine.call('projects.config', { id: project.id })
-    if (answer === 'trust' && untrusted?.digest === file.digest)
-      return (await engine.call('projects.trust', { id: project.id, digest: file.digest })).isTrusted
-    setUntrusted(file.isTrusted ? undefined : file)
-    return file.isTrusted
-  }
-
-  async function start(answer?: 'trust' | 'skip'): Promise<void> {
-    const engine = engineOf(project)
-    const prompt = draft.prompt.trim()
-    const command = kind === 'custom' ? split(draft.command) : undefined
-    if (!launcher) throw new Error('Muster is still looking for your agents. Try again in a moment.')
-    if (command?.length === 0) throw new Error('Enter the command to run.')
-    const where = { projectId: project.id, title, ...placeParams(project, place) }
-    if (!(await settleTrust(answer))) return
-
-    const recipe = JSON.stringify(where)
-    if (made.current?.recipe !== recipe)
-      made.current = { recipe, taskId: (await engine.call('tasks.create', { ...where, prompt })).task.id }
-    const { taskId } = made.current
-    const { takesNoPrompt } = launcher.provider
-    if (answer === 'skip') await engine.call('tasks.setup', { id: taskId, skip: true })
-    await startSession(taskId, {
-      ...launcher.params,
-      command,
-      model: model || undefined,
-      prompt: kind === 'shell' || takesNoPrompt ? undefined : prompt,
-    })
-    if (prompt && takesNoPrompt) {
-      await desktop.writeClipboard(prompt)
-      toast(`${launcher.name} cannot start with a prompt, so yours is on the clipboard.`)
-    }
-    const setup = useEngine.getState().tasks[taskId]?.setup
-    if (setup?.sessionId && setup.state !== 'done' && kind !== 'shell') focusSession(setup.sessionId)
-    updateDraft({ prompt: '', projectId: project.id, launcher: launcher.id })
-    closeDialog()
-  }
-
-  // Enter never trusts anything: that takes the button.
-  function startOnEnter(event: KeyboardEvent): void {
-    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
-    event.preventDefault()
-    run(start)
-  }
-
-  function chooseProject(projectId: string): void {
-    updateDraft({ projectId })
-    setPlace(NEW_BRANCH)
-    setUntrusted(undefined)
-  }
-
-  return (
-    <>
-      <div className="flex min-h-0 flex-col gap-2 overflow-y-auto px-5 pt-4 pb-4">
-        <input
-          aria-label="Title"
-          placeholder="New task"
-          maxLength={LIMITS.titleLength}
-          className="text-base font-semibold outline-none placeholder:text-soft"
-          value={title}
-          onChange={({ target }) => setTitle(target.value)}
-          onKeyDown={startOnEnter}
-        />
-        <textarea
-          aria-label="Prompt"
-          autoFocus
-          placeholder={kind === 'shell' ? 'What is this task about?' : 'What should the agent do?'}
-          className="field-sizing-content max-h-72 min-h-28 shrink-0 resize-none text-base outline-none"
-          value={draft.prompt}
-          onChange={({ target }) => updateDraft({ prompt: target.value })}
-          onKeyDown={startOnEnter}
-        />
-        {kind === 'custom' && (
-          <input
-            aria-label="Command"
-            placeholder="Command to run; the prompt becomes its last argument"
-            className="field shrink-0 font-mono text-xs"
-            value={draft.command}
-            onChange={({ target }) => updateDraft({ command: target.value })}
-            onKeyDown={startOnEnter}
-          />
-        )}
-        <div className="flex flex-wrap gap-1.5">
-          <Picker
-            label="Agent"
-            icon={<Bot />}
-            value={launcher?.id}
-            choices={launchers.map(agentChoice)}
-            onChange={(id) => updateDraft({ launcher: id })}
-          />
-          {launcher && kind === 'agent' && (
-            <ModelPicker
-              project={project}
-              launcher={launcher}
-              model={model}
-              onChange={(chosen) => updateDraft({ models: { ...draft.models, [launcher.id]: chosen } })}
-            />
-          )}
-          <Picker
-            label="Project"
-            icon={<Folder />}
-            value={project.id}
-            onChange={chooseProject}
-            choices={projects.map(({ id, name, path }) => ({
-              value: id,
-              label: name,
-              note: shortPath(path),
-            }))}
-          />
-          <PlacePickers project={project} place={place} onChange={setPlace} />
-        </div>
-        {untrusted && (
-          <>
-            <Notice kind="warning" className="mt-1">
-              This project’s muster.json is new or has changed. Its commands run with your permissions.
-            </Notice>
-            <ConfigSummary config={untrusted.config} />
-          </>
-        )}
-        {error && <Notice kind="error">{error}</Notice>}
-      </div>
-      <DialogFooter>
-        <p className="mr-auto text-xs text-faint">
-          {project.isGit
-            ? 'Shift+Enter adds a line'
-            : 'Not a git repository, so the task works in the folder itself'}
-        </p>
-        {untrusted && <Button onClick={() => run(() => start('skip'))}>Start without set-up</Button>}
-        <Button look="primary" aria-busy={isRunning} onClick={() => run(() => start(untrusted && 'trust'))}>
-          {isRunning ? 'Starting…' : untrusted ? 'Trust and start' : 'Start task'}
-          {!untrusted && <CornerDownLeft />}
-        </Button>
-      </DialogFooter>
-    </>
-  )
+/** An agent waits for its task's set-up, so that is what there is to watch. */
+export function showStarted(session: Session): void {
+  showSession(session)
+  const setup = useEngine.getState().tasks[session.taskId ?? '']?.setup
+  if (setup?.sessionId && setup.state !== 'done' && session.provider !== 'shell')
+    focusSession(setup.sessionId)
+  closeDialog()
 }
 
 export function NewTaskDialog(): ReactElement {
-  const projects = useEngine((state) => state.projects)
-  const projectId = useDraft((draft) => draft.projectId)
-  const project = projects[projectId ?? ''] ?? Object.values(projects)[0]
+  const draft = useDraft()
   return (
     <Dialog title="New task" isTitleHidden className="w-180">
-      {project && <Form project={project} projects={Object.values(projects)} />}
+      <TaskForm draft={draft} onChange={updateDraft} onStarted={showStarted} />
     </Dialog>
   )
 }

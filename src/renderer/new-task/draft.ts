@@ -1,6 +1,7 @@
 import { create } from 'zustand'
+import { persist } from '../engine/persist'
 
-/** What the new-task dialog holds. It outlives the dialog and the window, so a prompt is never lost. */
+/** What the new-task form holds. It outlives the form and the window, so a prompt is never lost. */
 export interface Draft {
   prompt: string
   command: string
@@ -12,3 +13,16 @@ export interface Draft {
 
 export const useDraft = create<Draft>(() => ({ prompt: '', command: '', models: {} }))
 export const updateDraft = (changes: Partial<Draft>): void => useDraft.setState(changes)
+
+/** Each window has a prompt of its own, and all share the last project and agent. */
+export async function restoreDraft(owner: 'window' | 'quick-launch'): Promise<void> {
+  await Promise.all([
+    persist(`${owner}.draft`, useDraft, ({ prompt }) => ({ prompt })),
+    persist('new-task.choices', useDraft, ({ command, projectId, launcher, models }) => ({
+      command,
+      projectId,
+      launcher,
+      models,
+    })),
+  ])
+}

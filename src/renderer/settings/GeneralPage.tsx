@@ -1,7 +1,7 @@
 import { ToggleGroup } from 'radix-ui'
 import type { ReactElement } from 'react'
 import type { Settings } from '@shared/settings'
-import { localHost } from '../engine/selectors'
+import { localHost, useSetting } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { attempt } from '../ui/overlays'
 import { saveSettings } from './actions'
@@ -34,8 +34,24 @@ export function TextSetting({ name, label, help, placeholder }: TextSettingProps
   )
 }
 
+interface ToggleSettingProps {
+  name: KeysOf<boolean>
+  label: string
+  help: string
+  problem?: string
+}
+
+export function ToggleSetting({ name, ...row }: ToggleSettingProps): ReactElement {
+  const isOn = useSetting(name)
+  return (
+    <Row {...row}>
+      <Toggle label={row.label} isOn={isOn} onSave={(next) => saveSettings({ [name]: next })} />
+    </Row>
+  )
+}
+
 export function GeneralPage(): ReactElement {
-  const { theme, gpu, notifications } = useEngine((state) => localHost(state).settingsFile.settings)
+  const theme = useSetting('theme')
   return (
     <>
       <Row label="Theme">
@@ -53,19 +69,15 @@ export function GeneralPage(): ReactElement {
           ))}
         </ToggleGroup.Root>
       </Row>
-      <Row label="Notifications" help="When a session out of view needs you, finishes or fails.">
-        <Toggle
-          label="Notifications"
-          isOn={notifications}
-          onSave={(isOn) => saveSettings({ notifications: isOn })}
-        />
-      </Row>
+      <ToggleSetting
+        name="notifications"
+        label="Notifications"
+        help="When a session out of view needs you, finishes or fails."
+      />
       <TextSetting name="fontSize" label="Terminal text size" />
       <TextSetting name="fontFamily" label="Terminal font" placeholder="JetBrains Mono" />
       <TextSetting name="scrollback" label="Scrollback" help="Lines kept for each new terminal." />
-      <Row label="Draw with the GPU" help="Uses WebGL where it is available.">
-        <Toggle label="Draw with the GPU" isOn={gpu} onSave={(isOn) => saveSettings({ gpu: isOn })} />
-      </Row>
+      <ToggleSetting name="gpu" label="Draw with the GPU" help="Uses WebGL where it is available." />
       <TextSetting name="shell" label="Shell" placeholder="Your login shell" />
       <TextSetting name="worktreeRoot" label="Worktree folder" help="New tasks get a folder in here." />
       <TextSetting name="branchPrefix" label="Branch prefix" />

@@ -2,6 +2,7 @@ import type { ReactElement } from 'react'
 import { localHost, shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { PagedDialog } from '../ui/PagedDialog'
+import { DesktopPage } from './DesktopPage'
 import { GeneralPage } from './GeneralPage'
 import { ProcessesPage } from './ProcessesPage'
 import { ProfilesPage } from './ProfilesPage'
@@ -14,6 +15,7 @@ export function SettingsDialog({ page }: { page?: string }): ReactElement {
       title="Settings"
       pages={{
         General: <GeneralPage />,
+        Desktop: <DesktopPage />,
         Providers: <ProvidersPage />,
         Profiles: <ProfilesPage />,
         Processes: <ProcessesPage />,

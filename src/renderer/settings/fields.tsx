@@ -7,10 +7,13 @@ import { attempt } from '../ui/overlays'
 export function Row({
   label,
   help,
+  problem,
   children,
 }: {
   label: string
   help?: ReactNode
+  /** Why the setting has no effect. */
+  problem?: string
   children: ReactNode
 }): ReactElement {
   return (
@@ -18,6 +21,11 @@ export function Row({
       <div className="min-w-0 flex-1">
         <p className="font-medium">{label}</p>
         {help && <p className="mt-0.5 text-xs text-faint">{help}</p>}
+        {problem && (
+          <p role="alert" className="mt-1 text-xs wrap-anywhere text-warn">
+            {problem}
+          </p>
+        )}
       </div>
       <div className="flex w-60 shrink-0 justify-end">{children}</div>
     </div>

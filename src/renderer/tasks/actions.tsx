@@ -1,9 +1,11 @@
+import { sessionLink, taskLink } from '@shared/links'
 import type { Task } from '@shared/model'
 import { desktop } from '../desktop'
 import { engineOf } from '../engine/connection'
 import { shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
+import { copyLink } from '../links/copy'
 import { whenTrusted } from '../projects/TrustDialog'
 import { FolderDialog } from '../ui/FolderDialog'
 import type { MenuEntry } from '../ui/Menu'
@@ -51,15 +53,17 @@ export function taskMenu(id: string): MenuEntry[] {
   const { current, grid } = useWorkspace.getState()
   const task = tasks[id]
   const path = task?.path ?? sessions[id]?.cwd ?? ''
+  const link: MenuEntry = { label: 'Copy Link', run: () => copyLink(task ? taskLink(id) : sessionLink(id)) }
   const common: MenuEntry[] = [
     { label: 'Show Beside', isDisabled: !current || current === id, run: () => showBeside(id) },
     { label: 'New Shell', run: () => startSession(id, { provider: 'shell' }) },
+    link,
     { label: 'Copy Path', run: () => desktop.writeClipboard(path) },
     { label: 'Show Folder', run: () => desktop.showInFolder(path) },
   ]
   if (!task) return common
   const deletion: MenuEntry = { label: 'Delete…', run: () => deleteTask(task) }
-  if (task.archived) return [{ label: 'Restore', run: () => restoreTask(task) }, deletion]
+  if (task.archived) return [{ label: 'Restore', run: () => restoreTask(task) }, link, deletion]
   return [
     ...common,
     'separator',

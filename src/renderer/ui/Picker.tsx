@@ -2,7 +2,7 @@ import { Command } from 'cmdk'
 import { Check, ChevronDown } from 'lucide-react'
 import { Popover } from 'radix-ui'
 import { useState } from 'react'
-import type { ReactElement, ReactNode } from 'react'
+import type { ReactElement, ReactNode, RefObject } from 'react'
 import { search } from './search'
 
 const MOST_SHOWN = 100
@@ -25,6 +25,8 @@ interface Props {
   freeText?: string
   footnote?: string
   onChange: (value: string) => void
+  /** Takes the keyboard when the list closes, in place of the chip. */
+  focusAfter?: RefObject<HTMLElement | null>
 }
 
 /** A chip that opens a list which can be searched. */
@@ -37,6 +39,7 @@ export function Picker({
   freeText,
   footnote,
   onChange,
+  focusAfter,
 }: Props): ReactElement {
   const [query, setQuery] = useState<string>()
   const typed = query?.trim() ?? ''
@@ -66,14 +69,19 @@ export function Picker({
           align="start"
           sideOffset={4}
           collisionPadding={8}
-          className="floating w-80"
+          onCloseAutoFocus={(event) => {
+            if (!focusAfter) return
+            event.preventDefault()
+            focusAfter.current?.focus()
+          }}
+          className="floating flex max-h-(--radix-popover-content-available-height) w-80 flex-col"
         >
-          <Command shouldFilter={false} loop label={label}>
+          <Command shouldFilter={false} loop label={label} className="flex min-h-0 flex-col">
             <Command.Input
               value={query}
               onValueChange={setQuery}
               placeholder={`${label}…`}
-              className="h-9 w-full border-b px-3 outline-none"
+              className="h-9 w-full shrink-0 border-b px-3 outline-none"
             />
             <Command.List className="max-h-64 overflow-y-auto p-1">
               <Command.Empty className="p-2 text-faint">Nothing matches.</Command.Empty>

@@ -53,6 +53,8 @@ function Tab({
     move('Move to a Split on the Right', 'right'),
     move('Move to a Split Below', 'bottom'),
     'separator',
+    commandEntry('session.copyLink'),
+    'separator',
     ...(['session.interrupt', 'session.stop', 'session.resume', 'session.close'] as const).map(commandEntry),
   ]
 

@@ -71,12 +71,6 @@ export function showSession(session: Session): void {
   focusSession(session.id)
 }
 
-export function showSessionById(id: string): void {
-  const session = useEngine.getState().sessions[id]
-  if (session) showSession(session)
-  else toast('That session has been closed.')
-}
-
 export function placeSession(id: string, target: Target): void {
   showView('task')
   changeLayout((layout) => placeTab(layout, id, target))

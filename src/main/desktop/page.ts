@@ -1,0 +1,32 @@
+import { join } from 'node:path'
+import { BrowserWindow, app, nativeTheme } from 'electron'
+import type { BrowserWindowConstructorOptions } from 'electron'
+import { TERMINAL_THEMES } from '@shared/terminal-themes'
+
+/** A window that shows one of the renderer's pages, sandboxed and unable to navigate. */
+export function openPage(
+  scripts: string,
+  file: string,
+  options: BrowserWindowConstructorOptions,
+): BrowserWindow {
+  const window = new BrowserWindow({
+    ...options,
+    backgroundColor: TERMINAL_THEMES[nativeTheme.shouldUseDarkColors ? 'dark' : 'light'].background,
+    webPreferences: {
+      preload: join(scripts, '..', 'preload', 'index.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      spellcheck: false,
+    },
+  })
+  const page = window.webContents
+  page.setWindowOpenHandler(() => ({ action: 'deny' }))
+  page.on('will-navigate', (event) => event.url !== page.getURL() && event.preventDefault())
+  page.session.setPermissionRequestHandler((_page, _permission, answer) => answer(false))
+
+  const developmentServer = !app.isPackaged && process.env.ELECTRON_RENDERER_URL
+  void (developmentServer
+    ? window.loadURL(`${developmentServer}/${file}`)
+    : window.loadFile(join(scripts, '..', 'renderer', file)))
+  return window
+}

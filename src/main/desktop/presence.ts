@@ -1,0 +1,125 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import { app, globalShortcut, nativeTheme, powerSaveBlocker } from 'electron'
+import type { EngineClient } from '@shared/client'
+import type { DesktopProblems } from '@shared/desktop'
+import { messageOf } from '@shared/errors'
+import type { Settings } from '@shared/settings'
+import { Shortcut } from './global-shortcut'
+import type { Installation } from './installation'
+import { wakeLock } from './keep-awake'
+import { AT_LOGIN, setStartAtLogin } from './login-item'
+import type { QuickLaunch } from './quick-launch'
+import { isBusyAgent } from './roster'
+import type { Roster } from './roster'
+import { runThrough } from './run-program'
+import { TrayIcon } from './tray'
+import { hasTrayHost } from './tray-host'
+import type { MainWindow } from './window'
+
+/** At login, the panel may start after Muster does. */
+const PANEL_WAITS_MS = [500, 1500, 3000]
+
+interface Parts {
+  client: EngineClient
+  installation: Installation
+  roster: Roster
+  window: MainWindow
+  quickLaunch: QuickLaunch
+}
+
+/** What Muster keeps on the desktop besides its windows, as the settings ask. */
+export class Presence {
+  private readonly tray: TrayIcon
+  private readonly shortcut: Shortcut
+  private readonly holdAwake = wakeLock(powerSaveBlocker)
+  private readonly problems: DesktopProblems = {}
+  private settings: Settings | undefined
+  private hasLeft = false
+
+  constructor(private readonly parts: Parts) {
+    const { client, roster, window, quickLaunch } = parts
+    this.shortcut = new Shortcut(globalShortcut, process.platform, () => quickLaunch.toggle())
+    this.tray = new TrayIcon(roster, {
+      showSession: (id) => window.showSession(id),
+      quickLaunch: () => quickLaunch.show(),
+      open: () => window.show(),
+      quit: () => app.quit(),
+    })
+    roster.changed.on(() => this.followWork())
+    // It fails only while Muster is quitting.
+    client.on(
+      'event',
+      ({ type }) => void (type === 'settings.updated' && this.apply().catch(() => undefined)),
+    )
+  }
+
+  async apply(): Promise<void> {
+    const { settings } = await this.parts.client.call('settings.get', {})
+    if (this.hasLeft) return
+    const before = this.settings
+    this.settings = settings
+    nativeTheme.themeSource = settings.theme
+    this.followWork()
+    this.attempt('quickLaunchShortcut', () => this.shortcut.set(settings.quickLaunchShortcut))
+
+    // A start with the setting off removes only its own login item, not that of another data folder.
+    const wasOn = before?.startAtLogin ?? (!settings.startAtLogin && process.argv.includes(AT_LOGIN))
+    if (settings.startAtLogin !== wasOn)
+      this.attempt('startAtLogin', () => setStartAtLogin(this.parts.installation, app, settings.startAtLogin))
+
+    if (settings.tray) return this.tray.show(this.shortcut.registered)
+    this.tray.remove()
+    if (before?.tray && !this.parts.window.isOpen && process.platform !== 'darwin') this.parts.window.show()
+  }
+
+  /** Whether the user could find Muster again with no window open. */
+  async isReachable(): Promise<boolean> {
+    return process.platform === 'darwin' || (this.tray.isShown && (await this.hasHost()))
+  }
+
+  async becomesReachable(): Promise<boolean> {
+    if (await this.isReachable()) return true
+    for (const wait of PANEL_WAITS_MS) {
+      if (!this.tray.isShown) break
+      await delay(wait)
+      if (!(await this.isReachable())) continue
+      // An icon made before its panel may never appear.
+      this.tray.remove()
+      this.tray.show()
+      return true
+    }
+    return false
+  }
+
+  async currentProblems(): Promise<DesktopProblems> {
+    await this.apply()
+    const isTrayLost = this.tray.isShown && !(await this.hasHost())
+    const tray = 'Muster found no tray on this desktop, so closing the window quits.'
+    return { ...this.problems, ...(isTrayLost && { tray }) }
+  }
+
+  leave(): void {
+    this.hasLeft = true
+    this.tray.remove()
+    this.shortcut.set('')
+  }
+
+  private hasHost(): Promise<boolean> {
+    return hasTrayHost(process.platform, runThrough(this.parts.client))
+  }
+
+  private followWork(): void {
+    this.holdAwake(this.settings?.keepAwake === true && this.parts.roster.members().some(isBusyAgent))
+  }
+
+  private attempt(setting: keyof DesktopProblems, change: () => void): void {
+    const known = this.problems[setting]
+    try {
+      change()
+      delete this.problems[setting]
+    } catch (error) {
+      this.problems[setting] = messageOf(error)
+      if (messageOf(error) !== known) this.parts.window.warn(messageOf(error))
+    }
+  }
+}

@@ -1,0 +1,62 @@
+import { screen } from 'electron'
+import type { BrowserWindow, Rectangle } from 'electron'
+import { openPage } from './page'
+
+const SIZE = { width: 640, height: 300 }
+
+/** In the upper part of the display that has the pointer. */
+function place(): Rectangle {
+  const { x, y, width, height } = screen.getDisplayNearestPoint(screen.getCursorScreenPoint()).workArea
+  return {
+    ...SIZE,
+    x: Math.round(x + (width - SIZE.width) / 2),
+    y: Math.round(y + (height - SIZE.height) / 4),
+  }
+}
+
+/** The small window that starts a task. It is made on first use, and only hidden after that. */
+export class QuickLaunch {
+  private window: BrowserWindow | undefined
+
+  constructor(private readonly scripts: string) {}
+
+  show(): void {
+    this.window ??= this.create()
+    if (!this.window.isVisible()) this.window.setBounds(place())
+    this.window.show()
+  }
+
+  hide(): void {
+    if (!this.window?.isVisible()) return
+    // Windows hands the keyboard back to the previous program only on minimising.
+    if (process.platform === 'win32') this.window.minimize()
+    this.window.hide()
+  }
+
+  toggle(): void {
+    if (this.window?.isVisible()) this.hide()
+    else this.show()
+  }
+
+  private create(): BrowserWindow {
+    const window = openPage(this.scripts, 'quick-launch.html', {
+      ...place(),
+      title: 'Quick launch',
+      show: false,
+      frame: false,
+      resizable: false,
+      maximizable: false,
+      fullscreenable: false,
+      alwaysOnTop: true,
+      skipTaskbar: true,
+      // A panel takes the keyboard without bringing the main window forward.
+      ...(process.platform === 'darwin' && { type: 'panel' }),
+    })
+    if (process.platform !== 'darwin') window.removeMenu()
+    window.on('blur', () => window.hide())
+    window.on('closed', () => (this.window = undefined))
+    // The engine has the prompt, so the next use starts afresh.
+    window.webContents.on('render-process-gone', () => setImmediate(() => window.destroy()))
+    return window
+  }
+}

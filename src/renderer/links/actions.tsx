@@ -1,0 +1,58 @@
+import { parseLink } from '@shared/links'
+import type { Link } from '@shared/links'
+import type { Project } from '@shared/model'
+import { oneLine } from '@shared/text'
+import { localHost } from '../engine/selectors'
+import { LOCAL, useEngine } from '../engine/store'
+import { closeDialog, openDialog } from '../ui/overlays'
+import { showSession, showWorkspace } from '../workspace/actions'
+import { LinkedTaskDialog } from './LinkedTaskDialog'
+
+let linksOpened = 0
+
+function projectAt(path: string): Project | undefined {
+  const { userHome, platform } = localHost().info
+  function comparable(folder: string): string {
+    const whole = folder.replace(/^~(?=$|[\\/])/, () => userHome)
+    return (platform === 'win32' ? whole.replaceAll('\\', '/').toLowerCase() : whole).replace(/\/$/, '')
+  }
+  return Object.values(useEngine.getState().projects).find((own) => comparable(own.path) === comparable(path))
+}
+
+function fillInTask({ project: folder, provider, prompt = '' }: Extract<Link, { kind: 'new' }>): void {
+  if (Object.keys(useEngine.getState().projects).length === 0)
+    throw new Error('That link is for a new task, which needs a project. Add one, then open the link again.')
+  const project = folder === undefined ? undefined : projectAt(folder)
+  openDialog(
+    <LinkedTaskDialog
+      key={linksOpened++}
+      prompt={prompt}
+      provider={provider}
+      projectId={project?.id}
+      unknownFolder={project ? undefined : folder}
+    />,
+  )
+}
+
+/** Shows what a link points to, or throws a sentence that says why not. It never starts anything. */
+export function openLink(text: string): void {
+  const link = parseLink(text)
+  const { sessions, tasks } = useEngine.getState()
+  if (link.host !== undefined && link.host !== LOCAL)
+    throw new Error(
+      `That link is for the host "${oneLine(link.host, 60)}", which Muster is not connected to.`,
+    )
+  if (link.kind === 'new') return fillInTask(link)
+  if (link.kind === 'transcript') throw new Error('The transcript in that link was not found.')
+
+  // Not by key, which would find "constructor".
+  const isLinked = ({ id }: { id: string }): boolean => id === link.id
+  const session = link.kind === 'session' ? Object.values(sessions).find(isLinked) : undefined
+  if (link.kind === 'session' && !session)
+    throw new Error('That session was not found. It may have been closed.')
+  if (link.kind === 'task' && !Object.values(tasks).some(isLinked))
+    throw new Error('That task was not found. It may have been deleted.')
+  closeDialog()
+  // Once a dialog has let go of the keyboard. The pane of an ended session offers to resume it.
+  setTimeout(() => (session ? showSession(session) : showWorkspace(link.id)))
+}

@@ -1,0 +1,24 @@
+import '../styles.css'
+import { createRoot } from 'react-dom/client'
+import { Trouble } from '../app/ErrorBoundary'
+import { desktop } from '../desktop'
+import { connectLocalEngine } from '../engine/connection'
+import { restoreDraft } from '../new-task/draft'
+import { followTheme } from '../settings/theme'
+import { QuickLaunch } from './QuickLaunch'
+
+const connected = connectLocalEngine()
+followTheme()
+
+window.addEventListener('keydown', ({ key, defaultPrevented, isComposing }) => {
+  // An open list takes the first Esc.
+  if (key === 'Escape' && !defaultPrevented && !isComposing) void desktop.hideQuickLaunch()
+})
+
+const root = createRoot(document.getElementById('root') as HTMLElement)
+connected
+  .then(() => restoreDraft('quick-launch'))
+  .then(
+    () => root.render(<QuickLaunch />),
+    (error: unknown) => root.render(<Trouble error={error} />),
+  )
