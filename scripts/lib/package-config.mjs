@@ -75,7 +75,7 @@ export function packageConfig(env, archName) {
     deb: {
       packageCategory: 'devel',
       fpm: [
-        ...['git', 'libasound2', 'libgbm1'].flatMap((name) => ['--depends', name]),
+        ...['git', 'libasound2t64 | libasound2', 'libgbm1'].flatMap((name) => ['--depends', name]),
         `${join(root, 'resources', 'deb', 'muster')}=/usr/bin/muster`,
       ],
     },

@@ -11,6 +11,7 @@ export const TEST_PROGRAMS = [
   'iproute2',
   'procps',
   'xdg-utils',
+  'x11-utils',
   'fonts-noto-color-emoji',
   'fonts-wqy-microhei',
 ]

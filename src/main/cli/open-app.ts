@@ -1,14 +1,17 @@
 import { spawn } from 'node:child_process'
 import { closeSync, fstatSync, mkdirSync, openSync, readFileSync, statSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
+import { openEngineSocket } from '../api/line-client'
 import { scrub } from '../processes/environment'
 import { dataFolder } from '../store/home'
 import { explainEarlyExit, planLaunch } from './open-app-plan'
 import { ownCopy } from './own-copy'
 import { electronExecutable } from './runtime'
 
-/** An app that lives this long has got past its libraries, its sandbox and the display. */
-const EARLY_EXIT_MS = 2000
+/** An app that still runs after this long is slow, or is showing an error of its own. */
+const PATIENCE_MS = 20_000
+const POLL_MS = 50
 const LARGEST_LOG_BYTES = 1024 * 1024
 
 /** A file, because a pipe would break when this command ends. A running app may be writing to it too. */
@@ -17,7 +20,16 @@ function openLog(path: string): number {
   return openSync(path, 'a', 0o600)
 }
 
-/** Starts the desktop app, detached. If it is already running, the new process hands it the link and ends. */
+async function hasEngine(home: string): Promise<boolean> {
+  const socket = await openEngineSocket(home).catch(() => undefined)
+  socket?.destroy()
+  return socket !== undefined
+}
+
+/**
+ * Starts the desktop app, detached, and returns once other commands can reach it.
+ * If it is already running, the new process hands it the link and ends.
+ */
 export async function openApp(link?: string): Promise<void> {
   const { env, platform } = process
   const isRoot = process.getuid?.() === 0
@@ -27,6 +39,7 @@ export async function openApp(link?: string): Promise<void> {
   )
   const home = dataFolder(env, platform)
   mkdirSync(home, { recursive: true, mode: 0o700 })
+  const hadEngine = await hasEngine(home)
   const logPath = join(home, 'app.log')
   const log = openLog(logPath)
   const logStart = fstatSync(log).size
@@ -40,17 +53,17 @@ export async function openApp(link?: string): Promise<void> {
   })
   closeSync(log)
 
-  let timer: NodeJS.Timeout | undefined
-  await new Promise<void>((resolve, reject) => {
-    timer = setTimeout(resolve, EARLY_EXIT_MS)
-    app.on('error', (error) => reject(new Error(`Could not start the app: ${error.message}`)))
-    app.on('exit', (code, signal) => {
-      if (code === 0) return resolve()
-      const printed = readFileSync(logPath).subarray(logStart).toString()
-      reject(new Error(explainEarlyExit(executable, signal ?? `exit code ${code}`, printed)))
-    })
-  }).finally(() => {
-    clearTimeout(timer)
-    app.removeAllListeners('exit').unref()
+  app.unref()
+  let failure: string | undefined
+  app.on('error', (error) => (failure = `Could not start the app: ${error.message}`))
+  app.on('exit', (code, signal) => {
+    if (code === 0) return
+    const printed = readFileSync(logPath).subarray(logStart).toString()
+    failure = explainEarlyExit(executable, signal ?? `exit code ${code}`, printed)
   })
+
+  for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; await delay(POLL_MS)) {
+    if (failure) throw new Error(failure)
+    if (hadEngine ? app.exitCode === 0 : await hasEngine(home)) return
+  }
 }
