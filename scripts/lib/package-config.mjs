@@ -38,7 +38,7 @@ export function packageConfig(env, archName) {
     directories: { buildResources: 'resources' },
     files: [
       'out/**',
-      'resources/{icons,tray}/**',
+      'resources/icons/**',
       '!**/*.pdb',
       '!**/node_modules/node-addon-api/**',
       '!**/node_modules/{node-pty,@parcel/watcher}/{build,deps,scripts,src,third_party}/**',

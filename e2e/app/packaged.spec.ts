@@ -1,0 +1,123 @@
+import { execFileSync } from 'node:child_process'
+import { mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { expect } from '@playwright/test'
+import manifest from '../../package.json' with { type: 'json' }
+import { installClaude, installCodex } from '../support/agents'
+import { App, test } from '../support/app'
+import { installedMuster } from '../support/commands'
+import { UpdateFeed } from '../support/update-feed'
+import { NODE, ROOT } from '../support/world'
+
+const { version } = manifest
+let scratch: string
+let executable: string
+let feed: UpdateFeed
+
+test.beforeAll(async () => {
+  test.setTimeout(180_000)
+  feed = await UpdateFeed.start()
+  // Outside the checkout nothing can come from its node_modules, and the name needs quoting everywhere.
+  scratch = realpathSync(mkdtempSync(join(tmpdir(), "muster's package ")))
+  execFileSync(NODE, [join(ROOT, 'scripts/package.mjs'), 'dir', '--no-build', '--out', scratch], {
+    env: { ...process.env, MUSTER_UPDATE_FEED: feed.url },
+    stdio: 'pipe',
+  })
+  const unpacked = readdirSync(scratch).find((name) => name.endsWith('-unpacked')) ?? ''
+  executable = join(scratch, unpacked, 'muster-app')
+})
+
+test.afterAll(() => {
+  feed.close()
+  rmSync(scratch, { recursive: true, force: true })
+})
+
+test('the packaged app runs a task from Quick launch, and another from its own command', async ({
+  world,
+  model,
+}) => {
+  const repository = world.repository()
+  installClaude(world, model, [repository])
+  installCodex(world, model, [repository])
+  // Only the shell knows this folder, as on a real desktop.
+  world.write('home/.bashrc', 'PATH=$PATH:~/.local/bin\n')
+  const app = await App.launch(world, [], executable)
+  const muster = installedMuster(world, world.path('home/.local/bin/muster'))
+  await app.addProject(repository)
+
+  await test.step('Claude Code works in a terminal, and changes are noticed', async () => {
+    await app.quickLaunch('Greet [[shell echo hello > greeting]]', 'Claude Code')
+    await expect(app.state('Greet')).toHaveText('Needs you')
+    await app.row('Greet').click()
+    await app.answer('Greet', 'Do you want to proceed?', 'Enter')
+    await expect(app.state('Greet')).toHaveText('Done')
+    await expect(app.page.getByRole('main')).toContainText('+1 −0')
+    // With no turn to end, only the native watcher can notice this one.
+    const [worktree = ''] = readdirSync(world.path('home/muster/api'))
+    world.write(join('home/muster/api', worktree, 'notes'), 'one\ntwo\n')
+    await expect(app.page.getByRole('main')).toContainText('+3 −0')
+    expect(world.pidOf(/muster-app .*resources\/app\/out\/main\/supervisor\.js/)).toBeDefined()
+  })
+
+  await test.step('the command is installed, and drives Codex', async () => {
+    await app.palette('Install the muster')
+    await expect(app.page.getByText(/Installed the muster command at .*bin\/muster\.$/)).toBeVisible()
+    const id = await muster('new', '-p', repository, '-a', 'codex', '-t', 'Ponder', '[[hold]]')
+    await expect.poll(() => model.holding).toBe(1)
+    await expect(app.state('Ponder')).toHaveText('Working')
+    // Only a hook tells Muster which conversation Codex is in.
+    await expect
+      .poll(async () => JSON.parse(await muster('ls', '--json')).sessions)
+      .toContainEqual(expect.objectContaining({ id, conversationId: expect.any(String) }))
+    await muster('open', id)
+    await expect(app.screen()).toContainText('[[hold]]')
+  })
+
+  await test.step('a quit with an agent at work leaves nothing running', async () => {
+    await app.quit()
+    await expect.poll(() => world.processes()).toEqual([])
+    expect(app.errors).toEqual([])
+  })
+})
+
+test('as an AppImage it installs a command that outlasts the mount, and updates only on a quit', async ({
+  world,
+}) => {
+  // What an AppImage's runtime and launcher do on a system without user namespaces.
+  const appImage = world.script(
+    'Muster.AppImage',
+    `export APPIMAGE=$0 APPDIR="${dirname(executable)}"
+     [[ " $* " = *" --no-sandbox "* ]] || set -- --no-sandbox "$@"
+     exec "$APPDIR/muster-app" "$@"`,
+  )
+  const installed = world.read(appImage)
+  const update = '#!/bin/sh\n# The next release\n'
+  const app = await App.launch(world, [], appImage)
+  const check = async (answer: string | RegExp) => {
+    await app.palette('Check for Updates')
+    await expect(app.page.getByText(answer).last()).toBeVisible()
+  }
+  let log = ''
+  app.electron.process().stderr?.on('data', (chunk) => (log += chunk))
+
+  await app.palette('Install the muster')
+  await expect(app.page.getByText(/Installed the muster command.*not on your PATH/)).toBeVisible()
+  expect(world.read('home/.local/bin/muster')).not.toContain('-unpacked')
+  expect(await installedMuster(world, world.path('home/.local/bin/muster'))('--version')).toBe(version)
+
+  await check(/Could not check for updates: .*latest-linux/)
+  feed.publish(version, installed)
+  await check(`Muster ${version} is the newest version.`)
+  feed.publish('98.0.0', update, 'damaged')
+  await check('Muster 98.0.0 is being downloaded')
+  await expect.poll(() => log).toMatch(/Could not update: .*checksum mismatch/)
+  feed.publish('99.0.0', update)
+  await check('Muster 99.0.0 is being downloaded')
+  await expect.poll(() => log).toContain('Muster 99.0.0 will be installed when you quit.')
+  expect(world.read(appImage)).toBe(installed)
+
+  await app.quit()
+  await expect.poll(() => world.processes()).toEqual([])
+  expect(world.read(appImage)).toBe(update)
+})
