@@ -7,7 +7,7 @@ import { until } from './until'
 
 export function testPrompts(agents: RealAgent[]): void {
   test.for(agents)(
-    '$label takes prompts as text, after its turn, its dialog and the user’s draft',
+    '$label takes prompts as text, after its turn, its dialog and the user’s draft, and resumes after a clear',
     async (agent, { world, model }) => {
       const cwd = world.repository()
       agent.install(world, model, [cwd])
@@ -27,9 +27,9 @@ export function testPrompts(agents: RealAgent[]): void {
       await heard('!touch ran')
       await until(() => model.holding)
       await engine.reaches(id, { state: 'busy' })
-      expect(await send('/exit is what I typed,\nover two lines, about @READ')).toBe('queued')
+      expect(await send('/exit is what I typed,\nover two lines, about @team')).toBe('queued')
       model.release()
-      await heard('/exit is what I typed,\nover two lines, about @READ')
+      await heard('/exit is what I typed,\nover two lines, about @team')
       await settled()
       expect(existsSync(`${cwd}/ran`)).toBe(false)
 
@@ -51,6 +51,23 @@ export function testPrompts(agents: RealAgent[]): void {
       await settled()
       expect(await send('Ends in \\')).toBe('confirmed')
       await heard('Ends in \\')
+      await settled()
+
+      const before = engine.history(id).at(-1)?.conversationId
+      const command = ['opencode', 'pi'].includes(agent.provider) ? '/new' : '/clear'
+      await engine.submit(id, command)
+      const isCleared = async () => !(await engine.screen(id)).includes('Ends in')
+      await until(() => until(isCleared, undefined, 2000).catch(() => engine.type(id, '\r')))
+      await send('A fresh start')
+      await heard('A fresh start')
+      await settled()
+      await expect.poll(() => engine.history(id).at(-1)?.conversationId).not.toBe(before)
+      await engine.call('sessions.stop', { id })
+      await engine.call('sessions.resume', { id })
+      await send('Resumed')
+      await heard('Resumed')
+      const sent = JSON.stringify(model.turns.at(-1)?.body)
+      expect([sent.includes('A fresh start'), sent.includes('Ends in')]).toEqual([true, false])
       await engine.stop()
     },
   )

@@ -45,6 +45,8 @@ export interface Launch {
   titleSpinsAtStart?: boolean
   /** Known before the agent has said a word. */
   conversationId?: string
+  /** Asked after each turn: the conversation that it went to, if that is not the `known` one. */
+  identify?: (turnStartedAt: number, known: string | undefined) => string | undefined
   /** The prompt only lands in its input box, and still has to be submitted. */
   prefillsPrompt?: boolean
   /** Listens to a channel of the agent's own, from its start until it has exited. */

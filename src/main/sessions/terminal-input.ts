@@ -17,6 +17,7 @@ const CALM_MS = 400
 /** Some agents take an Enter right after a paste for part of it. */
 const ENTER_AFTER_MS = 150
 const ENTER_AGAIN_MS = 1500
+const STATE_LAG_MS = 1000
 const CONFIRM_MS = 8000
 /** Some say that they are ready before they have drawn their input box. */
 const BOX_PATIENCE_MS = 10_000
@@ -61,7 +62,18 @@ export class TerminalInput implements PromptTarget {
     })
   }
 
-  turnBegan(): void {
+  /** A hook can tell of a turn before a stronger source shows it. Whoever waits for its end must see it busy first. */
+  prompted(): void {
+    const { turnsBegun } = this
+    if (this.state === 'busy') return
+    setTimeout(() => {
+      if (this.turnsBegun > turnsBegun) return
+      this.turnBegan()
+      this.host.changed.emit()
+    }, STATE_LAG_MS).unref()
+  }
+
+  private turnBegan(): void {
     this.turnsBegun++
     this.lateStart?.()
     this.lateStart = undefined

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Exit, Screen, TerminalSize } from '@shared/contract'
 import { Emitter } from '@shared/emitter'
+import type { Unsubscribe } from '@shared/emitter'
 import { MusterError, messageOf } from '@shared/errors'
 import type { Outcome, StopEvidence } from '@shared/model'
 import { bypassBatchFile } from '../processes/executable'
@@ -27,6 +28,7 @@ const SETTLE_MS = 1000
 const AGENT_SETTLE_MS = 20_000
 /** Two Escapes in one write would read as one key. */
 const KEY_GAP_MS = 150
+const FILE_CLOCK_SLACK_MS = 100
 const EXIT_REPORT_MS = 1000
 /** A conversation id ends up in an argument list and in file names. */
 const CONVERSATION_ID = /^\w[\w.-]{0,199}$/
@@ -244,6 +246,7 @@ export class TerminalRun {
       provider.kind === 'agent' && !provider.isSilent ? AGENT_SETTLE_MS : SETTLE_MS,
     )
     if (plan.follow) this.cleanUps.push(plan.follow((signal) => this.signal(signal)))
+    if (plan.identify) this.cleanUps.push(this.identifyAfterTurns(plan.identify))
     if (plan.prefillsPrompt && this.spec.prompt)
       this.cleanUps.push(submitWhenShown(terminal, this.spec.prompt))
     this.cleanUps.push(
@@ -253,6 +256,23 @@ export class TerminalRun {
     )
   }
 
+  private identifyAfterTurns(identify: NonNullable<LaunchPlan['identify']>): Unsubscribe {
+    let startedAt: number | undefined
+    return this.changed.on(() => {
+      const { state } = this.status
+      if (state === 'busy') startedAt ??= Date.now()
+      if (state === 'busy' || state === 'waiting' || startedAt === undefined) return
+      const since = startedAt - FILE_CLOCK_SLACK_MS
+      startedAt = undefined
+      try {
+        const id = identify(since, this.conversationId)
+        if (id) this.signal({ type: 'conversation', id })
+      } catch {
+        // Its files changed while they were read, and the next turn will tell.
+      }
+    })
+  }
+
   private signal(signal: Signal): void {
     const opensTurn = signal.type === 'record' && signal.reading && this.facts.records.size === 0
     const namesIt =
@@ -260,7 +280,7 @@ export class TerminalRun {
     if (namesIt && CONVERSATION_ID.test(signal.id)) this.conversationId = signal.id
     if (signal.type === 'prompted') {
       this.observer?.prompted()
-      this.input.turnBegan()
+      this.input.prompted()
     }
     if (signal.type === 'command-started') this.lastCommand = signal.command
     this.facts = reduce(this.facts, signal)

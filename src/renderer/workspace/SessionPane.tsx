@@ -22,17 +22,20 @@ function EndedBar({ session }: { session: Held<Session> }): ReactElement {
   const { state, guest, name, detail, stop, conversationId, provider, exit } = session
   const isExitCode = exit?.code && session.outcome === 'failed'
   const hasExited = state === 'exited'
+  const isCutOff = hasExited && session.outcome === 'interrupted' && detail?.startsWith('Cut off')
   // A plain shell leaves alone what the user detached from it.
   const note =
     hasExited && stop && (provider !== 'shell' || stop === 'unverified') ? STOP_NOTES[stop] : undefined
   return (
     <div role="status" className="flex h-11 shrink-0 items-center gap-2 border-t bg-panel px-3">
       <StateIcon look={lookOf(session) === 'failed' ? 'failed' : 'exited'} />
-      <span className="shrink-0 font-medium">
-        {hasExited ? name : guest?.name} has exited{isExitCode ? ` with code ${exit?.code}` : ''}.
+      <span className="min-w-0 truncate font-medium">
+        {isCutOff
+          ? `${detail}.`
+          : `${hasExited ? name : guest?.name} has exited${isExitCode ? ` with code ${exit?.code}` : ''}.`}
       </span>
-      <span className="mr-auto truncate text-soft">
-        {detail && !isExitCode && `${detail.replace(/\.$/, '')}. `}
+      <span className="min-w-0 flex-1 truncate text-soft">
+        {detail && !isExitCode && !isCutOff && `${detail.replace(/\.$/, '')}. `}
         {note}
       </span>
       {hasExited && (

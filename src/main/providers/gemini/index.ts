@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto'
-import { readdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, sep } from 'node:path'
 import { z } from 'zod'
 import type { ProviderContext } from '@shared/model'
 import type { Environment } from '../../processes/environment'
-import { isFolder, readJson } from '../../store/files'
+import { readJson } from '../../store/files'
 import { boxBetweenRules } from '../input-box'
 import { ESCAPE_KEY, joinedOption, option } from '../provider'
 import type { LaunchRequest, ProbeRequest, Provider } from '../provider'
+import { configFolder, conversationWrittenSince, isStored } from './chats'
 
 const PROBE_TIMEOUT_MS = 30_000
 
@@ -20,7 +20,6 @@ const settingsSchema = z.object({
     .catch(undefined),
 })
 
-const configFolder = (env: Environment): string => join(env.GEMINI_CLI_HOME || homedir(), '.gemini')
 const settingsFiles = (env: Environment, cwd: string): string[] =>
   [configFolder(env), join(cwd, '.gemini')].map((folder) => join(folder, 'settings.json'))
 
@@ -37,14 +36,6 @@ function isProjectTrusted({ project, env }: LaunchRequest): boolean {
       )
       .sort(([a], [b]) => b.length - a.length)[0] ?? []
   return level ? level.startsWith('TRUST_') : project.isTrusted
-}
-
-function isStored(id: string, env: Environment): boolean {
-  const projects = join(configFolder(env), 'tmp')
-  const list = (folder: string): string[] => (isFolder(folder) ? readdirSync(folder) : [])
-  return list(projects).some((slug) =>
-    list(join(projects, slug, 'chats')).some((name) => name.includes(`-${id.slice(0, 8)}.json`)),
-  )
 }
 
 async function probe({
@@ -113,12 +104,13 @@ export const gemini: Provider = {
   configFiles: settingsFiles,
 
   async launch(request) {
-    const { resume, model, args, prompt, env } = request
+    const { resume, model, args, prompt, env, cwd } = request
     const continued = resume && isStored(resume, env) ? resume : undefined
     const choosesItsOwn = args.some((arg) => /^(-r|--resume|--session-id|--session-file)\b/.test(arg))
     const conversationId = continued ?? (choosesItsOwn ? undefined : randomUUID())
     return {
       conversationId,
+      identify: (since, known) => conversationWrittenSince(since, known, cwd, env),
       args: [
         ...option(continued ? '--resume' : '--session-id', conversationId),
         ...(isProjectTrusted(request) ? ['--skip-trust'] : []),
