@@ -1,6 +1,6 @@
 import * as fs from 'node:fs'
 import { homedir } from 'node:os'
-import { withEngine } from '../cli/engine-client'
+import type { EngineClient } from '@shared/client'
 import { ownCopy } from '../cli/own-copy'
 import { replaceFile } from '../store/files'
 import { installCommand } from './cli-install-plan'
@@ -31,24 +31,22 @@ function isWritable(folder: string): boolean {
 }
 
 /** The engine knows the PATH of the user's shell, which an app opened from the desktop lacks. */
-async function terminalPath(): Promise<string> {
+async function terminalPath(client: EngineClient): Promise<string> {
   const own = process.env.PATH ?? ''
   if (process.platform === 'win32') return own
-  return withEngine((client) =>
-    client.call('command.exec', { command: ['printenv', 'PATH'], cwd: homedir(), timeoutMs: 5000 }),
-  ).then(
+  return client.call('command.exec', { command: ['printenv', 'PATH'], cwd: homedir(), timeoutMs: 5000 }).then(
     ({ stdout }) => stdout.trimEnd() || own,
     () => own,
   )
 }
 
 /** Installs the `muster` command for this user, and returns a sentence for them. */
-export async function installCli(): Promise<string> {
+export async function installCli(client: EngineClient): Promise<string> {
   return installCommand({
     platform: process.platform,
     home: homedir(),
     localAppData: process.env.LOCALAPPDATA,
-    path: await terminalPath(),
+    path: await terminalPath(client),
     execPath: process.execPath,
     copy: ownCopy(),
     inspect,
