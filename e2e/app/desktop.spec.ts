@@ -111,12 +111,18 @@ test('Quick launch keeps its prompt, shares the last project, and never trusts b
 
   await app.quit()
   const again = await launch()
+  // A key that comes before the page has drawn.
+  await again.electron.evaluate(({ app: electron }) => {
+    electron.once('web-contents-created', (_, page) =>
+      page.once('did-navigate', () => page.sendInputEvent({ type: 'keyDown', keyCode: '2' })),
+    )
+  })
   const reopened = await again.opened(() =>
     promisify(execFile)(ELECTRON, [ROOT, ...SANDBOX_FLAGS, '--quick-launch'], {
       env: displayEnvironment(world),
     }),
   )
-  await expect(reopened.page.getByLabel('Prompt')).toHaveValue('Not sent yet')
+  await expect(reopened.page.getByLabel('Prompt')).toHaveValue('Not sent yet2')
   await expect(reopened.button('Agent: Custom command')).toBeVisible()
 })
 

@@ -31,6 +31,7 @@ contextBridge.exposeInMainWorld('desktop', {
   desktopProblems: call('desktopProblems'),
   showQuickLaunch: call('showQuickLaunch'),
   hideQuickLaunch: call('hideQuickLaunch'),
+  quickLaunchIsReady: call('quickLaunchIsReady'),
   showMainWindow: call('showMainWindow'),
   installCli: call('installCli'),
   checkForUpdates: call('checkForUpdates'),

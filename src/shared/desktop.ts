@@ -17,6 +17,8 @@ export interface AppCalls {
   desktopProblems(): Promise<DesktopProblems>
   showQuickLaunch(): Promise<void>
   hideQuickLaunch(): Promise<void>
+  /** Quick launch is drawn, and can be given what was typed while it loaded. */
+  quickLaunchIsReady(): Promise<void>
   showMainWindow(): Promise<void>
   /** These two resolve to a sentence for the user. */
   installCli(): Promise<string>

@@ -72,6 +72,7 @@ async function run(home: string, scripts: string): Promise<Open> {
     desktopProblems: () => presence.currentProblems(),
     showQuickLaunch: async () => quickLaunch.show(),
     hideQuickLaunch: async () => quickLaunch.hide(),
+    quickLaunchIsReady: async () => quickLaunch.handOverKeys(),
     showMainWindow: async () => window.show(),
     installCli: () => installCli(client),
     checkForUpdates,

@@ -1,5 +1,5 @@
 import { screen } from 'electron'
-import type { BrowserWindow, Rectangle } from 'electron'
+import type { BrowserWindow, Event, Input, Rectangle } from 'electron'
 import { openPage } from './page'
 
 const SIZE = { width: 640, height: 300 }
@@ -17,6 +17,8 @@ function place(): Rectangle {
 /** The small window that starts a task. It is made on first use, and only hidden after that. */
 export class QuickLaunch {
   private window: BrowserWindow | undefined
+  /** What was typed while the page was loading. Absent once it takes keys itself. */
+  private typedAhead: string | undefined
 
   constructor(private readonly scripts: string) {}
 
@@ -38,6 +40,20 @@ export class QuickLaunch {
     else this.show()
   }
 
+  /** The page calls this once it has drawn its form. */
+  handOverKeys(): void {
+    if (this.typedAhead) void this.window?.webContents.insertText(this.typedAhead)
+    this.typedAhead = undefined
+  }
+
+  private holdKey(event: Event, { type, key, control, meta, alt }: Input): void {
+    if (this.typedAhead === undefined || type !== 'keyDown' || control || meta || alt) return
+    if (key === 'Backspace') this.typedAhead = this.typedAhead.slice(0, -1)
+    else if (key.length === 1) this.typedAhead += key
+    else return
+    event.preventDefault()
+  }
+
   private create(): BrowserWindow {
     const window = openPage(this.scripts, 'quick-launch.html', {
       ...place(),
@@ -53,6 +69,8 @@ export class QuickLaunch {
       ...(process.platform === 'darwin' && { type: 'panel' }),
     })
     if (process.platform !== 'darwin') window.removeMenu()
+    this.typedAhead = ''
+    window.webContents.on('before-input-event', (event, input) => this.holdKey(event, input))
     window.on('blur', () => window.hide())
     window.on('closed', () => (this.window = undefined))
     // The engine has the prompt, so the next use starts afresh.

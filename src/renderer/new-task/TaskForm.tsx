@@ -78,6 +78,8 @@ function Form({
   const promptField = useRef<HTMLTextAreaElement>(null)
   const focusAfter = isCompact ? promptField : undefined
 
+  // Typing carries on at the end of a prompt that was kept.
+  useEffect(() => promptField.current?.setSelectionRange(LIMITS.promptBytes, LIMITS.promptBytes), [])
   useEffect(() => {
     if (!error && !untrusted) return
     body.current?.lastElementChild?.scrollIntoView({ block: 'nearest' })

@@ -1,5 +1,5 @@
 import { Tooltip } from 'radix-ui'
-import { useState } from 'react'
+import { useEffect, useState } from 'react'
 import type { ReactElement } from 'react'
 import { ErrorBoundary } from '../app/ErrorBoundary'
 import { desktop } from '../desktop'
@@ -44,6 +44,7 @@ function Content(): ReactElement {
 }
 
 export function QuickLaunch(): ReactElement {
+  useEffect(() => attempt(() => desktop.quickLaunchIsReady()), [])
   return (
     <Tooltip.Provider delayDuration={400}>
       <main className="flex h-full flex-col border border-line-strong bg-raised">
