@@ -16,7 +16,8 @@ const env = { ...process.env, ...(isFull && { MUSTER_TEST_FULL: '1' }) }
 
 await ensurePackages()
 if (isLinux) await ensurePackages('e2e/agents')
-if (isLinux && isFull) await ensurePackages('e2e/agents/more')
+// Its lock file lacks other platforms' optional packages, which `npm ci` would refuse. The versions are still held to.
+if (isLinux && isFull) await ensurePackages('e2e/agents/more', ['install', '--no-save'])
 await ensureSystemPackages([...DISPLAY_LIBRARIES, ...TEST_PROGRAMS, 'chromium'])
 const electron = ensureElectron()
 

@@ -7,7 +7,7 @@ import { root, run } from './run.mjs'
 export const CALLER_BUILDS = 'MUSTER_CALLER_BUILDS'
 
 /** Installs a folder's npm packages unless they already match its lock file. */
-export async function ensurePackages(folder = '.') {
+export async function ensurePackages(folder = '.', command = ['ci']) {
   const cwd = join(root, folder)
   const stamp = join(cwd, 'node_modules', '.installed-lock')
   const wanted = createHash('sha256')
@@ -16,7 +16,7 @@ export async function ensurePackages(folder = '.') {
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return
 
   console.log(`Installing packages in ${cwd}`)
-  await run(['npm', 'ci', '--global=false', '--include=dev', '--loglevel=error'], {
+  await run(['npm', ...command, '--global=false', '--include=dev', '--loglevel=error'], {
     cwd,
     env: { ...process.env, [CALLER_BUILDS]: '1' },
     shell: process.platform === 'win32',

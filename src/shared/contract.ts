@@ -1,8 +1,11 @@
 import { z } from 'zod'
+import { IMAGE_TYPES, chatItemSchema, chatOptionsSchema } from './chat'
+import type { ChatItem } from './chat'
 import { argumentList, bytes, id, operand, path, text, wireBytes } from './fields'
 import { LIMITS } from './limits'
 import {
   deliverySchema,
+  modeSchema,
   projectSchema,
   providerContextSchema,
   providerSchema,
@@ -14,6 +17,7 @@ import {
 } from './model'
 import type { EngineEvent } from './model'
 import { projectConfigFileSchema } from './project-config'
+import { loggedAnswerSchema, requestSchema } from './requests'
 import { settingsFileSchema } from './settings'
 
 export const PROTOCOL_VERSION = 1
@@ -39,13 +43,23 @@ const rows = z.int().min(2).max(LIMITS.rows)
 const colour = z.string().regex(/^#[0-9a-f]{6}$/i)
 const prompt = text(LIMITS.promptBytes)
 const laterPrompt = z.string().max(LIMITS.laterPromptBytes)
+const image = z.object({ mimeType: z.enum(IMAGE_TYPES), data: wireBytes })
+const sent = { delivery: deliverySchema, promptId: z.string() }
+const chatPage = { items: z.array(chatItemSchema), hasEarlier: z.boolean() }
 const project = { project: projectSchema }
 const task = { task: taskSchema }
 const session = { session: sessionSchema }
 
 export const methods = {
   initialize: method(
-    { client: z.object({ name: z.string().max(200), version: z.string().max(200) }).optional() },
+    {
+      client: z.object({ name: z.string().max(200), version: z.string().max(200) }).optional(),
+      /** Narrows what this connection may do, for good. */
+      role: z.enum(['owner', 'agent']).optional(),
+      /** The session that an `agent` acts for. Without it, the one that works in `cwd`. */
+      sessionId: id.optional(),
+      cwd: path.optional(),
+    },
     {
       protocol: z.number(),
       version: z.string(),
@@ -176,9 +190,11 @@ export const methods = {
       profile: id.optional(),
       taskId: id.optional(),
       cwd: path.optional(),
-      mode: z.enum(['terminal', 'chat']).optional(),
+      mode: modeSchema.optional(),
       prompt: prompt.optional(),
       model: operand.optional(),
+      reasoning: operand.optional(),
+      permissions: operand.optional(),
       args: argumentList.optional(),
       command: argumentList.min(1).optional(),
       cols: cols.optional(),
@@ -196,9 +212,24 @@ export const methods = {
   'sessions.stop': method({ id }, { ...session, stop: stopEvidenceSchema }),
   'sessions.markRead': method({ id }, session),
   'sessions.remove': method({ id }, {}),
+  'sessions.setModel': method({ id, model: operand }, session),
+  'sessions.setReasoning': method({ id, reasoning: operand }, session),
+  'sessions.setPermissions': method({ id, permissions: operand }, session),
+  'sessions.setMode': method({ id, mode: modeSchema }, session),
+  'sessions.clear': method({ id, ...once }, session),
+  'sessions.compact': method({ id, ...once }, session),
+  /** Paths in its folder, for a mention. */
+  'sessions.findFiles': method({ id, query: z.string().max(500) }, { paths: z.array(z.string()) }),
   'sessions.prompt': method(
-    { id, text: laterPrompt, ...once },
-    { delivery: deliverySchema, promptId: z.string() },
+    {
+      id,
+      text: laterPrompt,
+      images: z.array(image).max(LIMITS.promptImages).optional(),
+      /** Joins the running turn, where the agent can take that, instead of waiting for its end. */
+      steer: z.boolean().optional(),
+      ...once,
+    },
+    sent,
   ),
   'prompts.get': method({ sessionId: id, id }, { text: z.string() }),
   'prompts.update': method(
@@ -206,6 +237,45 @@ export const methods = {
     session,
   ),
   'prompts.remove': method({ sessionId: id, id }, session),
+
+  /** The latest items. From then on, `chat.items` brings every new or changed one. */
+  'chat.open': method({ id }, chatPage),
+  'chat.history': method({ id, before: z.int().optional() }, chatPage),
+  'chat.close': method({ id }, {}),
+  'chat.options': method({ id }, chatOptionsSchema.shape),
+  'chat.image': method(
+    { id, itemId: id, index: z.int().min(0) },
+    { mimeType: z.string(), base64: z.string() },
+  ),
+  /** Sends a message that is marked as not sent. */
+  'chat.retry': method({ id, itemId: id, ...once }, sent),
+
+  'requests.list': method(page, { requests: z.array(requestSchema), ...nextPage }),
+  'requests.answer': method(
+    {
+      id,
+      option: id,
+      more: z.array(id).max(100).optional(),
+      text: text(LIMITS.promptBytes).optional(),
+      ...once,
+    },
+    {},
+  ),
+  'requests.log': method({ limit: page.limit }, { answers: z.array(loggedAnswerSchema) }),
+
+  /** Starts a task with a chat agent, as a child of the connection's session. */
+  'agents.delegate': method(
+    {
+      prompt: prompt.min(1),
+      title: text(LIMITS.titleLength).optional(),
+      provider: id.optional(),
+      model: operand.optional(),
+      ...once,
+    },
+    { ...task, ...session },
+  ),
+  /** The sessions that this connection's agent started, and theirs. */
+  'agents.children': method({}, { sessions: z.array(sessionSchema) }),
 
   'terminal.open': method({ id, cols: cols.optional(), rows: rows.optional() }, {}),
   'terminal.write': method({ id, data: wireBytes, ...once }, {}),
@@ -242,6 +312,11 @@ export interface Exit {
 
 export interface Notifications {
   event: EngineEvent
+  'chat.items': { id: string; items: ChatItem[] }
+  /** The conversation was cleared or read afresh, and these are now its latest items. */
+  'chat.reset': { id: string } & Result<'chat.open'>
+  /** `chat.options` has changed. */
+  'chat.optionsChanged': { id: string }
   'terminal.opened': { id: string } & Screen
   'terminal.data': { id: string; data: Uint8Array }
   'terminal.resync': { id: string } & Screen

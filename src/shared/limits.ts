@@ -11,6 +11,9 @@ export const LIMITS = {
   promptBytes: 120_000,
   laterPromptBytes: 1 * MiB,
   queuedPrompts: 50,
+  promptImages: 8,
+  /** For all the images of a prompt together. */
+  imageBytes: 8 * MiB,
   fileBytes: 8 * MiB,
   /** For each of a command's two streams. */
   commandOutputBytes: 1 * MiB,

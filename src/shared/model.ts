@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { capabilitySchema, lockSchema, usageSchema } from './chat'
 
 export const projectSchema = z.object({
   id: z.string(),
@@ -45,6 +46,8 @@ export const taskSchema = z.object({
   /** Against its base, with uncommitted work. */
   changes: changeSizeSchema.optional(),
   pinned: z.boolean().optional(),
+  /** The task whose agent started it. */
+  parentId: z.string().optional(),
   missing: z.boolean().optional(),
   operation: z.enum(['archiving', 'restoring', 'deleting', 'mending']).optional(),
   archived: z.boolean(),
@@ -91,16 +94,28 @@ const queuedPromptSchema = z.object({
 })
 export type QueuedPrompt = z.infer<typeof queuedPromptSchema>
 
+export const modeSchema = z.enum(['terminal', 'chat'])
+export type Mode = z.infer<typeof modeSchema>
+
 export const sessionSchema = z.object({
   id: z.string(),
   provider: z.string(),
-  mode: z.literal('terminal'),
+  mode: modeSchema,
   name: z.string(),
   projectId: z.string().optional(),
   taskId: z.string().optional(),
   cwd: z.string(),
   model: z.string().optional(),
+  reasoning: z.string().optional(),
+  permissions: z.string().optional(),
   profile: z.string().optional(),
+  /** The session that started it through `muster mcp`. */
+  parentId: z.string().optional(),
+  /** How many agents stand between it and the user. */
+  depth: z.number().optional(),
+  capabilities: z.array(capabilitySchema).optional(),
+  lock: lockSchema.optional(),
+  usage: usageSchema.optional(),
   /** Set when it runs a command from `muster.json`. */
   role: z.enum(['setup', 'run']).optional(),
   state: stateSchema,
@@ -135,6 +150,7 @@ export const providerSchema = z.object({
   install: z.string().optional(),
   /** The command that signs in to it. */
   signIn: z.string().optional(),
+  canChat: z.boolean().optional(),
   canProbe: z.boolean().optional(),
   isUntested: z.boolean().optional(),
   takesNoPrompt: z.boolean().optional(),
@@ -179,6 +195,8 @@ export type Change =
   | { type: 'session.updated'; projectId?: string; sessionId: string; session: Session }
   | { type: 'session.removed'; projectId?: string; sessionId: string }
   | { type: 'settings.updated' }
+  /** `requests.list` has changed. */
+  | { type: 'requests.updated' }
 
 /** `reload` means that the log no longer reaches back far enough: list everything again. */
 export type EngineEvent = { seq: number } & (Change | { type: 'reload' })

@@ -1,7 +1,9 @@
 import type { Method, Notifications, Params } from '@shared/contract'
 import { Emitter } from '@shared/emitter'
+import type { Unsubscribe } from '@shared/emitter'
 import { MusterError } from '@shared/errors'
 import { LIMITS, MiB } from '@shared/limits'
+import type { Caller } from '../tasks/delegation'
 import type { Viewer } from '../terminals/viewer'
 import type { Subscription } from './subscription'
 import { INVALID_REQUEST, errorResponse, parseCall } from './rpc'
@@ -36,6 +38,10 @@ export class Connection {
   readonly viewers = new Map<string, Viewer>()
   subscription: Subscription | undefined
   openCalls = 0
+  clientName: string | undefined
+  /** Set, for good, when it has taken the `agent` role. */
+  agent: Caller | undefined
+  private readonly held = new Map<string, Unsubscribe>()
   private isClosed = false
 
   constructor(
@@ -71,11 +77,21 @@ export class Connection {
     if (this.transport.backlog() > OVERFLOW_BYTES && !this.transport.mustStayOpen) this.close()
   }
 
+  /** Keeps something until the connection ends, in place of what had that name. Says whether anything had. */
+  hold(name: string, release?: Unsubscribe): boolean {
+    this.held.get(name)?.()
+    const wasHeld = this.held.delete(name)
+    if (release && this.isClosed) release()
+    else if (release) this.held.set(name, release)
+    return wasHeld
+  }
+
   close(): void {
     if (this.isClosed) return
     this.isClosed = true
     this.subscription?.close()
     for (const viewer of this.viewers.values()) viewer.close()
+    for (const name of this.held.keys()) this.hold(name)
     this.transport.close()
     this.closed.emit()
   }

@@ -7,6 +7,7 @@ import { createHandlers } from './handlers'
 import { assemble } from './parts'
 import type { EngineOptions, Parts } from './parts'
 import { Repeats } from './repeats'
+import { checkAgentCall } from './roles'
 import type { Handlers } from './rpc'
 import { listenLocally } from './socket-server'
 import type { SocketServer } from './socket-server'
@@ -90,6 +91,7 @@ export class Engine {
   private dispatch(method: Method, params: Params<Method>, connection: Connection): unknown {
     if (this.shuttingDown && method !== 'system.ping')
       throw new MusterError('failed', 'Muster is shutting down.')
+    if (connection.agent) checkAgentCall(connection.agent, method, params, this.parts.delegation)
     const handler = this.handlers[method] as (params: unknown, connection: Connection) => unknown
     const { requestId } = params as { requestId?: string }
     const run = (): unknown => handler(params, connection)

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os'
 import { PROTOCOL_VERSION } from '@shared/contract'
 import { Prober } from '../providers/prober'
+import { chatHandlers } from './chat-handlers'
 import type { Connection } from './connection'
 import type { Parts } from './parts'
 import type { Handlers } from './rpc'
@@ -11,19 +12,23 @@ import { taskHandlers } from './task-handlers'
 import { terminalHandlers } from './terminal-handlers'
 
 export function createHandlers(parts: Parts): Handlers<Connection> {
-  const { store, settings, catalogue, sessions } = parts
+  const { store, settings, catalogue } = parts
   const prober = new Prober(catalogue)
   const clientState = store.shelf<string>('client')
 
   return {
-    initialize: () => ({
-      protocol: PROTOCOL_VERSION,
-      version: parts.version,
-      pid: process.pid,
-      ...store.identity,
-      platform: process.platform,
-      userHome: homedir(),
-    }),
+    initialize({ client, role, sessionId, cwd }, connection) {
+      connection.clientName ??= client?.name
+      if (role === 'agent') connection.agent ??= parts.delegation.identify({ sessionId, cwd })
+      return {
+        protocol: PROTOCOL_VERSION,
+        version: parts.version,
+        pid: process.pid,
+        ...store.identity,
+        platform: process.platform,
+        userHome: homedir(),
+      }
+    },
     'system.ping': () => ({}),
     'events.subscribe'({ after }, connection) {
       const { log } = store
@@ -53,6 +58,8 @@ export function createHandlers(parts: Parts): Handlers<Connection> {
 
     ...sessionHandlers(parts),
 
-    ...terminalHandlers(sessions, parts.mirrors),
+    ...chatHandlers(parts),
+
+    ...terminalHandlers(parts),
   }
 }

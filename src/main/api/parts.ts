@@ -8,15 +8,21 @@ import { Trees } from '../processes/trees'
 import { createMeter } from '../processes/usage'
 import { Catalogue } from '../providers/catalogue'
 import { PROVIDERS } from '../providers/index'
+import type { McpServer } from '../providers/provider'
+import { Conversations } from '../sessions/chat/conversations'
 import { hookLauncher } from '../sessions/hook-command'
 import { HookServer } from '../sessions/hook-server'
 import { watchMemory } from '../sessions/memory-watch'
+import type { Step } from '../sessions/preparation'
+import { Requests } from '../sessions/requests'
 import { SessionProcesses } from '../sessions/session-processes'
 import type { ProcessServices } from '../sessions/session-processes'
 import { Sessions } from '../sessions/sessions'
 import { replaceFile } from '../store/files'
 import { SettingsStore } from '../store/settings'
 import { Store } from '../store/store'
+import { beforeTurnStep } from '../tasks/before-turn'
+import { Delegation } from '../tasks/delegation'
 import { placeOfTask } from '../tasks/place'
 import { Mirrors } from '../terminals/mirrors'
 import { FileWriter } from './file-access'
@@ -49,6 +55,9 @@ export interface Parts extends TaskParts {
   catalogue: Catalogue
   processes: Processes
   sessions: Sessions
+  requests: Requests
+  conversations: Conversations
+  delegation: Delegation
   sessionProcesses: SessionProcesses
   files: FileWriter
   stopWatchingMemory: () => void
@@ -88,9 +97,36 @@ export function assemble({ home, settingsPath, scripts, startedFromTerminal, log
     scripts,
   })
   const scrollback = (): number => settings.current.scrollback
+  const requests = new Requests(store)
+  const conversations = new Conversations(store, log)
+  const steps = (sessionId: string): Step[] =>
+    [beforeTurnStep(store, tasks.configs, processes, sessionId)].filter((step) => step !== undefined)
+  // Some agents hand a server none of their own environment.
+  const mcp = (sessionId: string): McpServer | undefined =>
+    settings.current.delegation
+      ? {
+          command: process.execPath,
+          args: [join(scripts, 'cli.js'), 'mcp', '--session', sessionId],
+          env: { ELECTRON_RUN_AS_NODE: '1', MUSTER_HOME: home },
+        }
+      : undefined
+  const storageFolder = join(home, 'conversations')
   const sessions = new Sessions(
     store,
-    { processes, catalogue, mirrors, hooks, scratchFolder, scrollback, version },
+    {
+      processes,
+      catalogue,
+      mirrors,
+      hooks,
+      requests,
+      conversations,
+      steps,
+      mcp,
+      scratchFolder,
+      storageFolder,
+      scrollback,
+      version,
+    },
     (taskId) => placeOfTask(store, taskId),
     log,
   )
@@ -128,6 +164,9 @@ export function assemble({ home, settingsPath, scripts, startedFromTerminal, log
     catalogue,
     processes,
     sessions,
+    requests,
+    conversations,
+    delegation: new Delegation(tasks.tasks, { ...tasks, catalogue }),
     sessionProcesses,
     stopWatchingMemory,
     files: new FileWriter(),

@@ -1,13 +1,17 @@
 import type { Method } from '@shared/contract'
+import { asPlainPrompt } from '../sessions/prompt-text'
+import { createFileFinder } from '../tasks/find-files'
 import type { Connection } from './connection'
 import type { Parts } from './parts'
 import type { Handlers } from './rpc'
+import { toBytes } from './terminal-handlers'
 
 type SessionMethod = Extract<Method, `${'sessions' | 'prompts'}.${string}`>
 
 export function sessionHandlers(parts: Parts): Pick<Handlers<Connection>, SessionMethod> {
   const { store, settings, sessions } = parts
-  const { prompts } = sessions
+  const { prompts, controls } = sessions
+  const findFiles = createFileFinder(parts.tasks.git)
 
   return {
     'sessions.create': async (params) => ({ session: await sessions.create(params) }),
@@ -23,7 +27,7 @@ export function sessionHandlers(parts: Parts): Pick<Handlers<Connection>, Sessio
     },
     async 'sessions.restore'() {
       await parts.recovered
-      return { sessions: settings.current.resumeOnStart ? await sessions.restorer.restore(sessions) : [] }
+      return { sessions: settings.current.resumeOnStart ? await sessions.restorer.restore() : [] }
     },
     'sessions.interrupt': async ({ id }) => ({ session: await sessions.interrupt(id) }),
     'sessions.stop': ({ id }) => sessions.stop(id),
@@ -32,7 +36,31 @@ export function sessionHandlers(parts: Parts): Pick<Handlers<Connection>, Sessio
       await sessions.remove(id)
       return {}
     },
-    'sessions.prompt': ({ id, text }) => sessions.prompt(id, text),
+    'sessions.prompt': ({ id, text, images, steer }, { agent }) =>
+      // In chat mode a leading slash is one of the agent's commands, which are the user's to give.
+      sessions.prompt(id, agent ? asPlainPrompt(text) : text, {
+        steer,
+        images: images?.map(({ mimeType, data }) => ({
+          mimeType,
+          data: Buffer.from(toBytes(data)).toString('base64'),
+        })),
+      }),
+    'sessions.findFiles': async ({ id, query }) => ({
+      paths: await findFiles(store.sessions.get(id).cwd, query),
+    }),
+
+    'sessions.setModel': async ({ id, model }) => ({
+      session: await controls.set(id, { setting: 'model', value: model }),
+    }),
+    'sessions.setReasoning': async ({ id, reasoning }) => ({
+      session: await controls.set(id, { setting: 'reasoning', value: reasoning }),
+    }),
+    'sessions.setPermissions': async ({ id, permissions }) => ({
+      session: await controls.set(id, { setting: 'permissions', value: permissions }),
+    }),
+    'sessions.setMode': async ({ id, mode }) => ({ session: await controls.setMode(id, mode) }),
+    'sessions.clear': async ({ id }) => ({ session: await controls.clear(id) }),
+    'sessions.compact': async ({ id }) => ({ session: await controls.compact(id) }),
 
     'prompts.get': ({ sessionId, id }) => ({ text: prompts.text(sessionId, id) }),
     'prompts.update': ({ sessionId, id, ...changes }) => ({

@@ -1,9 +1,9 @@
 import type { Method } from '@shared/contract'
 import { MusterError } from '@shared/errors'
-import type { Sessions } from '../sessions/sessions'
-import type { Mirrors } from '../terminals/mirrors'
+import { conversationText } from '../sessions/chat/as-text'
 import type { ViewerSink } from '../terminals/viewer'
 import type { Connection } from './connection'
+import type { Parts } from './parts'
 import type { Handlers } from './rpc'
 
 export const toBytes = (data: Uint8Array | string): Uint8Array =>
@@ -19,15 +19,17 @@ function sinkFor(id: string, connection: Connection): ViewerSink {
   }
 }
 
-export function terminalHandlers(
-  sessions: Sessions,
-  mirrors: Mirrors,
-): Pick<Handlers<Connection>, Extract<Method, `terminal.${string}`>> {
+export function terminalHandlers({
+  store,
+  sessions,
+  conversations,
+  mirrors,
+}: Parts): Pick<Handlers<Connection>, Extract<Method, `terminal.${string}`>> {
   return {
     async 'terminal.open'({ id, cols, rows }, connection) {
       if ((cols === undefined) !== (rows === undefined))
         throw new MusterError('invalid', 'Give both "cols" and "rows", or neither.')
-      const terminal = sessions.terminal(id)
+      const terminal = sessions.runs.terminal(id)
       connection.viewers.get(id)?.close()
       const size = cols && rows ? { cols, rows } : undefined
       const viewer = terminal.attach(sinkFor(id, connection), size, () => connection.viewers.delete(id))
@@ -42,7 +44,7 @@ export function terminalHandlers(
     'terminal.resize'({ id, cols, rows }, connection) {
       const viewer = connection.viewers.get(id)
       if (viewer) viewer.size = { cols, rows }
-      sessions.terminal(id).fitViewers({ cols, rows })
+      sessions.runs.terminal(id).fitViewers({ cols, rows })
       return {}
     },
     'terminal.ack'({ id, bytes }, connection) {
@@ -54,7 +56,10 @@ export function terminalHandlers(
       return {}
     },
     'terminal.read': async ({ id, scrollback = 0 }) => ({
-      text: await sessions.terminal(id).read(scrollback),
+      text:
+        store.sessions.get(id).mode === 'chat'
+          ? conversationText(conversations.of(id).page().items, scrollback)
+          : await sessions.runs.terminal(id).read(scrollback),
     }),
     'terminal.setTheme'(theme) {
       mirrors.setTheme(theme)

@@ -61,6 +61,12 @@ program
   })
 
 program
+  .command('mcp')
+  .description('serve tools over MCP, with which an agent starts other agents and reads their results')
+  .option('--session <id>', 'the session that it acts for (default: the one that it runs in)')
+  .action(async ({ session }: { session?: string }) => (await import('./mcp')).serveMcp(version, session))
+
+program
   .command('doctor')
   .description('check git, the settings and every agent, and say how to fix what is wrong')
   .option('--json', 'print the checks as JSON')

@@ -19,6 +19,7 @@ export interface NewTaskOptions {
   base?: string
   inPlace?: boolean
   trust?: boolean
+  chat?: boolean
 }
 
 const contains = (folder: string, path: string): boolean =>
@@ -94,6 +95,7 @@ export async function newTask(
       profile,
       model,
       taskId: task.id,
+      mode: options.chat ? 'chat' : undefined,
       prompt: first,
     })
     return { task, session }

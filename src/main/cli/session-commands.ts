@@ -63,6 +63,7 @@ export function addSessionCommands(program: Command): void {
     .option('--profile <name>', 'a launch profile from the settings')
     .option('-m, --model <model>', 'the model')
     .option('-t, --title <title>', 'the task’s title (default: from the prompt)')
+    .option('--chat', 'run the agent in chat mode')
     .option('--base <ref>', 'what to branch from')
     .option('--in-place', 'work in the project’s own folder')
     .option('--trust', 'trust the project, and the commands in its muster.json')

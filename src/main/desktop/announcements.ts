@@ -38,8 +38,9 @@ export class Announcements {
     else if (state !== 'exited') this.stopped.delete(id)
     if (state === 'starting' && unread) this.carriedOver.add(id)
     else if (state !== 'idle' && state !== 'unknown') this.carriedOver.delete(id)
-    const isOld = this.stopped.has(id) || this.carriedOver.has(id)
-    const isNews = unread && state !== 'busy' && state !== 'starting' && !isOld
+    const hasBrokenDown = session.mode === 'chat' && session.outcome === 'failed'
+    const isOld = (this.stopped.has(id) && !hasBrokenDown) || this.carriedOver.has(id)
+    const isNews = unread && state !== 'busy' && state !== 'starting' && state !== 'stopping' && !isOld
     if (isNews && this.told.get(id) !== eventOf(session)) this.pending.set(id, session)
     else this.pending.delete(id)
     return this.pending.size > 0

@@ -22,6 +22,7 @@ export interface ChildSpec {
 }
 
 export interface Child {
+  pid: number | undefined
   stdin: Writable
   stdout: Readable
   stderr: Readable
@@ -105,5 +106,5 @@ export async function startChild(trees: Trees, spec: ChildSpec): Promise<Child> 
     (stopped ??= stopChild({ hasExited, pipesClose, tree }, platform, options).finally(() => {
       for (const pipe of [stdin, stdout, stderr]) pipe.destroy()
     }))
-  return { stdin, stdout, stderr, tree, exited, pipesClose, stop }
+  return { pid: child.pid, stdin, stdout, stderr, tree, exited, pipesClose, stop }
 }

@@ -130,6 +130,7 @@ export class Catalogue {
       signIn,
       isUntested,
       takesNoPrompt,
+      canChat: provider.chat !== undefined,
       canProbe: provider.probe !== undefined,
       permissions: Object.keys(provider.permissions ?? {}),
       installed: kind === 'custom',

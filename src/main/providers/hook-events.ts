@@ -6,6 +6,9 @@ import type { AgentSignal, Reading } from './signals'
 
 const optionalText = z.string().optional().catch(undefined)
 
+/** A prompt hook waits for the turn's preparation, which has a shorter deadline of its own. */
+export const PROMPT_HOOK_SECONDS = 600
+
 export const hookSchema = z.object({
   hook_event_name: z.string(),
   session_id: optionalText,
@@ -23,6 +26,7 @@ export const hookSchema = z.object({
     })
     .optional()
     .catch(undefined),
+  prompt: optionalText,
   error: optionalText,
   last_assistant_message: optionalText,
 })
@@ -61,6 +65,12 @@ function mainThreadSignals(hook: Hook): AgentSignal[] {
     default:
       return []
   }
+}
+
+/** The results of background work also come in as prompts, in tags. */
+export function isUserPrompt(payload: unknown): boolean {
+  const { hook_event_name: event, agent_id: subagent, prompt } = hookSchema.safeParse(payload).data ?? {}
+  return event === 'UserPromptSubmit' && !subagent && !prompt?.startsWith('<task-notification>')
 }
 
 export function hookSignals(payload: unknown): AgentSignal[] {

@@ -14,15 +14,15 @@ export function findProfile({ profiles }: Settings, name: string): Profile {
 export function applyProfile(
   { name, permissions, args = [], env = {} }: Profile,
   provider: Provider,
-): { args: string[]; env: Environment } {
-  const flags = permissions ? provider.permissions?.[permissions] : []
-  if (!flags)
+): { args: string[]; env: Environment; permissions?: string } {
+  if (permissions && !provider.permissions?.[permissions])
     throw new MusterError(
       'unsupported',
       `${provider.name} has no "${permissions}" permission mode, which the profile "${name}" asks for.`,
     )
   return {
-    args: [...flags, ...args],
+    args,
+    permissions,
     env: Object.fromEntries(Object.entries(env).map(([key, value]) => [key, expandHome(value)])),
   }
 }

@@ -1,8 +1,11 @@
+import type { Capability } from '@shared/chat'
 import type { Unsubscribe } from '@shared/emitter'
 import type { Outcome, ProviderContext, ProviderInfo } from '@shared/model'
 import type { Permissions } from '@shared/settings'
 import type { Environment } from '../processes/environment'
 import type { Processes } from '../processes/processes'
+import type { Ask } from './asking'
+import type { ChatSupport } from './chat'
 import type { InputBox } from './input-box'
 import type { AgentSignal, Reading } from './signals'
 
@@ -21,12 +24,22 @@ export interface Installation {
   scripts: string
 }
 
+/** How an agent starts `muster mcp`. */
+export interface McpServer {
+  command: string
+  args: string[]
+  env: Environment
+}
+
 export interface LaunchRequest {
   installation: Installation
   cwd: string
   env: Environment
   prompt?: string
   model?: string
+  reasoning?: string
+  /** Set when the agent may delegate. */
+  mcp?: McpServer
   /** The user's own arguments. */
   args: string[]
   /** The conversation to continue. */
@@ -34,6 +47,7 @@ export interface LaunchRequest {
   /** The project that `cwd` belongs to, and whether the user has vouched for it. */
   project?: { path: string; isTrusted: boolean }
   hookUrl: string
+  ask: Ask
   /** Writes a private file that lasts as long as the launch, and returns its path. */
   writeFile(name: string, content: string): string
 }
@@ -43,6 +57,8 @@ export interface Launch {
   env?: Environment
   /** Its title also shows work while it starts up, and a hook will announce the first real turn. */
   titleSpinsAtStart?: boolean
+  /** Its prompt hook waits for the turn's preparation, and takes what that adds. */
+  preparesInHook?: boolean
   /** Known before the agent has said a word. */
   conversationId?: string
   /** Asked after each turn: the conversation that it went to, if that is not the `known` one. */
@@ -108,6 +124,11 @@ export interface Provider {
   readInput?(screen: string): InputBox
   readStatus?(query: StatusQuery): AgentSignal[]
   readHooks?(report: (signal: AgentSignal) => void): HookReader
+  /** The answer to a hook call that asks for the user's decision. The call is held until then. */
+  answerHook?(payload: unknown, ask: Ask, signal: AbortSignal): Promise<object | undefined> | undefined
+  /** What can be changed in terminal mode: `compact` by its `/compact` command, and the rest by a new launch. */
+  terminalCapabilities?: Capability[]
+  chat?: ChatSupport
   /** Rejects with the reason when there is no answer. */
   probe?(request: ProbeRequest): Promise<ProviderContext>
   /** A change to one of these makes a probe's answer stale. */

@@ -7,7 +7,8 @@ import { LIMITS } from '@shared/limits'
 
 export interface HookTarget {
   conversationId(): string | undefined
-  receive(payload: unknown): void
+  /** The call is held until the answer, if there is to be one. `hungUp` aborts when the agent gives it up. */
+  receive(payload: unknown, hungUp: AbortSignal): Promise<object | undefined> | undefined
 }
 
 /** Takes agents' hook calls on loopback. Each launch has an address of its own that cannot be guessed. */
@@ -39,22 +40,29 @@ export class HookServer {
       length += chunk.length
       if (length <= LIMITS.messageBytes) chunks.push(chunk)
     })
+    const hungUp = new AbortController()
+    response.on('close', () => hungUp.abort())
+    const answer = async (): Promise<object | undefined> => {
+      const payload = JSON.parse(Buffer.concat(chunks).toString()) as { session_id?: unknown }
+      return this.route(addressed, payload).receive(payload, hungUp.signal)
+    }
     request.on('end', () => {
-      // The agent's turn waits for this answer, and shows any failure in its pane.
-      response.end()
-      try {
-        this.route(addressed, JSON.parse(Buffer.concat(chunks).toString()) as { session_id?: unknown })
-      } catch {
-        // Not JSON, or cut off at the limit.
-      }
+      // The agent would show a failure in its pane, so what is not JSON, or was cut at the limit, gets an empty answer.
+      void answer()
+        .catch(() => undefined)
+        .then((body) =>
+          body
+            ? response.setHeader('content-type', 'application/json').end(JSON.stringify(body))
+            : response.end(),
+        )
     })
   }
 
   /** A helper shared by several agents can carry one pane's address for all, so a known conversation wins. */
-  private route(addressed: HookTarget, payload: { session_id?: unknown }): void {
+  private route(addressed: HookTarget, payload: { session_id?: unknown }): HookTarget {
     const owns = (target: HookTarget): boolean =>
       payload.session_id !== undefined && target.conversationId() === payload.session_id
     const owner = owns(addressed) ? addressed : [...this.targets.values()].find(owns)
-    ;(owner ?? addressed).receive(payload)
+    return owner ?? addressed
   }
 }

@@ -1,58 +1,89 @@
 import { join } from 'node:path'
+import type { Permissions } from '@shared/settings'
 import type { Environment } from '../processes/environment'
 import type { Processes } from '../processes/processes'
 import type { Catalogue } from '../providers/catalogue'
-import type { Launch, LaunchRequest, Provider } from '../providers/provider'
+import type { Launch, LaunchRequest, McpServer, Provider } from '../providers/provider'
 import { replaceFile } from '../store/files'
 import { withoutBang } from './prompt-text'
 
 export interface LaunchSpec extends Pick<
   LaunchRequest,
-  'cwd' | 'args' | 'env' | 'prompt' | 'model' | 'resume' | 'project'
+  'cwd' | 'args' | 'env' | 'prompt' | 'model' | 'reasoning' | 'resume' | 'project'
 > {
   sessionId: string
   provider: Provider
+  permissions?: string
   /** Replaces the provider's own executable. */
   program?: string
 }
+
+export interface LaunchServices {
+  catalogue: Catalogue
+  processes: Processes
+  mcp: (sessionId: string) => McpServer | undefined
+  scratchFolder: string
+  version: string
+}
+
+export type PlannedRequest = Omit<LaunchRequest, 'hookUrl' | 'ask'>
 
 export interface LaunchPlan extends Launch {
   executable: string
   env: Environment
 }
 
-/** Works out the command and environment of a launch. `scratch` takes its private files. */
-export async function planLaunch(
-  { catalogue, processes, version }: { catalogue: Catalogue; processes: Processes; version: string },
+/** Finds the program, and works out the environment and arguments that both modes start from. */
+export async function launchRequest(
+  { catalogue, processes, mcp, scratchFolder }: LaunchServices,
   spec: LaunchSpec,
-  scratch: string,
-  hookUrl = '',
-): Promise<LaunchPlan> {
-  const { provider, cwd } = spec
+): Promise<PlannedRequest> {
+  const { provider, cwd, sessionId } = spec
   const installation = await catalogue.locate(provider, cwd, spec.program, spec.env)
   const userEnv = (await processes.environment()).env
   const hasLocale = userEnv.LANG || userEnv.LC_ALL || userEnv.LC_CTYPE
+  return {
+    ...spec,
+    installation,
+    mcp: mcp(sessionId),
+    args: [...catalogue.standingArgs(provider), ...spec.args],
+    env: {
+      ...userEnv,
+      ...(!hasLocale && { LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' }),
+      MUSTER_SESSION_ID: sessionId,
+      ...spec.env,
+    },
+    writeFile(name, content) {
+      const path = join(scratchFolder, sessionId, name)
+      replaceFile(path, content)
+      return path
+    },
+  }
+}
+
+/** Works out the command and environment of a launch in a terminal. */
+export async function planLaunch(
+  services: LaunchServices,
+  spec: LaunchSpec,
+  { hookUrl, ask }: Pick<LaunchRequest, 'hookUrl' | 'ask'>,
+): Promise<LaunchPlan> {
+  const { provider, prompt, permissions } = spec
+  const flags = provider.permissions?.[permissions as Permissions] ?? []
+  const request = await launchRequest(services, { ...spec, args: [...flags, ...spec.args] })
   const env: Environment = {
-    ...userEnv,
-    ...(!hasLocale && { LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' }),
+    ...request.env,
     COLORTERM: 'truecolor',
     TERM_PROGRAM: 'Muster',
-    TERM_PROGRAM_VERSION: version,
-    MUSTER_SESSION_ID: spec.sessionId,
+    TERM_PROGRAM_VERSION: services.version,
     ...(hookUrl && { MUSTER_HOOK_URL: hookUrl }),
     ...spec.env,
   }
   const launch = await provider.launch({
-    ...spec,
-    prompt: provider.kind === 'agent' && spec.prompt ? withoutBang(spec.prompt) : spec.prompt,
-    installation,
+    ...request,
     env,
     hookUrl,
-    args: [...catalogue.standingArgs(provider), ...spec.args],
-    writeFile(name, content) {
-      replaceFile(join(scratch, name), content)
-      return join(scratch, name)
-    },
+    ask,
+    prompt: provider.kind === 'agent' && prompt ? withoutBang(prompt) : prompt,
   })
-  return { ...launch, executable: installation.executable, env: { ...env, ...launch.env } }
+  return { ...launch, executable: request.installation.executable, env: { ...env, ...launch.env } }
 }

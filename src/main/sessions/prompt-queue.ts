@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as delay } from 'node:timers/promises'
+import type { Image } from '@shared/chat'
+import type { Result } from '@shared/contract'
 import type { Unsubscribe } from '@shared/emitter'
 import { MusterError, messageOf } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
@@ -7,15 +9,22 @@ import type { Delivery, QueuedPrompt, Session } from '@shared/model'
 import { formatBytes, oneLine } from '@shared/text'
 import type { Shelf } from '../store/shelf'
 import type { Store } from '../store/store'
-import type { PromptTarget } from './prompt-target'
+import type { Conversations } from './chat/conversations'
+import type { Handover, PromptTarget } from './prompt-target'
 import { withoutKeys } from './prompt-text'
 
 const PREVIEW_LENGTH = 200
 /** A program that does not read its input must not hold up the caller. The delivery goes on without it. */
 const LONGEST_ANSWER_MS = 25_000
 
-function checkText(text: string): void {
-  if (!withoutKeys(text).trim()) throw new MusterError('invalid', 'The prompt is empty.')
+function checkText(text: string, images: Image[] = []): void {
+  if (images.reduce((sum, { data }) => sum + Buffer.byteLength(data, 'base64'), 0) > LIMITS.imageBytes)
+    throw new MusterError(
+      'too_large',
+      `The images of a prompt may be ${formatBytes(LIMITS.imageBytes)} at most.`,
+    )
+  if (!withoutKeys(text).trim() && images.length === 0)
+    throw new MusterError('invalid', 'The prompt is empty.')
   if (Buffer.byteLength(text) > LIMITS.laterPromptBytes) {
     const limit = formatBytes(LIMITS.laterPromptBytes)
     throw new MusterError(
@@ -41,6 +50,7 @@ export class PromptQueue {
 
   constructor(
     private readonly store: Store,
+    private readonly conversations: Pick<Conversations, 'images'>,
     private readonly log: (line: string) => void,
   ) {
     this.texts = store.shelf('prompts')
@@ -68,15 +78,40 @@ export class PromptQueue {
     this.lines.clear()
   }
 
-  async add(sessionId: string, text: string): Promise<{ delivery: Delivery; promptId: string }> {
-    checkText(text)
+  /** Stores a prompt at the end of the line. */
+  enqueue(sessionId: string, text: string, images: Image[] = [], id: string = randomUUID()): string {
+    checkText(text, images)
     const { queue = [] } = this.store.sessions.get(sessionId)
     if (queue.length >= LIMITS.queuedPrompts)
       throw new MusterError('busy', `A session may have ${LIMITS.queuedPrompts} prompts waiting at most.`)
-    const promptId = randomUUID()
-    const prompt: QueuedPrompt = { id: promptId, preview: oneLine(text, PREVIEW_LENGTH), status: 'queued' }
-    this.store.sessions.update(sessionId, { queue: [...queue, prompt] }, () => this.texts.set(promptId, text))
+    const prompt: QueuedPrompt = {
+      id,
+      preview: oneLine(text, PREVIEW_LENGTH) || 'An image',
+      status: 'queued',
+    }
+    this.store.sessions.update(sessionId, { queue: [...queue, prompt] }, () => {
+      this.texts.set(id, text)
+      if (images.length > 0) this.conversations.images(sessionId).set(id, images)
+    })
+    return id
+  }
 
+  /** Joins the running turn, or else the line. */
+  async steer(sessionId: string, text: string, images: Image[]): Promise<Result<'sessions.prompt'>> {
+    checkText(text, images)
+    const id = randomUUID()
+    if (images.length > 0) this.conversations.images(sessionId).set(id, images)
+    const isTaken = await this.lines.get(sessionId)?.target.steer?.({ id, text, images })
+    return isTaken ? { delivery: 'confirmed', promptId: id } : this.add(sessionId, text, images, id)
+  }
+
+  async add(
+    sessionId: string,
+    text: string,
+    images?: Image[],
+    id?: string,
+  ): Promise<Result<'sessions.prompt'>> {
+    const promptId = this.enqueue(sessionId, text, images, id)
     const isFirst = this.next(sessionId)?.id === promptId
     const answer = new Promise<Delivery>((resolve) =>
       isFirst ? this.callers.set(promptId, resolve) : resolve('queued'),
@@ -98,7 +133,7 @@ export class PromptQueue {
   /** Unless it is `paused`, the prompt is then queued, even one that was sent without being confirmed. */
   update(sessionId: string, id: string, { text, paused }: { text?: string; paused?: boolean }): Session {
     const { preview } = this.findSettled(sessionId, id)
-    if (text !== undefined) checkText(text)
+    if (text !== undefined) checkText(text, this.conversations.images(sessionId).get(id))
     this.change(
       sessionId,
       id,
@@ -160,52 +195,84 @@ export class PromptQueue {
     )
   }
 
+  /** Stays in this tick for as long as the target answers at once. */
   private advance(sessionId: string): void {
     const line = this.lines.get(sessionId)
     if (!line) return
     line.isWanted = true
     if (line.isWorking) return
+    line.isWanted = false
     line.isWorking = true
-    void (async () => {
-      while (line.isWanted && this.lines.get(sessionId) === line) {
-        line.isWanted = false
-        await this.tryNext(sessionId, line).catch((error: unknown) =>
-          this.log(`Could not send a prompt: ${messageOf(error)}`),
-        )
-      }
+    const goOn = (): void => {
       line.isWorking = false
-    })()
+      if (line.isWanted) this.advance(sessionId)
+    }
+    const complain = (error: unknown): void => this.log(`Could not send a prompt: ${messageOf(error)}`)
+    try {
+      const work = this.tryNext(sessionId, line)
+      if (work) return void work.catch(complain).then(goOn)
+    } catch (error) {
+      line.isWanted = false
+      complain(error)
+    }
+    goOn()
   }
 
-  private async tryNext(sessionId: string, line: Line): Promise<void> {
+  private tryNext(sessionId: string, line: Line): Promise<void> | undefined {
     const prompt = this.next(sessionId)
     if (prompt?.status !== 'queued') {
       line.unwatch?.()
       line.unwatch = undefined
-      return
+      return undefined
     }
     line.unwatch ??= line.target.onChange(() => this.advance(sessionId))
     const { id } = prompt
     const text = this.texts.get(id) ?? ''
-    const waits = await line.target.obstacle(text)
-    const now = this.lines.get(sessionId) === line ? this.next(sessionId) : undefined
-    // It may have been edited, paused or removed meanwhile.
-    const isSame = now?.id === id && now.status === 'queued' && (waits || this.texts.get(id) === text)
-    if (isSame && waits) this.change(sessionId, id, { waits })
-    if (!isSame || waits) return this.callers.get(id)?.('queued')
+    const proceed = (waits: string | undefined): Promise<void> | undefined => {
+      const now = this.lines.get(sessionId) === line ? this.next(sessionId) : undefined
+      // It may have been edited, paused or removed meanwhile.
+      const isSame = now?.id === id && now.status === 'queued' && (waits || this.texts.get(id) === text)
+      if (isSame && !waits) return this.send(sessionId, line, id, text)
+      if (isSame) this.change(sessionId, id, { waits })
+      this.callers.get(id)?.('queued')
+      return undefined
+    }
+    const obstacle = line.target.obstacle(text)
+    return obstacle instanceof Promise ? obstacle.then(proceed) : proceed(obstacle)
+  }
 
-    this.change(sessionId, id, { status: 'sending' })
-    const result = await line.target.deliver(text).catch(() => 'unconfirmed' as const)
-    if (result === 'unconfirmed') {
-      this.change(sessionId, id, { status: 'unconfirmed' })
-      line.target.onLateStart?.(() =>
-        queueMicrotask(() => {
-          if (this.queueOf(sessionId).some((kept) => kept.id === id && kept.status === 'unconfirmed'))
-            this.drop(sessionId, id)
-        }),
-      )
-    } else this.drop(sessionId, id)
-    this.callers.get(id)?.(result === 'confirmed' ? result : 'unconfirmed')
+  private send(sessionId: string, line: Line, id: string, text: string): Promise<void> | undefined {
+    const { target } = line
+    const answer = (delivery: Delivery): void => this.callers.get(id)?.(delivery)
+    const images = this.conversations.images(sessionId).get(id) ?? []
+    if (!target.keepsPrompts) this.change(sessionId, id, { status: 'sending' })
+    const handover = target
+      .deliver({ id, text, images }, () => answer('queued'))
+      .catch((): Handover => 'unconfirmed')
     line.isWanted = true
+    if (target.keepsPrompts) {
+      this.drop(sessionId, id)
+      void handover.then((result) => answer(result === 'confirmed' ? result : 'unconfirmed'))
+      return undefined
+    }
+    return handover.then((result) => {
+      if (typeof result === 'object') {
+        this.change(sessionId, id, { status: result.kept, waits: result.why })
+        return answer('queued')
+      }
+      if (result !== 'unconfirmed') this.drop(sessionId, id)
+      else this.keepUnconfirmed(sessionId, target, id)
+      answer(result === 'confirmed' ? result : 'unconfirmed')
+    })
+  }
+
+  private keepUnconfirmed(sessionId: string, target: PromptTarget, id: string): void {
+    this.change(sessionId, id, { status: 'unconfirmed' })
+    target.onLateStart?.(() =>
+      queueMicrotask(() => {
+        if (this.queueOf(sessionId).some((kept) => kept.id === id && kept.status === 'unconfirmed'))
+          this.drop(sessionId, id)
+      }),
+    )
   }
 }

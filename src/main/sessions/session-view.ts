@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
 import type { Session } from '@shared/model'
 import { oneLine } from '@shared/text'
-import type { TerminalRun } from './terminal-run'
+import type { Run } from './run'
 
 const DETAIL_LENGTH = 300
 /** A shell command shorter than this was watched to its end. */
@@ -9,8 +9,11 @@ const NOTEWORTHY_JOB_MS = 10_000
 
 export const isAtWork = ({ state }: Session): boolean => state === 'busy' || state === 'waiting'
 
-function isNews(before: Session, after: Session, run: TerminalRun, now: number): boolean {
-  if (before.state === 'stopping' || after.state === before.state) return false
+function isNews(before: Session, after: Session, run: Run, now: number): boolean {
+  // A chat agent that fails is stopped on the way.
+  if (before.state === 'stopping')
+    return after.mode === 'chat' && after.state === 'exited' && run.hasFailed === true
+  if (after.state === before.state) return false
   if (after.state === 'waiting') return true
   if (after.role) return after.outcome === 'failed'
   if (after.state !== 'idle' && after.state !== 'exited' && after.state !== 'unknown') return false
@@ -23,7 +26,7 @@ function isNews(before: Session, after: Session, run: TerminalRun, now: number):
 }
 
 /** A session as clients see it, brought up to date with its run. */
-export function withRun(before: Session, run: TerminalRun, now: number): Session {
+export function withRun(before: Session, run: Run, now: number): Session {
   const { state, evidence, detail, outcome } = run.status
   const { guest } = run
   const after: Session = {
@@ -34,6 +37,9 @@ export function withRun(before: Session, run: TerminalRun, now: number): Session
     detail: (detail && oneLine(detail, DETAIL_LENGTH)) || undefined,
     since: state === before.state ? before.since : now,
     pid: run.pid,
+    lock: run.lock,
+    capabilities: run.capabilities.length > 0 ? run.capabilities : undefined,
+    usage: run.usage ?? before.usage,
     conversationId: run.conversationId,
     exit: run.exit,
     stop: run.stopEvidence,
@@ -58,6 +64,7 @@ export function orphaned(session: Session, now: number): Session {
     evidence: 'process',
     since: now,
     guest: undefined,
+    lock: undefined,
     memoryOverLimit: undefined,
     outcome: wasAtWork ? 'interrupted' : session.outcome,
     detail: wasAtWork ? 'Cut off when Muster ended unexpectedly' : undefined,

@@ -1,13 +1,16 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import { Emitter } from '@shared/emitter'
-import type { Unsubscribe } from '@shared/emitter'
-import { MusterError } from '@shared/errors'
+import type { Lock } from '@shared/chat'
+import type { Emitter, Unsubscribe } from '@shared/emitter'
+import { MusterError, messageOf } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
 import type { InputBox } from '../providers/input-box'
 import type { Provider } from '../providers/provider'
 import type { Terminal } from '../terminals/terminal'
 import { AfterActivity } from './after-activity'
-import type { PromptTarget } from './prompt-target'
+import { PREPARATION_PATIENCE_MS, prepareTurn, withContext } from './preparation'
+import type { Step } from './preparation'
+import { WAITS_FOR } from './prompt-target'
+import type { Handover, Prompt, PromptTarget } from './prompt-target'
 import { asPaste, asTypedLine } from './prompt-text'
 import type { Status } from './state'
 import { NOTHING_TYPED, afterKeys, withoutReports } from './typing'
@@ -21,14 +24,8 @@ const STATE_LAG_MS = 1000
 const CONFIRM_MS = 8000
 /** Some say that they are ready before they have drawn their input box. */
 const BOX_PATIENCE_MS = 10_000
-
-const WAITS_FOR = {
-  starting: 'Waits for the agent to start',
-  busy: 'Waits for this turn to end',
-  waiting: 'Waits for your answer to the agent',
-  stopping: 'Waits for the session to be resumed',
-  exited: 'Waits for the session to be resumed',
-}
+const TAKES_NO_PASTES = 'Waits for the program to accept pasted text'
+const HAS_DRAFT = 'Waits until you send or clear what you have typed'
 
 export interface InputHost {
   terminal: Terminal
@@ -38,10 +35,15 @@ export interface InputHost {
   agent(): Provider | undefined
   /** Brings the status and the agent up to date. */
   refresh(): Promise<void>
+  /** The preparation of a turn, unless the agent's own hook waits for it. */
+  steps(): Step[]
 }
 
 /** Everything that is typed into an agent's terminal: the user's keys, and prompts, which must never mix with them. */
 export class TerminalInput implements PromptTarget {
+  /** Held from a prompt's preparation until its turn is seen. */
+  lock: Lock | undefined
+  private preparation: AbortController | undefined
   private typing = NOTHING_TYPED
   private stirredAt = -Infinity
   private firstReadyAt: number | undefined
@@ -111,7 +113,7 @@ export class TerminalInput implements PromptTarget {
   }
 
   async obstacle(text: string): Promise<string | undefined> {
-    const early = this.stateObstacle()
+    const early = this.lock === 'compacting' ? WAITS_FOR.busy : this.stateObstacle()
     if (early) return early
     await delay(Math.max(0, this.stirredAt + CALM_MS - performance.now()))
     const { stirredAt } = this
@@ -122,23 +124,73 @@ export class TerminalInput implements PromptTarget {
     if (late) return late
     const isStirring = this.stirredAt !== stirredAt || performance.now() - stirredAt < CALM_MS - 10
     if (box === 'empty' && !isStirring) this.typing = NOTHING_TYPED
-    if (box === 'draft' || this.typing.length > 0) return 'Waits until you send or clear what you have typed'
+    if (box === 'draft' || this.typing.length > 0) return HAS_DRAFT
     if (isStirring) return 'Waits for the agent to settle'
     if (agent?.readInput && !box && performance.now() - (this.firstReadyAt ?? 0) < BOX_PATIENCE_MS)
       return WAITS_FOR.starting
     const canBeTyped = !agent?.readInput && !isFullScreen && asTypedLine(text) !== undefined
-    return takesPastes || canBeTyped ? undefined : 'Waits for the program to accept pasted text'
+    return takesPastes || canBeTyped ? undefined : TAKES_NO_PASTES
   }
 
-  async deliver(text: string): ReturnType<PromptTarget['deliver']> {
+  async holdsDraft(): Promise<boolean> {
+    return (await this.obstacle('')) === HAS_DRAFT
+  }
+
+  deliver({ text }: Prompt, onSlow: () => void): Promise<Handover> {
+    return this.locked('preparing', async () => {
+      const steps = this.host.steps()
+      if (steps.length === 0) return this.submit(text)
+      const { signal } = (this.preparation = new AbortController())
+      const slow = setTimeout(onSlow, PREPARATION_PATIENCE_MS)
+      try {
+        const prompt = withContext(
+          text,
+          (await prepareTurn(steps, signal).finally(() => clearTimeout(slow))).context,
+        )
+        const why = await this.obstacle(prompt)
+        signal.throwIfAborted()
+        return why ? { kept: 'paused', why: `Not sent. ${why}` } : this.submit(prompt)
+      } catch (error) {
+        return {
+          kept: 'paused',
+          why: `Not sent. ${signal.aborted ? 'It was interrupted.' : messageOf(error)}`,
+        }
+      }
+    })
+  }
+
+  cancelPreparation(): void {
+    this.preparation?.abort()
+  }
+
+  /** Gives the agent one of its own commands. */
+  async command(text: string): Promise<void> {
+    const handover = await this.locked('compacting', () => this.submit(text, true))
+    if (handover !== 'confirmed')
+      throw new MusterError('failed', `The agent was not seen to start on ${text}.`)
+  }
+
+  private async locked(lock: Lock, work: () => Promise<Handover>): Promise<Handover> {
+    this.lock = lock
+    this.host.changed.emit()
+    try {
+      return await work()
+    } finally {
+      this.lock = undefined
+      this.host.changed.emit()
+    }
+  }
+
+  private async submit(text: string, isCommand = false): Promise<Handover> {
     const { terminal } = this.host
     const deferred = (this.deferred = { keys: [], bytes: 0 })
     this.lateStart = undefined
     let turnsBefore: number
     try {
       const { takesPastes } = await this.look()
-      const typed = takesPastes ? asPaste(text) : asTypedLine(text)
-      if (typed === undefined || this.stateObstacle()) return 'unconfirmed'
+      const typed = isCommand ? text : takesPastes ? asPaste(text) : asTypedLine(text)
+      const why = this.stateObstacle()
+      if (typed === undefined || why) return { kept: 'queued', why: why ?? TAKES_NO_PASTES }
       terminal.write(Buffer.from(typed))
       await terminal.inputTaken()
       await delay(ENTER_AFTER_MS)

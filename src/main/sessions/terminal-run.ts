@@ -1,24 +1,24 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
-import type { Exit, Screen, TerminalSize } from '@shared/contract'
+import type { Capability, Lock } from '@shared/chat'
+import type { Exit } from '@shared/contract'
 import { Emitter } from '@shared/emitter'
 import type { Unsubscribe } from '@shared/emitter'
 import { MusterError, messageOf } from '@shared/errors'
-import type { Outcome, StopEvidence } from '@shared/model'
+import type { StopEvidence } from '@shared/model'
 import { bypassBatchFile } from '../processes/executable'
-import type { Processes } from '../processes/processes'
 import type { Tree } from '../processes/trees'
-import type { Catalogue } from '../providers/catalogue'
-import type { Mirrors } from '../terminals/mirrors'
 import { Terminal } from '../terminals/terminal'
-import type { HookServer } from './hook-server'
+import { HookAnswers } from './hook-answers'
 import { planLaunch } from './launch-plan'
-import type { LaunchPlan, LaunchSpec } from './launch-plan'
+import type { LaunchPlan } from './launch-plan'
 import { Observer } from './observer'
 import type { Guest } from './observer'
 import type { Gate } from './place'
 import { submitWhenShown } from './prefilled-prompt'
+import { CONVERSATION_ID, describeFailure } from './run'
+import type { Run, RunServices, RunSpec } from './run'
 import { initialFacts, reduce, statusOf } from './state'
 import type { Facts, Signal, Status } from './state'
 import { TerminalInput } from './terminal-input'
@@ -30,39 +30,9 @@ const AGENT_SETTLE_MS = 20_000
 const KEY_GAP_MS = 150
 const FILE_CLOCK_SLACK_MS = 100
 const EXIT_REPORT_MS = 1000
-/** A conversation id ends up in an argument list and in file names. */
-const CONVERSATION_ID = /^\w[\w.-]{0,199}$/
 
-export interface RunServices {
-  processes: Processes
-  catalogue: Catalogue
-  mirrors: Mirrors
-  hooks: HookServer
-  /** Holds each launch's private files. */
-  scratchFolder: string
-  scrollback: () => number
-  version: string
-}
-
-export interface RunSpec extends LaunchSpec {
-  size: TerminalSize
-  /** Holds the launch back while its task is not ready. */
-  gate?: Gate
-  /** It runs a plain command, described by this, and is busy for as long as it lives. */
-  job?: string
-  /** The screen of the run before, which goes into the scrollback. */
-  earlier?: () => Promise<Screen>
-  /** How the last turn of the run before ended. */
-  outcome?: Outcome
-}
-
-function describeFailure({ code, signal }: Exit): string | undefined {
-  if (signal) return `Ended by ${signal}`
-  return code ? `Exited with code ${code}` : undefined
-}
-
-/** One launch of a program in a terminal, from its preparation to the end of its last process. */
-export class TerminalRun {
+/** One launch of a program in a terminal. */
+export class TerminalRun implements Run {
   readonly changed = new Emitter()
   readonly terminal: Terminal
   readonly input: TerminalInput
@@ -74,6 +44,8 @@ export class TerminalRun {
   tree: Tree | undefined
   private facts: Facts
   private readonly oldEnding: Facts['ending']
+  private readonly answers: HookAnswers
+  private preparesInHook = false
   private observer: Observer | undefined
   private lastCommand: string | undefined
   private readonly cleanUps: (() => void)[] = []
@@ -100,7 +72,10 @@ export class TerminalRun {
       agent: () =>
         provider.kind !== 'shell' ? provider : this.guest?.exited ? undefined : this.guest?.provider,
       refresh: async () => this.observer?.refresh(),
+      steps: () => (this.preparesInHook ? [] : services.steps(spec.sessionId)),
     })
+    this.answers = new HookAnswers(services, spec.sessionId, provider)
+    this.changed.on(() => this.answers.follow(this.status.state))
     this.hasExited = new Promise((resolve) => {
       this.terminal.exited.on((exit) => resolve(this.onExit(exit)))
     })
@@ -110,11 +85,19 @@ export class TerminalRun {
     return statusOf(this.facts)
   }
 
+  get lock(): Lock | undefined {
+    const { state } = this.status
+    return this.input.lock ?? (state === 'busy' || state === 'waiting' ? 'turn' : undefined)
+  }
+
+  get capabilities(): Capability[] {
+    return this.spec.provider.terminalCapabilities ?? []
+  }
+
   get hasOldOutcome(): boolean {
     return this.oldEnding !== undefined && this.facts.ending === this.oldEnding
   }
 
-  /** Either the program runs or waits at its gate afterwards, or nothing is left of the attempt. */
   async start(): Promise<void> {
     const { gate } = this.spec
     try {
@@ -134,6 +117,8 @@ export class TerminalRun {
 
   /** Does nothing unless there may be something to interrupt: to an idle agent these keys mean other things. */
   async interrupt(): Promise<void> {
+    this.input.cancelPreparation()
+    this.answers.interrupt()
     if (!['busy', 'waiting', 'unknown'].includes(this.status.state)) return
     for (const [index, key] of (this.observer?.reader.interruptKeys ?? []).entries()) {
       if (index > 0) await delay(KEY_GAP_MS)
@@ -147,7 +132,15 @@ export class TerminalRun {
     this.changed.emit()
   }
 
-  /** Ends the whole tree. A stop without proof can be tried again. */
+  /** Its own commands for these would also change the user's defaults, so it takes a new launch. */
+  async apply(): Promise<boolean> {
+    return false
+  }
+
+  compact(): Promise<void> {
+    return this.input.command('/compact')
+  }
+
   stop(): Promise<StopEvidence> {
     return (this.stopping ??= this.stopTree())
   }
@@ -169,6 +162,7 @@ export class TerminalRun {
   }
 
   private async stopTree(): Promise<StopEvidence> {
+    this.input.cancelPreparation()
     this.signal({ type: 'stopping' })
     if (this.pid === undefined && !this.exit) this.terminal.end({ code: null, signal: null })
     const evidence = (await this.tree?.stop()) ?? 'clean'
@@ -180,32 +174,40 @@ export class TerminalRun {
   }
 
   private async prepare(): Promise<LaunchPlan> {
-    const { hooks, scratchFolder } = this.services
+    const { hooks, requests, scratchFolder } = this.services
     const { provider, sessionId } = this.spec
     const reader = provider.readHooks?.((signal) => this.signal(signal))
     const hook =
       reader &&
       (await hooks.register({
         conversationId: () => this.conversationId,
-        receive: (payload) => {
+        receive: (payload, hungUp) => {
           this.observer?.readStatus()
           reader.read(payload)
           this.observer?.lookSoon()
+          return this.answers.answer(payload, hungUp, this.preparesInHook)
         },
       }))
     const scratch = join(scratchFolder, sessionId)
+    const ended = new AbortController()
     this.cleanUps.push(() => {
+      ended.abort()
       hook?.unregister()
       reader?.close()
       rmSync(scratch, { recursive: true, force: true })
     })
 
-    return planLaunch(this.services, this.spec, scratch, hook?.url)
+    return planLaunch(this.services, this.spec, {
+      hookUrl: hook?.url ?? '',
+      ask: (question, signal = ended.signal) =>
+        requests.ask(sessionId, question, AbortSignal.any([signal, ended.signal])),
+    })
   }
 
   private spawn(plan: LaunchPlan): void {
     const { executable, args, env, titleSpinsAtStart, conversationId = this.conversationId } = plan
     this.facts = { ...this.facts, titleSpinsAtStart }
+    this.preparesInHook = plan.preparesInHook ?? false
     this.conversationId = conversationId
     const { terminal } = this
     const { provider, sessionId, cwd } = this.spec

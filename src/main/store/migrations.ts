@@ -10,4 +10,11 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (shelf, key)
   ) STRICT;
   `,
+  `
+  CREATE TABLE chat_items (
+    session_id TEXT NOT NULL, position INTEGER NOT NULL, id TEXT NOT NULL, data TEXT NOT NULL,
+    PRIMARY KEY (session_id, position)
+  ) STRICT;
+  CREATE INDEX chat_items_by_id ON chat_items (id);
+  `,
 ]

@@ -21,6 +21,13 @@ export class Shelf<Value> {
     return rows.map((row) => JSON.parse(String(row.data)) as Value)
   }
 
+  newest(count: number): Value[] {
+    const rows = this.database
+      .prepare('SELECT data FROM notes WHERE shelf = ? ORDER BY saved_at DESC, rowid DESC LIMIT ?')
+      .all(this.name, count)
+    return rows.map((row) => JSON.parse(String(row.data)) as Value)
+  }
+
   set(key: string, value: Value): Value {
     this.database
       .prepare('INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?)')
@@ -30,6 +37,10 @@ export class Shelf<Value> {
 
   delete(key: string): void {
     this.database.prepare('DELETE FROM notes WHERE shelf = ? AND key = ?').run(this.name, key)
+  }
+
+  clear(): void {
+    this.database.prepare('DELETE FROM notes WHERE shelf = ?').run(this.name)
   }
 
   deleteOlderThan(ageMs: number): void {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { DatabaseSync } from 'node:sqlite'
 import type { Project, Session, Task } from '@shared/model'
 import { ChangeLog } from './change-log'
+import { ChatItems } from './chat-items'
 import { openDatabase } from './database'
 import { Shelf } from './shelf'
 import { Table } from './table'
@@ -11,6 +12,7 @@ export class Store {
   readonly projects: Table<Project>
   readonly tasks: Table<Task>
   readonly sessions: Table<Session>
+  readonly chatItems: ChatItems
   /** Both are made with the database, so `epoch` changes exactly when `seq` starts over. */
   readonly identity: { engineId: string; epoch: string }
   private readonly database: DatabaseSync
@@ -38,6 +40,7 @@ export class Store {
       }),
       removed: ({ id, projectId }) => ({ type: 'session.removed', projectId, sessionId: id }),
     })
+    this.chatItems = new ChatItems(this.database)
     const meta = this.shelf<Store['identity']>('meta')
     this.identity =
       meta.get('identity') ?? meta.set('identity', { engineId: randomUUID(), epoch: randomUUID() })

@@ -6,6 +6,7 @@ const HEADINGS: Record<keyof ProjectConfig, string> = {
   copy: 'Copies into each new worktree',
   setup: 'Runs in each new worktree',
   run: 'Runs when you press Run',
+  beforeTurn: 'Runs before each turn',
 }
 
 /** Characters that would hide or reorder part of a command are spelled out. */

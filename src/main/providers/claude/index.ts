@@ -1,17 +1,22 @@
-import { existsSync, readdirSync } from 'node:fs'
-import { join } from 'node:path'
-import type { Environment } from '../../processes/environment'
-import { isFolder } from '../../store/files'
-import { readHookEvents } from '../hook-events'
+import type { Ask } from '../asking'
+import { PROMPT_HOOK_SECONDS, hookSchema, readHookEvents } from '../hook-events'
 import { boxBetweenRules } from '../input-box'
 import { unlessSlow } from '../patience'
 import { ESCAPE_KEY, option } from '../provider'
 import type { LaunchRequest, Provider } from '../provider'
 import { dialogWithFooter } from '../screen-rules'
 import { isAtLeast } from '../version'
+import { decide, toolRequestSchema } from './approval'
+import { startClaudeChat } from './chat'
+import { PERMISSION_MODES, commonFlags } from './flags'
 import { probeClaude, settingsFiles } from './probe'
-import { configFolder, readStatusFile } from './status-file'
+import { readStatusFile } from './status-file'
 
+/** Its own dialog is shown while the permission hook is held, so that one may take as long as the user does. */
+const LONG_HOOKS: Record<string, number> = {
+  PermissionRequest: 7 * 24 * 3600,
+  UserPromptSubmit: PROMPT_HOOK_SECONDS,
+}
 const HOOK_TIMEOUT_SECONDS = 5
 const VERSION_PATIENCE_MS = 1000
 
@@ -39,17 +44,21 @@ async function hookSettings({ installation, hookUrl, env }: LaunchRequest): Prom
       : { type: 'command', command: installation.hookCommand }
   const hooks = Object.entries(HOOK_EVENTS)
     .filter(([, since]) => has(since))
-    .map(([event]) => [event, [{ hooks: [{ ...handler, timeout: HOOK_TIMEOUT_SECONDS }] }]])
+    .map(([event]) => [
+      event,
+      [{ hooks: [{ ...handler, timeout: LONG_HOOKS[event] ?? HOOK_TIMEOUT_SECONDS }] }],
+    ])
   return JSON.stringify({ hooks: Object.fromEntries(hooks) })
 }
 
-/** A conversation is stored from its first prompt on, and resuming one that is not makes Claude Code exit. */
-function isStored(id: string, env: Environment): boolean {
-  const projects = join(configFolder(env), 'projects')
-  return (
-    isFolder(projects) &&
-    readdirSync(projects).some((slug) => existsSync(join(projects, slug, `${id}.jsonl`)))
-  )
+async function answerPermissionHook(
+  payload: unknown,
+  ask: Ask,
+  signal: AbortSignal,
+): Promise<object | undefined> {
+  const request = toolRequestSchema.safeParse(payload).data
+  const decision = request && (await decide(request, ask, signal))
+  return decision && { hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } }
 }
 
 export const claude: Provider = {
@@ -70,12 +79,9 @@ export const claude: Provider = {
     'CLAUDE_PID',
     'AI_AGENT',
   ],
-  permissions: {
-    ask: ['--permission-mode', 'default'],
-    edit: ['--permission-mode', 'acceptEdits'],
-    plan: ['--permission-mode', 'plan'],
-    bypass: ['--permission-mode', 'bypassPermissions'],
-  },
+  permissions: Object.fromEntries(
+    Object.entries(PERMISSION_MODES).map(([id, mode]) => [id, ['--permission-mode', mode]]),
+  ),
   interruptKeys: [ESCAPE_KEY],
   silentEnd: 'interrupted',
   screen: [
@@ -94,19 +100,26 @@ export const claude: Provider = {
   readInput: (screen) => boxBetweenRules(screen, /^[❯>]$/),
   readStatus: readStatusFile,
   readHooks: readHookEvents,
+  answerHook: (payload, ask, signal) =>
+    hookSchema.safeParse(payload).data?.hook_event_name === 'PermissionRequest'
+      ? answerPermissionHook(payload, ask, signal)
+      : undefined,
+  terminalCapabilities: ['model', 'reasoning', 'permissions', 'clear', 'compact', 'switchMode'],
+  chat: {
+    capabilities: ['steer', 'images', 'model', 'reasoning', 'permissions', 'compact', 'switchMode'],
+    start: startClaudeChat,
+  },
   probe: probeClaude,
   configFiles: settingsFiles,
 
   async launch(request) {
-    const { resume, model, args, prompt, env } = request
     return {
       args: [
         ...option('--settings', request.writeFile('settings.json', await hookSettings(request))),
-        ...option('--resume', resume && isStored(resume, env) ? resume : undefined),
-        ...option('--model', model),
-        ...args,
-        ...option('--', prompt),
+        ...commonFlags(request),
+        ...option('--', request.prompt),
       ],
+      preparesInHook: true,
     }
   },
 }

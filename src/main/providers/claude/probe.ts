@@ -7,9 +7,10 @@ import { readJson } from '../../store/files'
 import { request } from '../json-lines'
 import { questionServer } from '../probe-server'
 import type { ProbeRequest } from '../provider'
+import { STREAM_FLAGS } from './flags'
 import { configFolder } from './status-file'
 
-const modelSchema = z.object({
+export const modelSchema = z.object({
   value: z.string(),
   displayName: z.string().optional(),
   supportedEffortLevels: z.array(z.string()).optional(),
@@ -46,11 +47,10 @@ async function isSignedIn({
 
 export async function probeClaude(probe: ProbeRequest): Promise<ProviderContext> {
   const { installation, env, cwd } = probe
-  const stream = ['-p', '--verbose', '--input-format', 'stream-json', '--output-format', 'stream-json']
   const quiet = ['--strict-mcp-config', '--no-session-persistence', '--settings', '{"disableAllHooks":true}']
   // Not in the project: this mode skips the trust dialog, and would run what the project's settings name.
   const spec = {
-    command: [installation.executable, ...stream, ...quiet],
+    command: [installation.executable, ...STREAM_FLAGS, ...quiet],
     cwd: homedir(),
     env,
     lifetime: 'session',

@@ -4,6 +4,11 @@ import { questionServer } from '../probe-server'
 import type { ServerSpec } from '../probe-server'
 import type { Installation } from '../provider'
 
+export const GREETING = {
+  clientInfo: { name: 'muster', version: '1' },
+  capabilities: { experimentalApi: true },
+}
+
 /** Resolves to nothing when this version does not have the method. */
 type Call = <Answer>(method: string, params: object, result: z.ZodType<Answer>) => Promise<Answer | undefined>
 
@@ -25,11 +30,7 @@ export function askAppServer<Answer>(
         )
         return result.safeParse(reply.result).data
       }
-      await call(
-        'initialize',
-        { clientInfo: { name: 'muster', version: '1' }, capabilities: { experimentalApi: true } },
-        z.unknown(),
-      )
+      await call('initialize', GREETING, z.unknown())
       send(server, { method: 'initialized' })
       return ask(call)
     },

@@ -1,7 +1,9 @@
 import { homedir } from 'node:os'
 import { z } from 'zod'
+import { PROMPT_HOOK_SECONDS } from '../hook-events'
 import type { Installation } from '../provider'
 import { askAppServer } from './app-server'
+import { toml } from './flags'
 
 const EVENTS = [
   'UserPromptSubmit',
@@ -24,17 +26,15 @@ const hookSchema = z.object({
 })
 const listSchema = z.object({ data: z.array(z.object({ hooks: z.array(hookSchema) })) })
 
-/** A JSON string is also a TOML string. */
-const toml = JSON.stringify
-
 /**
  * Flags that add Muster's hooks to one launch. Codex stops at start-up for hooks it does not trust, and
  * saves the answer in the user's config; so it is asked for their hashes, which are then trusted by flag.
  */
 export async function hookFlags(installation: Installation): Promise<string[]> {
   const { hookCommand } = installation
-  const handler = `[{hooks=[{type="command",command=${toml(hookCommand)},timeout=${HOOK_TIMEOUT_SECONDS}}]}]`
-  const flags = EVENTS.flatMap((event) => ['-c', `hooks.${event}=${handler}`])
+  const handler = (event: string): string =>
+    `[{hooks=[{type="command",command=${toml(hookCommand)},timeout=${event === 'UserPromptSubmit' ? PROMPT_HOOK_SECONDS : HOOK_TIMEOUT_SECONDS}}]}]`
+  const flags = EVENTS.flatMap((event) => ['-c', `hooks.${event}=${handler(event)}`])
   const listed = await askAppServer(installation, { flags, cwd: homedir() }, (call) =>
     call('hooks/list', {}, listSchema),
   )

@@ -4,6 +4,8 @@ import { unlessSlow } from '../patience'
 import { ESCAPE_KEY, option } from '../provider'
 import type { Installation, Provider } from '../provider'
 import { dialogWithFooter } from '../screen-rules'
+import { startCodexChat } from './chat'
+import { commonFlags } from './flags'
 import { hookFlags } from './hook-flags'
 import { probeCodex } from './probe'
 import { readCodexHooks } from './subagents'
@@ -79,13 +81,19 @@ export const codex: Provider = {
   },
   readHooks: readCodexHooks,
 
+  terminalCapabilities: ['model', 'reasoning', 'permissions', 'clear', 'compact', 'switchMode'],
+  chat: {
+    capabilities: ['steer', 'images', 'model', 'reasoning', 'permissions', 'compact', 'switchMode'],
+    start: startCodexChat,
+  },
+
   probe: probeCodex,
   configFiles: (env, cwd) =>
     [env.CODEX_HOME || join(homedir(), '.codex'), join(cwd, '.codex')].map((folder) =>
       join(folder, 'config.toml'),
     ),
   warmUp: launchFlags,
-  async launch({ installation, resume, model, args, prompt }) {
+  async launch({ installation, resume, model, reasoning, mcp, args, prompt }) {
     const flags = (await launchFlags(installation)).filter(
       (flag) => flag !== '--no-daemon' || !args.includes(flag),
     )
@@ -93,10 +101,12 @@ export const codex: Provider = {
       args: [
         ...option('resume', resume),
         ...flags,
+        ...commonFlags({ reasoning, mcp }),
         ...option('--model', model),
         ...args,
         ...option('--', prompt),
       ],
+      preparesInHook: flags.includes('-c'),
       titleSpinsAtStart: flags.includes('-c'),
     }
   },

@@ -11,9 +11,18 @@ const modelSchema = z.object({
   supportedReasoningEfforts: z.array(z.object({ reasoningEffort: z.string() })).optional(),
 })
 
+export const modelListSchema = z.object({ data: z.array(modelSchema) })
+
+export const listedModels = ({ data }: z.infer<typeof modelListSchema>): ProviderContext['models'] =>
+  data.map(({ id, displayName, supportedReasoningEfforts: efforts }) => ({
+    id,
+    name: displayName,
+    reasoning: efforts?.map(({ reasoningEffort }) => reasoningEffort),
+  }))
+
 export function probeCodex({ installation, cwd, env }: ProbeRequest): Promise<ProviderContext> {
   return askAppServer(installation, { cwd: homedir(), env }, async (call) => {
-    const listed = await call('model/list', { limit: 200 }, z.object({ data: z.array(modelSchema) }))
+    const listed = await call('model/list', { limit: 200 }, modelListSchema)
     if (!listed) throw new Error('it refused to list them')
     const account = await call(
       'account/read',
@@ -26,11 +35,7 @@ export function probeCodex({ installation, cwd, env }: ProbeRequest): Promise<Pr
       z.object({ config: z.object({ model: z.string().nullish() }) }),
     )
     return {
-      models: listed.data.map(({ id, displayName, supportedReasoningEfforts: efforts }) => ({
-        id,
-        name: displayName,
-        reasoning: efforts?.map(({ reasoningEffort }) => reasoningEffort),
-      })),
+      models: listedModels(listed),
       defaultModel: settings?.config.model ?? listed.data.find(({ isDefault }) => isDefault)?.id,
       // A provider of the user's own needs no account.
       signedIn: account && (Boolean(account.account) || !account.requiresOpenaiAuth),

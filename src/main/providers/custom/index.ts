@@ -1,3 +1,4 @@
+import { startAcp } from '../acp'
 import { readHookEvents } from '../hook-events'
 import { CTRL_C } from '../provider'
 import type { Provider } from '../provider'
@@ -17,6 +18,7 @@ export const custom: Provider = {
     return /^[✳◇] /.test(title) ? { activity: 'idle', orWaiting: true } : null
   },
   readHooks: readHookEvents,
+  chat: { capabilities: [], start: (request) => startAcp(request, { args: request.args }) },
 
   launch: async ({ args, prompt }) => ({ args: prompt ? [...args, prompt] : args }),
 }

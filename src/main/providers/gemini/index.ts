@@ -5,6 +5,7 @@ import { z } from 'zod'
 import type { ProviderContext } from '@shared/model'
 import type { Environment } from '../../processes/environment'
 import { readJson } from '../../store/files'
+import { startAcp } from '../acp'
 import { boxBetweenRules } from '../input-box'
 import { ESCAPE_KEY, joinedOption, option } from '../provider'
 import type { LaunchRequest, ProbeRequest, Provider } from '../provider'
@@ -24,7 +25,7 @@ const settingsFiles = (env: Environment, cwd: string): string[] =>
   [configFolder(env), join(cwd, '.gemini')].map((folder) => join(folder, 'settings.json'))
 
 /** Gemini does not extend a folder's trust to its worktrees. Its most specific rule for the project decides. */
-function isProjectTrusted({ project, env }: LaunchRequest): boolean {
+function isProjectTrusted({ project, env }: Pick<LaunchRequest, 'project' | 'env'>): boolean {
   if (!project) return false
   const rules =
     z.record(z.string(), z.string()).safeParse(readJson(join(configFolder(env), 'trustedFolders.json')))
@@ -100,6 +101,27 @@ export const gemini: Provider = {
     return title.startsWith('◇') ? { activity: 'idle' } : null
   },
   readInput: (screen) => boxBetweenRules(screen, /^[>*] +Type your message.*$/),
+  terminalCapabilities: ['model', 'permissions', 'clear', 'switchMode'],
+  chat: {
+    capabilities: ['switchMode'],
+    start: (request) =>
+      startAcp(
+        {
+          ...request,
+          resume: request.resume && isStored(request.resume, request.env) ? request.resume : undefined,
+        },
+        {
+          args: [
+            '--acp',
+            ...(isProjectTrusted(request) ? ['--skip-trust'] : []),
+            ...option('--model', request.model),
+            ...request.args,
+          ],
+          modes: { default: 'ask', autoEdit: 'edit', plan: 'plan', yolo: 'bypass' },
+          replayNoise: /^(<session_context>|\[Function (Call|Response): )/,
+        },
+      ),
+  },
   probe,
   configFiles: settingsFiles,
 

@@ -6,11 +6,13 @@ import { z } from 'zod'
 import type { Unsubscribe } from '@shared/emitter'
 import { LIMITS } from '@shared/limits'
 import { LineSplitter } from '../../processes/lines'
+import type { Ask } from '../asking'
 import { readingFrom } from '../signals'
 import type { AgentSignal } from '../signals'
 import { OpenCodeEvents } from './events'
 import { getJson, open } from './http'
 import type { Server } from './http'
+import { OpenCodeRequests } from './requests'
 
 const RETRY_MS = 200
 const LONGEST_RETRY_MS = 2000
@@ -45,21 +47,27 @@ async function missedEvents(server: Server): Promise<object[]> {
   ]
 }
 
-async function readStream(server: Server, report: (signal: AgentSignal) => void): Promise<void> {
+async function readStream(server: Server, report: (signal: AgentSignal) => void, ask: Ask): Promise<void> {
   const attempt = new AbortController()
   const timer = setTimeout(() => attempt.abort(), CONNECT_TIMEOUT_MS)
   const stream = await open(
     { ...server, signal: AbortSignal.any([server.signal, attempt.signal]) },
     '/event',
   ).finally(() => clearTimeout(timer))
+  const events = new OpenCodeEvents()
+  const requests = new OpenCodeRequests(server, ask)
+  function read(event: unknown): void {
+    events.read(event).forEach(report)
+    requests.read(event)
+  }
   try {
-    const events = new OpenCodeEvents()
-    for (const event of await missedEvents(server)) events.read(event).forEach(report)
+    for (const event of await missedEvents(server)) read(event)
     const lines = new LineSplitter(LIMITS.messageBytes, (line) => {
-      if (line.startsWith('data:')) events.read(JSON.parse(line.slice('data:'.length))).forEach(report)
+      if (line.startsWith('data:')) read(JSON.parse(line.slice('data:'.length)))
     })
     for await (const chunk of stream as AsyncIterable<Buffer>) lines.push(chunk)
   } finally {
+    requests.close()
     stream.destroy()
   }
 }
@@ -69,11 +77,12 @@ export function followServer(
   url: string,
   password: string,
   report: (signal: AgentSignal) => void,
+  ask: Ask,
 ): Unsubscribe {
   const stop = new AbortController()
   void (async () => {
     for (let tries = 0; !stop.signal.aborted; tries++) {
-      await readStream({ url, password, signal: stop.signal }, report).catch(() => undefined)
+      await readStream({ url, password, signal: stop.signal }, report, ask).catch(() => undefined)
       report(readingFrom('protocol', null))
       await delay(tries < 100 ? RETRY_MS : LONGEST_RETRY_MS, undefined, { ref: false })
     }

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { get } from 'node:http'
+import { get, request } from 'node:http'
 import type { IncomingMessage } from 'node:http'
 import type { z } from 'zod'
 import { LIMITS } from '@shared/limits'
@@ -29,6 +29,21 @@ export function open({ url, password, signal }: Server, route: string): Promise<
   return new Promise((resolve, reject) => {
     // Its own agent, so that no proxy setting applies.
     get(url + route, { auth: `opencode:${password}`, agent: false, signal }, resolve).on('error', reject)
+  })
+}
+
+export function post({ url, password, signal }: Server, route: string, body: object): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const options = {
+      method: 'POST',
+      auth: `opencode:${password}`,
+      agent: false,
+      signal,
+      headers: { 'content-type': 'application/json' },
+    }
+    request(url + route, options, (response) => response.resume().on('end', resolve))
+      .on('error', reject)
+      .end(JSON.stringify(body))
   })
 }
 

@@ -1,6 +1,8 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { parse } from 'jsonc-parser'
+import type { Environment } from '../../processes/environment'
+import { startAcp } from '../acp'
 import { ESCAPE_KEY, joinedOption, option } from '../provider'
 import type { Launch, LaunchRequest, Provider } from '../provider'
 import { followServer, freePort } from './follow'
@@ -8,8 +10,18 @@ import { newPassword } from './http'
 import { readInputBox } from './input-box'
 import { probeOpenCode } from './probe'
 
+/** Adds to the config that it reads from its environment. */
+function withConfig({ env, mcp }: LaunchRequest, model?: string): Environment | undefined {
+  if (!mcp && !model) return undefined
+  const own = parse(env.OPENCODE_CONFIG_CONTENT ?? '{}') as { mcp?: object } | undefined
+  const muster = mcp && { type: 'local', command: [mcp.command, ...mcp.args], environment: mcp.env }
+  const config = { ...own, ...(model && { model }), ...(muster && { mcp: { ...own?.mcp, muster } }) }
+  return { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) }
+}
+
 /** Version 1 tells its state only over HTTP, so its pane gets a port and a password of its own. */
-async function launchVersion1({ resume, model, args, prompt }: LaunchRequest): Promise<Launch> {
+async function launchVersion1(request: LaunchRequest): Promise<Launch> {
+  const { resume, model, args, prompt, ask } = request
   const port = await freePort()
   const { password, env } = newPassword()
   return {
@@ -23,16 +35,15 @@ async function launchVersion1({ resume, model, args, prompt }: LaunchRequest): P
       ...args,
       ...joinedOption('--prompt', prompt),
     ],
-    env,
-    follow: (report) => followServer(`http://127.0.0.1:${port}`, password, report),
+    env: { ...env, ...withConfig(request) },
+    follow: (report) => followServer(`http://127.0.0.1:${port}`, password, report, ask),
   }
 }
 
 /** Without `--standalone`, version 2 starts a shared service that outlives the pane and carries on with its turn. */
-function launchVersion2({ resume, model, args, prompt, env }: LaunchRequest): Launch {
+function launchVersion2(request: LaunchRequest): Launch {
+  const { resume, model, args, prompt } = request
   const hasOwnServer = args.some((arg) => /^--(server|standalone)\b/.test(arg))
-  // It has no flag for the model.
-  const config = model && { ...(parse(env.OPENCODE_CONFIG_CONTENT ?? '{}') as object), model }
   return {
     args: [
       ...(hasOwnServer ? [] : ['--standalone']),
@@ -40,7 +51,8 @@ function launchVersion2({ resume, model, args, prompt, env }: LaunchRequest): La
       ...args,
       ...joinedOption('--prompt', prompt),
     ],
-    env: config ? { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) } : undefined,
+    // It has no flag for the model.
+    env: withConfig(request, model),
   }
 }
 
@@ -57,6 +69,13 @@ export const opencode: Provider = {
   screen: [],
   readInput: readInputBox,
   namesConversationInRecords: true,
+
+  terminalCapabilities: ['model', 'clear', 'compact', 'switchMode'],
+  // In this mode version 1 also opens its HTTP server, which must not be left without a password.
+  chat: {
+    capabilities: ['switchMode'],
+    start: (request) => startAcp(request, { args: ['acp', ...request.args], env: newPassword().env }),
+  },
 
   probe: probeOpenCode,
   configFiles: (env, cwd) =>

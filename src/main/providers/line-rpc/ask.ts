@@ -1,8 +1,8 @@
 import { z } from 'zod'
-import { request } from './json-lines'
-import { questionServer } from './probe-server'
-import type { ServerSpec } from './probe-server'
-import type { Installation } from './provider'
+import { request } from '../json-lines'
+import { questionServer } from '../probe-server'
+import type { ServerSpec } from '../probe-server'
+import type { Installation } from '../provider'
 
 type Call = <Data>(command: string, data: z.ZodType<Data>) => Promise<Data>
 

@@ -1,0 +1,118 @@
+// What a provider implements for chat mode. Nothing above this knows one protocol from another.
+import type { Action, Capability, ChatOptions, Image, PlanStep, ToolStatus, Usage } from '@shared/chat'
+import type { Outcome } from '@shared/model'
+import type { Environment } from '../processes/environment'
+import type { Ask } from './asking'
+import type { LaunchRequest } from './provider'
+
+/** Everything that a chat agent can say. */
+export type ChatEvent =
+  /** Without an id, it continues the last item if that is of its kind. */
+  | { type: 'text'; kind: 'assistant' | 'reasoning'; id?: string; text: string; isWhole?: boolean }
+  /** Adds a tool call, or changes the fields that it names. */
+  | ({
+      type: 'tool'
+      id: string
+      status?: ToolStatus
+      output?: string
+      moreOutput?: string
+    } & Partial<Action>)
+  | { type: 'plan'; steps: PlanStep[] }
+  | { type: 'notice'; text: string; isError?: boolean }
+  /** Only while earlier turns are replayed. */
+  | { type: 'user'; text: string }
+  /** With `isIncrement`, its tokens and cost add to the totals. */
+  | { type: 'usage'; usage: Usage; isIncrement?: boolean }
+  | { type: 'options'; options: Partial<ChatOptions>; capabilities?: Partial<Record<Capability, boolean>> }
+  /** Sent once the agent has stored the conversation, so that it can be resumed. */
+  | { type: 'conversation'; id: string }
+  /** Also for a turn that the agent starts by itself. */
+  | { type: 'turn-started' }
+  | { type: 'turn-ended'; outcome: Outcome; detail?: string }
+  | { type: 'subagents'; count: number }
+
+export type Emit = (event: ChatEvent) => void
+
+/** The agent's stdio, as JSON messages. */
+export interface Channel {
+  send(message: object): void
+  onMessage(listener: (message: object) => void): void
+  /** Aborts when the agent has gone. */
+  ended: AbortSignal
+}
+
+export interface ChatRequest extends Omit<LaunchRequest, 'hookUrl' | 'prompt' | 'ask'> {
+  permissions?: string
+  /** Starts the agent's process, once. */
+  open(args: string[], env?: Environment): Promise<Channel>
+  emit: Emit
+  /** Set when turns have been taken outside chat mode. It gets the stored conversation, before `start` resolves. */
+  replay?: Emit
+  ask: Ask
+  /** A folder for an agent that has to be told where to store conversations. */
+  storage: string
+}
+
+export interface Message {
+  text: string
+  images: Image[]
+}
+
+export interface Change {
+  setting: 'model' | 'reasoning' | 'permissions'
+  value: string
+}
+
+/** One running chat agent. Muster holds the turn lock, so only `steer` and `interrupt` are called during a turn. */
+export interface ChatDriver {
+  /** Rejects if the agent refuses it. Otherwise a `turn-ended` follows. */
+  prompt(message: Message): Promise<void>
+  steer?(message: Message): Promise<void>
+  interrupt(): Promise<void>
+  /** As `prompt`. */
+  compact?(): Promise<void>
+  /** Resolves to false where it takes a new process, on the same conversation. */
+  apply(change: Change): Promise<boolean>
+}
+
+export interface ChatSupport {
+  /** A driver may refine these once it knows its agent. */
+  capabilities: Capability[]
+  start(request: ChatRequest): Promise<ChatDriver>
+}
+
+/** Calls that wait for their answers. All fail when the agent has gone. */
+export class Calls {
+  private count = 0
+  private readonly waiting = new Map<
+    string,
+    { resolve: (value: unknown) => void; reject: (error: Error) => void }
+  >()
+
+  constructor(private readonly ended: AbortSignal) {
+    ended.addEventListener('abort', () => {
+      for (const id of this.waiting.keys()) this.settle(id, undefined, 'The agent has exited.')
+    })
+  }
+
+  make(send: (id: string) => void, label = 'call'): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      if (this.ended.aborted) throw new Error('The agent has exited.')
+      const id = `${label}-${++this.count}`
+      this.waiting.set(id, { resolve, reject })
+      send(id)
+    })
+  }
+
+  /** For an answer that names its command but not its id. */
+  oldest(label: string): string | undefined {
+    return [...this.waiting.keys()].find((id) => id.startsWith(`${label}-`))
+  }
+
+  settle(id: string, result: unknown, error?: string): void {
+    const call = this.waiting.get(id)
+    this.waiting.delete(id)
+    if (error === undefined) call?.resolve(result)
+    else call?.reject(new Error(error))
+  }
+}

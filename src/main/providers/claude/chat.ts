@@ -1,0 +1,223 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { z } from 'zod'
+import type { Usage } from '@shared/chat'
+import { maybe, maybeNumber, maybeText } from '../actions'
+import { Calls } from '../chat'
+import type { Change, Channel, ChatDriver, ChatEvent, ChatRequest, Message } from '../chat'
+import { option } from '../provider'
+import { decide, toolRequestSchema } from './approval'
+import { PERMISSION_MODES, STREAM_FLAGS, commonFlags } from './flags'
+import { ClaudeMessages } from './messages'
+import { modelSchema } from './probe'
+import { replayTranscript, transcriptOf, trustsFolder } from './stored'
+
+const modelUsageSchema = z.object({
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  cacheReadInputTokens: z.number().catch(0),
+  cacheCreationInputTokens: z.number().catch(0),
+  contextWindow: maybeNumber,
+})
+const lineSchema = z.object({
+  type: z.string(),
+  subtype: maybeText,
+  request_id: maybeText,
+  request: maybe(z.looseObject({ subtype: z.string() })),
+  response: maybe(z.object({ request_id: z.string(), response: z.unknown().optional(), error: maybeText })),
+  session_id: maybeText,
+  model: maybeText,
+  permissionMode: maybeText,
+  state: maybeText,
+  attempt: maybeNumber,
+  error: maybeText,
+  is_error: maybe(z.boolean()),
+  terminal_reason: maybeText,
+  result: maybeText,
+  errors: maybe(z.array(z.string())),
+  total_cost_usd: maybeNumber,
+  modelUsage: maybe(z.record(z.string(), modelUsageSchema)),
+})
+type Line = z.infer<typeof lineSchema>
+type Ending = Extract<ChatEvent, { type: 'turn-ended' }>
+
+const modeOf = (permissions: string | undefined): string | undefined =>
+  Object.entries(PERMISSION_MODES).find(([id]) => id === permissions)?.[1] ?? permissions
+const permissionsOf = (mode: string | undefined): string | undefined =>
+  Object.entries(PERMISSION_MODES).find(([, own]) => own === mode)?.[0] ?? mode
+
+function usageOf({ modelUsage = {}, total_cost_usd: costUsd }: Line): Usage {
+  const models = Object.values(modelUsage)
+  const sum = (count: (model: z.infer<typeof modelUsageSchema>) => number): number =>
+    models.reduce((total, model) => total + count(model), 0)
+  if (models.length === 0) return {}
+  return {
+    inputTokens: sum(
+      (model) => model.inputTokens + model.cacheReadInputTokens + model.cacheCreationInputTokens,
+    ),
+    outputTokens: sum((model) => model.outputTokens),
+    contextWindow: models.at(-1)?.contextWindow,
+    costUsd,
+  }
+}
+
+/** An API error is reported as a success that `is_error`. */
+function endingOf({ is_error: isError, terminal_reason: reason, result, errors }: Line): Ending {
+  if (reason?.startsWith('aborted')) return { type: 'turn-ended', outcome: 'interrupted' }
+  return isError
+    ? { type: 'turn-ended', outcome: 'failed', detail: result ?? errors?.join(' ') }
+    : { type: 'turn-ended', outcome: 'done' }
+}
+
+class ClaudeChat implements ChatDriver {
+  private readonly calls: Calls
+  private readonly messages = new ClaudeMessages()
+  private readonly asking = new Map<string, AbortController>()
+  /** One prompt can have several results, when it was steered or left work in the background. */
+  private reportsState = false
+  private ending: Ending | undefined
+
+  constructor(
+    private readonly channel: Channel,
+    private readonly request: ChatRequest,
+  ) {
+    this.calls = new Calls(channel.ended)
+    channel.onMessage((message) => this.receive(message))
+  }
+
+  control(request: object): Promise<unknown> {
+    return this.calls.make((id) => this.channel.send({ type: 'control_request', request_id: id, request }))
+  }
+
+  async prompt({ text, images }: Message): Promise<void> {
+    const blocks = images.map(({ mimeType, data }) => ({
+      type: 'image',
+      source: { type: 'base64', media_type: mimeType, data },
+    }))
+    const content = blocks.length > 0 ? [...blocks, ...(text ? [{ type: 'text', text }] : [])] : text
+    this.channel.send({ type: 'user', message: { role: 'user', content } })
+  }
+
+  steer(message: Message): Promise<void> {
+    return this.prompt(message)
+  }
+
+  compact(): Promise<void> {
+    return this.prompt({ text: '/compact', images: [] })
+  }
+
+  async interrupt(): Promise<void> {
+    await this.control({ subtype: 'interrupt' })
+  }
+
+  async apply({ setting, value }: Change): Promise<boolean> {
+    // It takes a flag at launch.
+    if (setting === 'permissions' && value === 'bypass') return false
+    await this.control(
+      {
+        model: { subtype: 'set_model', model: value },
+        reasoning: { subtype: 'apply_flag_settings', settings: { effortLevel: value } },
+        permissions: { subtype: 'set_permission_mode', mode: modeOf(value) },
+      }[setting],
+    )
+    return true
+  }
+
+  private receive(message: object): void {
+    const { emit } = this.request
+    const line = lineSchema.safeParse(message).data
+    if (line?.type === 'control_response' && line.response)
+      return this.calls.settle(line.response.request_id, line.response.response, line.response.error)
+    if (line?.type === 'control_request') return void this.answer(line)
+    if (line?.type === 'control_cancel_request') return this.asking.get(line.request_id ?? '')?.abort()
+    if (line?.type === 'system') return this.fromSystem(line).forEach(emit)
+    if (line?.type !== 'result') return this.messages.read(message).forEach(emit)
+
+    emit({ type: 'usage', usage: usageOf(line) })
+    if (this.reportsState) this.ending = endingOf(line)
+    else emit(endingOf(line))
+  }
+
+  private fromSystem({
+    subtype,
+    session_id: id,
+    model,
+    permissionMode,
+    state,
+    attempt,
+    error,
+  }: Line): ChatEvent[] {
+    const current = { model, permissions: permissionsOf(permissionMode) }
+    if (subtype === 'init' && id)
+      return [
+        { type: 'conversation', id },
+        { type: 'options', options: { current } },
+        { type: 'turn-started' },
+      ]
+    if (subtype === 'status' && permissionMode) return [{ type: 'options', options: { current } }]
+    if (subtype === 'api_retry')
+      return [{ type: 'notice', text: `The request failed (${error}). Retry ${attempt}…` }]
+    if (subtype === 'compact_boundary') return [{ type: 'notice', text: 'The conversation was compacted.' }]
+    if (subtype !== 'session_state_changed') return []
+    this.reportsState = true
+    const { ending } = this
+    if (state !== 'idle' || !ending) return []
+    this.ending = undefined
+    return [ending]
+  }
+
+  private async answer({ request_id: id = '', request }: Line): Promise<void> {
+    const respond = (response: object): void =>
+      this.channel.send({ type: 'control_response', response: { request_id: id, ...response } })
+    const toolRequest = request?.subtype === 'can_use_tool' && toolRequestSchema.safeParse(request).data
+    if (!toolRequest) return respond({ subtype: 'error', error: `Muster cannot answer ${request?.subtype}.` })
+    const cancel = new AbortController()
+    this.asking.set(id, cancel)
+    const decision = await decide(toolRequest, this.request.ask, cancel.signal)
+    this.asking.delete(id)
+    if (cancel.signal.aborted) return
+    if (decision?.behavior === 'deny' && toolRequest.tool_use_id)
+      this.request.emit({ type: 'tool', id: toolRequest.tool_use_id, status: 'denied' })
+    respond({
+      subtype: 'success',
+      response: decision ?? { behavior: 'deny', message: 'The user stopped this turn.', interrupt: true },
+    })
+  }
+}
+
+export async function startClaudeChat(request: ChatRequest): Promise<ChatDriver> {
+  const { cwd, env, project, permissions, resume, replay, emit } = request
+  // This mode skips the trust dialog, and would run the hooks and servers that the project's settings name.
+  const isTrusted = project?.isTrusted || trustsFolder(project?.path ?? cwd, env) || trustsFolder(cwd, env)
+  const channel = await request.open(
+    [
+      ...STREAM_FLAGS,
+      '--include-partial-messages',
+      ...option('--permission-prompt-tool', 'stdio'),
+      ...option('--setting-sources', isTrusted ? undefined : 'user'),
+      ...commonFlags(request),
+      ...option('--permission-mode', modeOf(permissions)),
+    ],
+    { CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1' },
+  )
+  const chat = new ClaudeChat(channel, request)
+  const greeting = z
+    .object({ models: z.array(modelSchema), current_permission_mode: maybeText })
+    .safeParse(await chat.control({ subtype: 'initialize' })).data
+  const models = greeting?.models.map(({ value, displayName, supportedEffortLevels }) => ({
+    id: value,
+    name: displayName,
+    reasoning: supportedEffortLevels ?? [],
+  }))
+  const current = { permissions: permissionsOf(greeting?.current_permission_mode) }
+  emit({ type: 'options', options: { models, reasoning: models?.[0]?.reasoning, current } })
+
+  const transcript = transcriptOf(resume, env)
+  if (transcript && replay) await replayTranscript(transcript, replay)
+  if (!isTrusted && ['.claude', '.mcp.json', 'CLAUDE.md'].some((name) => existsSync(join(cwd, name))))
+    emit({
+      type: 'notice',
+      text: 'This project’s own settings and instructions are left out, because Claude Code has not been told to trust it. Switch to terminal mode once to do that.',
+    })
+  return chat
+}

@@ -1,0 +1,39 @@
+import type { Permissions } from '@shared/settings'
+import { joinedOption, option } from '../provider'
+import type { LaunchRequest } from '../provider'
+import { transcriptOf } from './stored'
+
+export const PERMISSION_MODES: Record<Permissions, string> = {
+  ask: 'default',
+  edit: 'acceptEdits',
+  plan: 'plan',
+  bypass: 'bypassPermissions',
+}
+
+export const STREAM_FLAGS = [
+  '-p',
+  '--verbose',
+  '--input-format',
+  'stream-json',
+  '--output-format',
+  'stream-json',
+]
+
+/** What both modes pass. */
+export function commonFlags({
+  resume,
+  model,
+  reasoning,
+  mcp,
+  args,
+  env,
+}: Omit<LaunchRequest, 'hookUrl' | 'ask'>): string[] {
+  return [
+    // Joined, because this flag takes every word that follows it.
+    ...joinedOption('--mcp-config', mcp && JSON.stringify({ mcpServers: { muster: mcp } })),
+    ...option('--resume', transcriptOf(resume, env) && resume),
+    ...option('--model', model),
+    ...option('--effort', reasoning),
+    ...args,
+  ]
+}

@@ -1,0 +1,87 @@
+import { z } from 'zod'
+import { hunksOf, maybe, maybeText } from '../actions'
+import { ALLOW, ALLOW_FOR_SESSION, DENY, askEach } from '../asking'
+import type { Ask } from '../asking'
+import { post } from './http'
+import type { Server } from './http'
+
+const questionSchema = z.object({
+  question: z.string(),
+  options: maybe(z.array(z.object({ label: z.string(), description: maybeText }))),
+  multiple: maybe(z.boolean()),
+})
+const eventSchema = z.object({
+  type: z.string(),
+  properties: z.object({
+    id: maybeText,
+    requestID: maybeText,
+    sessionID: maybeText,
+    status: maybe(z.object({ type: z.string() })),
+    permission: maybeText,
+    patterns: maybe(z.array(z.string())),
+    metadata: maybe(z.object({ command: maybeText, diff: maybeText, filepath: maybeText })),
+    questions: maybe(z.array(questionSchema)),
+  }),
+})
+type Properties = z.infer<typeof eventSchema>['properties']
+
+/** Offers the requests of an OpenCode 1 server to the user. An answer names its request, so it can reach no other. */
+export class OpenCodeRequests {
+  private readonly open = new Map<string, { session?: string; cancel: AbortController }>()
+
+  constructor(
+    private readonly server: Server,
+    private readonly ask: Ask,
+  ) {}
+
+  read(payload: unknown): void {
+    const { type, properties } = eventSchema.safeParse(payload).data ?? {}
+    if (!type || !properties) return
+    const { id, requestID, sessionID, status } = properties
+    for (const [key, { session, cancel }] of this.open)
+      if (key === requestID || (status?.type === 'idle' && session === sessionID)) cancel.abort()
+    if (!id || !/^(permission|question)\.asked$/.test(type) || this.open.has(id)) return
+    const cancel = new AbortController()
+    this.open.set(id, { session: sessionID, cancel })
+    void this.answer(encodeURIComponent(id), properties, AbortSignal.any([cancel.signal, this.server.signal]))
+      // The pane's own dialog is still there.
+      .catch(() => undefined)
+      .then(() => this.open.delete(id))
+  }
+
+  close(): void {
+    for (const { cancel } of this.open.values()) cancel.abort()
+  }
+
+  private async answer(
+    id: string,
+    { questions, permission, patterns = [], metadata }: Properties,
+    signal: AbortSignal,
+  ): Promise<void> {
+    if (questions) {
+      const answers = await askEach(
+        this.ask,
+        questions.map(({ multiple, ...choice }) => ({ ...choice, isMultiple: multiple })),
+        signal,
+      )
+      if (answers === 'skipped') await post(this.server, `/question/${id}/reject`, {})
+      else if (answers) await post(this.server, `/question/${id}/reply`, { answers })
+      return
+    }
+    const subject =
+      permission === 'bash'
+        ? { title: 'Run a command', command: metadata?.command ?? patterns.join('\n') }
+        : {
+            title: `${permission}: ${patterns.join(', ')}`,
+            diffs: metadata?.diff
+              ? [{ path: metadata.filepath ?? '', patch: hunksOf(metadata.diff) }]
+              : undefined,
+          }
+    const answer = await this.ask(
+      { kind: 'approval', ...subject, options: [ALLOW, ALLOW_FOR_SESSION, DENY] },
+      signal,
+    )
+    const replies = { [ALLOW.id]: 'once', [ALLOW_FOR_SESSION.id]: 'always', [DENY.id]: 'reject' }
+    if (answer) await post(this.server, `/permission/${id}/reply`, { reply: replies[answer.option.id] })
+  }
+}

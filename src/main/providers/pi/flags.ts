@@ -1,0 +1,21 @@
+import { unlessSlow } from '../patience'
+import { option } from '../provider'
+import type { LaunchRequest } from '../provider'
+import { isAtLeast } from '../version'
+
+const TRUST_FLAGS_SINCE = '1.0.0'
+
+/** What both modes pass. */
+export async function commonFlags(request: Omit<LaunchRequest, 'hookUrl' | 'ask'>): Promise<string[]> {
+  const { installation, project, resume, model, reasoning, args } = request
+  const passesTrust =
+    project?.isTrusted &&
+    isAtLeast(await unlessSlow(installation.version(), 3000, '0.0.0'), TRUST_FLAGS_SINCE)
+  return [
+    ...(passesTrust ? ['--approve'] : []),
+    ...option('--session', resume),
+    ...option('--model', model),
+    ...option('--thinking', reasoning),
+    ...args,
+  ]
+}

@@ -1,0 +1,340 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
+import type { Capability, Lock, Usage } from '@shared/chat'
+import type { Exit } from '@shared/contract'
+import { Emitter } from '@shared/emitter'
+import { MusterError, messageOf } from '@shared/errors'
+import type { StopEvidence } from '@shared/model'
+import { startChild } from '../../processes/child'
+import type { Environment } from '../../processes/environment'
+import type { Tree } from '../../processes/trees'
+import type { Answer, Question } from '../../providers/asking'
+import type { Change, Channel, ChatDriver, ChatEvent, ChatSupport } from '../../providers/chat'
+import { launchRequest } from '../launch-plan'
+import type { PlannedRequest } from '../launch-plan'
+import { CONVERSATION_ID, describeFailure } from '../run'
+import type { Run, RunServices, RunSpec } from '../run'
+import type { Status } from '../state'
+import { ChatInput } from './chat-input'
+import { ChatProcess } from './chat-process'
+import type { Conversation } from './conversation'
+import { advance, firstTurn, lockOf, statusOfTurn } from './turn'
+import type { Turn, TurnSignal } from './turn'
+import { withUsage } from './usage'
+
+/** How long an agent may take to start, to apply a change, and to obey an interrupt. */
+const patienceMs = (usual: number): number => Number(process.env.MUSTER_CHAT_TIMEOUT_MS) || usual
+const START_MS = 60_000
+const CHANGE_MS = 30_000
+const INTERRUPT_MS = 15_000
+const EXIT_REPORT_MS = 2000
+
+/** One launch of an agent over its own protocol. */
+export class ChatRun implements Run {
+  readonly changed = new Emitter()
+  readonly input: ChatInput
+  conversationId: string | undefined
+  exit: Exit | undefined
+  stopEvidence: StopEvidence | undefined
+  usage: Usage | undefined
+  hasFailed = false
+  private turn: Turn
+  private readonly oldEnding: Turn['ending']
+  private readonly signalled = new Emitter<TurnSignal>()
+  private readonly conversation: Conversation
+  private readonly can: Set<Capability>
+  private readonly asking = new Set<{ title: string; cancel: AbortController }>()
+  private spawning: Promise<ChatProcess> | undefined
+  private process: ChatProcess | undefined
+  private driver: ChatDriver | undefined
+  private watchdog: NodeJS.Timeout | undefined
+  private leaveGate: (() => void) | undefined
+  private stopping: Promise<StopEvidence> | undefined
+
+  constructor(
+    private readonly services: RunServices,
+    private readonly spec: RunSpec,
+    private readonly support: ChatSupport,
+  ) {
+    this.conversationId = spec.resume
+    this.usage = spec.usage
+    this.oldEnding = spec.outcome && { outcome: spec.outcome }
+    this.turn = firstTurn(this.oldEnding)
+    this.can = new Set([...support.capabilities, 'clear'])
+    this.conversation = services.conversations.of(spec.sessionId)
+    this.input = new ChatInput({
+      conversation: this.conversation,
+      signalled: this.signalled,
+      turn: () => this.turn,
+      signal: (signal) => this.signal(signal),
+      driver: () => this.driver,
+      steps: () => services.steps(spec.sessionId),
+    })
+  }
+
+  get status(): Status {
+    return statusOfTurn(this.turn)
+  }
+
+  get lock(): Lock | undefined {
+    return lockOf(this.turn)
+  }
+
+  get capabilities(): Capability[] {
+    return [...this.can]
+  }
+
+  get tree(): Tree | undefined {
+    return this.process?.child.tree
+  }
+
+  get pid(): number | undefined {
+    return this.process?.child.pid
+  }
+
+  get hasOldOutcome(): boolean {
+    return this.oldEnding !== undefined && this.turn.ending === this.oldEnding
+  }
+
+  async start(): Promise<void> {
+    const request = await launchRequest(this.services, this.spec)
+    const { gate } = this.spec
+    const tryGate = (): void => {
+      if (this.turn.phase !== 'starting') return
+      this.signal({ type: 'held', hold: gate?.hold() })
+      if (gate?.hold()) return
+      this.leaveGate?.()
+      void this.connect(request)
+    }
+    if (gate?.hold()) this.leaveGate = gate.onChange(() => this.turn.hold && tryGate())
+    tryGate()
+  }
+
+  async interrupt(): Promise<void> {
+    if (this.lock === 'preparing') return this.input.cancelPreparation()
+    if (this.lock !== 'turn' && this.lock !== 'compacting') return
+    if (!this.watchdog) this.expect('stop', INTERRUPT_MS)
+    // Some agents answer only once the turn has ended, which its state will show.
+    this.driver?.interrupt().catch(() => undefined)
+    this.withdrawRequests()
+  }
+
+  async apply(change: Change): Promise<boolean> {
+    const driver = this.lockFor('changing')
+    this.expect('apply a change', CHANGE_MS)
+    try {
+      const isApplied = await driver.apply(change)
+      if (isApplied) this.conversation.changeOptions({ current: { [change.setting]: change.value } })
+      // Otherwise the lock is kept, so that no queued prompt slips in before the new launch.
+      if (isApplied) this.signal({ type: 'changed' })
+      return isApplied
+    } catch (error) {
+      this.signal({ type: 'changed' })
+      throw new MusterError(
+        'failed',
+        `${this.spec.provider.name} refused that ${change.setting}: ${messageOf(error)}`,
+      )
+    }
+  }
+
+  async compact(): Promise<void> {
+    await this.lockFor('compacting')
+      .compact?.()
+      .catch((error: unknown) => {
+        this.signal({ type: 'abandoned', outcome: 'failed', detail: messageOf(error) })
+        throw error
+      })
+  }
+
+  stop(failure?: string): Promise<StopEvidence> {
+    return (this.stopping ??= this.stopTree(failure))
+  }
+
+  private lockFor(lock: Lock): ChatDriver {
+    if (!this.driver || this.turn.phase !== 'ready')
+      throw new MusterError('conflict', 'The agent is not running.')
+    this.signal({ type: 'locked', lock })
+    return this.driver
+  }
+
+  private async connect(request: PlannedRequest): Promise<void> {
+    const { conversation } = this
+    const replayed: ChatEvent[] = []
+    this.expect('start', START_MS)
+    try {
+      const permissions = Object.keys(this.spec.provider.permissions ?? {}).map((id) => ({ id }))
+      conversation.changeOptions({ permissions })
+      this.driver = await this.support.start({
+        ...request,
+        storage: join(this.services.storageFolder, this.spec.provider.id),
+        open: (args, env) => this.spawn(request, args, env),
+        emit: (event) => this.receive(event),
+        replay: conversation.isBehind ? (event) => void replayed.push(event) : undefined,
+        ask: (question, signal) => this.ask(question, signal),
+      })
+      if (replayed.length > 0) conversation.replace(replayed, true)
+      conversation.isBehind = false
+      this.signal({ type: 'ready' })
+    } catch (error) {
+      this.fail(`It could not start: ${messageOf(error)}`, false)
+    }
+  }
+
+  private async spawn(
+    { installation, cwd, env }: PlannedRequest,
+    args: string[],
+    own?: Environment,
+  ): Promise<Channel> {
+    if (this.turn.phase !== 'starting') throw new Error('It was stopped.')
+    const spec = {
+      command: [installation.executable, ...args],
+      cwd,
+      env: { ...env, ...own },
+      label: this.spec.sessionId,
+    }
+    this.spawning = startChild(this.services.processes.trees, { ...spec, lifetime: 'session' }).then(
+      (child) =>
+        (this.process = new ChatProcess(child, spec.env, {
+          stray: (line) =>
+            this.turn.lock &&
+            this.receive({
+              type: 'notice',
+              text: `The agent wrote something outside its protocol: ${line}`,
+              isError: true,
+            }),
+          broken: (reason) => this.fail(reason),
+          exited: (exit) => {
+            this.exit = exit
+            this.fail(describeFailure(exit) ?? 'It exited by itself')
+          },
+        })),
+    )
+    const process = await this.spawning
+    this.changed.emit()
+    return process
+  }
+
+  private receive(event: ChatEvent): void {
+    const { conversation } = this
+    if (this.turn.phase === 'stopping' || this.turn.phase === 'exited') return
+    switch (event.type) {
+      case 'conversation':
+        if (CONVERSATION_ID.test(event.id)) this.conversationId = event.id
+        return this.changed.emit()
+      case 'usage':
+        this.usage = withUsage(this.usage, event.usage, event.isIncrement)
+        return this.changed.emit()
+      case 'options':
+        conversation.changeOptions(event.options)
+        for (const [capability, has] of Object.entries(event.capabilities ?? {}))
+          this.can[has ? 'add' : 'delete'](capability as Capability)
+        return this.changed.emit()
+      case 'turn-ended':
+        if (this.turn.lock !== 'turn' && this.turn.lock !== 'compacting') return
+        if (event.outcome === 'failed')
+          conversation.folder.fold({
+            type: 'notice',
+            text: event.detail ?? 'The turn failed.',
+            isError: true,
+          })
+        conversation.endTurn()
+        if (this.turn.subagents === 0) this.withdrawRequests()
+        return this.signal(event)
+      case 'turn-started':
+      case 'subagents':
+        return this.signal(event)
+      default:
+        conversation.folder.fold(event)
+        if (event.type === 'tool' && conversation.folder.activity !== this.turn.activity)
+          this.signal({ type: 'activity', activity: conversation.folder.activity })
+    }
+  }
+
+  private async ask(question: Question, signal?: AbortSignal): Promise<Answer | undefined> {
+    if (this.stopping) return undefined
+    const entry = {
+      title: question.command ? `Approve: ${question.command}` : question.title,
+      cancel: new AbortController(),
+    }
+    const answered = this.services.requests.ask(
+      this.spec.sessionId,
+      question,
+      AbortSignal.any([entry.cancel.signal, ...(signal ? [signal] : [])]),
+    )
+    this.asking.add(entry)
+    this.reportAsking()
+    const answer = await answered
+    this.asking.delete(entry)
+    this.reportAsking()
+    return answer
+  }
+
+  private reportAsking(): void {
+    this.signal({ type: 'asking', titles: Array.from(this.asking, ({ title }) => title) })
+  }
+
+  private withdrawRequests(): void {
+    if (this.asking.size === 0) return
+    for (const { cancel } of this.asking) cancel.abort()
+    this.asking.clear()
+    this.reportAsking()
+  }
+
+  /** Gives the agent until then to be free again. */
+  private expect(what: string, usualMs: number): void {
+    const ms = patienceMs(usualMs)
+    this.watchdog = setTimeout(() => this.fail(`It did not ${what} within ${ms / 1000} s`), ms)
+  }
+
+  private fail(reason: string, quotes = true): void {
+    if (this.stopping) return
+    const words = quotes && this.process?.lastWords()
+    const failure = words ? `${reason}: ${words}` : reason
+    this.conversation.folder.fold({
+      type: 'notice',
+      text: `${this.spec.provider.name} has stopped. ${failure}`,
+      isError: true,
+    })
+    void this.stop(failure)
+  }
+
+  private async stopTree(failure?: string): Promise<StopEvidence> {
+    // Claude Code would finish its turn before it heeded the end of its input.
+    if (this.turn.lock === 'turn') this.driver?.interrupt().catch(() => undefined)
+    const prepared = this.input.cancelPreparation()
+    this.hasFailed = failure !== undefined
+    this.leaveGate?.()
+    // Later, so that this call has been recorded by the time that anybody reacts to it.
+    await Promise.resolve()
+    this.signal({ type: 'stopping', failure })
+    this.withdrawRequests()
+    this.conversation.endTurn()
+
+    const process = await this.spawning?.catch(() => undefined)
+    // Sweeping first closes the pipes that a tool of a crashed agent would hold open.
+    const swept = this.hasFailed && this.exit ? await process?.child.tree.stop() : undefined
+    const stopped = await process?.child.stop()
+    const evidence = swept === 'forced' && stopped === 'clean' ? swept : (stopped ?? 'clean')
+    await prepared
+    this.exit ??= await Promise.race([
+      process?.child.exited,
+      delay(EXIT_REPORT_MS, undefined, { ref: false }),
+    ])
+    rmSync(join(this.services.scratchFolder, this.spec.sessionId), { recursive: true, force: true })
+    this.stopEvidence = evidence
+    this.signal({ type: 'exited' })
+    return evidence
+  }
+
+  private signal(signal: TurnSignal): void {
+    this.turn = advance(this.turn, signal)
+    if (this.turn.phase !== 'starting' && !this.lock) {
+      clearTimeout(this.watchdog)
+      this.watchdog = undefined
+    }
+    // The queue goes first, so that an agent with a prompt waiting is never shown as idle.
+    this.signalled.emit(signal)
+    this.changed.emit()
+  }
+}

@@ -1,0 +1,138 @@
+import type { ChatItem, ChatOptions } from '@shared/chat'
+import type { Result } from '@shared/contract'
+import { defined } from '@shared/defined'
+import { Emitter } from '@shared/emitter'
+import { messageOf } from '@shared/errors'
+import type { ChatEvent } from '../../providers/chat'
+import type { ChatItems } from '../../store/chat-items'
+import type { Shelf } from '../../store/shelf'
+import { ItemFolder } from './items'
+import type { NewItem } from './items'
+
+/** The most streamed text that a crash can cost. The user's own words are saved at once. */
+const SAVE_AFTER_MS = 500
+const NO_OPTIONS: ChatOptions = { models: [], reasoning: [], permissions: [], current: {} }
+
+export interface ConversationNotes {
+  options?: ChatOptions
+  /** Turns may have been taken in terminal mode since it was last read. */
+  isBehind?: boolean
+}
+
+/** One chat session's items. It outlives the agent's process. */
+export class Conversation {
+  readonly changed = new Emitter<ChatItem>()
+  readonly reset = new Emitter()
+  readonly optionsChanged = new Emitter()
+  folder: ItemFolder
+  private readonly unsaved = new Map<number, ChatItem>()
+  private saving: NodeJS.Timeout | undefined
+
+  constructor(
+    private readonly sessionId: string,
+    private readonly items: ChatItems,
+    private readonly notes: Shelf<ConversationNotes>,
+    private readonly log: (line: string) => void,
+  ) {
+    this.folder = this.freshFolder()
+  }
+
+  get options(): ChatOptions {
+    return this.notes.get(this.sessionId)?.options ?? NO_OPTIONS
+  }
+
+  get isBehind(): boolean {
+    return this.notes.get(this.sessionId)?.isBehind ?? false
+  }
+
+  set isBehind(isBehind: boolean) {
+    this.notes.set(this.sessionId, { ...this.notes.get(this.sessionId), isBehind })
+  }
+
+  changeOptions(changes: Partial<ChatOptions>): void {
+    const before = this.options
+    const options = {
+      ...before,
+      ...defined(changes),
+      current: { ...before.current, ...defined(changes.current) },
+    }
+    if (JSON.stringify(options) === JSON.stringify(before)) return
+    this.notes.set(this.sessionId, { ...this.notes.get(this.sessionId), options })
+    this.optionsChanged.emit()
+  }
+
+  /** Throws if it cannot be stored. */
+  add(fields: NewItem): ChatItem {
+    const item = this.folder.add(fields)
+    this.save()
+    return item
+  }
+
+  update(item: ChatItem): void {
+    this.note(item)
+    this.trySave()
+  }
+
+  find(id: string): ChatItem | undefined {
+    this.trySave()
+    return this.items.find(this.sessionId, id)
+  }
+
+  page(before?: number): Result<'chat.history'> {
+    this.trySave()
+    return this.items.page(this.sessionId, before)
+  }
+
+  endTurn(): void {
+    this.folder.endTurn()
+    this.trySave()
+  }
+
+  /** Starts afresh from these events. Messages that were never sent stay, since nothing else has them. */
+  replace(events: ChatEvent[], keepsUnsent: boolean): void {
+    const unsent = keepsUnsent ? this.page().items.filter((item) => item.kind === 'user' && item.status) : []
+    const fresh = new Map<number, ChatItem>()
+    const folder = new ItemFolder(0, (item) => fresh.set(item.position, item))
+    for (const event of events) folder.fold(event)
+    folder.endTurn()
+    for (const item of unsent) folder.add(item)
+    this.unsaved.clear()
+    this.items.replace(this.sessionId, fresh.values())
+    this.folder = this.freshFolder()
+    this.reset.emit()
+  }
+
+  /** Closes what a killed engine left open. */
+  mend(): void {
+    for (const item of this.page().items) {
+      if (item.kind === 'tool' && item.status === 'running') this.note({ ...item, status: 'stopped' })
+      if (item.kind === 'user' && item.status === 'preparing') this.note({ ...item, status: 'not-sent' })
+    }
+    this.trySave()
+  }
+
+  trySave(): void {
+    try {
+      this.save()
+    } catch (error) {
+      this.log(`Could not save a conversation: ${messageOf(error)}`)
+    }
+  }
+
+  private freshFolder(): ItemFolder {
+    return new ItemFolder(this.items.nextPosition(this.sessionId), (item) => this.note(item))
+  }
+
+  private note(item: ChatItem): void {
+    this.unsaved.set(item.position, item)
+    this.saving ??= setTimeout(() => this.trySave(), SAVE_AFTER_MS).unref()
+    this.changed.emit(item)
+  }
+
+  private save(): void {
+    clearTimeout(this.saving)
+    this.saving = undefined
+    if (this.unsaved.size > 0) this.items.save(this.sessionId, this.unsaved.values())
+    this.unsaved.clear()
+  }
+}

@@ -1,0 +1,236 @@
+import { isAbsolute } from 'node:path'
+import type { Lock } from '@shared/chat'
+import { MusterError, messageOf } from '@shared/errors'
+import type { Session, StopEvidence } from '@shared/model'
+import { applyProfile } from '../providers/profiles'
+import { isFolder } from '../store/files'
+import type { Shelf } from '../store/shelf'
+import type { Store } from '../store/store'
+import type { Terminal } from '../terminals/terminal'
+import { ChatRun } from './chat/chat-run'
+import type { Place } from './place'
+import type { PromptQueue } from './prompt-queue'
+import type { Run, RunServices, RunSpec } from './run'
+import { SavedScreens } from './saved-screens'
+import { withRun } from './session-view'
+import { TerminalRun } from './terminal-run'
+
+export const DEFAULT_SIZE = { cols: 120, rows: 32 }
+/** A program that reports in a tight loop gets this many changes logged in each gap, and always its last word. */
+const PUBLISH_BURST = 8
+const PUBLISH_GAP_MS = 50
+
+/** What a resume repeats. It can hold private text, so it stays out of the session that clients see. */
+export type Recipe = Pick<RunSpec, 'program' | 'args' | 'prompt' | 'job'>
+type Start = Pick<RunSpec, 'size' | 'resume' | 'earlier' | 'outcome'>
+
+/** The run behind each session: starts it, keeps the session's record up to date with it, and ends it. */
+export class Runs {
+  readonly recipes: Shelf<Recipe>
+  private readonly runs = new Map<string, Run>()
+  private readonly revived = new Map<string, Terminal>()
+  private readonly launching = new Map<string, { taskId?: string; done: Promise<unknown> }>()
+  /** Those that are being replaced, whose end is no news. */
+  private readonly leaving = new WeakSet<Run>()
+  private readonly screens: SavedScreens
+
+  constructor(
+    private readonly store: Store,
+    private readonly services: RunServices,
+    private readonly prompts: PromptQueue,
+    private readonly placeOf: (taskId: string) => Place,
+    private readonly log: (line: string) => void,
+  ) {
+    this.recipes = store.shelf('recipes')
+    this.screens = new SavedScreens(store.shelf('screens'), log)
+  }
+
+  get(id: string): Run | undefined {
+    return this.runs.get(id)
+  }
+
+  inTerminal(id: string): TerminalRun | undefined {
+    const run = this.runs.get(id)
+    return run instanceof TerminalRun ? run : undefined
+  }
+
+  isLaunching(id: string): boolean {
+    return this.launching.has(id)
+  }
+
+  lockOf(id: string): Lock | undefined {
+    return this.launching.has(id) ? 'changing' : this.runs.get(id)?.lock
+  }
+
+  async launchesOf(taskId: string): Promise<void> {
+    await Promise.all(
+      [...this.launching.values()].filter((launch) => launch.taskId === taskId).map(({ done }) => done),
+    )
+  }
+
+  terminal(id: string): Terminal {
+    const { exit, mode } = this.store.sessions.get(id)
+    if (mode === 'chat')
+      throw new MusterError('unsupported', 'That session is in chat mode, and has no terminal.')
+    const known = this.inTerminal(id)?.terminal ?? this.revived.get(id)
+    if (known) return known
+    const terminal = this.screens.revive(id, this.services.mirrors, this.services.scrollback(), exit)
+    this.revived.set(id, terminal)
+    return terminal
+  }
+
+  launch(session: Session, recipe: Recipe, start: Start): Promise<Session> {
+    return this.track(session, this.begin(session, recipe, start))
+  }
+
+  /** Launches a session again, as it is given, on its own conversation. A run that is still alive is ended first. */
+  relaunch(session: Session): Promise<Session> {
+    const { id, outcome } = session
+    const recipe = this.recipes.get(id) ?? { args: [] }
+    const { state, mode } = this.store.sessions.get(id)
+    const terminal = mode === 'terminal' ? this.terminal(id) : undefined
+    const isShell = this.services.catalogue.get(session.provider).kind === 'shell'
+    // An agent draws its own conversation again.
+    const from =
+      isShell && terminal
+        ? { earlier: () => terminal.snapshot(Infinity) }
+        : { resume: session.conversationId }
+    const begin = (): Promise<Session> =>
+      this.begin(session, recipe, { size: terminal?.size ?? DEFAULT_SIZE, outcome, ...from })
+    const old = this.runs.get(id)
+    return this.track(session, old && state !== 'exited' ? this.replace(id, old, begin) : begin())
+  }
+
+  async stop(id: string): Promise<{ session: Session; stop: StopEvidence }> {
+    await this.launching.get(id)?.done
+    const before = this.store.sessions.get(id)
+    const run = this.runs.get(id)
+    const stop = (await run?.stop()) ?? before.stop ?? 'clean'
+    if (run) this.publish(id, run)
+    await this.screens.settled(id)
+    return { session: this.store.sessions.find(id) ?? before, stop }
+  }
+
+  /** For a session that is being removed. */
+  delete(id: string): void {
+    this.release(id)
+    this.recipes.delete(id)
+    this.screens.delete(id)
+  }
+
+  private track({ id, taskId }: Session, launched: Promise<Session>): Promise<Session> {
+    const settled = launched.finally(() => this.launching.delete(id))
+    this.launching.set(id, { taskId, done: settled.catch(() => undefined) })
+    return settled
+  }
+
+  private async replace(id: string, old: Run, begin: () => Promise<Session>): Promise<Session> {
+    this.leaving.add(old)
+    try {
+      this.store.sessions.update(id, {
+        state: 'starting',
+        evidence: 'process',
+        lock: 'changing',
+        since: Date.now(),
+      })
+      if ((await old.stop()) === 'unverified')
+        throw new MusterError(
+          'failed',
+          'The agent could not be shown to have ended, so it was not started again.',
+        )
+      return await begin()
+    } catch (error) {
+      this.leaving.delete(old)
+      this.publish(id, old)
+      throw error
+    }
+  }
+
+  private async begin(given: Session, recipe: Recipe, start: Start): Promise<Session> {
+    const { id, taskId, mode, model, reasoning, role, usage } = given
+    const place = taskId === undefined ? undefined : this.placeOf(taskId)
+    const cwd = place?.cwd ?? given.cwd
+    if (!isAbsolute(cwd)) throw new MusterError('invalid', `"cwd" must be an absolute path, not ${cwd}.`)
+    if (!isFolder(cwd)) throw new MusterError('not_found', `The folder ${cwd} does not exist.`)
+    const { catalogue, conversations } = this.services
+    const provider = catalogue.get(given.provider)
+    // Read at each launch, so that its environment, which may hold keys, is kept only in the settings.
+    const profile =
+      given.profile === undefined ? undefined : applyProfile(catalogue.profile(given.profile), provider)
+    const spec: RunSpec = {
+      ...recipe,
+      ...start,
+      sessionId: id,
+      provider,
+      cwd,
+      model,
+      reasoning,
+      usage,
+      permissions: given.permissions ?? profile?.permissions,
+      project: place?.project,
+      args: [...(profile?.args ?? []), ...recipe.args],
+      env: { ...place?.env, ...profile?.env },
+      gate: provider.kind === 'shell' || role ? undefined : place?.gate,
+    }
+    const chat = mode === 'chat' ? provider.chat : undefined
+    const run = chat ? new ChatRun(this.services, spec, chat) : new TerminalRun(this.services, spec)
+    await run.start()
+
+    this.release(id)
+    this.runs.set(id, run)
+    this.follow(id, run)
+    const { queue } = this.store.sessions.find(id) ?? {}
+    this.store.sessions.put(
+      withRun({ ...given, projectId: place?.projectId, cwd, queue }, run, Date.now()),
+      () => {
+        this.recipes.set(id, chat ? { ...recipe, prompt: undefined } : recipe)
+        if (!chat && run.capabilities.includes('switchMode')) conversations.of(id).isBehind = true
+      },
+    )
+    // In chat mode a first prompt is a prompt like any other.
+    if (chat && recipe.prompt?.trim()) this.prompts.enqueue(id, recipe.prompt)
+    this.prompts.attach(id, run.input)
+    return this.store.sessions.get(id)
+  }
+
+  private follow(id: string, run: Run): void {
+    let burst = 0
+    let gap: NodeJS.Timeout | undefined
+    let published = run.status.state
+    run.changed.on(() => {
+      gap ??= setTimeout(() => {
+        if (burst > PUBLISH_BURST) this.publish(id, run)
+        gap = undefined
+        burst = 0
+      }, PUBLISH_GAP_MS)
+      // A chat agent's state moves only with its turns, and a caller may act on it at once.
+      const isUrgent = run instanceof ChatRun && run.status.state !== published
+      if (++burst > PUBLISH_BURST && !isUrgent) return
+      published = run.status.state
+      this.publish(id, run)
+    })
+    if (run instanceof TerminalRun) this.screens.keep(id, run.terminal)
+  }
+
+  private publish(id: string, run: Run): void {
+    const before = this.store.sessions.find(id)
+    if (!before || this.runs.get(id) !== run || this.leaving.has(run)) return
+    try {
+      const session = this.store.sessions.put(withRun(before, run, Date.now()))
+      const hasBegun =
+        session.state !== before.state && (session.state === 'busy' || session.state === 'unknown')
+      const recipe = (hasBegun || session.outcome === 'done') && this.recipes.get(id)
+      // Until the agent has taken the first prompt, a resume sends it again.
+      if (recipe && recipe.prompt) this.recipes.set(id, { ...recipe, prompt: undefined })
+    } catch (error) {
+      this.log(`Could not save the state of a session: ${messageOf(error)}`)
+    }
+  }
+
+  private release(id: string): void {
+    ;(this.inTerminal(id)?.terminal ?? this.revived.get(id))?.dispose()
+    this.runs.delete(id)
+    this.revived.delete(id)
+    this.screens.release(id)
+  }
+}

@@ -1,0 +1,56 @@
+import type { DatabaseSync } from 'node:sqlite'
+import type { ChatItem } from '@shared/chat'
+import { MiB } from '@shared/limits'
+import { inTransaction } from './database'
+
+const PAGE_ITEMS = 500
+const PAGE_LENGTH = 1 * MiB
+
+/** The conversations of chat sessions. Like terminal output, they stay out of the change log. */
+export class ChatItems {
+  constructor(private readonly database: DatabaseSync) {}
+
+  save(sessionId: string, items: Iterable<ChatItem>): void {
+    const insert = this.database.prepare('INSERT OR REPLACE INTO chat_items VALUES (?, ?, ?, ?)')
+    inTransaction(this.database, () => {
+      for (const item of items) insert.run(sessionId, item.position, item.id, JSON.stringify(item))
+    })
+  }
+
+  replace(sessionId: string, items: Iterable<ChatItem>): void {
+    inTransaction(this.database, () => {
+      this.database.prepare('DELETE FROM chat_items WHERE session_id = ?').run(sessionId)
+      this.save(sessionId, items)
+    })
+  }
+
+  find(sessionId: string, id: string): ChatItem | undefined {
+    const row = this.database
+      .prepare('SELECT data FROM chat_items WHERE session_id = ? AND id = ?')
+      .get(sessionId, id)
+    return row && (JSON.parse(String(row.data)) as ChatItem)
+  }
+
+  nextPosition(sessionId: string): number {
+    const row = this.database
+      .prepare('SELECT max(position) AS last FROM chat_items WHERE session_id = ?')
+      .get(sessionId)
+    return Number(row?.last ?? -1) + 1
+  }
+
+  /** The items just before a position, in order. */
+  page(sessionId: string, before = Number.MAX_SAFE_INTEGER): { items: ChatItem[]; hasEarlier: boolean } {
+    const rows = this.database.prepare(
+      'SELECT data FROM chat_items WHERE session_id = ? AND position < ? ORDER BY position DESC',
+    )
+    const items: ChatItem[] = []
+    let length = 0
+    for (const { data } of rows.iterate(sessionId, before)) {
+      if (items.length >= PAGE_ITEMS || length > PAGE_LENGTH)
+        return { items: items.reverse(), hasEarlier: true }
+      length += String(data).length
+      items.push(JSON.parse(String(data)) as ChatItem)
+    }
+    return { items: items.reverse(), hasEarlier: false }
+  }
+}
