@@ -108,3 +108,17 @@ export function installPi(world: World, model: ModelServer) {
   }
   world.write('home/.pi/agent/models.json', JSON.stringify({ providers: { scripted } }))
 }
+
+/** pi asks for nothing by itself, so this gives it an extension that does. */
+export function installAskingPi(world: World, model: ModelServer) {
+  installPi(world, model)
+  world.write(
+    'home/.pi/agent/extensions/ask.ts',
+    `export default (pi) => pi.on('tool_call', async ({ input }, { ui }) => (await ui.confirm('Run this?', input.command)) ? undefined : { block: true, reason: 'Denied' })`,
+  )
+}
+
+export function installZotStandIn(world: World, model: ModelServer) {
+  world.script('zot', `exec node ${join(import.meta.dirname, 'zot-stand-in.cjs')} "$@"`)
+  world.env.ZOT_STAND_IN_URL = model.url
+}

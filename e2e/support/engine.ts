@@ -148,6 +148,32 @@ export class TestEngine {
     await this.type(id, '\r')
   }
 
+  async items(id: string): Promise<any[]> {
+    return (await this.call('chat.history', { id })).items
+  }
+
+  /** Waits for a request of this session that can be answered, and returns it. */
+  request(id: string) {
+    const find = async () =>
+      (await this.call('requests.list', {})).requests.find(
+        ({ sessionId, options }) => sessionId === id && options.length > 0,
+      )
+    return until(find, async () => `a request in\n${await this.screen(id)}`, 60_000)
+  }
+
+  async decide(id: string, effect: 'allow' | 'deny') {
+    const request = await this.request(id)
+    const option = request.options.find((candidate) => candidate.effect === effect)?.id ?? ''
+    await this.call('requests.answer', { id: request.id, option })
+    return request
+  }
+
+  /** Sends a prompt and waits for its turn to end. */
+  async turn(id: string, text: string): Promise<Session> {
+    await this.call('sessions.prompt', { id, text })
+    return this.reaches(id, { state: 'idle', queue: undefined })
+  }
+
   /** The notifications of one terminal, as `{kind, ...params}`. */
   stream(id: string): any[] {
     return this.messages

@@ -99,6 +99,14 @@ const anthropic: Dialect = {
       [stop(0), ...(use ?? []), end, { type: 'message_stop' }],
     ]
   },
+  whole: (text) => ({
+    id: newId('msg'),
+    type: 'message',
+    role: 'assistant',
+    content: [{ type: 'text', text }],
+    stop_reason: 'end_turn',
+    usage: { input_tokens: 1, output_tokens: 1 },
+  }),
 }
 
 const responses: Dialect = {

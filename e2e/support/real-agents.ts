@@ -7,7 +7,7 @@ export interface RealAgent {
   provider: string
   /** As the window names it. */
   name: string
-  install(world: World, model: ModelServer, trusted: string[]): void
+  install: (world: World, model: ModelServer, trusted: string[]) => void
   /** What its approval dialog says, if it has one. */
   question?: string
   model?: string
@@ -40,11 +40,13 @@ export const OLD_AGENTS: RealAgent[] = [
   {
     ...claude,
     label: 'old Claude Code',
+    model: 'second',
     install: (...given) => agents.installClaude(...given, agents.more('claude-old/bin/claude.exe')),
   },
   {
     ...codex,
     label: 'old Codex',
+    model: 'second',
     install: (...given) => agents.installCodex(...given, agents.more('codex-old/bin/codex.js')),
   },
 ]

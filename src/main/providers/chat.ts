@@ -3,7 +3,7 @@ import type { Action, Capability, ChatOptions, Image, PlanStep, ToolStatus, Usag
 import type { Outcome } from '@shared/model'
 import type { Environment } from '../processes/environment'
 import type { Ask } from './asking'
-import type { LaunchRequest } from './provider'
+import type { BaseRequest } from './provider'
 
 /** Everything that a chat agent can say. */
 export type ChatEvent =
@@ -41,7 +41,7 @@ export interface Channel {
   ended: AbortSignal
 }
 
-export interface ChatRequest extends Omit<LaunchRequest, 'hookUrl' | 'prompt' | 'ask'> {
+export interface ChatRequest extends Omit<BaseRequest, 'prompt'> {
   permissions?: string
   /** Starts the agent's process, once. */
   open(args: string[], env?: Environment): Promise<Channel>

@@ -2,6 +2,7 @@ import type { Capability } from '@shared/chat'
 import type { Unsubscribe } from '@shared/emitter'
 import type { Outcome, ProviderContext, ProviderInfo } from '@shared/model'
 import type { Permissions } from '@shared/settings'
+import type { Companion } from '../processes/companion'
 import type { Environment } from '../processes/environment'
 import type { Processes } from '../processes/processes'
 import type { Ask } from './asking'
@@ -31,7 +32,8 @@ export interface McpServer {
   env: Environment
 }
 
-export interface LaunchRequest {
+/** What a launch is given in either mode. */
+export interface BaseRequest {
   installation: Installation
   cwd: string
   env: Environment
@@ -46,10 +48,15 @@ export interface LaunchRequest {
   resume?: string
   /** The project that `cwd` belongs to, and whether the user has vouched for it. */
   project?: { path: string; isTrusted: boolean }
-  hookUrl: string
-  ask: Ask
   /** Writes a private file that lasts as long as the launch, and returns its path. */
   writeFile(name: string, content: string): string
+}
+
+export interface LaunchRequest extends BaseRequest {
+  hookUrl: string
+  ask: Ask
+  /** Runs its executable once more, beside the pane and for as long as that. */
+  startCompanion(args: string[], env: Environment): Companion
 }
 
 export interface Launch {

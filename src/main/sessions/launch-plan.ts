@@ -1,9 +1,10 @@
 import { join } from 'node:path'
 import type { Permissions } from '@shared/settings'
+import type { Companion } from '../processes/companion'
 import type { Environment } from '../processes/environment'
 import type { Processes } from '../processes/processes'
 import type { Catalogue } from '../providers/catalogue'
-import type { Launch, LaunchRequest, McpServer, Provider } from '../providers/provider'
+import type { BaseRequest, Launch, LaunchRequest, McpServer, Provider } from '../providers/provider'
 import { replaceFile } from '../store/files'
 import { withoutBang } from './prompt-text'
 
@@ -26,8 +27,6 @@ export interface LaunchServices {
   version: string
 }
 
-export type PlannedRequest = Omit<LaunchRequest, 'hookUrl' | 'ask'>
-
 export interface LaunchPlan extends Launch {
   executable: string
   env: Environment
@@ -37,7 +36,7 @@ export interface LaunchPlan extends Launch {
 export async function launchRequest(
   { catalogue, processes, mcp, scratchFolder }: LaunchServices,
   spec: LaunchSpec,
-): Promise<PlannedRequest> {
+): Promise<BaseRequest> {
   const { provider, cwd, sessionId } = spec
   const installation = await catalogue.locate(provider, cwd, spec.program, spec.env)
   const userEnv = (await processes.environment()).env
@@ -65,7 +64,13 @@ export async function launchRequest(
 export async function planLaunch(
   services: LaunchServices,
   spec: LaunchSpec,
-  { hookUrl, ask }: Pick<LaunchRequest, 'hookUrl' | 'ask'>,
+  {
+    hookUrl,
+    ask,
+    companion,
+  }: Pick<LaunchRequest, 'hookUrl' | 'ask'> & {
+    companion: (command: string[], env: Environment) => Companion
+  },
 ): Promise<LaunchPlan> {
   const { provider, prompt, permissions } = spec
   const flags = provider.permissions?.[permissions as Permissions] ?? []
@@ -83,6 +88,7 @@ export async function planLaunch(
     env,
     hookUrl,
     ask,
+    startCompanion: (args, own) => companion([request.installation.executable, ...args], { ...env, ...own }),
     prompt: provider.kind === 'agent' && prompt ? withoutBang(prompt) : prompt,
   })
   return { ...launch, executable: request.installation.executable, env: { ...env, ...launch.env } }

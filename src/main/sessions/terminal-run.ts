@@ -7,6 +7,7 @@ import { Emitter } from '@shared/emitter'
 import type { Unsubscribe } from '@shared/emitter'
 import { MusterError, messageOf } from '@shared/errors'
 import type { StopEvidence } from '@shared/model'
+import { startCompanion } from '../processes/companion'
 import { bypassBatchFile } from '../processes/executable'
 import type { Tree } from '../processes/trees'
 import { Terminal } from '../terminals/terminal'
@@ -107,8 +108,8 @@ export class TerminalRun implements Run {
       if (gate?.hold()) this.waitAt(gate, plan)
       else this.spawn(plan)
     } catch (error) {
-      this.tree?.release()
       this.cleanUp()
+      void this.tree?.stop()
       this.terminal.dispose()
       if (error instanceof MusterError) throw error
       throw new MusterError('failed', `Could not start ${this.spec.provider.name}: ${messageOf(error)}`)
@@ -147,7 +148,7 @@ export class TerminalRun implements Run {
 
   private waitAt(gate: Gate, plan: LaunchPlan): void {
     const stopListening = gate.onChange(() => {
-      if (this.tree || this.stopping) return
+      if (this.pid !== undefined || this.stopping) return
       this.signal({ type: 'held', hold: gate.hold() })
       try {
         if (!gate.hold()) this.spawn(plan)
@@ -199,9 +200,21 @@ export class TerminalRun implements Run {
 
     return planLaunch(this.services, this.spec, {
       hookUrl: hook?.url ?? '',
+      companion: (command, env) => {
+        const companion = startCompanion(this.openTree(), command, this.spec.cwd, env)
+        this.cleanUps.push(() => companion.dismiss())
+        return companion
+      },
       ask: (question, signal = ended.signal) =>
         requests.ask(sessionId, question, AbortSignal.any([signal, ended.signal])),
     })
+  }
+
+  private openTree(): Tree {
+    const { trees } = this.services.processes
+    const { sessionId, provider } = this.spec
+    const ask = trees.system.platform === 'win32' ? () => this.terminal.hangUp() : 'SIGHUP'
+    return (this.tree ??= trees.open(sessionId, provider.kind === 'shell' ? 'foreground' : 'everything', ask))
   }
 
   private spawn(plan: LaunchPlan): void {
@@ -210,16 +223,11 @@ export class TerminalRun implements Run {
     this.preparesInHook = plan.preparesInHook ?? false
     this.conversationId = conversationId
     const { terminal } = this
-    const { provider, sessionId, cwd } = this.spec
+    const { provider, cwd } = this.spec
     const { trees } = this.services.processes
     const isWindows = trees.system.platform === 'win32'
     const command = isWindows ? bypassBatchFile([executable, ...args]) : [executable, ...args]
-    const tree = trees.open(
-      sessionId,
-      provider.kind === 'shell' ? 'foreground' : 'everything',
-      isWindows ? () => terminal.hangUp() : 'SIGHUP',
-    )
-    this.tree = tree
+    const tree = this.openTree()
     const pid = terminal.start({ command, cwd, env: { ...env, ...tree.env } })
     this.pid = pid
     tree.adopt(pid)

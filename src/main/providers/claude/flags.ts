@@ -1,6 +1,6 @@
 import type { Permissions } from '@shared/settings'
 import { joinedOption, option } from '../provider'
-import type { LaunchRequest } from '../provider'
+import type { BaseRequest } from '../provider'
 import { transcriptOf } from './stored'
 
 export const PERMISSION_MODES: Record<Permissions, string> = {
@@ -20,14 +20,7 @@ export const STREAM_FLAGS = [
 ]
 
 /** What both modes pass. */
-export function commonFlags({
-  resume,
-  model,
-  reasoning,
-  mcp,
-  args,
-  env,
-}: Omit<LaunchRequest, 'hookUrl' | 'ask'>): string[] {
+export function commonFlags({ resume, model, reasoning, mcp, args, env }: BaseRequest): string[] {
   return [
     // Joined, because this flag takes every word that follows it.
     ...joinedOption('--mcp-config', mcp && JSON.stringify({ mcpServers: { muster: mcp } })),

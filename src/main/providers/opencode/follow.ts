@@ -13,6 +13,7 @@ import { OpenCodeEvents } from './events'
 import { getJson, open } from './http'
 import type { Server } from './http'
 import { OpenCodeRequests } from './requests'
+import { OpenCode2Requests } from './requests-v2'
 
 const RETRY_MS = 200
 const LONGEST_RETRY_MS = 2000
@@ -47,45 +48,73 @@ async function missedEvents(server: Server): Promise<object[]> {
   ]
 }
 
-async function readStream(server: Server, report: (signal: AgentSignal) => void, ask: Ask): Promise<void> {
+interface Reader {
+  route: string
+  /** Its events from before the stream was open. */
+  missed?(server: Server): Promise<object[]>
+  read(event: unknown): void
+  close(): void
+}
+
+async function readStream(server: Server, reader: Reader): Promise<void> {
   const attempt = new AbortController()
   const timer = setTimeout(() => attempt.abort(), CONNECT_TIMEOUT_MS)
   const stream = await open(
     { ...server, signal: AbortSignal.any([server.signal, attempt.signal]) },
-    '/event',
+    reader.route,
   ).finally(() => clearTimeout(timer))
-  const events = new OpenCodeEvents()
-  const requests = new OpenCodeRequests(server, ask)
-  function read(event: unknown): void {
-    events.read(event).forEach(report)
-    requests.read(event)
-  }
   try {
-    for (const event of await missedEvents(server)) read(event)
+    for (const event of (await reader.missed?.(server)) ?? []) reader.read(event)
     const lines = new LineSplitter(LIMITS.messageBytes, (line) => {
-      if (line.startsWith('data:')) read(JSON.parse(line.slice('data:'.length)))
+      if (line.startsWith('data:')) reader.read(JSON.parse(line.slice('data:'.length)))
     })
     for await (const chunk of stream as AsyncIterable<Buffer>) lines.push(chunk)
   } finally {
-    requests.close()
     stream.destroy()
   }
 }
 
-/** Follows the server inside an OpenCode 1 pane. While it cannot be reached, it says nothing. */
-export function followServer(
-  url: string,
-  password: string,
-  report: (signal: AgentSignal) => void,
-  ask: Ask,
-): Unsubscribe {
+function follow(address: Omit<Server, 'signal'>, makeReader: (server: Server) => Reader): Unsubscribe {
   const stop = new AbortController()
+  const server = { ...address, signal: stop.signal }
   void (async () => {
     for (let tries = 0; !stop.signal.aborted; tries++) {
-      await readStream({ url, password, signal: stop.signal }, report, ask).catch(() => undefined)
-      report(readingFrom('protocol', null))
+      const reader = makeReader(server)
+      await readStream(server, reader).catch(() => undefined)
+      reader.close()
       await delay(tries < 100 ? RETRY_MS : LONGEST_RETRY_MS, undefined, { ref: false })
     }
   })()
   return () => stop.abort()
+}
+
+/** Follows the server inside an OpenCode 1 pane. While it cannot be reached, it says nothing. */
+export function followVersion1(
+  address: Omit<Server, 'signal'>,
+  report: (signal: AgentSignal) => void,
+  ask: Ask,
+): Unsubscribe {
+  return follow(address, (server) => {
+    const events = new OpenCodeEvents()
+    const requests = new OpenCodeRequests(server, ask)
+    return {
+      route: '/event',
+      missed: missedEvents,
+      read(event) {
+        events.read(event).forEach(report)
+        requests.read(event)
+      },
+      close() {
+        requests.close()
+        report(readingFrom('protocol', null))
+      },
+    }
+  })
+}
+
+/** Version 2 tells its state to the terminal, so its server is followed only for requests. */
+export function followVersion2(address: Omit<Server, 'signal'>, ask: Ask): Unsubscribe {
+  return follow(address, (server) =>
+    Object.assign(new OpenCode2Requests(server, ask), { route: '/api/event' }),
+  )
 }

@@ -1,14 +1,20 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { parse } from 'jsonc-parser'
+import { LIMITS } from '@shared/limits'
+import type { Companion } from '../../processes/companion'
 import type { Environment } from '../../processes/environment'
+import { LineSplitter } from '../../processes/lines'
 import { startAcp } from '../acp'
+import { unlessSlow } from '../patience'
 import { ESCAPE_KEY, joinedOption, option } from '../provider'
 import type { Launch, LaunchRequest, Provider } from '../provider'
-import { followServer, freePort } from './follow'
+import { followVersion1, followVersion2, freePort } from './follow'
 import { newPassword } from './http'
 import { readInputBox } from './input-box'
 import { probeOpenCode } from './probe'
+
+const SERVER_PATIENCE_MS = 10_000
 
 /** Adds to the config that it reads from its environment. */
 function withConfig({ env, mcp }: LaunchRequest, model?: string): Environment | undefined {
@@ -36,24 +42,42 @@ async function launchVersion1(request: LaunchRequest): Promise<Launch> {
       ...joinedOption('--prompt', prompt),
     ],
     env: { ...env, ...withConfig(request) },
-    follow: (report) => followServer(`http://127.0.0.1:${port}`, password, report, ask),
+    follow: (report) => followVersion1({ url: `http://127.0.0.1:${port}`, password }, report, ask),
   }
 }
 
-/** Without `--standalone`, version 2 starts a shared service that outlives the pane and carries on with its turn. */
-function launchVersion2(request: LaunchRequest): Launch {
-  const { resume, model, args, prompt } = request
-  const hasOwnServer = args.some((arg) => /^--(server|standalone)\b/.test(arg))
-  return {
-    args: [
-      ...(hasOwnServer ? [] : ['--standalone']),
-      ...option('--session', resume),
-      ...args,
-      ...joinedOption('--prompt', prompt),
-    ],
-    // It has no flag for the model.
-    env: withConfig(request, model),
-  }
+/** The address that a version 2 server prints when it is ready. */
+function addressOf({ stdout }: Companion): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const lines = new LineSplitter(LIMITS.messageBytes, (line) => {
+      const url = /"url":\s*"(http:\/\/127\.0\.0\.1:\d+)/.exec(line)?.[1]
+      if (url) resolve(url)
+    })
+    stdout
+      .on('data', (chunk: Buffer) => lines.push(chunk))
+      .on('close', () => reject(new Error('It has exited.')))
+  })
+}
+
+/**
+ * Left alone, version 2 starts a shared service that outlives the pane and carries on with its turn. It gets a
+ * server of Muster's instead, through which its requests can be answered, or failing that a private one.
+ */
+async function launchVersion2(request: LaunchRequest): Promise<Launch> {
+  const { resume, model, args, prompt, ask } = request
+  const own = [...option('--session', resume), ...args, ...joinedOption('--prompt', prompt)]
+  // It has no flag for the model.
+  const config = withConfig(request, model)
+  if (args.some((arg) => /^--(server|standalone)\b/.test(arg))) return { args: own, env: config }
+
+  const { password, env: secret } = newPassword()
+  const env = { ...config, ...secret }
+  const server = request.startCompanion(['serve', '--stdio', '--port', '0'], env)
+  const url = await unlessSlow<string | undefined>(addressOf(server), SERVER_PATIENCE_MS, undefined)
+  if (url)
+    return { args: ['--server', url, ...own], env, follow: () => followVersion2({ url, password }, ask) }
+  server.dismiss()
+  return { args: ['--standalone', ...own], env: config }
 }
 
 export const opencode: Provider = {

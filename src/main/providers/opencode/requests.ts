@@ -25,32 +25,58 @@ const eventSchema = z.object({
 })
 type Properties = z.infer<typeof eventSchema>['properties']
 
-/** Offers the requests of an OpenCode 1 server to the user. An answer names its request, so it can reach no other. */
-export class OpenCodeRequests {
+export const REPLIES = { [ALLOW.id]: 'once', [ALLOW_FOR_SESSION.id]: 'always', [DENY.id]: 'reject' }
+
+/** The requests of one server that are before the user. An answer names its request, so it can reach no other. */
+export class OpenRequests {
   private readonly open = new Map<string, { session?: string; cancel: AbortController }>()
 
-  constructor(
-    private readonly server: Server,
-    private readonly ask: Ask,
-  ) {}
+  constructor(private readonly serverGone: AbortSignal) {}
 
-  read(payload: unknown): void {
-    const { type, properties } = eventSchema.safeParse(payload).data ?? {}
-    if (!type || !properties) return
-    const { id, requestID, sessionID, status } = properties
-    for (const [key, { session, cancel }] of this.open)
-      if (key === requestID || (status?.type === 'idle' && session === sessionID)) cancel.abort()
-    if (!id || !/^(permission|question)\.asked$/.test(type) || this.open.has(id)) return
+  add(id: string, session: string | undefined, answer: (signal: AbortSignal) => Promise<void>): void {
+    if (this.open.has(id)) return
     const cancel = new AbortController()
-    this.open.set(id, { session: sessionID, cancel })
-    void this.answer(encodeURIComponent(id), properties, AbortSignal.any([cancel.signal, this.server.signal]))
+    this.open.set(id, { session, cancel })
+    void answer(AbortSignal.any([cancel.signal, this.serverGone]))
       // The pane's own dialog is still there.
       .catch(() => undefined)
       .then(() => this.open.delete(id))
   }
 
+  withdraw(id: string): void {
+    this.open.get(id)?.cancel.abort()
+  }
+
+  /** An interrupt drops a session's requests without a word. */
+  withdrawAll(ofSession?: string): void {
+    for (const { session, cancel } of this.open.values())
+      if (!ofSession || session === ofSession) cancel.abort()
+  }
+}
+
+/** Offers the requests of an OpenCode 1 server to the user. */
+export class OpenCodeRequests {
+  private readonly open: OpenRequests
+
+  constructor(
+    private readonly server: Server,
+    private readonly ask: Ask,
+  ) {
+    this.open = new OpenRequests(server.signal)
+  }
+
+  read(payload: unknown): void {
+    const { type, properties } = eventSchema.safeParse(payload).data ?? {}
+    if (!type || !properties) return
+    const { id, requestID, sessionID, status } = properties
+    if (requestID) this.open.withdraw(requestID)
+    if (status?.type === 'idle') this.open.withdrawAll(sessionID)
+    if (id && /^(permission|question)\.asked$/.test(type))
+      this.open.add(id, sessionID, (signal) => this.answer(encodeURIComponent(id), properties, signal))
+  }
+
   close(): void {
-    for (const { cancel } of this.open.values()) cancel.abort()
+    this.open.withdrawAll()
   }
 
   private async answer(
@@ -81,7 +107,6 @@ export class OpenCodeRequests {
       { kind: 'approval', ...subject, options: [ALLOW, ALLOW_FOR_SESSION, DENY] },
       signal,
     )
-    const replies = { [ALLOW.id]: 'once', [ALLOW_FOR_SESSION.id]: 'always', [DENY.id]: 'reject' }
-    if (answer) await post(this.server, `/permission/${id}/reply`, { reply: replies[answer.option.id] })
+    if (answer) await post(this.server, `/permission/${id}/reply`, { reply: REPLIES[answer.option.id] })
   }
 }

@@ -1,12 +1,12 @@
 import { unlessSlow } from '../patience'
 import { option } from '../provider'
-import type { LaunchRequest } from '../provider'
+import type { BaseRequest } from '../provider'
 import { isAtLeast } from '../version'
 
 const TRUST_FLAGS_SINCE = '1.0.0'
 
 /** What both modes pass. */
-export async function commonFlags(request: Omit<LaunchRequest, 'hookUrl' | 'ask'>): Promise<string[]> {
+export async function commonFlags(request: BaseRequest): Promise<string[]> {
   const { installation, project, resume, model, reasoning, args } = request
   const passesTrust =
     project?.isTrusted &&

@@ -11,8 +11,8 @@ import type { Environment } from '../../processes/environment'
 import type { Tree } from '../../processes/trees'
 import type { Answer, Question } from '../../providers/asking'
 import type { Change, Channel, ChatDriver, ChatEvent, ChatSupport } from '../../providers/chat'
+import type { BaseRequest } from '../../providers/provider'
 import { launchRequest } from '../launch-plan'
-import type { PlannedRequest } from '../launch-plan'
 import { CONVERSATION_ID, describeFailure } from '../run'
 import type { Run, RunServices, RunSpec } from '../run'
 import type { Status } from '../state'
@@ -158,7 +158,7 @@ export class ChatRun implements Run {
     return this.driver
   }
 
-  private async connect(request: PlannedRequest): Promise<void> {
+  private async connect(request: BaseRequest): Promise<void> {
     const { conversation } = this
     const replayed: ChatEvent[] = []
     this.expect('start', START_MS)
@@ -182,7 +182,7 @@ export class ChatRun implements Run {
   }
 
   private async spawn(
-    { installation, cwd, env }: PlannedRequest,
+    { installation, cwd, env }: BaseRequest,
     args: string[],
     own?: Environment,
   ): Promise<Channel> {

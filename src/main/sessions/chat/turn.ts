@@ -42,7 +42,8 @@ export const firstTurn = (ending?: Turn['ending']): Turn => ({
 
 export function lockOf({ phase, lock, subagents, asking }: Turn): Lock | undefined {
   if (phase !== 'ready') return undefined
-  return lock ?? (subagents > 0 || asking.length > 0 ? 'turn' : undefined)
+  const isAtWork = subagents > 0 || asking.length > 0
+  return isAtWork && (!lock || lock === 'changing') ? 'turn' : lock
 }
 
 export function advance(turn: Turn, signal: TurnSignal): Turn {

@@ -1,0 +1,30 @@
+import type { Readable } from 'node:stream'
+import spawn from 'cross-spawn'
+import { inheritedDescriptorMask } from './descriptors'
+import type { Environment } from './environment'
+import type { Tree } from './trees'
+
+export interface Companion {
+  stdout: Readable
+  /** Closes its input, which is what asks it to exit. */
+  dismiss(): void
+}
+
+/** Starts a second program of a tree, such as the server behind an agent's pane. It is found and stopped by the tree's marker. */
+export function startCompanion(
+  tree: Tree,
+  [file = '', ...args]: string[],
+  cwd: string,
+  env: Environment,
+): Companion {
+  const child = spawn(file, args, {
+    cwd,
+    env: { ...env, ...tree.env },
+    stdio: ['pipe', 'pipe', 'ignore', ...inheritedDescriptorMask()],
+    detached: process.platform !== 'win32',
+    windowsHide: true,
+  })
+  // A failure to start shows as output that ends.
+  for (const source of [child, child.stdin]) source?.on('error', () => undefined)
+  return { stdout: child.stdout as Readable, dismiss: () => child.stdin?.end() }
+}
