@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { APP_ID } from '@shared/desktop'
 import { dataFolder } from '../store/home'
+import { lastingIcon } from './icon'
 import type { Installation } from './installation'
 
 /** Not `muster.desktop`, which would hide the entry of a package that is installed later. */
@@ -22,9 +23,11 @@ export function execLine({ env, platform, userHome, executable, args }: Installa
 }
 
 /** A freedesktop.org entry. `TryExec` retires it when the program is removed. */
-export function desktopEntry({ executable }: Installation, ...lines: string[]): string {
-  const common = ['[Desktop Entry]', 'Type=Application', 'Name=Muster', 'Icon=muster', 'Terminal=false']
-  return [...common, `TryExec=${asValue(executable)}`, ...lines, ''].join('\n')
+export function desktopEntry(installation: Installation, ...lines: string[]): string {
+  const icon = lastingIcon(installation)
+  const common = ['[Desktop Entry]', 'Type=Application', 'Name=Muster', 'Terminal=false']
+  const own = [...(icon ? [`Icon=${asValue(icon)}`] : []), `TryExec=${asValue(installation.executable)}`]
+  return [...common, ...own, ...lines, ''].join('\n')
 }
 
 /** Empty when there is none. */

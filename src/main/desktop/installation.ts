@@ -5,7 +5,10 @@ export interface Installation {
   platform: NodeJS.Platform
   env: NodeJS.ProcessEnv
   userHome: string
+  root: string
   isPackaged: boolean
+  /** `root` lasts only as long as this process. */
+  isMounted: boolean
   executable: string
   args: string[]
 }
@@ -20,7 +23,9 @@ export function installationOf(
 ): Installation {
   return {
     ...running,
+    root,
     isPackaged,
+    isMounted: appImage !== undefined,
     executable: appImage ?? running.executable,
     args: [...(isPackaged ? [] : [root]), ...(hasSandbox ? [] : ['--no-sandbox'])],
   }

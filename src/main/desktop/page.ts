@@ -2,6 +2,8 @@ import { join } from 'node:path'
 import { BrowserWindow, app, nativeTheme } from 'electron'
 import type { BrowserWindowConstructorOptions } from 'electron'
 import { TERMINAL_THEMES } from '@shared/terminal-themes'
+import { ownCopy } from '../cli/own-copy'
+import { iconIn } from './icon'
 
 /** A window that shows one of the renderer's pages, sandboxed and unable to navigate. */
 export function openPage(
@@ -11,6 +13,8 @@ export function openPage(
 ): BrowserWindow {
   const window = new BrowserWindow({
     ...options,
+    // Elsewhere the executable carries the icon.
+    ...(process.platform === 'linux' && { icon: iconIn(ownCopy().root) }),
     backgroundColor: TERMINAL_THEMES[nativeTheme.shouldUseDarkColors ? 'dark' : 'light'].background,
     webPreferences: {
       preload: join(scripts, '..', 'preload', 'index.cjs'),

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { replaceFile } from '../store/files'
-import { ENTRY_NAME, execWord, readEntry } from './desktop-entry'
+import { ENTRY_NAME, desktopEntry, execWord, readEntry } from './desktop-entry'
 import { installationOf } from './installation'
 import { registerLinks } from './link-registration'
 import { setStartAtLogin, wasStartedAtLogin } from './login-item'
@@ -83,4 +83,13 @@ test('Linux gets an entry of its own, until a package brings one', async () => {
   replaceFile(join(installation.userHome, 'system/applications/muster.desktop'), packaged)
   await registerLinks(installation, electron(), run)
   expect([fs.existsSync(path), run.mock.calls.length]).toEqual([false, 2])
+})
+
+test('an entry names an icon that outlasts the mount of an AppImage', () => {
+  const root = join(import.meta.dirname, '../../..')
+  const iconOf = (installation: any) => /^Icon=(.*)$/m.exec(desktopEntry(installation))?.[1] ?? ''
+  const shipped = iconOf(installed('linux', '/opt/Muster/muster', { root }))
+  const mounted = installed('linux', '/tmp/.mount_a/muster', { root, appImage: '/Muster.AppImage' })
+  expect(iconOf(mounted)).toContain(mounted.userHome)
+  expect(fs.readFileSync(iconOf(mounted)).equals(fs.readFileSync(shipped))).toBe(true)
 })
