@@ -15,6 +15,7 @@ function standInForPreload() {
     platform: 'linux',
     onCommand() {},
     onLink() {},
+    onInbox() {},
     onWarning() {},
     requestPort() {
       const { port1, port2 } = new MessageChannel()

@@ -1,6 +1,13 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron'
 import type { CommandId } from '@shared/commands'
-import { CALL_CHANNEL, COMMAND_CHANNEL, LINK_CHANNEL, PORT_CHANNEL, WARNING_CHANNEL } from '@shared/desktop'
+import {
+  CALL_CHANNEL,
+  COMMAND_CHANNEL,
+  INBOX_CHANNEL,
+  LINK_CHANNEL,
+  PORT_CHANNEL,
+  WARNING_CHANNEL,
+} from '@shared/desktop'
 import type { DesktopBridge, DesktopCalls } from '@shared/desktop'
 
 /** Electron puts the channel and the error's class before the sentence that is meant for the user. */
@@ -21,6 +28,7 @@ contextBridge.exposeInMainWorld('desktop', {
   requestPort: () => ipcRenderer.send(PORT_CHANNEL),
   onCommand: (listener) => void ipcRenderer.on(COMMAND_CHANNEL, (_, command: CommandId) => listener(command)),
   onLink: (listener) => void ipcRenderer.on(LINK_CHANNEL, (_, link: string) => listener(link)),
+  onInbox: (listener) => void ipcRenderer.on(INBOX_CHANNEL, (_, id: string) => listener(id)),
   onWarning: (listener) => void ipcRenderer.on(WARNING_CHANNEL, (_, text: string) => listener(text)),
   pathOfFile: (file) => webUtils.getPathForFile(file as File),
   chooseFolder: call('chooseFolder'),

@@ -5,11 +5,12 @@ import { Trouble } from './app/ErrorBoundary'
 import { listenForCommands } from './commands/listen'
 import { desktop } from './desktop'
 import { connectLocalEngine } from './engine/connection'
+import { showInbox } from './inbox/store'
 import { openLink } from './links/actions'
 import { SettingsDialog } from './settings/SettingsDialog'
 import { followTheme } from './settings/theme'
 import { loadTerminalFont } from './terminal/font'
-import { attempt, toast, useOverlays } from './ui/overlays'
+import { attempt, closeDialog, toast, useOverlays } from './ui/overlays'
 import { restoreWorkspace } from './workspace/persistence'
 
 const connected = connectLocalEngine()
@@ -22,6 +23,7 @@ for (const type of ['dragover', 'drop']) window.addEventListener(type, (event) =
 const root = createRoot(document.getElementById('root') as HTMLElement)
 const restored = connected.then(restoreWorkspace)
 desktop.onLink((link) => attempt(() => restored.then(() => openLink(link))))
+desktop.onInbox((id) => attempt(() => restored.then(closeDialog).then(() => showInbox(id || undefined))))
 // The settings dialog shows the same beside the setting.
 desktop.onWarning((text) => useOverlays.getState().dialog?.type !== SettingsDialog && toast(text, 'error'))
 Promise.all([restored, loadTerminalFont()]).then(

@@ -21,7 +21,7 @@ const table = {
 
   'terminal.copy': { title: 'Copy', key: 'C' },
   'terminal.paste': { title: 'Paste', key: 'V' },
-  'terminal.find': { title: 'Find in Terminal…', menu: 'Edit', key: 'F', separated: true },
+  'terminal.find': { title: 'Find…', menu: 'Edit', key: 'F', separated: true },
 
   'app.palette': { title: 'Command Palette…', menu: 'View', key: 'K' },
   'view.sidebar': { title: 'Show or Hide Sidebar', menu: 'View', key: '\\' },
@@ -33,6 +33,7 @@ const table = {
   'view.reload': { title: 'Reload Window', menu: 'View' },
 
   'go.needsYou': { title: 'Next Session That Needs You', menu: 'Go', key: 'J' },
+  'go.inbox': { title: 'Inbox', menu: 'Go', key: 'I' },
   'go.board': { title: 'Board', menu: 'Go', key: 'B' },
   'go.grid': { title: 'Grid', menu: 'Go', key: 'G' },
   'go.cleanUp': { title: 'Clean Up and Archived Tasks', menu: 'Go' },
@@ -57,6 +58,10 @@ const table = {
   'session.splitDown': { title: 'Split Down with a Shell', menu: 'Session', key: 'E' },
   'session.beside': { title: 'Show Another Task Beside…', menu: 'Session', key: 'S' },
   'session.copyLink': { title: 'Copy Link to Session', menu: 'Session' },
+  'session.queue': { title: 'Queue a Prompt…', menu: 'Session', separated: true },
+  'session.mode': { title: 'Switch Between Chat and Terminal', menu: 'Session' },
+  'session.compact': { title: 'Compact Conversation', menu: 'Session' },
+  'session.clear': { title: 'Clear Conversation…', menu: 'Session' },
   'session.interrupt': { title: 'Interrupt', menu: 'Session', separated: true },
   'session.stop': { title: 'Stop Session', menu: 'Session' },
   'session.resume': { title: 'Resume Session', menu: 'Session', key: 'R' },

@@ -5,6 +5,7 @@ export const PORT_CHANNEL = 'muster:port'
 export const CALL_CHANNEL = 'muster:call'
 export const COMMAND_CHANNEL = 'muster:command'
 export const LINK_CHANNEL = 'muster:link'
+export const INBOX_CHANNEL = 'muster:inbox'
 export const WARNING_CHANNEL = 'muster:warning'
 
 export const APP_ID = 'io.github.muster.app'
@@ -39,6 +40,8 @@ export interface DesktopBridge extends DesktopCalls {
   requestPort(): void
   onCommand(listener: (command: CommandId) => void): void
   onLink(listener: (link: string) => void): void
+  /** The id is empty when no request in particular is wanted. */
+  onInbox(listener: (requestId: string) => void): void
   onWarning(listener: (text: string) => void): void
   pathOfFile(file: object): string
 }

@@ -35,13 +35,15 @@ export function menuTemplate(platform: NodeJS.Platform, run: (command: CommandId
       ...roles('quit'),
     ],
   }
+  // Its usual keys open the inbox.
+  const devTools: Item = { role: 'toggleDevTools', ...(!isMac && { accelerator: 'Ctrl+Shift+F12' }) }
   const quit: Item[] = isMac ? [] : [separator, { role: 'quit', accelerator: 'Ctrl+Shift+Q' }]
 
   return [
     ...(isMac ? [appMenu] : []),
     { label: 'File', submenu: [...items('File'), ...quit] },
     { label: 'Edit', submenu: [...editing, ...items('Edit')] },
-    { label: 'View', submenu: [...items('View'), separator, ...roles('togglefullscreen', 'toggleDevTools')] },
+    { label: 'View', submenu: [...items('View'), separator, ...roles('togglefullscreen'), devTools] },
     { label: 'Go', submenu: items('Go') },
     { label: 'Task', submenu: items('Task') },
     { label: 'Session', submenu: items('Session') },

@@ -3,7 +3,7 @@ import { app, dialog, screen } from 'electron'
 import type { BrowserWindow, MessageBoxOptions, Rectangle } from 'electron'
 import { z } from 'zod'
 import type { CommandId } from '@shared/commands'
-import { COMMAND_CHANNEL, LINK_CHANNEL, WARNING_CHANNEL } from '@shared/desktop'
+import { COMMAND_CHANNEL, INBOX_CHANNEL, LINK_CHANNEL, WARNING_CHANNEL } from '@shared/desktop'
 import { sessionLink } from '@shared/links'
 import { readJson, replaceFile } from '../store/files'
 import { openPage } from './page'
@@ -64,6 +64,11 @@ export class MainWindow {
 
   showSession(id: string): void {
     this.openLink(sessionLink(id))
+  }
+
+  showInbox(requestId = ''): void {
+    this.show()
+    this.send(INBOX_CHANNEL, requestId)
   }
 
   /** A closed window is told when it next opens. */

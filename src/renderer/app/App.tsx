@@ -5,6 +5,7 @@ import { Grid } from '../board/Grid'
 import { CleanUp } from '../clean-up/CleanUp'
 import { runCommand } from '../commands/run'
 import { useEngine } from '../engine/store'
+import { Inbox } from '../inbox/Inbox'
 import { Sidebar } from '../sidebar/Sidebar'
 import { useIsSidebarShown } from '../sidebar/visibility'
 import { Button } from '../ui/Button'
@@ -40,6 +41,7 @@ function CurrentView(): ReactElement {
   const current = useWorkspace((state) => state.current)
   if (view === 'board') return <Board />
   if (view === 'grid') return <Grid />
+  if (view === 'inbox') return <Inbox />
   if (view === 'clean-up') return <CleanUp />
   return current ? <Workspace key={current} id={current} /> : <NoTask />
 }

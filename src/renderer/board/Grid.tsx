@@ -62,7 +62,7 @@ function showThoseAtWork(): void {
   useWorkspace.setState({ grid: [...new Set(ids)].slice(0, MOST_IN_GRID) })
 }
 
-/** The live terminals of chosen tasks, together. */
+/** The live sessions of chosen tasks, together. */
 export function Grid(): ReactElement {
   const grid = useWorkspace((state) => state.grid)
   const focus = useWorkspace((state) => state.gridFocus)
@@ -83,7 +83,7 @@ export function Grid(): ReactElement {
       {grid.length === 0 ? (
         <Empty
           title="Watch several tasks at once"
-          text={`Choose up to ${MOST_IN_GRID} on the board, with Space or Shift-click, and their terminals appear here.`}
+          text={`Choose up to ${MOST_IN_GRID} on the board, with Space or Shift-click, and their agents appear here.`}
         >
           {choose}
           {isAnyAtWork && <Button onClick={showThoseAtWork}>Show those at work</Button>}

@@ -1,10 +1,12 @@
+import type { Capability } from '@shared/chat'
 import type { CommandId } from '@shared/commands'
 import { sessionLink, taskLink } from '@shared/links'
 import type { Project, Session, Task } from '@shared/model'
+import { can, clearConversation, compactConversation, interrupt, switchMode } from '../chat/controls'
 import { desktop } from '../desktop'
-import { engineOf } from '../engine/connection'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
+import { showInbox } from '../inbox/store'
 import { copyLink } from '../links/copy'
 import { NewTaskDialog } from '../new-task/NewTaskDialog'
 import { useDraft } from '../new-task/draft'
@@ -13,6 +15,7 @@ import { toggleRun } from '../processes/actions'
 import { AddProjectDialog } from '../projects/AddProjectDialog'
 import { openProjectSettings } from '../projects/ProjectSettingsDialog'
 import { removeProject, startDemo } from '../projects/actions'
+import { queuePrompt } from '../queue/PromptDialog'
 import { SettingsDialog } from '../settings/SettingsDialog'
 import { changeFontSize, saveSettings } from '../settings/actions'
 import { useTheme } from '../settings/theme'
@@ -23,6 +26,7 @@ import * as tasks from '../tasks/actions'
 import { panes } from '../terminal/panes'
 import type { PaneControls } from '../terminal/panes'
 import { openDialog, toast } from '../ui/overlays'
+import { copySelection, selectedText } from '../ui/selection'
 import * as workspace from '../workspace/actions'
 import type { Zone } from '../workspace/layout'
 import { focusedSession, focusedTask, useWorkspace } from '../workspace/store'
@@ -43,6 +47,17 @@ const given =
 
 const sessionThat = (fits: (session: Session) => unknown) => (): Held<Session> | undefined =>
   [focusedSession()].find((session) => session && fits(session))
+
+const sessionWith = (capability: Capability): (() => Held<Session> | undefined) =>
+  sessionThat((session) => can(session, capability))
+
+/** A chat has its composer, and a plain shell would run a prompt as a command. */
+const isTerminalAgent = ({ mode, role, state, provider, guest }: Session): boolean =>
+  mode === 'terminal' &&
+  !role &&
+  state !== 'exited' &&
+  state !== 'stopping' &&
+  (guest ? !guest.exited : provider !== 'shell')
 
 const taskThat = (fits: (task: Task) => unknown) => (): Held<Task> | undefined =>
   [focusedTask()].find((task) => task && fits(task))
@@ -85,7 +100,7 @@ export const ACTIONS: Record<CommandId, Resolver> = {
   'app.checkForUpdates': always(async () => toast(await desktop.checkForUpdates())),
   'app.palette': always(() => openDialog(<Palette key="everything" />)),
 
-  'terminal.copy': given(focusedPane, (pane) => pane.copy()),
+  'terminal.copy': () => given(focusedPane, (pane) => pane.copy())() ?? given(selectedText, copySelection)(),
   'terminal.paste': given(focusedPane, (pane) => pane.paste()),
   'terminal.find': given(focusedPane, (pane) => pane.find()),
 
@@ -103,6 +118,7 @@ export const ACTIONS: Record<CommandId, Resolver> = {
   'view.reload': always(() => location.reload()),
 
   'go.needsYou': always(workspace.goToNextNeedingYou),
+  'go.inbox': always(() => showInbox()),
   'go.board': always(() => workspace.showView('board')),
   'go.grid': always(() => workspace.showView('grid')),
   'go.cleanUp': always(() => workspace.showView('clean-up')),
@@ -133,9 +149,13 @@ export const ACTIONS: Record<CommandId, Resolver> = {
   'session.splitDown': newShell('bottom'),
   'session.beside': given(focusedSession, () => openDialog(<Palette key="beside" isChoosingNeighbour />)),
   'session.copyLink': given(focusedSession, ({ id }) => copyLink(sessionLink(id))),
+  'session.queue': given(sessionThat(isTerminalAgent), queuePrompt),
+  'session.mode': given(sessionWith('switchMode'), switchMode),
+  'session.compact': given(sessionWith('compact'), compactConversation),
+  'session.clear': given(sessionWith('clear'), clearConversation),
   'session.interrupt': given(
     sessionThat((session) => isAtWork(session) || session.state === 'unknown'),
-    (session) => engineOf(session).call('sessions.interrupt', { id: session.id }),
+    interrupt,
   ),
   'session.stop': given(
     sessionThat(({ state }) => state !== 'exited'),

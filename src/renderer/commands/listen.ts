@@ -3,14 +3,19 @@ import type { CommandId } from '@shared/commands'
 import { desktop } from '../desktop'
 import { LOCAL, useEngine } from '../engine/store'
 import { useOverlays } from '../ui/overlays'
+import { isTextField } from '../ui/selection'
 import { ACTIONS } from './actions'
 import { resolvers, runCommand } from './run'
 
 /** In a text field these keys copy, paste and select. */
 const EDITING_COMMANDS: CommandId[] = ['terminal.copy', 'terminal.paste', 'go.nextTask', 'go.previousTask']
 
-const isInTextField = (): boolean =>
-  document.activeElement?.matches('input, textarea:not(.xterm-helper-textarea)') ?? false
+/** A chat's composer has the keyboard all the time, so only pasting is left to it. */
+function isForTextField(command: CommandId): boolean {
+  const { activeElement } = document
+  if (activeElement?.matches('[data-composer]')) return command === 'terminal.paste'
+  return isTextField(activeElement) && EDITING_COMMANDS.includes(command)
+}
 
 function run(command: CommandId): void {
   const isBehindDialog =
@@ -25,7 +30,7 @@ export function listenForCommands(): void {
     'keydown',
     (event) => {
       const command = commandForKey(event, desktop.platform)
-      if (!command || (EDITING_COMMANDS.includes(command) && isInTextField())) return
+      if (!command || isForTextField(command)) return
       event.preventDefault()
       event.stopPropagation()
       run(command)

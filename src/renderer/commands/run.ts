@@ -15,6 +15,6 @@ export function runCommand(id: CommandId): void {
   attempt(() => resolvers[id]?.()?.())
 }
 
-export function commandEntry(id: CommandId): MenuEntry {
+export function commandEntry(id: CommandId): Exclude<MenuEntry, 'separator'> {
   return { label: COMMANDS[id].title, shortcut: id, isDisabled: !canRun(id), run: () => runCommand(id) }
 }

@@ -3,6 +3,7 @@ import { allPages } from '@shared/client'
 import type { EngineClient } from '@shared/client'
 import type { Change, EngineEvent } from '@shared/model'
 import { openPortClient } from './port'
+import { followRequests } from './requests'
 import { LOCAL, applyChange, replaceHeld, updateHost, useEngine } from './store'
 
 const RECONNECT_MS = 500
@@ -34,7 +35,7 @@ async function follow(host: string, client: EngineClient): Promise<void> {
   async function load(): Promise<void> {
     const missed: Change[] = (duringLoad = [])
     const [info, settingsFile, projects, tasks, sessions] = await Promise.all([
-      client.call('initialize', {}),
+      client.call('initialize', { client: { name: 'Window', version: '' } }),
       client.call('settings.get', {}),
       allPages((cursor) => client.call('projects.list', { cursor })),
       allPages((cursor) => client.call('tasks.list', { cursor })),
@@ -77,6 +78,7 @@ async function follow(host: string, client: EngineClient): Promise<void> {
   // If the link drops meanwhile, the next one loads everything again.
   client.on('event', (event) => void receive(event).catch(() => undefined))
   await Promise.all([client.call('events.subscribe', {}), load()])
+  followRequests(host, client)
   void findProviders(host, client).catch(() => undefined)
 }
 

@@ -7,7 +7,7 @@ export interface Launcher {
   id: string
   name: string
   provider: ProviderInfo
-  params: Pick<Params<'sessions.create'>, 'provider' | 'profile'>
+  params: Pick<Params<'sessions.create'>, 'provider' | 'profile' | 'mode'>
 }
 
 export function useLaunchers(host?: string): Launcher[] {
@@ -19,6 +19,17 @@ export function useLaunchers(host?: string): Launcher[] {
       .map(({ name }) => ({ id: `profile ${name}`, name, provider, params: { profile: name } })),
   ])
 }
+
+/** The same agents in chat mode, for those that have one. */
+export const asChats = (launchers: Launcher[]): Launcher[] =>
+  launchers
+    .filter(({ provider }) => provider.canChat)
+    .map((one) => ({
+      ...one,
+      id: `chat ${one.id}`,
+      name: `${one.name} Chat`,
+      params: { ...one.params, mode: 'chat' },
+    }))
 
 /** Those that start with one click. */
 export const useReadyLaunchers = (): Launcher[] =>

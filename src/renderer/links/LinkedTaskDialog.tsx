@@ -56,7 +56,7 @@ export function LinkedTaskDialog({ prompt, provider, projectId, unknownFolder }:
 
   const lines = prompt.split('\n').length
   return (
-    <Dialog title="New task from a link" isTitleHidden className="w-180">
+    <Dialog title="New task from a link" isTitleHidden className="w-200">
       {/* It takes the keyboard, so keys meant for another window cannot start the task. */}
       <p
         tabIndex={-1}

@@ -19,7 +19,7 @@ export function showStarted(session: Session): void {
 export function NewTaskDialog(): ReactElement {
   const draft = useDraft()
   return (
-    <Dialog title="New task" isTitleHidden className="w-180">
+    <Dialog title="New task" isTitleHidden className="w-200">
       <TaskForm draft={draft} onChange={updateDraft} onStarted={showStarted} />
     </Dialog>
   )

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx'
-import { Bot, CornerDownLeft, Folder } from 'lucide-react'
+import { Bot, CornerDownLeft, Folder, MessageSquare, SquareTerminal } from 'lucide-react'
 import { useEffect, useRef, useState } from 'react'
 import type { KeyboardEvent, ReactElement, ReactNode } from 'react'
 import { split } from 'shlex'
@@ -36,6 +36,11 @@ function agentChoice({ id, name, provider, params }: Launcher): Choice {
   }
 }
 
+const MODES: Choice[] = [
+  { value: 'terminal', label: 'Terminal', note: 'the agent’s own screen' },
+  { value: 'chat', label: 'Chat', note: 'drawn by Muster' },
+]
+
 interface Props {
   draft: Draft
   onChange: (changes: Partial<Draft>) => void
@@ -68,6 +73,7 @@ function Form({
   const launcher = usable.find(({ id }) => id === draft.launcher) ?? usable[0]
   const kind = launcher?.provider.kind
   const model = (kind === 'agent' && draft.models[launcher?.id ?? '']) || ''
+  const mode = (launcher?.provider.canChat && draft.mode) || 'terminal'
   const [title, setTitle] = useState('')
   const [place, setPlace] = useState(NEW_BRANCH)
   const [untrusted, setUntrusted] = useState<ProjectConfigFile>()
@@ -114,12 +120,13 @@ function Form({
     )
       made.current = { recipe, taskId: (await engine.call('tasks.create', { ...where, prompt })).task.id }
     const { taskId } = made.current
-    const { takesNoPrompt } = launcher.provider
+    const takesNoPrompt = mode === 'terminal' && launcher.provider.takesNoPrompt
     if (answer === 'skip') await engine.call('tasks.setup', { id: taskId, skip: true })
     const { session } = await engine.call('sessions.create', {
       ...launcher.params,
       ...lastPaneSize(),
       taskId,
+      mode,
       command,
       model: model || undefined,
       prompt: kind === 'shell' || takesNoPrompt ? undefined : prompt,
@@ -177,7 +184,11 @@ function Form({
         {kind === 'custom' && (
           <input
             aria-label="Command"
-            placeholder="Command to run; the prompt becomes its last argument"
+            placeholder={
+              mode === 'chat'
+                ? 'Command that starts an ACP agent'
+                : 'Command to run; the prompt becomes its last argument'
+            }
             className="field shrink-0 font-mono text-xs"
             value={draft.command}
             onChange={({ target }) => onChange({ command: target.value })}
@@ -200,6 +211,16 @@ function Form({
               model={model}
               focusAfter={focusAfter}
               onChange={(chosen) => onChange({ models: { ...draft.models, [launcher.id]: chosen } })}
+            />
+          )}
+          {launcher?.provider.canChat && (
+            <Picker
+              label="Mode"
+              focusAfter={focusAfter}
+              icon={mode === 'chat' ? <MessageSquare /> : <SquareTerminal />}
+              value={mode}
+              choices={MODES}
+              onChange={(chosen) => onChange({ mode: chosen === 'chat' ? 'chat' : 'terminal' })}
             />
           )}
           <Picker

@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import type { Mode } from '@shared/model'
 import { persist } from '../engine/persist'
 
 /** What the new-task form holds. It outlives the form and the window, so a prompt is never lost. */
@@ -7,6 +8,8 @@ export interface Draft {
   command: string
   projectId?: string
   launcher?: string
+  /** For an agent that has both. */
+  mode?: Mode
   /** The model last chosen for each launcher. */
   models: Record<string, string>
 }
@@ -14,14 +17,15 @@ export interface Draft {
 export const useDraft = create<Draft>(() => ({ prompt: '', command: '', models: {} }))
 export const updateDraft = (changes: Partial<Draft>): void => useDraft.setState(changes)
 
-/** Each window has a prompt of its own, and all share the last project and agent. */
+/** Each window has a prompt of its own, and all share the last project, agent and mode. */
 export async function restoreDraft(owner: 'window' | 'quick-launch'): Promise<void> {
   await Promise.all([
     persist(`${owner}.draft`, useDraft, ({ prompt }) => ({ prompt })),
-    persist('new-task.choices', useDraft, ({ command, projectId, launcher, models }) => ({
+    persist('new-task.choices', useDraft, ({ command, projectId, launcher, mode, models }) => ({
       command,
       projectId,
       launcher,
+      mode,
       models,
     })),
   ])

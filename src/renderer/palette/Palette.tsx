@@ -4,7 +4,7 @@ import { useState } from 'react'
 import type { ReactElement, ReactNode } from 'react'
 import { COMMANDS, COMMAND_IDS } from '@shared/commands'
 import { canRun, runCommand } from '../commands/run'
-import { useReadyLaunchers } from '../engine/launchers'
+import { asChats, useReadyLaunchers } from '../engine/launchers'
 import { sessionsIn } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { StateIcon } from '../state/StateIcon'
@@ -62,7 +62,7 @@ function useCommandEntries(): Entry[] {
       aside: <Shortcut command={id} />,
       run: () => runCommand(id),
     })),
-    ...agents.map(({ id, name, params }) => ({
+    ...[...agents, ...asChats(agents)].map(({ id, name, params }) => ({
       id,
       label: `New ${name} Session in This Task`,
       run: () => startSession(workspace ?? '', params, { zone: 'center' }),

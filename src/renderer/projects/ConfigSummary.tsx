@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react'
 import { asList } from '@shared/project-config'
 import type { ProjectConfig } from '@shared/project-config'
+import { Revealed } from '../ui/Revealed'
 
 const HEADINGS: Record<keyof ProjectConfig, string> = {
   copy: 'Copies into each new worktree',
@@ -8,12 +9,6 @@ const HEADINGS: Record<keyof ProjectConfig, string> = {
   run: 'Runs when you press Run',
   beforeTurn: 'Runs before each turn',
 }
-
-/** Characters that would hide or reorder part of a command are spelled out. */
-const revealed = (text: string): string =>
-  text
-    .replace(/(?!\n)[\p{Cc}\p{Cf}]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`)
-    .replace(/\n\s*\n/g, '\n')
 
 /** What a `muster.json` would do, for the user to trust or not. */
 export function ConfigSummary({ config }: { config: ProjectConfig }): ReactElement {
@@ -26,7 +21,8 @@ export function ConfigSummary({ config }: { config: ProjectConfig }): ReactEleme
             <div key={key}>
               <dt className="mb-0.5 text-xs text-faint">{heading}</dt>
               <dd className="font-mono text-xs wrap-anywhere whitespace-pre-wrap select-text [font-variant-ligatures:none]">
-                {items.map(revealed).join('\n')}
+                {/* Blank lines could push part of a command out of view. */}
+                <Revealed text={items.join('\n').replace(/\n[ \t\n]*\n/g, '\n')} />
               </dd>
             </div>
           )

@@ -29,6 +29,12 @@ const FIELDS: { key: keyof ProjectConfig; label: string; help: string; placehold
     help: 'Started by a task’s Run button.',
     placeholder: 'npm run dev -- --port $MUSTER_PORT',
   },
+  {
+    key: 'beforeTurn',
+    label: 'Before each turn',
+    help: 'Run before each chat message is sent. What they print is added to it.',
+    placeholder: 'git status --short',
+  },
 ]
 
 function ProjectSettingsDialog({

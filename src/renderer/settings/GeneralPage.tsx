@@ -74,7 +74,7 @@ export function GeneralPage(): ReactElement {
         label="Notifications"
         help="When a session out of view needs you, finishes or fails."
       />
-      <TextSetting name="fontSize" label="Terminal text size" />
+      <TextSetting name="fontSize" label="Terminal text size" help="Chats follow it too." />
       <TextSetting name="fontFamily" label="Terminal font" placeholder="JetBrains Mono" />
       <TextSetting name="scrollback" label="Scrollback" help="Lines kept for each new terminal." />
       <ToggleSetting name="gpu" label="Draw with the GPU" help="Uses WebGL where it is available." />

@@ -2,6 +2,7 @@ import type { ReactElement } from 'react'
 import { localHost, shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { PagedDialog } from '../ui/PagedDialog'
+import { DelegationPage } from './DelegationPage'
 import { DesktopPage } from './DesktopPage'
 import { GeneralPage } from './GeneralPage'
 import { ProcessesPage } from './ProcessesPage'
@@ -18,6 +19,7 @@ export function SettingsDialog({ page }: { page?: string }): ReactElement {
         Desktop: <DesktopPage />,
         Providers: <ProvidersPage />,
         Profiles: <ProfilesPage />,
+        Delegation: <DelegationPage />,
         Processes: <ProcessesPage />,
       }}
       firstPage={page}

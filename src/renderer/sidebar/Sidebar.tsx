@@ -1,11 +1,12 @@
 import { clsx } from 'clsx'
-import { Archive, Bell, FolderPlus, Kanban, Search, Settings, SquarePen } from 'lucide-react'
+import { Archive, Bell, FolderPlus, Inbox, Kanban, Search, Settings, SquarePen } from 'lucide-react'
 import { useMemo } from 'react'
 import type { ReactElement, ReactNode } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import type { CommandId } from '@shared/commands'
 import { runCommand } from '../commands/run'
 import { isMac } from '../desktop'
+import { useRequests } from '../engine/requests'
 import { useEngine } from '../engine/store'
 import { IconButton } from '../ui/Button'
 import { Shortcut, shortcutOf } from '../ui/Shortcut'
@@ -65,7 +66,7 @@ function Rows(): ReactElement {
   return (
     <VirtualList items={rows} keyOf={idOf} heightOf={heightOf} reveal={current} className="px-2">
       {(row) => {
-        if (row.kind === 'workspace') return <TaskRow id={row.id} />
+        if (row.kind === 'workspace') return <TaskRow id={row.id} depth={row.depth} />
         if (row.kind === 'project') return <ProjectRow id={row.id} taskCount={row.taskCount} />
         return <p className="px-2 pb-1.5 text-xs font-medium text-soft">{row.id}</p>
       }}
@@ -75,6 +76,7 @@ function Rows(): ReactElement {
 
 export function Sidebar(): ReactElement {
   const view = useWorkspace((state) => state.view)
+  const pending = useRequests(({ requests }) => requests.length)
   const waiting = useEngine(
     ({ sessions }) => Object.values(sessions).filter(({ state }) => state === 'waiting').length,
   )
@@ -109,6 +111,11 @@ export function Sidebar(): ReactElement {
               {waiting}
             </span>
           )}
+        </CommandRow>
+        <CommandRow command="go.inbox" isCurrent={view === 'inbox'}>
+          <Inbox />
+          Inbox
+          {pending > 0 && <span className="text-xs text-faint tabular-nums">{pending}</span>}
         </CommandRow>
         <CommandRow command="go.board" isCurrent={view === 'board' || view === 'grid'}>
           <Kanban />

@@ -17,7 +17,10 @@ import { showBeside, showWorkspace } from '../workspace/actions'
 import { dragProps } from '../workspace/drag'
 import { useWorkspace } from '../workspace/store'
 
-export const TaskRow = memo(function TaskRow({ id }: { id: string }): ReactElement {
+const INDENT = 14.5
+const DEEPEST_INDENT = 4
+
+export const TaskRow = memo(function TaskRow({ id, depth }: { id: string; depth: number }): ReactElement {
   const task = useEngine((state) => state.tasks[id])
   const sessions = useEngine(useShallow((state) => sessionsIn(state, id)))
   const isCurrent = useWorkspace((state) => state.view === 'task' && state.current === id)
@@ -26,7 +29,10 @@ export const TaskRow = memo(function TaskRow({ id }: { id: string }): ReactEleme
 
   return (
     <ContextMenu entries={() => taskMenu(id)}>
-      <div>
+      <div
+        className={depth > 0 ? 'border-l border-line-strong pl-1' : undefined}
+        style={{ marginLeft: Math.min(depth, DEEPEST_INDENT) * INDENT }}
+      >
         <Tooltip side="right" content={() => <Explanation sessions={sessions} />}>
           <button
             type="button"

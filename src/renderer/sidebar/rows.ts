@@ -4,8 +4,20 @@ import type { EngineState } from '../engine/store'
 export type SidebarRow =
   | { kind: 'project'; id: string; taskCount: number }
   /** A task, or a session that has none. */
-  | { kind: 'workspace'; id: string }
+  | { kind: 'workspace'; id: string; depth: number }
   | { kind: 'heading'; id: string }
+
+/** Each task is followed by those that its agent started. One whose parent is not listed stands alone. */
+function asTree(tasks: Task[]): SidebarRow[] {
+  const children = new Map<string | undefined, Task[]>(tasks.map(({ id }) => [id, []]))
+  const roots: Task[] = []
+  for (const task of tasks) (children.get(task.parentId) ?? roots).push(task)
+  const rowsOf = ({ id }: Task, depth: number): SidebarRow[] => [
+    { kind: 'workspace', id, depth },
+    ...(children.get(id) ?? []).flatMap((child) => rowsOf(child, depth + 1)),
+  ]
+  return roots.flatMap((task) => rowsOf(task, 0))
+}
 
 /** Rows keep their places when states change, so that nothing moves under the pointer. */
 export function sidebarRows(
@@ -20,10 +32,10 @@ export function sidebarRows(
   for (const task of [...active.filter(({ pinned }) => pinned), ...active.filter(({ pinned }) => !pinned)])
     byProject.get(task.projectId)?.push(task)
 
-  const workspace = (id: string): SidebarRow => ({ kind: 'workspace', id })
+  const workspace = (id: string): SidebarRow => ({ kind: 'workspace', id, depth: 0 })
   const rows = [...byProject].flatMap(([id, own]): SidebarRow[] => [
     { kind: 'project', id, taskCount: own.length },
-    ...(collapsed.includes(id) ? [] : own.map((task) => workspace(task.id))),
+    ...(collapsed.includes(id) ? [] : asTree(own)),
   ])
   return looseSessions.length > 0
     ? [...rows, { kind: 'heading', id: 'Other sessions' }, ...looseSessions.map(workspace)]

@@ -29,7 +29,13 @@ export const HOW_KNOWN: Record<Evidence, string> = {
   none: 'It is running but reports nothing, and Muster does not guess.',
 }
 
-export function lookOf({ state, outcome }: Session): Look {
+/** Muster ended while it was at work. */
+export const wasCutOff = ({ state, outcome, detail = '' }: Session): boolean =>
+  state === 'exited' && outcome === 'interrupted' && detail.startsWith('Cut off')
+
+export function lookOf(session: Session): Look {
+  const { state, outcome } = session
+  if (wasCutOff(session)) return 'interrupted'
   if (state === 'idle') return outcome ?? state
   return state === 'exited' && outcome === 'failed' ? outcome : state
 }
@@ -38,17 +44,16 @@ export const nameOf = ({ guest, name }: Session): string => (guest && !guest.exi
 
 export const isAtWork = ({ state }: Session): boolean => state === 'busy' || state === 'waiting'
 
-/** The session that speaks for a task. A plain shell does so only when no agent is alive. */
+/** Live agents and news come first, then work that was cut off, then plain shells, then what has ended. */
+function tierOf(session: Session): number {
+  if (session.state === 'exited' && !session.unread) return wasCutOff(session) ? 1 : 3
+  return session.evidence === 'foreground' && !session.outcome && session.role !== 'setup' ? 2 : 0
+}
+
+/** The session that speaks for a task. */
 export function leadOf<One extends Session>(sessions: readonly One[]): One | undefined {
-  const rank = (session: Session): number => {
-    const standing =
-      session.state === 'exited' && !session.unread
-        ? 2
-        : session.evidence === 'foreground' && !session.outcome && session.role !== 'setup'
-          ? 1
-          : 0
-    return standing * BY_URGENCY.length + BY_URGENCY.indexOf(lookOf(session))
-  }
+  const rank = (session: Session): number =>
+    tierOf(session) * BY_URGENCY.length + BY_URGENCY.indexOf(lookOf(session))
   return sessions.toSorted((a, b) => rank(a) - rank(b))[0]
 }
 

@@ -8,7 +8,7 @@ export interface PaneControls {
   find(): void
 }
 
-/** The terminals on screen, by session. A hidden session has none. */
+/** The terminals and chats on screen, by session. A hidden session has none. */
 export const panes = new Map<string, PaneControls>()
 
 /** A pane that is not on screen yet takes the keyboard when it appears. */
@@ -18,5 +18,5 @@ export function focusPane(id: string | undefined): void {
 
 /** A new program starts at the size that it will most likely be shown in. */
 export function lastPaneSize(): TerminalSize | undefined {
-  return [...panes.values()].at(-1)?.size()
+  return [...panes.values()].map((pane) => pane.size()).findLast(Boolean)
 }

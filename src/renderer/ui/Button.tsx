@@ -24,20 +24,34 @@ export function Button({
 export function IconButton({
   label,
   hint,
+  refusal,
+  onClick,
   className,
   ...props
-}: ButtonProps & { label: string; hint?: string }): ReactElement {
+}: ButtonProps & {
+  label: string
+  hint?: string
+  /** Disables it, and says why. */ refusal?: string
+}): ReactElement {
   const base =
-    'inline-flex size-6 shrink-0 items-center justify-center rounded-md text-faint hover:bg-selected hover:text-ink'
+    'inline-flex size-6 shrink-0 items-center justify-center rounded-md text-faint hover:bg-selected hover:text-ink aria-disabled:opacity-50'
   return (
     <Tooltip
       content={() => (
         <>
           {label} {hint && <span className="ml-1 text-faint">{hint}</span>}
+          {refusal && <p className="text-faint">{refusal}</p>}
         </>
       )}
     >
-      <button type="button" aria-label={label} className={clsx(base, className)} {...props} />
+      <button
+        type="button"
+        aria-label={label}
+        aria-disabled={refusal ? true : undefined}
+        onClick={refusal ? undefined : onClick}
+        className={clsx(base, className)}
+        {...props}
+      />
     </Tooltip>
   )
 }

@@ -1,21 +1,11 @@
-import { Check, Copy } from 'lucide-react'
-import { useState } from 'react'
 import type { ReactElement } from 'react'
-import { desktop } from '../desktop'
-import { IconButton } from './Button'
-import { attempt } from './overlays'
+import { CopyButton } from './CopyButton'
 
 export function CopyableCommand({ command }: { command: string }): ReactElement {
-  const [isCopied, setCopied] = useState(false)
   return (
-    <span className="flex min-w-0 items-center gap-1" onPointerLeave={() => setCopied(false)}>
+    <span className="flex min-w-0 items-center gap-1">
       <code className="truncate font-mono text-xs text-soft select-text">{command}</code>
-      <IconButton
-        label={`Copy "${command}"`}
-        onClick={() => attempt(() => desktop.writeClipboard(command).then(() => setCopied(true)))}
-      >
-        {isCopied ? <Check /> : <Copy />}
-      </IconButton>
+      <CopyButton label={`Copy "${command}"`} text={command} />
     </span>
   )
 }

@@ -5,7 +5,13 @@ import { Shortcut } from './Shortcut'
 import { attempt } from './overlays'
 
 export type MenuEntry =
-  | { label: string; run: () => unknown; shortcut?: CommandId; isDisabled?: boolean }
+  | {
+      label: string
+      run: () => unknown
+      shortcut?: CommandId
+      isDisabled?: boolean
+      /** Disables it, and says why. */ refusal?: string
+    }
   | 'separator'
 
 interface Props {
@@ -37,7 +43,8 @@ function Entries({
       <parts.Item
         key={index}
         className="menu-item"
-        disabled={entry.isDisabled}
+        disabled={entry.isDisabled || entry.refusal !== undefined}
+        title={entry.refusal}
         onSelect={() => choose(entry.run)}
       >
         {entry.label}

@@ -1,8 +1,10 @@
+import { clsx } from 'clsx'
 import { Command } from 'cmdk'
 import { Check, ChevronDown } from 'lucide-react'
 import { Popover } from 'radix-ui'
 import { useState } from 'react'
 import type { ReactElement, ReactNode, RefObject } from 'react'
+import { Tooltip } from './Tooltip'
 import { search } from './search'
 
 const MOST_SHOWN = 100
@@ -21,6 +23,10 @@ interface Props {
   prefix?: string
   choices: Choice[]
   value: string | undefined
+  placeholder?: string
+  /** Disables it, and says why. */
+  refusal?: string
+  isQuiet?: boolean
   /** Also offers what was typed, under this note. */
   freeText?: string
   footnote?: string
@@ -36,6 +42,9 @@ export function Picker({
   prefix,
   choices,
   value,
+  placeholder = 'Choose…',
+  refusal,
+  isQuiet,
   freeText,
   footnote,
   onChange,
@@ -46,23 +55,29 @@ export function Picker({
   const shown = search(choices, typed, (choice) => choice.label).slice(0, MOST_SHOWN)
   if (freeText && typed && !choices.some((choice) => choice.value === typed))
     shown.push({ value: typed, label: typed, note: freeText })
-  const current = choices.find((choice) => choice.value === value)?.label ?? value ?? 'Choose…'
+  const current = choices.find((choice) => choice.value === value)?.label ?? value ?? placeholder
 
   return (
     <Popover.Root
       modal
       open={query !== undefined}
-      onOpenChange={(isOpen) => setQuery(isOpen ? '' : undefined)}
+      onOpenChange={(isOpen) => setQuery(isOpen && !refusal ? '' : undefined)}
     >
-      <Popover.Trigger
-        aria-label={`${label}: ${current}`}
-        className="flex h-7 max-w-52 items-center gap-1.5 rounded-md border border-line-strong px-2 text-faint hover:bg-hover"
-      >
-        {icon}
-        {prefix}
-        <span className="truncate text-ink">{current}</span>
-        <ChevronDown />
-      </Popover.Trigger>
+      <Tooltip side="top" isOff={!refusal} content={() => refusal}>
+        <Popover.Trigger
+          aria-disabled={refusal ? true : undefined}
+          aria-label={`${label}: ${current}`}
+          className={clsx(
+            'flex h-7 max-w-52 items-center gap-1.5 rounded-md text-faint hover:bg-hover aria-disabled:opacity-50',
+            isQuiet ? 'px-1.5 text-xs' : 'border border-line-strong px-2',
+          )}
+        >
+          {icon}
+          {prefix}
+          <span className={clsx('truncate', isQuiet ? 'text-soft' : 'text-ink')}>{current}</span>
+          {!isQuiet && <ChevronDown />}
+        </Popover.Trigger>
+      </Tooltip>
       <Popover.Portal>
         <Popover.Content
           aria-label={label}

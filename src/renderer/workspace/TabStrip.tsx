@@ -1,8 +1,10 @@
 import { clsx } from 'clsx'
 import { Columns2, Plus, X } from 'lucide-react'
 import type { DragEvent, ReactElement } from 'react'
+import { can, refusalOf } from '../chat/controls'
 import { commandEntry, runCommand } from '../commands/run'
-import { useReadyLaunchers } from '../engine/launchers'
+import { asChats, useReadyLaunchers } from '../engine/launchers'
+import type { Launcher } from '../engine/launchers'
 import { useEngine } from '../engine/store'
 import { Explanation } from '../state/Explanation'
 import { StateIcon, UnreadMark } from '../state/StateIcon'
@@ -17,6 +19,12 @@ import { closeTab, focusSession, focusedWorkspace, placeSession, startSession } 
 import { dragProps, endDrag, useDrag } from './drag'
 import type { Group } from './layout'
 import { useWorkspace } from './store'
+
+const CONTROLS = [
+  ['session.mode', 'switchMode'],
+  ['session.compact', 'compact'],
+  ['session.clear', 'clear'],
+] as const
 
 function dropOn(group: Group, before?: string): (event: DragEvent) => void {
   return (event) => {
@@ -54,6 +62,11 @@ function Tab({
     move('Move to a Split Below', 'bottom'),
     'separator',
     commandEntry('session.copyLink'),
+    commandEntry('session.queue'),
+    ...CONTROLS.filter(([, capability]) => can(session, capability)).map(([command, capability]) => ({
+      ...commandEntry(command),
+      refusal: refusalOf(session, capability),
+    })),
     'separator',
     ...(['session.interrupt', 'session.stop', 'session.resume', 'session.close'] as const).map(commandEntry),
   ]
@@ -104,15 +117,20 @@ function Tab({
 
 export function TabStrip({ group, isFocused }: { group: Group; isFocused: boolean }): ReactElement {
   const launchers = useReadyLaunchers()
-  const launches = (): MenuEntry[] =>
-    launchers.map(({ name, provider, params }) => ({
-      label: name,
-      shortcut: provider.kind === 'shell' ? 'session.shell' : undefined,
-      run() {
-        focusSession(group.active)
-        return startSession(focusedWorkspace() ?? '', params, { groupId: group.id, zone: 'center' })
-      },
-    }))
+  const chats = asChats(launchers)
+  const launch = ({ name, provider, params }: Launcher): MenuEntry => ({
+    label: name,
+    shortcut: provider.kind === 'shell' ? 'session.shell' : undefined,
+    run() {
+      focusSession(group.active)
+      return startSession(focusedWorkspace() ?? '', params, { groupId: group.id, zone: 'center' })
+    },
+  })
+  const launches = (): MenuEntry[] => [
+    ...launchers.map(launch),
+    ...(chats.length > 0 ? ['separator' as const] : []),
+    ...chats.map(launch),
+  ]
 
   return (
     <div className="flex h-8.5 shrink-0 bg-panel" onDrop={dropOn(group)}>

@@ -1,7 +1,7 @@
 import { Ellipsis, GitBranch } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { TitleBar } from '../app/TitleBar'
-import { useReadyLaunchers } from '../engine/launchers'
+import { asChats, useReadyLaunchers } from '../engine/launchers'
 import { shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { ProcessesPanel } from '../processes/ProcessesPanel'
@@ -39,7 +39,7 @@ function Content({ id }: { id: string }): ReactElement {
       title="Nothing is running in this task"
       text="Its files are as they were left. Start an agent or a shell to carry on."
     >
-      {launchers.map(({ id: key, name, params }) => (
+      {[...launchers, ...asChats(launchers)].map(({ id: key, name, params }) => (
         <Button key={key} onClick={() => attempt(() => startSession(id, params))}>
           {name}
         </Button>

@@ -1,3 +1,4 @@
+import { restoreChatDrafts } from '../chat/composer/drafts'
 import { engineOf } from '../engine/connection'
 import { persist } from '../engine/persist'
 import { useEngine } from '../engine/store'
@@ -7,7 +8,7 @@ import { followSetup } from './actions'
 import { reconcileWorkspace, useWorkspace } from './store'
 
 export async function restoreWorkspace(): Promise<void> {
-  await Promise.all([persist('window.workspace', useWorkspace), restoreDraft('window')])
+  await Promise.all([persist('window.workspace', useWorkspace), restoreDraft('window'), restoreChatDrafts()])
   reconcileWorkspace()
   useEngine.subscribe(reconcileWorkspace)
   useEngine.subscribe(followSetup)

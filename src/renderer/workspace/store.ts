@@ -6,7 +6,7 @@ import type { EngineState, Held } from '../engine/store'
 import { reconcile } from './layout'
 import type { Layout } from './layout'
 
-export type View = 'task' | 'board' | 'grid' | 'clean-up'
+export type View = 'task' | 'board' | 'grid' | 'inbox' | 'clean-up'
 
 export interface WorkspaceState {
   view: View
@@ -36,7 +36,7 @@ export const useWorkspace = create<WorkspaceState>(() => ({
 export const currentLayout = ({ current, layouts } = useWorkspace.getState()): Layout =>
   layouts[current ?? ''] ?? EMPTY
 
-/** A task's terminal in the grid. It does not change with the state, so keys never go to another program than the one in view. */
+/** A task's session in the grid. It does not change with the state, so keys never go to another program than the one in view. */
 export function gridSession(engine: EngineState, taskId: string): Held<Session> | undefined {
   const own = sessionsIn(engine, taskId).filter(({ role }) => !role)
   return own.findLast(({ provider }) => provider !== 'shell') ?? own[0]
@@ -55,7 +55,8 @@ export function focusedSession(): Held<Session> | undefined {
 export function focusedTask(): Held<Task> | undefined {
   const { view, current, selectedCard, gridFocus } = useWorkspace.getState()
   return useEngine.getState().tasks[
-    { task: current, board: selectedCard, grid: gridFocus, 'clean-up': undefined }[view] ?? ''
+    { task: current, board: selectedCard, grid: gridFocus, inbox: undefined, 'clean-up': undefined }[view] ??
+      ''
   ]
 }
 

@@ -1,0 +1,143 @@
+import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react'
+import type { KeyboardEvent, ReactElement } from 'react'
+import type { Session } from '@shared/model'
+import { desktop } from '../desktop'
+import { useRequests } from '../engine/requests'
+import { shortPath, useSetting } from '../engine/selectors'
+import type { Held } from '../engine/store'
+import { RequestCard } from '../inbox/RequestCard'
+import { PromptQueue } from '../queue/PromptQueue'
+import { panes } from '../terminal/panes'
+import { Empty } from '../ui/Empty'
+import { attempt, useOverlays } from '../ui/overlays'
+import { copySelection } from '../ui/selection'
+import { EndedBar } from '../workspace/EndedBar'
+import { Conversation } from './Conversation'
+import { StatusLine } from './StatusLine'
+import { Composer } from './composer/Composer'
+import { addFiles } from './composer/actions'
+import { setDraft } from './composer/drafts'
+import { interrupt } from './controls'
+import { useConversation } from './use-conversation'
+import { userParts } from './user-parts'
+
+function NothingSaid({ session: { state, name, cwd, detail } }: { session: Session }): ReactElement {
+  if (state === 'starting')
+    return (
+      <Empty title={`Starting ${name}`} text={detail ?? 'What you send now goes to it once it is ready.'} />
+    )
+  if (state === 'exited') return <Empty title="No messages" text={`Start ${name} again to talk to it.`} />
+  return <Empty title={`What should ${name} do?`} text={`It works in ${shortPath(cwd)}.`} />
+}
+
+export function ChatPane({
+  session,
+  isFocused,
+}: {
+  session: Held<Session>
+  isFocused: boolean
+}): ReactElement {
+  const { id, host } = session
+  const { page, options, error, loadEarlier } = useConversation(id, host)
+  const request = useRequests(({ requests }) =>
+    requests.find(({ sessionId, kind }) => sessionId === id && kind !== 'attention'),
+  )
+  const hasDialog = useOverlays((state) => state.dialog !== undefined)
+  const fontSize = useSetting('fontSize') + 1
+  const root = useRef<HTMLDivElement>(null)
+  const field = useRef<HTMLTextAreaElement>(null)
+  const [findRequest, setFindRequest] = useState(0)
+  const [endRequest, setEndRequest] = useState(0)
+  const parts = useMemo(() => userParts(id, host), [id, host])
+  const goToEnd = useCallback(() => setEndRequest((count) => count + 1), [])
+  const focus = useCallback(() => field.current?.focus(), [])
+
+  useLayoutEffect(() => {
+    panes.set(id, {
+      focus,
+      size: () => undefined,
+      copy: copySelection,
+      async paste() {
+        const text = await desktop.readClipboard()
+        if (!field.current) return
+        field.current.setRangeText(text, field.current.selectionStart, field.current.selectionEnd, 'end')
+        setDraft(id, field.current.value)
+        focus()
+      },
+      find: () => setFindRequest((count) => count + 1),
+    })
+    return () => void panes.delete(id)
+  }, [id, focus])
+
+  // A click into the pane keeps the keyboard where it landed.
+  useEffect(() => {
+    if (isFocused && !hasDialog && !root.current?.contains(document.activeElement)) focus()
+  }, [isFocused, hasDialog, focus])
+
+  // A request that goes takes the keyboard with it.
+  useEffect(() => {
+    if (!request?.id) return undefined
+    return () => {
+      if (isFocused && document.activeElement === document.body) focus()
+    }
+  }, [request?.id, isFocused, focus])
+
+  function onKeyDown({ key, target, ctrlKey, metaKey, nativeEvent }: KeyboardEvent): void {
+    // A picker's list sends its keys through here as well.
+    if (nativeEvent.isComposing || !root.current?.contains(target as Node)) return
+    // A tooltip that happens to be open marks Esc as handled, so what needs the key stops it instead.
+    // It is sent even when idle, since a turn may have begun that the window has not yet heard of.
+    if (key === 'Escape') attempt(() => interrupt(session))
+    const isReading = (target as Element).closest('[aria-label=Conversation]')
+    if (isReading && /^\S$/u.test(key) && !ctrlKey && !metaKey) focus()
+  }
+
+  return (
+    <div
+      ref={root}
+      data-chat={id}
+      tabIndex={-1}
+      className="@container-size relative flex h-full flex-col outline-none"
+      onKeyDown={onKeyDown}
+      onFocus={({ target }) => target === root.current && focus()}
+      onDrop={({ dataTransfer }) => attempt(() => addFiles(session, [...dataTransfer.files]))}
+    >
+      <div className="flex min-h-0 flex-1 flex-col overflow-hidden" style={{ fontSize }}>
+        {page?.items.length ? (
+          <Conversation
+            items={page.items}
+            loadEarlier={loadEarlier}
+            parts={parts}
+            endRequest={endRequest}
+            findRequest={findRequest}
+            onFindClosed={() => {
+              setFindRequest(0)
+              focus()
+            }}
+          />
+        ) : error ? (
+          <Empty title="The conversation could not be read" text={error} />
+        ) : (
+          page && <NothingSaid session={session} />
+        )}
+      </div>
+      <div className="flex max-h-[85cqh] shrink-0 flex-col px-2.5 pb-3">
+        <div className="chat-column flex min-h-0 flex-col">
+          {request && (
+            <RequestCard
+              key={request.id}
+              request={request}
+              className="max-h-[55cqh] overflow-hidden rounded-lg border border-warn/50"
+            />
+          )}
+          <StatusLine session={session} />
+          <div className="shrink-0 rounded-lg border border-line-strong bg-raised *:not-last:border-t-0 *:not-last:border-b *:first:rounded-t-[7px] has-[textarea:focus]:border-accent/60">
+            {session.state === 'exited' && <EndedBar session={session} />}
+            <PromptQueue session={session} />
+            <Composer session={session} options={options} field={field} onSend={goToEnd} />
+          </div>
+        </div>
+      </div>
+    </div>
+  )
+}

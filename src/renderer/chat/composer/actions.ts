@@ -1,0 +1,40 @@
+import type { Session } from '@shared/model'
+import { desktop } from '../../desktop'
+import { engineOf } from '../../engine/connection'
+import type { Held } from '../../engine/store'
+import { can } from '../controls'
+import { attachImage, imageTypeOf, imagesOf, setImages } from './attachments'
+import { draftOf, setDraft } from './drafts'
+import { mentionOf } from './mentions'
+
+/** The composer is free at once, and gets the message back if the engine does not take it. */
+export async function sendDraft(session: Held<Session>, steer: boolean): Promise<void> {
+  const { id } = session
+  const [text, images] = [draftOf(id), imagesOf(id)]
+  if (!text.trim() && images.length === 0) return
+  setDraft(id, '')
+  if (images.length > 0) setImages(id, [])
+  try {
+    await engineOf(session).call('sessions.prompt', { id, text: text.trimEnd(), images, steer })
+  } catch (error) {
+    setDraft(id, [text, draftOf(id)].filter(Boolean).join('\n\n'))
+    if (images.length > 0) setImages(id, [...images, ...imagesOf(id)])
+    throw error
+  }
+}
+
+/** Images are attached, and other files mentioned by their paths. */
+export async function addFiles(session: Session, files: File[]): Promise<void> {
+  const { id, cwd, name } = session
+  for (const file of files) {
+    const path = desktop.pathOfFile(file)
+    if (path && !(imageTypeOf(file) && can(session, 'images'))) {
+      const isInside = path.startsWith(cwd) && /[\\/]/.test(path.charAt(cwd.length))
+      setDraft(
+        id,
+        draftOf(id).replace(/\S$/, '$& ') + mentionOf(isInside ? path.slice(cwd.length + 1) : path),
+      )
+    } else if (can(session, 'images')) await attachImage(id, file)
+    else throw new Error(`${name} takes no images here.`)
+  }
+}

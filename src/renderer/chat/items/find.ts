@@ -1,0 +1,45 @@
+import type { ChatItem } from '@shared/chat'
+
+const HIGHLIGHT = 'found'
+
+const patternOf = (query: string, flags: string): RegExp =>
+  new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), flags)
+
+function textsOf(item: ChatItem): (string | undefined)[] {
+  if (item.kind === 'plan') return item.steps.map(({ text }) => text)
+  if (item.kind === 'user') return [item.text, item.context]
+  if (item.kind !== 'tool') return [item.text]
+  const diffs = item.diffs?.flatMap(({ path, patch }) => [path, patch]) ?? []
+  return [item.title, item.command ?? item.input, item.output, ...diffs]
+}
+
+/** The ids of the items that hold the query, in any letter case. */
+export function findItems(items: readonly ChatItem[], query: string): string[] {
+  if (!query) return []
+  const pattern = patternOf(query, 'i')
+  return items.filter((item) => textsOf(item).some((text = '') => pattern.test(text))).map(({ id }) => id)
+}
+
+/** Marks the query in an element, and returns what takes the marks away. */
+export function highlightIn(element: HTMLElement, query: string): () => void {
+  const ranges: Range[] = []
+  const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT)
+  for (let node = texts.nextNode(); node; node = texts.nextNode()) {
+    for (const { index, 0: match } of node.textContent?.matchAll(patternOf(query, 'gi')) ?? []) {
+      const range = new Range()
+      range.setStart(node, index)
+      range.setEnd(node, index + match.length)
+      ranges.push(range)
+    }
+  }
+  const marks = CSS.highlights.get(HIGHLIGHT) ?? new Highlight()
+  CSS.highlights.set(HIGHLIGHT, marks)
+  for (const range of ranges) marks.add(range)
+  const frame = requestAnimationFrame(() =>
+    ranges[0]?.startContainer.parentElement?.scrollIntoView({ block: 'nearest' }),
+  )
+  return () => {
+    cancelAnimationFrame(frame)
+    for (const range of ranges) marks.delete(range)
+  }
+}

@@ -1,0 +1,28 @@
+import { ToggleGroup } from 'radix-ui'
+import type { ReactElement } from 'react'
+import { TitleBar } from '../app/TitleBar'
+import { AnswerLog } from './AnswerLog'
+import { Pending } from './Pending'
+import { useInbox } from './store'
+
+export function Inbox(): ReactElement {
+  const page = useInbox((state) => state.page)
+  return (
+    <>
+      <TitleBar>
+        <h1 className="mr-auto font-semibold">Inbox</h1>
+        <ToggleGroup.Root
+          type="single"
+          aria-label="Show"
+          value={page}
+          onValueChange={(next: typeof page) => next && useInbox.setState({ page: next })}
+          className="segmented"
+        >
+          <ToggleGroup.Item value="pending">Pending</ToggleGroup.Item>
+          <ToggleGroup.Item value="answered">Answered</ToggleGroup.Item>
+        </ToggleGroup.Root>
+      </TitleBar>
+      {page === 'pending' ? <Pending /> : <AnswerLog />}
+    </>
+  )
+}
