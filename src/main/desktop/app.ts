@@ -79,6 +79,8 @@ async function run(home: string, scripts: string): Promise<Open> {
   })
   installMenu((command) => (command === 'app.quickLaunch' ? quickLaunch.show() : window.run(command)))
   notifyOfSessions(client, (id) => window.showSession(id))
+  // The answer log shows this name.
+  client.notify('initialize', { client: { name: 'Tray', version: app.getVersion() } })
   await Promise.all([client.call('events.subscribe', {}), roster.follow(client), presence.apply()])
 
   // It fails only while Muster is quitting.

@@ -41,6 +41,12 @@ export class Presence {
     this.shortcut = new Shortcut(globalShortcut, process.platform, () => quickLaunch.toggle())
     this.tray = new TrayIcon(roster, {
       showSession: (id) => window.showSession(id),
+      showInbox: (id) => window.showInbox(id),
+      answer: (id, option) =>
+        void client.call('requests.answer', { id, option }).catch((error: unknown) => {
+          window.showInbox()
+          window.warn(messageOf(error))
+        }),
       quickLaunch: () => quickLaunch.show(),
       open: () => window.show(),
       quit: () => app.quit(),

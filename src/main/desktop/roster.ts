@@ -2,6 +2,7 @@ import { allPages } from '@shared/client'
 import type { EngineClient } from '@shared/client'
 import { Emitter } from '@shared/emitter'
 import type { EngineEvent, Session } from '@shared/model'
+import type { AgentRequest } from '@shared/requests'
 
 /** A session with the title of its task. */
 export type Member = Session & { title?: string }
@@ -19,6 +20,9 @@ export const mayBeMidTurn = (session: Session): boolean =>
 /** The sessions of tasks that are not archived, kept current from events. */
 export class Roster {
   readonly changed = new Emitter<void>()
+  /** What they wait on, oldest first. */
+  requests: AgentRequest[] = []
+  private listings = 0
   private readonly sessions = new Map<string, Session>()
   private readonly tasks = new Map<string, { title: string; archived: boolean }>()
 
@@ -33,6 +37,8 @@ export class Roster {
   async follow(client: EngineClient): Promise<void> {
     let duringLoad: EngineEvent[] | undefined = []
     client.on('event', (event) => (duringLoad ? duringLoad.push(event) : this.apply(event)))
+    client.on('event', ({ type }) => void (type === 'requests.updated' && this.listRequests(client)))
+    void this.listRequests(client)
     const [taskPages, sessionPages] = await Promise.all([
       allPages((cursor) => client.call('tasks.list', { cursor })),
       allPages((cursor) => client.call('sessions.list', { cursor })),
@@ -41,6 +47,15 @@ export class Roster {
     for (const one of sessionPages.flatMap(({ sessions }) => sessions)) this.sessions.set(one.id, one)
     for (const event of duringLoad) this.apply(event)
     duringLoad = undefined
+    this.changed.emit()
+  }
+
+  private async listRequests(client: EngineClient): Promise<void> {
+    const listing = ++this.listings
+    // It fails only while Muster is quitting.
+    const pages = await allPages((cursor) => client.call('requests.list', { cursor })).catch(() => [])
+    if (listing !== this.listings) return
+    this.requests = pages.flatMap(({ requests }) => requests)
     this.changed.emit()
   }
 

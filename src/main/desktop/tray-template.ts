@@ -1,9 +1,13 @@
 import type { MenuItemConstructorOptions as Item } from 'electron'
+import type { AgentRequest } from '@shared/requests'
 import { oneLine } from '@shared/text'
 import { isBusyAgent } from './roster'
 import type { Member } from './roster'
+import { asPlainLabel, requestItem } from './tray-requests'
+import type { RequestActions } from './tray-requests'
 
 const MOST_LISTED = 12
+const MOST_REQUESTS = 8
 const TITLE_LENGTH = 40
 const NAME_LENGTH = 20
 
@@ -11,11 +15,12 @@ export type Mood = 'quiet' | 'busy' | 'waiting'
 
 export interface TrayState {
   members: Member[]
+  requests?: AgentRequest[]
   /** The global shortcut, while it is registered. */
   shortcut?: string
 }
 
-export interface TrayActions {
+export interface TrayActions extends RequestActions {
   showSession: (id: string) => void
   quickLaunch: () => void
   open: () => void
@@ -43,7 +48,9 @@ const STATE_WORDS = {
 }
 const OUTCOME_WORDS = { done: 'Done', failed: 'Failed', interrupted: 'Interrupted' }
 
-function wordOf({ state, outcome }: Member): string {
+function wordOf({ state, outcome, detail }: Member): string {
+  if (state === 'exited' && outcome === 'interrupted' && detail?.startsWith('Cut off'))
+    return OUTCOME_WORDS[outcome]
   const showsOutcome = state === 'idle' || (state === 'exited' && outcome === 'failed')
   return outcome && showsOutcome ? OUTCOME_WORDS[outcome] : STATE_WORDS[state]
 }
@@ -60,10 +67,22 @@ export function labelOf({ title, name, guest }: Member): string {
   return title ? `${oneLine(title, TITLE_LENGTH)} · ${agent}` : agent
 }
 
-/** A menu takes a single `&` for the mark of a mnemonic. */
-const asPlainLabel = (text: string): string => text.replaceAll('&', '&&')
+/** One that can be answered only in its pane is reached through its session. */
+function requestItems({ members, requests = [] }: TrayState, actions: TrayActions): Item[] {
+  const answerable = requests.filter(({ kind }) => kind !== 'attention')
+  if (answerable.length === 0) return []
+  const items = answerable.slice(0, MOST_REQUESTS).map((request) => {
+    const asker = members.find(({ id }) => id === request.sessionId)
+    return requestItem(request, asker ? labelOf(asker) : 'An agent', actions)
+  })
+  const unlisted = answerable.length - items.length
+  const rest =
+    unlisted > 0 ? [{ label: `${unlisted} More in the Inbox…`, click: () => actions.showInbox() }] : []
+  return [...items, ...rest, { type: 'separator' }]
+}
 
-export function trayTemplate({ members, shortcut }: TrayState, actions: TrayActions): Item[] {
+export function trayTemplate(shown: TrayState, actions: TrayActions): Item[] {
+  const { members, shortcut } = shown
   const listed = members.filter(({ state, unread }) => state !== 'exited' || unread).sort(byUrgency)
   const sessions = listed.slice(0, MOST_LISTED).map((member): Item => ({
     id: member.id,
@@ -76,6 +95,7 @@ export function trayTemplate({ members, shortcut }: TrayState, actions: TrayActi
   return [
     // Many Linux panels show no tooltip.
     { label: traySummary(members).text, enabled: false },
+    ...requestItems(shown, actions),
     ...sessions,
     ...(unlisted > 0 ? [{ label: `${unlisted} More…`, click: actions.open }] : []),
     separator,

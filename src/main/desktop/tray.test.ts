@@ -12,7 +12,14 @@ const member = (id: string, state: string, more = {}): any => ({
   since: 1,
   ...more,
 })
-const actions = { showSession: vi.fn(), quickLaunch: vi.fn(), open: vi.fn(), quit: vi.fn() }
+const actions = {
+  answer: vi.fn(),
+  showInbox: vi.fn(),
+  showSession: vi.fn(),
+  quickLaunch: vi.fn(),
+  open: vi.fn(),
+  quit: vi.fn(),
+}
 const labels = (...members: any[]) => trayTemplate({ members }, actions).flatMap(({ label }) => label ?? [])
 
 test('the longest wait comes first, then news, then work, and what has ended and been seen is left out', () => {
@@ -63,4 +70,20 @@ test('the bus is asked with whichever tool answers, and no answer means no tray'
   expect(await hasTrayHost('linux', having({ 'dbus-send': 'boolean false', busctl: 'b true' }))).toBe(false)
   expect(await hasTrayHost('linux', having({}))).toBe(false)
   expect(await hasTrayHost('win32', having({}))).toBe(true)
+})
+
+test.each([
+  ['a short command', { command: 'make && make test' }, true],
+  ['a long command', { command: `echo ${'x'.repeat(60)}` }, false],
+  ['two lines', { command: 'true\nrm x' }, false],
+  ['a hidden character', { command: 'r\u200bm x' }, false],
+  ['a command with a diff', { command: 'make', diffs: [{ path: 'a', patch: '+b' }] }, false],
+  ['a request that was cut', { command: 'make', isCut: true }, false],
+  ['no command', {}, false],
+])('whether the menu offers Allow for %s', (_, fields, isOffered) => {
+  const options = ['allow', 'deny'].map((effect) => ({ id: effect, label: effect, effect }))
+  const request: any = { id: 'r', sessionId: 'a', kind: 'approval', title: 'Run', options, ...fields }
+  const [, item] = trayTemplate({ members: [member('a', 'waiting')], requests: [request] }, actions)
+  const offered = (item as any).submenu.flatMap(({ label, click }: any) => (click ? label : []))
+  expect(offered).toEqual([...(isOffered ? ['allow'] : []), 'deny', 'Open in Inbox…'])
 })

@@ -59,7 +59,10 @@ export class TrayIcon {
     this.gathering = undefined
     if (!this.tray) return
     const members = this.roster.members()
-    const template = trayTemplate({ members, shortcut: this.shortcut || undefined }, this.actions)
+    const template = trayTemplate(
+      { members, requests: this.roster.requests, shortcut: this.shortcut || undefined },
+      this.actions,
+    )
     const menu = JSON.stringify(template)
     // Replacing a menu closes it on some panels, and most events change nothing in it.
     if (menu === this.drawn.menu) return
