@@ -3,6 +3,7 @@ import { shallow } from 'zustand/shallow'
 import { engineOf } from './connection'
 
 const SAVE_GAP_MS = 200
+const SHORT_LENGTH = 16_000
 
 /**
  * Keeps a store, or the `part` of it, in the engine's database, where it survives a crash of the page.
@@ -12,6 +13,8 @@ export async function persist<State extends object>(
   key: string,
   store: StoreApi<State>,
   part: (state: State) => Partial<State> = (state) => state,
+  /** Saves each change at once while the value is short, since a quit leaves no time for a last save. */
+  { isEager = false } = {},
 ): Promise<void> {
   let saved: Partial<State> | undefined
   function take(value: string): void {
@@ -30,7 +33,7 @@ export async function persist<State extends object>(
     const value = JSON.stringify(saved)
     engineOf().notify('client.save', { key, value })
     otherWindows.postMessage(value)
-    gap = window.setTimeout(save, SAVE_GAP_MS)
+    if (!isEager || value.length > SHORT_LENGTH) gap = window.setTimeout(save, SAVE_GAP_MS)
   }
   store.subscribe(() => (gap ??= window.setTimeout(save)))
   for (const leaving of ['blur', 'pagehide']) window.addEventListener(leaving, save)

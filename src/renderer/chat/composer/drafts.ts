@@ -23,4 +23,5 @@ function worthSaving(drafts: Drafts): Drafts {
   )
 }
 
-export const restoreChatDrafts = (): Promise<void> => persist('chat.drafts', useDrafts, worthSaving)
+export const restoreChatDrafts = (): Promise<void> =>
+  persist('chat.drafts', useDrafts, worthSaving, { isEager: true })
