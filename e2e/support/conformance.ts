@@ -117,6 +117,8 @@ export function testConformance(agents: RealAgent[]): void {
       expect(modelUsed()).not.toContain(newModel)
       await engine.call('sessions.interrupt', { id })
       await engine.reaches(id, { state: 'idle', outcome: 'interrupted' })
+      // It drops the turn, but keeps the request open.
+      if (agent.label === 'old Codex') model.release()
       await until(() => model.holding === 0)
 
       await engine.call('sessions.setModel', { id, model: agent.model ?? '' })

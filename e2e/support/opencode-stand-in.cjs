@@ -3,6 +3,9 @@ const { spawn } = require('node:child_process')
 const { appendFileSync, readFileSync } = require('node:fs')
 const { createServer } = require('node:http')
 
+// It offers no server for a pane, which then gets a private one.
+if (process.argv.includes('--stdio')) process.exit(1)
+
 const note = (text) => appendFileSync(`${process.env.HOME}/noted`, `${text}\n`)
 const fault = readFileSync(`${process.env.HOME}/fault`, 'utf8')
 const stayAlive = () => setInterval(() => undefined, 60_000)

@@ -55,9 +55,17 @@ export function testPrompts(agents: RealAgent[]): void {
 
       const before = engine.history(id).at(-1)?.conversationId
       const command = ['opencode', 'pi'].includes(agent.provider) ? '/new' : '/clear'
-      await engine.submit(id, command)
       const isCleared = async () => !(await engine.screen(id)).includes('Ends in')
-      await until(() => until(isCleared, undefined, 2000).catch(() => engine.type(id, '\r')))
+      // An agent may still be closing its turn, and then drops the command or its Enter.
+      await until(async () => {
+        await engine.type(id, `\x15\x1b[200~${command}\x1b[201~`)
+        await engine.sees(id, command)
+        for (let presses = 0; presses < 2; presses++) {
+          await engine.type(id, '\r')
+          if (await until(isCleared, undefined, 2000).catch(() => false)) return true
+        }
+        return false
+      })
       await send('A fresh start')
       await heard('A fresh start')
       await settled()

@@ -66,21 +66,25 @@ export function testTerminalControls(agents: RealAgent[]): void {
         () => engine.screen(id),
         60_000,
       )
-      expect(lastRequest().match(/fresh-2/g)).toHaveLength(1)
+      expect(JSON.stringify(model.turns.at(-1)?.body).match(/fresh-2/g)).toHaveLength(1)
       await engine.reaches(id, { state: 'busy' })
       await expect(setModel()).rejects.toMatchObject({ kind: 'busy' })
       model.release()
       await engine.reaches(id, { state: 'idle', lock: undefined })
 
       await engine.type(id, 'draft')
-      await expect(setModel()).rejects.toMatchObject({ kind: 'conflict' })
+      await expect(engine.call('sessions.clear', { id })).rejects.toMatchObject({ kind: 'conflict' })
       await engine.type(id, '\x15')
-      await setModel()
-      await engine.turn(id, 'Again')
-      expect(lastRequest()).toContain('walrus')
-      expect(`${model.turns.at(-1)?.path} ${model.turns.at(-1)?.body.model}`).toContain(
-        agent.model?.split('/').at(-1),
-      )
+      if (agent.provider === 'opencode')
+        await expect(setModel()).rejects.toMatchObject({ kind: 'unsupported' })
+      else {
+        await setModel()
+        await engine.turn(id, 'Again')
+        expect(lastRequest()).toContain('walrus')
+        expect(`${model.turns.at(-1)?.path} ${model.turns.at(-1)?.body.model}`).toContain(
+          agent.model?.split('/').at(-1),
+        )
+      }
 
       if (agent.provider === 'claude' || agent.provider === 'codex') {
         await engine.reaches(id, { state: 'idle', lock: undefined })

@@ -70,6 +70,8 @@ export interface Launch {
   conversationId?: string
   /** Asked after each turn: the conversation that it went to, if that is not the `known` one. */
   identify?: (turnStartedAt: number, known: string | undefined) => string | undefined
+  /** A prompt that came before this is in its terminal would start without the conversation that it resumes. */
+  showsWhenLoaded?: RegExp
   /** The prompt only lands in its input box, and still has to be submitted. */
   prefillsPrompt?: boolean
   /** Listens to a channel of the agent's own, from its start until it has exited. */

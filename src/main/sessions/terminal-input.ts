@@ -24,6 +24,7 @@ const STATE_LAG_MS = 1000
 const CONFIRM_MS = 8000
 /** Some say that they are ready before they have drawn their input box. */
 const BOX_PATIENCE_MS = 10_000
+const LOADED_LINES = 1000
 const TAKES_NO_PASTES = 'Waits for the program to accept pasted text'
 const HAS_DRAFT = 'Waits until you send or clear what you have typed'
 
@@ -43,6 +44,7 @@ export interface InputHost {
 export class TerminalInput implements PromptTarget {
   /** Held from a prompt's preparation until its turn is seen. */
   lock: Lock | undefined
+  showsWhenLoaded: RegExp | undefined
   private preparation: AbortController | undefined
   private typing = NOTHING_TYPED
   private stirredAt = -Infinity
@@ -116,6 +118,7 @@ export class TerminalInput implements PromptTarget {
     const early = this.lock === 'compacting' ? WAITS_FOR.busy : this.stateObstacle()
     if (early) return early
     await delay(Math.max(0, this.stirredAt + CALM_MS - performance.now()))
+    if (!(await this.hasLoaded())) return WAITS_FOR.starting
     const { stirredAt } = this
     await this.host.refresh()
     const { box, takesPastes, isFullScreen } = await this.look()
@@ -168,6 +171,13 @@ export class TerminalInput implements PromptTarget {
     const handover = await this.locked('compacting', () => this.submit(text, true))
     if (handover !== 'confirmed')
       throw new MusterError('failed', `The agent was not seen to start on ${text}.`)
+  }
+
+  private async hasLoaded(): Promise<boolean> {
+    const isOverdue = performance.now() - (this.firstReadyAt ?? 0) > BOX_PATIENCE_MS
+    if (isOverdue || this.showsWhenLoaded?.test(await this.host.terminal.read(LOADED_LINES)))
+      this.showsWhenLoaded = undefined
+    return !this.showsWhenLoaded
   }
 
   private async locked(lock: Lock, work: () => Promise<Handover>): Promise<Handover> {

@@ -220,6 +220,7 @@ export class TerminalRun implements Run {
   private spawn(plan: LaunchPlan): void {
     const { executable, args, env, titleSpinsAtStart, conversationId = this.conversationId } = plan
     this.facts = { ...this.facts, titleSpinsAtStart }
+    this.input.showsWhenLoaded = plan.showsWhenLoaded
     this.preparesInHook = plan.preparesInHook ?? false
     this.conversationId = conversationId
     const { terminal } = this

@@ -132,6 +132,7 @@ export const gemini: Provider = {
     const conversationId = continued ?? (choosesItsOwn ? undefined : randomUUID())
     return {
       conversationId,
+      showsWhenLoaded: continued ? /^✦ |▀\n[^]*▀\n/m : undefined,
       identify: (since, known) => conversationWrittenSince(since, known, cwd, env),
       args: [
         ...option(continued ? '--resume' : '--session-id', conversationId),

@@ -94,7 +94,8 @@ export const opencode: Provider = {
   readInput: readInputBox,
   namesConversationInRecords: true,
 
-  terminalCapabilities: ['model', 'clear', 'compact', 'switchMode'],
+  // A resumed conversation keeps its own model, whatever the launch asks for.
+  terminalCapabilities: ['clear', 'compact', 'switchMode'],
   // In this mode version 1 also opens its HTTP server, which must not be left without a password.
   chat: {
     capabilities: ['switchMode'],
