@@ -30,6 +30,7 @@ export default defineConfig({
           index: 'src/main/index.ts',
           cli: 'src/main/cli/main.ts',
           'mirror-worker': 'src/main/terminals/mirror-worker.ts',
+          'transcript-worker': 'src/main/transcripts/worker.ts',
           supervisor: 'src/main/processes/supervisor-main.ts',
           'demo-agent': 'src/main/providers/demo/agent-main.ts',
           'pi-extension': 'src/main/providers/pi/extension.ts',

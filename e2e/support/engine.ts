@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process'
 import { join } from 'node:path'
 import { EngineClient } from '@shared/client'
-import type { Params } from '@shared/contract'
+import type { Params, Result } from '@shared/contract'
 import type { EngineEvent, Session } from '@shared/model'
+import type { Locator } from '@shared/transcripts'
 import { LineSplitter } from '../../src/main/processes/lines'
 import { until } from './until'
 import { NODE, ROOT } from './world'
@@ -146,6 +147,40 @@ export class TestEngine {
     await this.type(id, `\x1b[200~${text}\x1b[201~`)
     await this.sees(id, text)
     await this.type(id, '\r')
+  }
+
+  /** Follows a transcript, and gives what has come of it so far. */
+  async follow(locator: Locator) {
+    const { subscription } = await this.call('transcripts.follow', { locator })
+    const events = (): any[] =>
+      this.messages.flatMap(({ method, params }) =>
+        method === 'transcripts.event' && params.subscription === subscription ? params.event : [],
+      )
+    const changes = () => events().filter(({ type }) => type !== 'runtime_state')
+    const messages = (): any[] =>
+      changes().reduce(
+        (all, change) => (change.type === 'snapshot' ? change.messages : [...all, ...change.messages]),
+        [],
+      )
+    const states = () => events().flatMap(({ state }) => state ?? [])
+    await until(() => changes().length > 0)
+    return {
+      subscription,
+      events,
+      changes,
+      messages,
+      states,
+      texts: () => messages().map(({ text }) => text.trim()),
+    }
+  }
+
+  /** Searches once the index has caught up. */
+  async search(query: string) {
+    return (
+      (await until(() =>
+        this.call('transcripts.search', { query }).then((found) => !found.indexing && found),
+      )) as Result<'transcripts.search'>
+    ).hits
   }
 
   async items(id: string): Promise<any[]> {

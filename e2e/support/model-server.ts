@@ -6,6 +6,7 @@
 //   [[sandboxed CMD]]  the same, inside Codex's sandbox
 //   [[ask]]            put a question to the user
 //   [[agent VERB]]     start a subagent whose own prompt is [[VERB]]
+//   [[limit SECONDS]]  refuse for a usage limit that resets that much later
 //   [[error STATUS]]   fail with that HTTP status, on every retry too
 import { once } from 'node:events'
 import { createServer } from 'node:http'
@@ -20,6 +21,7 @@ interface Reply {
   call?: ToolCall
   holds?: boolean
   status?: number
+  resetsAt?: number
 }
 
 function exampleOf({ type, properties = {}, enum: choices }: any): unknown {
@@ -41,6 +43,8 @@ export class ModelServer {
   readonly turns: { prompt?: string; body: any; path: string }[] = []
   /** Replies to prompts that contain the key, for screens that should read like real work. */
   readonly scripts = new Map<string, (dialect: Dialect, body: any) => Reply>()
+  /** The tokens reported for turns. Side requests, such as for a title, are in no transcript. */
+  readonly sent = { inputTokens: 0, outputTokens: 0 }
   private readonly held = new Set<() => void>()
   private readonly server = createServer((request, response) => {
     this.answer(request, response).catch(() => response.destroy())
@@ -77,6 +81,11 @@ export class ModelServer {
     if (verb === 'sandboxed') return calling(dialect.sandboxed?.(argument))
     if (verb === 'ask') return calling(dialect.ask)
     if (verb === 'agent') return calling(dialect.subagent?.(`[[${argument}]]`))
+    if (verb === 'limit')
+      return {
+        text: 'The usage limit has been reached',
+        resetsAt: Math.ceil(Date.now() / 1000) + Number(argument),
+      }
     if (verb === 'error') return { text: `Scripted error ${argument}`, status: Number(argument) }
     return { text: verb === 'say' ? argument : 'Scripted reply.' }
   }
@@ -94,7 +103,24 @@ export class ModelServer {
     const body: any = await json(request)
     const turn = dialect.read(body)
     if (!turn.isSideRequest) this.turns.push({ prompt: turn.prompt, body, path })
-    const { text, call, holds, status } = this.plan(dialect, turn, body)
+    const { text, call, holds, status, resetsAt } = this.plan(dialect, turn, body)
+    if (resetsAt) {
+      response.setHeader('x-should-retry', 'false')
+      for (const [name, value] of Object.entries({
+        status: 'rejected',
+        reset: resetsAt,
+        'representative-claim': 'five_hour',
+      }))
+        response.setHeader(`anthropic-ratelimit-unified-${name}`, value)
+      for (const [name, value] of Object.entries({
+        'used-percent': 100,
+        'window-minutes': 300,
+        'reset-at': resetsAt,
+      }))
+        response.setHeader(`x-codex-primary-${name}`, value)
+      const type = path.endsWith('/messages') ? 'rate_limit_error' : 'usage_limit_reached'
+      return sendJson(429, { type: 'error', error: { type, message: text, resets_at: resetsAt } })
+    }
     if (status) return fail(status, text)
     if (!body.stream && !path.includes(':stream'))
       return dialect.whole ? sendJson(200, dialect.whole(text)) : fail(400, 'Only streams are scripted')
@@ -115,5 +141,8 @@ export class ModelServer {
     }
     closing.forEach(send)
     response.end()
+    if (turn.isSideRequest) return
+    this.sent.inputTokens += 100
+    this.sent.outputTokens += 20
   }
 }

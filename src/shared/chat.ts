@@ -7,7 +7,7 @@ export const fileDiffSchema = z.object({
 })
 export type FileDiff = z.infer<typeof fileDiffSchema>
 
-const planStepSchema = z.object({ text: z.string(), status: z.enum(['pending', 'active', 'done']) })
+export const planStepSchema = z.object({ text: z.string(), status: z.enum(['pending', 'active', 'done']) })
 export type PlanStep = z.infer<typeof planStepSchema>
 
 /** What a tool is asked to do, in the terms that every provider is translated into. */

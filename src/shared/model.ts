@@ -116,6 +116,8 @@ export const sessionSchema = z.object({
   capabilities: z.array(capabilitySchema).optional(),
   lock: lockSchema.optional(),
   usage: usageSchema.optional(),
+  /** The usage limit that stopped its last turn. */
+  limit: z.object({ resetsAt: z.number(), continues: z.boolean().optional() }).optional(),
   /** Set when it runs a command from `muster.json`. */
   role: z.enum(['setup', 'run']).optional(),
   state: stateSchema,

@@ -82,6 +82,7 @@ export const settingsSchema = z.object({
   delegation: z.boolean().default(false),
   delegationDepth: z.int().min(0).max(10).default(2),
   delegationChildren: z.int().min(0).max(50).default(8),
+  indexing: z.boolean().default(true),
   gpu: z.boolean().default(true),
   shell: text(4096).default(''),
   worktreeRoot: path.default('~/muster'),

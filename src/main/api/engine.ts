@@ -30,7 +30,7 @@ export class Engine {
     mkdirSync(options.home, { recursive: true, mode: 0o700 })
     this.unlock = lockDataFolder(options.home, options.owner)
     try {
-      this.parts = assemble(options)
+      this.parts = assemble(options, () => this.socket.listening)
     } catch (error) {
       this.unlock()
       throw error
@@ -71,13 +71,17 @@ export class Engine {
   private async stopParts(): Promise<boolean> {
     const { sessions, trees, mirrors, hooks, settings, store, watcher, files } = this.parts
     this.parts.stopWatchingMemory()
+    this.parts.usageLimits.close()
     const [, evidence] = await Promise.all([
       sessions.shutDown(),
       trees.stopAll(),
       watcher.close(),
       files.finished(),
+      this.parts.transcripts.close(),
     ])
     if (evidence === 'unverified') this.options.log('Some processes could not be shown to have ended.')
+    this.parts.receipts.close()
+    this.parts.runtimes.rest()
     this.socket.close()
     for (const connection of this.connections) connection.close()
     hooks.close()

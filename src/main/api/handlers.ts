@@ -10,6 +10,7 @@ import { Subscription } from './subscription'
 import { systemHandlers } from './system-handlers'
 import { taskHandlers } from './task-handlers'
 import { terminalHandlers } from './terminal-handlers'
+import { transcriptHandlers } from './transcript-handlers'
 
 export function createHandlers(parts: Parts): Handlers<Connection> {
   const { store, settings, catalogue } = parts
@@ -61,5 +62,7 @@ export function createHandlers(parts: Parts): Handlers<Connection> {
     ...chatHandlers(parts),
 
     ...terminalHandlers(parts),
+
+    ...transcriptHandlers(parts),
   }
 }

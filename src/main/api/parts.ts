@@ -22,12 +22,17 @@ import { replaceFile } from '../store/files'
 import { SettingsStore } from '../store/settings'
 import { Store } from '../store/store'
 import { beforeTurnStep } from '../tasks/before-turn'
+import { Continuing } from '../tasks/continuing'
 import { Delegation } from '../tasks/delegation'
 import { placeOfTask } from '../tasks/place'
 import { Mirrors } from '../terminals/mirrors'
+import { refuseIfHeld } from '../transcripts/single-writer'
+import { UsageLimits } from '../transcripts/usage-limit'
 import { FileWriter } from './file-access'
 import { assembleTasks } from './task-parts'
 import type { TaskParts } from './task-parts'
+import { assembleTranscripts } from './transcript-parts'
+import type { TranscriptParts } from './transcript-parts'
 
 export interface EngineOptions {
   /** The data folder. */
@@ -45,7 +50,9 @@ export interface EngineOptions {
   log: (line: string) => void
 }
 
-export interface Parts extends TaskParts {
+export interface Parts extends TaskParts, TranscriptParts {
+  continuing: Continuing
+  usageLimits: UsageLimits
   version: string
   store: Store
   settings: SettingsStore
@@ -64,7 +71,10 @@ export interface Parts extends TaskParts {
 }
 
 /** Builds the engine's parts and hands each what it needs from the others. */
-export function assemble({ home, settingsPath, scripts, startedFromTerminal, log }: EngineOptions): Parts {
+export function assemble(
+  { home, settingsPath, scripts, startedFromTerminal, log }: EngineOptions,
+  endpoint: () => Promise<string>,
+): Parts {
   const store = new Store(join(home, 'muster.db'))
   const settings = new SettingsStore(settingsPath ?? join(home, 'settings.json'))
   settings.changed.on(() => store.log.record('settings', { type: 'settings.updated' }))
@@ -110,6 +120,7 @@ export function assemble({ home, settingsPath, scripts, startedFromTerminal, log
           env: { ELECTRON_RUN_AS_NODE: '1', MUSTER_HOME: home },
         }
       : undefined
+  const stored = assembleTranscripts({ home, scripts, store, settings, processes, endpoint })
   const storageFolder = join(home, 'conversations')
   const sessions = new Sessions(
     store,
@@ -121,6 +132,7 @@ export function assemble({ home, settingsPath, scripts, startedFromTerminal, log
       requests,
       conversations,
       steps,
+      refuseIfHeld: (...which) => refuseIfHeld(stored, ...which),
       mcp,
       scratchFolder,
       storageFolder,
@@ -171,5 +183,8 @@ export function assemble({ home, settingsPath, scripts, startedFromTerminal, log
     stopWatchingMemory,
     files: new FileWriter(),
     ...tasks,
+    ...stored,
+    continuing: new Continuing(tasks.tasks, { ...tasks, ...stored, catalogue }),
+    usageLimits: new UsageLimits(store, sessions, stored.transcripts, tasks.recovered, log),
   }
 }

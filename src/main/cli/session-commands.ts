@@ -10,6 +10,7 @@ import { describeState, formatListing } from './listing'
 import { findSession, listEverything, lookUp } from './lookup'
 import { newTask } from './new-task'
 import type { NewTaskOptions } from './new-task'
+import { formatHits, searchAll } from './search'
 import { waitForState } from './wait'
 import type { Waited } from './wait'
 
@@ -146,6 +147,22 @@ export function addSessionCommands(program: Command): void {
         const { id } = await findSession(client, name)
         const screen = await client.call('terminal.read', { id, scrollback: options.scrollback })
         print(options, screen, screen.text)
+      }),
+    )
+
+  command('search', 'search every stored conversation of every agent')
+    .argument('<words...>', 'all must be in one message; put a phrase in double quotes')
+    .option('--limit <hits>', 'how many at most (default: 50)', parseCount)
+    .action((words: string[], options: Output & { limit?: number }) =>
+      withEngine(async (client) => {
+        const { hits, problem } = await searchAll(client, words.join(' '), options.limit)
+        if (problem) console.error(`muster: ${problem}`)
+        if (hits.length === 0) process.exitCode = EXIT.notFound
+        print(
+          options,
+          { hits },
+          formatHits(hits, process.stdout.isTTY && !process.env.NO_COLOR) || 'Nothing matches.',
+        )
       }),
     )
 

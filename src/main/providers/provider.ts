@@ -9,6 +9,7 @@ import type { Ask } from './asking'
 import type { ChatSupport } from './chat'
 import type { InputBox } from './input-box'
 import type { AgentSignal, Reading } from './signals'
+import type { TranscriptFormat } from './transcript'
 
 /** One installed copy of a CLI. */
 export interface Installation {
@@ -46,6 +47,8 @@ export interface BaseRequest {
   args: string[]
   /** The conversation to continue. */
   resume?: string
+  /** The conversation to start a new one from. */
+  fork?: string
   /** The project that `cwd` belongs to, and whether the user has vouched for it. */
   project?: { path: string; isTrusted: boolean }
   /** Writes a private file that lasts as long as the launch, and returns its path. */
@@ -138,6 +141,7 @@ export interface Provider {
   /** What can be changed in terminal mode: `compact` by its `/compact` command, and the rest by a new launch. */
   terminalCapabilities?: Capability[]
   chat?: ChatSupport
+  transcripts?: TranscriptFormat
   /** Rejects with the reason when there is no answer. */
   probe?(request: ProbeRequest): Promise<ProviderContext>
   /** A change to one of these makes a probe's answer stale. */

@@ -46,6 +46,7 @@ export class Controls {
         outcome: undefined,
         unread: false,
       }
+      this.runs.recipes.set(id, { args: [], ...this.runs.recipes.get(id), fork: undefined })
       return this.restart(fresh, () => this.services.conversations.of(id).replace([], true))
     })
   }

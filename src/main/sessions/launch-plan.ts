@@ -10,7 +10,7 @@ import { withoutBang } from './prompt-text'
 
 export interface LaunchSpec extends Pick<
   LaunchRequest,
-  'cwd' | 'args' | 'env' | 'prompt' | 'model' | 'reasoning' | 'resume' | 'project'
+  'cwd' | 'args' | 'env' | 'prompt' | 'model' | 'reasoning' | 'resume' | 'fork' | 'project'
 > {
   sessionId: string
   provider: Provider

@@ -196,7 +196,7 @@ export class PromptQueue {
   }
 
   /** Stays in this tick for as long as the target answers at once. */
-  private advance(sessionId: string): void {
+  advance(sessionId: string): void {
     const line = this.lines.get(sessionId)
     if (!line) return
     line.isWanted = true

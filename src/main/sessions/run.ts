@@ -6,7 +6,7 @@ import type { Processes } from '../processes/processes'
 import type { Tree } from '../processes/trees'
 import type { Catalogue } from '../providers/catalogue'
 import type { Change } from '../providers/chat'
-import type { McpServer } from '../providers/provider'
+import type { McpServer, Provider } from '../providers/provider'
 import type { Mirrors } from '../terminals/mirrors'
 import type { Conversations } from './chat/conversations'
 import type { HookServer } from './hook-server'
@@ -30,6 +30,13 @@ export interface RunServices {
   conversations: Conversations
   /** What has to be done before this session's next turn, in order. */
   steps: (sessionId: string) => Step[]
+  /** Rejects if something else is writing to the conversation. */
+  refuseIfHeld: (
+    sessionId: string,
+    provider: Provider,
+    conversationId: string,
+    home?: string,
+  ) => Promise<void>
   mcp: (sessionId: string) => McpServer | undefined
   /** Holds each launch's private files. */
   scratchFolder: string

@@ -21,7 +21,10 @@ const PUBLISH_BURST = 8
 const PUBLISH_GAP_MS = 50
 
 /** What a resume repeats. It can hold private text, so it stays out of the session that clients see. */
-export type Recipe = Pick<RunSpec, 'program' | 'args' | 'prompt' | 'job'>
+export type Recipe = Pick<RunSpec, 'program' | 'args' | 'prompt' | 'job' | 'fork'> & {
+  /** The agent's folder, where that is not its usual one. */
+  home?: string
+}
 type Start = Pick<RunSpec, 'size' | 'resume' | 'earlier' | 'outcome'>
 
 /** The run behind each session: starts it, keeps the session's record up to date with it, and ends it. */
@@ -169,10 +172,15 @@ export class Runs {
       permissions: given.permissions ?? profile?.permissions,
       project: place?.project,
       args: [...(profile?.args ?? []), ...recipe.args],
-      env: { ...place?.env, ...profile?.env },
+      env: { ...place?.env, ...profile?.env, ...(recipe.home && provider.transcripts?.envFor(recipe.home)) },
+      // Once the fork has an id of its own, that is what goes on.
+      fork: start.resume ? undefined : recipe.fork,
       gate: provider.kind === 'shell' || role ? undefined : place?.gate,
     }
     const chat = mode === 'chat' ? provider.chat : undefined
+    if (start.resume) await this.services.refuseIfHeld(id, provider, start.resume, recipe.home)
+    if (chat && (spec.fork ?? start.resume) && !this.store.sessions.find(id))
+      conversations.of(id).isBehind = true
     const run = chat ? new ChatRun(this.services, spec, chat) : new TerminalRun(this.services, spec)
     await run.start()
 
@@ -220,8 +228,10 @@ export class Runs {
       const hasBegun =
         session.state !== before.state && (session.state === 'busy' || session.state === 'unknown')
       const recipe = (hasBegun || session.outcome === 'done') && this.recipes.get(id)
+      if (recipe && recipe.fork && session.conversationId)
+        this.recipes.set(id, { ...recipe, fork: undefined, prompt: undefined })
       // Until the agent has taken the first prompt, a resume sends it again.
-      if (recipe && recipe.prompt) this.recipes.set(id, { ...recipe, prompt: undefined })
+      else if (recipe && recipe.prompt) this.recipes.set(id, { ...recipe, prompt: undefined })
     } catch (error) {
       this.log(`Could not save the state of a session: ${messageOf(error)}`)
     }

@@ -38,6 +38,7 @@ export function withRun(before: Session, run: Run, now: number): Session {
     since: state === before.state ? before.since : now,
     pid: run.pid,
     lock: run.lock,
+    limit: state === 'busy' ? undefined : before.limit,
     capabilities: run.capabilities.length > 0 ? run.capabilities : undefined,
     usage: run.usage ?? before.usage,
     conversationId: run.conversationId,

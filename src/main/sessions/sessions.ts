@@ -19,6 +19,8 @@ import { isAtWork, orphaned } from './session-view'
 
 interface Extras extends Pick<Session, 'parentId' | 'depth'> {
   resume?: string
+  fork?: string
+  home?: string
   /** A command from `muster.json`, as opposed to an agent. */
   job?: Pick<Session, 'role' | 'name'> & { detail: string }
 }
@@ -73,7 +75,7 @@ export class Sessions {
 
   async create(
     params: Params<'sessions.create'>,
-    { resume, job, ...lineage }: Extras = {},
+    { resume, fork, home, job, ...lineage }: Extras = {},
   ): Promise<Session> {
     const {
       taskId,
@@ -125,6 +127,8 @@ export class Sessions {
       args: [...(command?.slice(1) ?? []), ...args],
       prompt: prompt || undefined,
       job: job?.detail,
+      fork,
+      home,
     }
     const size = { cols: params.cols ?? DEFAULT_SIZE.cols, rows: params.rows ?? DEFAULT_SIZE.rows }
     return this.runs.launch(session, recipe, { size, resume })

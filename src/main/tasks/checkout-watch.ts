@@ -1,23 +1,15 @@
 import { watch } from 'node:fs'
 import type { FSWatcher } from 'node:fs'
 import { join, relative, sep } from 'node:path'
-import watcher from '@parcel/watcher'
-import type { AsyncSubscription, BackendType } from '@parcel/watcher'
 import { gitFolderOf } from '../git/worktree'
 import { isFolder } from '../store/files'
-
-/** Named, or the library would look for Watchman and start its daemon. */
-const BACKENDS: Partial<Record<NodeJS.Platform, BackendType>> = {
-  linux: 'inotify',
-  darwin: 'fs-events',
-  win32: 'windows',
-}
+import { watchTree } from '../store/watch-tree'
 
 /** Reports when a checkout's files, index or HEAD change. What git ignores is left unwatched. */
 export class CheckoutWatch {
   private ignored = new Set<string>()
   private unwatched: string | undefined
-  private files: AsyncSubscription | undefined
+  private stopWatching: (() => Promise<void>) | undefined
   private record: FSWatcher | undefined
 
   constructor(
@@ -42,21 +34,20 @@ export class CheckoutWatch {
           (_, name) => (name === 'HEAD' || name === 'index') && this.onChange(),
         ).on('error', this.onChange)
       : undefined
-    this.files = await watcher.subscribe(
+    this.stopWatching = await watchTree(
       this.root,
-      (error, events) => (error ?? events.some(({ path }) => !this.isIgnored(path))) && this.onChange(),
-      { backend: BACKENDS[process.platform], ignore: folders },
+      (paths) => (!paths || paths.some((path) => !this.isIgnored(path))) && this.onChange(),
+      folders,
     )
     this.unwatched = folders.join('\0')
     return true
   }
 
   async close(): Promise<void> {
-    const { files } = this
-    this.files = this.unwatched = undefined
+    const { stopWatching } = this
+    this.stopWatching = this.unwatched = undefined
     this.record?.close()
-    // It fails if the folder has gone, which has ended the watch anyway.
-    await files?.unsubscribe().catch(() => undefined)
+    await stopWatching?.()
   }
 
   private isIgnored(path: string): boolean {

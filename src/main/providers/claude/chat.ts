@@ -212,7 +212,7 @@ export async function startClaudeChat(request: ChatRequest): Promise<ChatDriver>
   const current = { permissions: permissionsOf(greeting?.current_permission_mode) }
   emit({ type: 'options', options: { models, reasoning: models?.[0]?.reasoning, current } })
 
-  const transcript = transcriptOf(resume, env)
+  const transcript = transcriptOf(resume ?? request.fork, env)
   if (transcript && replay) await replayTranscript(transcript, replay)
   if (!isTrusted && ['.claude', '.mcp.json', 'CLAUDE.md'].some((name) => existsSync(join(cwd, name))))
     emit({

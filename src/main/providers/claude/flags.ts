@@ -20,11 +20,12 @@ export const STREAM_FLAGS = [
 ]
 
 /** What both modes pass. */
-export function commonFlags({ resume, model, reasoning, mcp, args, env }: BaseRequest): string[] {
+export function commonFlags({ resume, fork, model, reasoning, mcp, args, env }: BaseRequest): string[] {
   return [
     // Joined, because this flag takes every word that follows it.
     ...joinedOption('--mcp-config', mcp && JSON.stringify({ mcpServers: { muster: mcp } })),
     ...option('--resume', transcriptOf(resume, env) && resume),
+    ...(fork ? ['--resume', fork, '--fork-session'] : []),
     ...option('--model', model),
     ...option('--effort', reasoning),
     ...args,

@@ -11,6 +11,7 @@ import { startClaudeChat } from './chat'
 import { PERMISSION_MODES, commonFlags } from './flags'
 import { probeClaude, settingsFiles } from './probe'
 import { readStatusFile } from './status-file'
+import { claudeTranscripts } from './transcript'
 
 /** Its own dialog is shown while the permission hook is held, so that one may take as long as the user does. */
 const LONG_HOOKS: Record<string, number> = {
@@ -109,6 +110,7 @@ export const claude: Provider = {
     capabilities: ['steer', 'images', 'model', 'reasoning', 'permissions', 'compact', 'switchMode'],
     start: startClaudeChat,
   },
+  transcripts: claudeTranscripts,
   probe: probeClaude,
   configFiles: settingsFiles,
 

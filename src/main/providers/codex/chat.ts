@@ -186,7 +186,7 @@ class CodexChat implements ChatDriver {
 }
 
 export async function startCodexChat(request: ChatRequest): Promise<ChatDriver> {
-  const { cwd, model, permissions = '', resume, args, emit, replay } = request
+  const { cwd, model, permissions = '', resume, fork, args, emit, replay } = request
   const channel = await request.open([...commonFlags(request), ...args, 'app-server'])
   const chat = new CodexChat(channel, request)
   await chat.call('initialize', GREETING)
@@ -205,8 +205,14 @@ export async function startCodexChat(request: ChatRequest): Promise<ChatDriver> 
           isError: true,
         })
       }))
-  const opened = threadSchema.parse(resumed || (await chat.call('thread/start', settings)))
+  const opened = threadSchema.parse(
+    resumed ||
+      (await (fork
+        ? chat.call('thread/fork', { ...settings, threadId: fork })
+        : chat.call('thread/start', settings))),
+  )
   chat.threadId = opened.thread.id
+  if (fork) emit({ type: 'conversation', id: chat.threadId })
   if (replay)
     for (const item of opened.thread.turns?.flatMap(({ items }) => items) ?? [])
       if (item.type === 'userMessage') replay({ type: 'user', text: textOf(item.content) })

@@ -9,6 +9,7 @@ import { commonFlags } from './flags'
 import { hookFlags } from './hook-flags'
 import { probeCodex } from './probe'
 import { readCodexHooks } from './subagents'
+import { codexTranscripts } from './transcript'
 
 const PATIENCE_MS = 5000
 
@@ -87,19 +88,21 @@ export const codex: Provider = {
     start: startCodexChat,
   },
 
+  transcripts: codexTranscripts,
   probe: probeCodex,
   configFiles: (env, cwd) =>
     [env.CODEX_HOME || join(homedir(), '.codex'), join(cwd, '.codex')].map((folder) =>
       join(folder, 'config.toml'),
     ),
   warmUp: launchFlags,
-  async launch({ installation, resume, model, reasoning, mcp, args, prompt }) {
+  async launch({ installation, resume, fork, model, reasoning, mcp, args, prompt }) {
     const flags = (await launchFlags(installation)).filter(
       (flag) => flag !== '--no-daemon' || !args.includes(flag),
     )
     return {
       args: [
         ...option('resume', resume),
+        ...option('fork', fork),
         ...flags,
         ...commonFlags({ reasoning, mcp }),
         ...option('--model', model),

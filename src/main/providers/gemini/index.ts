@@ -10,6 +10,7 @@ import { boxBetweenRules } from '../input-box'
 import { ESCAPE_KEY, joinedOption, option } from '../provider'
 import type { LaunchRequest, ProbeRequest, Provider } from '../provider'
 import { configFolder, conversationWrittenSince, isStored } from './chats'
+import { geminiTranscripts } from './transcript'
 
 const PROBE_TIMEOUT_MS = 30_000
 
@@ -122,6 +123,7 @@ export const gemini: Provider = {
         },
       ),
   },
+  transcripts: geminiTranscripts,
   probe,
   configFiles: settingsFiles,
 

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { get, request } from 'node:http'
 import type { IncomingMessage } from 'node:http'
+import { text } from 'node:stream/consumers'
 import type { z } from 'zod'
 import { LIMITS } from '@shared/limits'
 import { formatBytes } from '@shared/text'
@@ -32,7 +33,7 @@ export function open({ url, password, signal }: Server, route: string): Promise<
   })
 }
 
-export function post({ url, password, signal }: Server, route: string, body: object): Promise<void> {
+export function post({ url, password, signal }: Server, route: string, body: object): Promise<string> {
   return new Promise((resolve, reject) => {
     const options = {
       method: 'POST',
@@ -41,7 +42,7 @@ export function post({ url, password, signal }: Server, route: string, body: obj
       signal,
       headers: { 'content-type': 'application/json' },
     }
-    request(url + route, options, (response) => response.resume().on('end', resolve))
+    request(url + route, options, (response) => resolve(text(response)))
       .on('error', reject)
       .end(JSON.stringify(body))
   })

@@ -1,6 +1,8 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { parse } from 'jsonc-parser'
+import { z } from 'zod'
+import type { Unsubscribe } from '@shared/emitter'
 import { LIMITS } from '@shared/limits'
 import type { Companion } from '../../processes/companion'
 import type { Environment } from '../../processes/environment'
@@ -10,9 +12,11 @@ import { unlessSlow } from '../patience'
 import { ESCAPE_KEY, joinedOption, option } from '../provider'
 import type { Launch, LaunchRequest, Provider } from '../provider'
 import { followVersion1, followVersion2, freePort } from './follow'
-import { newPassword } from './http'
+import { newPassword, post } from './http'
+import type { Server } from './http'
 import { readInputBox } from './input-box'
 import { probeOpenCode } from './probe'
+import { openCodeTranscripts } from './transcript'
 
 const SERVER_PATIENCE_MS = 10_000
 
@@ -27,7 +31,7 @@ function withConfig({ env, mcp }: LaunchRequest, model?: string): Environment | 
 
 /** Version 1 tells its state only over HTTP, so its pane gets a port and a password of its own. */
 async function launchVersion1(request: LaunchRequest): Promise<Launch> {
-  const { resume, model, args, prompt, ask } = request
+  const { resume, fork, model, args, prompt, ask } = request
   const port = await freePort()
   const { password, env } = newPassword()
   return {
@@ -37,6 +41,7 @@ async function launchVersion1(request: LaunchRequest): Promise<Launch> {
       '--port',
       String(port),
       ...option('--session', resume),
+      ...(fork ? ['--session', fork, '--fork'] : []),
       ...option('--model', model),
       ...args,
       ...joinedOption('--prompt', prompt),
@@ -59,24 +64,41 @@ function addressOf({ stdout }: Companion): Promise<string> {
   })
 }
 
+async function forkSession(server: Server, id: string): Promise<string> {
+  const answer = await post(server, `/api/session/${encodeURIComponent(id)}/fork`, {})
+  const forked = z.object({ data: z.object({ id: z.string() }) }).safeParse(parse(answer)).data
+  if (!forked) throw new Error('its server refused to fork the conversation')
+  return forked.data.id
+}
+
 /**
  * Left alone, version 2 starts a shared service that outlives the pane and carries on with its turn. It gets a
  * server of Muster's instead, through which its requests can be answered, or failing that a private one.
  */
 async function launchVersion2(request: LaunchRequest): Promise<Launch> {
-  const { resume, model, args, prompt, ask } = request
+  const { resume, fork, model, args, prompt, ask } = request
   const own = [...option('--session', resume), ...args, ...joinedOption('--prompt', prompt)]
   // It has no flag for the model.
   const config = withConfig(request, model)
-  if (args.some((arg) => /^--(server|standalone)\b/.test(arg))) return { args: own, env: config }
+  if (!fork && args.some((arg) => /^--(server|standalone)\b/.test(arg))) return { args: own, env: config }
 
   const { password, env: secret } = newPassword()
   const env = { ...config, ...secret }
   const server = request.startCompanion(['serve', '--stdio', '--port', '0'], env)
   const url = await unlessSlow<string | undefined>(addressOf(server), SERVER_PATIENCE_MS, undefined)
-  if (url)
-    return { args: ['--server', url, ...own], env, follow: () => followVersion2({ url, password }, ask) }
+  if (url) {
+    const conversationId =
+      fork && (await forkSession({ url, password, signal: AbortSignal.timeout(SERVER_PATIENCE_MS) }, fork))
+    const follow = (): Unsubscribe => followVersion2({ url, password }, ask)
+    return {
+      args: ['--server', url, ...option('--session', conversationId), ...own],
+      env,
+      conversationId,
+      follow,
+    }
+  }
   server.dismiss()
+  if (fork) throw new Error('its server, which makes the fork, did not start')
   return { args: ['--standalone', ...own], env: config }
 }
 
@@ -102,6 +124,7 @@ export const opencode: Provider = {
     start: (request) => startAcp(request, { args: ['acp', ...request.args], env: newPassword().env }),
   },
 
+  transcripts: openCodeTranscripts,
   probe: probeOpenCode,
   configFiles: (env, cwd) =>
     [

@@ -67,7 +67,7 @@ export class OpenCode2Requests {
     this.open.withdrawAll()
   }
 
-  private reply(
+  private async reply(
     session: string | undefined,
     kind: string,
     id: string | undefined,
@@ -76,7 +76,7 @@ export class OpenCode2Requests {
     const route = ['api', 'session', session, kind, id, 'reply'].map(
       (part = '') => `/${encodeURIComponent(part)}`,
     )
-    return post(this.server, route.join(''), body)
+    await post(this.server, route.join(''), body)
   }
 
   private async approve(

@@ -137,7 +137,7 @@ class PiChat implements ChatDriver {
   }
 
   /** Resuming a conversation that is not yet on disk makes pi exit. */
-  private stored(): ChatEvent[] {
+  stored(): ChatEvent[] {
     const { sessionId: id, sessionFile } = this.state
     return id && sessionFile && existsSync(sessionFile) ? [{ type: 'conversation', id }] : []
   }
@@ -227,6 +227,7 @@ export async function startPiChat(request: ChatRequest): Promise<ChatDriver> {
     isCurrent,
   )
   chat.state = stateSchema.parse(await chat.call('get_state'))
+  chat.stored().forEach(request.emit)
   const { model, thinkingLevel } = chat.state
   const models = z.object({ models: z.array(modelSchema) }).safeParse(await chat.call('get_available_models'))
     .data?.models
@@ -237,7 +238,7 @@ export async function startPiChat(request: ChatRequest): Promise<ChatDriver> {
       current: { model: model && idOf(model), reasoning: thinkingLevel },
     },
   })
-  if (request.replay && request.resume) {
+  if (request.replay && (request.resume ?? request.fork)) {
     const stored = z
       .object({ messages: z.array(messageSchema) })
       .safeParse(await chat.call('get_messages')).data

@@ -7,6 +7,7 @@ import type { Provider } from '../provider'
 import { startPiChat } from './chat'
 import { commonFlags } from './flags'
 import { probePi } from './probe'
+import { piTranscripts } from './transcript'
 
 export const pi: Provider = {
   id: 'pi',
@@ -26,6 +27,7 @@ export const pi: Provider = {
     start: startPiChat,
   },
 
+  transcripts: piTranscripts,
   probe: probePi,
   configFiles: (env, cwd) =>
     [env.PI_CODING_AGENT_DIR || join(homedir(), '.pi', 'agent'), join(cwd, '.pi')].flatMap((folder) => [

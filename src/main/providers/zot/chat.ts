@@ -9,6 +9,7 @@ import type { LineCall } from '../line-rpc/client'
 import { unlessSlow } from '../patience'
 import { option } from '../provider'
 import { NO_TOKEN, listedModels, modelListSchema } from './probe'
+import { fileOf } from './transcript'
 
 const tokensSchema = z.object({
   input: z.number().catch(0),
@@ -141,7 +142,12 @@ export async function startZotChat(request: ChatRequest): Promise<ChatDriver> {
     [
       'rpc',
       // In this mode it stores nothing unless it is told where.
-      ...option('--session', /--session\b/.test(help) ? join(storage, `${conversationId}.jsonl`) : undefined),
+      ...option(
+        '--session',
+        /--session\b/.test(help)
+          ? (fileOf(conversationId, request.env) ?? join(storage, `${conversationId}.jsonl`))
+          : undefined,
+      ),
       ...(help.includes('--show-reasoning') ? ['--show-reasoning'] : []),
       ...option('--model', model),
       ...option('--reasoning', reasoning),

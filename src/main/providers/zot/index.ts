@@ -1,7 +1,14 @@
+import type { Environment } from '../../processes/environment'
 import { ESCAPE_KEY, LATEST_CONVERSATION, asOperand, option } from '../provider'
 import type { Provider } from '../provider'
 import { startZotChat } from './chat'
 import { probeZot } from './probe'
+import { fileOf, zotTranscripts } from './transcript'
+
+function resumeFlags(id: string, env: Environment): string[] {
+  const file = id === LATEST_CONVERSATION ? undefined : fileOf(id, env)
+  return file ? ['--session', file] : ['--continue']
+}
 
 /** Its terminal interface tells nothing of its state, so it shows as unknown. */
 export const zot: Provider = {
@@ -14,12 +21,18 @@ export const zot: Provider = {
   isSilent: true,
   interruptKeys: [ESCAPE_KEY],
   screen: [],
+  transcripts: zotTranscripts,
   probe: probeZot,
   chat: { capabilities: ['images', 'model', 'reasoning', 'compact'], start: startZotChat },
 
-  launch: async ({ resume, model, args, prompt }) => ({
-    args: [...(resume ? ['--continue'] : []), ...option('--model', model), ...args, ...asOperand(prompt)],
-    conversationId: LATEST_CONVERSATION,
+  launch: async ({ resume, model, args, prompt, env }) => ({
+    args: [
+      ...(resume ? resumeFlags(resume, env) : []),
+      ...option('--model', model),
+      ...args,
+      ...asOperand(prompt),
+    ],
+    conversationId: resume ?? LATEST_CONVERSATION,
     prefillsPrompt: true,
   }),
 }

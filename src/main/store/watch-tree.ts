@@ -1,0 +1,27 @@
+import watcher from '@parcel/watcher'
+import type { BackendType } from '@parcel/watcher'
+
+/** Named, or the library would look for Watchman and start its daemon. */
+const BACKENDS: Partial<Record<NodeJS.Platform, BackendType>> = {
+  linux: 'inotify',
+  darwin: 'fs-events',
+  win32: 'windows',
+}
+
+/** Watches a folder and all below it. `onChange` gets no paths when events may have been lost. Resolves to the way to stop. */
+export async function watchTree(
+  root: string,
+  onChange: (paths?: string[]) => void,
+  ignore: string[] = [],
+): Promise<() => Promise<void>> {
+  const subscription = await watcher.subscribe(
+    root,
+    (error, events) => onChange(error ? undefined : events.map(({ path }) => path)),
+    {
+      backend: BACKENDS[process.platform],
+      ignore,
+    },
+  )
+  // It fails if the folder has gone, which has ended the watch anyway.
+  return () => subscription.unsubscribe().catch(() => undefined)
+}

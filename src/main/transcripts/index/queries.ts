@@ -1,0 +1,117 @@
+import type { DatabaseSync } from 'node:sqlite'
+import type { RateLimit, Tally, TranscriptMessage } from '@shared/transcripts'
+import type { Bookmark, Known } from '../reading'
+import { stampOf } from '../stored'
+import type { Stored } from '../stored'
+import { MESSAGES_A_CONVERSATION } from './database'
+import { matchExpression } from './words'
+
+const HITS_A_CONVERSATION = 3
+const MOST_TITLE_HITS = 10
+/** Beyond this many rows of one conversation, it is quicker to ask again for those before it. */
+const MOST_PASSED_OVER = 200
+
+export interface Found {
+  stored: Stored
+  known: Known
+  text: string
+  index?: number
+  role?: TranscriptMessage['role']
+}
+
+export interface Spent extends Tally {
+  day: string
+  cwd: string
+  model: string
+}
+
+const conversationIn = (row: Record<string, unknown>): Pick<Found, 'stored' | 'known'> => ({
+  stored: JSON.parse(String(row.stored)) as Stored,
+  known: (JSON.parse(String(row.bookmark)) as Bookmark).known,
+})
+
+export function indexedAs(database: DatabaseSync, stored: Stored): Known | undefined {
+  const row = database
+    .prepare('SELECT stored, bookmark FROM conversations WHERE key = ? AND stamp = ?')
+    .get(stored.key, stampOf(stored))
+  return row && conversationIn(row).known
+}
+
+export function tokensOf(database: DatabaseSync, provider: string, id: string): number | undefined {
+  return (
+    Number(
+      database
+        .prepare('SELECT sum(input + output) AS tokens FROM spending WHERE conversation = ?')
+        .get(`${provider} ${id}`)?.tokens,
+    ) || undefined
+  )
+}
+
+function matchingRows(database: DatabaseSync, terms: string[], limit: number): number[] {
+  const matches = database.prepare(
+    'SELECT rowid FROM words WHERE words MATCH ? AND rowid < ? ORDER BY rowid DESC',
+  )
+  const rows: number[] = []
+  for (let before: number | undefined = Number.MAX_SAFE_INTEGER; before !== undefined;) {
+    const from: number = before
+    let [current, seen] = [0, 0]
+    before = undefined
+    for (const { rowid } of matches.iterate(matchExpression(terms), BigInt(from))) {
+      const number = Math.floor(Number(rowid) / MESSAGES_A_CONVERSATION)
+      seen = number === current ? seen + 1 : 1
+      current = number
+      if (seen <= HITS_A_CONVERSATION && rows.push(Number(rowid)) >= limit) break
+      if (seen < MOST_PASSED_OVER) continue
+      before = number * MESSAGES_A_CONVERSATION
+      break
+    }
+  }
+  return rows
+}
+
+/** Titles first, then messages, newest conversation first. */
+export function search(database: DatabaseSync, terms: string[], limit: number): Found[] {
+  if (terms.length === 0) return []
+  const message = database.prepare(
+    'SELECT role, text, stored, bookmark FROM messages, conversations WHERE row = ? AND number = ?',
+  )
+  const inMessages = matchingRows(database, terms, limit).flatMap((at): Found[] => {
+    const row = message.get(at, Math.floor(at / MESSAGES_A_CONVERSATION))
+    return row
+      ? [
+          {
+            ...conversationIn(row),
+            text: String(row.text),
+            role: row.role as Found['role'],
+            index: at % MESSAGES_A_CONVERSATION,
+          },
+        ]
+      : []
+  })
+  const titled = `SELECT number FROM conversations INDEXED BY conversations_by_title WHERE ${terms.map(() => 'instr(lower(title), lower(?))').join(' AND ')}`
+  const inTitles = database
+    .prepare(
+      `SELECT title, stored, bookmark FROM conversations WHERE number IN (${titled}) AND count > 0 ORDER BY number DESC LIMIT ${MOST_TITLE_HITS}`,
+    )
+    .all(...terms)
+    .map((row): Found => ({ ...conversationIn(row), text: String(row.title) }))
+    .filter(({ stored }) => !inMessages.some((found) => found.stored.key === stored.key))
+  return [...inTitles, ...inMessages].slice(0, limit)
+}
+
+export function spentSince(database: DatabaseSync, since: number): { spent: Spent[]; limits: RateLimit[] } {
+  const spent = database
+    .prepare(
+      `SELECT date(at / 1000, 'unixepoch', 'localtime') AS day, cwd, model, sum(input) AS inputTokens, sum(cached) AS cachedTokens,
+      sum(output) AS outputTokens, sum(cost) AS costUsd FROM spending WHERE at >= ? GROUP BY 1, 2, 3`,
+    )
+    .all(since)
+    .map((row) => ({ ...row, costUsd: row.costUsd ?? undefined }) as Spent)
+  const limits = database
+    .prepare(
+      'SELECT provider, minutes AS windowMinutes, percent AS usedPercent, resets AS resetsAt, at FROM limits WHERE coalesce(resets, at + minutes * 60000) > ?',
+    )
+    .all(Date.now())
+    .map((row) => ({ ...row, resetsAt: row.resetsAt ?? undefined }) as RateLimit)
+  return { spent, limits }
+}
