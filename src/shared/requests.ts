@@ -15,6 +15,8 @@ export type RequestOption = z.infer<typeof optionSchema>
 export const requestSchema = actionSchema.extend({
   id: z.string(),
   sessionId: z.string(),
+  /** The tool call in its chat that waits on it. */
+  itemId: z.string().optional(),
   /** An `attention` has no options: its agent offers no channel, so it is answered in the pane. */
   kind: z.enum(['approval', 'question', 'attention']),
   /** The agent's reason, or the plan that it wants approved. */
@@ -31,6 +33,8 @@ export type AgentRequest = z.infer<typeof requestSchema>
 export const loggedAnswerSchema = z.object({
   requestId: z.string(),
   sessionId: z.string(),
+  sessionName: z.string().optional(),
+  taskTitle: z.string().optional(),
   title: z.string(),
   command: z.string().optional(),
   /** The labels of what was chosen. */

@@ -2,6 +2,8 @@ import type { AgentRequest, RequestOption } from '@shared/requests'
 
 export type Question = Omit<AgentRequest, 'id' | 'sessionId' | 'createdAt' | 'isCut' | 'kind'> & {
   kind: 'approval' | 'question'
+  /** The agent's id for the tool call. */
+  toolId?: string
 }
 
 export interface Answer {

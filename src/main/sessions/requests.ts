@@ -24,7 +24,7 @@ interface Open {
 }
 
 /** Cuts a request down to what a message can hold, and says if it had to. */
-function fitted(question: Question): Question & { isCut?: boolean } {
+function fitted({ toolId: _, ...question }: Question): Question & { isCut?: boolean } {
   let room = LONGEST_REQUEST
   function fit<Text extends string | undefined>(text: Text): Text {
     const kept = text?.slice(0, Math.max(0, room)) as Text
@@ -121,9 +121,12 @@ export class Requests {
       throw new MusterError('invalid', `"${option.label}" needs a text.`)
 
     // Logged first: an answer that cannot be logged is not given. A typed answer may be a secret, and is left out.
+    const session = this.store.sessions.find(request.sessionId)
     this.answers.set(id, {
       requestId: id,
       sessionId: request.sessionId,
+      sessionName: session?.name,
+      taskTitle: this.store.tasks.find(session?.taskId ?? '')?.title,
       title: oneLine(request.title, LOGGED_LENGTH),
       command: request.command?.slice(0, LOGGED_LENGTH),
       answer: chosen.map(({ label }) => label).join(', '),

@@ -228,7 +228,7 @@ class AcpChat implements ChatDriver {
         label: name,
         effect: kind.startsWith('allow') ? ('allow' as const) : ('deny' as const),
       }))
-    const answer = await ask({ kind: 'approval', ...action, options: offered }, signal)
+    const answer = await ask({ kind: 'approval', toolId: id, ...action, options: offered }, signal)
     if (answer?.option.effect === 'deny') emit({ type: 'tool', id, status: 'denied' })
     return {
       outcome: answer ? { outcome: 'selected', optionId: answer.option.id } : { outcome: 'cancelled' },

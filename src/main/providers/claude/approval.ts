@@ -61,7 +61,7 @@ export async function decide(
     ...(rules.length > 0 ? [ALLOW_FOR_SESSION] : []),
     { ...DENY, text: 'optional' as const },
   ]
-  const answer = await ask({ kind: 'approval', ...subject, options }, signal)
+  const answer = await ask({ kind: 'approval', toolId: request.tool_use_id, ...subject, options }, signal)
   if (!answer) return undefined
   if (answer.option.effect === 'deny')
     return { behavior: 'deny', message: answer.text || 'The user denied this.' }

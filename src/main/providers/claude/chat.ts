@@ -75,12 +75,14 @@ class ClaudeChat implements ChatDriver {
   private readonly asking = new Map<string, AbortController>()
   /** One prompt can have several results, when it was steered or left work in the background. */
   private reportsState = false
+  private chosenModel: string | undefined
   private ending: Ending | undefined
 
   constructor(
     private readonly channel: Channel,
     private readonly request: ChatRequest,
   ) {
+    this.chosenModel = request.model
     this.calls = new Calls(channel.ended)
     channel.onMessage((message) => this.receive(message))
   }
@@ -120,6 +122,7 @@ class ClaudeChat implements ChatDriver {
         permissions: { subtype: 'set_permission_mode', mode: modeOf(value) },
       }[setting],
     )
+    if (setting === 'model') this.chosenModel = value
     return true
   }
 
@@ -147,7 +150,8 @@ class ClaudeChat implements ChatDriver {
     attempt,
     error,
   }: Line): ChatEvent[] {
-    const current = { model, permissions: permissionsOf(permissionMode) }
+    // It reports the model that a name stands for, which is not one of those on offer.
+    const current = { model: this.chosenModel ?? model, permissions: permissionsOf(permissionMode) }
     if (subtype === 'init' && id)
       return [
         { type: 'conversation', id },

@@ -119,6 +119,7 @@ export class ClaudeMessages {
   }
 
   private fromToolUse({ id = '', name = 'Tool', input }: z.infer<typeof blockSchema>): ChatEvent[] {
+    if (name === 'AskUserQuestion') return [{ type: 'tool', id, status: 'running', title: 'Ask a question' }]
     const todos = name === 'TodoWrite' && todosSchema.safeParse(input).data?.todos
     const step = /^Task(Create|Update)$/.test(name) && stepSchema.safeParse(input).data
     if (!todos && !step) return [{ type: 'tool', id, status: 'running', ...actionOf(name, input) }]

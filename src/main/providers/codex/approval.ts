@@ -35,7 +35,9 @@ export async function answerCall(
   const params = paramsSchema.safeParse(rawParams).data
   if (!params) return undefined
   const approve = (action: Action, options = [ALLOW, ALLOW_FOR_SESSION, DENY]): Promise<string | undefined> =>
-    ask({ kind: 'approval', ...action, text: params.reason, options }).then((answer) => answer?.option.id)
+    ask({ kind: 'approval', toolId: params.itemId, ...action, text: params.reason, options }).then(
+      (answer) => answer?.option.id,
+    )
   const decision = async (action: Action): Promise<object> => {
     const decisions = {
       [ALLOW.id]: 'accept',

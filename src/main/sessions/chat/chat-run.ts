@@ -251,7 +251,7 @@ export class ChatRun implements Run {
     }
   }
 
-  private async ask(question: Question, signal?: AbortSignal): Promise<Answer | undefined> {
+  private async ask({ toolId, ...question }: Question, signal?: AbortSignal): Promise<Answer | undefined> {
     if (this.stopping) return undefined
     const entry = {
       title: question.command ? `Approve: ${question.command}` : question.title,
@@ -259,7 +259,7 @@ export class ChatRun implements Run {
     }
     const answered = this.services.requests.ask(
       this.spec.sessionId,
-      question,
+      { ...question, itemId: this.conversation.folder.itemOfTool(toolId) },
       AbortSignal.any([entry.cancel.signal, ...(signal ? [signal] : [])]),
     )
     this.asking.add(entry)
@@ -293,7 +293,7 @@ export class ChatRun implements Run {
     const failure = words ? `${reason}: ${words}` : reason
     this.conversation.folder.fold({
       type: 'notice',
-      text: `${this.spec.provider.name} has stopped. ${failure}`,
+      text: `The agent has stopped. ${failure}`,
       isError: true,
     })
     void this.stop(failure)

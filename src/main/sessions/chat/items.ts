@@ -74,6 +74,10 @@ export class ItemFolder {
     return tool && (tool.command ?? tool.title)
   }
 
+  itemOfTool(toolId: string | undefined): string | undefined {
+    return this.open.get(`tool ${toolId}`)?.id
+  }
+
   fold(event: ChatEvent): void {
     switch (event.type) {
       case 'text':

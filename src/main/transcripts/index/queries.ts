@@ -47,7 +47,7 @@ export function tokensOf(database: DatabaseSync, provider: string, id: string): 
   )
 }
 
-function matchingRows(database: DatabaseSync, terms: string[], limit: number): number[] {
+function matchingRows(database: DatabaseSync, expression: string, limit: number): number[] {
   const matches = database.prepare(
     'SELECT rowid FROM words WHERE words MATCH ? AND rowid < ? ORDER BY rowid DESC',
   )
@@ -56,7 +56,7 @@ function matchingRows(database: DatabaseSync, terms: string[], limit: number): n
     const from: number = before
     let [current, seen] = [0, 0]
     before = undefined
-    for (const { rowid } of matches.iterate(matchExpression(terms), BigInt(from))) {
+    for (const { rowid } of matches.iterate(expression, BigInt(from))) {
       const number = Math.floor(Number(rowid) / MESSAGES_A_CONVERSATION)
       seen = number === current ? seen + 1 : 1
       current = number
@@ -75,7 +75,11 @@ export function search(database: DatabaseSync, terms: string[], limit: number): 
   const message = database.prepare(
     'SELECT role, text, stored, bookmark FROM messages, conversations WHERE row = ? AND number = ?',
   )
-  const inMessages = matchingRows(database, terms, limit).flatMap((at): Found[] => {
+  // A prefix has all its words' rows gathered first, which a common word makes slow and needless.
+  const whole = matchingRows(database, matchExpression(terms, false), limit)
+  const inMessages = (
+    whole.length >= limit ? whole : matchingRows(database, matchExpression(terms), limit)
+  ).flatMap((at): Found[] => {
     const row = message.get(at, Math.floor(at / MESSAGES_A_CONVERSATION))
     return row
       ? [

@@ -10,15 +10,36 @@ const UNSPACED =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]/gu
 const MAY_BE_UNSPACED = /[\u0e00-\u1fff\u2e80-\uffff]/
 const HUMP = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g
-const HUMPED_WORD = /\b[A-Za-z\d]{0,40}?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z])[A-Za-z\d]{0,40}\b/g
+const HUMP_MARK = /[a-z\d][A-Z]|[A-Z][A-Z][a-z]/g
+const LONGEST_NAME = 80
 
 const spaced = (text: string): string =>
   MAY_BE_UNSPACED.test(text) ? text.normalize('NFC').replace(UNSPACED, ' $& ') : text
 
-/** A name such as `getUserName` is indexed whole, and again by its parts. */
+const isUpper = (code: number): boolean => code >= 65 && code <= 90
+const isLower = (code: number): boolean => code >= 97 && code <= 122
+const isInName = (code: number): boolean => isLower(code) || isUpper(code) || (code >= 48 && code <= 57)
+
+/** A name such as `getUserName` is indexed whole, and again by its parts. By hand, since this sees every byte. */
 export function indexable(text: string): string {
-  const humped = /[a-z\d][A-Z]|[A-Z]{2}[a-z]/.test(text) ? text.replaceAll('_', ' ').match(HUMPED_WORD) : null
-  return humped ? `${spaced(text)}\n${[...new Set(humped)].join(' ').replace(HUMP, ' ')}` : spaced(text)
+  let parts = ''
+  for (HUMP_MARK.lastIndex = 0; HUMP_MARK.test(text);) {
+    let [start, end] = [HUMP_MARK.lastIndex - 1, HUMP_MARK.lastIndex]
+    while (isInName(text.charCodeAt(start - 1))) start--
+    while (isInName(text.charCodeAt(end))) end++
+    HUMP_MARK.lastIndex = end
+    if (end - start > LONGEST_NAME) continue
+    for (let at = start + 1; at < end; at++) {
+      const isHump =
+        isUpper(text.charCodeAt(at)) &&
+        (!isUpper(text.charCodeAt(at - 1)) || isLower(text.charCodeAt(at + 1)))
+      if (!isHump) continue
+      parts += ` ${text.slice(start, at)}`
+      start = at
+    }
+    parts += ` ${text.slice(start, end)}`
+  }
+  return spaced(text) + parts
 }
 
 /** The query's words, and its phrases in double quotes. Those with nothing to search for are left out. */
@@ -28,13 +49,13 @@ export function termsOf(query: string): string[] {
     .slice(0, MOST_TERMS)
 }
 
-/** Every term must be in the message, its parts in order. The last part may be the start of a word. */
-export function matchExpression(terms: string[]): string {
+/** Every term must be in the message, its parts in order. With `isPrefix`, the last part may be the start of a word. */
+export function matchExpression(terms: string[], isPrefix = true): string {
   function phrase(term: string): string {
     const words = spaced(term)
       .replace(/[^\p{L}\p{N}\p{M}]+/gu, ' ')
       .trim()
-    return `"${words}"${words.length - words.lastIndexOf(' ') > SHORTEST_PREFIX ? '*' : ''}`
+    return `"${words}"${isPrefix && words.length - words.lastIndexOf(' ') > SHORTEST_PREFIX ? '*' : ''}`
   }
   return terms
     .map((term) => `(${[...new Set([term, term.replace(HUMP, ' ')])].map(phrase).join(' OR ')})`)
