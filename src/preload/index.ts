@@ -32,6 +32,7 @@ contextBridge.exposeInMainWorld('desktop', {
   onWarning: (listener) => void ipcRenderer.on(WARNING_CHANNEL, (_, text: string) => listener(text)),
   pathOfFile: (file) => webUtils.getPathForFile(file as File),
   chooseFolder: call('chooseFolder'),
+  chooseMarkdownFile: call('chooseMarkdownFile'),
   openLink: call('openLink'),
   showInFolder: call('showInFolder'),
   readClipboard: call('readClipboard'),

@@ -29,6 +29,8 @@ export interface AppCalls {
 /** The few things that a page cannot do and that are not the engine's business. */
 export interface DesktopCalls extends AppCalls {
   chooseFolder(): Promise<string | undefined>
+  /** Asks where to save a Markdown file, and offers this name. */
+  chooseMarkdownFile(name: string): Promise<string | undefined>
   openLink(url: string): Promise<void>
   showInFolder(path: string): Promise<void>
   readClipboard(): Promise<string>

@@ -1,10 +1,12 @@
-import { BrowserWindow, MessageChannelMain, clipboard, dialog, ipcMain, shell } from 'electron'
+import { join } from 'node:path'
+import { BrowserWindow, MessageChannelMain, app, clipboard, dialog, ipcMain, shell } from 'electron'
 import type { WebContents } from 'electron'
 import { CALL_CHANNEL, PORT_CHANNEL, isOpenableLink } from '@shared/desktop'
 import type { AppCalls, DesktopCalls } from '@shared/desktop'
 import type { Connection } from '../api/connection'
 import type { Engine } from '../api/engine'
 import { servePort } from '../api/port-transport'
+import { fileNameFor } from './file-name'
 
 function desktopCalls(page: WebContents, appCalls: AppCalls): DesktopCalls {
   return {
@@ -14,6 +16,16 @@ function desktopCalls(page: WebContents, appCalls: AppCalls): DesktopCalls {
       if (!window) return undefined
       return (await dialog.showOpenDialog(window, { properties: ['openDirectory', 'createDirectory'] }))
         .filePaths[0]
+    },
+    async chooseMarkdownFile(name) {
+      const window = BrowserWindow.fromWebContents(page)
+      if (!window) return undefined
+      const { canceled, filePath } = await dialog.showSaveDialog(window, {
+        defaultPath: join(app.getPath('downloads'), `${fileNameFor(name)}.md`),
+        filters: [{ name: 'Markdown', extensions: ['md'] }],
+        properties: ['createDirectory', 'showOverwriteConfirmation'],
+      })
+      return canceled ? undefined : filePath
     },
     async openLink(url) {
       if (isOpenableLink(url)) await shell.openExternal(url)

@@ -5,6 +5,7 @@ import { Grid } from '../board/Grid'
 import { CleanUp } from '../clean-up/CleanUp'
 import { runCommand } from '../commands/run'
 import { useEngine } from '../engine/store'
+import { History } from '../history/History'
 import { Inbox } from '../inbox/Inbox'
 import { Sidebar } from '../sidebar/Sidebar'
 import { useIsSidebarShown } from '../sidebar/visibility'
@@ -13,6 +14,7 @@ import { Empty } from '../ui/Empty'
 import { shortcutOf } from '../ui/Shortcut'
 import { Toasts } from '../ui/Toasts'
 import { useOverlays } from '../ui/overlays'
+import { Usage } from '../usage/Usage'
 import { Welcome } from '../welcome/Welcome'
 import { Workspace } from '../workspace/Workspace'
 import { useWorkspace } from '../workspace/store'
@@ -42,6 +44,8 @@ function CurrentView(): ReactElement {
   if (view === 'board') return <Board />
   if (view === 'grid') return <Grid />
   if (view === 'inbox') return <Inbox />
+  if (view === 'history') return <History />
+  if (view === 'usage') return <Usage />
   if (view === 'clean-up') return <CleanUp />
   return current ? <Workspace key={current} id={current} /> : <NoTask />
 }
@@ -64,10 +68,11 @@ function Window(): ReactElement {
   const isFirstRun = useEngine(
     ({ projects, sessions }) => Object.keys(projects).length + Object.keys(sessions).length === 0,
   )
+  const needsNoProject = useWorkspace(({ view }) => view === 'history' || view === 'usage')
   const dialog = useOverlays((state) => state.dialog)
   return (
     <div className="flex h-full flex-col">
-      {isFirstRun ? <Welcome /> : <Main />}
+      {isFirstRun && !needsNoProject ? <Welcome /> : <Main />}
       {dialog}
       <Toasts />
     </div>

@@ -1,5 +1,6 @@
 import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react'
 import type { KeyboardEvent, ReactElement } from 'react'
+import { useShallow } from 'zustand/react/shallow'
 import type { Session } from '@shared/model'
 import { desktop } from '../desktop'
 import { useRequests } from '../engine/requests'
@@ -11,6 +12,7 @@ import { panes } from '../terminal/panes'
 import { Empty } from '../ui/Empty'
 import { attempt, useOverlays } from '../ui/overlays'
 import { copySelection } from '../ui/selection'
+import { LimitBar } from '../usage/LimitBar'
 import { EndedBar } from '../workspace/EndedBar'
 import { Conversation } from './Conversation'
 import { StatusLine } from './StatusLine'
@@ -41,6 +43,11 @@ export function ChatPane({
   const { page, options, error, loadEarlier } = useConversation(id, host)
   const request = useRequests(({ requests }) =>
     requests.find(({ sessionId, kind }) => sessionId === id && kind !== 'attention'),
+  )
+  const waitingIds = useRequests(
+    useShallow(({ requests }) =>
+      requests.flatMap(({ sessionId, itemId }) => (sessionId === id && itemId) || []),
+    ),
   )
   const hasDialog = useOverlays((state) => state.dialog !== undefined)
   const fontSize = useSetting('fontSize') + 1
@@ -109,6 +116,7 @@ export function ChatPane({
             loadEarlier={loadEarlier}
             parts={parts}
             endRequest={endRequest}
+            waitingIds={waitingIds}
             findRequest={findRequest}
             onFindClosed={() => {
               setFindRequest(0)
@@ -133,6 +141,7 @@ export function ChatPane({
           <StatusLine session={session} />
           <div className="shrink-0 rounded-lg border border-line-strong bg-raised *:not-last:border-t-0 *:not-last:border-b *:first:rounded-t-[7px] has-[textarea:focus]:border-accent/60">
             {session.state === 'exited' && <EndedBar session={session} />}
+            <LimitBar session={session} />
             <PromptQueue session={session} />
             <Composer session={session} options={options} field={field} onSend={goToEnd} />
           </div>

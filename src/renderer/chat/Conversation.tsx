@@ -11,6 +11,7 @@ interface Props {
   loadEarlier?: () => void
   parts?: UserParts
   endRequest?: number
+  waitingIds?: readonly string[]
   /** Zero while the find bar is closed, and then changes each time that the user asks to find. */
   findRequest: number
   onFindClosed: () => void

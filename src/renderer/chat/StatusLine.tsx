@@ -4,6 +4,7 @@ import type { Session } from '@shared/model'
 import { Elapsed } from '../state/Elapsed'
 import { StateIcon, TONES } from '../state/StateIcon'
 import { WORDS, lookOf } from '../state/describe'
+import { formatCost, formatTokens } from '../usage/format'
 
 const LOCK_WORDS: Record<Lock, string | undefined> = {
   preparing: 'Preparing',
@@ -11,18 +12,17 @@ const LOCK_WORDS: Record<Lock, string | undefined> = {
   compacting: 'Compacting',
   changing: 'Applying a change',
 }
-const compact = new Intl.NumberFormat('en', { notation: 'compact' })
 
 function describeUsage({ inputTokens, outputTokens, costUsd, contextTokens, contextWindow }: Usage): string {
   const context =
     contextTokens &&
     (contextWindow
       ? `${Math.ceil((contextTokens / contextWindow) * 100)}% of context`
-      : `${compact.format(contextTokens)} in context`)
+      : `${formatTokens(contextTokens)} in context`)
   return [
-    inputTokens && `${compact.format(inputTokens)} in`,
-    outputTokens && `${compact.format(outputTokens)} out`,
-    costUsd && (costUsd < 0.01 ? '<$0.01' : `$${costUsd.toFixed(2)}`),
+    inputTokens && `${formatTokens(inputTokens)} in`,
+    outputTokens && `${formatTokens(outputTokens)} out`,
+    costUsd && formatCost(costUsd),
     context,
   ]
     .filter(Boolean)

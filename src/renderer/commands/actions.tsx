@@ -1,11 +1,18 @@
 import type { Capability } from '@shared/chat'
 import type { CommandId } from '@shared/commands'
-import { sessionLink, taskLink } from '@shared/links'
+import { sessionLink, taskLink, transcriptLink } from '@shared/links'
 import type { Project, Session, Task } from '@shared/model'
 import { can, clearConversation, compactConversation, interrupt, switchMode } from '../chat/controls'
 import { desktop } from '../desktop'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
+import * as history from '../history/actions'
+import {
+  focusedConversation,
+  openedConversation,
+  sessionConversation,
+  showConversation,
+} from '../history/store'
 import { showInbox } from '../inbox/store'
 import { copyLink } from '../links/copy'
 import { NewTaskDialog } from '../new-task/NewTaskDialog'
@@ -102,7 +109,10 @@ export const ACTIONS: Record<CommandId, Resolver> = {
 
   'terminal.copy': () => given(focusedPane, (pane) => pane.copy())() ?? given(selectedText, copySelection)(),
   'terminal.paste': given(focusedPane, (pane) => pane.paste()),
-  'terminal.find': given(focusedPane, (pane) => pane.find()),
+  'terminal.find': () =>
+    useWorkspace.getState().view === 'history'
+      ? history.focusSearch
+      : given(focusedPane, (pane) => pane.find())(),
 
   'view.sidebar': always(toggleSidebar),
   'view.processes': given(
@@ -121,6 +131,8 @@ export const ACTIONS: Record<CommandId, Resolver> = {
   'go.inbox': always(() => showInbox()),
   'go.board': always(() => workspace.showView('board')),
   'go.grid': always(() => workspace.showView('grid')),
+  'go.history': always(() => workspace.showView('history')),
+  'go.usage': always(() => workspace.showView('usage')),
   'go.cleanUp': always(() => workspace.showView('clean-up')),
   'go.nextTask': always(() => goToTask(1)),
   'go.previousTask': always(() => goToTask(-1)),
@@ -149,6 +161,13 @@ export const ACTIONS: Record<CommandId, Resolver> = {
   'session.splitDown': newShell('bottom'),
   'session.beside': given(focusedSession, () => openDialog(<Palette key="beside" isChoosingNeighbour />)),
   'session.copyLink': given(focusedSession, ({ id }) => copyLink(sessionLink(id))),
+  'session.history': given(sessionConversation, showConversation),
+  'session.fork': given(focusedConversation, history.fork),
+  'session.handOff': given(focusedConversation, history.handOff),
+  'session.export': given(focusedConversation, history.exportMarkdown),
+  'session.copyConversationLink': given(focusedConversation, ({ locator }) =>
+    copyLink(transcriptLink(locator)),
+  ),
   'session.queue': given(sessionThat(isTerminalAgent), queuePrompt),
   'session.mode': given(sessionWith('switchMode'), switchMode),
   'session.compact': given(sessionWith('compact'), compactConversation),
@@ -161,9 +180,11 @@ export const ACTIONS: Record<CommandId, Resolver> = {
     sessionThat(({ state }) => state !== 'exited'),
     workspace.stopSession,
   ),
-  'session.resume': given(
-    sessionThat(({ state, guest, role }) => !role && (state === 'exited' || guest?.exited)),
-    workspace.resumeSession,
-  ),
+  'session.resume': () =>
+    given(openedConversation, history.resume)() ??
+    given(
+      sessionThat(({ state, guest, role }) => !role && (state === 'exited' || guest?.exited)),
+      workspace.resumeSession,
+    )(),
   'session.close': given(focusedSession, workspace.closeTab),
 }

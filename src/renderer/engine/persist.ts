@@ -3,7 +3,8 @@ import { shallow } from 'zustand/shallow'
 import { engineOf } from './connection'
 
 const SAVE_GAP_MS = 200
-const SHORT_LENGTH = 16_000
+/** Up to here each change is saved at once, since a quit leaves no time for a last save. */
+const SHORT_LENGTH = 200_000
 
 /**
  * Keeps a store, or the `part` of it, in the engine's database, where it survives a crash of the page.
@@ -13,8 +14,6 @@ export async function persist<State extends object>(
   key: string,
   store: StoreApi<State>,
   part: (state: State) => Partial<State> = (state) => state,
-  /** Saves each change at once while the value is short, since a quit leaves no time for a last save. */
-  { isEager = false } = {},
 ): Promise<void> {
   let saved: Partial<State> | undefined
   function take(value: string): void {
@@ -33,8 +32,9 @@ export async function persist<State extends object>(
     const value = JSON.stringify(saved)
     engineOf().notify('client.save', { key, value })
     otherWindows.postMessage(value)
-    if (!isEager || value.length > SHORT_LENGTH) gap = window.setTimeout(save, SAVE_GAP_MS)
+    if (value.length > SHORT_LENGTH) gap = window.setTimeout(save, SAVE_GAP_MS)
   }
-  store.subscribe(() => (gap ??= window.setTimeout(save)))
+  // Changes that are made together are saved together.
+  store.subscribe(() => queueMicrotask(() => gap ?? save()))
   for (const leaving of ['blur', 'pagehide']) window.addEventListener(leaving, save)
 }

@@ -38,3 +38,7 @@ export function shortPath(path: string): string {
     ? `~${path.slice(userHome.length)}`
     : path
 }
+
+export function useProviderName(host: string, id: string): string {
+  return useProviders(host).find((provider) => provider.id === id)?.name ?? id
+}

@@ -10,7 +10,17 @@ import { useAsker } from './use-asker'
 const TONES = { allow: 'text-good', deny: 'text-bad', answer: 'text-ink' }
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
 
-function Row({ sessionId, title, command, answer, effect, client, at }: LoggedAnswer): ReactElement {
+function Row({
+  sessionId,
+  sessionName,
+  taskTitle,
+  title,
+  command,
+  answer,
+  effect,
+  client,
+  at,
+}: LoggedAnswer): ReactElement {
   const { place, agent } = useAsker(sessionId)
   return (
     <li className="grid grid-cols-[1fr_fit-content(40%)] gap-x-6 gap-y-0.5 border-b px-4 py-2.5 wrap-anywhere select-text">
@@ -18,7 +28,9 @@ function Row({ sessionId, title, command, answer, effect, client, at }: LoggedAn
         <Revealed text={command ?? title} />
       </span>
       <span className={`text-right font-medium ${TONES[effect]}`}>{answer}</span>
-      <span className="text-xs text-faint">{[place, agent].filter(Boolean).join(' · ')}</span>
+      <span className="text-xs text-faint">
+        {[taskTitle ?? place, sessionName ?? agent].filter(Boolean).join(' · ')}
+      </span>
       <span className="text-right text-xs text-faint">
         {[client, dates.format(at)].filter(Boolean).join(' · ')}
       </span>

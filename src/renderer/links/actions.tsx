@@ -1,9 +1,12 @@
+import { MusterError } from '@shared/errors'
 import { parseLink } from '@shared/links'
 import type { Link } from '@shared/links'
 import type { Project } from '@shared/model'
 import { oneLine } from '@shared/text'
+import { engineOf } from '../engine/connection'
 import { localHost } from '../engine/selectors'
 import { LOCAL, useEngine } from '../engine/store'
+import { showConversation } from '../history/store'
 import { closeDialog, openDialog } from '../ui/overlays'
 import { showSession, showWorkspace } from '../workspace/actions'
 import { LinkedTaskDialog } from './LinkedTaskDialog'
@@ -34,8 +37,19 @@ function fillInTask({ project: folder, provider, prompt = '' }: Extract<Link, { 
   )
 }
 
+async function showTranscript({ provider, id }: Extract<Link, { kind: 'transcript' }>): Promise<void> {
+  const { transcript } = await engineOf()
+    .call('transcripts.get', { locator: { provider, id } })
+    .catch((error: unknown) => {
+      const isMissing = error instanceof MusterError && error.kind === 'not_found'
+      throw isMissing ? new Error('The transcript in that link was not found.') : error
+    })
+  closeDialog()
+  showConversation({ host: LOCAL, locator: transcript.locator })
+}
+
 /** Shows what a link points to, or throws a sentence that says why not. It never starts anything. */
-export function openLink(text: string): void {
+export async function openLink(text: string): Promise<void> {
   const link = parseLink(text)
   const { sessions, tasks } = useEngine.getState()
   if (link.host !== undefined && link.host !== LOCAL)
@@ -43,7 +57,7 @@ export function openLink(text: string): void {
       `That link is for the host "${oneLine(link.host, 60)}", which Muster is not connected to.`,
     )
   if (link.kind === 'new') return fillInTask(link)
-  if (link.kind === 'transcript') throw new Error('The transcript in that link was not found.')
+  if (link.kind === 'transcript') return showTranscript(link)
 
   // Not by key, which would find "constructor".
   const isLinked = ({ id }: { id: string }): boolean => id === link.id

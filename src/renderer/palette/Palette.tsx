@@ -1,12 +1,17 @@
 import { Command } from 'cmdk'
-import { Search } from 'lucide-react'
+import { MessageSquareText, Search } from 'lucide-react'
 import { useState } from 'react'
 import type { ReactElement, ReactNode } from 'react'
 import { COMMANDS, COMMAND_IDS } from '@shared/commands'
 import { canRun, runCommand } from '../commands/run'
 import { asChats, useReadyLaunchers } from '../engine/launchers'
-import { sessionsIn } from '../engine/selectors'
-import { useEngine } from '../engine/store'
+import { sessionsIn, useSetting } from '../engine/selectors'
+import { LOCAL, useEngine } from '../engine/store'
+import { IndexProgress } from '../history/IndexProgress'
+import { Snippet } from '../history/Snippet'
+import { hitKey } from '../history/rows'
+import { showHit } from '../history/store'
+import { useSearch } from '../history/use-search'
 import { StateIcon } from '../state/StateIcon'
 import { standingOf } from '../tasks/standing'
 import { Dialog } from '../ui/Dialog'
@@ -17,6 +22,8 @@ import { focusedWorkspace, showBeside, showWorkspace, startSession } from '../wo
 import { useWorkspace } from '../workspace/store'
 
 const TASKS_SHOWN = { atFirst: 6, whenSearching: 30 }
+const HITS_SHOWN = 8
+const SHORTEST_SEARCH = 2
 
 interface Entry {
   id: string
@@ -25,6 +32,8 @@ interface Entry {
   keywords?: string
   icon?: ReactNode
   aside?: ReactNode
+  /** A second line. */
+  detail?: ReactNode
   run: () => unknown
 }
 
@@ -77,6 +86,9 @@ export function Palette({ isChoosingNeighbour = false }: { isChoosingNeighbour?:
     ({ id }) => !isChoosingNeighbour || id !== current,
   )
   const commands = useCommandEntries()
+  const searchesHistory =
+    useSetting('indexing') && !isChoosingNeighbour && query.trim().length >= SHORTEST_SEARCH
+  const found = useSearch(LOCAL, searchesHistory ? query : '', HITS_SHOWN)
   const matching = (entries: Entry[]): Entry[] =>
     search(entries, query, ({ label, keywords = '' }) => `${label} ${keywords}`)
   const groups = {
@@ -85,6 +97,13 @@ export function Palette({ isChoosingNeighbour = false }: { isChoosingNeighbour?:
       query || isChoosingNeighbour ? TASKS_SHOWN.whenSearching : TASKS_SHOWN.atFirst,
     ),
     Commands: isChoosingNeighbour ? [] : matching(commands),
+    Conversations: (found.value?.hits ?? []).map((hit): Entry => ({
+      id: hitKey(hit),
+      label: hit.title,
+      icon: <MessageSquareText className="text-faint" />,
+      detail: <Snippet {...hit} className="truncate" />,
+      run: () => showHit(LOCAL, hit, query),
+    })),
   }
 
   return (
@@ -96,22 +115,26 @@ export function Palette({ isChoosingNeighbour = false }: { isChoosingNeighbour?:
             value={query}
             onValueChange={setQuery}
             placeholder={
-              isChoosingNeighbour ? 'Show which task beside this one?' : 'Search tasks and commands'
+              isChoosingNeighbour
+                ? 'Show which task beside this one?'
+                : 'Search tasks, commands and conversations'
             }
             className="h-12 flex-1 text-base text-ink outline-none"
           />
         </div>
         <Command.List className="max-h-100 scroll-py-2 overflow-y-auto p-2 **:[[cmdk-group-heading]]:px-2 **:[[cmdk-group-heading]]:py-1.5 **:[[cmdk-group-heading]]:text-xs **:[[cmdk-group-heading]]:text-faint">
-          <Command.Empty className="p-6 text-center text-faint">Nothing matches.</Command.Empty>
+          <Command.Empty className="p-6 text-center text-faint">
+            {searchesHistory && !found.value ? (found.error ?? 'Searching…') : 'Nothing matches.'}
+          </Command.Empty>
           {Object.entries(groups)
             .filter(([, entries]) => entries.length > 0)
             .map(([heading, entries]) => (
               <Command.Group key={heading} heading={heading}>
-                {entries.map(({ id, label, icon, aside, run }) => (
+                {entries.map(({ id, label, icon, aside, detail, run }) => (
                   <Command.Item
                     key={id}
                     value={id}
-                    className="menu-item"
+                    className={detail ? 'menu-item h-12' : 'menu-item'}
                     onSelect={() => {
                       closeDialog()
                       // Once the dialog has let go of the keyboard.
@@ -119,13 +142,17 @@ export function Palette({ isChoosingNeighbour = false }: { isChoosingNeighbour?:
                     }}
                   >
                     {icon}
-                    <span className="truncate">{label}</span>
+                    <span className="flex min-w-0 flex-col">
+                      <span className="truncate">{label}</span>
+                      {detail}
+                    </span>
                     {aside}
                   </Command.Item>
                 ))}
               </Command.Group>
             ))}
         </Command.List>
+        {searchesHistory && <IndexProgress host={LOCAL} />}
       </Command>
     </Dialog>
   )

@@ -5,6 +5,7 @@ import { PagedDialog } from '../ui/PagedDialog'
 import { DelegationPage } from './DelegationPage'
 import { DesktopPage } from './DesktopPage'
 import { GeneralPage } from './GeneralPage'
+import { HistoryPage } from './HistoryPage'
 import { ProcessesPage } from './ProcessesPage'
 import { ProfilesPage } from './ProfilesPage'
 import { ProvidersPage } from './ProvidersPage'
@@ -20,6 +21,7 @@ export function SettingsDialog({ page }: { page?: string }): ReactElement {
         Providers: <ProvidersPage />,
         Profiles: <ProfilesPage />,
         Delegation: <DelegationPage />,
+        History: <HistoryPage />,
         Processes: <ProcessesPage />,
       }}
       firstPage={page}

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx'
-import { Archive, Bell, FolderPlus, Inbox, Kanban, Search, Settings, SquarePen } from 'lucide-react'
+import { Archive, Bell, FolderPlus, History, Inbox, Kanban, Search, Settings, SquarePen } from 'lucide-react'
 import { useMemo } from 'react'
 import type { ReactElement, ReactNode } from 'react'
 import { useShallow } from 'zustand/react/shallow'
@@ -120,6 +120,10 @@ export function Sidebar(): ReactElement {
         <CommandRow command="go.board" isCurrent={view === 'board' || view === 'grid'}>
           <Kanban />
           Board
+        </CommandRow>
+        <CommandRow command="go.history" isCurrent={view === 'history' || view === 'usage'}>
+          <History />
+          History
         </CommandRow>
       </div>
       <Rows />

@@ -1,7 +1,9 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { clsx } from 'clsx'
-import { useCallback, useEffect, useEffectEvent, useRef } from 'react'
-import type { ReactElement, ReactNode } from 'react'
+import { useCallback, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react'
+import type { HTMLAttributes, ReactElement, ReactNode, RefObject } from 'react'
+import { shiftAt } from './keep-place'
+import type { Placed } from './keep-place'
 
 interface Props<Item> {
   items: readonly Item[]
@@ -9,7 +11,12 @@ interface Props<Item> {
   heightOf: (item: Item) => number
   /** The key of an item to scroll into view. */
   reveal?: string
+  /** Keeps the rows in view where they are when others come or go above them. */
+  keepsPlace?: boolean
   className?: string
+  /** These two are for the element that scrolls. */
+  attributes?: HTMLAttributes<HTMLDivElement>
+  scrollerRef?: RefObject<HTMLDivElement | null>
   children: (item: Item) => ReactNode
 }
 
@@ -19,10 +26,14 @@ export function VirtualList<Item>({
   keyOf,
   heightOf,
   reveal,
+  keepsPlace,
   className,
+  attributes,
+  scrollerRef,
   children,
 }: Props<Item>): ReactElement {
-  const scroller = useRef<HTMLDivElement>(null)
+  const own = useRef<HTMLDivElement>(null)
+  const scroller = scrollerRef ?? own
   const list = useVirtualizer({
     count: items.length,
     getScrollElement: () => scroller.current,
@@ -36,8 +47,27 @@ export function VirtualList<Item>({
   })
   useEffect(() => scrollTo(reveal), [reveal])
 
+  const drawn = useRef(items)
+  const keepPlace = useEffectEvent(() => {
+    const before = drawn.current
+    drawn.current = items
+    const element = scroller.current
+    if (!keepsPlace || !element?.scrollTop) return
+    const place = (item: Item): Placed => ({ key: keyOf(item), height: heightOf(item) })
+    element.scrollTop += shiftAt(element.scrollTop, before.map(place), items.map(place))
+  })
+  useLayoutEffect(() => keepPlace(), [items])
+
   return (
-    <div ref={scroller} className={clsx('min-h-0 flex-1 overflow-y-auto outline-none', className)}>
+    <div
+      {...attributes}
+      ref={scroller}
+      className={clsx(
+        'min-h-0 flex-1 overflow-y-auto outline-none',
+        keepsPlace && '[overflow-anchor:none]',
+        className,
+      )}
+    >
       <div className="relative" style={{ height: list.getTotalSize() }}>
         {list.getVirtualItems().map(({ index, key, start, size }) => (
           <div

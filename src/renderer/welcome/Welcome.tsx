@@ -1,4 +1,4 @@
-import { FolderPlus, Play } from 'lucide-react'
+import { FolderPlus, History, Play } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { runCommand } from '../commands/run'
 import { Button } from '../ui/Button'
@@ -27,6 +27,10 @@ export function Welcome(): ReactElement {
               Try a demo
             </Button>
             <span className="self-center text-xs text-faint">The demo needs no agent and no account.</span>
+            <Button look="quiet" className="ml-auto h-8" onClick={() => runCommand('go.history')}>
+              <History />
+              History
+            </Button>
           </div>
         </div>
         <AgentList />

@@ -7,6 +7,7 @@ import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
 import { PromptQueue } from '../queue/PromptQueue'
 import { TerminalView } from '../terminal/TerminalView'
+import { LimitBar } from '../usage/LimitBar'
 import { EndedBar } from './EndedBar'
 
 /** What is in view in a focused window has been seen. */
@@ -34,6 +35,7 @@ export function SessionPane({ id, isFocused }: { id: string; isFocused: boolean 
           {session.detail}
         </p>
       )}
+      <LimitBar session={session} />
       <PromptQueue session={session} />
       {(session.state === 'exited' || session.guest?.exited) && <EndedBar session={session} />}
     </div>

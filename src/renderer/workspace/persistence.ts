@@ -2,13 +2,19 @@ import { restoreChatDrafts } from '../chat/composer/drafts'
 import { engineOf } from '../engine/connection'
 import { persist } from '../engine/persist'
 import { useEngine } from '../engine/store'
+import { restoreBriefs } from '../history/briefs'
 import { restoreDraft } from '../new-task/draft'
 import { warnOfMemory } from '../processes/actions'
 import { followSetup } from './actions'
 import { reconcileWorkspace, useWorkspace } from './store'
 
 export async function restoreWorkspace(): Promise<void> {
-  await Promise.all([persist('window.workspace', useWorkspace), restoreDraft('window'), restoreChatDrafts()])
+  await Promise.all([
+    persist('window.workspace', useWorkspace),
+    restoreDraft('window'),
+    restoreChatDrafts(),
+    restoreBriefs(),
+  ])
   reconcileWorkspace()
   useEngine.subscribe(reconcileWorkspace)
   useEngine.subscribe(followSetup)

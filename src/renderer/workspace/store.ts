@@ -6,7 +6,7 @@ import type { EngineState, Held } from '../engine/store'
 import { reconcile } from './layout'
 import type { Layout } from './layout'
 
-export type View = 'task' | 'board' | 'grid' | 'inbox' | 'clean-up'
+export type View = 'task' | 'board' | 'grid' | 'inbox' | 'history' | 'usage' | 'clean-up'
 
 export interface WorkspaceState {
   view: View
@@ -54,10 +54,8 @@ export function focusedSession(): Held<Session> | undefined {
 /** The task that a command applies to: the one shown, the selected card, or the focused cell. */
 export function focusedTask(): Held<Task> | undefined {
   const { view, current, selectedCard, gridFocus } = useWorkspace.getState()
-  return useEngine.getState().tasks[
-    { task: current, board: selectedCard, grid: gridFocus, inbox: undefined, 'clean-up': undefined }[view] ??
-      ''
-  ]
+  const ids: Partial<Record<View, string>> = { task: current, board: selectedCard, grid: gridFocus }
+  return useEngine.getState().tasks[ids[view] ?? '']
 }
 
 export function changeLayout(change: (layout: Layout) => Layout): void {

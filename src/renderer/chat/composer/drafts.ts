@@ -23,5 +23,4 @@ function worthSaving(drafts: Drafts): Drafts {
   )
 }
 
-export const restoreChatDrafts = (): Promise<void> =>
-  persist('chat.drafts', useDrafts, worthSaving, { isEager: true })
+export const restoreChatDrafts = (): Promise<void> => persist('chat.drafts', useDrafts, worthSaving)

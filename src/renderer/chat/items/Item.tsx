@@ -91,8 +91,9 @@ function Plan({ steps }: { steps: PlanStep[] }): ReactElement {
 export function Item({
   item,
   parts,
+  isWaiting,
   ...folding
-}: Folding & { item: ChatItem; parts?: UserParts }): ReactElement {
+}: Folding & { item: ChatItem; parts?: UserParts; isWaiting?: boolean }): ReactElement {
   switch (item.kind) {
     case 'user':
       return <UserMessage item={item} parts={parts} {...folding} />
@@ -124,7 +125,7 @@ export function Item({
         </Fold>
       )
     case 'tool':
-      return <ToolCall item={item} {...folding} />
+      return <ToolCall item={item} isWaiting={isWaiting} {...folding} />
     case 'plan':
       return <Plan steps={item.steps} />
     case 'notice':

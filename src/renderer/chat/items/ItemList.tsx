@@ -9,18 +9,19 @@ import type { UserParts } from './Item'
 import { highlightIn } from './find'
 import { useFollowing } from './use-following'
 
-const NEAR_START_ROWS = 15
+const NEAR_EDGE_ROWS = 15
 const USUAL_HEIGHTS = { user: 62, assistant: 80, reasoning: 30, tool: 30, plan: 120, notice: 32 }
 
 interface RowProps {
   item: ChatItem
   parts?: UserParts
   isOpen: boolean | undefined
+  isWaiting?: boolean
   query?: string
   onToggle: (id: string, isOpen: boolean) => void
 }
 
-const Row = memo(function Row({ item, parts, isOpen, query, onToggle }: RowProps): ReactElement {
+const Row = memo(function Row({ item, parts, isOpen, isWaiting, query, onToggle }: RowProps): ReactElement {
   const element = useRef<HTMLDivElement>(null)
   useEffect(() => (query && element.current ? highlightIn(element.current, query) : undefined), [query])
   return (
@@ -33,6 +34,7 @@ const Row = memo(function Row({ item, parts, isOpen, query, onToggle }: RowProps
       <Item
         item={item}
         parts={parts}
+        isWaiting={isWaiting}
         isOpen={query ? true : isOpen}
         onToggle={(next) => onToggle(item.id, next)}
       />
@@ -44,10 +46,14 @@ interface Props {
   items: readonly ChatItem[]
   /** Called when the reader nears the first item. Give it only while there are earlier ones. */
   onNearStart?: () => void
+  /** Give it only while there are later items: how to read on, and how to skip to the latest. */
+  later?: { load: () => void; skip: () => void }
   /** An item to show, unfolded and with these words marked. */
   found?: { id: string; query: string }
   /** Goes to the end each time that this changes. */
   endRequest?: number
+  /** The tools that wait for an answer. */
+  waitingIds?: readonly string[]
   parts?: UserParts
 }
 
@@ -55,8 +61,10 @@ interface Props {
 export const ItemList = memo(function ItemList({
   items,
   onNearStart,
+  later,
   found,
   endRequest,
+  waitingIds,
   parts,
 }: Props): ReactElement {
   const scroller = useRef<HTMLDivElement>(null)
@@ -81,8 +89,9 @@ export const ItemList = memo(function ItemList({
   const rows = list.getVirtualItems()
 
   const height = list.getTotalSize()
-  const { isAway, follow, leave, handlers } = useFollowing(scroller, height)
-  useLayoutEffect(follow, [follow, endRequest])
+  const { isAway, follow, leave, handlers } = useFollowing(scroller, height, !later)
+  const goToEnd = useEffectEvent(follow)
+  useLayoutEffect(() => goToEnd(), [endRequest])
 
   const reveal = useEffectEvent((id: string | undefined) => {
     const index = items.findIndex((item) => item.id === id)
@@ -92,9 +101,22 @@ export const ItemList = memo(function ItemList({
   })
   useEffect(() => reveal(found?.id), [found?.id])
 
+  // Items that arrived on the way to a found one would move it.
+  const [reachedId, setReachedId] = useState<string>()
+  if (found && found.id !== reachedId && rows.some(({ key }) => key === found.id)) setReachedId(found.id)
+  const hasArrived = !found || found.id === reachedId
+
+  const isNearEnd = hasArrived && (rows.at(-1)?.index ?? -Infinity) >= items.length - NEAR_EDGE_ROWS
+  const loadLater = later?.load
+  useEffect(() => {
+    if (isNearEnd) loadLater?.()
+  }, [isNearEnd, loadLater])
+
   // The first rows are also drawn for a moment on the way to the end.
   const isNearStart =
-    (rows[0]?.index ?? Infinity) < NEAR_START_ROWS && (isAway || items.length < NEAR_START_ROWS * 4)
+    hasArrived &&
+    (rows[0]?.index ?? Infinity) < NEAR_EDGE_ROWS &&
+    (isAway || items.length < NEAR_EDGE_ROWS * 4)
   useEffect(() => {
     if (isNearStart) onNearStart?.()
   }, [isNearStart, onNearStart])
@@ -124,6 +146,7 @@ export const ItemList = memo(function ItemList({
                   item={item}
                   parts={parts}
                   isOpen={folds[item.id]}
+                  isWaiting={waitingIds?.includes(item.id)}
                   query={found?.id === item.id ? found.query : undefined}
                   onToggle={toggle}
                 />
@@ -132,10 +155,10 @@ export const ItemList = memo(function ItemList({
           })}
         </div>
       </div>
-      {isAway && (
+      {(isAway || later) && (
         <Button
           className="absolute bottom-2 left-1/2 -translate-x-1/2 text-xs shadow-float enabled:hover:bg-panel!"
-          onClick={follow}
+          onClick={later?.skip ?? follow}
         >
           <ArrowDown />
           Latest

@@ -18,15 +18,17 @@ const STATUSES: Record<ToolStatus, { look: Look; word: string }> = {
   denied: { look: 'unknown', word: 'Denied' },
   stopped: { look: 'interrupted', word: 'No result reported' },
 }
+const WAITING = { look: 'waiting', word: 'Waiting for you' } as const
 
 const withoutColours = (output: string): string => output.replace(/\x1b\[[\d;?]*[A-Za-z]/g, '').trimEnd()
 
 export function ToolCall({
   item: { title, command, input, diffs = [], output, status },
   isOpen = diffs.length > 0 && diffs.length <= OPEN_WITH_FILES,
+  isWaiting,
   onToggle,
-}: Folding & { item: Extract<ChatItem, { kind: 'tool' }> }): ReactElement {
-  const { look, word } = STATUSES[status]
+}: Folding & { item: Extract<ChatItem, { kind: 'tool' }>; isWaiting?: boolean }): ReactElement {
+  const { look, word } = isWaiting && status === 'running' ? WAITING : STATUSES[status]
   const asked = command ?? input
   const summary = (
     <>

@@ -2,8 +2,9 @@ import type { ChatItem } from '@shared/chat'
 
 const HIGHLIGHT = 'found'
 
+/** Each line of a query is looked for by itself. */
 const patternOf = (query: string, flags: string): RegExp =>
-  new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), flags)
+  new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('\n', '|'), flags)
 
 function textsOf(item: ChatItem): (string | undefined)[] {
   if (item.kind === 'plan') return item.steps.map(({ text }) => text)

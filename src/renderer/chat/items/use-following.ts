@@ -15,7 +15,12 @@ interface Following {
 }
 
 /** Keeps a list at its end until the reader scrolls up, however little, and again once they come back down. */
-export function useFollowing(scroller: RefObject<HTMLElement | null>, contentHeight: number): Following {
+export function useFollowing(
+  scroller: RefObject<HTMLElement | null>,
+  contentHeight: number,
+  /** False while the last row is not the last of the conversation. */
+  hasEnd: boolean,
+): Following {
   const isFollowing = useRef(true)
   const lastTop = useRef(0)
   const [isAway, setAway] = useState(false)
@@ -23,10 +28,11 @@ export function useFollowing(scroller: RefObject<HTMLElement | null>, contentHei
   const keepUp = useCallback(() => {
     const element = scroller.current
     if (!element) return
+    if (!hasEnd) isFollowing.current = false
     if (!isFollowing.current) return setAway(distanceFromEnd(element) > 1)
     element.scrollTo(0, element.scrollHeight)
     lastTop.current = element.scrollTop
-  }, [scroller])
+  }, [scroller, hasEnd])
   const follow = useCallback(() => {
     isFollowing.current = true
     setAway(false)
@@ -45,7 +51,7 @@ export function useFollowing(scroller: RefObject<HTMLElement | null>, contentHei
     const { scrollTop } = currentTarget
     const distance = distanceFromEnd(currentTarget)
     if (scrollTop < lastTop.current) isFollowing.current = distance <= 1
-    else if (scrollTop > lastTop.current && distance <= REJOIN_PX) isFollowing.current = true
+    else if (scrollTop > lastTop.current && distance <= REJOIN_PX) isFollowing.current = hasEnd
     lastTop.current = scrollTop
     setAway(!isFollowing.current && distance > 1)
   }

@@ -1,0 +1,151 @@
+import { useEffect, useMemo, useRef } from 'react'
+import type { KeyboardEvent, ReactElement } from 'react'
+import { plural } from '@shared/text'
+import type { Hit } from '@shared/transcripts'
+import { useSetting } from '../engine/selectors'
+import { LOCAL } from '../engine/store'
+import { Button } from '../ui/Button'
+import { Empty } from '../ui/Empty'
+import { useOverlays } from '../ui/overlays'
+import { Filters } from './Filters'
+import { HistoryBar } from './HistoryBar'
+import { IndexProgress } from './IndexProgress'
+import { IndexingOff } from './IndexingOff'
+import { Reader } from './Reader'
+import { RowList } from './RowList'
+import { hitRows, listingRows } from './rows'
+import { openedAt, useHistory } from './store'
+import { useListing } from './use-listing'
+import { useSearch } from './use-search'
+
+const MOST_HITS = { plain: 100, toFilter: 500 }
+
+function Problems({ problems }: { problems: string[] }): ReactElement | null {
+  if (problems.length === 0) return null
+  return (
+    <details className="shrink-0 border-t px-3 py-1.5 text-xs">
+      <summary className="text-warn">{plural(problems.length, 'problem')} while reading</summary>
+      <ul tabIndex={0} className="max-h-32 overflow-y-auto wrap-anywhere text-soft select-text">
+        {problems.map((problem) => (
+          <li key={problem} className="py-0.5">
+            {problem}
+          </li>
+        ))}
+      </ul>
+    </details>
+  )
+}
+
+export function History(): ReactElement {
+  const host = LOCAL
+  const { query, project, provider, opened } = useHistory()
+  const isSearching = query.trim() !== ''
+  const isFiltered = project !== undefined || provider !== undefined
+  const isIndexing = useSetting('indexing')
+  const listing = useListing(host, project, provider)
+  const limit = isFiltered ? MOST_HITS.toFilter : MOST_HITS.plain
+  const found = useSearch(host, query, limit)
+  const { value, error } = isSearching ? found : listing
+
+  const rows = useMemo(() => {
+    const passes = (hit: Hit): boolean =>
+      (!project || hit.project === project || hit.cwd === project) &&
+      (!provider || hit.locator.provider === provider)
+    if (isSearching) return hitRows(found.value?.hits.filter(passes) ?? [])
+    return listing.value ? listingRows(listing.value) : []
+  }, [isSearching, found.value, listing.value, project, provider])
+
+  const list = useRef<HTMLDivElement>(null)
+  const reader = useRef<HTMLElement>(null)
+  const hasDialog = useOverlays((state) => state.dialog !== undefined)
+  const hasRows = rows.length > 0
+  // The list takes the keyboard when it appears, unless the user has put it somewhere in this view.
+  useEffect(() => {
+    if (!hasDialog && hasRows && !document.activeElement?.closest('main, [role=dialog]'))
+      list.current?.focus()
+  }, [hasDialog, hasRows])
+
+  function leaveSearch(opensFirst: boolean): void {
+    if (opensFirst && rows[0]?.kind === 'hit') useHistory.setState({ opened: openedAt(host, rows[0].hit) })
+    // Clearing the search brings another list.
+    requestAnimationFrame(() => list.current?.focus())
+  }
+
+  function onReaderKey({ key }: KeyboardEvent): void {
+    if (key === 'Escape') list.current?.focus()
+  }
+
+  function withoutRows(): ReactElement {
+    if (isSearching && !isIndexing) return <IndexingOff />
+    if (error)
+      return (
+        <Empty title={isSearching ? 'The search failed' : 'History could not be read'} text={error}>
+          {!isSearching && <Button onClick={listing.retry}>Try again</Button>}
+        </Empty>
+      )
+    if (!value) return <p className="m-auto text-faint">{isSearching ? 'Searching…' : 'Reading…'}</p>
+    if (!isSearching && !isFiltered)
+      return (
+        <Empty
+          title="No conversations yet"
+          text="What your agents store on this machine appears here, whether or not Muster started them."
+        />
+      )
+    return (
+      <Empty
+        title={found.value?.indexing ? 'Nothing matches so far' : 'Nothing matches'}
+        text={isSearching ? 'A message has to hold all the words.' : 'No conversation passes these filters.'}
+      >
+        {isFiltered && (
+          <Button onClick={() => useHistory.setState({ project: undefined, provider: undefined })}>
+            Clear filters
+          </Button>
+        )}
+      </Empty>
+    )
+  }
+
+  return (
+    <>
+      <HistoryBar page="history" />
+      <div className="flex min-h-0 flex-1">
+        <div className="flex w-[clamp(15rem,38%,26rem)] shrink-0 flex-col border-r">
+          <Filters host={host} listed={listing.value?.transcripts ?? []} onLeaveSearch={leaveSearch} />
+          {hasRows ? (
+            <RowList
+              key={JSON.stringify([query.trim(), project, provider])}
+              host={host}
+              label={isSearching ? 'Search results' : 'Conversations'}
+              rows={rows}
+              list={list}
+              onOlder={listing.loadOlder}
+              onEnter={() => reader.current?.querySelector<HTMLElement>('[role=region]')?.focus()}
+            />
+          ) : (
+            withoutRows()
+          )}
+          {found.value?.hits.length === limit && (
+            <p className="shrink-0 border-t px-3 py-1.5 text-xs text-faint">
+              The search stopped at {limit} matches. Add a word to narrow it.
+            </p>
+          )}
+          <Problems
+            problems={[
+              ...new Set([...(listing.value?.problems ?? []), ...(error && hasRows ? [error] : [])]),
+            ]}
+          />
+          <IndexProgress host={host} />
+        </div>
+        <section ref={reader} className="flex min-w-0 flex-1 flex-col" onKeyDown={onReaderKey}>
+          {opened ? (
+            <Reader opened={opened} />
+          ) : (
+            hasRows && (
+              <Empty title="Choose a conversation" text="Arrow keys move · Enter reads · / searches" />
+            )
+          )}
+        </section>
+      </div>
+    </>
+  )
+}

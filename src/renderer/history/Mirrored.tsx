@@ -1,0 +1,66 @@
+import { useEffect, useMemo, useState } from 'react'
+import type { ReactElement } from 'react'
+import { plural } from '@shared/text'
+import { ItemList } from '../chat/items/ItemList'
+import { useClients } from '../engine/connection'
+import { useSetting } from '../engine/selectors'
+import { Empty } from '../ui/Empty'
+import { foldMessages } from './fold-messages'
+import { followConversation } from './follow'
+import type { Followed } from './follow'
+import type { Opened } from './store'
+import { useRuntimeState } from './watch'
+
+const NOTHING = { messages: [], from: 0 }
+
+/** A conversation as its agent writes it, over whichever connection is live. Key it by what it is given. */
+export function Mirrored({ opened }: { opened: Opened }): ReactElement {
+  const [{ host, locator, found }] = useState(opened)
+  const client = useClients((clients) => clients[host])
+  const fontSize = useSetting('fontSize') + 1
+  const [{ page, skipped = 0, error, loadEarlier, later }, setFollowed] = useState<Followed>({})
+  const [endRequest, setEndRequest] = useState(0)
+  useEffect(
+    () => client && followConversation(client, locator, found?.index, setFollowed),
+    [client, locator, found],
+  )
+
+  const state = useRuntimeState(host, locator)
+  const isAtWork = !later && (state === 'busy' || state === 'waiting')
+  const { items, itemIds } = useMemo(() => foldMessages(page ?? NOTHING, isAtWork), [page, isAtWork])
+  const foundId = found && endRequest === 0 && page && itemIds[found.index - page.from]
+
+  function skip(): void {
+    later?.skip()
+    setEndRequest((count) => count + 1)
+  }
+
+  if (error) return <Empty title="The conversation could not be read" text={error} />
+  if (!page) return <p className="m-auto text-faint">Reading…</p>
+  return (
+    <>
+      <div
+        className="@container flex min-h-0 flex-1 flex-col **:data-found:bg-accent/6 **:data-found:shadow-[inset_2px_0_var(--color-accent)]"
+        style={{ fontSize }}
+      >
+        {items.length === 0 ? (
+          <Empty title="No messages" text="Nothing has been said in this conversation yet." />
+        ) : (
+          <ItemList
+            items={items}
+            onNearStart={loadEarlier}
+            later={later && { load: later.load, skip }}
+            found={foundId ? { id: foundId, query: found.words.join('\n') } : undefined}
+            endRequest={endRequest}
+          />
+        )}
+      </div>
+      {skipped > 0 && (
+        <p className="shrink-0 border-t px-4 py-1.5 text-xs text-warn">
+          Skipped {plural(skipped, 'record')} that Muster could not read: damaged, or of a kind it does not
+          know.
+        </p>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,21 @@
+import type { Result } from '@shared/contract'
+import { engineOf } from '../engine/connection'
+import { useSetting } from '../engine/selectors'
+import type { Loaded } from '../ui/use-loaded'
+import { useRefreshed } from '../ui/use-refreshed'
+import { useIndexedTenths, useWatch } from './watch'
+
+const TYPING_PAUSE_MS = 150
+export const LONGEST_QUERY = 1000
+
+/** What the index holds for the text typed, kept current as it grows. */
+export function useSearch(host: string, typed: string, limit: number): Loaded<Result<'transcripts.search'>> {
+  const query = useSetting('indexing') ? typed.trim().slice(0, LONGEST_QUERY) : ''
+  const revision = useWatch(host, query !== '')
+  return useRefreshed(
+    query && `${host} ${limit} ${query}`,
+    `${revision} ${useIndexedTenths(host)}`,
+    async () => engineOf({ host }).call('transcripts.search', { query, limit }),
+    TYPING_PAUSE_MS,
+  )
+}

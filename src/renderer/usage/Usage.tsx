@@ -1,0 +1,130 @@
+import { ToggleGroup } from 'radix-ui'
+import { useState } from 'react'
+import type { ReactElement } from 'react'
+import type { Tally } from '@shared/transcripts'
+import { engineOf } from '../engine/connection'
+import { useSetting } from '../engine/selectors'
+import { LOCAL } from '../engine/store'
+import { HistoryBar } from '../history/HistoryBar'
+import { IndexProgress } from '../history/IndexProgress'
+import { IndexingOff } from '../history/IndexingOff'
+import { useIndexedTenths, useWatch } from '../history/watch'
+import { Empty } from '../ui/Empty'
+import { useRefreshed } from '../ui/use-refreshed'
+import { DayChart, Legend, ShareChart } from './Charts'
+import { RateLimits } from './RateLimits'
+import { UsageTable } from './UsageTable'
+import { everyDay, startOfPeriod } from './days'
+import { formatCost, formatTokens, tokensOf } from './format'
+
+const PERIODS = { Today: 1, '7 days': 7, '30 days': 30, '90 days': 90, 'All time': undefined }
+const GROUPINGS = { Day: 'byDay', Project: 'byProject', Task: 'byTask', Model: 'byModel' } as const
+
+function Segments<Name extends string>({
+  label,
+  among,
+  value,
+  onChange,
+}: {
+  label: string
+  among: Record<Name, unknown>
+  value: Name
+  onChange: (name: Name) => void
+}): ReactElement {
+  return (
+    <ToggleGroup.Root
+      type="single"
+      aria-label={label}
+      value={value}
+      onValueChange={(next) => next && onChange(next as Name)}
+      className="segmented"
+    >
+      {Object.keys(among).map((name) => (
+        <ToggleGroup.Item key={name} value={name}>
+          {name}
+        </ToggleGroup.Item>
+      ))}
+    </ToggleGroup.Root>
+  )
+}
+
+function Totals({ total }: { total: Tally }): ReactElement {
+  const figures = {
+    Tokens: formatTokens(tokensOf(total)),
+    Input: formatTokens(total.inputTokens),
+    Output: formatTokens(total.outputTokens),
+    ...(total.costUsd !== undefined && { 'Cost, where reported': formatCost(total.costUsd) }),
+  }
+  return (
+    <dl className="flex flex-wrap gap-x-12 gap-y-2">
+      {Object.entries(figures).map(([name, figure]) => (
+        <div key={name}>
+          <dt className="text-xs text-faint">{name}</dt>
+          <dd className="text-xl font-semibold tabular-nums">{figure}</dd>
+        </div>
+      ))}
+    </dl>
+  )
+}
+
+export function Usage(): ReactElement {
+  const host = LOCAL
+  const [period, setPeriod] = useState<keyof typeof PERIODS>('30 days')
+  const [grouping, setGrouping] = useState<keyof typeof GROUPINGS>('Day')
+  const isIndexing = useSetting('indexing')
+  const days = PERIODS[period]
+  const revision = `${useWatch(host, isIndexing)} ${useIndexedTenths(host)}`
+  const { value, error } = useRefreshed(isIndexing ? period : '', revision, async () =>
+    engineOf({ host }).call('usage.summary', { since: days && startOfPeriod(days, new Date()).getTime() }),
+  )
+
+  function report(): ReactElement {
+    if (!isIndexing) return <IndexingOff />
+    if (error) return <Empty title="Usage could not be read" text={error} />
+    if (!value || (value.indexing && tokensOf(value.total) === 0))
+      return <p className="m-auto text-faint">Counting…</p>
+    if (tokensOf(value.total) === 0)
+      return (
+        <Empty
+          title="No tokens in this period"
+          text="They are counted from the conversations that agents store on this machine."
+        />
+      )
+    const groups = value[GROUPINGS[grouping]]
+    return (
+      <>
+        <Totals total={value.total} />
+        <RateLimits host={host} limits={value.limits} />
+        <div className="flex flex-col gap-2">
+          {grouping === 'Day' ? (
+            <DayChart days={everyDay(groups, days, new Date())} />
+          ) : (
+            <ShareChart name={grouping.toLowerCase()} groups={groups} />
+          )}
+          <Legend />
+        </div>
+        <UsageTable
+          name={grouping}
+          groups={grouping === 'Day' ? groups.toReversed() : groups}
+          total={value.total}
+        />
+      </>
+    )
+  }
+
+  return (
+    <>
+      <HistoryBar page="usage" />
+      <div className="min-h-0 flex-1 overflow-y-auto">
+        <div className="mx-auto flex min-h-full max-w-220 flex-col gap-6 px-6 py-5">
+          <div className="flex flex-wrap justify-between gap-2">
+            <Segments label="Group by" among={GROUPINGS} value={grouping} onChange={setGrouping} />
+            <Segments label="Period" among={PERIODS} value={period} onChange={setPeriod} />
+          </div>
+          {report()}
+        </div>
+      </div>
+      {isIndexing && <IndexProgress host={host} />}
+    </>
+  )
+}
