@@ -3,6 +3,7 @@ import { IMAGE_TYPES, chatItemSchema, chatOptionsSchema } from './chat'
 import type { ChatItem } from './chat'
 import { argumentList, bytes, id, operand, path, text, wireBytes } from './fields'
 import { LIMITS } from './limits'
+import { method, once } from './method'
 import {
   deliverySchema,
   modeSchema,
@@ -18,6 +19,7 @@ import {
 import type { EngineEvent } from './model'
 import { projectConfigFileSchema } from './project-config'
 import { loggedAnswerSchema, requestSchema } from './requests'
+import { reviewMethods } from './review-contract'
 import { settingsFileSchema } from './settings'
 import {
   hitSchema,
@@ -33,14 +35,6 @@ import type { Runtime, TranscriptEvent } from './transcripts'
 
 export const PROTOCOL_VERSION = 1
 
-function method<Params extends z.ZodRawShape, Result extends z.ZodRawShape>(
-  params: Params,
-  result: Result,
-): { params: z.ZodObject<Params>; result: z.ZodObject<Result> } {
-  return { params: z.object(params), result: z.object(result) }
-}
-
-const once = { requestId: id.optional() }
 const page = {
   cursor: z
     .string()
@@ -355,6 +349,8 @@ export const methods = {
     { ...usageSummarySchema.shape, ...indexStatus },
   ),
   'usage.continueAtReset': method({ id, continues: z.boolean() }, session),
+
+  ...reviewMethods,
 
   'terminal.open': method({ id, cols: cols.optional(), rows: rows.optional() }, {}),
   'terminal.write': method({ id, data: wireBytes, ...once }, {}),

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { capabilitySchema, lockSchema, usageSchema } from './chat'
+import { checkRunSchema, landingSchema, pullSchema } from './review'
 
 export const projectSchema = z.object({
   id: z.string(),
@@ -45,6 +46,14 @@ export const taskSchema = z.object({
     .optional(),
   /** Against its base, with uncommitted work. */
   changes: changeSizeSchema.optional(),
+  /** Rises whenever its files, its commits or its base may have changed. */
+  revision: z.number().optional(),
+  /** How long its agents have been busy, up to their last change of state. */
+  workMs: z.number().optional(),
+  raceId: z.string().optional(),
+  checked: checkRunSchema.optional(),
+  landing: landingSchema.optional(),
+  pull: pullSchema.optional(),
   pinned: z.boolean().optional(),
   /** The task whose agent started it. */
   parentId: z.string().optional(),
@@ -199,6 +208,8 @@ export type Change =
   | { type: 'settings.updated' }
   /** `requests.list` has changed. */
   | { type: 'requests.updated' }
+  | { type: 'checkpoints.updated'; taskId: string }
+  | { type: 'conflicts.updated'; projectId: string }
 
 /** `reload` means that the log no longer reaches back far enough: list everything again. */
 export type EngineEvent = { seq: number } & (Change | { type: 'reload' })

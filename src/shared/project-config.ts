@@ -9,6 +9,7 @@ export const projectConfigSchema = z.object({
   copy: oneOrMore(1000).optional(),
   setup: oneOrMore(10_000).optional(),
   run: oneOrMore(10_000).optional(),
+  check: oneOrMore(10_000).optional(),
   beforeTurn: oneOrMore(10_000).optional(),
 })
 export type ProjectConfig = z.infer<typeof projectConfigSchema>

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { argumentList, path, text } from './fields'
+import { strategySchema } from './review'
 
 /** Programs that an agent may start but that belong to the user. A `*` matches against the command line. */
 export const DEFAULT_SPARE = [
@@ -83,6 +84,9 @@ export const settingsSchema = z.object({
   delegationDepth: z.int().min(0).max(10).default(2),
   delegationChildren: z.int().min(0).max(50).default(8),
   indexing: z.boolean().default(true),
+  editor: text(4096).default(''),
+  landStrategy: strategySchema.default('squash'),
+  landFixRounds: z.int().min(0).max(10).default(0),
   gpu: z.boolean().default(true),
   shell: text(4096).default(''),
   worktreeRoot: path.default('~/muster'),

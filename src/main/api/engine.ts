@@ -72,9 +72,11 @@ export class Engine {
     const { sessions, trees, mirrors, hooks, settings, store, watcher, files } = this.parts
     this.parts.stopWatchingMemory()
     this.parts.usageLimits.close()
+    const reviewClosed = this.parts.closeReview()
     const [, evidence] = await Promise.all([
       sessions.shutDown(),
-      trees.stopAll(),
+      // A landing that is moving its base gets to finish that.
+      reviewClosed.then(() => trees.stopAll()),
       watcher.close(),
       files.finished(),
       this.parts.transcripts.close(),

@@ -4,6 +4,7 @@ import { Prober } from '../providers/prober'
 import { chatHandlers } from './chat-handlers'
 import type { Connection } from './connection'
 import type { Parts } from './parts'
+import { reviewHandlers } from './review-handlers'
 import type { Handlers } from './rpc'
 import { sessionHandlers } from './session-handlers'
 import { Subscription } from './subscription'
@@ -60,6 +61,8 @@ export function createHandlers(parts: Parts): Handlers<Connection> {
     ...sessionHandlers(parts),
 
     ...chatHandlers(parts),
+
+    ...reviewHandlers(parts),
 
     ...terminalHandlers(parts),
 

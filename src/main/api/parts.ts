@@ -29,6 +29,8 @@ import { Mirrors } from '../terminals/mirrors'
 import { refuseIfHeld } from '../transcripts/single-writer'
 import { UsageLimits } from '../transcripts/usage-limit'
 import { FileWriter } from './file-access'
+import { assembleReview } from './review-parts'
+import type { ReviewParts } from './review-parts'
 import { assembleTasks } from './task-parts'
 import type { TaskParts } from './task-parts'
 import { assembleTranscripts } from './transcript-parts'
@@ -50,7 +52,7 @@ export interface EngineOptions {
   log: (line: string) => void
 }
 
-export interface Parts extends TaskParts, TranscriptParts {
+export interface Parts extends TaskParts, TranscriptParts, ReviewParts {
   continuing: Continuing
   usageLimits: UsageLimits
   version: string
@@ -110,7 +112,9 @@ export function assemble(
   const requests = new Requests(store)
   const conversations = new Conversations(store, log)
   const steps = (sessionId: string): Step[] =>
-    [beforeTurnStep(store, tasks.configs, processes, sessionId)].filter((step) => step !== undefined)
+    [beforeTurnStep(store, tasks.configs, processes, sessionId), review.boundaries.step(sessionId)].filter(
+      (step) => step !== undefined,
+    )
   // Some agents hand a server none of their own environment.
   const mcp = (sessionId: string): McpServer | undefined =>
     settings.current.delegation
@@ -160,11 +164,13 @@ export function assemble(
       sessions,
       sessionProcesses,
       log,
+      scratchFolder,
       demoFolder: join(home, 'demo'),
       settings: () => settings.current,
     },
     swept,
   )
+  const review = assembleReview(tasks, { processes, catalogue, transcripts: stored.transcripts })
 
   return {
     version,
@@ -184,6 +190,7 @@ export function assemble(
     files: new FileWriter(),
     ...tasks,
     ...stored,
+    ...review,
     continuing: new Continuing(tasks.tasks, { ...tasks, ...stored, catalogue }),
     usageLimits: new UsageLimits(store, sessions, stored.transcripts, tasks.recovered, log),
   }

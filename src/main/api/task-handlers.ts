@@ -1,6 +1,7 @@
 import type { Method } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
+import type { reviewMethods } from '@shared/review-contract'
 import { oneLine } from '@shared/text'
 import { startDemo } from '../tasks/demo'
 import { KeyedQueue } from '../tasks/keyed-queue'
@@ -9,7 +10,10 @@ import type { Connection } from './connection'
 import type { Parts } from './parts'
 import type { Handlers } from './rpc'
 
-type TaskMethod = Extract<Method, `${'projects' | 'tasks' | 'demo'}.${string}`>
+type TaskMethod = Exclude<
+  Extract<Method, `${'projects' | 'tasks' | 'demo'}.${string}`>,
+  keyof typeof reviewMethods
+>
 
 export function taskHandlers(parts: Parts): Pick<Handlers<Connection>, TaskMethod> {
   const { store, projects, configs, creation, setup, endings, mending } = parts

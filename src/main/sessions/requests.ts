@@ -24,7 +24,8 @@ interface Open {
 }
 
 /** Cuts a request down to what a message can hold, and says if it had to. */
-function fitted({ toolId: _, ...question }: Question): Question & { isCut?: boolean } {
+function fitted(asked: Question): Question & { isCut?: boolean } {
+  const question = { ...asked, toolId: undefined }
   let room = LONGEST_REQUEST
   function fit<Text extends string | undefined>(text: Text): Text {
     const kept = text?.slice(0, Math.max(0, room)) as Text

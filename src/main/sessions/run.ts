@@ -75,6 +75,8 @@ export interface Run {
   readonly hasOldOutcome: boolean
   /** It was stopped because it broke down, and not by the user. */
   readonly hasFailed?: boolean
+  /** Every turn waits for its preparation, also one that the user types. */
+  readonly preparesTurns: boolean
   readonly guest?: Guest
   readonly usage?: Usage
   /** Either it runs or waits at its gate afterwards, or nothing is left of the attempt. */

@@ -46,7 +46,7 @@ export class TerminalRun implements Run {
   private facts: Facts
   private readonly oldEnding: Facts['ending']
   private readonly answers: HookAnswers
-  private preparesInHook = false
+  preparesTurns = false
   private observer: Observer | undefined
   private lastCommand: string | undefined
   private readonly cleanUps: (() => void)[] = []
@@ -73,7 +73,7 @@ export class TerminalRun implements Run {
       agent: () =>
         provider.kind !== 'shell' ? provider : this.guest?.exited ? undefined : this.guest?.provider,
       refresh: async () => this.observer?.refresh(),
-      steps: () => (this.preparesInHook ? [] : services.steps(spec.sessionId)),
+      steps: () => (this.preparesTurns ? [] : services.steps(spec.sessionId)),
     })
     this.answers = new HookAnswers(services, spec.sessionId, provider)
     this.changed.on(() => this.answers.follow(this.status.state))
@@ -186,7 +186,7 @@ export class TerminalRun implements Run {
           this.observer?.readStatus()
           reader.read(payload)
           this.observer?.lookSoon()
-          return this.answers.answer(payload, hungUp, this.preparesInHook)
+          return this.answers.answer(payload, hungUp, this.preparesTurns)
         },
       }))
     const scratch = join(scratchFolder, sessionId)
@@ -221,7 +221,7 @@ export class TerminalRun implements Run {
     const { executable, args, env, titleSpinsAtStart, conversationId = this.conversationId } = plan
     this.facts = { ...this.facts, titleSpinsAtStart }
     this.input.showsWhenLoaded = plan.showsWhenLoaded
-    this.preparesInHook = plan.preparesInHook ?? false
+    this.preparesTurns = plan.preparesInHook ?? false
     this.conversationId = conversationId
     const { terminal } = this
     const { provider, cwd } = this.spec

@@ -26,7 +26,7 @@ export async function measureChanges(
   git: Git,
   checkout: string,
   base: string | null,
-): Promise<{ size: ChangeSize; status: Status }> {
+): Promise<{ size: ChangeSize; status: Status; paths: string[] }> {
   const numstat = [
     '-c',
     'diff.autoRefreshIndex=false',
@@ -43,8 +43,11 @@ export async function measureChanges(
   if (diff.code !== 0) diff = await git(checkout, [...numstat, 'HEAD', '--'], { allow: [128] })
 
   const size = { files: status.untracked.length, added: 0, removed: 0 }
+  const paths = [...status.untracked]
   for (const entry of fields(diff)) {
-    const [, added, removed] = /^(\d+|-)\t(\d+|-)\t/.exec(entry) ?? []
+    // The two paths of a rename follow its counts as entries of their own.
+    const [, added, removed, path = entry] = /^(\d+|-)\t(\d+|-)\t(.*)/s.exec(entry) ?? []
+    if (path) paths.push(path)
     if (added === undefined) continue
     size.files++
     size.added += Number(added) || 0
@@ -52,5 +55,5 @@ export async function measureChanges(
   }
   for (const path of status.untracked.slice(0, MOST_FILES_READ))
     size.added += await countLines(join(checkout, path)).catch(() => 0)
-  return { size, status }
+  return { size, status, paths }
 }

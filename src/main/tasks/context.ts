@@ -24,6 +24,8 @@ export interface TaskContext {
   repositories: KeyedQueue
   /** Holds the demo's repository and worktrees. */
   demoFolder: string
+  /** For private copies of indexes. It is emptied at each start. */
+  scratchFolder: string
   settings: () => Settings
   log: (line: string) => void
 }

@@ -1,14 +1,19 @@
 import { watch } from 'node:fs'
 import type { FSWatcher } from 'node:fs'
 import { basename, dirname } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
+import { Emitter } from '@shared/emitter'
 import { messageOf } from '@shared/errors'
 import type { Task } from '@shared/model'
+import { BaseWatch } from './base-watch'
 import { measureChanges } from './change-size'
 import { CheckoutWatch } from './checkout-watch'
 import type { TaskContext } from './context'
 
 /** A burst of writes is measured once, and a constant stream this often. */
 const SETTLE_MS = 400
+/** Agents that never stop writing must not keep a caller waiting. */
+const LONGEST_SETTLING_MS = 5000
 
 interface Entry {
   root: string
@@ -19,19 +24,39 @@ interface Entry {
 
 /** Keeps each task's change size, branch and presence current from file events. While nothing changes, nothing runs. */
 export class TaskWatcher {
+  /** With the paths that the task has changed since it left its base. */
+  readonly measured = new Emitter<{ task: Task; paths: string[] }>()
+  private readonly bases: BaseWatch
   private readonly entries = new Map<string, Entry>()
   /** Measured one at a time: edits first, then those that were never measured since the start. */
   private readonly due = { edited: new Set<string>(), unmeasured: new Set<string>() }
   private readonly parents = new Map<string, { names: Set<string>; watcher: FSWatcher }>()
   private checkTimer: NodeJS.Timeout | undefined
-  private isMeasuring = false
+  private measuring: Promise<void> | undefined
   private isClosed = false
   private unsubscribe = (): void => undefined
 
   constructor(
     private readonly context: TaskContext,
     private readonly checkPresence: () => void,
-  ) {}
+  ) {
+    this.bases = new BaseWatch(context.git, (projectPath, hasMoved) => {
+      for (const { id, base, projectId } of this.isClosed ? [] : context.store.tasks.all())
+        if (base && hasMoved(base) && context.store.projects.find(projectId)?.path === projectPath)
+          this.measureSoon(id)
+    })
+  }
+
+  /** Resolves once every change that has been noticed in a project is measured. */
+  async settled(projectId: string): Promise<void> {
+    for (const [id, entry] of this.entries) {
+      if (!entry.timer || this.context.store.tasks.find(id)?.projectId !== projectId) continue
+      clearTimeout(entry.timer)
+      entry.timer = undefined
+      this.enqueue(id, 'edited')
+    }
+    await Promise.race([this.measuring, delay(LONGEST_SETTLING_MS, undefined, { ref: false })])
+  }
 
   start(): void {
     const { store } = this.context
@@ -60,6 +85,7 @@ export class TaskWatcher {
     clearTimeout(this.checkTimer)
     for (const { watcher } of this.parents.values()) watcher.close()
     await Promise.all(Array.from(this.entries.keys(), (id) => this.unwatch(id)))
+    await this.bases.close()
   }
 
   private follow({ id, worktree, path, projectId, archived, missing, operation }: Task): void {
@@ -71,15 +97,7 @@ export class TaskWatcher {
     if (!root) return
 
     this.watchPresence(root)
-    const entry: Entry = {
-      root,
-      watch: new CheckoutWatch(root, () => {
-        entry.timer ??= setTimeout(() => {
-          entry.timer = undefined
-          this.enqueue(id, 'edited')
-        }, SETTLE_MS)
-      }),
-    }
+    const entry: Entry = { root, watch: new CheckoutWatch(root, () => this.measureSoon(id)) }
     this.entries.set(id, entry)
     this.enqueue(id, 'unmeasured')
   }
@@ -106,13 +124,21 @@ export class TaskWatcher {
     }
   }
 
+  private measureSoon(id: string): void {
+    const entry = this.entries.get(id)
+    if (!entry) return
+    entry.timer ??= setTimeout(() => {
+      entry.timer = undefined
+      this.enqueue(id, 'edited')
+    }, SETTLE_MS)
+  }
+
   private enqueue(id: string, reason: keyof TaskWatcher['due']): void {
     this.due[reason].add(id)
-    if (!this.isMeasuring) void this.measureAll()
+    this.measuring ??= Promise.resolve().then(() => this.measureAll())
   }
 
   private async measureAll(): Promise<void> {
-    this.isMeasuring = true
     const { edited, unmeasured } = this.due
     for (let id; (id = edited.values().next().value ?? unmeasured.values().next().value);) {
       edited.delete(id)
@@ -120,7 +146,7 @@ export class TaskWatcher {
       const entry = this.entries.get(id)
       if (entry) await (entry.measuring = this.measure(id, entry))
     }
-    this.isMeasuring = false
+    this.measuring = undefined
   }
 
   private async measure(id: string, entry: Entry): Promise<void> {
@@ -128,8 +154,16 @@ export class TaskWatcher {
     const save = (changes: Partial<Task>): unknown =>
       this.entries.get(id) === entry && store.tasks.update(id, changes)
     try {
-      const { size, status } = await measureChanges(git, entry.root, store.tasks.get(id).base)
-      save({ changes: size, ...(status.branch && { branch: status.branch }) })
+      const { size, status, paths } = await measureChanges(git, entry.root, store.tasks.get(id).base)
+      if (this.entries.get(id) !== entry) return
+      const revision = (store.tasks.get(id).revision ?? 0) + 1
+      const task = store.tasks.update(id, {
+        changes: size,
+        revision,
+        ...(status.branch && { branch: status.branch }),
+      })
+      this.measured.emit({ task, paths })
+      if (task.worktree) this.bases.add(store.projects.get(task.projectId).path)
       if (await entry.watch.update(status.ignored)) this.due.edited.add(id)
     } catch (error) {
       if (this.entries.get(id) !== entry) return

@@ -7,6 +7,7 @@ const HEADINGS: Record<keyof ProjectConfig, string> = {
   copy: 'Copies into each new worktree',
   setup: 'Runs in each new worktree',
   run: 'Runs when you press Run',
+  check: 'Runs before a task lands, and after each turn of a race',
   beforeTurn: 'Runs before each turn',
 }
 

@@ -33,6 +33,7 @@ const EXIT_REPORT_MS = 2000
 /** One launch of an agent over its own protocol. */
 export class ChatRun implements Run {
   readonly changed = new Emitter()
+  readonly preparesTurns = true
   readonly input: ChatInput
   conversationId: string | undefined
   exit: Exit | undefined

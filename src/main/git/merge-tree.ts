@@ -1,0 +1,33 @@
+import { fields } from './git'
+import type { Git } from './git'
+
+/** A real merge that touches no checkout. Where it conflicts, the tree's files hold the markers. */
+export async function trialMerge(
+  git: Git,
+  cwd: string,
+  ours: string,
+  theirs: string,
+): Promise<{ tree: string; isClean: boolean; paths: string[] }> {
+  const flags = ['--write-tree', '-z', '--name-only', '--no-messages', '--allow-unrelated-histories']
+  const result = await git(cwd, ['-c', 'merge.conflictStyle=merge', 'merge-tree', ...flags, ours, theirs], {
+    allow: [1],
+  })
+  const [tree, ...paths] = fields(result)
+  if (!tree) throw new Error(`git merge-tree failed: ${result.stderr}`)
+  return { tree, isClean: result.code === 0, paths }
+}
+
+export function conflictHunks(text: string): { line: number; ours: string; theirs: string }[] {
+  const hunks: { line: number; ours: string; theirs: string }[] = []
+  let side: 'ours' | 'theirs' | undefined
+  text.split('\n').forEach((line, index) => {
+    const hunk = hunks.at(-1)
+    if (!side && line.startsWith('<<<<<<< ')) {
+      hunks.push({ line: index + 1, ours: '', theirs: '' })
+      side = 'ours'
+    } else if (side === 'ours' && line.trimEnd() === '=======') side = 'theirs'
+    else if (side === 'theirs' && line.startsWith('>>>>>>> ')) side = undefined
+    else if (side && hunk) hunk[side] += `${line}\n`
+  })
+  return hunks
+}

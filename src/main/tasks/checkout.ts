@@ -1,0 +1,53 @@
+import { existsSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { MusterError } from '@shared/errors'
+import type { Session, Task } from '@shared/model'
+import { resolveCommit } from '../git/rev-parse'
+import type { Git } from '../git/git'
+import { isFolder } from '../store/files'
+import type { Store } from '../store/store'
+
+/** The root of the git checkout that a task works in, if it has one just now. */
+export function findCheckout(
+  store: Store,
+  { worktree, path, projectId, archived }: Task,
+): string | undefined {
+  if (archived || !isFolder(path) || !store.projects.find(projectId)?.isGit) return undefined
+  let root = worktree ?? path
+  while (!existsSync(join(root, '.git')) && !worktree && root !== dirname(root)) root = dirname(root)
+  return existsSync(join(root, '.git')) ? root : undefined
+}
+
+export function checkoutOf(store: Store, taskId: string): { task: Task; root: string } {
+  const task = store.tasks.get(taskId)
+  const { title, archived, operation, path } = task
+  if (operation) throw new MusterError('busy', `Muster is ${operation} "${title}".`)
+  const root = findCheckout(store, task)
+  if (root) return { task, root }
+  if (archived) throw new MusterError('conflict', `"${title}" is archived. Restore it first.`)
+  if (!isFolder(path)) throw new MusterError('not_found', `The folder of "${title}" is missing: ${path}`)
+  throw new MusterError('unsupported', `"${title}" is not in a git repository.`)
+}
+
+/** A branch beats a tag of the same name. */
+export async function resolveBase(git: Git, cwd: string, base: string): Promise<string | undefined> {
+  return (await resolveCommit(git, cwd, `refs/heads/${base}`)) ?? resolveCommit(git, cwd, base)
+}
+
+/** As opposed to a plain shell, or a command from `muster.json`. */
+export const isAgent = ({ role, provider, guest }: Session): boolean =>
+  !role && (provider !== 'shell' || guest?.exited === false)
+
+export const agentsOf = (store: Store, taskId: string): Session[] =>
+  store.sessions.all().filter((session) => session.taskId === taskId && isAgent(session))
+
+export function refuseIfAtWork(store: Store, { id, title }: Task): void {
+  const agent = agentsOf(store, id).find(
+    ({ state, lock }) => state === 'busy' || state === 'waiting' || (lock && lock !== 'changing'),
+  )
+  if (agent)
+    throw new MusterError(
+      'busy',
+      `${agent.guest?.name ?? agent.name} is at work in "${title}". Wait for its turn to end, or stop it.`,
+    )
+}

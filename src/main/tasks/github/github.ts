@@ -1,0 +1,301 @@
+import { stripVTControlCharacters } from 'node:util'
+import { z } from 'zod'
+import type { Params, Result } from '@shared/contract'
+import { MusterError, messageOf } from '@shared/errors'
+import type { Task } from '@shared/model'
+import type { Pull, PullDetails, Strategy } from '@shared/review'
+import { resolveCommit } from '../../git/rev-parse'
+import type { Processes } from '../../processes/processes'
+import { maybeNumber, maybeText } from '../../providers/actions'
+import { withoutKeys } from '../../sessions/prompt-text'
+import { checkoutOf } from '../checkout'
+import type { TaskContext } from '../context'
+import type { TaskCreation } from '../creation'
+import { Gh, findRemotes, jsonFlag } from './gh'
+import type { Remote } from './gh'
+import { PullWatch } from './pull-watch'
+import { authorSchema, checksOf, ghPullSchema, isOpen } from './pulls'
+
+const LONGEST_TEXT = 8000
+const MOST_COMMENTS = 100
+const MOST_LOGS = 3
+const NETWORK_TIMEOUT_MS = 300_000
+
+const itemSchema = z.object({ number: z.number(), title: z.string(), author: authorSchema, url: z.string() })
+const describedSchema = z.object({ title: z.string(), body: z.string(), url: z.string() })
+const headSchema = ghPullSchema.extend({ title: z.string(), baseRefName: z.string() })
+const remarkSchema = z.object({ author: authorSchema, body: z.string(), state: maybeText })
+const detailsSchema = z.object({
+  statusCheckRollup: ghPullSchema.shape.statusCheckRollup,
+  reviews: z.array(remarkSchema),
+  comments: z.array(remarkSchema),
+})
+const lineCommentsSchema = z.array(
+  z.object({ user: authorSchema, body: z.string(), path: z.string(), line: maybeNumber }),
+)
+
+/** GitHub does not show what is in an HTML comment, so nobody has read it. */
+const visible = (text: string): string =>
+  withoutKeys(text)
+    .replace(/<!--[^]*?-->/g, '')
+    .trim()
+    .slice(0, LONGEST_TEXT)
+const quoted = (text: string): string => text.replace(/^/gm, '> ')
+
+/** Issues and pull requests, through the user's own `gh`. */
+export class GitHub {
+  readonly watch: PullWatch
+  private readonly gh: Gh
+
+  constructor(
+    private readonly context: TaskContext,
+    private readonly processes: Processes,
+    private readonly creation: TaskCreation,
+  ) {
+    this.gh = new Gh(processes)
+    this.watch = new PullWatch(context, this.gh)
+  }
+
+  async status(projectId: string): Promise<Result<'github.status'>> {
+    const { path, isGit } = this.context.store.projects.get(projectId)
+    const remote = isGit && (await this.findRemotes(path))?.base
+    if (!remote) return {}
+    const schema = z.object({ nameWithOwner: z.string() })
+    return this.gh.json(path, ['repo', 'view', ...jsonFlag(schema)], schema).then(
+      ({ nameWithOwner }) => ({ repository: nameWithOwner }),
+      (error: unknown) => ({ repository: `${remote.owner}/${remote.repo}`, problem: messageOf(error) }),
+    )
+  }
+
+  async list({ projectId, query }: Params<'github.list'>): Promise<Result<'github.list'>> {
+    const { path } = this.context.store.projects.get(projectId)
+    const ask = async (kind: 'issue' | 'pull'): Promise<Result<'github.list'>['items']> => {
+      const args = [
+        kind === 'issue' ? kind : 'pr',
+        'list',
+        '--limit',
+        '50',
+        ...(query ? [`--search=${query}`] : []),
+        ...jsonFlag(itemSchema),
+      ]
+      return (await this.gh.json(path, args, z.array(itemSchema))).map((item) => ({
+        ...item,
+        kind,
+        author: item.author.login,
+      }))
+    }
+    // A repository may have its issues switched off.
+    const [issues, pulls] = await Promise.all([ask('issue').catch(() => []), ask('pull')])
+    return { items: [...issues, ...pulls].sort((a, b) => b.number - a.number) }
+  }
+
+  async describe({ projectId, kind, number }: Params<'github.describe'>): Promise<Result<'github.describe'>> {
+    const args = [kind === 'issue' ? kind : 'pr', 'view', String(number), ...jsonFlag(describedSchema)]
+    const { title, body, url } = await this.gh.json(
+      this.context.store.projects.get(projectId).path,
+      args,
+      describedSchema,
+    )
+    return {
+      title,
+      prompt: `${kind === 'issue' ? 'Resolve this issue' : 'Continue this pull request'} (${url}):\n\n${quoted(visible(`${title}\n\n${body}`))}`,
+    }
+  }
+
+  /** Its set-up is not run for a branch from a fork, since that would run a stranger's code. */
+  async checkOut(projectId: string, number: number): Promise<{ task: Task; isFromFork: boolean }> {
+    const { git, store } = this.context
+    const { path } = store.projects.get(projectId)
+    const { base: remote } = await this.remotes(path)
+    const pull = await this.gh.json(path, ['pr', 'view', String(number), ...jsonFlag(headSchema)], headSchema)
+    const name = pull.isCrossRepository ? `pull/${number}` : pull.headRefName
+    const source = pull.isCrossRepository ? `refs/pull/${number}/head` : `refs/heads/${name}`
+    const tracking = (branch: string): string => `refs/remotes/${remote.name}/${branch}`
+    const refspecs = [
+      `+${source}:${tracking(name)}`,
+      `+refs/heads/${pull.baseRefName}:${tracking(pull.baseRefName)}`,
+    ]
+    await git(path, ['fetch', '--quiet', '--', remote.name, ...refspecs], { timeoutMs: NETWORK_TIMEOUT_MS })
+    const local = await resolveCommit(git, path, `refs/heads/${name}`)
+    const { id, warnings } = await this.creation.create({
+      projectId,
+      title: pull.title,
+      branch: `${remote.name}/${name}`,
+      base: `${remote.name}/${pull.baseRefName}`,
+    })
+    const notes = [
+      ...(local && local !== pull.headRefOid
+        ? [`Your own branch ${name} was used, and it differs from the pull request's.`]
+        : []),
+      ...(pull.isCrossRepository
+        ? ['This code comes from a fork, so the set-up was not run. Read it first.']
+        : []),
+    ]
+    store.tasks.update(id, { warnings: [...warnings, ...notes] })
+    return { task: this.watch.note(id, pull), isFromFork: pull.isCrossRepository }
+  }
+
+  /** Never over anybody else's commits. After a rebase it replaces only what this checkout has seen. */
+  async push(taskId: string): Promise<Task> {
+    const { git, store } = this.context
+    const { root, task } = checkoutOf(store, taskId)
+    const { branch, worktree, pull, title } = task
+    if (!branch || !worktree) throw new MusterError('unsupported', `"${title}" has no branch of its own.`)
+    if (pull && branch === `pull/${pull.number}`)
+      throw new MusterError(
+        'unsupported',
+        'That pull request comes from a fork, which Muster does not push to.',
+      )
+    const { push } = await this.remotes(root)
+    const ref = `refs/heads/${branch}`
+    await git(
+      root,
+      [
+        'push',
+        '--quiet',
+        '--set-upstream',
+        '--force-with-lease',
+        '--force-if-includes',
+        '--',
+        push.name,
+        `${ref}:${ref}`,
+      ],
+      { timeoutMs: NETWORK_TIMEOUT_MS },
+    )
+    return pull && isOpen(pull) ? this.watch.note(taskId, await this.watch.view(root, pull.number)) : task
+  }
+
+  async openPull({ taskId, title, body = '', draft }: Params<'github.openPull'>): Promise<Task> {
+    const { git, store } = this.context
+    const { root, task } = checkoutOf(store, taskId)
+    await this.watch.refresh(task.projectId)
+    if (isOpen(store.tasks.get(taskId).pull)) return this.push(taskId)
+    if ((await git(root, ['status', '--porcelain'])).text)
+      throw new MusterError(
+        'conflict',
+        `"${task.title}" has uncommitted changes, which a pull request would leave out. Commit them first.`,
+      )
+    await this.push(taskId)
+    const { base, push } = await this.remotes(root)
+    const target = [base, push].reduce(
+      (name, remote) => (name.startsWith(`${remote.name}/`) ? name.slice(remote.name.length + 1) : name),
+      task.base ?? '',
+    )
+    const head = base === push ? task.branch : `${push.owner}:${task.branch}`
+    const printed = await this.gh.run(
+      root,
+      [
+        'pr',
+        'create',
+        `--title=${title}`,
+        '--body-file=-',
+        `--base=${target}`,
+        `--head=${head}`,
+        ...(draft ? ['--draft'] : []),
+      ],
+      body,
+    )
+    const number = /\/pull\/(\d+)\s*$/.exec(printed)?.[1]
+    if (!number) throw new MusterError('failed', 'gh did not say which pull request it opened.')
+    return this.watch.note(taskId, await this.watch.view(root, Number(number)))
+  }
+
+  async details(taskId: string): Promise<PullDetails> {
+    const { cwd, pull } = this.pullOf(taskId)
+    const [details, inLines] = await Promise.all([
+      this.gh.json(cwd, ['pr', 'view', String(pull.number), ...jsonFlag(detailsSchema)], detailsSchema),
+      this.gh.json(
+        cwd,
+        ['api', `repos/{owner}/{repo}/pulls/${pull.number}/comments?per_page=${MOST_COMMENTS}`],
+        lineCommentsSchema,
+      ),
+    ])
+    const comments = [
+      ...[...details.reviews, ...details.comments].map(({ author, body, state }) => ({
+        author: author.login,
+        body: visible(body),
+        verdict: state?.toLowerCase().replace('_', ' '),
+      })),
+      ...inLines.map(({ user, body, path, line }) => ({
+        author: user.login,
+        body: visible(body),
+        path,
+        line,
+        verdict: undefined,
+      })),
+    ]
+    return {
+      checks: checksOf(details),
+      comments: comments
+        .filter(({ body, verdict }) => body || (verdict && verdict !== 'commented'))
+        .slice(-MOST_COMMENTS),
+    }
+  }
+
+  async feedback({ taskId, about }: Params<'github.feedback'>): Promise<string> {
+    const { cwd, pull } = this.pullOf(taskId)
+    const { checks, comments } = await this.details(taskId)
+    const logOf = async (url = '', index: number): Promise<string> => {
+      const job = index < MOST_LOGS && /\/actions\/runs\/\d+\/job\/(\d+)/.exec(url)?.[1]
+      const log = job
+        ? await this.gh.run(cwd, ['run', 'view', `--job=${job}`, '--log-failed']).catch(() => '')
+        : ''
+      return log && `\n${quoted(withoutKeys(stripVTControlCharacters(log.slice(-LONGEST_TEXT))).trim())}`
+    }
+    const parts =
+      about === 'comments'
+        ? comments
+            .filter(({ body }) => body)
+            .map(
+              ({ author, body, path, line }) =>
+                `${author}${path ? ` on ${path}${line ? `:${line}` : ''}` : ''}:\n${quoted(body)}`,
+            )
+        : await Promise.all(
+            checks
+              .filter(({ state }) => state === 'failing')
+              .map(
+                async ({ name, url }, index) => `${name}${url ? ` (${url})` : ''}${await logOf(url, index)}`,
+              ),
+          )
+    if (parts.length === 0)
+      throw new MusterError(
+        'not_found',
+        `The pull request has no ${about === 'comments' ? about : 'failed checks'}.`,
+      )
+    const request =
+      about === 'comments'
+        ? `Address these comments on ${pull.url}:`
+        : `These checks failed on ${pull.url}. Find the cause and fix it:`
+    return [request, ...parts].join('\n\n')
+  }
+
+  /** Only the commit whose checks and reviews were shown. */
+  async merge(taskId: string, strategy: Strategy): Promise<Task> {
+    const { cwd, pull } = this.pullOf(taskId)
+    await this.gh.run(cwd, [
+      'pr',
+      'merge',
+      String(pull.number),
+      `--${strategy}`,
+      `--match-head-commit=${pull.head}`,
+    ])
+    return this.watch.note(taskId, await this.watch.view(cwd, pull.number))
+  }
+
+  private pullOf(taskId: string): { cwd: string; pull: Pull } {
+    const { store } = this.context
+    const { pull, title, projectId } = store.tasks.get(taskId)
+    if (!pull) throw new MusterError('not_found', `"${title}" has no pull request.`)
+    return { cwd: store.projects.get(projectId).path, pull }
+  }
+
+  private async findRemotes(cwd: string): ReturnType<typeof findRemotes> {
+    return findRemotes(this.context.git, cwd, (await this.processes.environment()).env.GH_HOST)
+  }
+
+  private async remotes(cwd: string): Promise<{ base: Remote; push: Remote }> {
+    const remotes = await this.findRemotes(cwd)
+    if (!remotes) throw new MusterError('unsupported', 'This project has no remote on GitHub.')
+    return remotes
+  }
+}

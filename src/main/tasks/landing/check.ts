@@ -1,0 +1,34 @@
+import { stripVTControlCharacters } from 'node:util'
+import { KiB } from '@shared/limits'
+import type { Environment } from '../../processes/environment'
+import type { Processes } from '../../processes/processes'
+import { shellScript } from '../shell-script'
+
+const TIMEOUT_MINUTES = 60
+const KEPT_OUTPUT = 8 * KiB
+
+/** Runs `muster.json` commands to their end, and keeps the last of what they print. Nothing that they start is left. */
+export async function runCommands(
+  processes: Processes,
+  commands: string[],
+  place: { cwd: string; env: Environment; signal?: AbortSignal },
+): Promise<{ passed: boolean; output: string }> {
+  let tail = Buffer.alloc(0)
+  const { code, ended } = await processes.run({
+    ...place,
+    label: 'check',
+    command: shellScript(commands, process.platform),
+    timeoutMs: TIMEOUT_MINUTES * 60_000,
+    maxBytes: 0,
+    onOutput: (chunk) => (tail = Buffer.concat([tail, chunk]).subarray(-KEPT_OUTPUT)),
+  })
+  const output = stripVTControlCharacters(tail.toString())
+    .replace(/\r\n?/g, '\n')
+    .replace(/[^\P{Cc}\n\t]/gu, '')
+    .trim()
+  return {
+    passed: ended === 'exit' && code === 0,
+    output:
+      ended === 'timeout' ? `${output}\n\nIt did not finish within ${TIMEOUT_MINUTES} minutes.` : output,
+  }
+}

@@ -1,0 +1,194 @@
+import { isDeepStrictEqual } from 'node:util'
+import { messageOf } from '@shared/errors'
+import { KiB } from '@shared/limits'
+import type { Task } from '@shared/model'
+import type { Conflict } from '@shared/review'
+import { commitTree } from '../../git/commit-tree'
+import { fields } from '../../git/git'
+import { conflictHunks, trialMerge } from '../../git/merge-tree'
+import { resolveBase } from '../checkout'
+import type { TaskContext } from '../context'
+import { KeyedQueue } from '../keyed-queue'
+import type { Checkpoints } from './checkpoints'
+
+const GATHER_MS = 500
+const MOST_PATHS = 100
+const MOST_FILES_READ = 10
+const MOST_HUNKS = 20
+const LONGEST_SIDE = 2 * KiB
+
+/** A task as it was last measured. Its costlier facts are found when first needed. */
+interface Side {
+  paths: Set<string>
+  commit?: Promise<string>
+  againstBase?: Promise<Conflict | undefined>
+  against: WeakMap<Side, Promise<Conflict | undefined>>
+}
+
+const foldersOf = (path: string): string[] =>
+  path
+    .split('/')
+    .slice(0, -1)
+    .map((_, index, parts) => parts.slice(0, index + 1).join('/'))
+
+/** Whether two sets of changes touch one path, or a file of one is a folder of the other. */
+export function overlaps(a: Set<string>, b: Set<string>): boolean {
+  const reaches = (from: Set<string>, into: Set<string>): boolean =>
+    [...from].some((path) => into.has(path) || foldersOf(path).some((folder) => into.has(folder)))
+  return reaches(a, b) || reaches(b, a)
+}
+
+/** Finds which tasks would conflict with each other or with their base, uncommitted work included, by really merging them. */
+export class Radar {
+  private readonly sides = new Map<string, Side>()
+  private readonly found = new Map<string, Conflict[]>()
+  private readonly timers = new Map<string, NodeJS.Timeout>()
+  private readonly queue = new KeyedQueue()
+  private isClosed = false
+
+  constructor(
+    private readonly context: TaskContext,
+    private readonly checkpoints: Checkpoints,
+  ) {
+    context.store.log.appended.on((change) => {
+      const hasLeft =
+        change.type === 'task.removed' ||
+        (change.type === 'task.updated' && (change.task.archived || change.task.missing))
+      if (hasLeft && this.sides.delete(change.taskId)) this.scanSoon(change.projectId)
+    })
+  }
+
+  /** `paths` are those that the task has changed since it left its base. */
+  measured({ id, projectId, worktree }: Task, paths: string[]): void {
+    if (!worktree || (paths.length === 0 && !this.sides.has(id))) return
+    if (paths.length === 0) this.sides.delete(id)
+    else this.sides.set(id, { paths: new Set(paths), against: new WeakMap() })
+    this.scanSoon(projectId)
+  }
+
+  /** Waits for a scan that is due. */
+  async list(projectId: string): Promise<Conflict[]> {
+    await (this.timers.has(projectId)
+      ? this.scan(projectId)
+      : this.queue.run(projectId, async () => undefined))
+    return this.found.get(projectId) ?? []
+  }
+
+  close(): void {
+    this.isClosed = true
+    this.timers.forEach((timer) => clearTimeout(timer))
+  }
+
+  private scanSoon(projectId: string): void {
+    if (!this.timers.has(projectId) && !this.isClosed)
+      this.timers.set(
+        projectId,
+        setTimeout(() => void this.scan(projectId), GATHER_MS),
+      )
+  }
+
+  private scan(projectId: string): Promise<void> {
+    const { store, log } = this.context
+    clearTimeout(this.timers.get(projectId))
+    this.timers.delete(projectId)
+    return this.queue.run(projectId, async () => {
+      if (this.isClosed) return
+      const entries = store.tasks.all().flatMap((task) => {
+        const side = task.projectId === projectId && this.sides.get(task.id)
+        return side ? { task, side } : []
+      })
+      const conflicts: Conflict[] = []
+      const note = async (trial: Promise<Conflict | undefined>): Promise<void> => {
+        try {
+          const conflict = await trial
+          if (conflict) conflicts.push(conflict)
+        } catch (error) {
+          if (!this.isClosed) log(`A trial merge failed: ${messageOf(error)}`)
+        }
+      }
+      for (const [index, { task, side }] of entries.entries()) {
+        await note((side.againstBase ??= this.tryBase(task, side)))
+        for (const other of entries.slice(index + 1)) {
+          // Only one entrant of a race is kept.
+          if (task.raceId && task.raceId === other.task.raceId) continue
+          if (!side.against.has(other.side))
+            side.against.set(other.side, this.tryPair(task, side, other.task, other.side))
+          await note(side.against.get(other.side) as Promise<Conflict | undefined>)
+        }
+      }
+      if (this.isClosed || isDeepStrictEqual(conflicts, this.found.get(projectId) ?? [])) return
+      this.found.set(projectId, conflicts)
+      store.log.record(`conflicts ${projectId}`, { type: 'conflicts.updated', projectId })
+    })
+  }
+
+  private commitOf({ id, path }: Task, side: Side): Promise<string> {
+    return (side.commit ??= this.checkpoints
+      .snapshot(id)
+      .then(({ tree, head }) => commitTree(this.context.git, path, tree, 'Trial', head ? [head] : [])))
+  }
+
+  private async tryBase(task: Task, side: Side): Promise<Conflict | undefined> {
+    const { git } = this.context
+    const root = task.worktree ?? task.path
+    const base = task.base && (await resolveBase(git, root, task.base))
+    if (!base) return undefined
+    const moved = fields(
+      await git(
+        root,
+        ['diff', '--name-only', '-z', '--no-renames', '--no-relative', `HEAD...${base}`, '--'],
+        { allow: [128] },
+      ),
+    )
+    return overlaps(side.paths, new Set(moved))
+      ? this.merge(root, [task.id], await this.commitOf(task, side), base)
+      : undefined
+  }
+
+  private async tryPair(task: Task, side: Side, other: Task, otherSide: Side): Promise<Conflict | undefined> {
+    if (!overlaps(side.paths, otherSide.paths)) return undefined
+    const [ours, theirs] = [await this.commitOf(task, side), await this.commitOf(other, otherSide)]
+    // One of them may be further behind the base, and what it has against that is not the other's doing.
+    const isShared = (path: string): boolean =>
+      [side, otherSide].every(({ paths }) => overlaps(paths, new Set([path.replace(/~[\da-f]{40,}$/, '')])))
+    const isEithers = (path: string): boolean => side.paths.has(path) !== otherSide.paths.has(path)
+    const areLevel =
+      task.base === other.base &&
+      !(await side.againstBase) &&
+      !(await (otherSide.againstBase ??= this.tryBase(other, otherSide)))
+    return this.merge(
+      task.worktree ?? task.path,
+      [task.id, other.id],
+      ours,
+      theirs,
+      (path) => isShared(path) || (areLevel && isEithers(path)),
+    )
+  }
+
+  private async merge(
+    root: string,
+    taskIds: string[],
+    ours: string,
+    theirs: string,
+    counts?: (path: string) => boolean,
+  ): Promise<Conflict | undefined> {
+    const { git } = this.context
+    const trial = await trialMerge(git, root, ours, theirs)
+    const counted = trial.paths.filter((path) => counts?.(path) ?? true)
+    if (counted.length === 0) return undefined
+    // Git moves a file that has become a folder aside, under the name of its commit.
+    const paths = [...new Set(counted.map((path) => path.replace(/~[\da-f]{40,}$/, '')))].slice(0, MOST_PATHS)
+    const hunks: Conflict['hunks'] = []
+    for (const path of paths.slice(0, MOST_FILES_READ)) {
+      const { text } = await git(root, ['cat-file', 'blob', `${trial.tree}:${path}`], { allow: [128] })
+      for (const hunk of conflictHunks(text))
+        hunks.push({
+          path,
+          line: hunk.line,
+          ours: hunk.ours.slice(0, LONGEST_SIDE),
+          theirs: hunk.theirs.slice(0, LONGEST_SIDE),
+        })
+    }
+    return { taskIds, paths, hunks: hunks.slice(0, MOST_HUNKS) }
+  }
+}

@@ -1,0 +1,157 @@
+import { z } from 'zod'
+import { id, operand, path, text } from './fields'
+import { LIMITS } from './limits'
+import { method, once } from './method'
+import { deliverySchema, modeSchema, sessionSchema, taskSchema } from './model'
+import {
+  changedFileSchema,
+  checkpointSchema,
+  conflictSchema,
+  pullDetailsSchema,
+  scopeSchema,
+  strategySchema,
+} from './review'
+
+const object = z.string().regex(/^[\da-f]{40,64}$/)
+const task = { task: taskSchema }
+const sent = { sessionId: z.string(), delivery: deliverySchema }
+/** One file of a `review.changes` answer. */
+const file = { taskId: id, from: object, to: object, path, oldPath: path.optional() }
+/** `checkpoints.restore` with these takes it back. */
+const undo = { undo: z.string(), paths: z.array(z.string()).optional() }
+const message = text(LIMITS.promptBytes)
+const entrant = z.object({
+  provider: id.optional(),
+  profile: id.optional(),
+  model: operand.optional(),
+  mode: modeSchema.optional(),
+})
+
+/** From a task's changes to a merged branch. */
+export const reviewMethods = {
+  /** Ask again when the task's `revision` changes. With `checkpointId`, the files are compared with that instead. */
+  'review.changes': method(
+    { taskId: id, scope: scopeSchema.optional(), checkpointId: id.optional() },
+    {
+      files: z.array(changedFileSchema),
+      moreFiles: z.number(),
+      from: z.string(),
+      to: z.string(),
+      leftOut: z.array(z.string()),
+    },
+  ),
+  /** Unified hunks. A large one is given only with `evenIfLarge`, and beyond the limit not at all. */
+  'review.diff': method(
+    { ...file, evenIfLarge: z.boolean().optional() },
+    {
+      patch: z.string(),
+      withheld: z.enum(['binary', 'large', 'huge']).optional(),
+      note: z.string().optional(),
+    },
+  ),
+  'review.markViewed': method({ taskId: id, path, version: id.optional() }, {}),
+  /** The scope `unseen` starts from here. */
+  'review.markSeen': method({ taskId: id, to: object }, {}),
+  /** `hunk` counts from 0. It is refused if the file is no longer as it was in `to`. */
+  'review.discard': method({ ...file, hunk: z.int().min(0).optional(), ...once }, undo),
+  'review.commit': method({ taskId: id, message: message.min(1), ...once }, { commit: z.string() }),
+  'review.openInEditor': method({ taskId: id, path: path.optional(), line: z.int().min(1).optional() }, {}),
+  /** Prompts the task's latest agent, resuming it if need be. */
+  'tasks.prompt': method({ id, text: z.string().max(LIMITS.laterPromptBytes), ...once }, sent),
+
+  'checkpoints.list': method({ taskId: id }, { checkpoints: z.array(checkpointSchema) }),
+  'checkpoints.create': method({ taskId: id, ...once }, { checkpoint: checkpointSchema }),
+  'checkpoints.restore': method({ id, paths: z.array(path).min(1).max(100).optional(), ...once }, undo),
+
+  /** The event `conflicts.updated` says when to ask again. */
+  'conflicts.list': method({ projectId: id }, { conflicts: z.array(conflictSchema) }),
+  /** Asks the task's agent to rebase and resolve: onto its base, or onto the other task's branch. */
+  'conflicts.resolve': method({ taskId: id, otherTaskId: id.optional(), ...once }, sent),
+
+  /** Answers when the task has landed or finally failed. Its `landing` shows the progress. */
+  'tasks.land': method(
+    {
+      id,
+      strategy: strategySchema.optional(),
+      message: message.optional(),
+      fixRounds: z.int().min(0).max(10).optional(),
+      ...once,
+    },
+    {
+      landed: z.boolean(),
+      reason: z.string().optional(),
+      output: z.string().optional(),
+      commit: z.string().optional(),
+    },
+  ),
+  /** Also clears a landing that is over. */
+  'tasks.cancelLanding': method({ id }, task),
+  'tasks.sendFailure': method({ id, ...once }, sent),
+  'tasks.runCheck': method({ id }, task),
+
+  'races.create': method(
+    {
+      projectId: id,
+      prompt: message.min(1),
+      title: text(LIMITS.titleLength).optional(),
+      base: operand.optional(),
+      entrants: z.array(entrant).min(2).max(8),
+      ...once,
+    },
+    { raceId: z.string(), tasks: z.array(taskSchema) },
+  ),
+  'races.compare': method(
+    { id },
+    {
+      entrants: z.array(
+        z.object({
+          ...task,
+          session: sessionSchema.optional(),
+          tokens: z.number().optional(),
+          isCheckStale: z.boolean(),
+        }),
+      ),
+    },
+  ),
+  /** Archives the others. */
+  'races.keep': method({ taskId: id }, { archived: z.array(z.string()), problems: z.array(z.string()) }),
+
+  /** No `repository` and no `problem` means that the project has no GitHub remote. */
+  'github.status': method(
+    { projectId: id },
+    { repository: z.string().optional(), problem: z.string().optional() },
+  ),
+  'github.list': method(
+    { projectId: id, query: text(200).optional() },
+    {
+      items: z.array(
+        z.object({
+          kind: z.enum(['issue', 'pull']),
+          number: z.number(),
+          title: z.string(),
+          author: z.string(),
+          url: z.string(),
+        }),
+      ),
+    },
+  ),
+  /** The title and first prompt for a task. Others wrote that text, so show it to the user before it is sent. */
+  'github.describe': method(
+    { projectId: id, kind: z.enum(['issue', 'pull']), number: z.int().min(1) },
+    { title: z.string(), prompt: z.string() },
+  ),
+  /** Makes a task on a pull request's own branch. */
+  'github.checkOut': method({ projectId: id, number: z.int().min(1), ...once }, task),
+  'github.push': method({ taskId: id }, task),
+  /** Pushes first. */
+  'github.openPull': method(
+    { taskId: id, title: text(256).min(1), body: message.optional(), draft: z.boolean().optional(), ...once },
+    task,
+  ),
+  /** Looks now, also for pull requests that were opened outside Muster. */
+  'github.refresh': method({ projectId: id }, {}),
+  'github.details': method({ taskId: id }, pullDetailsSchema.shape),
+  /** A prompt for `tasks.prompt`, which others wrote part of. */
+  'github.feedback': method({ taskId: id, about: z.enum(['failures', 'comments']) }, { text: z.string() }),
+  'github.merge': method({ taskId: id, strategy: strategySchema.optional(), ...once }, task),
+}

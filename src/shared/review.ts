@@ -1,0 +1,105 @@
+import { z } from 'zod'
+
+export const checkpointSchema = z.object({
+  id: z.string(),
+  at: z.number(),
+  /** What it was taken for. A `rewind`, `discard` or `landing` holds the files as they were just before that. */
+  kind: z.enum(['before-turn', 'after-turn', 'rewind', 'discard', 'landing', 'manual']),
+  commit: z.string(),
+  tree: z.string(),
+  sessionId: z.string().optional(),
+  /** The agent was already at work, and may have edited something first. */
+  approximate: z.boolean().optional(),
+  /** Files that it does not hold: too large, unreadable, or a repository of their own. */
+  leftOut: z.array(z.string()).optional(),
+})
+export type Checkpoint = z.infer<typeof checkpointSchema>
+
+/** What the files are compared with: the task's base, the start of the last turn, the last look, or its last commit. */
+export const scopeSchema = z.enum(['task', 'turn', 'unseen', 'uncommitted'])
+export type Scope = z.infer<typeof scopeSchema>
+
+export const changedFileSchema = z.object({
+  /** From the root of the repository, with `/`. */
+  path: z.string(),
+  oldPath: z.string().optional(),
+  status: z.enum(['added', 'modified', 'deleted', 'renamed']),
+  added: z.number(),
+  removed: z.number(),
+  isBinary: z.boolean(),
+  /** Names its present content. */
+  version: z.string(),
+  /** It was marked as viewed, and has not changed since. */
+  viewed: z.boolean(),
+})
+export type ChangedFile = z.infer<typeof changedFileSchema>
+
+export const conflictSchema = z.object({
+  /** One id means against its base. */
+  taskIds: z.array(z.string()),
+  paths: z.array(z.string()),
+  /** `ours` is the first task's side. A file that one side deleted has none. */
+  hunks: z.array(z.object({ path: z.string(), line: z.number(), ours: z.string(), theirs: z.string() })),
+})
+export type Conflict = z.infer<typeof conflictSchema>
+
+export const strategySchema = z.enum(['squash', 'merge', 'rebase'])
+export type Strategy = z.infer<typeof strategySchema>
+
+export const landingSchema = z.object({
+  /** While it is `fixing`, the agent has the failure, and the task is queued again when its turn ends. */
+  state: z.enum(['queued', 'merging', 'checking', 'fixing', 'landed', 'failed']),
+  at: z.number(),
+  /** The agent can do something about a `conflict` or a `check`. */
+  failure: z.enum(['conflict', 'check', 'other']).optional(),
+  reason: z.string().optional(),
+  /** The end of the check's output, or the files that conflict. */
+  output: z.string().optional(),
+  /** How often it has gone back to the agent, and may. */
+  round: z.number().optional(),
+  rounds: z.number().optional(),
+  commit: z.string().optional(),
+})
+export type Landing = z.infer<typeof landingSchema>
+
+/** The project's `check`, run in a task's own worktree on the files of `tree`. */
+export const checkRunSchema = z.object({
+  state: z.enum(['running', 'passed', 'failed']),
+  output: z.string().optional(),
+  tree: z.string().optional(),
+})
+export type CheckRun = z.infer<typeof checkRunSchema>
+
+export const pullSchema = z.object({
+  number: z.number(),
+  url: z.string(),
+  state: z.enum(['open', 'draft', 'merged', 'closed']),
+  checks: z.enum(['none', 'pending', 'passing', 'failing']),
+  review: z.enum(['none', 'required', 'approved', 'changes']),
+  hasConflicts: z.boolean(),
+  /** The commit that all of this is about. */
+  head: z.string(),
+  /** Why it could not be brought up to date. */
+  problem: z.string().optional(),
+})
+export type Pull = z.infer<typeof pullSchema>
+
+export const pullDetailsSchema = z.object({
+  checks: z.array(
+    z.object({
+      name: z.string(),
+      state: z.enum(['pending', 'passing', 'failing']),
+      url: z.string().optional(),
+    }),
+  ),
+  comments: z.array(
+    z.object({
+      author: z.string(),
+      body: z.string(),
+      verdict: z.string().optional(),
+      path: z.string().optional(),
+      line: z.number().optional(),
+    }),
+  ),
+})
+export type PullDetails = z.infer<typeof pullDetailsSchema>
