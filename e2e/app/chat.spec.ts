@@ -79,6 +79,7 @@ test('a chat with real Claude Code, through every part of the composer', async (
     await chat.send('[[shell touch approved]]')
     await expect(app.page.getByRole('region', { name: 'Request' })).toContainText('touch approved')
     expect(model.turns.at(-1)?.body.model).toContain('haiku')
+    await expect(chat.items('tool').last()).toContainText('Waiting for you')
     await app.review('chat-approval')
     await app.button('Allow').click()
     await expect(app.state('Fix login')).toHaveText('Done')

@@ -103,3 +103,18 @@ test('a whole turn is driven from the command line while the window shows it', a
   expect((await run('stop', id)).stdout).toBe('clean\n')
   await expect(app.state(title)).toHaveText('Exited')
 })
+
+test('what is typed or arranged just before a quit is kept', async ({ world, launch }) => {
+  const app = await launch()
+  await app.addProject(world.repository())
+  await app.shortcut('N')
+  await app.page.getByLabel('Prompt').fill('Last')
+  await app.page.keyboard.type(' words')
+  await app.shortcut('\\')
+  await app.electron.close()
+
+  const again = await launch()
+  await expect(again.button('Show sidebar')).toBeVisible()
+  await again.shortcut('N')
+  await expect(again.page.getByLabel('Prompt')).toHaveValue('Last words')
+})

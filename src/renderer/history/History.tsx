@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useRef } from 'react'
+import { useEffect, useEffectEvent, useMemo, useRef } from 'react'
 import type { KeyboardEvent, ReactElement } from 'react'
 import { plural } from '@shared/text'
 import type { Hit } from '@shared/transcripts'
@@ -65,11 +65,21 @@ export function History(): ReactElement {
       list.current?.focus()
   }, [hasDialog, hasRows])
 
+  // Enter can come before the answer, and then takes effect when it does.
+  const enteredQuery = useRef<string>(undefined)
   function leaveSearch(opensFirst: boolean): void {
+    enteredQuery.current = opensFirst && !value ? query : undefined
     if (opensFirst && rows[0]?.kind === 'hit') useHistory.setState({ opened: openedAt(host, rows[0].hit) })
     // Clearing the search brings another list.
     requestAnimationFrame(() => list.current?.focus())
   }
+  const onAnswer = useEffectEvent(() => {
+    if (enteredQuery.current === query) leaveSearch(true)
+    enteredQuery.current = undefined
+  })
+  useEffect(() => {
+    if (found.value) onAnswer()
+  }, [found.value])
 
   function onReaderKey({ key }: KeyboardEvent): void {
     if (key === 'Escape') list.current?.focus()

@@ -48,7 +48,10 @@ interface Props {
 
 /** Conversations or search results. Moving to one opens it. */
 export function RowList({ host, label, rows, list, onOlder, onEnter }: Props): ReactElement {
-  const openedKey = useHistory(({ opened }) => opened && hitKey({ ...opened, index: opened.found?.index }))
+  const areHits = rows[0]?.kind === 'hit'
+  const openedKey = useHistory(
+    ({ opened }) => opened && hitKey({ ...opened, index: areHits ? opened.found?.index : undefined }),
+  )
   // A row that opens nothing has the selection only until something else is opened.
   const [cursor, setCursor] = useState<{ key: string; place: number; openedKey?: string }>()
   const options = rows.filter(({ kind }) => kind !== 'project')

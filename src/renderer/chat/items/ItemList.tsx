@@ -18,12 +18,24 @@ interface RowProps {
   isOpen: boolean | undefined
   isWaiting?: boolean
   query?: string
+  onMarked: (first: Element) => void
   onToggle: (id: string, isOpen: boolean) => void
 }
 
-const Row = memo(function Row({ item, parts, isOpen, isWaiting, query, onToggle }: RowProps): ReactElement {
+const Row = memo(function Row({
+  item,
+  parts,
+  isOpen,
+  isWaiting,
+  query,
+  onMarked,
+  onToggle,
+}: RowProps): ReactElement {
   const element = useRef<HTMLDivElement>(null)
-  useEffect(() => (query && element.current ? highlightIn(element.current, query) : undefined), [query])
+  useEffect(
+    () => (query && element.current ? highlightIn(element.current, query, onMarked) : undefined),
+    [query, onMarked],
+  )
   return (
     <div
       ref={element}
@@ -101,6 +113,14 @@ export const ItemList = memo(function ItemList({
   })
   useEffect(() => reveal(found?.id), [found?.id])
 
+  // Only once, or the row would pull the reader back each time that it is drawn again.
+  const isMarkShown = useRef(false)
+  useEffect(() => void (isMarkShown.current = false), [found?.id, found?.query])
+  const showMark = useCallback((first: Element) => {
+    if (!isMarkShown.current) first.scrollIntoView({ block: 'nearest' })
+    isMarkShown.current = true
+  }, [])
+
   // Items that arrived on the way to a found one would move it.
   const [reachedId, setReachedId] = useState<string>()
   if (found && found.id !== reachedId && rows.some(({ key }) => key === found.id)) setReachedId(found.id)
@@ -148,6 +168,7 @@ export const ItemList = memo(function ItemList({
                   isOpen={folds[item.id]}
                   isWaiting={waitingIds?.includes(item.id)}
                   query={found?.id === item.id ? found.query : undefined}
+                  onMarked={showMark}
                   onToggle={toggle}
                 />
               </div>

@@ -22,7 +22,11 @@ export function findItems(items: readonly ChatItem[], query: string): string[] {
 }
 
 /** Marks the query in an element, and returns what takes the marks away. */
-export function highlightIn(element: HTMLElement, query: string): () => void {
+export function highlightIn(
+  element: HTMLElement,
+  query: string,
+  onMarked: (first: Element) => void,
+): () => void {
   const ranges: Range[] = []
   const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT)
   for (let node = texts.nextNode(); node; node = texts.nextNode()) {
@@ -36,9 +40,10 @@ export function highlightIn(element: HTMLElement, query: string): () => void {
   const marks = CSS.highlights.get(HIGHLIGHT) ?? new Highlight()
   CSS.highlights.set(HIGHLIGHT, marks)
   for (const range of ranges) marks.add(range)
-  const frame = requestAnimationFrame(() =>
-    ranges[0]?.startContainer.parentElement?.scrollIntoView({ block: 'nearest' }),
-  )
+  const frame = requestAnimationFrame(() => {
+    const first = ranges[0]?.startContainer.parentElement
+    if (first) onMarked(first)
+  })
   return () => {
     cancelAnimationFrame(frame)
     for (const range of ranges) marks.delete(range)

@@ -50,7 +50,7 @@ export function useFollowing(
   function onScroll({ currentTarget }: UIEvent): void {
     const { scrollTop } = currentTarget
     const distance = distanceFromEnd(currentTarget)
-    if (scrollTop < lastTop.current) isFollowing.current = distance <= 1
+    if (scrollTop < lastTop.current) isFollowing.current = hasEnd && distance <= 1
     else if (scrollTop > lastTop.current && distance <= REJOIN_PX) isFollowing.current = hasEnd
     lastTop.current = scrollTop
     setAway(!isFollowing.current && distance > 1)
