@@ -1,11 +1,12 @@
 // Usage: npm test [-- checks | unit [FILTER...] | app [FILTER...] | bench [FILTER...]]
-import { checkWorkflow } from './lib/actionlint.mjs'
 import { build } from './lib/build.mjs'
+import { findProgram } from './lib/conda.mjs'
 import { ensureElectron } from './lib/electron.mjs'
 import { installCopies } from './lib/installs.mjs'
 import { ensurePackages } from './lib/packages.mjs'
 import { isRoot, run, succeeds, tool } from './lib/run.mjs'
 import { DISPLAY_LIBRARIES, TEST_PROGRAMS, ensureSystemPackages } from './lib/system.mjs'
+import { checkWorkflow } from './lib/workflow.mjs'
 
 const INSTALLS_TEST = 'e2e/full/installed.test.ts'
 
@@ -44,9 +45,10 @@ const stages = {
     const testsInstalls =
       isLinux && isFull && (filters.length === 0 || filters.some((filter) => INSTALLS_TEST.includes(filter)))
     const installs = testsInstalls && { MUSTER_TEST_INSTALLS: await installCopies() }
+    const gh = isLinux && isFull && { MUSTER_TEST_GH: findProgram('gh', true) ?? '' }
     // Electron's own Node is the runtime that ships, and Node 20 has no SQLite.
     await run([...offline, ...(installs ? display : []), electron, tool('vitest')[1], 'run', ...filters], {
-      env: { ...env, ...installs, ELECTRON_RUN_AS_NODE: '1' },
+      env: { ...env, ...installs, ...gh, ELECTRON_RUN_AS_NODE: '1' },
     })
   },
   app: () => playwright(),

@@ -4,13 +4,7 @@ import { expect } from 'vitest'
 import which from 'which'
 import type { Task } from '@shared/model'
 import { repositoryWithSubmodules, stateOf } from '../support/checkouts'
-import type { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
-
-const latest = (engine: TestEngine, { id }: Task) =>
-  engine.events
-    .flatMap((event) => (event.type === 'task.updated' && event.taskId === id ? event.task : []))
-    .at(-1)
 
 test('the change size counts commits, edits and new files since the base, and follows the branch', async ({
   engine,
@@ -18,7 +12,7 @@ test('the change size counts commits, edits and new files since the base, and fo
 }) => {
   const repository = world.repository('api', { 'a.txt': '1\n2\n3\n', '.gitignore': 'build\n' }, 'trunk')
   const task = await engine.task(repository)
-  await expect.poll(() => latest(engine, task)?.changes).toEqual({ files: 0, added: 0, removed: 0 })
+  await expect.poll(() => engine.latest(task)?.changes).toEqual({ files: 0, added: 0, removed: 0 })
   world.commit(repository, { 'elsewhere.txt': 'not this task\n' })
   world.commit(task.path, { 'b.txt': 'b\n' })
   for (const [name, text] of Object.entries({
@@ -28,9 +22,9 @@ test('the change size counts commits, edits and new files since the base, and fo
     'build/out': 'ignored\n',
   }))
     world.write(`${task.path}/${name}`, text)
-  await expect.poll(() => latest(engine, task)?.changes).toEqual({ files: 4, added: 4, removed: 2 })
+  await expect.poll(() => engine.latest(task)?.changes).toEqual({ files: 4, added: 4, removed: 2 })
   world.git(task.path, 'branch', '--move', 'renamed')
-  await expect.poll(() => latest(engine, task)?.branch).toBe('renamed')
+  await expect.poll(() => engine.latest(task)?.branch).toBe('renamed')
 })
 
 test('twenty idle tasks start no git, and an edit refreshes only its own', async ({ engine, world }) => {
@@ -39,7 +33,7 @@ test('twenty idle tasks start no git, and an edit refreshes only its own', async
   const tasks = await Promise.all(Array.from({ length: 20 }, () => engine.task(repository)))
   const [first, second] = tasks as [Task, Task]
   world.write(`${second.path}/server.log`, '')
-  await expect.poll(() => tasks.every((task) => latest(engine, task)?.changes)).toBe(true)
+  await expect.poll(() => tasks.every((task) => engine.latest(task)?.changes)).toBe(true)
   const callsDuring = async (ms: number) => {
     world.write('calls', '')
     await observeFor(ms)
@@ -51,7 +45,7 @@ test('twenty idle tasks start no git, and an edit refreshes only its own', async
   world.write(`${second.path}/server.log`, 'ignored output')
   expect(await callsDuring(process.env.MUSTER_TEST_FULL ? 60_000 : 5000)).toBe('')
   world.write(`${first.path}/edit.txt`, 'x\n')
-  await expect.poll(() => latest(engine, first)?.changes?.added).toBe(1)
+  await expect.poll(() => engine.latest(first)?.changes?.added).toBe(1)
   expect(new Set(world.read('calls').trim().split('\n'))).toEqual(new Set([first.path]))
 })
 
@@ -65,7 +59,7 @@ test('a worktree that was moved is shown as missing, and mended with all its wor
   const before = stateOf(world, task.path)
   const moved = world.path('moved')
   renameSync(task.path, moved)
-  await expect.poll(() => latest(engine, task)?.missing).toBe(true)
+  await expect.poll(() => engine.latest(task)?.missing).toBe(true)
   await expect(engine.run('true', { taskId: task.id })).rejects.toThrow('is missing')
 
   await expect(engine.call('tasks.repair', { id: task.id, path: other.path })).rejects.toThrow(
@@ -74,7 +68,7 @@ test('a worktree that was moved is shown as missing, and mended with all its wor
   expect((await engine.call('tasks.repair', { id: task.id, path: moved })).task).toMatchObject({
     path: moved,
   })
-  expect([latest(engine, task)?.missing, stateOf(world, moved)]).toEqual([undefined, before])
+  expect([engine.latest(task)?.missing, stateOf(world, moved)]).toEqual([undefined, before])
 })
 
 test('a worktree that was deleted is checked out again, with what was staged if git still has it', async ({
@@ -89,12 +83,12 @@ test('a worktree that was deleted is checked out again, with what was staged if 
   for (const staged of ['s', '']) {
     rmSync(task.path, { recursive: true })
     if (!staged) world.git(repository, 'worktree', 'prune')
-    await expect.poll(() => latest(engine, task)?.missing).toBe(true)
+    await expect.poll(() => engine.latest(task)?.missing).toBe(true)
     await engine.call('tasks.repair', { id: task.id })
     expect([
       world.read(`${task.path}/committed`),
       world.read(`${task.path}/staged`),
-      latest(engine, task)?.missing,
+      engine.latest(task)?.missing,
     ]).toEqual(['c', staged, undefined])
   }
 })
@@ -111,7 +105,7 @@ test('a project that was moved is shown as missing, and its tasks and archives f
   const moved = world.path('moved')
   renameSync(repository, moved)
   await expect.poll(async () => (await engine.call('projects.list', {})).projects[0]?.missing).toBe(true)
-  expect(latest(engine, active)?.missing).toBe(true)
+  expect(engine.latest(active)?.missing).toBe(true)
 
   const id = active.projectId
   await expect(engine.call('projects.relocate', { id, path: world.path('home/library') })).rejects.toThrow(

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process'
 import { join } from 'node:path'
 import { EngineClient } from '@shared/client'
 import type { Params, Result } from '@shared/contract'
-import type { EngineEvent, Session } from '@shared/model'
+import type { EngineEvent, Session, Task } from '@shared/model'
 import type { Locator } from '@shared/transcripts'
 import { LineSplitter } from '../../src/main/processes/lines'
 import { until } from './until'
@@ -65,6 +65,13 @@ export class TestEngine {
   async task(path: string, params: Partial<Params<'tasks.create'>> = {}) {
     const { project } = await this.call('projects.add', { path })
     return (await this.call('tasks.create', { projectId: project.id, title: 'Fix login', ...params })).task
+  }
+
+  /** A task as its last event showed it. */
+  latest({ id }: { id: string }): Task | undefined {
+    return this.events
+      .flatMap((event) => (event.type === 'task.updated' && event.taskId === id ? event.task : []))
+      .at(-1)
   }
 
   async session(params: Params<'sessions.create'>): Promise<string> {

@@ -28,7 +28,8 @@ function migrate(database: DatabaseSync, path: string, migrations: readonly stri
   database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL')
   for (const [from, migration] of migrations.entries()) {
     if (from < format) continue
-    if (from > 0) {
+    // A new database has nothing to keep.
+    if (format > 0) {
       const backup = `${path}.format-${from}.bak`
       rmSync(backup, { force: true })
       database.prepare('VACUUM INTO ?').run(backup)

@@ -43,7 +43,7 @@ export const agentsOf = (store: Store, taskId: string): Session[] =>
 
 export function refuseIfAtWork(store: Store, { id, title }: Task): void {
   const agent = agentsOf(store, id).find(
-    ({ state, lock }) => state === 'busy' || state === 'waiting' || (lock && lock !== 'changing'),
+    ({ state, lock }) => ['starting', 'busy', 'waiting'].includes(state) || (lock && lock !== 'changing'),
   )
   if (agent)
     throw new MusterError(
