@@ -4,6 +4,7 @@ import { findProgram } from './lib/conda.mjs'
 import { ensureElectron } from './lib/electron.mjs'
 import { installCopies } from './lib/installs.mjs'
 import { ensurePackages } from './lib/packages.mjs'
+import { checkReference } from './lib/reference.mjs'
 import { isRoot, run, succeeds, tool } from './lib/run.mjs'
 import { DISPLAY_LIBRARIES, TEST_PROGRAMS, ensureSystemPackages } from './lib/system.mjs'
 import { checkWorkflow } from './lib/workflow.mjs'
@@ -39,6 +40,7 @@ const stages = {
     for (const part of ['shared', 'main', 'preload', 'renderer']) {
       await run([...tool('typescript', 'tsc'), '-p', `src/${part}`])
     }
+    await checkReference()
     await checkWorkflow(isFull)
   },
   async unit() {

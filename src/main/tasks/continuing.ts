@@ -78,7 +78,7 @@ export class Continuing {
     if (!isFolder(cwd))
       throw new MusterError(
         'not_found',
-        `Its folder, ${cwd || 'which is not known'}, no longer exists. Choose a task to fork it into.`,
+        `Its folder, ${cwd || 'which is not known'}, no longer exists. Choose another task for it.`,
       )
     if (known && !known.archived && (known.worktree || known.title === title)) return known
 

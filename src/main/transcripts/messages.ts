@@ -49,7 +49,7 @@ export function messagesOf(event: ChatEvent, at: number | undefined): Transcript
           text: cut(output, LONGEST_OUTPUT),
           at,
           callId,
-          isError: status === 'failed' || undefined,
+          isError: status !== 'done' || undefined,
         })
       return messages
     }

@@ -47,6 +47,8 @@ async function launchVersion1(request: LaunchRequest): Promise<Launch> {
       ...joinedOption('--prompt', prompt),
     ],
     env: { ...env, ...withConfig(request) },
+    // Until the mark under a reply is drawn, its input box belongs to a new conversation.
+    showsWhenLoaded: resume || fork ? /▣/ : undefined,
     follow: (report) => followVersion1({ url: `http://127.0.0.1:${port}`, password }, report, ask),
   }
 }
