@@ -147,7 +147,14 @@ test('agents go on behind a closed window, with the tray showing them and the ma
   world.write('home/ask', '')
   await expect
     .poll(() => app.trayMenu())
-    .toEqual(['1 needs you', 'Needs you: R&&D · Claude Code', 'Quick Launch…', 'Open Muster', 'Quit Muster'])
+    .toEqual([
+      '1 needs you',
+      'Needs you: R&&D · Claude Code',
+      'Quick Launch…',
+      'Open Muster',
+      'Stop Everything',
+      'Quit Muster',
+    ])
   const waiting = await look()
   expect(waiting).toMatchObject({ tip: 'Muster: 1 needs you', isAwake: false })
   expect(waiting.icon).not.toBe(busy.icon)

@@ -3,7 +3,6 @@ import { NO_FOOTPRINT, footprint, stateOf } from '../support/checkouts'
 import { killAtEveryStep } from '../support/crashes'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
-import type { World } from '../support/world'
 
 const tasksOf = async (engine: TestEngine) => (await engine.call('tasks.list', {})).tasks
 const ACTIVE = {

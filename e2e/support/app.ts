@@ -4,7 +4,8 @@ import { _electron, test as base, expect } from '@playwright/test'
 import type { ElectronApplication, Page } from '@playwright/test'
 import { ModelServer } from './model-server'
 import { until } from './until'
-import { ELECTRON, ROOT, World } from './world'
+import { ELECTRON, ROOT, provideWorld } from './world'
+import type { World } from './world'
 
 export const SANDBOX_FLAGS = process.getuid?.() === 0 ? ['--no-sandbox'] : []
 
@@ -299,14 +300,12 @@ export class App extends Window {
 
 export const test = base.extend<{
   world: World
+  remote: World
   model: ModelServer
   launch: (args?: string[]) => Promise<App>
 }>({
-  async world({}, provide) {
-    const world = new World()
-    await provide(world)
-    world.destroy()
-  },
+  world: provideWorld,
+  remote: provideWorld,
   async model({}, provide) {
     const model = await ModelServer.start()
     await provide(model)

@@ -30,7 +30,7 @@ function standInForPreload() {
           ? Uint8Array.from(atob(value), (byte) => byte.charCodeAt(0))
           : value
       page.fromEngine = (line: string) => port1.postMessage(JSON.parse(line, decode))
-      window.postMessage('muster:port', '*', [port2])
+      window.postMessage('muster:port local', '*', [port2])
     },
   }
 }

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process'
+import { cpSync, readFileSync, readdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { until } from './until'
 import { NODE, ROOT } from './world'
@@ -32,4 +33,18 @@ export async function serveSocket(world: World, args: string[] = []) {
     () => server.output.stderr,
   )
   return { ...server, address }
+}
+
+/** This build under another version number, as an earlier installation. */
+export function olderMuster(world: World) {
+  const root = world.path('older')
+  const manifest = readFileSync(join(ROOT, 'package.json'), 'utf8')
+  const older = (text: string) => text.replaceAll(`"${JSON.parse(manifest).version}"`, '"0.0.1"')
+  cpSync(join(ROOT, 'out'), join(root, 'out'), { recursive: true })
+  symlinkSync(join(ROOT, 'node_modules'), join(root, 'node_modules'))
+  world.write(join(root, 'package.json'), older(manifest))
+  for (const file of readdirSync(join(root, 'out/main'), { recursive: true, encoding: 'utf8' }))
+    if (file.endsWith('.js'))
+      world.write(join(root, 'out/main', file), older(world.read(join(root, 'out/main', file))))
+  return { root, cli: join(root, 'out/main/cli.js') }
 }

@@ -1,14 +1,19 @@
 import { test as base } from 'vitest'
 import { TestEngine } from './engine'
 import { ModelServer } from './model-server'
-import { World } from './world'
+import { provideWorld } from './world'
+import type { World } from './world'
 
-export const test = base.extend<{ world: World; engine: TestEngine; model: ModelServer }>({
-  async world({}, provide) {
-    const world = new World()
-    await provide(world)
-    world.destroy()
-  },
+export const test = base.extend<{
+  world: World
+  remote: World
+  another: World
+  engine: TestEngine
+  model: ModelServer
+}>({
+  world: provideWorld,
+  remote: provideWorld,
+  another: provideWorld,
   async engine({ world }, provide) {
     const engine = await TestEngine.start(world)
     await provide(engine)

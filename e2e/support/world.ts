@@ -144,3 +144,10 @@ export class World {
     fs.rmSync(this.root, { recursive: true, force: true, maxRetries: 10 })
   }
 }
+
+/** A test fixture, for vitest and Playwright alike. */
+export async function provideWorld({}, provide: (world: World) => Promise<void>) {
+  const world = new World()
+  await provide(world)
+  world.destroy()
+}

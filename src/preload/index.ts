@@ -21,11 +21,13 @@ function call<Name extends keyof DesktopCalls>(name: Name): DesktopCalls[Name] {
 }
 
 // A port cannot cross the context bridge, but it can be posted to the page.
-ipcRenderer.on(PORT_CHANNEL, ({ ports }) => window.postMessage(PORT_CHANNEL, '*', ports))
+ipcRenderer.on(PORT_CHANNEL, ({ ports }, key: string) =>
+  window.postMessage(`${PORT_CHANNEL} ${key}`, '*', ports),
+)
 
 contextBridge.exposeInMainWorld('desktop', {
   platform: process.platform,
-  requestPort: () => ipcRenderer.send(PORT_CHANNEL),
+  requestPort: (key) => ipcRenderer.send(PORT_CHANNEL, key),
   onCommand: (listener) => void ipcRenderer.on(COMMAND_CHANNEL, (_, command: CommandId) => listener(command)),
   onLink: (listener) => void ipcRenderer.on(LINK_CHANNEL, (_, link: string) => listener(link)),
   onInbox: (listener) => void ipcRenderer.on(INBOX_CHANNEL, (_, id: string) => listener(id)),

@@ -4,7 +4,7 @@ import { App } from './app/App'
 import { Trouble } from './app/ErrorBoundary'
 import { listenForCommands } from './commands/listen'
 import { desktop } from './desktop'
-import { connectLocalEngine } from './engine/connection'
+import { link } from './engine/links'
 import { showInbox } from './inbox/store'
 import { openLink } from './links/actions'
 import { SettingsDialog } from './settings/SettingsDialog'
@@ -13,7 +13,7 @@ import { loadTerminalFont } from './terminal/font'
 import { attempt, closeDialog, toast, useOverlays } from './ui/overlays'
 import { restoreWorkspace } from './workspace/persistence'
 
-const connected = connectLocalEngine()
+const connected = link()
 followTheme()
 listenForCommands()
 

@@ -13,7 +13,7 @@ export class EngineClient {
   readonly closed = new Emitter()
   private readonly rpc: JSONRPCClient
   private readonly notifications = new Map<string, Emitter<unknown>>()
-  private isClosed = false
+  protected isClosed = false
 
   constructor(private readonly send: (message: object) => void) {
     this.rpc = new JSONRPCClient((message: object) => {

@@ -18,6 +18,8 @@ import {
 } from './model'
 import type { EngineEvent } from './model'
 import { projectConfigFileSchema } from './project-config'
+import { remoteMethods } from './remote-contract'
+import type { HostStatus } from './remote-contract'
 import { loggedAnswerSchema, requestSchema } from './requests'
 import { reviewMethods } from './review-contract'
 import { settingsFileSchema } from './settings'
@@ -67,7 +69,7 @@ export const methods = {
     {
       client: z.object({ name: z.string().max(200), version: z.string().max(200) }).optional(),
       /** Narrows what this connection may do, for good. */
-      role: z.enum(['owner', 'agent']).optional(),
+      role: z.enum(['owner', 'agent', 'web']).optional(),
       /** The session that an `agent` acts for. Without it, the one that works in `cwd`. */
       sessionId: id.optional(),
       cwd: path.optional(),
@@ -352,6 +354,8 @@ export const methods = {
 
   ...reviewMethods,
 
+  ...remoteMethods,
+
   'terminal.open': method({ id, cols: cols.optional(), rows: rows.optional() }, {}),
   'terminal.write': method({ id, data: wireBytes, ...once }, {}),
   'terminal.resize': method({ id, cols, rows }, {}),
@@ -387,6 +391,8 @@ export interface Exit {
 
 export interface Notifications {
   event: EngineEvent
+  'engine.changed': object
+  'hosts.changed': { hosts: HostStatus[] }
   'chat.items': { id: string; items: ChatItem[] }
   /** The conversation was cleared or read afresh, and these are now its latest items. */
   'chat.reset': { id: string } & Result<'chat.open'>

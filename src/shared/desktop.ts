@@ -11,7 +11,9 @@ export const WARNING_CHANNEL = 'muster:warning'
 export const APP_ID = 'io.github.muster.app'
 
 /** Why a setting does not have its effect on this desktop. */
-export type DesktopProblems = Partial<Record<'tray' | 'quickLaunchShortcut' | 'startAtLogin', string>>
+export type DesktopProblems = Partial<
+  Record<'tray' | 'quickLaunchShortcut' | 'startAtLogin' | 'keepRunning', string>
+>
 
 /** The calls that concern the app as a whole, whichever page makes them. */
 export interface AppCalls {
@@ -39,7 +41,8 @@ export interface DesktopCalls extends AppCalls {
 
 export interface DesktopBridge extends DesktopCalls {
   platform: string
-  requestPort(): void
+  /** The port comes as a message of the window. It replaces an earlier one of the same key. */
+  requestPort(key: string): void
   onCommand(listener: (command: CommandId) => void): void
   onLink(listener: (link: string) => void): void
   /** The id is empty when no request in particular is wanted. */

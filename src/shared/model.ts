@@ -208,6 +208,7 @@ export type Change =
   | { type: 'settings.updated' }
   /** `requests.list` has changed. */
   | { type: 'requests.updated' }
+  | { type: 'web.updated' }
   | { type: 'checkpoints.updated'; taskId: string }
   | { type: 'conflicts.updated'; projectId: string }
 

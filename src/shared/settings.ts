@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { argumentList, path, text } from './fields'
+import { argumentList, operand, path, text } from './fields'
 import { strategySchema } from './review'
 
 /** Programs that an agent may start but that belong to the user. A `*` matches against the command line. */
@@ -36,6 +36,7 @@ export const DEFAULT_SPARE = [
   '*git*fsmonitor--daemon*',
   '*git*credential-cache--daemon*',
   'muster',
+  '*cli.js serve --background *',
 ]
 
 export const PERMISSIONS = ['ask', 'edit', 'plan', 'bypass'] as const
@@ -68,6 +69,28 @@ const agentSchema = z.strictObject({
 })
 export type AgentDefinition = z.infer<typeof agentSchema>
 
+const hasUniqueNames = (all: { name: string }[]): boolean =>
+  new Set(all.map(({ name }) => name.toLowerCase())).size === all.length
+
+/** Another machine. It is reached by `command`, or else by ssh to `ssh` or to its name. */
+const hostSchema = z.strictObject({
+  name: operand.max(100).refine((name) => name.toLowerCase() !== 'local', '"local" stands for this machine'),
+  ssh: operand.optional(),
+  command: argumentList.min(1).optional(),
+  /** The `muster` command there, if it is not on the PATH. */
+  muster: path.optional(),
+})
+export type HostDefinition = z.infer<typeof hostSchema>
+
+const origin = text(500)
+  .refine((url) => /^https?:\/\/[a-z\d][a-z\d.-]*(:\d{1,5})?\/?$/i.test(url), 'must look like https://name')
+  .transform((url) =>
+    url
+      .toLowerCase()
+      .replace(/\/$/, '')
+      .replace(/^(https:.*):443$|^(http:.*):80$/, '$1$2'),
+  )
+
 export const settingsSchema = z.object({
   theme: z.enum(['system', 'light', 'dark']).default('system'),
   fontSize: z.number().min(8).max(32).default(13),
@@ -75,6 +98,11 @@ export const settingsSchema = z.object({
   scrollback: z.int().min(0).max(100_000).default(5000),
   notifications: z.boolean().default(true),
   resumeOnStart: z.boolean().default(true),
+  keepRunning: z.boolean().default(false),
+  hosts: z.array(hostSchema).max(50).refine(hasUniqueNames, 'two hosts have the same name').default([]),
+  web: z.boolean().default(false),
+  webPort: z.int().min(0).max(65_535).default(7420),
+  webOrigins: z.array(origin).max(20).default([]),
   tray: z.boolean().default(true),
   quickLaunchShortcut: text(100).default('Alt+Shift+Space'),
   startAtLogin: z.boolean().default(false),
@@ -99,10 +127,7 @@ export const settingsSchema = z.object({
   profiles: z
     .array(profileSchema)
     .max(100)
-    .refine(
-      (all) => new Set(all.map(({ name }) => name.toLowerCase())).size === all.length,
-      'two profiles have the same name',
-    )
+    .refine(hasUniqueNames, 'two profiles have the same name')
     .default([]),
   spare: z.array(text(200).min(1)).max(500).default(DEFAULT_SPARE),
   providers: z

@@ -41,6 +41,9 @@ export class Connection {
   clientName: string | undefined
   /** Set, for good, when it has taken the `agent` role. */
   agent: Caller | undefined
+  /** Set, for good, for a browser. */
+  isWeb = false
+  private onward: ((message: unknown) => void) | undefined
   private readonly held = new Map<string, Unsubscribe>()
   private isClosed = false
 
@@ -55,7 +58,9 @@ export class Connection {
 
   /** Handlers start in the order that their calls arrive, and none waits for another. */
   receive(message: unknown): void {
-    if (this.isClosed || isAnswer(message)) return
+    if (this.isClosed) return
+    if (this.onward) return this.onward(message)
+    if (isAnswer(message)) return
     if (!Array.isArray(message)) return this.handle(message, (response) => response && this.send(response))
     if (message.length === 0 || message.length > LIMITS.batchCalls) {
       const error = new MusterError('invalid', `A batch holds 1 to ${LIMITS.batchCalls} calls.`)
@@ -65,6 +70,11 @@ export class Connection {
       (call) => new Promise<object | undefined>((resolve) => this.handle(call, resolve)),
     )
     void Promise.all(answers).then((all) => all.some(Boolean) && this.send(all.filter(Boolean)))
+  }
+
+  /** From now on, another engine gets all that this client sends. */
+  leadTo(onward: (message: unknown) => void): void {
+    this.onward = onward
   }
 
   notify<Name extends keyof Notifications>(method: Name, params: Notifications[Name]): void {

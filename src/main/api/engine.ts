@@ -1,17 +1,23 @@
 import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Method, Params } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import { lockDataFolder } from '../store/lock'
 import { Connection } from './connection'
 import { createHandlers } from './handlers'
+import { Hosts } from './hosts/hosts'
 import { assemble } from './parts'
 import type { EngineOptions, Parts } from './parts'
+import type { RemoteParts } from './remote-handlers'
 import { Repeats } from './repeats'
-import { checkAgentCall } from './roles'
+import { Retirement } from './retirement'
+import { checkAgentCall, checkWebCall } from './roles'
 import type { Handlers } from './rpc'
 import { listenLocally } from './socket-server'
 import type { SocketServer } from './socket-server'
+import { forgetSuccessor } from './successor'
 import type { Transport } from './transport'
+import { WebAccess } from './web/web-access'
 
 /** The supervisor acts only on an engine that could not keep its own deadline. */
 const SUPERVISOR_MARGIN_MS = 2000
@@ -21,6 +27,7 @@ export class Engine {
   readonly socket: SocketServer
   private readonly unlock: () => void
   private readonly parts: Parts
+  private readonly remote: RemoteParts
   private readonly handlers: Handlers<Connection>
   private readonly repeats: Repeats
   private readonly connections = new Set<Connection>()
@@ -30,15 +37,25 @@ export class Engine {
     mkdirSync(options.home, { recursive: true, mode: 0o700 })
     this.unlock = lockDataFolder(options.home, options.owner)
     try {
+      forgetSuccessor(options.home)
       this.parts = assemble(options, () => this.socket.listening)
     } catch (error) {
       this.unlock()
       throw error
     }
-    this.handlers = createHandlers(this.parts)
     this.repeats = new Repeats(this.parts.store.shelf('requests'))
     const heartbeatSeconds = (): number =>
       options.heartbeatSeconds ?? this.parts.settings.current.heartbeatSeconds
+    const { mode, scripts, onStop } = options
+    this.remote = {
+      mode,
+      retirement: new Retirement(this.parts, onStop),
+      hosts: new Hosts(this.parts, join(scripts, '..', '..')),
+      web: new WebAccess(this, this.parts, { ...options, heartbeatSeconds }),
+    }
+    this.handlers = createHandlers(this.parts, this.remote)
+    this.parts.store.log.appended.on(() => this.noteUse())
+    this.noteUse()
     this.socket = listenLocally(this, { ...options, heartbeatSeconds })
     this.socket.listening.catch((error: Error) =>
       options.log(`The local socket could not be opened: ${error.message}`),
@@ -50,7 +67,11 @@ export class Engine {
       this.dispatch(method, params, from),
     )
     this.connections.add(connection)
-    connection.closed.on(() => this.connections.delete(connection))
+    connection.closed.on(() => {
+      this.connections.delete(connection)
+      this.noteUse()
+    })
+    this.noteUse()
     return connection
   }
 
@@ -68,8 +89,15 @@ export class Engine {
     }))
   }
 
+  private noteUse(): void {
+    const { mode, retirement, web } = this.remote
+    if (mode === 'on-demand' && !this.shuttingDown) retirement.noteUse(this.connections.size > 0 || web.isOn)
+  }
+
   private async stopParts(): Promise<boolean> {
     const { sessions, trees, mirrors, hooks, settings, store, watcher, files } = this.parts
+    // No new client is taken, so whoever starts a successor waits for the lock and not for this socket.
+    for (const part of [this.socket, this.remote.retirement, this.remote.hosts, this.remote.web]) part.close()
     this.parts.stopWatchingMemory()
     this.parts.usageLimits.close()
     const reviewClosed = this.parts.closeReview()
@@ -84,13 +112,13 @@ export class Engine {
     if (evidence === 'unverified') this.options.log('Some processes could not be shown to have ended.')
     this.parts.receipts.close()
     this.parts.runtimes.rest()
-    this.socket.close()
-    for (const connection of this.connections) connection.close()
     hooks.close()
     settings.close()
     await Promise.all([mirrors.close(), trees.close()])
     store.close()
     this.unlock()
+    // Last, since to a client this means that the data folder is free.
+    for (const connection of this.connections) connection.close()
     return true
   }
 
@@ -98,6 +126,7 @@ export class Engine {
     if (this.shuttingDown && method !== 'system.ping')
       throw new MusterError('failed', 'Muster is shutting down.')
     if (connection.agent) checkAgentCall(connection.agent, method, params, this.parts.delegation)
+    if (connection.isWeb) checkWebCall(method, params)
     const handler = this.handlers[method] as (params: unknown, connection: Connection) => unknown
     const { requestId } = params as { requestId?: string }
     const run = (): unknown => handler(params, connection)

@@ -4,6 +4,8 @@ import { Prober } from '../providers/prober'
 import { chatHandlers } from './chat-handlers'
 import type { Connection } from './connection'
 import type { Parts } from './parts'
+import { remoteHandlers } from './remote-handlers'
+import type { RemoteParts } from './remote-handlers'
 import { reviewHandlers } from './review-handlers'
 import type { Handlers } from './rpc'
 import { sessionHandlers } from './session-handlers'
@@ -13,7 +15,7 @@ import { taskHandlers } from './task-handlers'
 import { terminalHandlers } from './terminal-handlers'
 import { transcriptHandlers } from './transcript-handlers'
 
-export function createHandlers(parts: Parts): Handlers<Connection> {
+export function createHandlers(parts: Parts, remote: RemoteParts): Handlers<Connection> {
   const { store, settings, catalogue } = parts
   const prober = new Prober(catalogue)
   const clientState = store.shelf<string>('client')
@@ -22,6 +24,7 @@ export function createHandlers(parts: Parts): Handlers<Connection> {
     initialize({ client, role, sessionId, cwd }, connection) {
       connection.clientName ??= client?.name
       if (role === 'agent') connection.agent ??= parts.delegation.identify({ sessionId, cwd })
+      if (role === 'web') connection.isWeb = true
       return {
         protocol: PROTOCOL_VERSION,
         version: parts.version,
@@ -63,6 +66,8 @@ export function createHandlers(parts: Parts): Handlers<Connection> {
     ...chatHandlers(parts),
 
     ...reviewHandlers(parts),
+
+    ...remoteHandlers(parts, remote),
 
     ...terminalHandlers(parts),
 

@@ -1,13 +1,14 @@
 import { EngineClient } from '@shared/client'
-import type { Engine } from './engine'
+import type { Connector } from './connection'
 
-/** A client in the engine's own process. It uses the same contract as every other. */
-export function connectInProcess(engine: Engine): EngineClient {
+/** A client in this process. It uses the same contract as every other. */
+export function connectInProcess(engine: Connector): EngineClient {
   const client = new EngineClient((message) => connection.receive(message))
   const connection = engine.connect({
     send: (message) => queueMicrotask(() => client.receive(message)),
     backlog: () => 0,
-    close: () => client.close(),
+    close: () => queueMicrotask(() => client.close()),
   })
+  client.closed.on(() => connection.close())
   return client
 }

@@ -19,13 +19,25 @@ function withBytes(message: { method?: string; params?: Fields }): object {
   return message
 }
 
+/** Reads what an engine sends. Anything that is no message ends the stream. */
+export function readMessages(input: Readable, receive: (message: object) => void): void {
+  const lines = new LineSplitter(LIMITS.messageBytes, (line) => {
+    let message: object
+    try {
+      message = withBytes(JSON.parse(line) as object)
+    } catch {
+      return void input.destroy()
+    }
+    if (typeof message === 'object') receive(message)
+  })
+  input.on('data', (chunk: Buffer) => lines.push(chunk))
+}
+
 /** A client of an engine at the other end of two streams. */
 export function clientOverLines(input: Readable, output: Writable): EngineClient {
   const client = new EngineClient((message) => output.write(encodeLine(message)))
-  const lines = new LineSplitter(LIMITS.messageBytes, (line) =>
-    client.receive(withBytes(JSON.parse(line) as object)),
-  )
-  input.on('data', (chunk: Buffer) => lines.push(chunk)).on('close', () => client.close())
+  readMessages(input, (message) => client.receive(message))
+  for (const ending of ['end', 'close']) input.on(ending, () => client.close())
   for (const stream of [input, output]) stream.on('error', () => client.close())
   return client
 }
@@ -42,4 +54,10 @@ export async function openEngineSocket(home: string): Promise<Socket | undefined
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ECONNREFUSED') return undefined
     throw error
   }
+}
+
+export async function hasEngine(home: string): Promise<boolean> {
+  const socket = await openEngineSocket(home).catch(() => undefined)
+  socket?.destroy()
+  return socket !== undefined
 }

@@ -27,6 +27,15 @@ export function encodeLine(message: object): string {
 const tooLarge = (what: string): MusterError =>
   new MusterError('too_large', `${what} may be ${formatBytes(LIMITS.messageBytes)} at most.`)
 
+/** An answer that is too large becomes an error. */
+export function fittedLine(message: object): Buffer {
+  const line = Buffer.from(encodeLine(message))
+  const id = 'id' in message ? (message.id as string) : null
+  return line.length > LIMITS.messageBytes
+    ? Buffer.from(encodeLine(errorResponse(id, tooLarge('An answer'))))
+    : line
+}
+
 export interface LineLink {
   connection: Connection
   /** Settles when the input has ended, after the calls in it that could be started. */
@@ -45,13 +54,7 @@ export function serveLines(
     mustStayOpen: !hangUp,
     backlog: () => output.writableLength,
     close: hangUp ?? (() => input.pause()),
-    send(message) {
-      const line = Buffer.from(encodeLine(message))
-      const id = 'id' in message ? (message.id as string) : null
-      output.write(
-        line.length > LIMITS.messageBytes ? encodeLine(errorResponse(id, tooLarge('An answer'))) : line,
-      )
-    },
+    send: (message) => void output.write(fittedLine(message)),
   })
 
   function refuse(error: MusterError, code: number): void {

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
+import type { EngineMode } from '@shared/remote-contract'
 import { version } from '../../../package.json'
 import { createGit } from '../git/git'
 import { hostSystem, runSystemTool } from '../processes/host-system'
@@ -45,6 +46,11 @@ export interface EngineOptions {
   scripts: string
   /** How a second engine's refusal names this one. */
   owner: string
+  mode: EngineMode
+  /** Serves browsers, whatever the settings say. */
+  web?: { port?: number }
+  /** Its owner shuts it down: it was asked to end, `now` or once `idle`, or it is `unused`. */
+  onStop: (why: 'now' | 'idle' | 'unused') => void
   /** A terminal launch already has the user's environment. */
   startedFromTerminal: boolean
   /** In place of the setting. */

@@ -1,4 +1,4 @@
-import type { Method } from '@shared/contract'
+import type { Method, Params } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import type { Caller, Delegation } from '../tasks/delegation'
 
@@ -27,4 +27,16 @@ export function checkAgentCall(agent: Caller, method: Method, params: object, de
     throw new MusterError('untrusted', `An agent may not call ${method}.`)
   if (!delegation.descendants(agent).some(({ id }) => 'id' in params && id === params.id))
     throw new MusterError('untrusted', 'An agent may only reach the sessions that it started.')
+}
+
+const CLOSED_TO_BROWSERS =
+  /^(command\.|fs\.|web\.(pair|revoke)|engine\.stop$|hosts\.(install|forward)|review\.openInEditor)/
+const SETTINGS_CLOSED_TO_BROWSERS = /^(web|hosts|keepRunning)/i
+
+/** A browser has terminals, so this too only prevents accidents, such as a phone that shuts itself out. */
+export function checkWebCall(method: Method, params: object): void {
+  if (CLOSED_TO_BROWSERS.test(method)) throw new MusterError('untrusted', `A browser may not call ${method}.`)
+  const keys = method === 'settings.update' ? Object.keys((params as Params<typeof method>).values) : []
+  const key = keys.find((name) => SETTINGS_CLOSED_TO_BROWSERS.test(name))
+  if (key) throw new MusterError('untrusted', `"${key}" can be changed only on the machine itself.`)
 }

@@ -27,7 +27,8 @@ export function sessionHandlers(parts: Parts): Pick<Handlers<Connection>, Sessio
     },
     async 'sessions.restore'() {
       await parts.recovered
-      return { sessions: settings.current.resumeOnStart ? await sessions.restorer.restore() : [] }
+      const isWanted = sessions.restorer.takeHandOver() || settings.current.resumeOnStart
+      return { sessions: isWanted ? await sessions.restorer.restore() : [] }
     },
     'sessions.interrupt': async ({ id }) => ({ session: await sessions.interrupt(id) }),
     'sessions.stop': ({ id }) => sessions.stop(id),

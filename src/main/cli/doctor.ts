@@ -20,6 +20,8 @@ export async function examineAlone(scripts: string): Promise<Check[]> {
     settingsPath,
     scripts,
     owner: 'muster doctor',
+    mode: 'foreground',
+    onStop: () => undefined,
     startedFromTerminal: isatty(2),
     log: createLog(process.stderr),
   })

@@ -3,19 +3,15 @@ import { Command, CommanderError } from 'commander'
 import { codeOf, messageOf } from '@shared/errors'
 import { sessionLink, taskLink } from '@shared/links'
 import { version } from '../../../package.json'
-import { secondsUpTo } from './arguments'
 import { examine, formatChecks } from './doctor-report'
 import type { Check } from './doctor-report'
 import { withEngine } from './engine-client'
+import { addEngineCommands } from './engine-commands'
 import { EXIT, EXIT_HELP, exitCodeOf } from './exit'
 import { listEverything, lookUp } from './lookup'
 import { openApp } from './open-app'
 import { canHostEngine, handOverToElectron } from './runtime'
-import type { ServeOptions } from './serve'
 import { addSessionCommands } from './session-commands'
-
-const DEFAULT_SHUTDOWN_SECONDS = 45
-const LONGEST_SECONDS = 3600
 
 async function open(name?: string): Promise<void> {
   if (name === undefined || /^muster:/i.test(name)) return openApp(name)
@@ -37,28 +33,7 @@ program
   .argument('[what]', 'an id, a task’s title or branch, or a link')
   .action(open)
 
-program
-  .command('serve')
-  .description('run an engine without a window, on the local socket')
-  .option('--stdio', 'also serve one client on stdin and stdout, and end with it')
-  .option('--resume', 'resume the sessions that were running when the last engine ended')
-  .option(
-    '--heartbeat <seconds>',
-    'how often socket clients are pinged; 0 is off',
-    secondsUpTo(LONGEST_SECONDS),
-  )
-  .option(
-    '--shutdown-timeout <seconds>',
-    'how long a shutdown may take',
-    secondsUpTo(LONGEST_SECONDS, Number.MIN_VALUE),
-    DEFAULT_SHUTDOWN_SECONDS,
-  )
-  .action(async (options: ServeOptions) => {
-    if (!canHostEngine()) return handOverToElectron()
-    // Loaded late: the engine needs a newer Node than this file does.
-    const { serve } = await import('./serve')
-    await serve(import.meta.dirname, options)
-  })
+addEngineCommands(program, import.meta.dirname)
 
 program
   .command('mcp')

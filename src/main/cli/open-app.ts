@@ -1,30 +1,19 @@
 import { spawn } from 'node:child_process'
-import { closeSync, fstatSync, mkdirSync, openSync, readFileSync, statSync, truncateSync } from 'node:fs'
+import { closeSync, fstatSync, mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
-import { openEngineSocket } from '../api/line-client'
+import { hasEngine } from '../api/line-client'
 import { scrub } from '../processes/environment'
 import { dataFolder } from '../store/home'
+import { openLog } from './log-file'
 import { explainEarlyExit, planLaunch } from './open-app-plan'
 import { ownCopy } from './own-copy'
 import { electronExecutable } from './runtime'
 
 /** An app that still runs after this long is slow, or is showing an error of its own. */
 const PATIENCE_MS = 20_000
+const HAND_OVER_MS = 3000
 const POLL_MS = 50
-const LARGEST_LOG_BYTES = 1024 * 1024
-
-/** A file, because a pipe would break when this command ends. A running app may be writing to it too. */
-function openLog(path: string): number {
-  if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > LARGEST_LOG_BYTES) truncateSync(path)
-  return openSync(path, 'a', 0o600)
-}
-
-async function hasEngine(home: string): Promise<boolean> {
-  const socket = await openEngineSocket(home).catch(() => undefined)
-  socket?.destroy()
-  return socket !== undefined
-}
 
 /**
  * Starts the desktop app, detached, and returns once other commands can reach it.
@@ -62,8 +51,10 @@ export async function openApp(link?: string): Promise<void> {
     failure = explainEarlyExit(executable, signal ?? `exit code ${code}`, printed)
   })
 
+  // An app that attaches to a running engine stays, and one that only hands over a link is soon gone.
+  const handedOver = performance.now() + HAND_OVER_MS
   for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; await delay(POLL_MS)) {
     if (failure) throw new Error(failure)
-    if (hadEngine ? app.exitCode === 0 : await hasEngine(home)) return
+    if (hadEngine ? app.exitCode === 0 || performance.now() > handedOver : await hasEngine(home)) return
   }
 }

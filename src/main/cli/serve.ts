@@ -1,32 +1,37 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { isatty } from 'node:tty'
+import { messageOf } from '@shared/errors'
 import { Engine } from '../api/engine'
 import { connectInProcess } from '../api/in-process'
 import { serveLines } from '../api/line-transport'
 import { createLog } from '../api/log'
+import { noteSuccessor } from '../api/successor'
 import { dataFolder } from '../store/home'
+import { pruneCopies } from './lasting-copy'
+import { invitation } from './pairing'
 import { STOP_SIGNALS } from './runtime'
+import { flagsOf } from './serve-options'
+import type { ServeOptions } from './serve-options'
 
 /** A script may close its output right after its last call, and still wants the answers. */
 const LAST_ANSWERS_MS = 2000
 const FLUSH_MS = 500
 
-export interface ServeOptions {
-  stdio?: boolean
-  resume?: boolean
-  heartbeat?: number
-  shutdownTimeout: number
-}
-
-export async function serve(
-  scripts: string,
-  { stdio, resume, heartbeat, shutdownTimeout }: ServeOptions,
-): Promise<void> {
+export async function serve(scripts: string, options: ServeOptions): Promise<void> {
+  const { stdio, background, web, port, resume, heartbeat, shutdownTimeout } = options
+  const home = dataFolder(process.env, process.platform)
   const shutdownTimeoutMs = shutdownTimeout * 1000
   const log = createLog(process.stderr)
   const engine = new Engine({
-    home: dataFolder(process.env, process.platform),
-    owner: stdio ? 'muster serve --stdio' : 'muster serve',
+    home,
+    owner: `muster serve${stdio ? ' --stdio' : background ? ' --detach' : ''}`,
+    mode: background ?? 'foreground',
+    web: web ? { port } : undefined,
+    onStop(why) {
+      if (background && why === 'idle')
+        noteSuccessor(home, ['--background', background, '--resume', ...flagsOf(options)])
+      void stop()
+    },
     heartbeatSeconds: heartbeat,
     startedFromTerminal: isatty(2),
     scripts,
@@ -55,10 +60,17 @@ export async function serve(
   // Running agents are worth more than a tidy crash.
   process.on('uncaughtException', (error) => log(`Unexpected error: ${error.stack}`))
 
+  pruneCopies(home).catch(() => undefined)
+
+  const client = connectInProcess(engine)
   // It fails only during a shutdown.
-  if (resume)
-    connectInProcess(engine)
-      .call('sessions.restore', {})
-      .catch(() => undefined)
+  const restored = resume ? client.call('sessions.restore', {}).catch(() => undefined) : undefined
+  // A background engine's output is a file, which is no place for a pairing link.
+  if (web && !background)
+    await invitation(client, process.stderr.isTTY).then(
+      (text) => log(`Pair a browser:\n${text}`),
+      (error: unknown) => log(messageOf(error)),
+    )
+  void Promise.resolve(restored).then(() => client.close())
   if (!stdio) log(`Listening on ${await engine.socket.listening}`)
 }

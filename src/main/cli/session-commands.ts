@@ -44,6 +44,16 @@ async function wait(client: EngineClient, id: string, states: State[], seconds?:
   return waited
 }
 
+async function stopEverything(client: EngineClient, options: Output): Promise<void> {
+  const { stop } = await client.call('engine.stopEverything', {})
+  const { mode } = await client.call('engine.status', {})
+  if (stop === 'unverified') process.exitCode = EXIT.failed
+  print(options, { stop }, stop)
+  if (mode === 'app' || mode === 'foreground') return
+  client.notify('engine.stop', { when: 'now' })
+  await new Promise<void>((resolve) => client.closed.on(resolve))
+}
+
 export function addSessionCommands(program: Command): void {
   const command = (name: string, description: string): Command =>
     program.command(name).description(description).option('--json', 'print JSON')
@@ -186,9 +196,13 @@ export function addSessionCommands(program: Command): void {
     )
 
   command('stop', 'stop a session, or all of a task’s, with everything that they started')
-    .argument('<session>', TARGET)
-    .action((name: string, options: Output) =>
+    .argument('[session]', TARGET)
+    .option('--all', 'stop everything, and end an engine that runs in the background')
+    .action((name: string | undefined, options: Output & { all?: boolean }) =>
       withEngine(async (client) => {
+        if ((name === undefined) !== Boolean(options.all))
+          throw new CliError('usage', 'Name a session, or give --all.')
+        if (name === undefined) return stopEverything(client, options)
         const listing = await listEverything(client)
         const found = lookUp(listing, name)
         const sessions =

@@ -2,16 +2,17 @@ import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { isatty } from 'node:tty'
 import { app, dialog } from 'electron'
+import type { MessageBoxOptions } from 'electron'
 import { APP_ID } from '@shared/desktop'
 import { messageOf } from '@shared/errors'
 import { isLink } from '@shared/links'
-import { Engine } from '../api/engine'
-import { connectInProcess } from '../api/in-process'
 import { createLog } from '../api/log'
 import { ownCopy } from '../cli/own-copy'
 import { dataFolder } from '../store/home'
 import { serveBridge } from './bridge'
 import { installCli } from './cli-install'
+import { EngineSource } from './engine-source'
+import { followHosts } from './follow-hosts'
 import { installationOf } from './installation'
 import type { Installation } from './installation'
 import { registerLinks } from './link-registration'
@@ -21,13 +22,12 @@ import { notifyOfSessions } from './notifications'
 import { Presence } from './presence'
 import { QuickLaunch } from './quick-launch'
 import { routeQuits } from './quit-events'
-import { Quitting } from './quitting'
+import { Quitting, mayStopEverything } from './quitting'
 import { Roster } from './roster'
 import { runThrough } from './run-program'
 import { checkForUpdates, watchForUpdates } from './updates'
 import { MainWindow } from './window'
 
-const SHUTDOWN_TIMEOUT_MS = 10_000
 const QUICK_LAUNCH = '--quick-launch'
 
 /** Acts on the arguments of a start, whether this app's own or a later one's. */
@@ -42,12 +42,37 @@ const thisInstallation = (): Installation =>
     hasSandbox: !app.commandLine.hasSwitch('no-sandbox'),
   })
 
+function giveUp(error: unknown): void {
+  console.error(`muster: ${messageOf(error)}`)
+  dialog.showErrorBox('Muster could not start', messageOf(error))
+  app.exit(1)
+}
+
+async function mayStop(version: string): Promise<boolean> {
+  const { response } = await dialog.showMessageBox({
+    type: 'question',
+    message: `Muster ${version} is running in the background, and this version cannot talk to it`,
+    detail: 'Stopping it cuts off work in progress. Files and conversations are kept.',
+    buttons: ['Stop It and Continue', 'Quit'],
+    cancelId: 1,
+  })
+  return response === 0
+}
+
 async function run(home: string, scripts: string): Promise<Open> {
   const log = createLog(process.stderr)
   // Running agents are worth more than a tidy crash, and Electron's error box would block the engine.
   process.on('uncaughtException', (error) => log(`Unexpected error: ${error.stack}`))
-  const engine = new Engine({ home, scripts, log, owner: 'the Muster app', startedFromTerminal: isatty(2) })
-  const client = connectInProcess(engine)
+  const warn = (text: string): void => window.warn(text)
+  const source = new EngineSource({
+    home,
+    scripts,
+    log,
+    startedFromTerminal: isatty(2),
+    warn,
+    mayStop,
+    giveUp,
+  })
   const installation = thisInstallation()
   const roster = new Roster()
   const quickLaunch = new QuickLaunch(scripts)
@@ -55,12 +80,24 @@ async function run(home: string, scripts: string): Promise<Open> {
     if (await presence.isReachable()) window.close()
     else await quitting.request(() => window.minimise())
   })
-  const presence = new Presence({ client, installation, roster, window, quickLaunch })
+  const ask = (question: MessageBoxOptions): Promise<number> => window.ask(question)
+  async function stopEverything(): Promise<void> {
+    if (await mayStopEverything({ members: () => roster.members(), ask }))
+      await Promise.all(roster.clients().map((client) => client.call('engine.stopEverything', {})))
+  }
+  const presence = new Presence({
+    source,
+    installation,
+    roster,
+    window,
+    quickLaunch,
+    stopEverything: () => void stopEverything().catch((error: unknown) => warn(messageOf(error))),
+  })
   const quitting = new Quitting({
-    members: () => roster.members(),
-    ask: (question) => window.ask(question),
+    members: () => roster.members().filter(({ host }) => !host && source.stopsWithApp),
+    ask,
     shutDown() {
-      void engine.shutDown(SHUTDOWN_TIMEOUT_MS).then((isComplete) => app.exit(isComplete ? 0 : 1))
+      void source.leave().then((isComplete) => app.exit(isComplete ? 0 : 1))
       window.retire()
       quickLaunch.hide()
       presence.leave()
@@ -68,25 +105,33 @@ async function run(home: string, scripts: string): Promise<Open> {
   })
 
   routeQuits(quitting)
-  serveBridge(engine, {
+  serveBridge(source, {
     desktopProblems: () => presence.currentProblems(),
     showQuickLaunch: async () => quickLaunch.show(),
     hideQuickLaunch: async () => quickLaunch.hide(),
     quickLaunchIsReady: async () => quickLaunch.handOverKeys(),
     showMainWindow: async () => window.show(),
-    installCli: () => installCli(client),
+    installCli: () => installCli(source.client),
     checkForUpdates,
   })
   installMenu((command) => (command === 'app.quickLaunch' ? quickLaunch.show() : window.run(command)))
-  notifyOfSessions(client, (id) => window.showSession(id))
-  // The answer log shows this name.
-  client.notify('initialize', { client: { name: 'Tray', version: app.getVersion() } })
-  await Promise.all([client.call('events.subscribe', {}), roster.follow(client), presence.apply()])
+  notifyOfSessions(
+    roster,
+    () => presence.settings?.notifications === true,
+    (id) => window.showSession(id),
+  )
+  // It fails only if that engine has gone too.
+  source.attached.on(
+    ({ client, connector }) =>
+      void Promise.all([roster.follow(client), followHosts(connector, client, roster)]).catch(
+        () => undefined,
+      ),
+  )
+  await source.connector()
+  await presence.apply()
 
-  // It fails only while Muster is quitting.
-  client.call('sessions.restore', {}).catch(() => undefined)
   watchForUpdates(log)
-  registerLinks(installation, app, runThrough(client)).catch((error: unknown) =>
+  registerLinks(installation, app, runThrough(source.client)).catch((error: unknown) =>
     log(`muster:// links are not registered. ${messageOf(error)}`),
   )
 
@@ -119,11 +164,7 @@ export function startDesktop(scripts: string): void {
       app.on('activate', () => open([]))
       return open
     })
-    .catch((error: unknown) => {
-      console.error(`muster: ${messageOf(error)}`)
-      dialog.showErrorBox('Muster could not start', messageOf(error))
-      app.exit(1)
-    })
+    .catch(giveUp)
 
   // Both can come before the app is ready, and macOS delivers the link of a cold start that way.
   app.on('second-instance', (_, argv) => void started.then((open) => open?.(argv)))

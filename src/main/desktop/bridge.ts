@@ -4,8 +4,8 @@ import type { WebContents } from 'electron'
 import { CALL_CHANNEL, PORT_CHANNEL, isOpenableLink } from '@shared/desktop'
 import type { AppCalls, DesktopCalls } from '@shared/desktop'
 import type { Connection } from '../api/connection'
-import type { Engine } from '../api/engine'
 import { servePort } from '../api/port-transport'
+import type { EngineSource } from './engine-source'
 import { fileNameFor } from './file-name'
 
 function desktopCalls(page: WebContents, appCalls: AppCalls): DesktopCalls {
@@ -37,16 +37,20 @@ function desktopCalls(page: WebContents, appCalls: AppCalls): DesktopCalls {
 }
 
 /** Answers the preload script: a port to the engine, and the desktop calls. */
-export function serveBridge(engine: Engine, appCalls: AppCalls): void {
-  const connections = new WeakMap<WebContents, Connection>()
+export function serveBridge(source: EngineSource, appCalls: AppCalls): void {
+  const connections = new WeakMap<WebContents, Map<unknown, Connection>>()
 
-  ipcMain.on(PORT_CHANNEL, ({ sender }) => {
-    // After a reload or a crash, the old page's viewers must not go on deciding terminal sizes.
-    connections.get(sender)?.close()
+  async function offerPort(page: WebContents, key: unknown): Promise<void> {
+    const engine = await source.connector()
     const { port1, port2 } = new MessageChannelMain()
-    connections.set(sender, servePort(engine, port1))
-    sender.postMessage(PORT_CHANNEL, null, [port2])
-  })
+    const own = connections.get(page) ?? new Map<unknown, Connection>()
+    // After a reload or a crash, the old page's viewers must not go on deciding terminal sizes.
+    own.get(key)?.close()
+    connections.set(page, own.set(key, servePort(engine, port1)))
+    page.postMessage(PORT_CHANNEL, key, [port2])
+  }
+  // It fails only if the page has closed, or the app is about to.
+  ipcMain.on(PORT_CHANNEL, ({ sender }, key: unknown) => void offerPort(sender, key).catch(() => undefined))
 
   ipcMain.handle(CALL_CHANNEL, ({ sender }, name: unknown, argument: unknown = '') => {
     const calls = desktopCalls(sender, appCalls)

@@ -1,7 +1,6 @@
 import { BrowserWindow, Notification, app, nativeImage } from 'electron'
-import type { EngineClient } from '@shared/client'
-import { allPages } from '@shared/client'
 import { Announcements } from './announcements'
+import type { Roster } from './roster'
 
 /** Long enough for a pane in view to be marked read, and for a burst to gather. */
 const GATHER_MS = 800
@@ -32,21 +31,22 @@ function showBadge(count: number): void {
 }
 
 /** Tells the user when a session out of view needs them, finishes or fails, and counts those that wait on the app's icon. */
-export function notifyOfSessions(client: EngineClient, showSession: (id: string) => void): void {
+export function notifyOfSessions(
+  roster: Roster,
+  isOn: () => boolean,
+  showSession: (id: string) => void,
+): void {
   const announcements = new Announcements()
-  const waiting = new Set<string>()
+  let waiting = 0
   // Held, because a notification that is collected no longer reports its click.
   const shown = new Set<Notification>()
   let gathering: NodeJS.Timeout | undefined
 
-  async function announce(): Promise<void> {
-    const [{ settings }, pages] = await Promise.all([
-      client.call('settings.get', {}),
-      allPages((cursor) => client.call('tasks.list', { cursor })),
-    ])
-    const titles = new Map(pages.flatMap(({ tasks }) => tasks).map(({ id, title }) => [id, title]))
-    const news = announcements.take(({ taskId = '', name }) => titles.get(taskId) ?? name)
-    if (!news || !settings.notifications || !Notification.isSupported()) return
+  function announce(): void {
+    gathering = undefined
+    const titles = new Map(roster.members().map(({ id, title }) => [id, title]))
+    const news = announcements.take(({ id, name }) => titles.get(id) ?? name)
+    if (!news || !isOn() || !Notification.isSupported()) return
     const notification = new Notification({ title: news.title, body: asPlainText(news.body) })
     notification.on('click', () => showSession(news.sessionId))
     shown.add(notification)
@@ -54,20 +54,13 @@ export function notifyOfSessions(client: EngineClient, showSession: (id: string)
     notification.show()
   }
 
-  client.on('event', (event) => {
-    if (event.type !== 'session.updated' && event.type !== 'session.removed') return
-    const before = waiting.size
-    const session = event.type === 'session.updated' ? event.session : undefined
-    if (session?.state === 'waiting') waiting.add(event.sessionId)
-    else waiting.delete(event.sessionId)
-    if (waiting.size !== before) showBadge(waiting.size)
-
-    if (!session) return announcements.forget(event.sessionId)
-    if (!announcements.note(session)) return
-    gathering ??= setTimeout(() => {
-      gathering = undefined
-      // It fails only while Muster is quitting.
-      announce().catch(() => undefined)
-    }, GATHER_MS)
+  roster.changed.on(() => {
+    const before = waiting
+    waiting = roster.count(({ state }) => state === 'waiting')
+    if (waiting !== before) showBadge(waiting)
+  })
+  roster.sessionChanged.on(({ id, session }) => {
+    if (!session) announcements.forget(id)
+    else if (announcements.note(session)) gathering ??= setTimeout(announce, GATHER_MS)
   })
 }

@@ -1,9 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { app, globalShortcut, nativeTheme, powerSaveBlocker } from 'electron'
-import type { EngineClient } from '@shared/client'
 import type { DesktopProblems } from '@shared/desktop'
 import { messageOf } from '@shared/errors'
 import type { Settings } from '@shared/settings'
+import type { EngineSource } from './engine-source'
 import { Shortcut } from './global-shortcut'
 import type { Installation } from './installation'
 import { wakeLock } from './keep-awake'
@@ -20,7 +20,8 @@ import type { MainWindow } from './window'
 const PANEL_WAITS_MS = [500, 1500, 3000]
 
 interface Parts {
-  client: EngineClient
+  source: EngineSource
+  stopEverything: () => void
   installation: Installation
   roster: Roster
   window: MainWindow
@@ -29,38 +30,42 @@ interface Parts {
 
 /** What Muster keeps on the desktop besides its windows, as the settings ask. */
 export class Presence {
+  settings: Settings | undefined
   private readonly tray: TrayIcon
   private readonly shortcut: Shortcut
   private readonly holdAwake = wakeLock(powerSaveBlocker)
   private readonly problems: DesktopProblems = {}
-  private settings: Settings | undefined
   private hasLeft = false
 
   constructor(private readonly parts: Parts) {
-    const { client, roster, window, quickLaunch } = parts
+    const { source, roster, window, quickLaunch, stopEverything } = parts
     this.shortcut = new Shortcut(globalShortcut, process.platform, () => quickLaunch.toggle())
     this.tray = new TrayIcon(roster, {
       showSession: (id) => window.showSession(id),
       showInbox: (id) => window.showInbox(id),
       answer: (id, option) =>
-        void client.call('requests.answer', { id, option }).catch((error: unknown) => {
-          window.showInbox()
-          window.warn(messageOf(error))
-        }),
+        void (roster.clientAsking(id) ?? source.client)
+          .call('requests.answer', { id, option })
+          .catch((error: unknown) => {
+            window.showInbox()
+            window.warn(messageOf(error))
+          }),
       quickLaunch: () => quickLaunch.show(),
       open: () => window.show(),
+      stopEverything,
       quit: () => app.quit(),
     })
     roster.changed.on(() => this.followWork())
-    // It fails only while Muster is quitting.
-    client.on(
-      'event',
-      ({ type }) => void (type === 'settings.updated' && this.apply().catch(() => undefined)),
-    )
+    // It fails only when the engine has gone.
+    const apply = (): void => void this.apply().catch(() => undefined)
+    source.attached.on(({ client }) => {
+      client.on('event', ({ type }) => type === 'settings.updated' && apply())
+      apply()
+    })
   }
 
   async apply(): Promise<void> {
-    const { settings } = await this.parts.client.call('settings.get', {})
+    const { settings } = await this.parts.source.client.call('settings.get', {})
     if (this.hasLeft) return
     const before = this.settings
     this.settings = settings
@@ -101,7 +106,7 @@ export class Presence {
     await this.apply()
     const isTrayLost = this.tray.isShown && !(await this.hasHost())
     const tray = 'Muster found no tray on this desktop, so closing the window quits.'
-    return { ...this.problems, ...(isTrayLost && { tray }) }
+    return { ...this.problems, keepRunning: this.parts.source.problem, ...(isTrayLost && { tray }) }
   }
 
   leave(): void {
@@ -111,11 +116,14 @@ export class Presence {
   }
 
   private hasHost(): Promise<boolean> {
-    return hasTrayHost(process.platform, runThrough(this.parts.client))
+    return hasTrayHost(process.platform, runThrough(this.parts.source.client))
   }
 
   private followWork(): void {
-    this.holdAwake(this.settings?.keepAwake === true && this.parts.roster.members().some(isBusyAgent))
+    this.holdAwake(
+      this.settings?.keepAwake === true &&
+        this.parts.roster.count((session, host) => !host && isBusyAgent(session)) > 0,
+    )
   }
 
   private attempt(setting: keyof DesktopProblems, change: () => void): void {

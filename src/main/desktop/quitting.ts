@@ -7,19 +7,24 @@ import { labelOf } from './tray-template'
 const MOST_NAMED = 5
 
 export interface QuitServices {
-  members(): Member[]
+  members: () => Member[]
   /** Resolves to the index of the button that was pressed. */
-  ask(question: MessageBoxOptions): Promise<number>
+  ask: (question: MessageBoxOptions) => Promise<number>
   shutDown(): void
 }
 
-function question(agents: Member[], buttons: string[], signal: AbortSignal): MessageBoxOptions {
+function question(
+  verb: string,
+  agents: Member[],
+  buttons: string[],
+  signal?: AbortSignal,
+): MessageBoxOptions {
   const unnamed = agents.length - MOST_NAMED
   const names = [...agents.slice(0, MOST_NAMED).map(labelOf), ...(unnamed > 0 ? [`and ${unnamed} more`] : [])]
   return {
     type: 'question',
     title: 'Muster',
-    message: `Quit and stop ${plural(agents.length, 'agent')}?`,
+    message: `${verb} ${plural(agents.length, 'agent')}?`,
     detail: `${names.join('\n')}\n\nWork in progress is cut off. Files and conversations are kept.`,
     buttons,
     defaultId: buttons.length - 1,
@@ -27,6 +32,12 @@ function question(agents: Member[], buttons: string[], signal: AbortSignal): Mes
     noLink: true,
     signal,
   }
+}
+
+/** Asks first if work would be cut off. */
+export async function mayStopEverything({ members, ask }: Omit<QuitServices, 'shutDown'>): Promise<boolean> {
+  const agents = members().filter(mayBeMidTurn)
+  return agents.length === 0 || (await ask(question('Stop', agents, ['Stop Everything', 'Cancel']))) === 0
 }
 
 /** Decides whether a quit goes ahead. */
@@ -52,7 +63,7 @@ export class Quitting {
     const buttons = ['Quit', 'Cancel', ...(minimise ? ['Minimise Instead'] : [])]
     this.asking = new AbortController()
     try {
-      const answer = await this.services.ask(question(agents, buttons, this.asking.signal))
+      const answer = await this.services.ask(question('Quit and stop', agents, buttons, this.asking.signal))
       if (answer === 0) this.now()
       if (answer === 2) minimise?.()
     } finally {

@@ -24,6 +24,7 @@ export interface TrayActions extends RequestActions {
   showSession: (id: string) => void
   quickLaunch: () => void
   open: () => void
+  stopEverything: () => void
   quit: () => void
 }
 
@@ -62,9 +63,11 @@ const urgencyOf = (member: Member): number =>
 const byUrgency = (a: Member, b: Member): number =>
   urgencyOf(a) - urgencyOf(b) || (a.state === 'waiting' ? a.since - b.since : b.since - a.since)
 
-export function labelOf({ title, name, guest }: Member): string {
+export function labelOf({ title, name, guest, host }: Member): string {
   const agent = oneLine(guest?.exited === false ? guest.name : name, NAME_LENGTH)
-  return title ? `${oneLine(title, TITLE_LENGTH)} · ${agent}` : agent
+  return [title && oneLine(title, TITLE_LENGTH), agent, host && oneLine(host, NAME_LENGTH)]
+    .filter(Boolean)
+    .join(' · ')
 }
 
 /** One that can be answered only in its pane is reached through its session. */
@@ -102,6 +105,7 @@ export function trayTemplate(shown: TrayState, actions: TrayActions): Item[] {
     { label: 'Quick Launch…', accelerator: shortcut, registerAccelerator: false, click: actions.quickLaunch },
     { label: 'Open Muster', click: actions.open },
     separator,
+    { label: 'Stop Everything', click: actions.stopEverything },
     { label: 'Quit Muster', click: actions.quit },
   ]
 }

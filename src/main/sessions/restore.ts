@@ -40,6 +40,18 @@ export class Restorer {
       if (session.state !== 'exited' && session.state !== 'stopping') this.left.set(session.id, session)
   }
 
+  /** The next engine is this one's successor, and resumes its sessions whatever the settings say. */
+  handOver(): void {
+    this.store.shelf('meta').set('handed over', true)
+  }
+
+  takeHandOver(): boolean {
+    const meta = this.store.shelf('meta')
+    const wasHandedOver = meta.get('handed over') === true
+    meta.delete('handed over')
+    return wasHandedOver
+  }
+
   /** The user has taken this session in hand. */
   forget(id: string): void {
     this.left.delete(id)

@@ -222,7 +222,17 @@ export class Sessions {
   /** Stops a task's sessions, including any that is about to start. */
   async stopAll(taskId: string): Promise<StopEvidence[]> {
     await this.runs.launchesOf(taskId)
-    const own = this.store.sessions.all().filter((session) => session.taskId === taskId)
+    return this.stopThese(this.store.sessions.all().filter((session) => session.taskId === taskId))
+  }
+
+  async stopEvery(): Promise<StopEvidence[]> {
+    const { sessions, tasks } = this.store
+    for (const { id } of sessions.all()) this.restorer.forget(id)
+    await Promise.all(tasks.all().map(({ id }) => this.runs.launchesOf(id)))
+    return this.stopThese(sessions.all())
+  }
+
+  private stopThese(own: Session[]): Promise<StopEvidence[]> {
     for (const { id } of own) this.restorer.forget(id)
     return Promise.all(
       own.filter(({ id }) => this.runs.get(id)).map(async ({ id }) => (await this.stop(id)).stop),

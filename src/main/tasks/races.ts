@@ -172,8 +172,12 @@ export class Races {
     return store.tasks.get(taskId)
   }
 
-  close(): void {
+  cancelChecks(): void {
     for (const cancel of this.cancels.values()) cancel.abort()
+  }
+
+  close(): void {
+    this.cancelChecks()
     this.cancels.clear()
   }
 

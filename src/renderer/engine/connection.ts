@@ -2,11 +2,8 @@ import { create } from 'zustand'
 import { allPages } from '@shared/client'
 import type { EngineClient } from '@shared/client'
 import type { Change, EngineEvent } from '@shared/model'
-import { openPortClient } from './port'
 import { followRequests } from './requests'
 import { LOCAL, applyChange, replaceHeld, updateHost, useEngine } from './store'
-
-const RECONNECT_MS = 500
 
 /** The live client of each host. A new link replaces it, which makes the panes attach again. */
 export const useClients = create<Record<string, EngineClient>>(() => ({}))
@@ -29,7 +26,7 @@ async function findProviders(host: string, client: EngineClient): Promise<void> 
 }
 
 /** Lists everything, then keeps it current from the change log. */
-async function follow(host: string, client: EngineClient): Promise<void> {
+export async function follow(host: string, client: EngineClient): Promise<void> {
   let duringLoad: Change[] | undefined
 
   async function load(): Promise<void> {
@@ -80,13 +77,4 @@ async function follow(host: string, client: EngineClient): Promise<void> {
   await Promise.all([client.call('events.subscribe', {}), load()])
   followRequests(host, client)
   void findProviders(host, client).catch(() => undefined)
-}
-
-export async function connectLocalEngine(): Promise<void> {
-  const client = await openPortClient(() => {
-    updateHost(LOCAL, { isConnected: false })
-    setTimeout(() => void connectLocalEngine().catch(() => undefined), RECONNECT_MS)
-  })
-  useClients.setState({ [LOCAL]: client })
-  await follow(LOCAL, client)
 }

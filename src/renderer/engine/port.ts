@@ -1,29 +1,25 @@
-import { EngineClient } from '@shared/client'
 import { PORT_CHANNEL } from '@shared/desktop'
 import { desktop } from '../desktop'
+import type { Wire, WireEvents } from './wire'
 
-function receivePort(): Promise<MessagePort> {
+function receivePort(key: string): Promise<MessagePort> {
   return new Promise((resolve) => {
     window.addEventListener('message', function onMessage({ source, data, ports: [port] }) {
-      if (source !== window || data !== PORT_CHANNEL || !port) return
+      if (source !== window || data !== `${PORT_CHANNEL} ${key}` || !port) return
       window.removeEventListener('message', onMessage)
       resolve(port)
     })
-    desktop.requestPort()
+    desktop.requestPort(key)
   })
 }
 
-export async function openPortClient(onClose: () => void): Promise<EngineClient> {
-  const port = await receivePort()
-  const client = new EngineClient((message) => port.postMessage(message))
+export async function openPort(key: string, { receive, closed }: WireEvents): Promise<Wire> {
+  const port = await receivePort(key)
   // A number is the engine asking how much this page has taken.
   port.addEventListener('message', ({ data }) =>
-    typeof data === 'number' ? port.postMessage(data) : client.receive(data),
+    typeof data === 'number' ? port.postMessage(data) : receive(data),
   )
-  port.addEventListener('close', () => {
-    client.close()
-    onClose()
-  })
+  port.addEventListener('close', closed)
   port.start()
-  return client
+  return { send: (message) => port.postMessage(message), close: () => port.close() }
 }

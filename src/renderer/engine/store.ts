@@ -12,6 +12,8 @@ export interface Host {
   info: Result<'initialize'>
   settingsFile: SettingsFile
   isConnected: boolean
+  /** When its link was last lost. While it is not connected, all that is held of it dates from then. */
+  lostAt?: number
   /** Absent until the first check has finished. */
   providers?: ProviderInfo[]
   environmentProblem?: string
@@ -26,7 +28,7 @@ export interface EngineState {
 
 export const useEngine = create<EngineState>(() => ({ hosts: {}, projects: {}, tasks: {}, sessions: {} }))
 
-function without<Value>(record: Record<string, Value>, id: string): Record<string, Value> {
+export function without<Value>(record: Record<string, Value>, id: string): Record<string, Value> {
   const { [id]: _, ...rest } = record
   return rest
 }

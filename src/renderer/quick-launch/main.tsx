@@ -2,12 +2,12 @@ import '../styles.css'
 import { createRoot } from 'react-dom/client'
 import { Trouble } from '../app/ErrorBoundary'
 import { desktop } from '../desktop'
-import { connectLocalEngine } from '../engine/connection'
+import { link } from '../engine/links'
 import { restoreDraft } from '../new-task/draft'
 import { followTheme } from '../settings/theme'
 import { QuickLaunch } from './QuickLaunch'
 
-const connected = connectLocalEngine()
+const connected = link()
 followTheme()
 
 window.addEventListener('keydown', ({ key, defaultPrevented, isComposing }) => {

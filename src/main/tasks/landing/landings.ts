@@ -81,9 +81,13 @@ export class Landings {
   }
 
   /** A step that moves the base is allowed to finish. */
-  async close(): Promise<void> {
+  async cancelAll(): Promise<void> {
     for (const { cancel } of this.running.values()) cancel.abort()
     await Promise.all(Array.from(this.running.values(), ({ done }) => done))
+  }
+
+  async close(): Promise<void> {
+    await this.cancelAll()
     this.isClosed = true
   }
 

@@ -1,0 +1,85 @@
+import { MusterError } from '@shared/errors'
+import type { EngineMode } from '@shared/remote-contract'
+import type { remoteMethods } from '@shared/remote-contract'
+import { worstEvidence } from '../processes/ladder'
+import { MIGRATIONS } from '../store/migrations'
+import type { Connection } from './connection'
+import type { Hosts } from './hosts/hosts'
+import type { Parts } from './parts'
+import { relay } from './relay'
+import type { Retirement } from './retirement'
+import type { Handlers } from './rpc'
+import type { WebAccess } from './web/web-access'
+
+export interface RemoteParts {
+  mode: EngineMode
+  retirement: Retirement
+  hosts: Hosts
+  web: WebAccess
+}
+
+export function remoteHandlers(
+  { store, sessions, sessionProcesses, landings, races }: Parts,
+  { mode, retirement, hosts, web }: RemoteParts,
+): Pick<Handlers<Connection>, keyof typeof remoteMethods> {
+  return {
+    async 'engine.status'(_, connection) {
+      connection.hold(
+        'engine',
+        retirement.changed.on(() => connection.notify('engine.changed', {})),
+      )
+      const holdingUp = await retirement.holdingUp()
+      return { mode, format: MIGRATIONS.length, isRetiring: retirement.isPending, holdingUp }
+    },
+    'engine.stop'({ when }, connection) {
+      if (when === 'now') retirement.now()
+      else retirement.whenIdle(connection, when === 'idle')
+      return {}
+    },
+    async 'engine.stopEverything'() {
+      races.cancelChecks()
+      const cancelled = landings.cancelAll()
+      const ofSessions = await sessions.stopEvery()
+      const ofTasks = await Promise.all(store.tasks.all().map(({ id }) => sessionProcesses.stopLeftovers(id)))
+      await cancelled
+      return { stop: worstEvidence([...ofSessions, ...ofTasks]) }
+    },
+
+    'hosts.watch'(_, connection) {
+      const release = hosts.hold(() => connection.notify('hosts.changed', { hosts: hosts.list() }))
+      connection.hold('hosts', release)
+      return { hosts: hosts.list() }
+    },
+    async 'hosts.join'({ name }, connection) {
+      if (connection.subscription || connection.viewers.size > 0)
+        throw new MusterError('conflict', 'Only a connection that follows nothing here can join a host.')
+      connection.hold('hosts', hosts.hold())
+      relay(connection, await hosts.get(name).openEngine())
+      // Its role holds there too.
+      if (connection.isWeb)
+        connection.receive({ jsonrpc: '2.0', method: 'initialize', params: { role: 'web' } })
+      return {}
+    },
+    'hosts.retry'({ name }) {
+      hosts.get(name).retry()
+      return {}
+    },
+    'hosts.install': ({ name }) =>
+      hosts
+        .get(name)
+        .install()
+        .then(() => ({})),
+    'hosts.forward': async ({ name, port }) => ({ localPort: await hosts.get(name).forwards.add(port) }),
+    'hosts.unforward'({ name, port }) {
+      hosts.get(name).forwards.remove(port)
+      return {}
+    },
+
+    'web.status': () => web.status(),
+    'web.pair': ({ origin }) => web.pair(origin),
+    'web.revoke'({ id }) {
+      web.devices.revoke(id)
+      return {}
+    },
+  }
+}

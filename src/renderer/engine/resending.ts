@@ -1,0 +1,50 @@
+import { EngineClient } from '@shared/client'
+import type { Method, Params, Result } from '@shared/contract'
+import { MusterError } from '@shared/errors'
+
+/** Keys are not among them: late ones could answer a question that the user has never seen. */
+const SENT_ONCE: Method[] = [
+  'sessions.prompt',
+  'sessions.create',
+  'sessions.resume',
+  'tasks.prompt',
+  'tasks.create',
+  'tasks.land',
+  'tasks.sendFailure',
+  'chat.retry',
+  'requests.answer',
+  'races.create',
+  'review.commit',
+  'review.discard',
+  'checkpoints.restore',
+  'conflicts.resolve',
+  'transcripts.resume',
+]
+
+/** Gives a call that was under way when the link dropped to the next link. Its `requestId` makes it happen once. */
+export class ResendingClient extends EngineClient {
+  /** `next` gives nothing if the engine is no longer the same process, since that may have died before it noted the call. */
+  constructor(
+    send: (message: object) => void,
+    private readonly next: () => Promise<EngineClient | undefined>,
+  ) {
+    super(send)
+  }
+
+  override async call<Name extends Method>(method: Name, params: Params<Name>): Promise<Result<Name>> {
+    if (this.isClosed) throw new MusterError('failed', 'Its machine is not connected, so nothing was sent.')
+    if (!SENT_ONCE.includes(method)) return super.call(method, params)
+    const once = { requestId: crypto.getRandomValues(new Uint32Array(4)).join('-'), ...params }
+    try {
+      return await super.call(method, once)
+    } catch (error) {
+      if (!this.isClosed) throw error
+      const next = await this.next()
+      if (next) return next.call(method, once)
+      throw new MusterError(
+        'failed',
+        'The link was lost, and that may or may not have arrived. Look before you try again.',
+      )
+    }
+  }
+}
