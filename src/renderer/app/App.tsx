@@ -4,9 +4,11 @@ import { Board } from '../board/Board'
 import { Grid } from '../board/Grid'
 import { CleanUp } from '../clean-up/CleanUp'
 import { runCommand } from '../commands/run'
+import { Radar } from '../conflicts/Radar'
 import { useEngine } from '../engine/store'
 import { History } from '../history/History'
 import { Inbox } from '../inbox/Inbox'
+import { Race } from '../races/Race'
 import { Sidebar } from '../sidebar/Sidebar'
 import { useIsSidebarShown } from '../sidebar/visibility'
 import { Button } from '../ui/Button'
@@ -41,6 +43,8 @@ function NoTask(): ReactElement {
 function CurrentView(): ReactElement {
   const view = useWorkspace((state) => state.view)
   const current = useWorkspace((state) => state.current)
+  const race = useWorkspace((state) => state.race ?? '')
+  if (view === 'race') return <Race key={race} id={race} />
   if (view === 'board') return <Board />
   if (view === 'grid') return <Grid />
   if (view === 'inbox') return <Inbox />
@@ -73,6 +77,7 @@ function Window(): ReactElement {
   return (
     <div className="flex h-full flex-col">
       {isFirstRun && !needsNoProject ? <Welcome /> : <Main />}
+      <Radar />
       {dialog}
       <Toasts />
     </div>

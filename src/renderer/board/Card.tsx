@@ -1,10 +1,14 @@
 import { clsx } from 'clsx'
-import { LayoutGrid, Pin } from 'lucide-react'
+import { Flag, LayoutGrid, Pin } from 'lucide-react'
 import { memo } from 'react'
 import type { ReactElement } from 'react'
 import { useShallow } from 'zustand/react/shallow'
+import { showConflicts } from '../conflicts/ConflictsDialog'
+import { useConflictSummary } from '../conflicts/store'
 import { sessionsIn } from '../engine/selectors'
 import { useEngine } from '../engine/store'
+import { PullMark } from '../github/PullMark'
+import { isRacing } from '../races/entrants'
 import { Elapsed } from '../state/Elapsed'
 import { StateIcon, TONES, UnreadMark } from '../state/StateIcon'
 import { nameOf } from '../state/describe'
@@ -29,8 +33,10 @@ export const Card = memo(function Card({
   const project = useEngine((state) => state.projects[task?.projectId ?? '']?.name)
   const sessions = useEngine(useShallow((state) => sessionsIn(state, id)))
   const isInGrid = useWorkspace((state) => state.grid.includes(id))
+  const conflict = useConflictSummary(task)
+  const races = useEngine((state) => isRacing(task, state))
   if (!task) return null
-  const { look, word, lead, isUnread } = standingOf(task, sessions)
+  const { look, word, lead, isUnread, detail, since } = standingOf(task, sessions)
 
   return (
     <ContextMenu entries={() => taskMenu(id)}>
@@ -51,6 +57,7 @@ export const Card = memo(function Card({
           <span className="mr-auto truncate">
             {[project, lead && nameOf(lead)].filter(Boolean).join(' · ')}
           </span>
+          {races && <Flag aria-label="In a race" />}
           {task.pinned && <Pin aria-label="Pinned" />}
           <span
             title={isInGrid ? 'Remove from the grid' : 'Add to the grid'}
@@ -71,13 +78,32 @@ export const Card = memo(function Card({
           <span className="mr-auto truncate">{task.branch}</span>
           <ChangeSize changes={task.changes} />
         </div>
-        <p className="line-clamp-2 wrap-anywhere text-soft" title={lead?.detail}>
-          {lead?.detail}
+        {conflict && (
+          <p
+            title={conflict}
+            className={clsx(
+              'wrap-anywhere text-warn hover:underline',
+              detail ? 'line-clamp-1' : 'line-clamp-2',
+            )}
+            onClick={(event) => {
+              event.stopPropagation()
+              showConflicts(task)
+            }}
+          >
+            {conflict}
+          </p>
+        )}
+        <p
+          className={clsx('wrap-anywhere text-soft empty:hidden', conflict ? 'line-clamp-1' : 'line-clamp-2')}
+          title={detail}
+        >
+          {detail}
         </p>
         <div className="mt-auto flex items-center gap-1.5">
           <StateIcon look={look} />
-          <span className={clsx('mr-auto', TONES[look])}>{word}</span>
-          <span className="text-faint">{lead && <Elapsed since={lead.since} />}</span>
+          <span className={clsx('mr-auto truncate', TONES[look])}>{word}</span>
+          <PullMark task={task} />
+          <span className="text-faint">{since && <Elapsed since={since} />}</span>
         </div>
       </div>
     </ContextMenu>

@@ -1,3 +1,4 @@
+import type { Task } from '@shared/model'
 import type { EngineState } from '../engine/store'
 import { sessionsIn } from '../engine/selectors'
 import { nameOf } from '../state/describe'
@@ -13,6 +14,9 @@ export const COLUMNS: { title: string; look: Look; whenEmpty: string }[] = [
 ]
 const COLUMN_OF: Partial<Record<Look, number>> = { waiting: 0, busy: 1, starting: 1, stopping: 1 }
 
+const isStuck = ({ missing, landing }: Task, look: Look): boolean =>
+  missing || (landing?.state === 'failed' && look === 'failed')
+
 /** The task ids in each column: pinned ones first, then the longest wait, or elsewhere the latest change. */
 export function boardColumns(
   state: Pick<EngineState, 'projects' | 'tasks' | 'sessions'>,
@@ -26,11 +30,12 @@ export function boardColumns(
   )
 
   return COLUMNS.map((_, column) => {
-    const since = ({ task, lead }: (typeof cards)[number]): number =>
-      (lead?.since ?? task.createdAt) * (column === 0 ? 1 : -1)
+    const since = (card: (typeof cards)[number]): number =>
+      (card.since ?? card.task.createdAt) * (column === 0 ? 1 : -1)
     return matching
       .filter(
-        ({ task, look, isUnread }) => column === (task.missing ? 0 : (COLUMN_OF[look] ?? (isUnread ? 2 : 3))),
+        ({ task, look, isUnread }) =>
+          column === (isStuck(task, look) ? 0 : (COLUMN_OF[look] ?? (isUnread ? 2 : 3))),
       )
       .sort((a, b) => Number(b.task.pinned ?? false) - Number(a.task.pinned ?? false) || since(a) - since(b))
       .map(({ task }) => task.id)

@@ -1,7 +1,7 @@
 import type { Capability } from '@shared/chat'
 import type { CommandId } from '@shared/commands'
 import { sessionLink, taskLink, transcriptLink } from '@shared/links'
-import type { Project, Session, Task } from '@shared/model'
+import type { Session } from '@shared/model'
 import { can, clearConversation, compactConversation, interrupt, switchMode } from '../chat/controls'
 import { desktop } from '../desktop'
 import { useEngine } from '../engine/store'
@@ -16,13 +16,13 @@ import {
 import { showInbox } from '../inbox/store'
 import { copyLink } from '../links/copy'
 import { NewTaskDialog } from '../new-task/NewTaskDialog'
-import { useDraft } from '../new-task/draft'
 import { Palette } from '../palette/Palette'
 import { toggleRun } from '../processes/actions'
 import { AddProjectDialog } from '../projects/AddProjectDialog'
 import { openProjectSettings } from '../projects/ProjectSettingsDialog'
 import { removeProject, startDemo } from '../projects/actions'
 import { queuePrompt } from '../queue/PromptDialog'
+import { REVIEW_ID, focusReview, isReviewFocused } from '../review/show'
 import { SettingsDialog } from '../settings/SettingsDialog'
 import { changeFontSize, saveSettings } from '../settings/actions'
 import { useTheme } from '../settings/theme'
@@ -35,22 +35,12 @@ import type { PaneControls } from '../terminal/panes'
 import { openDialog, toast } from '../ui/overlays'
 import { copySelection, selectedText } from '../ui/selection'
 import * as workspace from '../workspace/actions'
+import { groupsOf } from '../workspace/layout'
 import type { Zone } from '../workspace/layout'
-import { focusedSession, focusedTask, useWorkspace } from '../workspace/store'
+import { currentLayout, focusedSession, focusedTask, useWorkspace } from '../workspace/store'
+import { always, focusedProject, given, taskThat } from './resolvers'
+import { REVIEW_ACTIONS } from './review-actions'
 import type { Resolver } from './run'
-
-const always =
-  (run: () => unknown): Resolver =>
-  () =>
-    run
-
-/** Applies when `find` gives something. */
-const given =
-  <Subject,>(find: () => Subject | undefined, run: (subject: Subject) => unknown): Resolver =>
-  () => {
-    const subject = find()
-    return subject === undefined ? undefined : () => run(subject)
-  }
 
 const sessionThat = (fits: (session: Session) => unknown) => (): Held<Session> | undefined =>
   [focusedSession()].find((session) => session && fits(session))
@@ -66,17 +56,7 @@ const isTerminalAgent = ({ mode, role, state, provider, guest }: Session): boole
   state !== 'stopping' &&
   (guest ? !guest.exited : provider !== 'shell')
 
-const taskThat = (fits: (task: Task) => unknown) => (): Held<Task> | undefined =>
-  [focusedTask()].find((task) => task && fits(task))
-
 const activeTask = taskThat(({ archived }) => !archived)
-
-function focusedProject(): Held<Project> | undefined {
-  const { projects } = useEngine.getState()
-  return (
-    projects[focusedTask()?.projectId ?? useDraft.getState().projectId ?? ''] ?? Object.values(projects)[0]
-  )
-}
 
 const focusedPane = (): PaneControls | undefined => panes.get(focusedSession()?.id ?? '')
 
@@ -93,9 +73,19 @@ function goToTask(step: number): void {
   if (next) workspace.showWorkspace(next)
 }
 
+/** The review, while it is shown, comes after the last pane. */
+function goToNextPane(): void {
+  const { root, focused } = currentLayout()
+  const tabs = groupsOf(root).map(({ active }) => active)
+  if (isReviewFocused() && tabs[0]) workspace.focusSession(tabs[0])
+  else if (document.getElementById(REVIEW_ID) && focused === tabs.at(-1)) focusReview()
+  else workspace.goToNextPane()
+}
+
 const hasProjects = (): boolean => Object.keys(useEngine.getState().projects).length > 0
 
 export const ACTIONS: Record<CommandId, Resolver> = {
+  ...REVIEW_ACTIONS,
   'task.new': always(() => openDialog(hasProjects() ? <NewTaskDialog /> : <AddProjectDialog />)),
   'app.quickLaunch': always(() => desktop.showQuickLaunch()),
   'project.add': always(() => openDialog(<AddProjectDialog />)),
@@ -107,7 +97,11 @@ export const ACTIONS: Record<CommandId, Resolver> = {
   'app.checkForUpdates': always(async () => toast(await desktop.checkForUpdates())),
   'app.palette': always(() => openDialog(<Palette key="everything" />)),
 
-  'terminal.copy': () => given(focusedPane, (pane) => pane.copy())() ?? given(selectedText, copySelection)(),
+  'terminal.copy': () =>
+    given(
+      () => (isReviewFocused() ? undefined : focusedPane()),
+      (pane) => pane.copy(),
+    )() ?? given(selectedText, copySelection)(),
   'terminal.paste': given(focusedPane, (pane) => pane.paste()),
   'terminal.find': () =>
     useWorkspace.getState().view === 'history'
@@ -138,7 +132,7 @@ export const ACTIONS: Record<CommandId, Resolver> = {
   'go.previousTask': always(() => goToTask(-1)),
   'go.nextTab': given(focusedSession, () => workspace.goToTab(1)),
   'go.previousTab': given(focusedSession, () => workspace.goToTab(-1)),
-  'go.nextPane': given(focusedSession, workspace.goToNextPane),
+  'go.nextPane': given(focusedSession, goToNextPane),
 
   'task.run': given(activeTask, toggleRun),
   'task.rename': given(focusedTask, tasks.renameTask),

@@ -4,16 +4,9 @@ import type { ReactElement } from 'react'
 import type { FileDiff } from '@shared/chat'
 import { plural } from '@shared/text'
 import { Revealed } from '../ui/Revealed'
-import { diffLines } from './lines'
+import { LOOKS, diffLines } from './lines'
 import type { DiffLine } from './lines'
 
-const LOOKS: Record<DiffLine['kind'], { mark?: string; className?: string }> = {
-  added: { mark: '+', className: 'bg-good/10' },
-  removed: { mark: '−', className: 'bg-bad/10' },
-  same: {},
-  hunk: { className: 'bg-panel text-faint' },
-  note: { className: 'text-faint' },
-}
 const NUMBER = 'w-9 shrink-0 pr-1.5 text-right whitespace-nowrap text-soft select-none'
 
 interface Props extends FileDiff {

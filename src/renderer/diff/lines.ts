@@ -6,6 +6,14 @@ export interface DiffLine {
   after?: number
 }
 
+export const LOOKS: Record<DiffLine['kind'], { mark?: string; className?: string }> = {
+  added: { mark: '+', className: 'bg-good/10' },
+  removed: { mark: '−', className: 'bg-bad/10' },
+  same: {},
+  hunk: { className: 'bg-panel text-faint' },
+  note: { className: 'text-faint' },
+}
+
 const KINDS: Record<string, DiffLine['kind']> = { '+': 'added', '-': 'removed', ' ': 'same', '': 'same' }
 
 export function diffLines(patch: string): DiffLine[] {

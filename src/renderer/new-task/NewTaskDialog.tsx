@@ -1,10 +1,12 @@
 import type { ReactElement } from 'react'
 import type { Session } from '@shared/model'
 import { useEngine } from '../engine/store'
+import { showRace } from '../races/entrants'
 import { Dialog } from '../ui/Dialog'
 import { closeDialog } from '../ui/overlays'
 import { focusSession, showSession } from '../workspace/actions'
 import { TaskForm } from './TaskForm'
+import type { Opening } from './TaskForm'
 import { updateDraft, useDraft } from './draft'
 
 /** An agent waits for its task's set-up, so that is what there is to watch. */
@@ -16,11 +18,22 @@ export function showStarted(session: Session): void {
   closeDialog()
 }
 
-export function NewTaskDialog(): ReactElement {
+function showRaced(raceId: string): void {
+  showRace(raceId)
+  closeDialog()
+}
+
+export function NewTaskDialog({ opening }: { opening?: Opening }): ReactElement {
   const draft = useDraft()
   return (
     <Dialog title="New task" isTitleHidden className="w-200">
-      <TaskForm draft={draft} onChange={updateDraft} onStarted={showStarted} />
+      <TaskForm
+        draft={draft}
+        onChange={updateDraft}
+        onStarted={showStarted}
+        onRaced={showRaced}
+        opening={opening}
+      />
     </Dialog>
   )
 }

@@ -1,8 +1,9 @@
 import { clsx } from 'clsx'
-import { Bot, CornerDownLeft, Folder, MessageSquare, SquareTerminal } from 'lucide-react'
+import { Bot, CornerDownLeft, Flag, Folder, MessageSquare, SquareTerminal } from 'lucide-react'
 import { useEffect, useRef, useState } from 'react'
 import type { KeyboardEvent, ReactElement, ReactNode } from 'react'
 import { split } from 'shlex'
+import type { Result } from '@shared/contract'
 import { LIMITS } from '@shared/limits'
 import type { Project, Session } from '@shared/model'
 import type { ProjectConfigFile } from '@shared/project-config'
@@ -13,7 +14,12 @@ import type { Launcher } from '../engine/launchers'
 import { shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
+import { IssuePicker } from '../github/IssuePicker'
+import type { Issue } from '../github/IssuePicker'
+import { useIssue } from '../github/use-issue'
 import { ConfigSummary } from '../projects/ConfigSummary'
+import { Rivals } from '../races/Rivals'
+import { MOST_RIVALS, canRace, entrantOf, withRival } from '../races/line-up'
 import { lastPaneSize } from '../terminal/panes'
 import { Button } from '../ui/Button'
 import { DialogFooter } from '../ui/Dialog'
@@ -41,10 +47,16 @@ const MODES: Choice[] = [
   { value: 'chat', label: 'Chat', note: 'drawn by Muster' },
 ]
 
+/** What the form was opened for, beyond a plain task. */
+export type Opening = 'race' | 'issue'
+
 interface Props {
   draft: Draft
   onChange: (changes: Partial<Draft>) => void
   onStarted: (session: Session) => void
+  /** With it, the form also offers races and GitHub's issues. */
+  onRaced?: (raceId: string) => void
+  opening?: Opening
   /** Called when a start has failed, or needs an answer. */
   onHeldUp?: () => void
   /** Fills a small window, and leaves out the title and the choice of branch. */
@@ -61,6 +73,8 @@ function Form({
   draft,
   onChange,
   onStarted,
+  onRaced,
+  opening,
   onHeldUp,
   isCompact,
   leavesFocus,
@@ -77,6 +91,12 @@ function Form({
   const [title, setTitle] = useState('')
   const [place, setPlace] = useState(NEW_BRANCH)
   const [untrusted, setUntrusted] = useState<ProjectConfigFile>()
+  const { issue, choose } = useIssue(project)
+  const pull = issue?.kind === 'pull' ? issue : undefined
+  const racers = usable.filter(canRace)
+  const [entered, setEntered] = useState(() => (opening === 'race' ? withRival([], racers, launcher) : []))
+  const mayRace = onRaced && project.isGit && place.kind === 'new' && !pull && launcher && canRace(launcher)
+  const rivals = mayRace ? entered : []
   const { run, isRunning, error } = useAction()
   /** If the agent fails to start, trying again uses the task that was already made. */
   const made = useRef<{ recipe: string; taskId: string }>(undefined)
@@ -111,14 +131,35 @@ function Form({
     if (!launcher) throw new Error('Muster is still looking for your agents. Try again in a moment.')
     if (command?.length === 0) throw new Error('Enter the command to run.')
     const where = { projectId: project.id, title, ...placeParams(project, place) }
+    if (rivals.length > 0 && !prompt) throw new Error('A race needs a prompt.')
     if (!(await settleTrust(answer))) return
+    const clear = (): void => onChange({ prompt: '', projectId: project.id, launcher: launcher.id })
 
-    const recipe = JSON.stringify(where)
+    if (rivals.length > 0) {
+      const entrants = [{ launcher, model }, ...rivals].map((one) => entrantOf(one, mode))
+      const { raceId, tasks } = await engine.call('races.create', {
+        projectId: project.id,
+        title,
+        base: place.name,
+        prompt,
+        entrants,
+      })
+      clear()
+      if (answer === 'skip')
+        await Promise.all(tasks.map(({ id }) => engine.call('tasks.setup', { id, skip: true })))
+      return onRaced?.(raceId)
+    }
+
+    const create = (): Promise<Result<'tasks.create'>> =>
+      pull
+        ? engine.call('github.checkOut', { projectId: project.id, number: pull.number })
+        : engine.call('tasks.create', { ...where, prompt })
+    const recipe = JSON.stringify([where, pull])
     if (
       made.current?.recipe !== recipe ||
       useEngine.getState().tasks[made.current.taskId]?.archived !== false
     )
-      made.current = { recipe, taskId: (await engine.call('tasks.create', { ...where, prompt })).task.id }
+      made.current = { recipe, taskId: (await create()).task.id }
     const { taskId } = made.current
     const takesNoPrompt = mode === 'terminal' && launcher.provider.takesNoPrompt
     if (answer === 'skip') await engine.call('tasks.setup', { id: taskId, skip: true })
@@ -135,7 +176,7 @@ function Form({
       await desktop.writeClipboard(prompt)
       toast(`${launcher.name} cannot start with a prompt, so yours is on the clipboard.`)
     }
-    onChange({ prompt: '', projectId: project.id, launcher: launcher.id })
+    clear()
     onStarted(session)
   }
 
@@ -144,6 +185,13 @@ function Form({
     if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
     event.preventDefault()
     run(start)
+  }
+
+  async function chooseIssue(next: Issue | undefined): Promise<void> {
+    const form = await choose(next, { prompt: draft.prompt, title })
+    onChange({ prompt: form.prompt })
+    setTitle(form.title)
+    if (next?.kind === 'pull') setPlace(NEW_BRANCH)
   }
 
   function chooseProject(projectId: string): void {
@@ -235,8 +283,23 @@ function Form({
               note: shortPath(path),
             }))}
           />
-          {!isCompact && <PlacePickers project={project} place={place} onChange={setPlace} />}
+          {!isCompact && !pull && <PlacePickers project={project} place={place} onChange={setPlace} />}
+          {onRaced && (
+            <IssuePicker
+              project={project}
+              value={issue}
+              isOpenAtFirst={opening === 'issue'}
+              onChange={(next) => run(() => chooseIssue(next))}
+            />
+          )}
         </div>
+        <Rivals project={project} launchers={racers} rivals={rivals} onChange={setEntered} />
+        {issue && (
+          <Notice kind="warning">
+            {issue.author} wrote the quoted text. Read all of it before your agent acts on it.
+            {pull && ' The task works on the pull request’s own branch.'}
+          </Notice>
+        )}
         {children}
         {untrusted && (
           <>
@@ -254,9 +317,21 @@ function Form({
             ? `${isCompact ? 'Tab to change the agent or project · ' : ''}Shift+Enter adds a line`
             : 'Not a git repository, so the task works in the folder itself'}
         </p>
+        {mayRace && rivals.length < MOST_RIVALS && (
+          <Button look="quiet" onClick={() => setEntered(withRival(rivals, racers, launcher))}>
+            <Flag />
+            {rivals.length > 0 ? 'Add a rival' : 'Race another agent'}
+          </Button>
+        )}
         {untrusted && <Button onClick={() => run(() => start('skip'))}>Start without set-up</Button>}
         <Button look="primary" aria-busy={isRunning} onClick={() => run(() => start(untrusted && 'trust'))}>
-          {isRunning ? 'Starting…' : untrusted ? 'Trust and start' : 'Start task'}
+          {isRunning
+            ? 'Starting…'
+            : untrusted
+              ? 'Trust and start'
+              : rivals.length > 0
+                ? 'Start race'
+                : 'Start task'}
           {!untrusted && <CornerDownLeft />}
         </Button>
       </DialogFooter>

@@ -30,6 +30,12 @@ const FIELDS: { key: keyof ProjectConfig; label: string; help: string; placehold
     placeholder: 'npm run dev -- --port $MUSTER_PORT',
   },
   {
+    key: 'check',
+    label: 'Check commands',
+    help: 'Must pass before a task lands. They also judge the entrants of a race.',
+    placeholder: 'npm test',
+  },
+  {
     key: 'beforeTurn',
     label: 'Before each turn',
     help: 'Run before each chat message is sent. What they print is added to it.',

@@ -1,10 +1,11 @@
 import { useState } from 'react'
-import type { ReactElement } from 'react'
+import type { ReactElement, ReactNode } from 'react'
 import type { QueuedPrompt, Session } from '@shared/model'
 import { engineOf } from '../engine/connection'
 import type { Held } from '../engine/store'
 import { nameOf } from '../state/describe'
 import { FormDialog } from '../ui/FormDialog'
+import { TextArea } from '../ui/TextArea'
 import { openDialog, useOverlays } from '../ui/overlays'
 
 interface Props {
@@ -12,9 +13,10 @@ interface Props {
   action: string
   initial?: string
   onSubmit: (text: string) => Promise<unknown>
+  children?: ReactNode
 }
 
-function PromptDialog({ title, action, initial = '', onSubmit }: Props): ReactElement {
+export function PromptDialog({ title, action, initial = '', onSubmit, children }: Props): ReactElement {
   const [text, setText] = useState(initial)
   return (
     <FormDialog
@@ -24,18 +26,8 @@ function PromptDialog({ title, action, initial = '', onSubmit }: Props): ReactEl
       isDisabled={!text.trim()}
       onSubmit={() => onSubmit(text)}
     >
-      <textarea
-        aria-label="Prompt"
-        autoFocus
-        className="field field-sizing-content mt-1 h-auto max-h-80 min-h-28 resize-none py-2"
-        value={text}
-        onChange={({ target }) => setText(target.value)}
-        onKeyDown={(event) => {
-          if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
-          event.preventDefault()
-          event.currentTarget.form?.requestSubmit()
-        }}
-      />
+      {children}
+      <TextArea aria-label="Prompt" autoFocus className="mt-1 min-h-28" value={text} onChange={setText} />
       <p className="text-xs text-faint">It is sent as soon as the agent is free. Shift+Enter adds a line.</p>
     </FormDialog>
   )

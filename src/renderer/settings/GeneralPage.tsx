@@ -1,8 +1,8 @@
-import { ToggleGroup } from 'radix-ui'
 import type { ReactElement } from 'react'
 import type { Settings } from '@shared/settings'
 import { localHost, useSetting } from '../engine/selectors'
 import { useEngine } from '../engine/store'
+import { Segmented } from '../ui/Segmented'
 import { attempt } from '../ui/overlays'
 import { saveSettings } from './actions'
 import { Row, SavedText, Toggle } from './fields'
@@ -55,19 +55,12 @@ export function GeneralPage(): ReactElement {
   return (
     <>
       <Row label="Theme">
-        <ToggleGroup.Root
-          type="single"
-          aria-label="Theme"
+        <Segmented
+          label="Theme"
+          choices={{ system: 'System', light: 'Light', dark: 'Dark' }}
           value={theme}
-          onValueChange={(next: Settings['theme']) => next && attempt(() => saveSettings({ theme: next }))}
-          className="segmented"
-        >
-          {['System', 'Light', 'Dark'].map((name) => (
-            <ToggleGroup.Item key={name} value={name.toLowerCase()}>
-              {name}
-            </ToggleGroup.Item>
-          ))}
-        </ToggleGroup.Root>
+          onChange={(next) => attempt(() => saveSettings({ theme: next }))}
+        />
       </Row>
       <ToggleSetting
         name="notifications"

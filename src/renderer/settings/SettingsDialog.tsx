@@ -9,6 +9,7 @@ import { HistoryPage } from './HistoryPage'
 import { ProcessesPage } from './ProcessesPage'
 import { ProfilesPage } from './ProfilesPage'
 import { ProvidersPage } from './ProvidersPage'
+import { ReviewPage } from './ReviewPage'
 
 export function SettingsDialog({ page }: { page?: string }): ReactElement {
   const { path, problems } = useEngine((state) => localHost(state).settingsFile)
@@ -20,6 +21,7 @@ export function SettingsDialog({ page }: { page?: string }): ReactElement {
         Desktop: <DesktopPage />,
         Providers: <ProvidersPage />,
         Profiles: <ProfilesPage />,
+        Review: <ReviewPage />,
         Delegation: <DelegationPage />,
         History: <HistoryPage />,
         Processes: <ProcessesPage />,

@@ -1,8 +1,9 @@
 import { clsx } from 'clsx'
-import { Pin } from 'lucide-react'
+import { Pin, TriangleAlert } from 'lucide-react'
 import { memo } from 'react'
 import type { ReactElement } from 'react'
 import { useShallow } from 'zustand/react/shallow'
+import { useConflicts } from '../conflicts/store'
 import { sessionsIn, shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { Elapsed } from '../state/Elapsed'
@@ -24,7 +25,8 @@ export const TaskRow = memo(function TaskRow({ id, depth }: { id: string; depth:
   const task = useEngine((state) => state.tasks[id])
   const sessions = useEngine(useShallow((state) => sessionsIn(state, id)))
   const isCurrent = useWorkspace((state) => state.view === 'task' && state.current === id)
-  const { look, word, lead, isUnread } = standingOf(task, sessions)
+  const { look, word, lead, isUnread, since } = standingOf(task, sessions)
+  const hasConflicts = useConflicts(task).length > 0
   const others = sessions.filter((session) => session !== lead && session.state !== 'exited').length
 
   return (
@@ -50,6 +52,7 @@ export const TaskRow = memo(function TaskRow({ id, depth }: { id: string; depth:
               {task?.title ?? shortPath(lead?.cwd ?? '')}
             </span>
             <span className="flex items-center justify-end gap-1.5 text-faint">
+              {hasConflicts && <TriangleAlert aria-label="Conflicts" className="text-warn" />}
               {task?.pinned && <Pin aria-label="Pinned" />}
               {isUnread && <UnreadMark />}
             </span>
@@ -60,7 +63,7 @@ export const TaskRow = memo(function TaskRow({ id, depth }: { id: string; depth:
               {lead && ` · ${nameOf(lead)}`}
               {others > 0 && ` +${others}`}
             </span>
-            <span className="text-xs text-faint">{lead && <Elapsed since={lead.since} />}</span>
+            <span className="text-xs text-faint">{since && <Elapsed since={since} />}</span>
           </button>
         </Tooltip>
       </div>

@@ -1,55 +1,23 @@
-import { clsx } from 'clsx'
-import type { ReactElement, ReactNode } from 'react'
+import type { ReactElement } from 'react'
 import type { Project, Task } from '@shared/model'
 import { formatBytes } from '@shared/text'
+import { ConflictBanner } from '../conflicts/ConflictBanner'
 import { engineOf } from '../engine/connection'
 import { sessionsIn, shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
+import { LandingBanner } from '../landing/LandingBanner'
 import { locateProject, removeProject } from '../projects/actions'
+import { RaceBanner } from '../races/RaceBanner'
 import { toggleProcesses, useAreProcessesShown } from '../sidebar/visibility'
-import { StateIcon } from '../state/StateIcon'
-import type { Look } from '../state/describe'
-import { Button } from '../ui/Button'
-import { attempt } from '../ui/overlays'
 import { focusSession } from '../workspace/actions'
 import { currentLayout, useWorkspace } from '../workspace/store'
+import { Banner } from './Banner'
 import { deleteTask, locateTask, runSetup } from './actions'
 
 interface Props {
   task: Held<Task>
   project: Held<Project>
-}
-
-function Banner({
-  look,
-  actions,
-  children,
-}: {
-  look: Look
-  actions: Record<string, (() => unknown) | undefined>
-  children: ReactNode
-}): ReactElement {
-  return (
-    <div
-      role="status"
-      className={clsx(
-        'flex min-h-10 shrink-0 items-center gap-2 border-b py-1.5 pr-3 pl-3.5',
-        { failed: 'bg-bad/6', waiting: 'bg-warn/6' }[look as string] ?? 'bg-panel',
-      )}
-    >
-      <StateIcon look={look} />
-      <p className="min-w-0 flex-1 wrap-anywhere select-text">{children}</p>
-      {Object.entries(actions).map(
-        ([label, run]) =>
-          run && (
-            <Button key={label} className="h-6.5" onClick={() => attempt(run)}>
-              {label}
-            </Button>
-          ),
-      )}
-    </div>
-  )
 }
 
 function MissingBanner({ task, project }: Props): ReactElement {
@@ -136,6 +104,9 @@ export function TaskBanners({ task, project }: Props): ReactElement {
     <>
       {task.missing ? <MissingBanner task={task} project={project} /> : <SetupBanner task={task} />}
       <MemoryBanner task={task} />
+      <RaceBanner task={task} />
+      <LandingBanner task={task} />
+      <ConflictBanner task={task} />
       {task.warnings.length > 0 && (
         <Banner look="waiting" actions={{ Dismiss: dismiss }}>
           {task.warnings.join(' ')}

@@ -1,17 +1,25 @@
 import { sessionLink, taskLink } from '@shared/links'
 import type { Task } from '@shared/model'
+import { showConflicts } from '../conflicts/ConflictsDialog'
+import { conflictsOf } from '../conflicts/store'
 import { desktop } from '../desktop'
 import { engineOf } from '../engine/connection'
 import { shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
+import { askToLand } from '../landing/LandDialog'
+import { cancelLanding } from '../landing/actions'
+import { canLand, isLanding } from '../landing/describe'
 import { copyLink } from '../links/copy'
 import { whenTrusted } from '../projects/TrustDialog'
+import { isRacing, showRace } from '../races/entrants'
+import { showReview } from '../review/show'
 import { FolderDialog } from '../ui/FolderDialog'
 import type { MenuEntry } from '../ui/Menu'
 import { openDialog, toast } from '../ui/overlays'
 import { focusSession, showBeside, showWorkspace, startSession, toggleInGrid } from '../workspace/actions'
 import { useWorkspace } from '../workspace/store'
+import { hasCheckout } from './checkout'
 import { ArchiveDialog, DeleteDialog, RenameDialog } from './dialogs'
 
 type TaskAction = (task: Held<Task>) => unknown
@@ -64,7 +72,17 @@ export function taskMenu(id: string): MenuEntry[] {
   if (!task) return common
   const deletion: MenuEntry = { label: 'Delete…', run: () => deleteTask(task) }
   if (task.archived) return [{ label: 'Restore', run: () => restoreTask(task) }, link, deletion]
+  const offers: [boolean, MenuEntry][] = [
+    [hasCheckout(task), { label: 'Review Changes', run: () => showReview(task, 'changes') }],
+    [conflictsOf(task).length > 0, { label: 'Show Conflicts…', run: () => showConflicts(task) }],
+    [isRacing(task), { label: 'Compare Race', run: () => showRace(task.raceId) }],
+    [canLand(task), { label: 'Land…', run: () => askToLand(task) }],
+    [isLanding(task), { label: 'Cancel Landing', run: () => cancelLanding(task) }],
+  ]
+  const work = offers.flatMap(([applies, entry]) => (applies ? entry : []))
   return [
+    ...work,
+    ...(work.length > 0 ? ['separator' as const] : []),
     ...common,
     'separator',
     { label: grid.includes(id) ? 'Remove from Grid' : 'Add to Grid', run: () => toggleInGrid(id) },

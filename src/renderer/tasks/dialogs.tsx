@@ -8,6 +8,7 @@ import { engineOf } from '../engine/connection'
 import { sessionsIn, useSetting } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
+import { Checkbox } from '../ui/Checkbox'
 import { FormDialog } from '../ui/FormDialog'
 import { Notice } from '../ui/Notice'
 import { useLoaded } from '../ui/use-loaded'
@@ -133,15 +134,9 @@ export function DeleteDialog({ task }: Props): ReactElement {
         </Notice>
       )}
       {stakes && stakes.ownCommits > 0 && (
-        <label className="flex items-center gap-2">
-          <input
-            type="checkbox"
-            className="accent-accent-fill"
-            checked={deleteBranch ?? false}
-            onChange={({ target }) => setDeleteBranch(target.checked || undefined)}
-          />
+        <Checkbox isOn={deleteBranch ?? false} onChange={(isOn) => setDeleteBranch(isOn || undefined)}>
           Also delete its branch, with {commits} that no other branch has
-        </label>
+        </Checkbox>
       )}
     </FormDialog>
   )

@@ -1,5 +1,7 @@
 import type { Session, Task } from '@shared/model'
-import { WORDS, leadOf, lookOf } from '../state/describe'
+import type { Landing } from '@shared/review'
+import { LANDING_LOOKS, isLanding } from '../landing/describe'
+import { WORDS, isAtWork, leadOf, lookOf } from '../state/describe'
 import type { Look } from '../state/describe'
 
 /** How a task stands, as the sidebar, the board and the palette all show it. */
@@ -8,19 +10,40 @@ export interface Standing<Lead extends Session> {
   word: string
   lead?: Lead
   isUnread: boolean
+  /** What its lead is doing, or why it did not land. */
+  detail?: string
+  since?: number
 }
 
 const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1)
+
+/** A landing speaks for its task until the agent needs the user, or has done something since it ended. */
+function isLandingNews(task: Task, { at }: Landing, lead: Session | undefined): boolean {
+  if (isLanding(task)) return lead?.state !== 'waiting'
+  return !lead || (!isAtWork(lead) && lead.since <= at)
+}
 
 export function standingOf<Lead extends Session>(
   task: Task | undefined,
   sessions: readonly Lead[],
 ): Standing<Lead> {
   const lead = leadOf(sessions.filter(({ role, state }) => !role || state !== 'exited'))
-  const own = { lead, isUnread: sessions.some(({ unread }) => unread) }
+  const own = {
+    lead,
+    detail: lead?.detail,
+    since: lead?.since,
+    isUnread: sessions.some(({ unread }) => unread),
+  }
   if (task?.operation) return { ...own, look: 'starting', word: capitalised(task.operation) }
   if (task?.archived) return { look: 'exited', word: 'Archived', isUnread: false }
   if (task?.missing) return { ...own, look: 'failed', word: 'Missing' }
+  if (task?.landing && isLandingNews(task, task.landing, lead))
+    return {
+      ...own,
+      ...LANDING_LOOKS[task.landing.state],
+      detail: task.landing.reason,
+      since: task.landing.at,
+    }
   return lead
     ? { ...own, look: lookOf(lead), word: WORDS[lookOf(lead)] }
     : { ...own, look: 'idle', word: 'No session' }

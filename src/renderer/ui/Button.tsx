@@ -14,11 +14,30 @@ type ButtonProps = ComponentProps<'button'>
 export function Button({
   look = 'plain',
   className,
-  ...props
-}: ButtonProps & { look?: keyof typeof LOOKS }): ReactElement {
+  ...given
+}: ButtonProps & {
+  look?: keyof typeof LOOKS
+  /** Disables it, and says why. */ refusal?: string
+}): ReactElement {
+  const { refusal, ...props } = given
   const base =
     'inline-flex h-7 shrink-0 items-center justify-center gap-1.5 rounded-md px-2.5 font-medium whitespace-nowrap disabled:opacity-50 aria-disabled:opacity-50'
-  return <button type="button" className={clsx(base, LOOKS[look], className)} {...props} />
+  const button = (
+    <button
+      type="button"
+      className={clsx(base, LOOKS[look], className)}
+      {...props}
+      {...(refusal && { 'aria-disabled': true, onClick: undefined })}
+    />
+  )
+  // Wrapped even while there is none, so that it keeps the keyboard when one comes.
+  return 'refusal' in given ? (
+    <Tooltip isOff={!refusal} content={() => refusal}>
+      {button}
+    </Tooltip>
+  ) : (
+    button
+  )
 }
 
 export function IconButton({

@@ -30,6 +30,10 @@ interface Props {
   /** Also offers what was typed, under this note. */
   freeText?: string
   footnote?: string
+  whenEmpty?: string
+  isOpenAtFirst?: boolean
+  /** Told when the list opens, and of what is typed. */
+  onQuery?: (query: string) => void
   onChange: (value: string) => void
   /** Takes the keyboard when the list closes, in place of the chip. */
   focusAfter?: RefObject<HTMLElement | null>
@@ -47,10 +51,17 @@ export function Picker({
   isQuiet,
   freeText,
   footnote,
+  whenEmpty = 'Nothing matches.',
+  isOpenAtFirst,
+  onQuery,
   onChange,
   focusAfter,
 }: Props): ReactElement {
-  const [query, setQuery] = useState<string>()
+  const [query, showQuery] = useState(isOpenAtFirst ? '' : undefined)
+  function setQuery(next: string | undefined): void {
+    showQuery(next)
+    if (next !== undefined) onQuery?.(next)
+  }
   const typed = query?.trim() ?? ''
   const shown = search(choices, typed, (choice) => choice.label).slice(0, MOST_SHOWN)
   if (freeText && typed && !choices.some((choice) => choice.value === typed))
@@ -99,7 +110,7 @@ export function Picker({
               className="h-9 w-full shrink-0 border-b px-3 outline-none"
             />
             <Command.List className="max-h-64 overflow-y-auto p-1">
-              <Command.Empty className="p-2 text-faint">Nothing matches.</Command.Empty>
+              <Command.Empty className="p-2 text-faint">{whenEmpty}</Command.Empty>
               {shown.map((choice) => (
                 <Command.Item
                   key={choice.value}

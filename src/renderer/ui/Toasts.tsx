@@ -1,13 +1,13 @@
 import { CircleAlert, Info, X } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { IconButton } from './Button'
-import { dismissToast, useOverlays } from './overlays'
+import { Button, IconButton } from './Button'
+import { attempt, dismissToast, useOverlays } from './overlays'
 
 export function Toasts(): ReactElement {
   const toasts = useOverlays((state) => state.toasts)
   return (
-    <div className="pointer-events-none fixed right-4 bottom-11 z-60 flex w-96 flex-col gap-2">
-      {toasts.map(({ id, kind, text }) => (
+    <div className="pointer-events-none fixed right-4 bottom-20 z-60 flex w-96 flex-col gap-2">
+      {toasts.map(({ id, kind, text, action }) => (
         <div
           key={id}
           role={kind === 'error' ? 'alert' : 'status'}
@@ -19,6 +19,17 @@ export function Toasts(): ReactElement {
             <Info className="mt-1.25 text-faint" />
           )}
           <p className="min-w-0 flex-1 py-0.5 wrap-anywhere select-text">{text}</p>
+          {action && (
+            <Button
+              className="h-6!"
+              onClick={() => {
+                dismissToast(id)
+                attempt(action.run)
+              }}
+            >
+              {action.label}
+            </Button>
+          )}
           <IconButton label="Dismiss" onClick={() => dismissToast(id)}>
             <X />
           </IconButton>

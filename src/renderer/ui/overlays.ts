@@ -9,6 +9,7 @@ export interface Toast {
   id: number
   kind: 'error' | 'note'
   text: string
+  action?: { label: string; run: () => unknown }
 }
 
 export const useOverlays = create<{ dialog?: ReactElement; toasts: Toast[] }>(() => ({ toasts: [] }))
@@ -22,13 +23,20 @@ export function dismissToast(id: number): void {
   useOverlays.setState(({ toasts }) => ({ toasts: toasts.filter((toast) => toast.id !== id) }))
 }
 
-export function toast(text: string, kind: Toast['kind'] = 'note'): void {
+/** Returns its id. */
+export function toastWithAction(text: string, kind: Toast['kind'], action: Toast['action']): number {
   const id = nextToastId++
   useOverlays.setState(({ toasts }) => ({
-    toasts: [...toasts.filter((other) => other.text !== text), { id, kind, text }].slice(-MOST_TOASTS),
+    toasts: [...toasts.filter((other) => other.text !== text), { id, kind, text, action }].slice(
+      -MOST_TOASTS,
+    ),
   }))
   setTimeout(dismissToast, TOAST_MS, id)
+  return id
 }
+
+export const toast = (text: string, kind: Toast['kind'] = 'note'): void =>
+  void toastWithAction(text, kind, undefined)
 
 /** Runs a user's action, and shows why if it fails. */
 export function attempt(action: () => unknown): void {

@@ -4,12 +4,16 @@ import { TitleBar } from '../app/TitleBar'
 import { asChats, useReadyLaunchers } from '../engine/launchers'
 import { shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
+import { PullMark } from '../github/PullMark'
 import { ProcessesPanel } from '../processes/ProcessesPanel'
 import { TaskTools } from '../processes/TaskTools'
+import { BesideReview } from '../review/BesideReview'
+import { ReviewTools } from '../review/ReviewTools'
 import { useAreProcessesShown } from '../sidebar/visibility'
 import { ChangeSize } from '../tasks/ChangeSize'
 import { TaskBanners } from '../tasks/TaskBanners'
 import { restoreTask, taskMenu } from '../tasks/actions'
+import { hasCheckout } from '../tasks/checkout'
 import { Button, IconButton } from '../ui/Button'
 import { Empty } from '../ui/Empty'
 import { DropdownMenu } from '../ui/Menu'
@@ -53,6 +57,7 @@ export function Workspace({ id }: { id: string }): ReactElement {
   const project = useEngine((state) => state.projects[task?.projectId ?? ''])
   const showsProcesses = useAreProcessesShown()
   const folder = useEngine((state) => state.sessions[id]?.cwd ?? '')
+  const reviewed = task && hasCheckout(task) ? task : undefined
 
   return (
     <>
@@ -68,7 +73,9 @@ export function Workspace({ id }: { id: string }): ReactElement {
           </span>
         )}
         <ChangeSize changes={task?.changes} />
+        {task && <PullMark task={task} />}
         <span className="flex-1" />
+        {reviewed && <ReviewTools task={reviewed} />}
         {task && !task.archived && <TaskTools task={task} />}
         <DropdownMenu entries={() => taskMenu(id)}>
           <IconButton label="Task options">
@@ -78,9 +85,9 @@ export function Workspace({ id }: { id: string }): ReactElement {
       </TitleBar>
       {task && project && !task.archived && <TaskBanners task={task} project={project} />}
       <div className="flex min-h-0 flex-1">
-        <div className="min-w-0 flex-1">
+        <BesideReview task={reviewed}>
           <Content id={id} />
-        </div>
+        </BesideReview>
         {showsProcesses && task && !task.archived && <ProcessesPanel task={task} />}
       </div>
     </>

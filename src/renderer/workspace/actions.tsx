@@ -56,6 +56,7 @@ export function showWorkspace(workspace: string): void {
 }
 
 export function focusSession(id: string): void {
+  useWorkspace.setState({ isReviewWide: false })
   changeLayout((layout) => focusTab(layout, id))
   focusPane(id)
 }
@@ -72,7 +73,7 @@ export function showSession(session: Session): void {
 }
 
 export function placeSession(id: string, target: Target): void {
-  showView('task')
+  useWorkspace.setState({ view: 'task', isReviewWide: false })
   changeLayout((layout) => placeTab(layout, id, target))
   focusPane(id)
 }

@@ -5,6 +5,8 @@ import { useEngine } from '../engine/store'
 import { restoreBriefs } from '../history/briefs'
 import { restoreDraft } from '../new-task/draft'
 import { warnOfMemory } from '../processes/actions'
+import { restoreComments } from '../review/comment-store'
+import { restoreReview } from '../review/store'
 import { followSetup } from './actions'
 import { reconcileWorkspace, useWorkspace } from './store'
 
@@ -14,6 +16,8 @@ export async function restoreWorkspace(): Promise<void> {
     restoreDraft('window'),
     restoreChatDrafts(),
     restoreBriefs(),
+    restoreReview(),
+    restoreComments(),
   ])
   reconcileWorkspace()
   useEngine.subscribe(reconcileWorkspace)

@@ -6,7 +6,7 @@ import type { EngineState, Held } from '../engine/store'
 import { reconcile } from './layout'
 import type { Layout } from './layout'
 
-export type View = 'task' | 'board' | 'grid' | 'inbox' | 'history' | 'usage' | 'clean-up'
+export type View = 'task' | 'board' | 'grid' | 'inbox' | 'history' | 'usage' | 'clean-up' | 'race'
 
 export interface WorkspaceState {
   view: View
@@ -20,6 +20,11 @@ export interface WorkspaceState {
   collapsedProjects: string[]
   isSidebarHidden: boolean
   showsProcesses: boolean
+  showsReview: boolean
+  /** The review takes the place of the panes. */
+  isReviewWide: boolean
+  /** The race that is compared. */
+  race?: string
 }
 
 const EMPTY: Layout = {}
@@ -31,6 +36,8 @@ export const useWorkspace = create<WorkspaceState>(() => ({
   collapsedProjects: [],
   isSidebarHidden: false,
   showsProcesses: false,
+  showsReview: false,
+  isReviewWide: false,
 }))
 
 export const currentLayout = ({ current, layouts } = useWorkspace.getState()): Layout =>

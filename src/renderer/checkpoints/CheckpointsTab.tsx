@@ -1,0 +1,123 @@
+import { History, Plus } from 'lucide-react'
+import { useMemo, useState } from 'react'
+import type { ReactElement } from 'react'
+import type { Task } from '@shared/model'
+import { plural } from '@shared/text'
+import { runCommand } from '../commands/run'
+import { engineOf } from '../engine/connection'
+import type { Held } from '../engine/store'
+import { FileBrowser } from '../review/FileBrowser'
+import { LeftOut } from '../review/LeftOut'
+import { offerUndo } from '../review/undo'
+import { useChanges, useCheckpointCount } from '../review/use-changes'
+import { useAtWork } from '../tasks/agents'
+import { Button } from '../ui/Button'
+import { Empty } from '../ui/Empty'
+import { Loading } from '../ui/Loading'
+import { Notice } from '../ui/Notice'
+import { useAction } from '../ui/use-action'
+import { useRefreshed } from '../ui/use-refreshed'
+import { CheckpointList } from './CheckpointList'
+import { named, rewindOf } from './describe'
+import type { Named } from './describe'
+
+function SaveButton(): ReactElement {
+  return (
+    <Button onClick={() => runCommand('checkpoints.create')}>
+      <Plus />
+      Save a checkpoint
+    </Button>
+  )
+}
+
+function Rewind({
+  task,
+  checkpoint,
+  onRewind,
+}: {
+  task: Held<Task>
+  checkpoint: Named
+  onRewind: () => void
+}): ReactElement {
+  const { id, name, approximate, leftOut } = checkpoint
+  const { value: since, error } = useChanges(task, { checkpointId: id })
+  const changes = useMemo(() => since && rewindOf(since, checkpoint), [since, checkpoint])
+  const count = changes && changes.files.length + changes.moreFiles
+  const atWork = useAtWork(task.id)
+  const action = useAction()
+
+  async function rewind(): Promise<void> {
+    onRewind()
+    offerUndo(task, `Rewound to “${name}”.`, await engineOf(task).call('checkpoints.restore', { id }))
+  }
+
+  return (
+    <>
+      {approximate && (
+        <p className="shrink-0 border-b px-3 py-1.5 text-xs text-soft">
+          The agent had already started, so this checkpoint may hold its first edits.
+        </p>
+      )}
+      <LeftOut paths={leftOut}>Not in this checkpoint, and left as they are:</LeftOut>
+      {!changes || error ? (
+        <Loading error={error}>Comparing…</Loading>
+      ) : count === 0 ? (
+        <Empty title="Nothing to rewind" text="The files are as they were at this checkpoint." />
+      ) : (
+        <>
+          <p className="shrink-0 px-3 pt-2 text-xs font-medium text-faint">
+            A rewind would change {plural(count ?? 0, 'file')}
+          </p>
+          <FileBrowser task={task} changes={changes} name={`rewind ${task.id}`} />
+        </>
+      )}
+      {action.error && (
+        <Notice kind="error" className="m-2">
+          {action.error}
+        </Notice>
+      )}
+      <div className="flex min-h-11 shrink-0 items-center gap-3 border-t bg-panel px-2 py-1">
+        <SaveButton />
+        <p className="flex-1 text-right text-xs text-faint">
+          {atWork ?? 'Only files change, not the conversation.'}
+        </p>
+        <Button
+          look="primary"
+          refusal={atWork ?? (count === 0 ? 'It would change nothing.' : undefined)}
+          aria-busy={action.isRunning}
+          onClick={() => action.run(rewind)}
+        >
+          <History />
+          Rewind
+        </Button>
+      </div>
+    </>
+  )
+}
+
+export function CheckpointsTab({ task }: { task: Held<Task> }): ReactElement {
+  const { value: checkpoints, error } = useRefreshed(task.id, useCheckpointCount(task), async () =>
+    named((await engineOf(task).call('checkpoints.list', { taskId: task.id })).checkpoints).reverse(),
+  )
+  const [wanted, setWanted] = useState<string>()
+  if (!checkpoints) return <Loading error={error}>Reading the checkpoints…</Loading>
+  const selected =
+    checkpoints.find(({ id }) => id === wanted) ??
+    checkpoints.find(({ kind }) => kind === 'before-turn') ??
+    checkpoints[0]
+  if (!selected)
+    return (
+      <Empty
+        title="No checkpoints yet"
+        text="The task’s files are saved before and after each of an agent’s turns."
+      >
+        <SaveButton />
+      </Empty>
+    )
+  return (
+    <>
+      <CheckpointList checkpoints={checkpoints} selected={selected} onSelect={setWanted} />
+      <Rewind key={selected.id} task={task} checkpoint={selected} onRewind={() => setWanted(selected.id)} />
+    </>
+  )
+}

@@ -1,0 +1,29 @@
+import type { ReactElement } from 'react'
+import type { Task } from '@shared/model'
+import type { Held } from '../engine/store'
+import { Banner } from '../tasks/Banner'
+import { archiveTask } from '../tasks/actions'
+import { askToLand } from './LandDialog'
+import { Output } from './Output'
+import { cancelLanding, sendFailure } from './actions'
+import { LANDING_LOOKS, canSendFailure, describeLanding, isLanding } from './describe'
+
+export function LandingBanner({ task }: { task: Held<Task> }): ReactElement | null {
+  const { landing, base } = task
+  if (!landing) return null
+  const { state, output } = landing
+  return (
+    <Banner
+      look={LANDING_LOOKS[state].look}
+      actions={{
+        'Send to agent': canSendFailure(task) ? () => sendFailure(task) : undefined,
+        'Land again…': state === 'failed' ? () => askToLand(task) : undefined,
+        'Archive…': state === 'landed' ? () => archiveTask(task) : undefined,
+        [isLanding(task) ? 'Cancel landing' : 'Dismiss']: () => cancelLanding(task),
+      }}
+      details={state === 'failed' && output && <Output text={output} className="max-h-30 bg-canvas" />}
+    >
+      {describeLanding(landing, base)}
+    </Banner>
+  )
+}

@@ -1,0 +1,47 @@
+import type { Params } from '@shared/contract'
+import type { Task } from '@shared/model'
+import { asList } from '@shared/project-config'
+import { engineOf } from '../engine/connection'
+import { useEngine } from '../engine/store'
+import type { Held } from '../engine/store'
+import { openProjectSettings } from '../projects/ProjectSettingsDialog'
+import { whenTrusted } from '../projects/TrustDialog'
+import { reportSent } from '../tasks/agents'
+import { attempt, toast, toastWithAction } from '../ui/overlays'
+import { showWorkspace } from '../workspace/actions'
+import { useWorkspace } from '../workspace/store'
+
+/** Resolves once the work has begun, since it can take an hour, and the task shows its progress. */
+async function beginWhenTrusted({ projectId }: Task, work: () => Promise<unknown>): Promise<void> {
+  const project = useEngine.getState().projects[projectId]
+  if (project) await whenTrusted(project, async () => attempt(work))
+}
+
+export function land(task: Held<Task>, options: Omit<Params<'tasks.land'>, 'id'>): Promise<void> {
+  return beginWhenTrusted(task, async () => {
+    const { landed, reason } = await engineOf(task).call('tasks.land', { id: task.id, ...options })
+    const { view, current } = useWorkspace.getState()
+    if (view === 'board' || (view === 'task' && current === task.id)) return
+    if (landed) toast(`“${task.title}” has landed on ${task.base}.`)
+    else
+      toastWithAction(`“${task.title}” has not landed. ${reason}`, 'error', {
+        label: 'Show',
+        run: () => showWorkspace(task.id),
+      })
+  })
+}
+
+export const cancelLanding = (task: Held<Task>): Promise<unknown> =>
+  engineOf(task).call('tasks.cancelLanding', { id: task.id })
+
+export async function sendFailure(task: Held<Task>): Promise<void> {
+  reportSent(await engineOf(task).call('tasks.sendFailure', { id: task.id }))
+}
+
+/** Without a check, it shows where to add one. */
+export async function runCheck(task: Held<Task>): Promise<void> {
+  const project = useEngine.getState().projects[task.projectId]
+  const { config } = await engineOf(task).call('projects.config', { id: task.projectId })
+  if (project && asList(config.check).length === 0) return openProjectSettings(project)
+  await beginWhenTrusted(task, () => engineOf(task).call('tasks.runCheck', { id: task.id }))
+}

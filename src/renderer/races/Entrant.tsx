@@ -1,0 +1,109 @@
+import { useEffect } from 'react'
+import type { ReactElement, ReactNode } from 'react'
+import { useShallow } from 'zustand/react/shallow'
+import type { Task } from '@shared/model'
+import { plural } from '@shared/text'
+import { engineOf } from '../engine/connection'
+import { sessionsIn } from '../engine/selectors'
+import { useEngine } from '../engine/store'
+import type { Held } from '../engine/store'
+import { CheckResult } from '../landing/CheckResult'
+import { FileBrowser } from '../review/FileBrowser'
+import { showReview } from '../review/show'
+import { treeRows } from '../review/tree'
+import { useChanges } from '../review/use-changes'
+import { StateIcon, TONES } from '../state/StateIcon'
+import { isAtWork } from '../state/describe'
+import { ChangeSize } from '../tasks/ChangeSize'
+import { standingOf } from '../tasks/standing'
+import { Button } from '../ui/Button'
+import { Empty } from '../ui/Empty'
+import { FormDialog } from '../ui/FormDialog'
+import { Loading } from '../ui/Loading'
+import { Notice } from '../ui/Notice'
+import { openDialog, toast } from '../ui/overlays'
+import { formatTokens } from '../usage/format'
+import { showWorkspace } from '../workspace/actions'
+import { entrantsOf } from './entrants'
+import { formatDuration } from './format'
+
+function askToKeep(task: Held<Task>): void {
+  async function keep(): Promise<void> {
+    const { problems } = await engineOf(task).call('races.keep', { taskId: task.id })
+    for (const problem of problems) toast(problem, 'error')
+    showReview(task, 'changes', 'task')
+  }
+  openDialog(
+    <FormDialog title={`Keep “${task.title}”?`} action="Keep" focusesAction onSubmit={keep}>
+      <p className="text-soft">
+        This stops and archives {plural(entrantsOf(task.raceId).length - 1, 'other task')} of the race. Their
+        work is saved, and Restore brings it back.
+      </p>
+    </FormDialog>,
+  )
+}
+
+function Figure({ name, children }: { name: string; children: ReactNode }): ReactElement {
+  return (
+    <div data-figure={name}>
+      <dt className="text-xs text-faint">{name}</dt>
+      <dd className="flex h-6 items-center whitespace-nowrap tabular-nums">{children || '–'}</dd>
+    </div>
+  )
+}
+
+interface Props {
+  task: Held<Task>
+  name: string
+  tokens?: number
+  /** The most rows that any entrant's tree has, and a way to tell of this one's. */
+  treeRowCount: number
+  onTreeRows: (taskId: string, count: number) => void
+}
+
+/** One column of a race. */
+export function Entrant({ task, name, tokens, treeRowCount, onTreeRows }: Props): ReactElement {
+  const sessions = useEngine(useShallow((state) => sessionsIn(state, task.id)))
+  const { look, word, lead } = standingOf(task, sessions)
+  const isWorking = lead !== undefined && isAtWork(lead)
+  const { value: changes, error } = useChanges(task, { scope: 'task' })
+  useEffect(() => onTreeRows(task.id, treeRows(changes?.files ?? []).length), [task.id, changes, onTreeRows])
+
+  return (
+    <section aria-label={name} className="flex min-w-90 flex-1 basis-0 flex-col">
+      <div className="flex h-12 shrink-0 items-center gap-2 pr-2 pl-3">
+        <h2 className="truncate text-base font-semibold">{name}</h2>
+        <StateIcon look={look} />
+        <span data-state-word className={`mr-auto text-xs whitespace-nowrap ${TONES[look]}`}>
+          {word}
+        </span>
+        <Button look={look === 'waiting' ? 'primary' : 'quiet'} onClick={() => showWorkspace(task.id)}>
+          Open
+        </Button>
+        <Button onClick={() => askToKeep(task)}>Keep…</Button>
+      </div>
+      <div className="flex shrink-0 items-end gap-2 border-b pr-2 pb-2 pl-3">
+        <dl className="mr-auto flex gap-5">
+          <Figure name="Time">
+            {task.workMs ? `${formatDuration(task.workMs)}${isWorking ? '+' : ''}` : undefined}
+          </Figure>
+          <Figure name="Tokens">{tokens && formatTokens(tokens)}</Figure>
+          <Figure name="Changes">{task.changes?.files && <ChangeSize changes={task.changes} />}</Figure>
+        </dl>
+        <CheckResult task={task} isStale={changes !== undefined && task.checked?.tree !== changes.to} />
+      </div>
+      {task.warnings.length > 0 && (
+        <Notice kind="warning" className="m-2">
+          {task.warnings.join(' ')}
+        </Notice>
+      )}
+      {!changes || error ? (
+        <Loading error={error}>Reading the changes…</Loading>
+      ) : changes.files.length === 0 ? (
+        <Empty title={isWorking ? 'No changes yet' : 'No changes'} text={lead?.detail} />
+      ) : (
+        <FileBrowser task={task} changes={changes} name={`race ${task.raceId}`} treeRowCount={treeRowCount} />
+      )}
+    </section>
+  )
+}

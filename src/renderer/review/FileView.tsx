@@ -1,0 +1,141 @@
+import { useEffect, useEffectEvent, useMemo, useState } from 'react'
+import type { ReactElement } from 'react'
+import { useShallow } from 'zustand/react/shallow'
+import type { Params, Result } from '@shared/contract'
+import type { Task } from '@shared/model'
+import type { ChangedFile } from '@shared/review'
+import { LongDiff } from '../diff/LongDiff'
+import { diffLines } from '../diff/lines'
+import type { DiffLine } from '../diff/lines'
+import { engineOf } from '../engine/connection'
+import type { Held } from '../engine/store'
+import { Button } from '../ui/Button'
+import { Empty } from '../ui/Empty'
+import { Loading } from '../ui/Loading'
+import { useRefreshed } from '../ui/use-refreshed'
+import { CommentCard } from './CommentCard'
+import { FileHeader } from './FileHeader'
+import { addComment, commentsOf, useComments } from './comment-store'
+import { findSpot, spotAt } from './comments'
+import { focusReview } from './show'
+import { useReview } from './store'
+import type { Changes } from './store'
+import { offerUndo } from './undo'
+
+interface Props {
+  task: Held<Task>
+  changes: Changes
+  file: ChangedFile
+  /** Only a file that is under review can be marked, commented on and discarded. */
+  review?: { isViewed: boolean; toggleViewed: () => unknown }
+}
+
+const WITHHELD: Record<NonNullable<Result<'review.diff'>['withheld']>, { title: string; text: string }> = {
+  binary: { title: 'Binary file', text: 'It has no lines to compare.' },
+  large: { title: 'Large diff', text: 'It is loaded only when you ask.' },
+  huge: { title: 'Too large to show', text: 'Open it in your editor instead.' },
+}
+
+function withoutLines({ status }: ChangedFile, note: string | undefined): { title: string; text: string } {
+  if (status === 'renamed') return { title: 'Renamed', text: note ?? 'Its content is the same.' }
+  if (status === 'modified') return { title: 'No lines changed', text: note ?? '' }
+  return { title: 'Empty file', text: `It was ${status}.` }
+}
+
+/** One file's change, kept current. */
+export function FileView({ task, changes: { from, to }, file, review }: Props): ReactElement {
+  const { path, oldPath, version } = file
+  const taskId = task.id
+  const isSplit = useReview((state) => state.isSplit)
+  const [evenIfLarge, setEvenIfLarge] = useState(false)
+  const latest: Params<'review.discard'> = { taskId, from, to, path, oldPath }
+  const { value: diff, error } = useRefreshed(
+    path,
+    [from, version, oldPath, evenIfLarge].join(),
+    async () => ({
+      ...(await engineOf(task).call('review.diff', { ...latest, evenIfLarge })),
+      request: latest,
+    }),
+  )
+  const patch = diff?.patch ?? ''
+  const lines = useMemo(() => diffLines(patch), [patch])
+  const spots = useComments(
+    useShallow((all) =>
+      commentsOf(taskId, all).flatMap(({ spot }) => (review && spot.path === path ? spot : [])),
+    ),
+  )
+  const inserts = useMemo(
+    () => spots.map((spot) => ({ id: spot.id, under: findSpot(lines, spot) })),
+    [spots, lines],
+  )
+
+  /** What is discarded is what is on screen, which the engine refuses if the file has moved on. */
+  async function discard(hunk?: number): Promise<void> {
+    const undo = await engineOf(task).call('review.discard', { ...(diff?.request ?? latest), hunk })
+    // The diff that has the keyboard goes with its last change.
+    if (hunk === undefined || lines.filter(({ kind }) => kind === 'hunk').length === 1) focusReview()
+    offerUndo(task, `Discarded ${hunk === undefined ? 'the changes to' : 'a hunk of'} ${path}.`, undo)
+  }
+  function edit(): Promise<unknown> {
+    const first = lines.findIndex(({ kind }) => kind === 'added' || kind === 'removed')
+    const line = lines.find(({ after }, index) => index >= first && after)?.after
+    return engineOf(task).call('review.openInEditor', { taskId, path, line })
+  }
+  function comment(line: DiffLine): void {
+    const spot = spotAt(path, line)
+    useReview.setState({ freshComment: spot.id })
+    addComment(taskId, spot)
+  }
+
+  const act = useEffectEvent((name: 'discard' | 'edit' | 'toggleViewed') =>
+    ({ discard, edit, ...review })[name]?.(),
+  )
+  const isUnderReview = review !== undefined
+  useEffect(() => {
+    if (!isUnderReview) return undefined
+    useReview.setState({
+      fileActions: {
+        discard: () => act('discard'),
+        edit: () => act('edit'),
+        toggleViewed: () => act('toggleViewed'),
+      },
+    })
+    return () => useReview.setState({ fileActions: undefined })
+  }, [isUnderReview])
+
+  function body(): ReactElement {
+    if (!diff || error) return <Loading error={error}>Reading the diff…</Loading>
+    if (lines.length === 0)
+      return (
+        <Empty {...(diff.withheld ? WITHHELD[diff.withheld] : withoutLines(file, diff.note))}>
+          {diff.withheld === 'large' && <Button onClick={() => setEvenIfLarge(true)}>Show diff</Button>}
+        </Empty>
+      )
+    return (
+      <LongDiff
+        path={path}
+        lines={lines}
+        // A file that is all new or all gone has only one side.
+        isSplit={isSplit && file.status !== 'added' && file.status !== 'deleted'}
+        inserts={inserts}
+        renderInsert={({ id, under }) => (
+          <div className="min-w-0 flex-1 border-y bg-panel py-2 pr-1.5 pl-3">
+            <CommentCard taskId={taskId} id={id} showsLine={under < 0} />
+          </div>
+        )}
+        onComment={review && comment}
+        onDiscard={review && discard}
+      />
+    )
+  }
+
+  return (
+    <>
+      <FileHeader file={file} review={review && { ...review, discard, edit }} />
+      {diff?.note && lines.length > 0 && (
+        <p className="border-b px-3 py-1.5 text-xs text-soft">{diff.note}</p>
+      )}
+      {body()}
+    </>
+  )
+}

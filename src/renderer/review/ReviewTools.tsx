@@ -1,0 +1,37 @@
+import { FileDiff, GitMerge } from 'lucide-react'
+import type { ReactElement } from 'react'
+import type { Task } from '@shared/model'
+import { runCommand } from '../commands/run'
+import type { Held } from '../engine/store'
+import { useGitHub } from '../github/status'
+import { canLand } from '../landing/describe'
+import { useReviewWidth } from '../sidebar/visibility'
+import { useAtWork } from '../tasks/agents'
+import { Button } from '../ui/Button'
+
+/** The title bar's ways from a task's changes to its base. */
+export function ReviewTools({ task }: { task: Held<Task> }): ReactElement {
+  const isShown = useReviewWidth() > 0
+  const atWork = useAtWork(task.id)
+  // So that the palette knows whether to offer GitHub's commands.
+  useGitHub(task.projectId)
+  return (
+    <>
+      <Button
+        look="quiet"
+        aria-pressed={isShown}
+        className="-mr-2.5 aria-pressed:bg-selected"
+        onClick={() => runCommand('view.review')}
+      >
+        <FileDiff />
+        Review
+      </Button>
+      {canLand(task) && (
+        <Button look="quiet" className="-mr-2.5" refusal={atWork} onClick={() => runCommand('landing.start')}>
+          <GitMerge />
+          Land…
+        </Button>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,35 @@
+import { create } from 'zustand'
+import { persist } from '../engine/persist'
+import { useEngine } from '../engine/store'
+import type { Comment, Spot } from './comments'
+
+type Comments = Record<string, Comment[]>
+
+const NONE: Comment[] = []
+
+/** The unsent comments of each task, saved as they are typed. */
+export const useComments = create<Comments>(() => ({}))
+
+export const commentsOf = (taskId: string, all = useComments.getState()): Comment[] => all[taskId] ?? NONE
+
+function change(taskId: string, edit: (comments: Comment[]) => Comment[]): void {
+  useComments.setState({ [taskId]: edit(commentsOf(taskId)) })
+}
+
+export const addComment = (taskId: string, spot: Spot): void =>
+  change(taskId, (all) => [...all, { spot, text: '' }])
+
+export const editComment = (taskId: string, id: string, text: string): void =>
+  change(taskId, (all) => all.map((one) => (one.spot.id === id ? { ...one, text } : one)))
+
+export const removeComments = (taskId: string, ids: string[]): void =>
+  change(taskId, (all) => all.filter(({ spot }) => !ids.includes(spot.id)))
+
+function worthSaving(all: Comments): Comments {
+  const { tasks } = useEngine.getState()
+  return Object.fromEntries(
+    Object.entries(all).filter(([id, comments]) => comments.length > 0 && id in tasks),
+  )
+}
+
+export const restoreComments = (): Promise<void> => persist('review.comments', useComments, worthSaving)

@@ -1,0 +1,61 @@
+import { useState } from 'react'
+import type { ReactElement } from 'react'
+import type { Task } from '@shared/model'
+import { plural } from '@shared/text'
+import { engineOf } from '../engine/connection'
+import type { Held } from '../engine/store'
+import { reportSent } from '../tasks/agents'
+import { FormDialog } from '../ui/FormDialog'
+import { TextArea } from '../ui/TextArea'
+import { toast } from '../ui/overlays'
+import { CommentCard } from './CommentCard'
+import { commentsOf, removeComments, useComments } from './comment-store'
+import { commentsPrompt, worthSending } from './comments'
+
+export function CommentsDialog({ task }: { task: Held<Task> }): ReactElement {
+  const comments = worthSending(useComments((all) => commentsOf(task.id, all)))
+  // One stays in the list while its text is being replaced.
+  const [listed] = useState(() => comments.map(({ spot }) => spot.id))
+
+  async function send(): Promise<void> {
+    reportSent(await engineOf(task).call('tasks.prompt', { id: task.id, text: commentsPrompt(comments) }))
+    removeComments(task.id, listed)
+  }
+  return (
+    <FormDialog
+      title={`Send ${plural(comments.length, 'comment')} to the agent`}
+      action="Send"
+      className="w-160"
+      focusesAction
+      isDisabled={comments.length === 0}
+      onSubmit={send}
+    >
+      <p className="text-soft">They go as one prompt, each with its line, as soon as the agent is free.</p>
+      {listed.map((id) => (
+        <CommentCard key={id} taskId={task.id} id={id} showsLine />
+      ))}
+    </FormDialog>
+  )
+}
+
+export function CommitDialog({ task }: { task: Held<Task> }): ReactElement {
+  const [message, setMessage] = useState(task.title)
+  async function commit(): Promise<void> {
+    const made = await engineOf(task).call('review.commit', { taskId: task.id, message })
+    toast(`Committed as ${made.commit.slice(0, 7)}.`)
+  }
+  return (
+    <FormDialog title="Commit all changes" action="Commit" isDisabled={!message.trim()} onSubmit={commit}>
+      <TextArea
+        aria-label="Commit message"
+        className="mt-1 min-h-20"
+        value={message}
+        onChange={setMessage}
+        onFocus={({ target }) => message === task.title && target.select()}
+      />
+      <p className="text-xs wrap-anywhere text-faint">
+        Everything uncommitted goes to {task.branch ?? 'HEAD'}, new files too. Shift+Enter adds a line.
+      </p>
+    </FormDialog>
+  )
+}

@@ -1,0 +1,30 @@
+import type { Result } from '@shared/contract'
+import type { Task } from '@shared/model'
+import { engineOf } from '../engine/connection'
+import type { Held } from '../engine/store'
+import { dismissToast, toastWithAction } from '../ui/overlays'
+import { useReview } from './store'
+
+type Undo = Result<'checkpoints.restore'>
+
+const remember = (taskId: string, undo: Undo | undefined): void =>
+  useReview.setState(({ undos }) => ({ undos: { ...undos, [taskId]: undo } }))
+
+const offers = new WeakMap<Undo, number>()
+
+async function takeBack(task: Held<Task>, undo: Undo): Promise<void> {
+  dismissToast(offers.get(undo) ?? -1)
+  await engineOf(task).call('checkpoints.restore', { id: undo.undo, paths: undo.paths })
+  if (useReview.getState().undos[task.id] === undo) remember(task.id, undefined)
+}
+
+export async function undoLast(task: Held<Task>): Promise<void> {
+  const undo = useReview.getState().undos[task.id]
+  if (undo) await takeBack(task, undo)
+}
+
+/** Says what was done to a task's files, with a way back. */
+export function offerUndo(task: Held<Task>, done: string, undo: Undo): void {
+  remember(task.id, undo)
+  offers.set(undo, toastWithAction(done, 'note', { label: 'Undo', run: () => takeBack(task, undo) }))
+}

@@ -1,0 +1,35 @@
+import type { ReactElement } from 'react'
+import { useSetting } from '../engine/selectors'
+import { STRATEGIES } from '../landing/describe'
+import { Segmented } from '../ui/Segmented'
+import { attempt } from '../ui/overlays'
+import { TextSetting } from './GeneralPage'
+import { saveSettings } from './actions'
+import { Row } from './fields'
+
+export function ReviewPage(): ReactElement {
+  const strategy = useSetting('landStrategy')
+  return (
+    <>
+      <TextSetting
+        name="editor"
+        label="Editor"
+        help="A command, which may hold {file} and {line}."
+        placeholder="The first one found"
+      />
+      <Row label="Landing strategy" help="Also offered first when you merge a pull request.">
+        <Segmented
+          label="Landing strategy"
+          choices={STRATEGIES}
+          value={strategy}
+          onChange={(landStrategy) => attempt(() => saveSettings({ landStrategy }))}
+        />
+      </Row>
+      <TextSetting
+        name="landFixRounds"
+        label="Rounds of automatic fixing"
+        help="How often a conflict or a failed check goes back to the agent."
+      />
+    </>
+  )
+}

@@ -1,0 +1,26 @@
+import type { Result } from '@shared/contract'
+import { sessionsIn } from '../engine/selectors'
+import { useEngine } from '../engine/store'
+import type { EngineState } from '../engine/store'
+import { isAtWork, nameOf } from '../state/describe'
+import { toast } from '../ui/overlays'
+
+function whyAtWork(state: EngineState, taskId: string): string | undefined {
+  const agent = sessionsIn(state, taskId)
+    .filter(({ role, provider, guest }) => !role && (guest ? !guest.exited : provider !== 'shell'))
+    .find((session) => isAtWork(session) || (session.lock && session.lock !== 'changing'))
+  return agent && `${nameOf(agent)} is at work. Wait for its turn to end, or stop it.`
+}
+
+/** Why a task cannot be rewound or landed just now. */
+export const useAtWork = (taskId: string): string | undefined =>
+  useEngine((state) => whyAtWork(state, taskId))
+
+/** Says what became of a prompt that Muster sent for the user. */
+export function reportSent({ sessionId, delivery }: Result<'tasks.prompt'>): void {
+  const session = useEngine.getState().sessions[sessionId]
+  const agent = session ? nameOf(session) : 'the agent'
+  if (delivery === 'unconfirmed')
+    toast(`Sent, but ${agent} was not seen to start on it. It is kept in its queue.`, 'error')
+  else toast(delivery === 'queued' ? `Queued until ${agent} is free.` : `Sent to ${agent}.`)
+}

@@ -1,0 +1,33 @@
+import { ToggleGroup } from 'radix-ui'
+import type { ReactElement } from 'react'
+
+interface Props<Value extends string> {
+  label: string
+  /** The name of each value. */
+  choices: Record<Value, string>
+  value: Value
+  onChange: (value: Value) => void
+}
+
+export function Segmented<Value extends string>({
+  label,
+  choices,
+  value,
+  onChange,
+}: Props<Value>): ReactElement {
+  return (
+    <ToggleGroup.Root
+      type="single"
+      aria-label={label}
+      value={value}
+      onValueChange={(next: Value) => next && onChange(next)}
+      className="segmented w-fit shrink-0"
+    >
+      {Object.entries<string>(choices).map(([key, name]) => (
+        <ToggleGroup.Item key={key} value={key}>
+          {name}
+        </ToggleGroup.Item>
+      ))}
+    </ToggleGroup.Root>
+  )
+}

@@ -1,0 +1,18 @@
+import type { KeyboardEvent } from 'react'
+import { attempt } from './overlays'
+import { isTextField } from './selection'
+
+/** A handler for keys pressed without a modifier. Text fields keep theirs, as do menus, whose events bubble through here. */
+export function onKeys(actions: Record<string, (() => unknown) | undefined>): (event: KeyboardEvent) => void {
+  return (event) => {
+    const { key, target, currentTarget, ctrlKey, metaKey, altKey } = event
+    const action = actions[key]
+    const isButtons = (key === 'Enter' || key === ' ') && target instanceof HTMLButtonElement
+    if (!action || ctrlKey || metaKey || altKey || isButtons) return
+    if (isTextField(target) || !currentTarget.contains(target as Node)) return
+    event.preventDefault()
+    event.stopPropagation()
+    // Only movement repeats, so that a held key cannot discard one change after another.
+    if (!event.repeat || /^(Arrow|Page)/.test(key)) attempt(action)
+  }
+}
