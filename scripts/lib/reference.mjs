@@ -48,6 +48,7 @@ async function render() {
   const vite = await createServer({
     root,
     configFile: false,
+    optimizeDeps: { noDiscovery: true },
     server: { middlewareMode: true, ws: false, watch: null },
   })
   const files = readdirSync(SHARED)
