@@ -7,6 +7,7 @@ import { method, once } from './method'
 import {
   deliverySchema,
   modeSchema,
+  noticeSchema,
   projectSchema,
   providerContextSchema,
   providerSchema,
@@ -85,6 +86,10 @@ export const methods = {
     },
   ),
   'system.ping': method({}, {}),
+  /** For a bug report. It holds no prompt and no secret. */
+  'system.diagnostics': method({}, { text: z.string() }),
+  'notices.list': method({}, { notices: z.array(noticeSchema) }),
+  'notices.dismiss': method({ id }, {}),
   'events.subscribe': method(
     { after: z.int().min(0).optional() },
     { seq: z.number(), reload: z.boolean().optional() },
@@ -92,6 +97,8 @@ export const methods = {
 
   'settings.get': method({}, settingsFileSchema.shape),
   'settings.update': method({ values: z.record(z.string(), z.unknown()) }, settingsFileSchema.shape),
+  /** Keeps a settings file that cannot be read under another name, and starts again from the defaults. */
+  'settings.setAside': method({}, { path: z.string() }),
   'client.load': method({ key: id }, { value: z.string().optional() }),
   'client.save': method({ key: id, value: z.string().max(LIMITS.clientStateLength) }, {}),
 

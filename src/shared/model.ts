@@ -198,6 +198,10 @@ export const taskProcessSchema = z.object({
 export type TaskProcess = z.infer<typeof taskProcessSchema>
 
 /** One entry of the change log. */
+/** Something about the user's data that they must be told. One that `isOngoing` goes when its cause does. */
+export const noticeSchema = z.object({ id: z.string(), text: z.string(), isOngoing: z.boolean().optional() })
+export type Notice = z.infer<typeof noticeSchema>
+
 export type Change =
   | { type: 'project.updated'; projectId: string; project: Project }
   | { type: 'project.removed'; projectId: string }
@@ -208,6 +212,7 @@ export type Change =
   | { type: 'settings.updated' }
   /** `requests.list` has changed. */
   | { type: 'requests.updated' }
+  | { type: 'notices.updated' }
   | { type: 'web.updated' }
   | { type: 'checkpoints.updated'; taskId: string }
   | { type: 'conflicts.updated'; projectId: string }

@@ -115,6 +115,7 @@ export const settingsSchema = z.object({
   editor: text(4096).default(''),
   landStrategy: strategySchema.default('squash'),
   landFixRounds: z.int().min(0).max(10).default(0),
+  screenReader: z.boolean().default(false),
   gpu: z.boolean().default(true),
   shell: text(4096).default(''),
   worktreeRoot: path.default('~/muster'),

@@ -6,6 +6,7 @@ import { lockDataFolder } from '../store/lock'
 import { Connection } from './connection'
 import { createHandlers } from './handlers'
 import { Hosts } from './hosts/hosts'
+import { LogFile } from './log-file'
 import { assemble } from './parts'
 import type { EngineOptions, Parts } from './parts'
 import type { RemoteParts } from './remote-handlers'
@@ -25,6 +26,8 @@ const SUPERVISOR_MARGIN_MS = 2000
 /** Muster without a window: everything behind the contract. */
 export class Engine {
   readonly socket: SocketServer
+  /** To the log file, and to the owner's own log. */
+  readonly log: (line: string) => void
   private readonly unlock: () => void
   private readonly parts: Parts
   private readonly remote: RemoteParts
@@ -33,7 +36,13 @@ export class Engine {
   private readonly connections = new Set<Connection>()
   private shuttingDown: Promise<boolean> | undefined
 
-  constructor(private readonly options: EngineOptions) {
+  constructor(given: EngineOptions) {
+    const logFile = new LogFile(given.home)
+    this.log = (line) => {
+      logFile.write(line)
+      given.log(line)
+    }
+    const options = { ...given, log: this.log }
     mkdirSync(options.home, { recursive: true, mode: 0o700 })
     this.unlock = lockDataFolder(options.home, options.owner)
     try {
@@ -53,7 +62,8 @@ export class Engine {
       hosts: new Hosts(this.parts, join(scripts, '..', '..')),
       web: new WebAccess(this, this.parts, { ...options, heartbeatSeconds }),
     }
-    this.handlers = createHandlers(this.parts, this.remote)
+    this.handlers = createHandlers(this.parts, this.remote, logFile)
+    void this.parts.processes.environment().then(({ env }) => (logFile.env = env))
     this.parts.store.log.appended.on(() => this.noteUse())
     this.noteUse()
     this.socket = listenLocally(this, { ...options, heartbeatSeconds })
@@ -82,7 +92,7 @@ export class Engine {
       const deadline = setTimeout(resolve, timeoutMs, false)
       this.stopParts()
         .then(resolve, (error: Error) => {
-          this.options.log(`The shutdown failed: ${error.stack}`)
+          this.log(`The shutdown failed: ${error.stack}`)
           resolve(false)
         })
         .finally(() => clearTimeout(deadline))
@@ -109,7 +119,7 @@ export class Engine {
       files.finished(),
       this.parts.transcripts.close(),
     ])
-    if (evidence === 'unverified') this.options.log('Some processes could not be shown to have ended.')
+    if (evidence === 'unverified') this.log('Some processes could not be shown to have ended.')
     this.parts.receipts.close()
     this.parts.runtimes.rest()
     hooks.close()

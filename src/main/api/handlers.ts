@@ -1,8 +1,11 @@
 import { homedir } from 'node:os'
 import { PROTOCOL_VERSION } from '@shared/contract'
+import { MusterError } from '@shared/errors'
 import { Prober } from '../providers/prober'
 import { chatHandlers } from './chat-handlers'
 import type { Connection } from './connection'
+import { diagnose } from './diagnostics'
+import type { LogFile } from './log-file'
 import type { Parts } from './parts'
 import { remoteHandlers } from './remote-handlers'
 import type { RemoteParts } from './remote-handlers'
@@ -15,7 +18,7 @@ import { taskHandlers } from './task-handlers'
 import { terminalHandlers } from './terminal-handlers'
 import { transcriptHandlers } from './transcript-handlers'
 
-export function createHandlers(parts: Parts, remote: RemoteParts): Handlers<Connection> {
+export function createHandlers(parts: Parts, remote: RemoteParts, logFile: LogFile): Handlers<Connection> {
   const { store, settings, catalogue } = parts
   const prober = new Prober(catalogue)
   const clientState = store.shelf<string>('client')
@@ -35,6 +38,12 @@ export function createHandlers(parts: Parts, remote: RemoteParts): Handlers<Conn
       }
     },
     'system.ping': () => ({}),
+    'system.diagnostics': async () => ({ text: await diagnose(parts, remote.mode, logFile) }),
+    'notices.list': () => ({ notices: store.notices.all() }),
+    'notices.dismiss'({ id }) {
+      store.notices.dismiss(id)
+      return {}
+    },
     'events.subscribe'({ after }, connection) {
       const { log } = store
       const mustReload = after !== undefined && !log.reaches(after)
@@ -48,6 +57,11 @@ export function createHandlers(parts: Parts, remote: RemoteParts): Handlers<Conn
 
     'settings.get': () => settings.read(),
     'settings.update': ({ values }) => settings.update(values),
+    'settings.setAside'() {
+      if (settings.read().problems.length === 0)
+        throw new MusterError('conflict', 'Nothing is wrong with the settings file.')
+      return { path: settings.setAside() }
+    },
     'client.load': ({ key }) => ({ value: clientState.get(key) }),
     'client.save'({ key, value }) {
       clientState.set(key, value)

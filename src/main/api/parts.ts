@@ -85,6 +85,10 @@ export function assemble(
 ): Parts {
   const store = new Store(join(home, 'muster.db'))
   const settings = new SettingsStore(settingsPath ?? join(home, 'settings.json'))
+  if (!settingsPath && settings.isDamaged)
+    store.notices.add(
+      `The settings file was damaged, and has been kept as ${settings.setAside()}. The defaults apply.`,
+    )
   settings.changed.on(() => store.log.record('settings', { type: 'settings.updated' }))
 
   const runFolder = join(home, 'run')

@@ -15,9 +15,26 @@ export class Repeats {
     const known = this.running.get(key) ?? this.results.get(key)
     if (known) return known
     const result = work()
-    if (!(result instanceof Promise)) return this.results.set(key, result)
-    const saved = result.then((value) => this.results.set(key, value)).finally(() => this.running.delete(key))
+    if (!(result instanceof Promise)) return this.remember(key, result)
+    const saved = result.then(
+      (value) => this.remember(key, value),
+      (error: unknown) => {
+        this.running.delete(key)
+        throw error
+      },
+    )
     this.running.set(key, saved)
     return saved
+  }
+
+  /** The work is done, so a full disk must not make it look failed. */
+  private remember(key: string, value: unknown): unknown {
+    try {
+      this.results.set(key, value)
+      this.running.delete(key)
+    } catch {
+      this.running.set(key, Promise.resolve(value))
+    }
+    return value
   }
 }

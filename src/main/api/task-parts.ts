@@ -41,7 +41,7 @@ export function assembleTasks(
   const mending = new Mending(tasks)
   const watcher = new TaskWatcher(tasks, () => mending.check())
   for (const { id, operation } of store.tasks.all())
-    if (operation) store.tasks.update(id, { operation: undefined })
+    if (operation) store.tasks.observe(id, { operation: undefined })
 
   async function recover(): Promise<void> {
     const left = journal.all()

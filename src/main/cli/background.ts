@@ -13,7 +13,7 @@ import { scrub } from '../processes/environment'
 import { readProc } from '../processes/system-linux'
 import { MIGRATIONS } from '../store/migrations'
 import { lastingCopy } from './lasting-copy'
-import { openLog } from './log-file'
+import { openLog } from './output-file'
 import { canHostEngine, electronExecutable } from './runtime'
 
 /** Enough for a predecessor's whole shutdown. */

@@ -35,7 +35,8 @@ export async function serve(scripts: string, options: ServeOptions): Promise<voi
     heartbeatSeconds: heartbeat,
     startedFromTerminal: isatty(2),
     scripts,
-    log,
+    // Its output is a file that nothing rotates.
+    log: background ? () => undefined : log,
   })
   const { connection, inputEnded } = stdio ? serveLines(engine, process.stdin, process.stdout, log) : {}
   let deadline: number | undefined
@@ -58,7 +59,7 @@ export async function serve(scripts: string, options: ServeOptions): Promise<voi
   for (const event of [...STOP_SIGNALS, 'disconnect']) process.on(event, () => void stop())
   if (process.send && !process.connected) void stop()
   // Running agents are worth more than a tidy crash.
-  process.on('uncaughtException', (error) => log(`Unexpected error: ${error.stack}`))
+  process.on('uncaughtException', (error) => engine.log(`Unexpected error: ${error.stack}`))
 
   pruneCopies(home).catch(() => undefined)
 

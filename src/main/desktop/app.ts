@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { isatty } from 'node:tty'
@@ -5,8 +6,9 @@ import { app, dialog } from 'electron'
 import type { MessageBoxOptions } from 'electron'
 import { APP_ID } from '@shared/desktop'
 import { messageOf } from '@shared/errors'
-import { isLink } from '@shared/links'
+import { MAX_LINK_LENGTH, isLink } from '@shared/links'
 import { createLog } from '../api/log'
+import { LogFile } from '../api/log-file'
 import { ownCopy } from '../cli/own-copy'
 import { dataFolder } from '../store/home'
 import { serveBridge } from './bridge'
@@ -28,6 +30,8 @@ import { runThrough } from './run-program'
 import { checkForUpdates, watchForUpdates } from './updates'
 import { MainWindow } from './window'
 
+/** Still too long for a link, so the user is told that. */
+const LONGEST_ARGUMENT = MAX_LINK_LENGTH + 1
 const QUICK_LAUNCH = '--quick-launch'
 
 /** Acts on the arguments of a start, whether this app's own or a later one's. */
@@ -60,14 +64,18 @@ async function mayStop(version: string): Promise<boolean> {
 }
 
 async function run(home: string, scripts: string): Promise<Open> {
-  const log = createLog(process.stderr)
+  const [print, logFile] = [createLog(process.stderr), new LogFile(home)]
+  function log(line: string): void {
+    logFile.write(line)
+    print(line)
+  }
   // Running agents are worth more than a tidy crash, and Electron's error box would block the engine.
   process.on('uncaughtException', (error) => log(`Unexpected error: ${error.stack}`))
   const warn = (text: string): void => window.warn(text)
   const source = new EngineSource({
     home,
     scripts,
-    log,
+    log: print,
     startedFromTerminal: isatty(2),
     warn,
     mayStop,
@@ -146,12 +154,20 @@ async function run(home: string, scripts: string): Promise<Open> {
   }
 }
 
+/** Chromium takes a running app that refuses an overlong message for a hung one, and kills it with all its agents. */
+function startAgainShorter(): void {
+  const args = process.argv.slice(1).map((arg) => arg.slice(0, LONGEST_ARGUMENT))
+  spawn(ownCopy().appImage ?? process.execPath, args, { detached: true, stdio: 'ignore' }).unref()
+  app.exit(0)
+}
+
 export function startDesktop(scripts: string): void {
   const home = dataFolder(process.env, process.platform)
   // Chromium's files and its single-instance lock then belong to this data folder.
   app.setPath('userData', join(home, 'desktop'))
   // Windows shows notifications only for an app that has named itself, as its Start menu shortcut does.
   if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? APP_ID : process.execPath)
+  if (process.argv.some((arg) => arg.length > LONGEST_ARGUMENT)) return startAgainShorter()
   if (!app.requestSingleInstanceLock()) return app.exit(0)
 
   const started = app

@@ -28,7 +28,7 @@ export function watchMemory(
     for (const { id, pids } of trees) {
       const bytes = pids.reduce((sum, pid) => sum + (usage?.get(pid)?.memoryBytes ?? 0), 0)
       const memoryOverLimit = bytes > limit ? Math.ceil(bytes / STEP_BYTES) * STEP_BYTES : undefined
-      if (store.sessions.find(id)?.exit === undefined) store.sessions.update(id, { memoryOverLimit })
+      if (store.sessions.find(id)?.exit === undefined) store.sessions.observe(id, { memoryOverLimit })
     }
   }
 

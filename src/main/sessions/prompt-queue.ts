@@ -54,6 +54,7 @@ export class PromptQueue {
     private readonly log: (line: string) => void,
   ) {
     this.texts = store.shelf('prompts')
+    store.log.recovered.on(() => this.lines.forEach((_, id) => this.advance(id)))
     for (const { id, queue = [] } of store.sessions.all())
       for (const prompt of queue)
         if (prompt.status === 'sending') this.change(id, prompt.id, { status: 'unconfirmed' })
@@ -149,7 +150,7 @@ export class PromptQueue {
 
   remove(sessionId: string, id: string): Session {
     this.findSettled(sessionId, id)
-    this.drop(sessionId, id)
+    this.drop(sessionId, id, false)
     this.advance(sessionId)
     return this.store.sessions.get(sessionId)
   }
@@ -184,15 +185,22 @@ export class PromptQueue {
     const queue = this.queueOf(sessionId).map((prompt) =>
       prompt.id === id ? { ...prompt, waits: undefined, ...changes } : prompt,
     )
-    if (queue.length > 0) this.store.sessions.update(sessionId, { queue }, alongside)
+    if (queue.length === 0) return
+    // A prompt that could not be marked as being sent would be sent again after a crash.
+    if (alongside || changes.status === 'sending') this.store.sessions.update(sessionId, { queue }, alongside)
+    else this.store.sessions.observe(sessionId, { queue })
   }
 
-  private drop(sessionId: string, id: string): void {
+  private drop(sessionId: string, id: string, wasSent = true): void {
     if (!this.store.sessions.find(sessionId)) return
     const queue = this.queueOf(sessionId).filter((prompt) => prompt.id !== id)
-    this.store.sessions.update(sessionId, { queue: queue.length > 0 ? queue : undefined }, () =>
-      this.texts.delete(id),
-    )
+    const changes = { queue: queue.length > 0 ? queue : undefined }
+    try {
+      this.store.sessions.update(sessionId, changes, () => this.texts.delete(id))
+    } catch (error) {
+      if (!wasSent) throw error
+      this.store.sessions.observe(sessionId, changes)
+    }
   }
 
   /** Stays in this tick for as long as the target answers at once. */
@@ -245,7 +253,7 @@ export class PromptQueue {
     const { target } = line
     const answer = (delivery: Delivery): void => this.callers.get(id)?.(delivery)
     const images = this.conversations.images(sessionId).get(id) ?? []
-    if (!target.keepsPrompts) this.change(sessionId, id, { status: 'sending' })
+    this.change(sessionId, id, { status: 'sending' })
     const handover = target
       .deliver({ id, text, images }, () => answer('queued'))
       .catch((): Handover => 'unconfirmed')

@@ -109,7 +109,7 @@ export class Restorer {
 
   private explain(id: string, error: unknown): Session[] {
     if (!this.isClosed && this.store.sessions.find(id)?.state === 'exited')
-      this.store.sessions.update(id, { detail: `Could not be resumed: ${messageOf(error)}` })
+      this.store.sessions.observe(id, { detail: `Could not be resumed: ${messageOf(error)}` })
     return []
   }
 }

@@ -188,13 +188,19 @@ export class Runs {
     this.runs.set(id, run)
     this.follow(id, run)
     const { queue } = this.store.sessions.find(id) ?? {}
-    this.store.sessions.put(
-      withRun({ ...given, projectId: place?.projectId, cwd, queue }, run, Date.now()),
-      () => {
+    const session = withRun({ ...given, projectId: place?.projectId, cwd, queue }, run, Date.now())
+    try {
+      this.store.sessions.put(session, () => {
         this.recipes.set(id, chat ? { ...recipe, prompt: undefined } : recipe)
         if (!chat && run.capabilities.includes('switchMode')) conversations.of(id).isBehind = true
-      },
-    )
+      })
+    } catch (error) {
+      // Nothing runs that a later engine would know nothing of.
+      await run.stop()
+      if (this.store.sessions.find(id)) this.publish(id, run)
+      else this.release(id)
+      throw error
+    }
     // In chat mode a first prompt is a prompt like any other.
     if (chat && recipe.prompt?.trim()) this.prompts.enqueue(id, recipe.prompt)
     this.prompts.attach(id, run.input)
@@ -224,7 +230,7 @@ export class Runs {
     const before = this.store.sessions.find(id)
     if (!before || this.runs.get(id) !== run || this.leaving.has(run)) return
     try {
-      const session = this.store.sessions.put(withRun(before, run, Date.now()))
+      const session = this.store.sessions.observe(id, withRun(before, run, Date.now()))
       const hasBegun =
         session.state !== before.state && (session.state === 'busy' || session.state === 'unknown')
       const recipe = (hasBegun || session.outcome === 'done') && this.recipes.get(id)

@@ -21,6 +21,15 @@ interface Kept {
   finalSave?: Promise<void>
 }
 
+function unpacked(saved: SavedScreen | undefined): Uint8Array | undefined {
+  try {
+    return saved && inflateRawSync(Buffer.from(saved.packed, 'base64'))
+  } catch {
+    // A damaged screen is not worth a session.
+    return undefined
+  }
+}
+
 /** Keeps each session's screen and scrollback on disk: soon after it changes, and at its exit. */
 export class SavedScreens {
   private readonly kept = new Map<string, Kept>()
@@ -36,6 +45,7 @@ export class SavedScreens {
     this.release(id)
     const entry: Kept = { terminal }
     this.kept.set(id, entry)
+    terminal.lastSaved = () => unpacked(this.shelf.get(id))
     terminal.active.on(() => {
       entry.timer ??= setTimeout(() => {
         this.queue = this.queue.then(() => {
@@ -73,7 +83,8 @@ export class SavedScreens {
   ): Terminal {
     const saved = this.shelf.get(id)
     const terminal = new Terminal(mirrors, { cols: saved?.cols ?? 80, rows: saved?.rows ?? 24 }, scrollback)
-    if (saved) terminal.show(inflateRawSync(Buffer.from(saved.packed, 'base64')))
+    terminal.lastSaved = () => unpacked(this.shelf.get(id))
+    terminal.show(unpacked(saved) ?? Buffer.alloc(0))
     // It may have been saved while its program still had the mouse.
     terminal.stopReporting()
     terminal.show(HIDE_CURSOR)

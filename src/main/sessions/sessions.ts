@@ -68,7 +68,7 @@ export class Sessions {
     this.controls = new Controls(store, this.runs, services)
     for (const session of store.sessions.all()) {
       if (session.state === 'exited') continue
-      store.sessions.put(orphaned(session, Date.now()))
+      store.sessions.observe(session.id, orphaned(session, Date.now()))
       if (session.mode === 'chat') services.conversations.of(session.id).mend()
     }
   }
@@ -247,7 +247,7 @@ export class Sessions {
     await Promise.all(running.map(({ id }) => this.runs.stop(id)))
     for (const { id, evidence } of running.filter(isAtWork))
       if (evidence !== 'foreground' && this.store.sessions.find(id))
-        this.store.sessions.update(id, {
+        this.store.sessions.observe(id, {
           outcome: 'interrupted',
           detail: 'Cut off when Muster quit',
           unread: true,

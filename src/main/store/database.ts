@@ -3,6 +3,14 @@ import { DatabaseSync } from 'node:sqlite'
 import { MusterError, messageOf } from '@shared/errors'
 import { MIGRATIONS } from './migrations'
 
+const SQLITE = { readOnly: 8, inputOutput: 10, corrupt: 11, full: 13, cannotOpen: 14, notADatabase: 26 }
+
+const isOneOf = (error: unknown, ...codes: number[]): boolean =>
+  error instanceof Error && 'errcode' in error && codes.includes(Number(error.errcode) & 0xff)
+
+export const isDamage = (error: unknown): boolean => isOneOf(error, SQLITE.corrupt, SQLITE.notADatabase)
+export const isStorageFailure = (error: unknown): boolean => isOneOf(error, ...Object.values(SQLITE))
+
 export function inTransaction<Value>(database: DatabaseSync, work: () => Value): Value {
   if (database.isTransaction) return work()
   database.exec('BEGIN IMMEDIATE')

@@ -46,3 +46,7 @@ export function isFolder(path: string): boolean {
     return false
   }
 }
+
+/** Where a damaged file is moved to. Nothing ever writes there. */
+export const asideOf = (path: string): string =>
+  `${path}.damaged-${new Date().toISOString().replace(/[:.]/g, '-')}`

@@ -1,10 +1,12 @@
-import { unwatchFile, watchFile } from 'node:fs'
+import { readFileSync, realpathSync, renameSync, statSync, unwatchFile, watchFile } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
 import { Emitter } from '@shared/emitter'
 import { messageOf } from '@shared/errors'
+import { LIMITS } from '@shared/limits'
 import { settingsSchema } from '@shared/settings'
 import type { Settings, SettingsFile } from '@shared/settings'
 import { editConfig, parseConfig, readConfigText } from './config-file'
+import { asideOf } from './files'
 
 const CHECK_INTERVAL_MS = 1000
 
@@ -32,6 +34,24 @@ export class SettingsStore {
   update(values: Record<string, unknown>): SettingsFile {
     editConfig(this.path, settingsSchema, values)
     return this.read()
+  }
+
+  /** A slip in the syntax is the user's to mend. Control characters come from no editor. */
+  get isDamaged(): boolean {
+    const stats = this.state.problems.length > 0 && statSync(this.path, { throwIfNoEntry: false })
+    if (!stats || !stats.isFile() || stats.size > LIMITS.configFileBytes) return false
+    const bytes = readFileSync(this.path)
+    // UTF-16 has single zeros, and at most two in a row.
+    return bytes.includes('\0\0\0\0') || (!bytes.includes(0) && bytes.some((byte) => byte < 9))
+  }
+
+  /** Starts again from the defaults, and returns where the file has gone. */
+  setAside(): string {
+    const real = realpathSync(this.path)
+    const aside = asideOf(real)
+    renameSync(real, aside)
+    this.reload()
+    return aside
   }
 
   close(): void {

@@ -1,4 +1,6 @@
+import { readFileSync, readdirSync } from 'node:fs'
 import { DatabaseSync } from 'node:sqlite'
+import fc from 'fast-check'
 import { expect } from 'vitest'
 import { test } from '../../../e2e/support/fixtures'
 import { ChangeLog } from './change-log'
@@ -18,10 +20,55 @@ test('a migration is preceded by a backup, and one that fails changes nothing', 
   expect(() => openDatabase(path, [FIRST])).toThrow(/newer Muster \(format 2/)
 })
 
-test('a file that is no database is named and left alone', ({ world }) => {
-  const path = world.write('db', 'my notes '.repeat(100))
-  expect(() => new Store(path)).toThrow(`Could not open ${path}`)
-  expect(world.read('db')).toBe('my notes '.repeat(100))
+test('any damage is survived: the file is kept as it was, the user is told, and what can be read is', ({
+  world,
+}) => {
+  const whole = new Store(world.path('whole'))
+  const ids = Array.from({ length: 200 }, (_, index) => `${index}`.padStart(100, '0'))
+  for (const id of ids) whole.projects.put(project(id))
+  whole.close()
+  const bytes = readFileSync(world.path('whole'))
+  const kept: number[] = []
+  const damage = fc.record({
+    at: fc.noBias(fc.nat(bytes.length - 1)),
+    length: fc.constantFrom(64, 4096, Infinity),
+    fill: fc.nat(255),
+  })
+  fc.assert(
+    fc.property(damage, ({ at, length, fill }) => {
+      const damaged = Buffer.from(bytes).fill(fill, at, Math.min(bytes.length, at + length))
+      const store = new Store(world.write(`${kept.length}/db`, damaged))
+      const aside = readdirSync(world.path(`${kept.length}`)).find((name) => /damaged.*Z$/.test(name))
+      if (aside) expect(readFileSync(world.path(`${kept.length}`, aside)).equals(damaged)).toBe(true)
+      expect(store.notices.all().map(({ text }) => text.includes(`${aside}`))).toEqual(aside ? [true] : [])
+      if (!aside) expect(store.projects.all()).toHaveLength(ids.length)
+      kept.push(aside ? store.projects.all().length : NaN)
+      store.projects.put(project('new'))
+      store.close()
+    }),
+    { numRuns: 40, examples: [[{ at: 0, length: 64, fill: 0 }]] },
+  )
+  expect([kept[0], kept.some((count) => count > 150 && count < 200)]).toEqual([0, true])
+})
+
+test('on a full disk a change is refused, while a state is announced and saved later', async ({ world }) => {
+  const store = new Store(world.path('db'))
+  const heard: string[] = []
+  store.projects.put(project('a'))
+  store.log.appended.on(({ seq, type }) => heard.push(`${seq} ${type}`))
+  const limit = (pages: number) => Reflect.get(store, 'database').exec(`PRAGMA max_page_count = ${pages}`)
+  const name = 'x'.repeat(20_000)
+  limit(1)
+  expect(() => store.projects.update('a', { name })).toThrow('That could not be saved: the disk is full.')
+  expect([store.projects.get('a').name, heard]).toEqual(['a', []])
+  store.projects.observe('a', { name })
+  expect(() => store.projects.update('a', { name })).toThrow('the disk is full')
+  await expect.poll(() => heard).toEqual(['2 project.updated', '3 notices.updated'])
+  expect([store.notices.all()[0]?.id, store.log.after(1, 10).length]).toEqual(['disk', 2])
+
+  limit(10_000)
+  await expect.poll(() => store.notices.all()).toEqual([])
+  expect(new Store(world.path('db')).projects.get('a').name).toBe(name)
 })
 
 test('a row and its change are written together or not at all', ({ world }) => {

@@ -1,9 +1,12 @@
 import { randomUUID } from 'node:crypto'
 import type { DatabaseSync } from 'node:sqlite'
 import type { Project, Session, Task } from '@shared/model'
+import { plural } from '@shared/text'
 import { ChangeLog } from './change-log'
 import { ChatItems } from './chat-items'
 import { openDatabase } from './database'
+import { Notices } from './notices'
+import { salvageIfDamaged } from './salvage'
 import { Shelf } from './shelf'
 import { Table } from './table'
 
@@ -12,12 +15,14 @@ export class Store {
   readonly projects: Table<Project>
   readonly tasks: Table<Task>
   readonly sessions: Table<Session>
+  readonly notices: Notices
   readonly chatItems: ChatItems
   /** Both are made with the database, so `epoch` changes exactly when `seq` starts over. */
   readonly identity: { engineId: string; epoch: string }
   private readonly database: DatabaseSync
 
   constructor(path: string) {
+    const damaged = salvageIfDamaged(path)
     this.database = openDatabase(path)
     this.log = new ChangeLog(this.database)
     this.projects = new Table<Project>(this.database, this.log, {
@@ -44,6 +49,12 @@ export class Store {
     const meta = this.shelf<Store['identity']>('meta')
     this.identity =
       meta.get('identity') ?? meta.set('identity', { engineId: randomUUID(), epoch: randomUUID() })
+    this.notices = new Notices(this.shelf('notices'), this.log)
+    if (damaged)
+      this.notices.add(
+        `Muster's database was damaged, and has been kept as ${damaged}. ${plural(this.tasks.all().length, 'task')} could be read from it. ` +
+          'Your worktrees and branches are untouched, and a new task can start in any that is missing here.',
+      )
   }
 
   shelf<Value>(name: string): Shelf<Value> {
@@ -51,6 +62,7 @@ export class Store {
   }
 
   close(): void {
+    this.log.close()
     this.database.close()
   }
 }

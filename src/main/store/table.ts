@@ -60,13 +60,17 @@ export class Table<Row extends { id: string }> {
 
   /** Writes nothing if the row is unchanged. `alongside` runs in the same transaction. */
   put(value: Row, alongside?: () => void): Row {
-    const data = JSON.stringify(value)
-    const row = JSON.parse(data) as Row
-    if (!alongside && isDeepStrictEqual(row, this.find(row.id))) return row
-    this.log.record(row.id, this.kind.updated(row), () => {
-      alongside?.()
-      this.entries.set(row.id, { position: Number(this.upsert.get(row.id, data)?.position), row })
-    })
+    const { row, change, ...steps } = this.prepare(value, alongside)
+    // One that waits for the disk looks unchanged, and must not be acknowledged.
+    if (alongside || this.log.failure || !isDeepStrictEqual(row, this.find(row.id)))
+      this.log.commit(row.id, { change, ...steps })
+    return row
+  }
+
+  /** For what Muster has seen happen, which a full disk must not hide. */
+  observe(id: string, changes: Partial<Row>): Row {
+    const { row, change, ...steps } = this.prepare({ ...this.get(id), ...changes })
+    if (!isDeepStrictEqual(row, this.find(id))) this.log.record(id, change, steps)
     return row
   }
 
@@ -75,10 +79,31 @@ export class Table<Row extends { id: string }> {
   }
 
   remove(id: string, alongside?: () => void): void {
-    this.log.record(id, this.kind.removed(this.get(id)), () => {
-      alongside?.()
-      this.delete.run(id)
-      this.entries.delete(id)
+    this.log.commit(id, {
+      change: this.kind.removed(this.get(id)),
+      write: () => {
+        alongside?.()
+        this.delete.run(id)
+      },
+      apply: () => this.entries.delete(id),
     })
+  }
+
+  private prepare(
+    value: Row,
+    alongside?: () => void,
+  ): { row: Row; change: Change; write: () => void; apply: () => void } {
+    const data = JSON.stringify(value)
+    const row = JSON.parse(data) as Row
+    let position = this.entries.get(row.id)?.position ?? 0
+    return {
+      row,
+      change: this.kind.updated(row),
+      write: () => {
+        alongside?.()
+        position = Number(this.upsert.get(row.id, data)?.position)
+      },
+      apply: () => this.entries.set(row.id, { position, row }),
+    }
   }
 }

@@ -61,9 +61,9 @@ export class Mending {
   /** Looks at the disk only; no git runs. */
   check(): void {
     const { projects, tasks } = this.context.store
-    for (const { id, path } of projects.all()) projects.update(id, { missing: !isFolder(path) || undefined })
+    for (const { id, path } of projects.all()) projects.observe(id, { missing: !isFolder(path) || undefined })
     for (const task of tasks.all())
-      if (!task.operation) tasks.update(task.id, { missing: isMissing(task) || undefined })
+      if (!task.operation) tasks.observe(task.id, { missing: isMissing(task) || undefined })
   }
 
   async relocateProject(id: string, written: string): Promise<Project> {

@@ -17,7 +17,7 @@ export async function operate<Value>(
     await journal.clear(id)
     return await work(task)
   } finally {
-    if (store.tasks.find(id)) store.tasks.update(id, { operation: undefined })
+    if (store.tasks.find(id)) store.tasks.observe(id, { operation: undefined })
   }
 }
 

@@ -36,7 +36,7 @@ export class Races {
   constructor(private readonly parts: Parts) {
     const { store } = parts.context
     for (const { id, checked } of store.tasks.all())
-      if (checked?.state === 'running') store.tasks.update(id, { checked: undefined })
+      if (checked?.state === 'running') store.tasks.observe(id, { checked: undefined })
     store.log.appended.on((change) => {
       if (change.type === 'task.updated' && change.task.operation) this.cancels.get(change.taskId)?.abort()
     })
@@ -167,7 +167,7 @@ export class Races {
       })
     } finally {
       if (this.cancels.get(taskId) === cancel && this.cancels.delete(taskId) && store.tasks.find(taskId))
-        store.tasks.update(taskId, { checked })
+        store.tasks.observe(taskId, { checked })
     }
     return store.tasks.get(taskId)
   }

@@ -79,6 +79,6 @@ export class TaskSetup {
   }
 
   private report(id: string, setup: Setup): Task {
-    return this.context.store.tasks.update(id, { setup })
+    return this.context.store.tasks.observe(id, { setup })
   }
 }

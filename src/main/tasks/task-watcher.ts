@@ -152,12 +152,12 @@ export class TaskWatcher {
   private async measure(id: string, entry: Entry): Promise<void> {
     const { store, git, log } = this.context
     const save = (changes: Partial<Task>): unknown =>
-      this.entries.get(id) === entry && store.tasks.update(id, changes)
+      this.entries.get(id) === entry && store.tasks.observe(id, changes)
     try {
       const { size, status, paths } = await measureChanges(git, entry.root, store.tasks.get(id).base)
       if (this.entries.get(id) !== entry) return
       const revision = (store.tasks.get(id).revision ?? 0) + 1
-      const task = store.tasks.update(id, {
+      const task = store.tasks.observe(id, {
         changes: size,
         revision,
         ...(status.branch && { branch: status.branch }),

@@ -8,7 +8,7 @@ export interface MirrorListener {
   observed(observation: Observation): void
   reply(text: string): void
   parsed(bytes: number): void
-  /** The worker died, and this mirror starts again from an empty screen. */
+  /** The worker died, and this mirror has to be given its screen again. */
   lost(): void
 }
 

@@ -28,6 +28,8 @@ export class Terminal {
   /** Bytes went to or came from the program. */
   readonly active = new Emitter()
   readonly exited = new Emitter<Exit>()
+  /** Its screen as it was last put on disk. */
+  lastSaved: (() => Uint8Array | undefined) | undefined
   private readonly mirror: MirrorHandle
   private readonly viewers = new Set<Viewer>()
   private pty: Pty | undefined
@@ -35,6 +37,8 @@ export class Terminal {
   private gathered: Uint8Array[] = []
   private gatheredBytes = 0
   private gathering: NodeJS.Timeout | undefined
+  /** What the mirror has been given and has not parsed yet. */
+  private readonly unparsed: Uint8Array[] = []
   private unparsedBytes = 0
   private isReporting = false
 
@@ -56,7 +60,7 @@ export class Terminal {
         }
       },
       parsed: (bytes) => this.countParsed(bytes),
-      lost: () => this.countParsed(this.unparsedBytes),
+      lost: () => this.rebuild(),
     })
   }
 
@@ -190,14 +194,30 @@ export class Terminal {
     this.gatheredBytes = 0
 
     for (const viewer of this.viewers) viewer.output(data)
-    this.mirror.write(data)
-    this.unparsedBytes += data.length
+    this.parse(data)
     if (this.unparsedBytes > PAUSE_ABOVE_BYTES) this.pty?.setPaused(true)
     this.active.emit()
   }
 
+  private parse(data: Uint8Array): void {
+    this.mirror.write(data)
+    this.unparsed.push(data)
+    this.unparsedBytes += data.length
+  }
+
+  /** After the mirror's worker has died: the last saved screen, what was never parsed, and a redraw by the program. */
+  private rebuild(): void {
+    const missed = this.unparsed.splice(0)
+    this.unparsedBytes = 0
+    for (const data of [this.lastSaved?.() ?? [], missed].flat()) this.parse(data)
+    this.countParsed(0)
+    for (const viewer of this.viewers) viewer.resized()
+    for (const rows of [this.size.rows + 1, this.size.rows]) this.pty?.resize({ ...this.size, rows })
+  }
+
   private countParsed(bytes: number): void {
-    this.unparsedBytes = Math.max(0, this.unparsedBytes - bytes)
+    this.unparsedBytes -= bytes
+    for (let left = bytes; left > 0;) left -= this.unparsed.shift()?.length ?? left
     if (this.unparsedBytes < RESUME_BELOW_BYTES) this.pty?.setPaused(false)
   }
 }

@@ -88,7 +88,7 @@ export class UsageLimits {
       break
     }
     if (resetsAt && !this.isClosed && this.store.sessions.find(id)?.since === since)
-      this.store.sessions.update(id, { limit: { resetsAt } })
+      this.store.sessions.observe(id, { limit: { resetsAt } })
   }
 
   private schedule(): void {
@@ -112,7 +112,7 @@ export class UsageLimits {
   }
 
   private async carryOn(id: string): Promise<void> {
-    this.store.sessions.update(id, { limit: undefined })
+    this.store.sessions.observe(id, { limit: undefined })
     this.sessions.prompts.enqueue(id, 'The usage limit has reset. Please continue.')
     this.sessions.prompts.advance(id)
     await this.recovered

@@ -41,7 +41,7 @@ export class ChatInput implements PromptTarget {
     return this.host.signalled.on(listener)
   }
 
-  /** Not async: the message is stored and the lock is held by the time that this returns, or else it throws. */
+  /** Not async: the message is stored and the lock is held by the time that this returns. */
   deliver(prompt: Prompt, onSlow: () => void): Promise<Handover> {
     const { conversation } = this.host
     const known = conversation.find(prompt.id)

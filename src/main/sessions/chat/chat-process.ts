@@ -6,6 +6,7 @@ import { formatBytes, oneLine } from '@shared/text'
 import type { Child } from '../../processes/child'
 import type { Environment } from '../../processes/environment'
 import { LineSplitter } from '../../processes/lines'
+import { withoutSecrets } from '../../processes/secrets'
 import type { Channel } from '../../providers/chat'
 
 /** An agent repeats images and whole conversations in one line. */
@@ -71,12 +72,7 @@ export class ChatProcess implements Channel {
   }
 
   private quotable(text: string): string {
-    const secrets = Object.entries(this.env).filter(
-      ([name, value]) => /KEY|TOKEN|SECRET|PASSWORD/i.test(name) && value.length >= 8,
-    )
-    return secrets
-      .reduce((result, [, secret]) => result.replaceAll(secret, '[hidden]'), stripVTControlCharacters(text))
-      .replace(/\bsk-[\w-]{16,}/g, '[hidden]')
+    return withoutSecrets(stripVTControlCharacters(text), this.env)
   }
 
   private read(line: string): void {

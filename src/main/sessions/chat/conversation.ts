@@ -61,10 +61,9 @@ export class Conversation {
     this.optionsChanged.emit()
   }
 
-  /** Throws if it cannot be stored. */
   add(fields: NewItem): ChatItem {
     const item = this.folder.add(fields)
-    this.save()
+    this.trySave()
     return item
   }
 
@@ -80,7 +79,14 @@ export class Conversation {
 
   page(before?: number): Result<'chat.history'> {
     this.trySave()
-    return this.items.page(this.sessionId, before)
+    const page = this.items.page(this.sessionId, before)
+    if (this.unsaved.size === 0 || before !== undefined) return page
+    // The disk is full.
+    const items = [
+      ...page.items.filter(({ position }) => !this.unsaved.has(position)),
+      ...this.unsaved.values(),
+    ]
+    return { ...page, items: items.sort((a, b) => a.position - b.position) }
   }
 
   endTurn(): void {
@@ -116,6 +122,7 @@ export class Conversation {
       this.save()
     } catch (error) {
       this.log(`Could not save a conversation: ${messageOf(error)}`)
+      this.saving = setTimeout(() => this.trySave(), SAVE_AFTER_MS).unref()
     }
   }
 

@@ -46,7 +46,7 @@ export class PullWatch {
         // What is shown is then marked as out of date.
         for (const { id, pull } of this.isClosed ? [] : this.tasksOf(projectId))
           if (pull && isOpen(pull))
-            this.context.store.tasks.update(id, { pull: { ...pull, problem: messageOf(error) } })
+            this.context.store.tasks.observe(id, { pull: { ...pull, problem: messageOf(error) } })
         this.schedule(projectId, nextWait(last, 'failing'))
         throw error
       }
@@ -58,7 +58,7 @@ export class PullWatch {
   }
 
   note(taskId: string, pull: GhPull): Task {
-    const task = this.context.store.tasks.update(taskId, { pull: pullOf(pull) })
+    const task = this.context.store.tasks.observe(taskId, { pull: pullOf(pull) })
     this.schedule(task.projectId, 1)
     return task
   }
@@ -106,7 +106,7 @@ export class PullWatch {
         isOpen(pull) ? one.number === pull?.number : one.headRefName === branch && isOurs(one),
       )
       const found = listed ?? (pull && isOpen(pull) ? await this.view(path, pull.number) : undefined)
-      if (found && !this.isClosed && store.tasks.find(id)) store.tasks.update(id, { pull: pullOf(found) })
+      if (found && !this.isClosed && store.tasks.find(id)) store.tasks.observe(id, { pull: pullOf(found) })
     }
   }
 }

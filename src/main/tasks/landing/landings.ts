@@ -180,7 +180,9 @@ export class Landings {
   private report(id: string, progress: Omit<Landing, 'at'>): Landing {
     const { store } = this.parts.context
     const landing = { ...progress, at: Date.now() }
-    if (!this.isClosed && store.tasks.find(id)) store.tasks.update(id, { landing })
+    // No step is taken that could not be noted first, while an end is true in any case.
+    if (!this.isClosed && store.tasks.find(id))
+      store.tasks[isOver(landing) ? 'observe' : 'update'](id, { landing })
     return landing
   }
 }

@@ -100,7 +100,7 @@ export class TurnBoundaries {
     queueMicrotask(() => {
       const task = this.isClosed ? undefined : store.tasks.find(taskId)
       if (task && before.state === 'busy')
-        store.tasks.update(taskId, { workMs: (task.workMs ?? 0) + since - before.since })
+        store.tasks.observe(taskId, { workMs: (task.workMs ?? 0) + since - before.since })
       if (task && hasEnded) this.ended.emit(taskId)
     })
   }

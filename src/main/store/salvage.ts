@@ -1,0 +1,75 @@
+import { existsSync, renameSync, statSync } from 'node:fs'
+import { DatabaseSync } from 'node:sqlite'
+import { MiB } from '@shared/limits'
+import { inTransaction, isDamage, openDatabase } from './database'
+import { asideOf } from './files'
+
+/** A larger one is read through only after a crash, since that would slow every start. */
+const ALWAYS_CHECKED_BYTES = 64 * MiB
+const RECORDS = ['projects', 'tasks', 'sessions']
+/** A run of this many unreadable rows is taken for the end of a table. */
+const MOST_SKIPPED = 2000
+
+function isWhole(path: string): boolean {
+  const hadCrashed = existsSync(`${path}-wal`)
+  // Read only, so that closing it does not write its log into it.
+  const database = new DatabaseSync(path, { readOnly: true })
+  try {
+    const isThorough = hadCrashed || statSync(path).size < ALWAYS_CHECKED_BYTES
+    if (isThorough && database.prepare('PRAGMA quick_check(1)').get()?.quick_check !== 'ok') return false
+    const tables = database.prepare('SELECT name FROM sqlite_schema').all()
+    return !RECORDS.some(
+      (table) =>
+        tables.some(({ name }) => name === table) &&
+        database.prepare(`SELECT 1 FROM ${table} WHERE NOT json_valid(data)`).get(),
+    )
+  } catch (error) {
+    // Any other failure is for the real opening to report.
+    return !isDamage(error)
+  } finally {
+    database.close()
+  }
+}
+
+function copyReadableRows(from: DatabaseSync, to: DatabaseSync, table: string): void {
+  const columns = to
+    .prepare(`PRAGMA table_info(${table})`)
+    .all()
+    .map(({ name }) => String(name))
+  const insert = to.prepare(`INSERT OR IGNORE INTO ${table} VALUES (${columns.map(() => '?').join()})`)
+  const next = from.prepare(`SELECT rowid AS own, * FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT 1`)
+  for (let after = 0, skipped = 0; skipped < MOST_SKIPPED;) {
+    try {
+      const row = next.get(after++)
+      if (!row) return
+      after = Math.max(after, Number(row.own))
+      JSON.parse(String(row.data))
+      insert.run(...columns.map((name) => row[name] ?? null))
+      skipped = 0
+    } catch {
+      skipped++
+    }
+  }
+}
+
+/** Moves a damaged database aside, untouched, and starts a new one from the rows that can still be read. Returns where it went. */
+export function salvageIfDamaged(path: string): string | undefined {
+  if (!existsSync(path) || isWhole(path)) return undefined
+  const aside = asideOf(path)
+  for (const suffix of ['-wal', '-shm', ''])
+    if (existsSync(path + suffix)) renameSync(path + suffix, aside + suffix)
+  const [from, to] = [new DatabaseSync(aside, { readOnly: true }), openDatabase(path)]
+  for (const table of [...RECORDS, 'notes', 'chat_items']) {
+    try {
+      inTransaction(to, () => copyReadableRows(from, to, table))
+    } catch {
+      // Not even the table can be found.
+    }
+  }
+  // An old record of intent could undo what a lost row had finished, and `seq` starts over.
+  to.exec(`DELETE FROM notes WHERE shelf = 'journal';
+    UPDATE notes SET data = json_set(data, '$.epoch', lower(hex(randomblob(16)))) WHERE shelf = 'meta' AND key = 'identity'`)
+  from.close()
+  to.close()
+  return aside
+}
