@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test'
 import { installClaude } from '../support/agents'
 import { setTrayHost, test } from '../support/app'
+import { Chat } from '../support/chat'
 import { muster } from '../support/cli'
 import { socketClient } from '../support/peers'
 import { until } from '../support/until'
@@ -30,7 +31,12 @@ test('an agent moves to the background once idle, and finishes a turn while the 
   await first.addProject(repository)
   await first.newTask('Claude Code', 'Mind the walrus [[hold]]', 'Fix login')
   await expect.poll(() => model.holding).toBe(1)
-  world.settings({ keepRunning: true })
+  await first.shortcut(',')
+  await first.page.getByRole('tab', { name: 'Desktop' }).click()
+  await first.page.getByRole('switch', { name: 'Keep agents running when Muster quits' }).click()
+  await expect(first.page.getByRole('status')).toContainText(/once they are idle.*Fix login · Claude Code/)
+  await first.review('hand-over')
+  await first.button('Done').click()
   await expect
     .poll(lookAt(world))
     .toMatchObject({ mode: 'app', isRetiring: true, holdingUp: [expect.any(String)] })
@@ -39,6 +45,7 @@ test('an agent moves to the background once idle, and finishes a turn while the 
     .poll(lookAt(world), { timeout: 30_000 })
     .toMatchObject({ mode: 'on-demand', session: { state: 'idle' } })
 
+  await expect(first.button('Engine in the background')).toBeVisible()
   await expect(first.screen()).toContainText('Mind the walrus')
   const before = await look(world)
   await muster(world, ['send', 'Fix login', 'Second turn [[hold]]'])
@@ -98,4 +105,36 @@ test('the app attaches to a running engine, leaves it running, and takes over if
     await app.run('echo back-$((1+1))')
     await expect(app.screen()).toContainText('back-2', { timeout: 2000 })
   }).toPass()
+})
+
+test('Switch now keeps the layout, the draft and the theme, and Stop Everything asks about a turn', async ({
+  world,
+  launch,
+}) => {
+  world.settings({ theme: 'dark' })
+  const app = await launch()
+  const chat = new Chat(app)
+  await app.addProject(world.repository())
+  await chat.startScripted(world, 'Explore', 'run true')
+  await expect(app.state('Explore')).toHaveText('Needs you')
+  await chat.field.fill('Half a thought')
+  await app.shortcut('D')
+  await expect(app.screen()).toContainText('$')
+  await app.palette('Stop Everything')
+  await expect(app.page.getByRole('dialog', { name: 'Stop 1 agent?' })).toContainText('Explore')
+  await app.button('Cancel').click()
+
+  world.settings({ keepRunning: true })
+  await app.button('Moves to the background once idle').click()
+  await app.button('Switch now').click()
+  await expect(app.page.getByText('The engine is in the background now.')).toBeVisible()
+  await app.button('Done').click()
+  await expect(chat.field).toHaveValue('Half a thought')
+  await expect(app.page.locator('[data-tab]').last()).toHaveAttribute('data-state-look', 'idle')
+  await app.pane().click()
+  await app.run(String.raw`printf '\e]11;?\e\\'; read -rsd '\' colour; echo "is $(cut -d: -f2 <<< $colour)"`)
+  await expect(app.screen()).toContainText('is 1111/1212/1616')
+
+  await app.button('Stop everything').click()
+  await expect(app.page.locator('[data-tab]').last()).toHaveAttribute('data-state-look', 'exited')
 })

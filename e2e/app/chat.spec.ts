@@ -173,7 +173,7 @@ test('work is shown in full, hostile Markdown stays text, and a crash keeps the 
 
   // Asking for a new port makes the app close the old one.
   const reconnecting = app.page.getByText('Reconnecting')
-  await Promise.all([reconnecting.waitFor(), app.page.evaluate(() => desktop.requestPort())])
+  await Promise.all([reconnecting.waitFor(), app.page.evaluate(() => desktop.requestPort('local'))])
   await expect(reconnecting).toBeHidden()
 
   await chat.send('crash')

@@ -159,7 +159,7 @@ test('stored conversations are linked to, paged, searched, exported and counted'
     await app.review('history')
     // Asking for a new port makes the app close the old one.
     const reconnecting = app.page.getByText('Reconnecting')
-    await Promise.all([reconnecting.waitFor(), app.page.evaluate(() => desktop.requestPort())])
+    await Promise.all([reconnecting.waitFor(), app.page.evaluate(() => desktop.requestPort('local'))])
     await expect(reconnecting).toBeHidden()
     append([claude.assistant('One more')])
     await expect(chat.items('assistant').last()).toHaveText('One more')

@@ -1,25 +1,25 @@
 import { expect } from '@playwright/test'
-import { test } from '../support/app'
-import { openInChromium } from '../support/browser'
+import { test } from '../support/browser'
 import { TestEngine } from '../support/engine'
 
 const TERMINALS = 40
 
 test('forty terminals are all drawn with WebGL on a few contexts, and a lost context falls back', async ({
   world,
+  openBrowser,
 }) => {
   // Software GL takes about a second for each new context.
   test.slow()
-  const setUp = await TestEngine.start(world)
+  world.settings({ web: true, webPort: 0 })
+  const engine = await TestEngine.start(world)
   for (let number = 0; number < TERMINALS; number++) {
-    const { id: taskId } = await setUp.task(world.home, { title: `Task ${number}` })
-    await setUp.reaches(await setUp.run(`printf '\\033[?25l${'#'.repeat(number + 1)}'`, { taskId }), {
+    const { id: taskId } = await engine.task(world.home, { title: `Task ${number}` })
+    await engine.reaches(await engine.run(`printf '\\033[?25l${'#'.repeat(number + 1)}'`, { taskId }), {
       state: 'exited',
     })
   }
-  await setUp.stop()
 
-  const { browser, engine, window: app, open } = await openInChromium(world)
+  const app = await openBrowser({ viewport: { width: 1200, height: 800 } }, true)
   const { page } = app
   await page.addInitScript(() => {
     const contexts: Set<unknown> = (window.contexts = new Set())
@@ -34,7 +34,7 @@ test('forty terminals are all drawn with WebGL on a few contexts, and a lost con
       return context
     } as never
   })
-  await open()
+  await page.goto((await engine.call('web.pair', {})).link)
   await app.button('Needs you').waitFor()
 
   /** How many contexts are alive, and how many cells of the newest one's first row have ink in them. */
@@ -62,7 +62,5 @@ test('forty terminals are all drawn with WebGL on a few contexts, and a lost con
   await expect(app.screen()).toHaveCount(0)
   await page.evaluate(() => [...window.contexts].at(-1).getExtension('WEBGL_lose_context').loseContext())
   await expect(app.screen()).toHaveText('#')
-  expect(app.errors).toEqual([])
-  await browser.close()
   await engine.stop()
 })

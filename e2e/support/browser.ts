@@ -1,55 +1,54 @@
-import { join } from 'node:path'
+import { once } from 'node:events'
+import { connect, createServer } from 'node:net'
+import type { AddressInfo, Socket } from 'node:net'
 import { chromium } from '@playwright/test'
+import type { BrowserContextOptions } from '@playwright/test'
 import which from 'which'
-import { Window } from './app'
-import { TestEngine } from './engine'
-import { ROOT } from './world'
-import type { World } from './world'
+import { Window, test as base } from './app'
 
 const SOFTWARE_GL = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--ignore-gpu-blocklist']
+/** It leads to loopback, but a page from it is no secure context. */
+const TUNNEL_NAME = 'tunnel.test'
 
-/** Plays the preload script, with a port that leads to an engine on stdio. */
-function standInForPreload() {
-  const page = window
-  page.desktop = {
-    platform: 'linux',
-    onCommand() {},
-    onLink() {},
-    onInbox() {},
-    onWarning() {},
-    requestPort() {
-      const { port1, port2 } = new MessageChannel()
-      port1.onmessage = ({ data }) =>
-        page.toEngine(
-          JSON.stringify(data, (_, value) =>
-            value instanceof Uint8Array ? btoa(String.fromCharCode(...value)) : value,
-          ),
-        )
-      const decode = (key: string, value: any) =>
-        (key === 'data' || key === 'snapshot') && typeof value === 'string'
-          ? Uint8Array.from(atob(value), (byte) => byte.charCodeAt(0))
-          : value
-      page.fromEngine = (line: string) => port1.postMessage(JSON.parse(line, decode))
-      window.postMessage('muster:port local', '*', [port2])
-    },
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true }
+
+/** What a phone reaches Muster's port through. It can drop its connections, or leave them open and silent. */
+export async function startTunnel(port: () => number) {
+  const pairs = new Set<[Socket, Socket]>()
+  const server = createServer((outer) => {
+    const inner = connect(port(), '127.0.0.1')
+    pairs.add([outer, inner])
+    for (const socket of [outer, inner]) socket.on('error', () => undefined).unref()
+    outer.pipe(inner).pipe(outer)
+  }).unref()
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  return {
+    origin: `http://${TUNNEL_NAME}:${(server.address() as AddressInfo).port}`,
+    drop: () => pairs.forEach((pair) => pair.forEach((socket) => socket.destroy())),
+    silence: () => pairs.forEach((pair) => pair.forEach((socket) => socket.unpipe())),
   }
 }
 
-/** The built renderer in Chromium, which has the WebGL that the fallback Electron lacks. */
-export async function openInChromium(world: World) {
-  const engine = new TestEngine(world)
-  const browser = await chromium.launch({
-    executablePath: which.sync('chromium'),
-    args: SOFTWARE_GL,
-    env: { PATH: '/usr/bin:/bin', HOME: world.root },
-  })
-  const page = await browser.newPage({ viewport: { width: 1200, height: 800 } })
-  await page.exposeFunction('toEngine', (line: string) => void engine.process.stdin.write(`${line}\n`))
-  engine.client.receive = (message) =>
-    void page.evaluate((line) => window.fromEngine(line), JSON.stringify(message)).catch(() => undefined)
-  await page.addInitScript(standInForPreload)
-  await page.route('**/*', (route) =>
-    route.fulfill({ path: join(ROOT, 'out/renderer', new URL(route.request().url()).pathname) }),
-  )
-  return { browser, engine, window: new Window(page), open: () => page.goto('http://localhost/index.html') }
-}
+/** Adds real Chromium, which also has the WebGL that the fallback Electron lacks. */
+export const test = base.extend<{
+  openBrowser: (options: BrowserContextOptions, hasWebgl?: boolean) => Promise<Window>
+}>({
+  async openBrowser({ world }, provide, info) {
+    const windows: Window[] = []
+    await provide(async (options, hasWebgl) => {
+      const browser = await chromium.launch({
+        executablePath: which.sync('chromium'),
+        args: [`--host-resolver-rules=MAP ${TUNNEL_NAME} 127.0.0.1`, ...(hasWebgl ? SOFTWARE_GL : [])],
+        env: { PATH: '/usr/bin:/bin', HOME: world.root },
+      })
+      const window = new Window(await (await browser.newContext(options)).newPage())
+      windows.push(window)
+      return window
+    })
+    for (const { page } of windows) {
+      if (info.status !== 'passed') await page.screenshot({ path: info.outputPath('browser.png') })
+      await page.context().browser()?.close()
+    }
+    base.expect(windows.flatMap(({ errors }) => errors)).toEqual([])
+  },
+})

@@ -3,8 +3,6 @@ declare var contexts: Set<any>
 declare var desktop: any
 declare var injected: boolean | undefined
 declare var opened: string | string[]
-declare var fromEngine: (line: string) => void
-declare var toEngine: (line: string) => void
 declare var shown: any[]
 declare var tray: Record<string, any>
 declare var asked: string[]

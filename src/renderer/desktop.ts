@@ -1,4 +1,10 @@
 import type { DesktopBridge } from '@shared/desktop'
+import { browserBridge } from './browser/bridge'
 
-export const { desktop } = window as unknown as { desktop: DesktopBridge }
+const preloaded = (window as { desktop?: DesktopBridge }).desktop
+
+export const isBrowser = preloaded === undefined
+export const desktop = preloaded ?? browserBridge
 export const isMac = desktop.platform === 'darwin'
+/** The window's own buttons lie over the top left of the page. */
+export const hasTrafficLights = isMac && !isBrowser

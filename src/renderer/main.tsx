@@ -2,6 +2,7 @@ import './styles.css'
 import { createRoot } from 'react-dom/client'
 import { App } from './app/App'
 import { Trouble } from './app/ErrorBoundary'
+import { followViewport } from './browser/phone'
 import { listenForCommands } from './commands/listen'
 import { desktop } from './desktop'
 import { link } from './engine/links'
@@ -15,6 +16,7 @@ import { restoreWorkspace } from './workspace/persistence'
 
 const connected = link()
 followTheme()
+followViewport()
 listenForCommands()
 
 // A dropped file would otherwise replace the page.

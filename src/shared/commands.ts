@@ -18,6 +18,8 @@ const table = {
   'project.remove': { title: 'Remove Project…', menu: 'File' },
   'app.demo': { title: 'Try a Demo', menu: 'File' },
   'app.settings': { title: 'Settings…', menu: 'File', key: ',', separated: true },
+  'app.hosts': { title: 'Add or Manage Hosts…', menu: 'File' },
+  'app.pair': { title: 'Pair a Phone or Browser…', menu: 'File' },
   'app.installCli': { title: 'Install the muster Command', menu: 'File' },
   'app.checkForUpdates': { title: 'Check for Updates', menu: 'File' },
 
@@ -104,6 +106,7 @@ const table = {
   'session.stop': { title: 'Stop Session', menu: 'Session' },
   'session.resume': { title: 'Resume Session', menu: 'Session', key: 'R' },
   'session.close': { title: 'Close Tab', menu: 'Session', key: 'W' },
+  'app.stopEverything': { title: 'Stop Everything', menu: 'Session', separated: true },
 } satisfies Record<string, CommandSpec>
 
 export type CommandId = keyof typeof table

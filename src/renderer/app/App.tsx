@@ -2,9 +2,13 @@ import { Tooltip } from 'radix-ui'
 import type { ReactElement } from 'react'
 import { Board } from '../board/Board'
 import { Grid } from '../board/Grid'
+import { PhoneBoard } from '../board/PhoneBoard'
+import { BottomBar } from '../browser/BottomBar'
+import { useIsPhone } from '../browser/phone'
 import { CleanUp } from '../clean-up/CleanUp'
 import { runCommand } from '../commands/run'
 import { Radar } from '../conflicts/Radar'
+import { hostNames } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { History } from '../history/History'
 import { Inbox } from '../inbox/Inbox'
@@ -19,7 +23,7 @@ import { useOverlays } from '../ui/overlays'
 import { Usage } from '../usage/Usage'
 import { Welcome } from '../welcome/Welcome'
 import { Workspace } from '../workspace/Workspace'
-import { useWorkspace } from '../workspace/store'
+import { phoneView, useWorkspace } from '../workspace/store'
 import { ErrorBoundary } from './ErrorBoundary'
 import { StatusBar } from './StatusBar'
 import { TitleBar } from './TitleBar'
@@ -44,6 +48,8 @@ function CurrentView(): ReactElement {
   const view = useWorkspace((state) => state.view)
   const current = useWorkspace((state) => state.current)
   const race = useWorkspace((state) => state.race ?? '')
+  const isBoardOnPhone = useWorkspace(phoneView) === 'board'
+  if (useIsPhone() && isBoardOnPhone) return <PhoneBoard />
   if (view === 'race') return <Race key={race} id={race} />
   if (view === 'board') return <Board />
   if (view === 'grid') return <Grid />
@@ -63,14 +69,16 @@ function Main(): ReactElement {
           <CurrentView />
         </main>
       </div>
-      <StatusBar />
+      {useIsPhone() ? <BottomBar /> : <StatusBar />}
     </>
   )
 }
 
 function Window(): ReactElement {
   const isFirstRun = useEngine(
-    ({ projects, sessions }) => Object.keys(projects).length + Object.keys(sessions).length === 0,
+    (state) =>
+      Object.keys(state.projects).length + Object.keys(state.sessions).length === 0 &&
+      hostNames(state).length === 1,
   )
   const needsNoProject = useWorkspace(({ view }) => view === 'history' || view === 'usage')
   const dialog = useOverlays((state) => state.dialog)

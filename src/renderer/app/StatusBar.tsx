@@ -1,7 +1,9 @@
-import { TriangleAlert } from 'lucide-react'
-import type { ReactElement } from 'react'
+import { CircleStop, Hourglass, Layers2, Server, TriangleAlert } from 'lucide-react'
+import type { ReactElement, ReactNode } from 'react'
 import { useShallow } from 'zustand/react/shallow'
-import { localHost } from '../engine/selectors'
+import { plural } from '@shared/text'
+import { runCommand } from '../commands/run'
+import { hostNames, localHost, useHostNames } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { SettingsDialog } from '../settings/SettingsDialog'
 import { StateIcon } from '../state/StateIcon'
@@ -13,16 +15,76 @@ const COUNTED = [
   { state: 'idle', word: 'idle' },
 ] as const
 
-function Warning({ text, page }: { text: string; page: string }): ReactElement {
+function Note({
+  page,
+  className = 'hover:text-ink',
+  children,
+}: {
+  page: string
+  className?: string
+  children: ReactNode
+}): ReactElement {
   return (
     <button
       type="button"
-      className="flex items-center gap-1.5 text-warn"
+      className={`flex items-center gap-1.5 ${className}`}
       onClick={() => openDialog(<SettingsDialog page={page} />)}
     >
+      {children}
+    </button>
+  )
+}
+
+function Warning({ text, page }: { text: string; page: string }): ReactElement {
+  return (
+    <Note page={page} className="text-warn">
       <TriangleAlert />
       {text}
-    </button>
+    </Note>
+  )
+}
+
+function HostsNote(): ReactElement | null {
+  const count = useHostNames().length - 1
+  const lost = useEngine(
+    useShallow((state) => hostNames(state).filter((host) => !state.hosts[host]?.isConnected)),
+  )
+  if (count === 0) return null
+  if (lost.length > 0)
+    return (
+      <Warning
+        text={`${lost.length > 1 ? `${lost.length} hosts are` : `${lost[0]} is`} not connected`}
+        page="Hosts"
+      />
+    )
+  return (
+    <Note page="Hosts">
+      <Server />
+      {plural(count, 'host')}
+    </Note>
+  )
+}
+
+function EngineNote(): ReactElement {
+  const { mode = 'app', isRetiring } = useEngine((state) => localHost(state).life) ?? {}
+  const waits = mode === 'app' ? 'Moves to the background once idle' : 'The engine is replaced once idle'
+  return (
+    <>
+      {(isRetiring || mode !== 'app') && (
+        <Note page="Desktop">
+          {isRetiring ? <Hourglass /> : <Layers2 />}
+          {isRetiring ? waits : 'Engine in the background'}
+        </Note>
+      )}
+      <button
+        type="button"
+        className="flex items-center gap-1.5 hover:text-ink"
+        onClick={() => runCommand('app.stopEverything')}
+      >
+        <CircleStop />
+        Stop everything
+      </button>
+    </>
   )
 }
 
@@ -34,7 +96,7 @@ export function StatusBar(): ReactElement {
   )
   const { isConnected, settingsFile, environmentProblem } = useEngine(localHost)
   return (
-    <footer className="flex h-7 shrink-0 items-center gap-4 border-t bg-panel px-4 text-xs text-faint">
+    <footer className="flex h-7 shrink-0 items-center gap-4 border-t bg-panel px-4 text-xs whitespace-nowrap text-faint">
       {COUNTED.map(({ state, word }, index) => (
         <span key={state} className="flex items-center gap-1.5 tabular-nums">
           <span className={counts[index] ? 'scale-85' : 'scale-85 opacity-50 grayscale'}>
@@ -47,10 +109,13 @@ export function StatusBar(): ReactElement {
       {settingsFile.problems.length > 0 && <Warning text="The settings file has a problem" page="General" />}
       {environmentProblem && <Warning text="Your shell's environment could not be read" page="Providers" />}
       {isConnected ? (
-        <span>local</span>
+        <>
+          <HostsNote />
+          <EngineNote />
+        </>
       ) : (
         <span role="alert" className="text-bad">
-          Reconnecting; states may be out of date
+          Reconnecting; states are out of date
         </span>
       )}
     </footer>

@@ -1,21 +1,23 @@
 import { clsx } from 'clsx'
 import { PanelLeft } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
-import { isMac } from '../desktop'
+import { useIsPhone } from '../browser/phone'
+import { hasTrafficLights } from '../desktop'
 import { toggleSidebar, useIsSidebarShown } from '../sidebar/visibility'
 import { IconButton } from '../ui/Button'
 import { shortcutOf } from '../ui/Shortcut'
 
 export function TitleBar({ children }: { children?: ReactNode }): ReactElement {
   const hasSidebar = useIsSidebarShown()
+  const isPhone = useIsPhone()
   return (
     <header
       className={clsx(
-        'title-bar flex h-11 shrink-0 items-center gap-3 border-b pr-3',
-        isMac && !hasSidebar ? 'pl-22' : 'pl-3.5',
+        'title-bar flex h-11 shrink-0 items-center gap-3 border-b pr-3 phone:h-13 phone:gap-2 phone:pr-1',
+        hasTrafficLights && !hasSidebar ? 'pl-22' : 'pl-3.5',
       )}
     >
-      {!hasSidebar && (
+      {!hasSidebar && !isPhone && (
         <IconButton
           label="Show sidebar"
           hint={shortcutOf('view.sidebar')}

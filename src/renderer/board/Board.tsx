@@ -3,6 +3,7 @@ import { useEffect, useMemo, useRef, useState } from 'react'
 import type { KeyboardEvent, ReactElement } from 'react'
 import { TitleBar } from '../app/TitleBar'
 import { runCommand } from '../commands/run'
+import { isAllConnected } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { StateIcon } from '../state/StateIcon'
 import { Button } from '../ui/Button'
@@ -20,6 +21,7 @@ export function Board(): ReactElement {
   const [query, setQuery] = useState('')
   const engine = useEngine()
   const columns = useMemo(() => boardColumns(engine, query), [engine, query])
+  const isAllKnown = isAllConnected(engine)
   const selected = useWorkspace(({ selectedCard }) => columns.flat().find((id) => id === selectedCard))
   const inGrid = useWorkspace(({ grid }) => grid.length)
   const hasDialog = useOverlays((state) => state.dialog !== undefined)
@@ -77,17 +79,18 @@ export function Board(): ReactElement {
         aria-label="Tasks by state"
         aria-activedescendant={selected && cardElementId(selected)}
         tabIndex={0}
-        className="grid min-h-0 flex-1 grid-cols-4 gap-2 p-2 outline-none"
+        className="grid min-h-0 flex-1 auto-cols-fr grid-flow-col gap-2 p-2 outline-none"
         onKeyDown={onCardKey}
       >
         {COLUMNS.map(({ title, look, whenEmpty }, column) => {
           const ids = columns[column] ?? []
+          if (ids.length === 0 && !whenEmpty) return null
           return (
             <div
               key={title}
               role="group"
               aria-label={title}
-              className="flex min-h-0 flex-col rounded-lg bg-panel pb-1.5"
+              className="flex min-h-0 min-w-0 flex-col rounded-lg bg-panel pb-1.5"
             >
               <p className="flex shrink-0 items-center gap-2 px-3 pt-2.5 pb-0.5 font-medium whitespace-nowrap">
                 <StateIcon look={look} />
@@ -95,7 +98,9 @@ export function Board(): ReactElement {
                 <span className="font-normal text-faint tabular-nums">{ids.length}</span>
               </p>
               {ids.length === 0 && (
-                <p className="px-3 pt-3 text-xs text-faint">{query ? 'Nothing matches.' : whenEmpty}</p>
+                <p className="px-3 pt-3 text-xs text-faint">
+                  {query ? 'Nothing matches.' : isAllKnown ? whenEmpty : 'None that Muster can see.'}
+                </p>
               )}
               <VirtualList
                 items={ids}

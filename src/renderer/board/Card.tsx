@@ -8,6 +8,7 @@ import { useConflictSummary } from '../conflicts/store'
 import { sessionsIn } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { PullMark } from '../github/PullMark'
+import { HostLabel } from '../hosts/HostLabel'
 import { isRacing } from '../races/entrants'
 import { Elapsed } from '../state/Elapsed'
 import { StateIcon, TONES, UnreadMark } from '../state/StateIcon'
@@ -46,7 +47,7 @@ export const Card = memo(function Card({
         aria-selected={isSelected}
         style={{ height: CARD_HEIGHT }}
         className={clsx(
-          'group flex flex-col gap-1 rounded-lg border bg-raised px-3 py-2.5 text-xs',
+          'group flex flex-col gap-1 rounded-lg border bg-raised px-3 py-2.5 text-xs phone:h-auto!',
           isSelected ? 'border-accent' : 'hover:border-line-strong',
         )}
         onClick={({ shiftKey, metaKey, ctrlKey }) =>
@@ -54,6 +55,7 @@ export const Card = memo(function Card({
         }
       >
         <div className="flex items-center gap-1.5 text-faint">
+          <HostLabel host={task.host} />
           <span className="mr-auto truncate">
             {[project, lead && nameOf(lead)].filter(Boolean).join(' · ')}
           </span>

@@ -6,6 +6,7 @@ import { TitleBar } from '../app/TitleBar'
 import { runCommand } from '../commands/run'
 import { sessionsIn } from '../engine/selectors'
 import { useEngine } from '../engine/store'
+import { HostLabel } from '../hosts/HostLabel'
 import { StateIcon, TONES } from '../state/StateIcon'
 import { isAtWork } from '../state/describe'
 import { ChangeSize } from '../tasks/ChangeSize'
@@ -35,6 +36,7 @@ function Cell({ id, isFocused }: { id: string; isFocused: boolean }): ReactEleme
       >
         <StateIcon look={look} />
         <span className="truncate font-medium">{task?.title}</span>
+        <HostLabel host={task?.host} />
         <span className={clsx('mr-auto shrink-0 text-xs', TONES[look])}>{word}</span>
         <ChangeSize changes={task?.changes} />
         <IconButton label="Open task" onClick={() => showWorkspace(id)}>

@@ -1,21 +1,24 @@
 import type { Task } from '@shared/model'
 import type { EngineState } from '../engine/store'
 import { sessionsIn } from '../engine/selectors'
+import { remoteName } from '../hosts/names'
 import { nameOf } from '../state/describe'
 import type { Look } from '../state/describe'
 import { standingOf } from '../tasks/standing'
 import { search } from '../ui/search'
 
-export const COLUMNS: { title: string; look: Look; whenEmpty: string }[] = [
+/** One without `whenEmpty` is shown only while it holds something. */
+export const COLUMNS: { title: string; look: Look; whenEmpty?: string }[] = [
   { title: 'Needs you', look: 'waiting', whenEmpty: 'No one is waiting.' },
   { title: 'Working', look: 'busy', whenEmpty: 'No one is at work.' },
   { title: 'Done, unread', look: 'done', whenEmpty: 'You have seen it all.' },
   { title: 'Idle', look: 'idle', whenEmpty: 'No idle tasks.' },
+  { title: 'Out of date', look: 'stale' },
 ]
-const COLUMN_OF: Partial<Record<Look, number>> = { waiting: 0, busy: 1, starting: 1, stopping: 1 }
+const COLUMN_OF: Partial<Record<Look, number>> = { waiting: 0, busy: 1, starting: 1, stopping: 1, stale: 4 }
 
 const isStuck = ({ missing, landing }: Task, look: Look): boolean =>
-  missing || (landing?.state === 'failed' && look === 'failed')
+  look !== 'stale' && (missing || (landing?.state === 'failed' && look === 'failed'))
 
 /** The task ids in each column: pinned ones first, then the longest wait, or elsewhere the latest change. */
 export function boardColumns(
@@ -26,7 +29,13 @@ export function boardColumns(
     .filter(({ archived }) => !archived)
     .map((task) => ({ task, ...standingOf(task, sessionsIn(state, task.id)) }))
   const matching = search(cards, query, ({ task, lead }) =>
-    [task.title, task.branch, state.projects[task.projectId]?.name, lead && nameOf(lead)].join(' '),
+    [
+      task.title,
+      task.branch,
+      state.projects[task.projectId]?.name,
+      remoteName(task),
+      lead && nameOf(lead),
+    ].join(' '),
   )
 
   return COLUMNS.map((_, column) => {

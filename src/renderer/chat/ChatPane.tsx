@@ -2,10 +2,12 @@ import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } fr
 import type { KeyboardEvent, ReactElement } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import type { Session } from '@shared/model'
+import { isTouch, useIsPhone } from '../browser/phone'
 import { desktop } from '../desktop'
 import { useRequests } from '../engine/requests'
 import { shortPath, useSetting } from '../engine/selectors'
 import type { Held } from '../engine/store'
+import { LostBar } from '../hosts/LostBar'
 import { RequestCard } from '../inbox/RequestCard'
 import { PromptQueue } from '../queue/PromptQueue'
 import { panes } from '../terminal/panes'
@@ -20,16 +22,21 @@ import { Composer } from './composer/Composer'
 import { addFiles } from './composer/actions'
 import { setDraft } from './composer/drafts'
 import { interrupt } from './controls'
+import { IsStale } from './items/staleness'
 import { useConversation } from './use-conversation'
 import { userParts } from './user-parts'
 
-function NothingSaid({ session: { state, name, cwd, detail } }: { session: Session }): ReactElement {
+function NothingSaid({
+  session: { state, name, cwd, host, detail },
+}: {
+  session: Held<Session>
+}): ReactElement {
   if (state === 'starting')
     return (
       <Empty title={`Starting ${name}`} text={detail ?? 'What you send now goes to it once it is ready.'} />
     )
   if (state === 'exited') return <Empty title="No messages" text={`Start ${name} again to talk to it.`} />
-  return <Empty title={`What should ${name} do?`} text={`It works in ${shortPath(cwd)}.`} />
+  return <Empty title={`What should ${name} do?`} text={`It works in ${shortPath(cwd, host)}.`} />
 }
 
 export function ChatPane({
@@ -50,14 +57,15 @@ export function ChatPane({
     ),
   )
   const hasDialog = useOverlays((state) => state.dialog !== undefined)
-  const fontSize = useSetting('fontSize') + 1
+  const fontSize = useSetting('fontSize') + (useIsPhone() ? 2 : 1)
   const root = useRef<HTMLDivElement>(null)
   const field = useRef<HTMLTextAreaElement>(null)
   const [findRequest, setFindRequest] = useState(0)
   const [endRequest, setEndRequest] = useState(0)
   const parts = useMemo(() => userParts(id, host), [id, host])
   const goToEnd = useCallback(() => setEndRequest((count) => count + 1), [])
-  const focus = useCallback(() => field.current?.focus(), [])
+  // On a touch screen, the keyboard would cover the conversation.
+  const focus = useCallback(() => (isTouch() ? undefined : field.current?.focus()), [])
 
   useLayoutEffect(() => {
     panes.set(id, {
@@ -111,18 +119,20 @@ export function ChatPane({
     >
       <div className="flex min-h-0 flex-1 flex-col overflow-hidden" style={{ fontSize }}>
         {page?.items.length ? (
-          <Conversation
-            items={page.items}
-            loadEarlier={loadEarlier}
-            parts={parts}
-            endRequest={endRequest}
-            waitingIds={waitingIds}
-            findRequest={findRequest}
-            onFindClosed={() => {
-              setFindRequest(0)
-              focus()
-            }}
-          />
+          <IsStale value={session.isStale ?? false}>
+            <Conversation
+              items={page.items}
+              loadEarlier={loadEarlier}
+              parts={parts}
+              endRequest={endRequest}
+              waitingIds={waitingIds}
+              findRequest={findRequest}
+              onFindClosed={() => {
+                setFindRequest(0)
+                focus()
+              }}
+            />
+          </IsStale>
         ) : error ? (
           <Empty title="The conversation could not be read" text={error} />
         ) : (
@@ -140,6 +150,9 @@ export function ChatPane({
           )}
           <StatusLine session={session} />
           <div className="shrink-0 rounded-lg border border-line-strong bg-raised *:not-last:border-t-0 *:not-last:border-b *:first:rounded-t-[7px] has-[textarea:focus]:border-accent/60">
+            {session.isStale && (
+              <LostBar host={host} consequence="Nothing can be sent, and what you type is kept." />
+            )}
             {session.state === 'exited' && <EndedBar session={session} />}
             <LimitBar session={session} />
             <PromptQueue session={session} />

@@ -8,6 +8,7 @@ import { TitleBar } from '../app/TitleBar'
 import { sessionsIn } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
+import { remoteName } from '../hosts/names'
 import { Elapsed } from '../state/Elapsed'
 import { StateIcon } from '../state/StateIcon'
 import { ChangeSize } from '../tasks/ChangeSize'
@@ -45,8 +46,13 @@ function Row({
       <div className="min-w-0 flex-1">
         <p className="truncate font-medium">{task.title}</p>
         <p className="truncate text-xs text-faint">
-          {[project, task.branch, word].filter(Boolean).join(' · ')} for{' '}
-          <Elapsed since={task.archivedAt ?? lead?.since ?? task.createdAt} />
+          {[remoteName(task), project, task.branch, word].filter(Boolean).join(' · ')}
+          {!task.isStale && (
+            <>
+              {' '}
+              for <Elapsed since={task.archivedAt ?? lead?.since ?? task.createdAt} />
+            </>
+          )}
         </p>
       </div>
       <ChangeSize changes={task.changes} />

@@ -1,9 +1,10 @@
 import type { Capability } from '@shared/chat'
 import type { CommandId } from '@shared/commands'
-import { sessionLink, taskLink, transcriptLink } from '@shared/links'
 import type { Session } from '@shared/model'
+import { askToStopEverything } from '../background/stop-everything'
 import { can, clearConversation, compactConversation, interrupt, switchMode } from '../chat/controls'
 import { desktop } from '../desktop'
+import { hostNames } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
 import * as history from '../history/actions'
@@ -38,7 +39,7 @@ import * as workspace from '../workspace/actions'
 import { groupsOf } from '../workspace/layout'
 import type { Zone } from '../workspace/layout'
 import { currentLayout, focusedSession, focusedTask, useWorkspace } from '../workspace/store'
-import { always, focusedProject, given, taskThat } from './resolvers'
+import { always, focusedProject, given, inApp, taskThat } from './resolvers'
 import { REVIEW_ACTIONS } from './review-actions'
 import type { Resolver } from './run'
 
@@ -66,8 +67,8 @@ const newShell = (zone: Zone): Resolver =>
 function goToTask(step: number): void {
   const engine = useEngine.getState()
   const { current, collapsedProjects } = useWorkspace.getState()
-  const ids = sidebarRows(engine, looseSessionIds(engine), collapsedProjects).flatMap(({ kind, id }) =>
-    kind === 'workspace' ? id : [],
+  const ids = sidebarRows(engine, looseSessionIds(engine), collapsedProjects, hostNames()).flatMap(
+    ({ kind, id }) => (kind === 'workspace' ? id : []),
   )
   const next = workspace.cycle(ids, current, step)
   if (next) workspace.showWorkspace(next)
@@ -87,14 +88,17 @@ const hasProjects = (): boolean => Object.keys(useEngine.getState().projects).le
 export const ACTIONS: Record<CommandId, Resolver> = {
   ...REVIEW_ACTIONS,
   'task.new': always(() => openDialog(hasProjects() ? <NewTaskDialog /> : <AddProjectDialog />)),
-  'app.quickLaunch': always(() => desktop.showQuickLaunch()),
+  'app.quickLaunch': inApp(() => desktop.showQuickLaunch()),
   'project.add': always(() => openDialog(<AddProjectDialog />)),
   'project.settings': given(focusedProject, openProjectSettings),
   'project.remove': given(focusedProject, removeProject),
   'app.demo': always(startDemo),
   'app.settings': always(() => openDialog(<SettingsDialog />)),
-  'app.installCli': always(async () => toast(await desktop.installCli())),
-  'app.checkForUpdates': always(async () => toast(await desktop.checkForUpdates())),
+  'app.installCli': inApp(async () => toast(await desktop.installCli())),
+  'app.checkForUpdates': inApp(async () => toast(await desktop.checkForUpdates())),
+  'app.hosts': inApp(() => openDialog(<SettingsDialog page="Hosts" />)),
+  'app.pair': inApp(() => openDialog(<SettingsDialog page="Devices" />)),
+  'app.stopEverything': always(askToStopEverything),
   'app.palette': always(() => openDialog(<Palette key="everything" />)),
 
   'terminal.copy': () =>
@@ -138,7 +142,7 @@ export const ACTIONS: Record<CommandId, Resolver> = {
   'task.rename': given(focusedTask, tasks.renameTask),
   'task.pin': given(activeTask, tasks.togglePin),
   'task.grid': given(activeTask, ({ id }) => workspace.toggleInGrid(id)),
-  'task.copyLink': given(focusedTask, ({ id }) => copyLink(taskLink(id))),
+  'task.copyLink': given(focusedTask, ({ id, host }) => copyLink({ kind: 'task', id, host })),
   'task.setup': given(
     taskThat(({ worktree, archived }) => worktree && !archived),
     tasks.runSetup,
@@ -154,13 +158,13 @@ export const ACTIONS: Record<CommandId, Resolver> = {
   'session.splitRight': newShell('right'),
   'session.splitDown': newShell('bottom'),
   'session.beside': given(focusedSession, () => openDialog(<Palette key="beside" isChoosingNeighbour />)),
-  'session.copyLink': given(focusedSession, ({ id }) => copyLink(sessionLink(id))),
+  'session.copyLink': given(focusedSession, ({ id, host }) => copyLink({ kind: 'session', id, host })),
   'session.history': given(sessionConversation, showConversation),
   'session.fork': given(focusedConversation, history.fork),
   'session.handOff': given(focusedConversation, history.handOff),
   'session.export': given(focusedConversation, history.exportMarkdown),
-  'session.copyConversationLink': given(focusedConversation, ({ locator }) =>
-    copyLink(transcriptLink(locator)),
+  'session.copyConversationLink': given(focusedConversation, ({ locator, host }) =>
+    copyLink({ kind: 'transcript', ...locator, host }),
   ),
   'session.queue': given(sessionThat(isTerminalAgent), queuePrompt),
   'session.mode': given(sessionWith('switchMode'), switchMode),

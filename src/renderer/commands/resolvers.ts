@@ -1,4 +1,5 @@
 import type { Project, Task } from '@shared/model'
+import { isBrowser } from '../desktop'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
 import { useDraft } from '../new-task/draft'
@@ -10,6 +11,9 @@ export const always =
   () =>
     run
 
+/** For what a browser cannot do. */
+export const inApp = (run: () => unknown): Resolver => (isBrowser ? () => undefined : always(run))
+
 /** Applies when `find` gives something. */
 export const given =
   <Subject>(find: () => Subject | undefined, run: (subject: Subject) => unknown): Resolver =>
@@ -18,7 +22,7 @@ export const given =
     return subject === undefined ? undefined : () => run(subject)
   }
 
-export const taskThat = (fits: (task: Task) => unknown) => (): Held<Task> | undefined =>
+export const taskThat = (fits: (task: Held<Task>) => unknown) => (): Held<Task> | undefined =>
   [focusedTask()].find((task) => task && fits(task))
 
 export function focusedProject(): Held<Project> | undefined {

@@ -8,6 +8,7 @@ import type { Held } from '../engine/store'
 import * as github from '../github/actions'
 import { hasOpenPull } from '../github/describe'
 import { isOnGitHub } from '../github/status'
+import { isHere } from '../hosts/names'
 import { askToLand } from '../landing/LandDialog'
 import * as landing from '../landing/actions'
 import { canLand, canSendFailure, isLanding } from '../landing/describe'
@@ -28,7 +29,10 @@ import { focusedProject, given, taskThat } from './resolvers'
 import type { Resolver } from './run'
 
 /** Applies to a task that has a checkout, and `fits`. */
-const forTask = (run: (task: Held<Task>) => unknown, fits: (task: Task) => unknown = () => true): Resolver =>
+const forTask = (
+  run: (task: Held<Task>) => unknown,
+  fits: (task: Held<Task>) => unknown = () => true,
+): Resolver =>
   given(
     taskThat((task) => hasCheckout(task) && fits(task)),
     run,
@@ -72,7 +76,10 @@ export const REVIEW_ACTIONS = {
   ),
   'review.commit': forTask((task) => openDialog(<CommitDialog task={task} />)),
   'review.undo': forTask(undoLast, ({ id }) => useReview.getState().undos[id]),
-  'task.editor': forTask((task) => engineOf(task).call('review.openInEditor', { taskId: task.id })),
+  'task.editor': forTask(
+    (task) => engineOf(task).call('review.openInEditor', { taskId: task.id }),
+    ({ host }) => isHere(host),
+  ),
 
   'checkpoints.show': forTask((task) => showReview(task, 'checkpoints')),
   'checkpoints.create': forTask(saveCheckpoint),

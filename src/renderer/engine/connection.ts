@@ -2,16 +2,23 @@ import { create } from 'zustand'
 import { allPages } from '@shared/client'
 import type { EngineClient } from '@shared/client'
 import type { Change, EngineEvent } from '@shared/model'
+import { isBrowser } from '../desktop'
 import { followRequests } from './requests'
+import { ResendingClient } from './resending'
 import { LOCAL, applyChange, replaceHeld, updateHost, useEngine } from './store'
 
 /** The live client of each host. A new link replaces it, which makes the panes attach again. */
 export const useClients = create<Record<string, EngineClient>>(() => ({}))
 
+/** Stands for a host that has not answered yet, and refuses every call. */
+const UNLINKED = new ResendingClient(
+  () => undefined,
+  async () => undefined,
+)
+UNLINKED.close()
+
 export function engineOf({ host }: { host: string } = { host: LOCAL }): EngineClient {
-  const client = useClients.getState()[host]
-  if (!client) throw new Error('The engine is not connected.')
-  return client
+  return useClients.getState()[host] ?? UNLINKED
 }
 
 export async function refreshProviders(host = LOCAL, refresh = true): Promise<void> {
@@ -25,6 +32,16 @@ async function findProviders(host: string, client: EngineClient): Promise<void> 
   await refreshProviders(host, false)
 }
 
+function followLife(host: string, client: EngineClient): void {
+  const look = (): void =>
+    void client.call('engine.status', {}).then(
+      ({ mode, isRetiring }) => updateHost(host, { life: { mode, isRetiring } }),
+      () => undefined,
+    )
+  client.on('engine.changed', look)
+  look()
+}
+
 /** Lists everything, then keeps it current from the change log. */
 export async function follow(host: string, client: EngineClient): Promise<void> {
   let duringLoad: Change[] | undefined
@@ -32,7 +49,7 @@ export async function follow(host: string, client: EngineClient): Promise<void> 
   async function load(): Promise<void> {
     const missed: Change[] = (duringLoad = [])
     const [info, settingsFile, projects, tasks, sessions] = await Promise.all([
-      client.call('initialize', { client: { name: 'Window', version: '' } }),
+      client.call('initialize', { client: { name: isBrowser ? 'Browser' : 'Window', version: '' } }),
       client.call('settings.get', {}),
       allPages((cursor) => client.call('projects.list', { cursor })),
       allPages((cursor) => client.call('tasks.list', { cursor })),
@@ -76,5 +93,6 @@ export async function follow(host: string, client: EngineClient): Promise<void> 
   client.on('event', (event) => void receive(event).catch(() => undefined))
   await Promise.all([client.call('events.subscribe', {}), load()])
   followRequests(host, client)
+  followLife(host, client)
   void findProviders(host, client).catch(() => undefined)
 }

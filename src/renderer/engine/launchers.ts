@@ -1,6 +1,7 @@
 import type { Params } from '@shared/contract'
 import type { ProviderInfo } from '@shared/model'
 import { useProviders, useSetting } from './selectors'
+import { LOCAL, useEngine } from './store'
 
 /** Something that a session can be started with: a provider, or a launch profile of one. */
 export interface Launcher {
@@ -10,8 +11,8 @@ export interface Launcher {
   params: Pick<Params<'sessions.create'>, 'provider' | 'profile' | 'mode'>
 }
 
-export function useLaunchers(host?: string): Launcher[] {
-  const profiles = useSetting('profiles')
+export function useLaunchers(host: string): Launcher[] {
+  const profiles = useSetting('profiles', host)
   return useProviders(host).flatMap((provider) => [
     { id: provider.id, name: provider.name, provider, params: { provider: provider.id } },
     ...profiles
@@ -31,6 +32,8 @@ export const asChats = (launchers: Launcher[]): Launcher[] =>
       params: { ...one.params, mode: 'chat' },
     }))
 
-/** Those that start with one click. */
-export const useReadyLaunchers = (): Launcher[] =>
-  useLaunchers().filter(({ provider }) => provider.installed && provider.kind !== 'custom')
+/** Those that start with one click, on the host of a task or a session. */
+export function useReadyLaunchers(workspace = ''): Launcher[] {
+  const host = useEngine(({ tasks, sessions }) => (tasks[workspace] ?? sessions[workspace])?.host ?? LOCAL)
+  return useLaunchers(host).filter(({ provider }) => provider.installed && provider.kind !== 'custom')
+}

@@ -1,12 +1,15 @@
 import { create } from 'zustand'
 import type { EngineClient } from '@shared/client'
 import type { HostStatus } from '@shared/remote-contract'
+import { openSocket } from '../browser/socket'
+import { isBrowser } from '../desktop'
 import { follow, useClients } from './connection'
 import { openPort } from './port'
-import { useRequests } from './requests'
 import { ResendingClient } from './resending'
-import { LOCAL, replaceHeld, updateHost, useEngine, without } from './store'
-import type { Wire } from './wire'
+import { hostNames } from './selectors'
+import { markStale } from './stale'
+import { LOCAL, replaceHeld, useEngine, without } from './store'
+import type { Wire, WireEvents } from './wire'
 
 const FIRST_WAIT_MS = 250
 const LONGEST_WAIT_MS = 5000
@@ -47,13 +50,18 @@ function forget(host: string): void {
     tasks: replaceHeld(tasks, host, []),
     sessions: replaceHeld(sessions, host, []),
   }))
-  useRequests.setState(({ requests }) => ({ requests: requests.filter((request) => request.host !== host) }))
+  useClients.setState((clients) => without(clients, host), true)
 }
+
+// By the settings and not by the statuses, from which a host is missing for a moment when it is edited.
+useEngine.subscribe((now, before) => {
+  if (now.hosts === before.hosts) return
+  const wanted = hostNames(now)
+  for (const host of hostNames(before)) if (!wanted.includes(host)) forget(host)
+})
 
 function takeStatuses({ hosts }: { hosts: HostStatus[] }): void {
   useHostStatuses.setState({ hosts })
-  for (const known of Object.keys(useEngine.getState().hosts))
-    if (known !== LOCAL && !hosts.some(({ name }) => name === known)) forget(known)
   for (const { name } of hosts) link(name).catch(() => undefined)
 }
 
@@ -69,8 +77,7 @@ export async function link(host = LOCAL): Promise<void> {
   client.closed.on(() => {
     wire?.close()
     linking.delete(host)
-    if (useEngine.getState().hosts[host]?.isConnected)
-      updateHost(host, { isConnected: false, lostAt: Date.now() })
+    markStale(host)
     const count = failures.get(host) ?? 0
     failures.set(host, count + 1)
     setTimeout(
@@ -80,10 +87,8 @@ export async function link(host = LOCAL): Promise<void> {
   })
 
   try {
-    wire = await openPort(host, {
-      receive: (message) => client.receive(message),
-      closed: () => client.close(),
-    })
+    const events: WireEvents = { receive: (message) => client.receive(message), closed: () => client.close() }
+    wire = await (isBrowser ? openSocket(events) : openPort(host, events))
     if (host !== LOCAL) await client.call('hosts.join', { name: host })
     useClients.setState({ [host]: client })
     await follow(host, client)
@@ -92,6 +97,7 @@ export async function link(host = LOCAL): Promise<void> {
     client.on('hosts.changed', takeStatuses)
     takeStatuses(await client.call('hosts.watch', {}))
   } catch (error) {
+    wire?.close()
     client.close()
     throw error
   }

@@ -1,13 +1,34 @@
 import type { StoreApi } from 'zustand'
 import { shallow } from 'zustand/shallow'
-import { engineOf } from './connection'
+import { isBrowser } from '../desktop'
+import { attempt } from '../ui/overlays'
+import { engineOf, useClients } from './connection'
+import { LOCAL } from './store'
 
 const SAVE_GAP_MS = 200
 /** Up to here each change is saved at once, since a quit leaves no time for a last save. */
 const SHORT_LENGTH = 200_000
 
+interface Shelf {
+  load(key: string): Promise<string | null | undefined>
+  save(key: string, value: string): void
+}
+
+const inEngine: Shelf = {
+  load: async (key) => (await engineOf().call('client.load', { key })).value,
+  save: (key, value) => engineOf().notify('client.save', { key, value }),
+}
+
+/** A phone must not replace the desktop's layout and drafts with its own. */
+const inBrowser: Shelf = {
+  load: async (key) => localStorage.getItem(key),
+  save: (key, value) => attempt(() => localStorage.setItem(key, value)),
+}
+
+const shelf = isBrowser ? inBrowser : inEngine
+
 /**
- * Keeps a store, or the `part` of it, in the engine's database, where it survives a crash of the page.
+ * Keeps a store, or the `part` of it, on a shelf, where it survives a crash of the page.
  * Other windows that keep the same key follow it.
  */
 export async function persist<State extends object>(
@@ -22,7 +43,7 @@ export async function persist<State extends object>(
   }
   const otherWindows = new BroadcastChannel(key)
   otherWindows.addEventListener('message', ({ data }) => take(data as string))
-  take((await engineOf().call('client.load', { key })).value || '{}')
+  take((await shelf.load(key)) || '{}')
 
   let gap: number | undefined
   function save(): void {
@@ -30,11 +51,15 @@ export async function persist<State extends object>(
     if (shallow(part(store.getState()), saved)) return
     saved = part(store.getState())
     const value = JSON.stringify(saved)
-    engineOf().notify('client.save', { key, value })
+    shelf.save(key, value)
     otherWindows.postMessage(value)
     if (value.length > SHORT_LENGTH) gap = window.setTimeout(save, SAVE_GAP_MS)
   }
   // Changes that are made together are saved together.
   store.subscribe(() => queueMicrotask(() => gap ?? save()))
+  // What was saved while one engine handed over to the next reached neither.
+  useClients.subscribe(
+    (now, before) => now[LOCAL] !== before[LOCAL] && shelf.save(key, JSON.stringify(saved)),
+  )
   for (const leaving of ['blur', 'pagehide']) window.addEventListener(leaving, save)
 }

@@ -7,6 +7,10 @@ import type { Held } from './store'
 /** Everything that agents wait on, oldest first. */
 export const useRequests = create<{ requests: Held<AgentRequest>[] }>(() => ({ requests: [] }))
 
+export function dropRequests(host: string): void {
+  useRequests.setState(({ requests }) => ({ requests: requests.filter((request) => request.host !== host) }))
+}
+
 /** Lists a host's requests now and after each change, one listing at a time. */
 export function followRequests(host: string, client: EngineClient): void {
   let isListing = false

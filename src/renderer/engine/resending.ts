@@ -1,6 +1,7 @@
 import { EngineClient } from '@shared/client'
 import type { Method, Params, Result } from '@shared/contract'
 import { MusterError } from '@shared/errors'
+import { randomId } from '../ui/random-id'
 
 /** Keys are not among them: late ones could answer a question that the user has never seen. */
 const SENT_ONCE: Method[] = [
@@ -21,6 +22,8 @@ const SENT_ONCE: Method[] = [
   'transcripts.resume',
 ]
 
+export class InDoubt extends Error {}
+
 /** Gives a call that was under way when the link dropped to the next link. Its `requestId` makes it happen once. */
 export class ResendingClient extends EngineClient {
   /** `next` gives nothing if the engine is no longer the same process, since that may have died before it noted the call. */
@@ -32,19 +35,16 @@ export class ResendingClient extends EngineClient {
   }
 
   override async call<Name extends Method>(method: Name, params: Params<Name>): Promise<Result<Name>> {
-    if (this.isClosed) throw new MusterError('failed', 'Its machine is not connected, so nothing was sent.')
+    if (this.isClosed) throw new MusterError('failed', 'Its machine is not connected.')
     if (!SENT_ONCE.includes(method)) return super.call(method, params)
-    const once = { requestId: crypto.getRandomValues(new Uint32Array(4)).join('-'), ...params }
+    const once = { requestId: randomId(), ...params }
     try {
       return await super.call(method, once)
     } catch (error) {
       if (!this.isClosed) throw error
       const next = await this.next()
       if (next) return next.call(method, once)
-      throw new MusterError(
-        'failed',
-        'The link was lost, and that may or may not have arrived. Look before you try again.',
-      )
+      throw new InDoubt('The link was lost, and that may or may not have arrived. Look before you try again.')
     }
   }
 }

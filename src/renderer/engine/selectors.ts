@@ -1,3 +1,4 @@
+import { useShallow } from 'zustand/react/shallow'
 import type { ProviderInfo, Session } from '@shared/model'
 import type { Settings } from '@shared/settings'
 import { LOCAL, useEngine } from './store'
@@ -23,18 +24,31 @@ export function sessionsIn({ sessions }: Pick<EngineState, 'sessions'>, workspac
 
 export const localHost = (state: EngineState = useEngine.getState()): Host => state.hosts[LOCAL] as Host
 
-export function useSetting<Key extends keyof Settings>(key: Key): Settings[Key] {
-  return useEngine((state) => localHost(state).settingsFile.settings[key])
+/** This machine, and then the hosts in its settings. */
+export function hostNames({ hosts }: EngineState = useEngine.getState()): string[] {
+  return [LOCAL, ...(hosts[LOCAL]?.settingsFile.settings.hosts ?? []).map(({ name }) => name)]
+}
+
+export const isAllConnected = (state: EngineState): boolean =>
+  hostNames(state).every((host) => state.hosts[host]?.isConnected)
+
+export const useHostNames = (): string[] => useEngine(useShallow(hostNames))
+export const useIsConnected = (host: string): boolean =>
+  useEngine((state) => state.hosts[host]?.isConnected ?? false)
+
+/** Each engine has settings of its own. How the window looks is always this machine's. */
+export function useSetting<Key extends keyof Settings>(key: Key, host = LOCAL): Settings[Key] {
+  return useEngine((state) => (state.hosts[host] ?? localHost(state)).settingsFile.settings[key])
 }
 
 export function useProviders(host = LOCAL): ProviderInfo[] {
   return useEngine((state) => state.hosts[host]?.providers ?? NONE)
 }
 
-/** A path with the user's home folder as `~`. */
-export function shortPath(path: string): string {
-  const { userHome, platform } = localHost().info
-  return platform !== 'win32' && `${path}/`.startsWith(`${userHome}/`)
+/** A path with the home folder on its host as `~`. */
+export function shortPath(path: string, host: string): string {
+  const { userHome, platform } = useEngine.getState().hosts[host]?.info ?? {}
+  return userHome && platform !== 'win32' && `${path}/`.startsWith(`${userHome}/`)
     ? `~${path.slice(userHome.length)}`
     : path
 }

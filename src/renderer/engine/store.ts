@@ -5,8 +5,8 @@ import type { SettingsFile } from '@shared/settings'
 
 export const LOCAL = 'local'
 
-/** Everything from an engine is kept with the connection that it came over. */
-export type Held<Entity> = Entity & { host: string }
+/** Everything from an engine is kept with the connection that it came over, and is stale while that is lost. */
+export type Held<Entity> = Entity & { host: string; isStale?: boolean }
 
 export interface Host {
   info: Result<'initialize'>
@@ -17,6 +17,7 @@ export interface Host {
   /** Absent until the first check has finished. */
   providers?: ProviderInfo[]
   environmentProblem?: string
+  life?: Pick<Result<'engine.status'>, 'mode' | 'isRetiring'>
 }
 
 export interface EngineState {
@@ -65,7 +66,6 @@ export function replaceHeld<Entity extends { id: string }>(
 }
 
 export function updateHost(host: string, changes: Partial<Host>): void {
-  useEngine.setState(({ hosts }) => ({
-    hosts: { ...hosts, [host]: { ...(hosts[host] as Host), ...changes } },
-  }))
+  const { hosts } = useEngine.getState()
+  if (hosts[host]) useEngine.setState({ hosts: { ...hosts, [host]: { ...hosts[host], ...changes } } })
 }

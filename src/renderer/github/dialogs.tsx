@@ -74,7 +74,7 @@ export function OpenPullDialog({ task }: { task: Held<Task> }): ReactElement {
 }
 
 export function MergeDialog({ task }: { task: Held<Task> }): ReactElement {
-  const [strategy, setStrategy] = useState(useSetting('landStrategy'))
+  const [strategy, setStrategy] = useState(useSetting('landStrategy', task.host))
   const pull = useEngine((state) => state.tasks[task.id]?.pull)
   const doubts = pull ? doubtsAbout(pull) : []
   return (

@@ -57,7 +57,7 @@ export function ContinueDialog({
     >
       <p className="wrap-anywhere text-soft">
         {isFork ? 'A copy of the conversation goes on' : 'The conversation goes on'} in{' '}
-        {shortPath(folder) || 'a folder that is not known'}.{isFork && ' The original stays as it is.'}
+        {shortPath(folder, host) || 'a folder that is not known'}.{isFork && ' The original stays as it is.'}
       </p>
       {caution && <Notice kind="warning">{caution}</Notice>}
       <div className="flex flex-wrap gap-2">

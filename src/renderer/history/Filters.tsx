@@ -61,7 +61,7 @@ export function Filters({ host, listed, onLeaveSearch }: Props): ReactElement {
             { value: '', label: 'All projects' },
             ...[...folders]
               .filter(Boolean)
-              .map((path) => ({ value: path, label: folderName(path), note: shortPath(path) })),
+              .map((path) => ({ value: path, label: folderName(path), note: shortPath(path, host) })),
           ]}
           value={project ?? ''}
           onChange={(path) => useHistory.setState({ project: path || undefined })}

@@ -85,7 +85,8 @@ export function HandOffDialog({
       onSubmit={start}
     >
       <p className="wrap-anywhere text-soft">
-        Another agent starts in {shortPath(folder) || 'its folder'}, with this brief as its first prompt.
+        Another agent starts in {shortPath(folder, host) || 'its folder'}, with this brief as its first
+        prompt.
       </p>
       <textarea
         aria-label="Brief"

@@ -1,9 +1,10 @@
+import { clsx } from 'clsx'
 import { useEffect, useEffectEvent, useMemo, useRef } from 'react'
 import type { KeyboardEvent, ReactElement } from 'react'
 import { plural } from '@shared/text'
 import type { Hit } from '@shared/transcripts'
 import { useSetting } from '../engine/selectors'
-import { LOCAL } from '../engine/store'
+import { machineName } from '../hosts/names'
 import { Button } from '../ui/Button'
 import { Empty } from '../ui/Empty'
 import { useOverlays } from '../ui/overlays'
@@ -37,11 +38,10 @@ function Problems({ problems }: { problems: string[] }): ReactElement | null {
 }
 
 export function History(): ReactElement {
-  const host = LOCAL
-  const { query, project, provider, opened } = useHistory()
+  const { host, query, project, provider, opened } = useHistory()
   const isSearching = query.trim() !== ''
   const isFiltered = project !== undefined || provider !== undefined
-  const isIndexing = useSetting('indexing')
+  const isIndexing = useSetting('indexing', host)
   const listing = useListing(host, project, provider)
   const limit = isFiltered ? MOST_HITS.toFilter : MOST_HITS.plain
   const found = useSearch(host, query, limit)
@@ -86,7 +86,7 @@ export function History(): ReactElement {
   }
 
   function withoutRows(): ReactElement {
-    if (isSearching && !isIndexing) return <IndexingOff />
+    if (isSearching && !isIndexing) return <IndexingOff host={host} />
     if (error)
       return (
         <Empty title={isSearching ? 'The search failed' : 'History could not be read'} text={error}>
@@ -98,7 +98,7 @@ export function History(): ReactElement {
       return (
         <Empty
           title="No conversations yet"
-          text="What your agents store on this machine appears here, whether or not Muster started them."
+          text={`What your agents store on ${machineName(host)} appears here, whether or not Muster started them.`}
         />
       )
     return (
@@ -119,11 +119,21 @@ export function History(): ReactElement {
     <>
       <HistoryBar page="history" />
       <div className="flex min-h-0 flex-1">
-        <div className="flex w-[clamp(15rem,38%,26rem)] shrink-0 flex-col border-r">
-          <Filters host={host} listed={listing.value?.transcripts ?? []} onLeaveSearch={leaveSearch} />
+        <div
+          className={clsx(
+            'flex w-[clamp(15rem,38%,26rem)] shrink-0 flex-col border-r phone:w-full phone:border-r-0',
+            opened && 'phone:hidden',
+          )}
+        >
+          <Filters
+            key={host}
+            host={host}
+            listed={listing.value?.transcripts ?? []}
+            onLeaveSearch={leaveSearch}
+          />
           {hasRows ? (
             <RowList
-              key={JSON.stringify([query.trim(), project, provider])}
+              key={JSON.stringify([host, query.trim(), project, provider])}
               host={host}
               label={isSearching ? 'Search results' : 'Conversations'}
               rows={rows}
@@ -146,7 +156,11 @@ export function History(): ReactElement {
           />
           <IndexProgress host={host} />
         </div>
-        <section ref={reader} className="flex min-w-0 flex-1 flex-col" onKeyDown={onReaderKey}>
+        <section
+          ref={reader}
+          className={clsx('flex min-w-0 flex-1 flex-col', !opened && 'phone:hidden')}
+          onKeyDown={onReaderKey}
+        >
           {opened ? (
             <Reader opened={opened} />
           ) : (

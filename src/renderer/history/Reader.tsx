@@ -29,7 +29,7 @@ function Heading({ host, details }: { host: string; details: Details }): ReactEl
       <h2 title={transcript.title} className="truncate text-base font-semibold select-text">
         {transcript.title}
       </h2>
-      <Facts host={host} transcript={transcript} place={shortPath(transcript.cwd)} />
+      <Facts host={host} transcript={transcript} place={shortPath(transcript.cwd, host)} />
       <div className="mt-2 flex flex-wrap items-center gap-2">
         {ways.map(({ way, label, refusal }) => (
           <Tooltip key={way} isOff={!refusal} content={() => refusal}>

@@ -131,7 +131,7 @@ export function RowList({ host, label, rows, list, onOlder, onEnter }: Props): R
             <span className="max-w-2/3 shrink-0 truncate font-medium text-soft">
               {folderName(row.project)}
             </span>
-            <span className="truncate text-faint">{shortPath(row.project)}</span>
+            <span className="truncate text-faint">{shortPath(row.project, host)}</span>
           </p>
         ) : (
           <div

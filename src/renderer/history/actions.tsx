@@ -2,10 +2,12 @@ import { desktop } from '../desktop'
 import { engineOf } from '../engine/connection'
 import { shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
+import { isHere, onHost } from '../hosts/names'
 import { openDialog, toast } from '../ui/overlays'
 import { showSession } from '../workspace/actions'
 import { focusedSession } from '../workspace/store'
 import { ContinueDialog } from './ContinueDialog'
+import { ExportDialog } from './ExportDialog'
 import { HandOffDialog } from './HandOffDialog'
 import { choicesFor } from './choices'
 import type { Choices, Details } from './choices'
@@ -53,9 +55,12 @@ export async function handOff({ host, locator }: Subject): Promise<void> {
 }
 
 export async function exportMarkdown({ host, locator }: Subject): Promise<void> {
+  async function save(path: string): Promise<void> {
+    await engineOf({ host }).call('transcripts.export', { locator, path })
+    toast(`Saved as ${onHost(shortPath(path, host), host)}.`)
+  }
+  if (!isHere(host)) return openDialog(<ExportDialog host={host} id={locator.id} onSave={save} />)
   const { details } = await inspect({ host, locator })
   const path = await desktop.chooseMarkdownFile(details.transcript.title)
-  if (!path) return
-  await engineOf({ host }).call('transcripts.export', { locator, path })
-  toast(`Saved as ${shortPath(path)}.`)
+  if (path) await save(path)
 }

@@ -1,5 +1,7 @@
 import { create } from 'zustand'
 import type { Hit, Locator } from '@shared/transcripts'
+import { hostNames } from '../engine/selectors'
+import { LOCAL, useEngine } from '../engine/store'
 import { showView } from '../workspace/actions'
 import { focusedSession, useWorkspace } from '../workspace/store'
 
@@ -15,13 +17,22 @@ export interface Opened extends Subject {
 }
 
 interface HistoryState {
+  /** Whose conversations and usage are shown. */
+  host: string
   query: string
   project?: string
   provider?: string
   opened?: Opened
 }
 
-export const useHistory = create<HistoryState>(() => ({ query: '' }))
+export const useHistory = create<HistoryState>(() => ({ host: LOCAL, query: '' }))
+
+export const showHostsHistory = (host: string): void =>
+  useHistory.setState({ host, project: undefined, provider: undefined, opened: undefined })
+
+useEngine.subscribe(
+  (state) => hostNames(state).includes(useHistory.getState().host) || showHostsHistory(LOCAL),
+)
 
 export function openedAt(host: string, { locator, index, snippet, highlights }: Hit): Opened {
   const words = highlights.flatMap(([start, end]) => snippet.slice(start, end).trim() || [])
@@ -29,7 +40,7 @@ export function openedAt(host: string, { locator, index, snippet, highlights }: 
 }
 
 function show(opened: Opened, query: string): void {
-  useHistory.setState({ opened, query, project: undefined, provider: undefined })
+  useHistory.setState({ host: opened.host, opened, query, project: undefined, provider: undefined })
   showView('history')
 }
 

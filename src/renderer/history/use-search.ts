@@ -10,7 +10,7 @@ export const LONGEST_QUERY = 1000
 
 /** What the index holds for the text typed, kept current as it grows. */
 export function useSearch(host: string, typed: string, limit: number): Loaded<Result<'transcripts.search'>> {
-  const query = useSetting('indexing') ? typed.trim().slice(0, LONGEST_QUERY) : ''
+  const query = useSetting('indexing', host) ? typed.trim().slice(0, LONGEST_QUERY) : ''
   const revision = useWatch(host, query !== '')
   return useRefreshed(
     query && `${host} ${limit} ${query}`,

@@ -24,6 +24,7 @@ function watch(host: string, client: EngineClient): Unsubscribe {
     }))
   }
   const subscriptions = [
+    client.closed.on(() => update({ runtimes: [], indexing: false })),
     client.on('transcripts.changed', () => update({}, true)),
     client.on('transcripts.runtimes', (news) => update(news)),
     client.on('transcripts.progress', ({ indexing, progress, problem }) =>

@@ -1,10 +1,15 @@
+import { useEffect, useState } from 'react'
 import type { ReactElement } from 'react'
+import { messageOf } from '@shared/errors'
 import type { LoggedAnswer } from '@shared/requests'
-import { engineOf } from '../engine/connection'
+import { useClients } from '../engine/connection'
 import { useRequests } from '../engine/requests'
+import { LOCAL } from '../engine/store'
+import type { Held } from '../engine/store'
+import { remoteName } from '../hosts/names'
 import { Empty } from '../ui/Empty'
 import { Revealed } from '../ui/Revealed'
-import { useLoaded } from '../ui/use-loaded'
+import type { Loaded } from '../ui/use-loaded'
 import { useAsker } from './use-asker'
 
 const TONES = { allow: 'text-good', deny: 'text-bad', answer: 'text-ink' }
@@ -20,7 +25,8 @@ function Row({
   effect,
   client,
   at,
-}: LoggedAnswer): ReactElement {
+  host,
+}: Held<LoggedAnswer>): ReactElement {
   const { place, agent } = useAsker(sessionId)
   return (
     <li className="grid grid-cols-[1fr_fit-content(40%)] gap-x-6 gap-y-0.5 border-b px-4 py-2.5 wrap-anywhere select-text">
@@ -29,7 +35,7 @@ function Row({
       </span>
       <span className={`text-right font-medium ${TONES[effect]}`}>{answer}</span>
       <span className="text-xs text-faint">
-        {[taskTitle ?? place, sessionName ?? agent].filter(Boolean).join(' · ')}
+        {[remoteName({ host }), taskTitle ?? place, sessionName ?? agent].filter(Boolean).join(' · ')}
       </span>
       <span className="text-right text-xs text-faint">
         {[client, dates.format(at)].filter(Boolean).join(' · ')}
@@ -38,16 +44,34 @@ function Row({
   )
 }
 
-export function AnswerLog(): ReactElement | undefined {
+/** Each host's answers are shown as they come, so a slow one holds up no other. */
+function useAnswers(): Loaded<Held<LoggedAnswer>[]> {
   const pending = useRequests(({ requests }) => requests.map(({ id }) => id).join())
-  const { value, error } = useLoaded(pending, () => engineOf().call('requests.log', {}))
+  const clients = useClients()
+  const [logs, setLogs] = useState<Record<string, Loaded<Held<LoggedAnswer>[]>>>({})
+  useEffect(() => {
+    for (const [host, client] of Object.entries(clients))
+      void client
+        .call('requests.log', {})
+        .then(
+          ({ answers }) => ({ value: answers.map((answer) => ({ ...answer, host })) }),
+          (error: unknown) => ({ error: messageOf(error) }),
+        )
+        .then((log) => setLogs((others) => ({ ...others, [host]: log })))
+  }, [clients, pending])
+  const all = Object.values(logs).flatMap(({ value = [] }) => value)
+  return all.length > 0 ? { value: all.sort((a, b) => b.at - a.at) } : (logs[LOCAL] ?? {})
+}
+
+export function AnswerLog(): ReactElement | undefined {
+  const { value, error } = useAnswers()
   if (error) return <Empty title="The log could not be read" text={error} />
-  if (value?.answers.length === 0)
+  if (value?.length === 0)
     return <Empty title="No answers yet" text="Each answer that is given through Muster is listed here." />
   return (
     value && (
       <ol aria-label="Answers" tabIndex={0} className="min-h-0 flex-1 overflow-y-auto outline-none">
-        {value.answers.map((answer) => (
+        {value.map((answer) => (
           <Row key={answer.requestId} {...answer} />
         ))}
       </ol>

@@ -5,8 +5,10 @@ import type { KeyboardEvent, ReactElement } from 'react'
 import type { AgentRequest } from '@shared/requests'
 import { oneLine } from '@shared/text'
 import { useRequests } from '../engine/requests'
-import { shortPath } from '../engine/selectors'
+import { isAllConnected, shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
+import type { Held } from '../engine/store'
+import { HostLabel } from '../hosts/HostLabel'
 import { Elapsed } from '../state/Elapsed'
 import { Button } from '../ui/Button'
 import { Empty } from '../ui/Empty'
@@ -27,7 +29,7 @@ function openPane({ sessionId }: AgentRequest): void {
   if (session) showSession(session)
 }
 
-function Row({ request, isSelected }: { request: AgentRequest; isSelected: boolean }): ReactElement {
+function Row({ request, isSelected }: { request: Held<AgentRequest>; isSelected: boolean }): ReactElement {
   const { place, agent } = useAsker(request.sessionId)
   return (
     <button
@@ -42,8 +44,11 @@ function Row({ request, isSelected }: { request: AgentRequest; isSelected: boole
       onMouseDown={(event) => event.preventDefault()}
       onClick={() => selectRequest(request.id)}
     >
-      <span className="truncate">
-        {place} <span className="text-xs text-faint">{agent}</span>
+      <span className="flex min-w-0 items-center gap-1.5">
+        <span className="truncate">
+          {place} <span className="text-xs text-faint">{agent}</span>
+        </span>
+        <HostLabel host={request.host} />
       </span>
       <span className="text-xs text-faint">
         <Elapsed since={request.createdAt} />
@@ -55,14 +60,15 @@ function Row({ request, isSelected }: { request: AgentRequest; isSelected: boole
   )
 }
 
-function Heading({ request }: { request: AgentRequest }): ReactElement {
+function Heading({ request }: { request: Held<AgentRequest> }): ReactElement {
   const { place, agent } = useAsker(request.sessionId)
   const folder = useEngine((state) => state.sessions[request.sessionId]?.cwd ?? '')
   return (
     <div className="flex h-11 shrink-0 items-center gap-2 border-b pr-2 pl-4">
       <span className="truncate font-medium">{place}</span>
+      <HostLabel host={request.host} />
       <span className="min-w-0 flex-1 truncate text-xs text-faint">
-        {agent} in {shortPath(folder)}
+        {agent} in {shortPath(folder, request.host)}
       </span>
       <Button look="quiet" onClick={() => openPane(request)}>
         Open pane
@@ -81,6 +87,7 @@ export function Pending(): ReactElement {
   const index = requests.findIndex(({ id }) => id === selectedId)
   const selected = requests[index]
   const hasDialog = useOverlays((state) => state.dialog !== undefined)
+  const isAllKnown = useEngine(isAllConnected)
   const root = useRef<HTMLDivElement>(null)
 
   // Only the user moves the selection off a request: one that goes by itself leaves a gap, which takes no answer.
@@ -115,15 +122,25 @@ export function Pending(): ReactElement {
   }
 
   return (
-    <div ref={root} tabIndex={-1} className="flex min-h-0 flex-1 outline-none" onKeyDown={onKeyDown}>
+    <div
+      ref={root}
+      tabIndex={-1}
+      className="flex min-h-0 flex-1 outline-none phone:flex-col"
+      onKeyDown={onKeyDown}
+    >
       {requests.length === 0 ? (
         <Empty
-          title="Nothing is waiting for you"
+          title={isAllKnown ? 'Nothing is waiting for you' : 'Nothing is known to be waiting'}
           text="Approvals and questions from every task arrive here."
         />
       ) : (
         <>
-          <div className="flex w-[min(20rem,36%)] shrink-0 flex-col border-r">
+          <div
+            className={clsx(
+              'flex w-[min(20rem,36%)] shrink-0 flex-col border-r phone:h-35 phone:w-full phone:border-r-0 phone:border-b',
+              requests.length === 1 && 'phone:hidden',
+            )}
+          >
             <VirtualList
               items={requests}
               keyOf={idOf}
@@ -134,31 +151,37 @@ export function Pending(): ReactElement {
               {(request) => <Row request={request} isSelected={request === selected} />}
             </VirtualList>
           </div>
-          <div className="@container-size flex min-w-0 flex-1 flex-col">
+          <div className="@container-size flex min-h-0 min-w-0 flex-1 flex-col">
             {selected ? (
               <>
                 <Heading request={selected} />
                 <RequestCard
                   key={selected.id}
                   request={selected}
+                  // The answers lie at the bottom, under the thumb.
+                  className="phone:flex-1 phone:justify-between"
                   takesFocus={!hasDialog}
                   onAnswered={() => goOnFrom(selected)}
                 >
                   {selected.kind === 'attention' && (
                     <p className="text-soft">
-                      This can be answered only in the agent’s pane. Enter goes there.
+                      This can be answered only in the agent’s pane.{' '}
+                      <span className="phone:hidden">Enter goes there.</span>
                     </p>
                   )}
                 </RequestCard>
               </>
             ) : (
               selectedId && (
-                <Empty title="That request is no longer open" text="It was answered elsewhere, or withdrawn.">
+                <Empty
+                  title={`That request is no longer ${isAllKnown ? 'open' : 'listed'}`}
+                  text={`It was answered elsewhere, or withdrawn${isAllKnown ? '' : ', or its machine is not connected'}.`}
+                >
                   <Button onClick={() => selectRequest(oldestId)}>Go to the oldest</Button>
                 </Empty>
               )
             )}
-            <p className="mt-auto shrink-0 truncate border-t px-4 py-2 text-xs text-faint">
+            <p className="mt-auto shrink-0 truncate border-t px-4 py-2 text-xs text-faint phone:hidden">
               ↑ ↓ move · 1–9 choose · Y allows · N denies · O opens the pane
             </p>
           </div>

@@ -131,7 +131,7 @@ export function RequestCard({ request, takesFocus, className, onAnswered, childr
           <Notice kind="warning">The command is longer than the view. Read to its end first.</Notice>
         )}
         {error && <Notice kind="error">{error}</Notice>}
-        <div className={clsx('flex gap-1.5', isList ? 'flex-col' : 'flex-wrap')}>
+        <div className={clsx('flex gap-1.5 phone:gap-2', isList ? 'flex-col' : 'flex-wrap')}>
           {options.map((option, index) => {
             const isTicked = ticked.some((other) => other.id === option.id)
             return (
@@ -140,10 +140,10 @@ export function RequestCard({ request, takesFocus, className, onAnswered, childr
                 look={index === 0 && option.effect === 'allow' && !isList ? 'primary' : 'plain'}
                 aria-disabled={!isSeen}
                 aria-pressed={isTickable(option) ? isTicked : undefined}
-                className="h-auto! min-h-7 max-w-full justify-start py-1 text-left whitespace-normal!"
+                className="h-auto! min-h-7 max-w-full justify-start py-1 text-left whitespace-normal! phone:grow phone:justify-center phone:px-4"
                 onClick={() => choose(option)}
               >
-                <kbd aria-hidden className="font-sans text-xs font-normal tabular-nums">
+                <kbd aria-hidden className="font-sans text-xs font-normal tabular-nums phone:hidden">
                   {index < 9 && index + 1}
                 </kbd>
                 {isTickable(option) && (isTicked ? <SquareCheck className="text-accent" /> : <Square />)}

@@ -7,5 +7,5 @@ export function useAsker(sessionId: string): { place: string; agent: string } {
   const session = useEngine((state) => state.sessions[sessionId])
   const title = useEngine((state) => state.tasks[session?.taskId ?? '']?.title)
   if (!session) return { place: 'A closed session', agent: '' }
-  return { place: title ?? shortPath(session.cwd), agent: nameOf(session) }
+  return { place: title ?? shortPath(session.cwd, session.host), agent: nameOf(session) }
 }

@@ -25,8 +25,8 @@ const EFFECTS: Record<Strategy, string> = {
 }
 
 function LandDialog({ task }: { task: Held<Task> }): ReactElement {
-  const [strategy, setStrategy] = useState(useSetting('landStrategy'))
-  const [rounds, setRounds] = useState(String(useSetting('landFixRounds')))
+  const [strategy, setStrategy] = useState(useSetting('landStrategy', task.host))
+  const [rounds, setRounds] = useState(String(useSetting('landFixRounds', task.host)))
   const [message, setMessage] = useState(task.title)
   const atWork = useAtWork(task.id)
   const file = useLoaded(task.id, () => engineOf(task).call('projects.config', { id: task.projectId })).value

@@ -3,8 +3,7 @@ import { useEffect, useRef, useState } from 'react'
 import type { ReactElement } from 'react'
 import type { Session } from '@shared/model'
 import { oneLine, plural } from '@shared/text'
-import { localHost } from '../engine/selectors'
-import { useEngine } from '../engine/store'
+import { LOCAL, useEngine } from '../engine/store'
 import { showStarted } from '../new-task/NewTaskDialog'
 import { TaskForm } from '../new-task/TaskForm'
 import { updateDraft, useDraft } from '../new-task/draft'
@@ -29,7 +28,10 @@ function addToDraft(prompt: string): void {
 export function LinkedTaskDialog({ prompt, provider, projectId, unknownFolder }: Props): ReactElement {
   const own = useDraft()
   const [changes, setChanges] = useState<Partial<Draft>>({})
-  const providers = useEngine((state) => localHost(state).providers)
+  const providers = useEngine(
+    ({ hosts, projects }) =>
+      hosts[projects[changes.projectId ?? projectId ?? own.projectId ?? '']?.host ?? LOCAL]?.providers,
+  )
   // A link chooses neither a launch profile, which may skip approvals, nor a command.
   const agent = providers?.find(
     ({ id, kind, installed }) => id === provider && installed && kind !== 'custom',

@@ -4,58 +4,87 @@ import type { Link } from '@shared/links'
 import type { Project } from '@shared/model'
 import { oneLine } from '@shared/text'
 import { engineOf } from '../engine/connection'
-import { localHost } from '../engine/selectors'
+import { hostNames } from '../engine/selectors'
 import { LOCAL, useEngine } from '../engine/store'
 import { showConversation } from '../history/store'
+import { onHost } from '../hosts/names'
 import { closeDialog, openDialog } from '../ui/overlays'
 import { showSession, showWorkspace } from '../workspace/actions'
 import { LinkedTaskDialog } from './LinkedTaskDialog'
 
+const HOST_PATIENCE_MS = 15_000
+
 let linksOpened = 0
 
-function projectAt(path: string): Project | undefined {
-  const { userHome, platform } = localHost().info
+/** A link may have started the app, whose hosts take a moment. */
+function hasAnswered(host: string): Promise<boolean> {
+  return new Promise((resolve) => {
+    const look = (): void => useEngine.getState().hosts[host] && finish(true)
+    const unsubscribe = useEngine.subscribe(look)
+    const timer = setTimeout(() => finish(false), HOST_PATIENCE_MS)
+    function finish(answer: boolean): void {
+      unsubscribe()
+      clearTimeout(timer)
+      resolve(answer)
+    }
+    look()
+  })
+}
+
+function projectAt(path: string | undefined, host: string): Project | undefined {
+  const { hosts, projects } = useEngine.getState()
+  const { userHome = '~', platform } = hosts[host]?.info ?? {}
   function comparable(folder: string): string {
     const whole = folder.replace(/^~(?=$|[\\/])/, () => userHome)
     return (platform === 'win32' ? whole.replaceAll('\\', '/').toLowerCase() : whole).replace(/\/$/, '')
   }
-  return Object.values(useEngine.getState().projects).find((own) => comparable(own.path) === comparable(path))
+  const there = Object.values(projects).filter((own) => own.host === host)
+  if (path === undefined) return host === LOCAL ? undefined : there[0]
+  return there.find((own) => comparable(own.path) === comparable(path))
 }
 
-function fillInTask({ project: folder, provider, prompt = '' }: Extract<Link, { kind: 'new' }>): void {
+function fillInTask({
+  project: folder,
+  provider,
+  prompt = '',
+  host = LOCAL,
+}: Extract<Link, { kind: 'new' }>): void {
   if (Object.keys(useEngine.getState().projects).length === 0)
     throw new Error('That link is for a new task, which needs a project. Add one, then open the link again.')
-  const project = folder === undefined ? undefined : projectAt(folder)
+  const project = projectAt(folder, host)
   openDialog(
     <LinkedTaskDialog
       key={linksOpened++}
       prompt={prompt}
       provider={provider}
       projectId={project?.id}
-      unknownFolder={project ? undefined : folder}
+      unknownFolder={project || (!folder && host === LOCAL) ? undefined : onHost(folder ?? 'a folder', host)}
     />,
   )
 }
 
-async function showTranscript({ provider, id }: Extract<Link, { kind: 'transcript' }>): Promise<void> {
-  const { transcript } = await engineOf()
+async function showTranscript({
+  provider,
+  id,
+  host = LOCAL,
+}: Extract<Link, { kind: 'transcript' }>): Promise<void> {
+  const { transcript } = await engineOf({ host })
     .call('transcripts.get', { locator: { provider, id } })
     .catch((error: unknown) => {
       const isMissing = error instanceof MusterError && error.kind === 'not_found'
       throw isMissing ? new Error('The transcript in that link was not found.') : error
     })
   closeDialog()
-  showConversation({ host: LOCAL, locator: transcript.locator })
+  showConversation({ host, locator: transcript.locator })
 }
 
 /** Shows what a link points to, or throws a sentence that says why not. It never starts anything. */
 export async function openLink(text: string): Promise<void> {
   const link = parseLink(text)
+  const { host = LOCAL } = link
+  if (!hostNames().includes(host) || !(await hasAnswered(host)))
+    throw new Error(`That link is for the host "${oneLine(host, 60)}", which Muster is not connected to.`)
   const { sessions, tasks } = useEngine.getState()
-  if (link.host !== undefined && link.host !== LOCAL)
-    throw new Error(
-      `That link is for the host "${oneLine(link.host, 60)}", which Muster is not connected to.`,
-    )
   if (link.kind === 'new') return fillInTask(link)
   if (link.kind === 'transcript') return showTranscript(link)
 

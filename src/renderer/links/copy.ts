@@ -1,7 +1,10 @@
+import { formatLink } from '@shared/links'
+import type { Link } from '@shared/links'
 import { desktop } from '../desktop'
+import { remoteName } from '../hosts/names'
 import { toast } from '../ui/overlays'
 
-export async function copyLink(link: string): Promise<void> {
-  await desktop.writeClipboard(link)
+export async function copyLink(link: Link & { host: string }): Promise<void> {
+  await desktop.writeClipboard(formatLink({ ...link, host: remoteName(link) }))
   toast('The link is on the clipboard.')
 }

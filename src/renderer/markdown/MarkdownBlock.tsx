@@ -44,7 +44,7 @@ const COMPONENTS: Components = {
       <CopyButton
         label="Copy code"
         text={node ? textOf(node).replace(/\n$/, '') : ''}
-        className="absolute top-1.5 right-1.5 bg-panel opacity-0 group-hover/code:opacity-100 focus-visible:opacity-100"
+        className="absolute top-1.5 right-1.5 bg-panel opacity-0 group-hover/code:opacity-100 focus-visible:opacity-100 phone:hidden"
       />
     </div>
   ),

@@ -91,7 +91,7 @@ export function PlacePickers({
           value={place.name}
           choices={worktrees.map(({ path, branch }) => ({
             value: path,
-            label: shortPath(path),
+            label: shortPath(path, project.host),
             note: branch,
           }))}
           onChange={choose}

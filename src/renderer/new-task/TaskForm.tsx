@@ -17,6 +17,7 @@ import type { Held } from '../engine/store'
 import { IssuePicker } from '../github/IssuePicker'
 import type { Issue } from '../github/IssuePicker'
 import { useIssue } from '../github/use-issue'
+import { onHost } from '../hosts/names'
 import { ConfigSummary } from '../projects/ConfigSummary'
 import { Rivals } from '../races/Rivals'
 import { MOST_RIVALS, canRace, entrantOf, withRival } from '../races/line-up'
@@ -26,6 +27,7 @@ import { DialogFooter } from '../ui/Dialog'
 import { Notice } from '../ui/Notice'
 import { Picker } from '../ui/Picker'
 import type { Choice } from '../ui/Picker'
+import { isSendKey } from '../ui/keys'
 import { toast } from '../ui/overlays'
 import { useAction } from '../ui/use-action'
 import { ModelPicker } from './ModelPicker'
@@ -79,7 +81,7 @@ function Form({
   isCompact,
   leavesFocus,
   children,
-}: Props & { project: Held<Project>; projects: Project[] }): ReactElement {
+}: Props & { project: Held<Project>; projects: Held<Project>[] }): ReactElement {
   const launchers = useLaunchers(project.host).filter(
     ({ provider }) => provider.installed || !provider.isUntested,
   )
@@ -128,6 +130,7 @@ function Form({
     const engine = engineOf(project)
     const prompt = draft.prompt.trim()
     const command = kind === 'custom' ? split(draft.command) : undefined
+    if (project.isStale) throw new Error('Its machine is not connected. Your prompt is kept.')
     if (!launcher) throw new Error('Muster is still looking for your agents. Try again in a moment.')
     if (command?.length === 0) throw new Error('Enter the command to run.')
     const where = { projectId: project.id, title, ...placeParams(project, place) }
@@ -182,7 +185,7 @@ function Form({
 
   // Enter never trusts anything: that takes the button.
   function startOnEnter(event: KeyboardEvent): void {
-    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
+    if (!isSendKey(event)) return
     event.preventDefault()
     run(start)
   }
@@ -277,10 +280,10 @@ function Form({
             icon={<Folder />}
             value={project.id}
             onChange={chooseProject}
-            choices={projects.map(({ id, name, path }) => ({
+            choices={projects.map(({ id, name, path, host, isStale }) => ({
               value: id,
-              label: name,
-              note: shortPath(path),
+              label: onHost(name, host),
+              note: isStale ? 'not connected' : shortPath(path, host),
             }))}
           />
           {!isCompact && !pull && <PlacePickers project={project} place={place} onChange={setPlace} />}
@@ -312,7 +315,7 @@ function Form({
         {error && <Notice kind="error">{error}</Notice>}
       </div>
       <DialogFooter>
-        <p className="mr-auto text-xs text-faint">
+        <p className="mr-auto text-xs text-faint phone:hidden">
           {project.isGit
             ? `${isCompact ? 'Tab to change the agent or project · ' : ''}Shift+Enter adds a line`
             : 'Not a git repository, so the task works in the folder itself'}

@@ -3,15 +3,17 @@ import { MessageSquareText, Search } from 'lucide-react'
 import { useState } from 'react'
 import type { ReactElement, ReactNode } from 'react'
 import { COMMANDS, COMMAND_IDS } from '@shared/commands'
+import type { Hit } from '@shared/transcripts'
 import { canRun, runCommand } from '../commands/run'
 import { asChats, useReadyLaunchers } from '../engine/launchers'
-import { sessionsIn, useSetting } from '../engine/selectors'
+import { sessionsIn, useHostNames, useSetting } from '../engine/selectors'
 import { LOCAL, useEngine } from '../engine/store'
 import { IndexProgress } from '../history/IndexProgress'
 import { Snippet } from '../history/Snippet'
 import { hitKey } from '../history/rows'
 import { showHit } from '../history/store'
 import { useSearch } from '../history/use-search'
+import { onHost } from '../hosts/names'
 import { StateIcon } from '../state/StateIcon'
 import { standingOf } from '../tasks/standing'
 import { Dialog } from '../ui/Dialog'
@@ -45,7 +47,7 @@ function useTaskEntries(open: (id: string) => void): Entry[] {
     .map((task) => {
       const { id, title, branch, projectId } = task
       const { look, word } = standingOf(task, sessionsIn(engine, id))
-      const project = engine.projects[projectId]?.name
+      const project = onHost(engine.projects[projectId]?.name ?? '', task.host)
       return {
         id,
         label: title,
@@ -63,7 +65,7 @@ function useTaskEntries(open: (id: string) => void): Entry[] {
 
 function useCommandEntries(): Entry[] {
   const workspace = focusedWorkspace()
-  const agents = useReadyLaunchers().filter(({ provider }) => provider.kind === 'agent' && workspace)
+  const agents = useReadyLaunchers(workspace).filter(({ provider }) => provider.kind === 'agent' && workspace)
   return [
     ...COMMAND_IDS.filter((id) => id !== 'app.palette' && canRun(id)).map((id) => ({
       id,
@@ -79,6 +81,48 @@ function useCommandEntries(): Entry[] {
   ]
 }
 
+const hitEntries = (host: string, hits: Hit[] | undefined, query: string): Entry[] =>
+  (hits ?? []).map((hit) => ({
+    id: `${host} ${hitKey(hit)}`,
+    label: hit.title,
+    icon: <MessageSquareText className="text-faint" />,
+    detail: <Snippet {...hit} className="truncate" />,
+    run: () => showHit(host, hit, query),
+  }))
+
+function Group({ heading, entries }: { heading: string; entries: Entry[] }): ReactElement | null {
+  if (entries.length === 0) return null
+  return (
+    <Command.Group heading={heading}>
+      {entries.map(({ id, label, icon, aside, detail, run }) => (
+        <Command.Item
+          key={id}
+          value={id}
+          className={detail ? 'menu-item h-12' : 'menu-item'}
+          onSelect={() => {
+            closeDialog()
+            // Once the dialog has let go of the keyboard.
+            setTimeout(attempt, 0, run)
+          }}
+        >
+          {icon}
+          <span className="flex min-w-0 flex-col">
+            <span className="truncate">{label}</span>
+            {detail}
+          </span>
+          {aside}
+        </Command.Item>
+      ))}
+    </Command.Group>
+  )
+}
+
+/** Each host searches by itself, so a slow one holds up no other. */
+function HostHits({ host, query }: { host: string; query: string }): ReactElement {
+  const hits = useSearch(host, query, HITS_SHOWN).value?.hits
+  return <Group heading={onHost('Conversations', host)} entries={hitEntries(host, hits, query)} />
+}
+
 export function Palette({ isChoosingNeighbour = false }: { isChoosingNeighbour?: boolean }): ReactElement {
   const [query, setQuery] = useState('')
   const current = useWorkspace((state) => state.current)
@@ -86,8 +130,9 @@ export function Palette({ isChoosingNeighbour = false }: { isChoosingNeighbour?:
     ({ id }) => !isChoosingNeighbour || id !== current,
   )
   const commands = useCommandEntries()
-  const searchesHistory =
-    useSetting('indexing') && !isChoosingNeighbour && query.trim().length >= SHORTEST_SEARCH
+  const hosts = useHostNames()
+  const isLongEnough = query.trim().length >= SHORTEST_SEARCH
+  const searchesHistory = useSetting('indexing') && !isChoosingNeighbour && isLongEnough
   const found = useSearch(LOCAL, searchesHistory ? query : '', HITS_SHOWN)
   const matching = (entries: Entry[]): Entry[] =>
     search(entries, query, ({ label, keywords = '' }) => `${label} ${keywords}`)
@@ -97,13 +142,7 @@ export function Palette({ isChoosingNeighbour = false }: { isChoosingNeighbour?:
       query || isChoosingNeighbour ? TASKS_SHOWN.whenSearching : TASKS_SHOWN.atFirst,
     ),
     Commands: isChoosingNeighbour ? [] : matching(commands),
-    Conversations: (found.value?.hits ?? []).map((hit): Entry => ({
-      id: hitKey(hit),
-      label: hit.title,
-      icon: <MessageSquareText className="text-faint" />,
-      detail: <Snippet {...hit} className="truncate" />,
-      run: () => showHit(LOCAL, hit, query),
-    })),
+    Conversations: hitEntries(LOCAL, found.value?.hits, query),
   }
 
   return (
@@ -119,38 +158,21 @@ export function Palette({ isChoosingNeighbour = false }: { isChoosingNeighbour?:
                 ? 'Show which task beside this one?'
                 : 'Search tasks, commands and conversations'
             }
-            className="h-12 flex-1 text-base text-ink outline-none"
+            className="h-12 min-w-0 flex-1 text-base text-ink outline-none"
           />
         </div>
         <Command.List className="max-h-100 scroll-py-2 overflow-y-auto p-2 **:[[cmdk-group-heading]]:px-2 **:[[cmdk-group-heading]]:py-1.5 **:[[cmdk-group-heading]]:text-xs **:[[cmdk-group-heading]]:text-faint">
           <Command.Empty className="p-6 text-center text-faint">
             {searchesHistory && !found.value ? (found.error ?? 'Searching…') : 'Nothing matches.'}
           </Command.Empty>
-          {Object.entries(groups)
-            .filter(([, entries]) => entries.length > 0)
-            .map(([heading, entries]) => (
-              <Command.Group key={heading} heading={heading}>
-                {entries.map(({ id, label, icon, aside, detail, run }) => (
-                  <Command.Item
-                    key={id}
-                    value={id}
-                    className={detail ? 'menu-item h-12' : 'menu-item'}
-                    onSelect={() => {
-                      closeDialog()
-                      // Once the dialog has let go of the keyboard.
-                      setTimeout(attempt, 0, run)
-                    }}
-                  >
-                    {icon}
-                    <span className="flex min-w-0 flex-col">
-                      <span className="truncate">{label}</span>
-                      {detail}
-                    </span>
-                    {aside}
-                  </Command.Item>
-                ))}
-              </Command.Group>
-            ))}
+          {Object.entries(groups).map(([heading, entries]) => (
+            <Group key={heading} heading={heading} entries={entries} />
+          ))}
+          {hosts.map(
+            (host) =>
+              host !== LOCAL &&
+              !isChoosingNeighbour && <HostHits key={host} host={host} query={isLongEnough ? query : ''} />,
+          )}
         </Command.List>
         {searchesHistory && <IndexProgress host={LOCAL} />}
       </Command>

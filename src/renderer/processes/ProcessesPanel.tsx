@@ -1,11 +1,11 @@
-import { CircleStop, ExternalLink, X } from 'lucide-react'
+import { CircleStop, X } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { Task, TaskProcess } from '@shared/model'
 import { formatBytes } from '@shared/text'
-import { desktop } from '../desktop'
 import { engineOf } from '../engine/connection'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
+import { PortButton } from '../hosts/PortButton'
 import { PROCESSES_WIDTH } from '../sidebar/visibility'
 import { IconButton } from '../ui/Button'
 import { Notice } from '../ui/Notice'
@@ -46,15 +46,7 @@ function Row({ task, info, depth }: { task: Held<Task>; info: TaskProcess; depth
         </IconButton>
       </div>
       {ports.map((port) => (
-        <button
-          key={port}
-          type="button"
-          className="mr-1 mb-1.5 inline-flex items-center gap-1 rounded bg-accent/10 px-1.5 py-0.5 text-accent hover:bg-accent/20"
-          onClick={() => attempt(() => desktop.openLink(`http://localhost:${port}`))}
-        >
-          localhost:{port}
-          <ExternalLink />
-        </button>
+        <PortButton key={port} host={task.host} port={port} />
       ))}
     </li>
   )

@@ -1,15 +1,29 @@
+import { useState } from 'react'
 import type { ReactElement } from 'react'
 import { engineOf } from '../engine/connection'
+import { LOCAL } from '../engine/store'
+import { HostPicker } from '../hosts/HostPicker'
+import { onHost } from '../hosts/names'
 import { updateDraft } from '../new-task/draft'
 import { FolderDialog } from '../ui/FolderDialog'
 
-async function add(path: string): Promise<void> {
-  updateDraft({ projectId: (await engineOf().call('projects.add', { path })).project.id })
-}
-
-export function AddProjectDialog(): ReactElement {
+export function AddProjectDialog({ host: firstHost = LOCAL }: { host?: string }): ReactElement {
+  const [host, setHost] = useState(firstHost)
+  async function add(path: string): Promise<void> {
+    updateDraft({ projectId: (await engineOf({ host }).call('projects.add', { path })).project.id })
+  }
   return (
-    <FolderDialog title="Add a project" action="Add project" onChoose={add}>
+    <FolderDialog
+      title={onHost('Add a project', host)}
+      action="Add project"
+      host={host}
+      footer={
+        <div className="flex empty:hidden">
+          <HostPicker host={host} onChange={setHost} />
+        </div>
+      }
+      onChoose={add}
+    >
       Choose a git repository, and each task gets its own worktree and branch. Any other folder works too.
     </FolderDialog>
   )

@@ -69,7 +69,7 @@ function ProjectSettingsDialog({
       onSubmit={save}
     >
       <p className="wrap-anywhere text-soft">
-        Kept in {shortPath(file.path)}. Commit it to share it with your team.
+        Kept in {shortPath(file.path, project.host)}. Commit it to share it with your team.
       </p>
       {file.problems.map((problem) => (
         <Notice key={problem} kind="warning">

@@ -3,6 +3,7 @@ import { desktop } from '../desktop'
 import { engineOf } from '../engine/connection'
 import { shortPath } from '../engine/selectors'
 import type { Held } from '../engine/store'
+import { isHere } from '../hosts/names'
 import { FolderDialog } from '../ui/FolderDialog'
 import { FormDialog } from '../ui/FormDialog'
 import type { MenuEntry } from '../ui/Menu'
@@ -15,9 +16,11 @@ export function locateProject(project: Held<Project>): void {
     <FolderDialog
       title={`Where is ${project.name} now?`}
       action="Use this folder"
+      host={project.host}
       onChoose={(path) => engineOf(project).call('projects.relocate', { id: project.id, path })}
     >
-      It was at {shortPath(project.path)}. Its tasks and archives will be linked to the new place.
+      It was at {shortPath(project.path, project.host)}. Its tasks and archives will be linked to the new
+      place.
     </FolderDialog>,
   )
 }
@@ -48,7 +51,9 @@ export function projectMenu(project: Held<Project>): MenuEntry[] {
     project.missing
       ? { label: 'Locate…', run: () => locateProject(project) }
       : { label: 'Project Settings…', run: () => openProjectSettings(project) },
-    { label: 'Show Folder', isDisabled: project.missing, run: () => desktop.showInFolder(project.path) },
+    isHere(project.host)
+      ? { label: 'Show Folder', isDisabled: project.missing, run: () => desktop.showInFolder(project.path) }
+      : { label: 'Copy Path', run: () => desktop.writeClipboard(project.path) },
     'separator',
     { label: 'Remove Project…', run: () => removeProject(project) },
   ]

@@ -3,6 +3,7 @@ import { createRoot } from 'react-dom/client'
 import { Trouble } from '../app/ErrorBoundary'
 import { desktop } from '../desktop'
 import { link } from '../engine/links'
+import { recallHosts } from '../engine/remembered'
 import { restoreDraft } from '../new-task/draft'
 import { followTheme } from '../settings/theme'
 import { QuickLaunch } from './QuickLaunch'
@@ -17,7 +18,7 @@ window.addEventListener('keydown', ({ key, defaultPrevented, isComposing }) => {
 
 const root = createRoot(document.getElementById('root') as HTMLElement)
 connected
-  .then(() => restoreDraft('quick-launch'))
+  .then(() => Promise.all([restoreDraft('quick-launch'), recallHosts()]))
   .then(
     () => root.render(<QuickLaunch />),
     (error: unknown) => root.render(<Trouble error={error} />),

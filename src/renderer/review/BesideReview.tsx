@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from 'react'
 import { Group, Panel, Separator } from 'react-resizable-panels'
 import type { Task } from '@shared/model'
+import { useIsPhone } from '../browser/phone'
 import type { Held } from '../engine/store'
 import { NARROWEST_REVIEW, useReviewWidth } from '../sidebar/visibility'
 import { useWorkspace } from '../workspace/store'
@@ -10,7 +11,8 @@ import { ReviewPanel } from './ReviewPanel'
 export function BesideReview({ task, children }: { task?: Held<Task>; children: ReactNode }): ReactElement {
   const width = useReviewWidth()
   const isShown = task !== undefined && width > 0
-  const isWide = useWorkspace((state) => state.isReviewWide) && isShown
+  const isPhone = useIsPhone()
+  const isWide = (useWorkspace((state) => state.isReviewWide) || isPhone) && isShown
   return (
     <Group className="min-w-0 flex-1">
       {!isWide && (
@@ -22,7 +24,11 @@ export function BesideReview({ task, children }: { task?: Held<Task>; children: 
         <Separator aria-label="Resize review" className="w-px bg-line-strong hover:bg-accent" />
       )}
       {isShown && (
-        <Panel id="review-panel" defaultSize={isWide ? undefined : width} minSize={NARROWEST_REVIEW}>
+        <Panel
+          id="review-panel"
+          defaultSize={isWide ? undefined : width}
+          minSize={isPhone ? undefined : NARROWEST_REVIEW}
+        >
           <ReviewPanel task={task} />
         </Panel>
       )}

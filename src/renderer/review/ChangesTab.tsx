@@ -62,7 +62,7 @@ export function ChangesTab({
 
   return (
     <>
-      <div className="flex h-10 shrink-0 items-center gap-2 border-b px-2 text-xs whitespace-nowrap">
+      <div className="flex h-10 shrink-0 items-center gap-2 border-b px-2 text-xs whitespace-nowrap phone:h-14">
         <Segmented
           label="Compare"
           choices={SCOPES}
@@ -92,7 +92,7 @@ export function ChangesTab({
       ) : (
         <FileBrowser task={task} changes={changes} name={task.id} isUnderReview />
       )}
-      <div className="flex h-11 shrink-0 items-center gap-1.5 border-t bg-panel px-2">
+      <div className="flex h-11 shrink-0 items-center gap-1.5 border-t bg-panel px-2 phone:h-auto phone:flex-wrap phone:py-1.5">
         <CheckResult task={task} isStale={changes !== undefined && task.checked?.tree !== changes.to} />
         <span className="flex-1" />
         <Button onClick={() => runCommand('review.commit')}>

@@ -9,6 +9,7 @@ import { diffLines } from '../diff/lines'
 import type { DiffLine } from '../diff/lines'
 import { engineOf } from '../engine/connection'
 import type { Held } from '../engine/store'
+import { isHere, machineName } from '../hosts/names'
 import { Button } from '../ui/Button'
 import { Empty } from '../ui/Empty'
 import { Loading } from '../ui/Loading'
@@ -79,6 +80,8 @@ export function FileView({ task, changes: { from, to }, file, review }: Props): 
   function edit(): Promise<unknown> {
     const first = lines.findIndex(({ kind }) => kind === 'added' || kind === 'removed')
     const line = lines.find(({ after }, index) => index >= first && after)?.after
+    if (!isHere(task.host))
+      throw new Error(`That file is on ${machineName(task.host)}, out of your editor’s reach.`)
     return engineOf(task).call('review.openInEditor', { taskId, path, line })
   }
   function comment(line: DiffLine): void {

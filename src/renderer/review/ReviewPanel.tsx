@@ -32,7 +32,7 @@ export function ReviewPanel({ task }: { task: Held<Task> }): ReactElement {
         tabIndex={-1}
         className="flex h-full flex-col bg-canvas outline-none"
       >
-        <div className="flex h-8.5 shrink-0 items-center gap-1 border-b bg-panel pr-2">
+        <div className="flex h-8.5 shrink-0 items-center gap-1 border-b bg-panel pr-2 phone:h-11">
           <Tabs.List aria-label="Review" className="mr-auto flex h-full">
             {Object.entries(tabs).map(([value, name]) => (
               <Tabs.Trigger
@@ -45,7 +45,11 @@ export function ReviewPanel({ task }: { task: Held<Task> }): ReactElement {
             ))}
           </Tabs.List>
           {tab !== 'pull' && <LayoutButton />}
-          <IconButton label={isWide ? 'Show the agent beside' : 'Fill the window'} onClick={toggleWide}>
+          <IconButton
+            label={isWide ? 'Show the agent beside' : 'Fill the window'}
+            className="phone:hidden"
+            onClick={toggleWide}
+          >
             {isWide ? <Minimize2 /> : <Maximize2 />}
           </IconButton>
           <IconButton label="Hide review" hint={shortcutOf('view.review')} onClick={hideReview}>

@@ -1,4 +1,5 @@
 import type { DiffLine } from '../diff/lines'
+import { randomId } from '../ui/random-id'
 
 const LONGEST_QUOTE = 300
 
@@ -22,7 +23,7 @@ const quoteOf = ({ text }: DiffLine): string => text.slice(0, LONGEST_QUOTE)
 
 export function spotAt(path: string, line: DiffLine): Spot {
   const isRemoved = line.kind === 'removed'
-  return { id: crypto.randomUUID(), path, line: numberOf(line) ?? 1, isRemoved, code: quoteOf(line) }
+  return { id: randomId(), path, line: numberOf(line) ?? 1, isRemoved, code: quoteOf(line) }
 }
 
 /** The index of the nearest line that still has the same text, or -1. */

@@ -1,21 +1,47 @@
 import type { ReactElement } from 'react'
+import { create } from 'zustand'
+import type { EngineMode } from '@shared/remote-contract'
+import { HandOver } from '../background/HandOver'
 import { desktop, isMac } from '../desktop'
 import { localHost } from '../engine/selectors'
-import { useEngine } from '../engine/store'
+import { LOCAL, useEngine } from '../engine/store'
 import { useLoaded } from '../ui/use-loaded'
 import { ToggleSetting } from './GeneralPage'
 import { saveSettings } from './actions'
 import { Row, SavedText } from './fields'
 
+/** A problem can come some time after its setting was changed, and a warning comes with it. */
+const useWarnings = create(() => ({ count: 0 }))
+desktop.onWarning(() => useWarnings.setState(({ count }) => ({ count: count + 1 })))
+
+function keepRunningHelp(isOn: boolean, mode: EngineMode = 'app'): string {
+  if (mode === 'app') return 'They move to an engine in the background, once they are idle.'
+  if (mode !== 'on-demand')
+    return 'This engine was started with "muster serve", and outlasts the app either way.'
+  return isOn
+    ? 'The engine is in the background now.'
+    : 'The engine is in the background now. If the app started it, it stops at the next quit.'
+}
+
 export function DesktopPage(): ReactElement {
-  const { tray, quickLaunchShortcut, startAtLogin } = useEngine(
+  const { tray, quickLaunchShortcut, startAtLogin, keepRunning } = useEngine(
     (state) => localHost(state).settingsFile.settings,
   )
-  const problems = useLoaded(`${tray} ${startAtLogin} ${quickLaunchShortcut}`, () =>
-    desktop.desktopProblems(),
+  const life = useEngine((state) => localHost(state).life)
+  const warnings = useWarnings((state) => state.count)
+  const problems = useLoaded(
+    `${tray} ${startAtLogin} ${quickLaunchShortcut} ${keepRunning} ${warnings}`,
+    () => desktop.desktopProblems(),
   ).value
   return (
     <>
+      <ToggleSetting
+        name="keepRunning"
+        label="Keep agents running when Muster quits"
+        help={keepRunningHelp(keepRunning, life?.mode)}
+        problem={problems?.keepRunning}
+      />
+      <HandOver host={LOCAL} />
       <ToggleSetting
         name="tray"
         label={isMac ? 'Menu bar icon' : 'Tray icon'}

@@ -4,6 +4,7 @@ import type { ProviderContext, ProviderInfo } from '@shared/model'
 import { plural } from '@shared/text'
 import { engineOf } from '../engine/connection'
 import { shortPath, useSetting } from '../engine/selectors'
+import { LOCAL } from '../engine/store'
 import { StateIcon } from '../state/StateIcon'
 import { Button } from '../ui/Button'
 import { CopyableCommand } from '../ui/CopyableCommand'
@@ -81,7 +82,7 @@ export function ProviderCard({ provider, round }: { provider: ProviderInfo; roun
               label={`${name} executable`}
               className="h-7 font-mono text-xs"
               value={configured[id]?.path ?? ''}
-              placeholder={path && shortPath(path)}
+              placeholder={path && shortPath(path, LOCAL)}
               onSave={(text) => save({ path: text || undefined })}
             />
             <SavedText

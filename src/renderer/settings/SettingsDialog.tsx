@@ -1,11 +1,14 @@
 import type { ReactElement } from 'react'
+import { isBrowser } from '../desktop'
 import { localHost, shortPath } from '../engine/selectors'
-import { useEngine } from '../engine/store'
+import { LOCAL, useEngine } from '../engine/store'
 import { PagedDialog } from '../ui/PagedDialog'
 import { DelegationPage } from './DelegationPage'
 import { DesktopPage } from './DesktopPage'
+import { DevicesPage } from './DevicesPage'
 import { GeneralPage } from './GeneralPage'
 import { HistoryPage } from './HistoryPage'
+import { HostsPage } from './HostsPage'
 import { ProcessesPage } from './ProcessesPage'
 import { ProfilesPage } from './ProfilesPage'
 import { ProvidersPage } from './ProvidersPage'
@@ -18,9 +21,11 @@ export function SettingsDialog({ page }: { page?: string }): ReactElement {
       title="Settings"
       pages={{
         General: <GeneralPage />,
-        Desktop: <DesktopPage />,
+        ...(!isBrowser && { Desktop: <DesktopPage /> }),
         Providers: <ProvidersPage />,
         Profiles: <ProfilesPage />,
+        Hosts: <HostsPage />,
+        ...(!isBrowser && { Devices: <DevicesPage /> }),
         Review: <ReviewPage />,
         Delegation: <DelegationPage />,
         History: <HistoryPage />,
@@ -28,7 +33,7 @@ export function SettingsDialog({ page }: { page?: string }): ReactElement {
       }}
       firstPage={page}
       problems={problems}
-      footer={`Saved in ${shortPath(path)}`}
+      footer={`Saved in ${shortPath(path, LOCAL)}`}
     />
   )
 }

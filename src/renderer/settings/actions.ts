@@ -6,10 +6,13 @@ import { LOCAL, updateHost } from '../engine/store'
 export const FONT_SIZES = { min: 8, max: 32 }
 
 /** `null` returns a setting to its default. */
-export async function saveSettings(values: {
-  [Key in keyof Settings]?: Settings[Key] | null
-}): Promise<void> {
-  updateHost(LOCAL, { settingsFile: await engineOf().call('settings.update', { values }) })
+export async function saveSettings(
+  values: {
+    [Key in keyof Settings]?: Settings[Key] | null
+  },
+  host = LOCAL,
+): Promise<void> {
+  updateHost(host, { settingsFile: await engineOf({ host }).call('settings.update', { values }) })
 }
 
 export function changeFontSize(step: number): Promise<void> {

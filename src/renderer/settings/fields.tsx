@@ -27,7 +27,7 @@ export function Row({
           </p>
         )}
       </div>
-      <div className="flex w-60 shrink-0 justify-end">{children}</div>
+      <div className="flex w-60 shrink-0 justify-end phone:w-auto phone:max-w-3/5">{children}</div>
     </div>
   )
 }

@@ -32,7 +32,7 @@ export function ProjectRow({ id, taskCount }: { id: string; taskCount: number })
         <button
           type="button"
           aria-expanded={!isCollapsed}
-          title={shortPath(project.path)}
+          title={shortPath(project.path, project.host)}
           className="flex h-full min-w-0 flex-1 items-center gap-2 rounded-md px-2 text-xs font-medium text-faint hover:text-ink"
           onClick={() =>
             useWorkspace.setState({

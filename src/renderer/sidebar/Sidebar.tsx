@@ -5,20 +5,22 @@ import type { ReactElement, ReactNode } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import type { CommandId } from '@shared/commands'
 import { runCommand } from '../commands/run'
-import { isMac } from '../desktop'
+import { hasTrafficLights } from '../desktop'
 import { useRequests } from '../engine/requests'
+import { useHostNames } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { IconButton } from '../ui/Button'
 import { Shortcut, shortcutOf } from '../ui/Shortcut'
 import { VirtualList } from '../ui/VirtualList'
 import { useWorkspace } from '../workspace/store'
+import { HostRow } from './HostRow'
 import { ProjectRow } from './ProjectRow'
 import { TaskRow } from './TaskRow'
 import { looseSessionIds, sidebarRows } from './rows'
 import type { SidebarRow } from './rows'
 import { SIDEBAR_WIDTH } from './visibility'
 
-const ROW_HEIGHTS = { project: 38, heading: 38, workspace: 47 }
+const ROW_HEIGHTS = { project: 38, heading: 38, host: 46, workspace: 47 }
 const idOf = ({ id }: SidebarRow): string => id
 const heightOf = ({ kind }: SidebarRow): number => ROW_HEIGHTS[kind]
 
@@ -58,9 +60,10 @@ function Rows(): ReactElement {
   const loose = useEngine(useShallow(looseSessionIds))
   const collapsed = useWorkspace((state) => state.collapsedProjects)
   const current = useWorkspace((state) => state.current)
+  const hosts = useHostNames()
   const rows = useMemo(
-    () => sidebarRows({ projects, tasks }, loose, collapsed),
-    [projects, tasks, loose, collapsed],
+    () => sidebarRows({ projects, tasks }, loose, collapsed, hosts),
+    [projects, tasks, loose, collapsed, hosts],
   )
 
   return (
@@ -68,6 +71,7 @@ function Rows(): ReactElement {
       {(row) => {
         if (row.kind === 'workspace') return <TaskRow id={row.id} depth={row.depth} />
         if (row.kind === 'project') return <ProjectRow id={row.id} taskCount={row.taskCount} />
+        if (row.kind === 'host') return <HostRow host={row.id} />
         return <p className="px-2 pb-1.5 text-xs font-medium text-soft">{row.id}</p>
       }}
     </VirtualList>
@@ -87,7 +91,12 @@ export function Sidebar(): ReactElement {
       className="flex shrink-0 flex-col border-r bg-panel"
       style={{ width: SIDEBAR_WIDTH }}
     >
-      <div className={clsx('title-bar flex h-11 shrink-0 items-center pr-2', isMac ? 'pl-22' : 'pl-2')}>
+      <div
+        className={clsx(
+          'title-bar flex h-11 shrink-0 items-center pr-2',
+          hasTrafficLights ? 'pl-22' : 'pl-2',
+        )}
+      >
         <button
           type="button"
           className="flex h-7 min-w-0 flex-1 items-center gap-2 rounded-md border bg-canvas px-1.75 text-faint hover:border-line-strong"

@@ -6,6 +6,7 @@ import { useShallow } from 'zustand/react/shallow'
 import { useConflicts } from '../conflicts/store'
 import { sessionsIn, shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
+import { onHost } from '../hosts/names'
 import { Elapsed } from '../state/Elapsed'
 import { Explanation } from '../state/Explanation'
 import { StateIcon, TONES, UnreadMark } from '../state/StateIcon'
@@ -49,7 +50,7 @@ export const TaskRow = memo(function TaskRow({ id, depth }: { id: string; depth:
           >
             <StateIcon look={look} />
             <span className={clsx('truncate', isUnread && 'font-semibold')}>
-              {task?.title ?? shortPath(lead?.cwd ?? '')}
+              {task?.title ?? (lead && onHost(shortPath(lead.cwd, lead.host), lead.host))}
             </span>
             <span className="flex items-center justify-end gap-1.5 text-faint">
               {hasConflicts && <TriangleAlert aria-label="Conflicts" className="text-warn" />}

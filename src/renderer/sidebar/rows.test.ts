@@ -9,7 +9,12 @@ test('a task is listed under its parent, or alone once the parent is archived', 
     { id: 'orphan', parentId: 'archived' },
     { id: 'grandchild', parentId: 'child' },
   ].map((task) => [task.id, { ...task, projectId: 'api' }])
-  const rows = sidebarRows({ projects: { api: {} as any }, tasks: Object.fromEntries(tasks) }, [], [])
+  const rows = sidebarRows(
+    { projects: { api: { host: 'local' } as any }, tasks: Object.fromEntries(tasks) },
+    [],
+    [],
+    ['local'],
+  )
   expect(rows.slice(1).map(({ id, depth }: any) => `${depth} ${id}`)).toEqual([
     '0 orphan',
     '0 parent',

@@ -1,11 +1,12 @@
 import type { Task } from '@shared/model'
+import { LOCAL } from '../engine/store'
 import type { EngineState } from '../engine/store'
 
 export type SidebarRow =
   | { kind: 'project'; id: string; taskCount: number }
   /** A task, or a session that has none. */
   | { kind: 'workspace'; id: string; depth: number }
-  | { kind: 'heading'; id: string }
+  | { kind: 'heading' | 'host'; id: string }
 
 /** Each task is followed by those that its agent started. One whose parent is not listed stands alone. */
 function asTree(tasks: Task[]): SidebarRow[] {
@@ -24,6 +25,7 @@ export function sidebarRows(
   { projects, tasks }: Pick<EngineState, 'projects' | 'tasks'>,
   looseSessions: string[],
   collapsed: string[],
+  hosts: string[],
 ): SidebarRow[] {
   const byProject = new Map<string, Task[]>(Object.keys(projects).map((id) => [id, []]))
   const active = Object.values(tasks)
@@ -33,10 +35,16 @@ export function sidebarRows(
     byProject.get(task.projectId)?.push(task)
 
   const workspace = (id: string): SidebarRow => ({ kind: 'workspace', id, depth: 0 })
-  const rows = [...byProject].flatMap(([id, own]): SidebarRow[] => [
-    { kind: 'project', id, taskCount: own.length },
-    ...(collapsed.includes(id) ? [] : asTree(own)),
-  ])
+  const projectsOn = (host: string): SidebarRow[] =>
+    [...byProject]
+      .filter(([id]) => projects[id]?.host === host)
+      .flatMap(([id, own]): SidebarRow[] => [
+        { kind: 'project', id, taskCount: own.length },
+        ...(collapsed.includes(id) ? [] : asTree(own)),
+      ])
+  const rows = hosts.flatMap((id): SidebarRow[] =>
+    id === LOCAL ? projectsOn(id) : [{ kind: 'host', id }, ...projectsOn(id)],
+  )
   return looseSessions.length > 0
     ? [...rows, { kind: 'heading', id: 'Other sessions' }, ...looseSessions.map(workspace)]
     : rows

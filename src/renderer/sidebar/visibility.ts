@@ -1,5 +1,6 @@
 // Side panels give way before a terminal drops under 80 columns, unless the user has just asked for one.
 import { create } from 'zustand'
+import { useIsPhone } from '../browser/phone'
 import { useSetting } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { hasCheckout } from '../tasks/checkout'
@@ -54,7 +55,7 @@ export function useIsSidebarShown(): boolean {
   const isWide = useWorkspace((state) => state.isReviewWide)
   const taken = (useAreProcessesShown() ? PROCESSES_WIDTH : 0) + (isWide ? 0 : review)
   const fits = useSpareWidth() - taken >= SIDEBAR_WIDTH
-  return !isHidden && (fits || isForced)
+  return !useIsPhone() && !isHidden && (fits || isForced)
 }
 
 export function toggleSidebar(): void {

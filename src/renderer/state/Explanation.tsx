@@ -1,11 +1,12 @@
 import type { ReactElement } from 'react'
 import type { Session } from '@shared/model'
+import type { Held } from '../engine/store'
 import { Elapsed } from './Elapsed'
 import { StateIcon } from './StateIcon'
 import { HOW_KNOWN, WORDS, lookOf, nameOf } from './describe'
 
 /** Each session's state, and how Muster knows it. */
-export function Explanation({ sessions }: { sessions: readonly Session[] }): ReactElement {
+export function Explanation({ sessions }: { sessions: readonly Held<Session>[] }): ReactElement {
   return (
     <div className="flex flex-col gap-2.5 py-1">
       {sessions.length === 0 && <p className="text-soft">No session is running in this task.</p>}
@@ -14,12 +15,18 @@ export function Explanation({ sessions }: { sessions: readonly Session[] }): Rea
           <StateIcon look={lookOf(session)} />
           <p className="font-medium">
             {nameOf(session)}: {WORDS[lookOf(session)]}{' '}
-            <span className="font-normal text-faint">
-              for <Elapsed since={session.since} />
-            </span>
+            {!session.isStale && (
+              <span className="font-normal text-faint">
+                for <Elapsed since={session.since} />
+              </span>
+            )}
           </p>
           {session.detail && <p className="col-start-2 wrap-anywhere text-soft">{session.detail}</p>}
-          <p className="col-start-2 text-faint">{HOW_KNOWN[session.evidence]}</p>
+          <p className="col-start-2 text-faint">
+            {session.isStale
+              ? 'Its machine is not connected, so its state is not known.'
+              : HOW_KNOWN[session.evidence]}
+          </p>
         </div>
       ))}
     </div>

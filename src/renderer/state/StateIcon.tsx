@@ -12,6 +12,7 @@ export const TONES: Record<Look, string> = {
   idle: 'text-faint',
   unknown: 'text-faint',
   exited: 'text-faint',
+  stale: 'text-faint',
 }
 
 const ring = <circle cx="7" cy="7" r="5.5" />
@@ -72,6 +73,12 @@ const SHAPES: Record<Look, ReactElement> = {
     </>
   ),
   exited: <rect x="2.8" y="2.8" width="8.4" height="8.4" rx="1.8" />,
+  stale: (
+    <>
+      {ring}
+      <path d="m3.2 10.8 7.6-7.6" />
+    </>
+  ),
 }
 
 export function StateIcon({ look }: { look: Look }): ReactElement {

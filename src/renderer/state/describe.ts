@@ -1,7 +1,7 @@
 import type { Evidence, Session } from '@shared/model'
 
 /** A state as people see it: an idle agent is told apart by how its last turn ended. */
-export type Look = Session['state'] | NonNullable<Session['outcome']>
+export type Look = Session['state'] | NonNullable<Session['outcome']> | 'stale'
 
 export const WORDS: Record<Look, string> = {
   waiting: 'Needs you',
@@ -14,6 +14,7 @@ export const WORDS: Record<Look, string> = {
   idle: 'Idle',
   unknown: 'No signal',
   exited: 'Exited',
+  stale: 'Out of date',
 }
 const BY_URGENCY = Object.keys(WORDS)
 
@@ -33,8 +34,9 @@ export const HOW_KNOWN: Record<Evidence, string> = {
 export const wasCutOff = ({ state, outcome, detail = '' }: Session): boolean =>
   state === 'exited' && outcome === 'interrupted' && detail.startsWith('Cut off')
 
-export function lookOf(session: Session): Look {
-  const { state, outcome } = session
+export function lookOf(session: Session & { isStale?: boolean }): Look {
+  const { state, outcome, isStale } = session
+  if (isStale) return 'stale'
   if (wasCutOff(session)) return 'interrupted'
   if (state === 'idle') return outcome ?? state
   return state === 'exited' && outcome === 'failed' ? outcome : state

@@ -27,7 +27,7 @@ function MissingBanner({ task, project }: Props): ReactElement {
         look="failed"
         actions={{ 'Locate…': () => locateProject(project), 'Remove project…': () => removeProject(project) }}
       >
-        The project’s folder is missing: {shortPath(project.path)}
+        The project’s folder is missing: {shortPath(project.path, project.host)}
       </Banner>
     )
   }
@@ -41,7 +41,7 @@ function MissingBanner({ task, project }: Props): ReactElement {
         'Delete…': () => deleteTask(task),
       }}
     >
-      The worktree is missing: {shortPath(task.path)}
+      The worktree is missing: {shortPath(task.path, task.host)}
     </Banner>
   )
 }

@@ -1,12 +1,12 @@
-import { sessionLink, taskLink } from '@shared/links'
 import type { Task } from '@shared/model'
 import { showConflicts } from '../conflicts/ConflictsDialog'
 import { conflictsOf } from '../conflicts/store'
 import { desktop } from '../desktop'
 import { engineOf } from '../engine/connection'
 import { shortPath } from '../engine/selectors'
-import { useEngine } from '../engine/store'
+import { LOCAL, useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
+import { isHere } from '../hosts/names'
 import { askToLand } from '../landing/LandDialog'
 import { cancelLanding } from '../landing/actions'
 import { canLand, isLanding } from '../landing/describe'
@@ -50,9 +50,10 @@ export const locateTask: TaskAction = (task) =>
     <FolderDialog
       title="Where is the worktree now?"
       action="Use this folder"
+      host={task.host}
       onChoose={(path) => engineOf(task).call('tasks.repair', { id: task.id, path })}
     >
-      It was at {shortPath(task.worktree ?? task.path)}.
+      It was at {shortPath(task.worktree ?? task.path, task.host)}.
     </FolderDialog>,
   )
 
@@ -61,13 +62,17 @@ export function taskMenu(id: string): MenuEntry[] {
   const { current, grid } = useWorkspace.getState()
   const task = tasks[id]
   const path = task?.path ?? sessions[id]?.cwd ?? ''
-  const link: MenuEntry = { label: 'Copy Link', run: () => copyLink(task ? taskLink(id) : sessionLink(id)) }
+  const host = (task ?? sessions[id])?.host ?? LOCAL
+  const link: MenuEntry = {
+    label: 'Copy Link',
+    run: () => copyLink({ kind: task ? 'task' : 'session', id, host }),
+  }
   const common: MenuEntry[] = [
     { label: 'Show Beside', isDisabled: !current || current === id, run: () => showBeside(id) },
     { label: 'New Shell', run: () => startSession(id, { provider: 'shell' }) },
     link,
     { label: 'Copy Path', run: () => desktop.writeClipboard(path) },
-    { label: 'Show Folder', run: () => desktop.showInFolder(path) },
+    ...(isHere(host) ? [{ label: 'Show Folder', run: () => desktop.showInFolder(path) }] : []),
   ]
   if (!task) return common
   const deletion: MenuEntry = { label: 'Delete…', run: () => deleteTask(task) }

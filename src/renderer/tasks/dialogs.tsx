@@ -57,7 +57,7 @@ const IN_PLACE = 'The task works in the project’s own folder, which is not tou
 
 export function ArchiveDialog({ task }: Props): ReactElement {
   const { value: stakes, error, stops } = useStakes(task)
-  const budget = useSetting('archiveIgnoredMb')
+  const budget = useSetting('archiveIgnoredMb', task.host)
   return (
     <FormDialog
       title={`Archive “${task.title}”?`}

@@ -1,5 +1,6 @@
 import type { Session, Task } from '@shared/model'
 import type { Landing } from '@shared/review'
+import type { Held } from '../engine/store'
 import { LANDING_LOOKS, isLanding } from '../landing/describe'
 import { WORDS, isAtWork, leadOf, lookOf } from '../state/describe'
 import type { Look } from '../state/describe'
@@ -24,10 +25,12 @@ function isLandingNews(task: Task, { at }: Landing, lead: Session | undefined): 
 }
 
 export function standingOf<Lead extends Session>(
-  task: Task | undefined,
+  task: Held<Task> | undefined,
   sessions: readonly Lead[],
 ): Standing<Lead> {
   const lead = leadOf(sessions.filter(({ role, state }) => !role || state !== 'exited'))
+  if (task?.isStale || (lead && lookOf(lead) === 'stale'))
+    return { lead, look: 'stale', word: WORDS.stale, isUnread: false }
   const own = {
     lead,
     detail: lead?.detail,

@@ -1,12 +1,16 @@
 import { memo, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from 'react'
 import type { DragEvent, ReactElement } from 'react'
+import { TerminalKeys } from '../browser/TerminalKeys'
+import { isTouch } from '../browser/phone'
+import { useTap } from '../browser/use-tap'
 import { desktop } from '../desktop'
 import { useClients } from '../engine/connection'
 import { useSetting } from '../engine/selectors'
+import { isHere, machineName } from '../hosts/names'
 import { useTheme } from '../settings/theme'
 import { ContextMenu } from '../ui/Menu'
 import type { MenuEntry } from '../ui/Menu'
-import { useOverlays } from '../ui/overlays'
+import { toast, useOverlays } from '../ui/overlays'
 import { FindBar } from './FindBar'
 import { appearance } from './create'
 import { PaneTerminal } from './pane-terminal'
@@ -42,7 +46,7 @@ export const TerminalView = memo(function TerminalView({ id, host, isFocused }: 
     if (!element.current || !client) return undefined
     const created = new PaneTerminal(element.current, client, id, firstOptions(), gpu)
     panes.set(id, {
-      focus: () => created.xterm.focus(),
+      focus: () => isTouch() || created.xterm.focus(),
       size: () => created.size(),
       copy: () => created.copy(),
       paste: async () => created.paste(await desktop.readClipboard()),
@@ -57,10 +61,14 @@ export const TerminalView = memo(function TerminalView({ id, host, isFocused }: 
 
   useEffect(() => pane?.restyle(options), [pane, options])
   useEffect(() => {
-    if (isFocused && !hasDialog) pane?.xterm.focus()
+    if (isFocused && !hasDialog && !isTouch()) pane?.xterm.focus()
   }, [pane, isFocused, hasDialog])
 
+  const tap = useTap(() => pane?.xterm.focus())
+
   function pastePaths({ dataTransfer }: DragEvent): void {
+    if (dataTransfer.files.length > 0 && !isHere(host))
+      return toast(`A file from here has no path on ${machineName(host)}.`, 'error')
     const paths = Array.from(dataTransfer.files, (file) => desktop.pathOfFile(file)).filter(Boolean)
     if (paths.length > 0) pane?.paste(paths.map((path) => `${quotePath(path, desktop.platform)} `).join(''))
   }
@@ -79,13 +87,16 @@ export const TerminalView = memo(function TerminalView({ id, host, isFocused }: 
   ]
 
   return (
-    <div data-terminal={id} className="relative min-h-0 flex-1" onDrop={pastePaths}>
-      <ContextMenu entries={entries}>
-        <div ref={element} className="absolute inset-y-2 right-0.5 left-3 overflow-hidden" />
-      </ContextMenu>
-      {pane && findRequest > 0 && (
-        <FindBar pane={pane} request={findRequest} onClose={() => setFindRequest(0)} />
-      )}
-    </div>
+    <>
+      <div data-terminal={id} className="relative min-h-0 flex-1" onDrop={pastePaths}>
+        <ContextMenu entries={entries}>
+          <div ref={element} {...tap} className="absolute inset-y-2 right-0.5 left-3 overflow-hidden" />
+        </ContextMenu>
+        {pane && findRequest > 0 && (
+          <FindBar pane={pane} request={findRequest} onClose={() => setFindRequest(0)} />
+        )}
+      </div>
+      {pane && isTouch() && <TerminalKeys terminal={pane.xterm} />}
+    </>
   )
 })

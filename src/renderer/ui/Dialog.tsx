@@ -22,6 +22,7 @@ export function Dialog({ title, isTitleHidden, className = 'w-120', children }: 
           onCloseAutoFocus={(event) => event.preventDefault()}
           className={clsx(
             'floating fixed top-[12vh] left-1/2 flex max-h-[78vh] max-w-[calc(100vw-2rem)] -translate-x-1/2 flex-col overflow-hidden rounded-xl',
+            'phone:top-2 phone:max-h-[calc(var(--visible-height)-1rem)] phone:max-w-[calc(100vw-1rem)]',
             className,
           )}
         >
@@ -39,6 +40,8 @@ export function Dialog({ title, isTitleHidden, className = 'w-120', children }: 
 
 export function DialogFooter({ children }: { children: ReactNode }): ReactElement {
   return (
-    <div className="flex shrink-0 items-center justify-end gap-2 border-t bg-panel px-5 py-3">{children}</div>
+    <div className="flex shrink-0 items-center justify-end gap-2 border-t bg-panel px-5 py-3 phone:flex-wrap">
+      {children}
+    </div>
   )
 }

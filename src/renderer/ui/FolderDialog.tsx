@@ -1,6 +1,7 @@
 import { useState } from 'react'
 import type { ReactElement, ReactNode } from 'react'
 import { desktop } from '../desktop'
+import { isHere } from '../hosts/names'
 import { Button } from './Button'
 import { FormDialog } from './FormDialog'
 import { attempt } from './overlays'
@@ -8,11 +9,15 @@ import { attempt } from './overlays'
 interface Props {
   title: string
   action: string
+  /** The machine that has the folder. */
+  host: string
+  /** Goes between the field and the buttons. */
+  footer?: ReactNode
   onChoose: (path: string) => Promise<unknown>
   children: ReactNode
 }
 
-export function FolderDialog({ title, action, onChoose, children }: Props): ReactElement {
+export function FolderDialog({ title, action, host, footer, onChoose, children }: Props): ReactElement {
   const [path, setPath] = useState('')
   // File managers put quotes around a copied path.
   const unquoted = path.trim().replace(/^(["'])(.*)\1$/, '$2')
@@ -23,17 +28,21 @@ export function FolderDialog({ title, action, onChoose, children }: Props): Reac
         <input
           aria-label="Folder"
           placeholder="~/code/my-project"
+          autoCapitalize="off"
           className="field"
           value={path}
           onChange={({ target }) => setPath(target.value)}
         />
-        <Button
-          className="h-8"
-          onClick={() => attempt(async () => setPath((await desktop.chooseFolder()) ?? path))}
-        >
-          Browse…
-        </Button>
+        {isHere(host) && (
+          <Button
+            className="h-8"
+            onClick={() => attempt(async () => setPath((await desktop.chooseFolder()) ?? path))}
+          >
+            Browse…
+          </Button>
+        )}
       </div>
+      {footer}
     </FormDialog>
   )
 }

@@ -20,19 +20,19 @@ export function PagedDialog({ title, pages, firstPage, problems, footer }: Props
     <Dialog title={title} isTitleHidden className="h-150 w-200">
       <Tabs.Root
         orientation="vertical"
-        defaultValue={firstPage ?? Object.keys(pages)[0]}
-        className="flex min-h-0 flex-1"
+        defaultValue={firstPage && firstPage in pages ? firstPage : Object.keys(pages)[0]}
+        className="flex min-h-0 flex-1 phone:flex-col"
       >
-        <div className="w-44 shrink-0 border-r bg-panel p-2">
-          <p aria-hidden className="truncate px-2 pt-2 pb-3 text-base font-semibold">
+        <div className="w-44 shrink-0 border-r bg-panel p-2 phone:w-full phone:border-r-0 phone:border-b">
+          <p aria-hidden className="truncate px-2 pt-2 pb-3 text-base font-semibold phone:hidden">
             {title}
           </p>
-          <Tabs.List className="flex flex-col gap-px outline-none">
+          <Tabs.List className="flex flex-col gap-px outline-none phone:flex-row phone:overflow-x-auto">
             {Object.keys(pages).map((name) => (
               <Tabs.Trigger
                 key={name}
                 value={name}
-                className="h-7 rounded-md px-2 text-left text-soft hover:bg-hover data-[state=active]:bg-selected data-[state=active]:text-ink"
+                className="h-7 shrink-0 rounded-md px-2 text-left text-soft hover:bg-hover data-[state=active]:bg-selected data-[state=active]:text-ink"
               >
                 {name}
               </Tabs.Trigger>
@@ -40,7 +40,11 @@ export function PagedDialog({ title, pages, firstPage, problems, footer }: Props
           </Tabs.List>
         </div>
         {Object.entries(pages).map(([name, page]) => (
-          <Tabs.Content key={name} value={name} className="min-w-0 flex-1 overflow-y-auto px-6 py-2">
+          <Tabs.Content
+            key={name}
+            value={name}
+            className="min-w-0 flex-1 overflow-y-auto px-6 py-2 phone:px-4"
+          >
             {problems.map((problem) => (
               <Notice key={problem} kind="warning" className="mt-3">
                 {problem}

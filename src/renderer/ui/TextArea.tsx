@@ -1,5 +1,6 @@
 import { clsx } from 'clsx'
 import type { ComponentProps, ReactElement } from 'react'
+import { isSendKey } from './keys'
 
 interface Props extends Omit<ComponentProps<'textarea'>, 'onChange'> {
   onChange: (text: string) => void
@@ -15,7 +16,7 @@ export function TextArea({ onChange, onEnter, className, ...props }: Props): Rea
       className={clsx('field field-sizing-content h-auto max-h-80 shrink-0 resize-none py-1.5', className)}
       onChange={({ target }) => onChange(target.value)}
       onKeyDown={(event) => {
-        if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
+        if (!isSendKey(event)) return
         event.preventDefault()
         if (onEnter) onEnter()
         else event.currentTarget.form?.requestSubmit()

@@ -6,7 +6,7 @@ import { attempt, dismissToast, useOverlays } from './overlays'
 export function Toasts(): ReactElement {
   const toasts = useOverlays((state) => state.toasts)
   return (
-    <div className="pointer-events-none fixed right-4 bottom-20 z-60 flex w-96 flex-col gap-2">
+    <div className="pointer-events-none fixed right-4 bottom-20 z-60 flex w-96 max-w-[calc(100vw-2rem)] flex-col gap-2">
       {toasts.map(({ id, kind, text, action }) => (
         <div
           key={id}

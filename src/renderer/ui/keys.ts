@@ -1,4 +1,5 @@
 import type { KeyboardEvent } from 'react'
+import { isTouch } from '../browser/phone'
 import { attempt } from './overlays'
 import { isTextField } from './selection'
 
@@ -16,3 +17,7 @@ export function onKeys(actions: Record<string, (() => unknown) | undefined>): (e
     if (!event.repeat || /^(Arrow|Page)/.test(key)) attempt(action)
   }
 }
+
+/** Enter sends, but not from a keyboard on the screen, which has no other way to add a line. */
+export const isSendKey = ({ key, shiftKey, ctrlKey, metaKey, nativeEvent }: KeyboardEvent): boolean =>
+  key === 'Enter' && !shiftKey && !nativeEvent.isComposing && (!isTouch() || ctrlKey || metaKey)

@@ -4,11 +4,12 @@ import type { ReactElement } from 'react'
 import type { Tally } from '@shared/transcripts'
 import { engineOf } from '../engine/connection'
 import { useSetting } from '../engine/selectors'
-import { LOCAL } from '../engine/store'
 import { HistoryBar } from '../history/HistoryBar'
 import { IndexProgress } from '../history/IndexProgress'
 import { IndexingOff } from '../history/IndexingOff'
+import { useHistory } from '../history/store'
 import { useIndexedTenths, useWatch } from '../history/watch'
+import { machineName } from '../hosts/names'
 import { Empty } from '../ui/Empty'
 import { useRefreshed } from '../ui/use-refreshed'
 import { DayChart, Legend, ShareChart } from './Charts'
@@ -68,18 +69,18 @@ function Totals({ total }: { total: Tally }): ReactElement {
 }
 
 export function Usage(): ReactElement {
-  const host = LOCAL
+  const host = useHistory((state) => state.host)
   const [period, setPeriod] = useState<keyof typeof PERIODS>('30 days')
   const [grouping, setGrouping] = useState<keyof typeof GROUPINGS>('Day')
-  const isIndexing = useSetting('indexing')
+  const isIndexing = useSetting('indexing', host)
   const days = PERIODS[period]
   const revision = `${useWatch(host, isIndexing)} ${useIndexedTenths(host)}`
-  const { value, error } = useRefreshed(isIndexing ? period : '', revision, async () =>
+  const { value, error } = useRefreshed(isIndexing ? `${host} ${period}` : '', revision, async () =>
     engineOf({ host }).call('usage.summary', { since: days && startOfPeriod(days, new Date()).getTime() }),
   )
 
   function report(): ReactElement {
-    if (!isIndexing) return <IndexingOff />
+    if (!isIndexing) return <IndexingOff host={host} />
     if (error) return <Empty title="Usage could not be read" text={error} />
     if (!value || (value.indexing && tokensOf(value.total) === 0))
       return <p className="m-auto text-faint">Counting…</p>
@@ -87,7 +88,7 @@ export function Usage(): ReactElement {
       return (
         <Empty
           title="No tokens in this period"
-          text="They are counted from the conversations that agents store on this machine."
+          text={`They are counted from the conversations that agents store on ${machineName(host)}.`}
         />
       )
     const groups = value[GROUPINGS[grouping]]

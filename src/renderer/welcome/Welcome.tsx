@@ -17,7 +17,7 @@ export function Welcome(): ReactElement {
             Run coding agents side by side, each in its own git worktree. One look tells you who is working,
             who is done and who needs you.
           </p>
-          <div className="mt-5 flex gap-2">
+          <div className="mt-5 flex gap-2 phone:flex-wrap">
             <Button look="primary" autoFocus className="h-8 px-3" onClick={() => runCommand('project.add')}>
               <FolderPlus />
               Add a project

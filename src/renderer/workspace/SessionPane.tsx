@@ -5,6 +5,7 @@ import { ChatPane } from '../chat/ChatPane'
 import { engineOf } from '../engine/connection'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
+import { LostBar } from '../hosts/LostBar'
 import { PromptQueue } from '../queue/PromptQueue'
 import { TerminalView } from '../terminal/TerminalView'
 import { LimitBar } from '../usage/LimitBar'
@@ -30,6 +31,16 @@ export function SessionPane({ id, isFocused }: { id: string; isFocused: boolean 
     <div className="relative flex h-full flex-col">
       {/* A resume starts a new process, with a new terminal. */}
       <TerminalView key={session.pid} id={id} host={session.host} isFocused={isFocused} />
+      {session.isStale && (
+        // Over the terminal, which keeps its size and so its screen.
+        <div className="pointer-events-none absolute inset-0 z-10 bg-canvas/45">
+          <LostBar
+            host={session.host}
+            consequence="This screen is out of date, and keys are not being sent."
+            className="pointer-events-auto"
+          />
+        </div>
+      )}
       {session.pid === undefined && session.state !== 'exited' && (
         <p className="absolute inset-0 flex items-center justify-center bg-canvas text-faint">
           {session.detail}

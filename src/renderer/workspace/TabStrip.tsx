@@ -6,6 +6,7 @@ import { commandEntry, runCommand } from '../commands/run'
 import { asChats, useReadyLaunchers } from '../engine/launchers'
 import type { Launcher } from '../engine/launchers'
 import { useEngine } from '../engine/store'
+import { HostLabel } from '../hosts/HostLabel'
 import { Explanation } from '../state/Explanation'
 import { StateIcon, UnreadMark } from '../state/StateIcon'
 import { WORDS, lookOf, nameOf } from '../state/describe'
@@ -97,6 +98,7 @@ function Tab({
             <StateIcon look={look} />
             <span className="max-w-full shrink-0 truncate">{nameOf(session)}</span>
             {visitingFrom && <span className="truncate text-faint">{visitingFrom}</span>}
+            {visitingFrom && <HostLabel host={session.host} />}
             {session.unread && <UnreadMark />}
           </button>
         </Tooltip>
@@ -104,7 +106,7 @@ function Tab({
           label={`Close ${nameOf(session)}`}
           className={clsx(
             'size-5',
-            !isActive && 'opacity-0 group-hover:opacity-100 focus-visible:opacity-100',
+            !isActive && 'opacity-0 group-hover:opacity-100 focus-visible:opacity-100 phone:hidden',
           )}
           onClick={() => attempt(() => closeTab(session))}
         >
@@ -116,7 +118,7 @@ function Tab({
 }
 
 export function TabStrip({ group, isFocused }: { group: Group; isFocused: boolean }): ReactElement {
-  const launchers = useReadyLaunchers()
+  const launchers = useReadyLaunchers(group.active)
   const chats = asChats(launchers)
   const launch = ({ name, provider, params }: Launcher): MenuEntry => ({
     label: name,
@@ -133,7 +135,7 @@ export function TabStrip({ group, isFocused }: { group: Group; isFocused: boolea
   ]
 
   return (
-    <div className="flex h-8.5 shrink-0 bg-panel" onDrop={dropOn(group)}>
+    <div className="flex h-8.5 shrink-0 bg-panel phone:h-11" onDrop={dropOn(group)}>
       <div className="flex min-w-0 [scrollbar-width:none] overflow-x-auto">
         {group.tabs.map((id) => (
           <Tab key={id} id={id} group={group} isFocused={isFocused} />
@@ -147,6 +149,7 @@ export function TabStrip({ group, isFocused }: { group: Group; isFocused: boolea
         </DropdownMenu>
         <IconButton
           label="Split right"
+          className="phone:hidden"
           hint={shortcutOf('session.splitRight')}
           onClick={() => {
             focusSession(group.active)

@@ -1,10 +1,13 @@
 import { Ellipsis, GitBranch } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { TitleBar } from '../app/TitleBar'
+import { useIsPhone } from '../browser/phone'
 import { asChats, useReadyLaunchers } from '../engine/launchers'
 import { shortPath } from '../engine/selectors'
-import { useEngine } from '../engine/store'
+import { LOCAL, useEngine } from '../engine/store'
 import { PullMark } from '../github/PullMark'
+import { HostLabel } from '../hosts/HostLabel'
+import { LostBar } from '../hosts/LostBar'
 import { ProcessesPanel } from '../processes/ProcessesPanel'
 import { TaskTools } from '../processes/TaskTools'
 import { BesideReview } from '../review/BesideReview'
@@ -25,7 +28,7 @@ import { currentLayout, useWorkspace } from './store'
 function Content({ id }: { id: string }): ReactElement {
   const task = useEngine((state) => state.tasks[id])
   const root = useWorkspace((state) => currentLayout(state).root)
-  const launchers = useReadyLaunchers()
+  const launchers = useReadyLaunchers(id)
   if (task?.archived) {
     return (
       <Empty title="This task is archived" text="Its work is saved and its branch is kept.">
@@ -36,6 +39,7 @@ function Content({ id }: { id: string }): ReactElement {
     )
   }
   if (root) return <Panes pane={root} />
+  if (task?.isStale) return <LostBar host={task.host} consequence="This task is out of date." />
   if (task?.missing)
     return <Empty title="Its files cannot be found" text="They were moved or deleted outside Muster." />
   return (
@@ -57,17 +61,20 @@ export function Workspace({ id }: { id: string }): ReactElement {
   const project = useEngine((state) => state.projects[task?.projectId ?? ''])
   const showsProcesses = useAreProcessesShown()
   const folder = useEngine((state) => state.sessions[id]?.cwd ?? '')
+  const host = useEngine((state) => (task ?? state.sessions[id])?.host ?? LOCAL)
+  const isPhone = useIsPhone()
   const reviewed = task && hasCheckout(task) ? task : undefined
 
   return (
     <>
       <TitleBar>
         <h1 className="min-w-0 truncate font-semibold">
-          {project && <span className="font-normal text-faint">{project.name} / </span>}
-          {task?.title ?? shortPath(folder)}
+          {project && <span className="font-normal text-faint phone:hidden">{project.name} / </span>}
+          {task?.title ?? shortPath(folder, host)}
         </h1>
+        <HostLabel host={host} />
         {task?.branch && (
-          <span className="flex min-w-0 shrink-3 items-center gap-1 text-xs text-faint">
+          <span className="flex min-w-0 shrink-3 items-center gap-1 text-xs text-faint phone:hidden">
             <GitBranch />
             <span className="truncate font-mono">{task.branch}</span>
           </span>
@@ -75,15 +82,15 @@ export function Workspace({ id }: { id: string }): ReactElement {
         <ChangeSize changes={task?.changes} />
         {task && <PullMark task={task} />}
         <span className="flex-1" />
-        {reviewed && <ReviewTools task={reviewed} />}
-        {task && !task.archived && <TaskTools task={task} />}
+        {reviewed && !isPhone && <ReviewTools task={reviewed} />}
+        {task && !task.archived && !isPhone && <TaskTools task={task} />}
         <DropdownMenu entries={() => taskMenu(id)}>
           <IconButton label="Task options">
             <Ellipsis />
           </IconButton>
         </DropdownMenu>
       </TitleBar>
-      {task && project && !task.archived && <TaskBanners task={task} project={project} />}
+      {task && project && !task.archived && !task.isStale && <TaskBanners task={task} project={project} />}
       <div className="flex min-h-0 flex-1">
         <BesideReview task={reviewed}>
           <Content id={id} />

@@ -1,3 +1,4 @@
+import { randomId } from '../ui/random-id'
 // A workspace's panes as a tree: groups of tabs, and splits of two. Every operation is pure.
 
 export interface Group {
@@ -79,7 +80,7 @@ export function placeTab(layout: Layout, tab: string, { groupId, zone, before }:
   const staysPut = before === tab || (target?.tabs.length === 1 && target.active === tab)
   if (staysPut && target?.tabs.includes(tab)) return focusTab(layout, tab)
 
-  const own: Group = { id: crypto.randomUUID(), tabs: [tab], active: tab }
+  const own: Group = { id: randomId(), tabs: [tab], active: tab }
   const root = mapGroups(removeTab(layout, tab).root, (group) => {
     if (group.id !== target?.id) return group
     if (zone === 'center') {
@@ -88,7 +89,7 @@ export function placeTab(layout: Layout, tab: string, { groupId, zone, before }:
     }
     const [first, second] = zone === 'left' || zone === 'top' ? [own, group] : [group, own]
     return {
-      id: crypto.randomUUID(),
+      id: randomId(),
       direction: zone === 'left' || zone === 'right' ? 'horizontal' : 'vertical',
       first,
       second,

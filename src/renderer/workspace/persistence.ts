@@ -1,6 +1,7 @@
 import { restoreChatDrafts } from '../chat/composer/drafts'
-import { engineOf } from '../engine/connection'
+import { useClients } from '../engine/connection'
 import { persist } from '../engine/persist'
+import { rememberHosts } from '../engine/remembered'
 import { useEngine } from '../engine/store'
 import { restoreBriefs } from '../history/briefs'
 import { restoreDraft } from '../new-task/draft'
@@ -12,6 +13,7 @@ import { reconcileWorkspace, useWorkspace } from './store'
 
 export async function restoreWorkspace(): Promise<void> {
   await Promise.all([
+    rememberHosts(),
     persist('window.workspace', useWorkspace),
     restoreDraft('window'),
     restoreChatDrafts(),
@@ -24,5 +26,7 @@ export async function restoreWorkspace(): Promise<void> {
   useEngine.subscribe(followSetup)
   useEngine.subscribe(warnOfMemory)
   // A folder further up can be moved without any event.
-  window.addEventListener('focus', () => engineOf().notify('tasks.check', {}))
+  window.addEventListener('focus', () => {
+    for (const client of Object.values(useClients.getState())) client.notify('tasks.check', {})
+  })
 }

@@ -40,6 +40,10 @@ export const useWorkspace = create<WorkspaceState>(() => ({
   isReviewWide: false,
 }))
 
+/** On a phone, the board also stands for the grid and for the lack of a task. */
+export const phoneView = ({ view, current }: WorkspaceState): View =>
+  view === 'grid' || (view === 'task' && !current) ? 'board' : view
+
 export const currentLayout = ({ current, layouts } = useWorkspace.getState()): Layout =>
   layouts[current ?? ''] ?? EMPTY
 

@@ -19,9 +19,11 @@ addEventListener('hashchange', pair)
 pair()`
 
 const STYLE = `
-:root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif }
-main { max-width: 24rem; margin: 22vh auto 0; padding: 0 1.5rem }
-h1 { font-size: 1.35rem; font-weight: 600 }
+:root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif; background: light-dark(#fff, #111216) }
+main { max-width: 24rem; margin: 20vh auto 0; padding: 0 1rem; color: light-dark(#4f5361, #b0b4c0) }
+h1, b { font-weight: 600; color: light-dark(#1c1e26, #e8e9ee) }
+h1 { font-size: 1.35rem; line-height: 1.25 }
+code { font: 0.9em ui-monospace, monospace; white-space: nowrap }
 #problem { color: light-dark(#b42318, #ff9c8f) }`
 
 export const PAIRING_PAGE = `<!doctype html>
@@ -31,9 +33,10 @@ export const PAIRING_PAGE = `<!doctype html>
 <title>Pair with Muster</title>
 <style>${STYLE}</style>
 <main>
+<svg viewBox="0 0 48 48" width="44" aria-hidden="true" fill="#fff"><rect width="48" height="48" rx="11" fill="#4f55d6"/><circle cx="16" cy="16" r="5.5"/><circle cx="16" cy="32" r="5.5"/><circle cx="32" cy="32" r="5.5"/><rect x="27" y="11" width="10" height="10" rx="2" fill="#ffc466" transform="rotate(45 32 16)"/></svg>
 <h1>Pair this browser with Muster</h1>
 <p id="problem" role="alert"></p>
-<p>On your computer, choose <b>Pair a device</b> in Muster’s settings, or run <code>muster pair</code>. Then open that link here, or scan its code.</p>
+<p>On your computer, choose <b>Pair a device</b> under Devices in Muster’s settings, or run <code>muster pair</code>. Then open that link here, or scan its code.</p>
 </main>
 <script>${SCRIPT}</script>
 </html>`

@@ -4,7 +4,9 @@ import type { ReactElement, RefObject } from 'react'
 import type { ChatOptions } from '@shared/chat'
 import { messageOf } from '@shared/errors'
 import type { Session } from '@shared/model'
+import { oneLine } from '@shared/text'
 import { isMac } from '../../desktop'
+import { InDoubt } from '../../engine/resending'
 import type { Held } from '../../engine/store'
 import { isAtWork } from '../../state/describe'
 import { Button, IconButton } from '../../ui/Button'
@@ -17,7 +19,7 @@ import { MessageField } from './MessageField'
 import { SessionPickers } from './SessionPickers'
 import { sendDraft } from './actions'
 import { restoreImages, setImages, useAttachments } from './attachments'
-import { useDrafts } from './drafts'
+import { useDrafts, useUnderWay } from './drafts'
 
 const STEER_KEY = isMac ? '⌘Enter' : 'Ctrl+Enter'
 const TOOLS = [
@@ -60,24 +62,35 @@ export const Composer = memo(function Composer({ session, options, field, onSend
   const hasText = useDrafts((drafts) => Boolean(drafts[id]?.trim()))
   const hasMessage = useAttachments((all) => Boolean(all[id]?.length)) || hasText
   const [error, setError] = useState<string>()
+  const underWay = useUnderWay((all) => all[id])
   const isBusy = isAtWork(session) || lock !== undefined
   const canSteer = lock === 'turn' && can(session, 'steer')
-  const refusal =
-    state === 'exited' || state === 'stopping' ? `${name} is not running. Resume it first.` : undefined
+  const refusal = session.isStale
+    ? 'Its machine is not connected.'
+    : state === 'exited' || state === 'stopping'
+      ? `${name} is not running. Resume it first.`
+      : undefined
 
   function send(wantsToSteer: boolean): void {
     field.current?.focus()
-    if (!hasMessage) return
+    if (!hasMessage || session.isStale) return
     setError(undefined)
     onSend()
-    sendDraft(session, wantsToSteer && canSteer).catch((problem: unknown) => setError(messageOf(problem)))
+    sendDraft(session, wantsToSteer && canSteer).catch((problem: unknown) =>
+      setError(`${problem instanceof InDoubt ? '' : 'Not sent. '}${messageOf(problem)}`),
+    )
   }
 
   return (
     <div>
       {error && hasMessage && (
         <Notice kind="error" className="mx-2 mt-2">
-          Not sent. {error}
+          {error}
+        </Notice>
+      )}
+      {underWay && (
+        <Notice kind="warning" className="mx-2 mt-2">
+          “{oneLine(underWay, 80)}” was on its way. It will arrive once, or come back here.
         </Notice>
       )}
       <Attachments id={id} />
@@ -88,7 +101,7 @@ export const Composer = memo(function Composer({ session, options, field, onSend
         onSend={send}
       />
       <div className="flex items-end gap-2 p-1.5">
-        <div className="flex min-w-0 flex-1 flex-wrap items-center gap-0.5">
+        <div className="flex min-w-0 flex-1 flex-wrap items-center gap-0.5 phone:flex-nowrap phone:*:min-w-11">
           {options && <SessionPickers session={session} options={options} focusAfter={field} />}
           {TOOLS.filter(({ capability }) => can(session, capability)).map(
             ({ capability, label, Icon, run }) => (

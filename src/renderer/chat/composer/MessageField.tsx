@@ -4,6 +4,7 @@ import type { KeyboardEvent, ReactElement, RefObject } from 'react'
 import type { Session } from '@shared/model'
 import { engineOf } from '../../engine/connection'
 import type { Held } from '../../engine/store'
+import { isSendKey } from '../../ui/keys'
 import { attempt } from '../../ui/overlays'
 import { useLoaded } from '../../ui/use-loaded'
 import { addFiles } from './actions'
@@ -61,7 +62,7 @@ export function MessageField({ session, field, placeholder, onSend }: Props): Re
     if (mention && key === 'Escape') setCaret(undefined)
     else if (offered.length > 0 && step !== undefined) setChosen((chosen + step) % offered.length)
     else if (isChoosing && (key === 'Enter' || key === 'Tab')) complete(offered[chosen])
-    else if (key === 'Enter') onSend(ctrlKey || metaKey)
+    else if (isSendKey(event)) onSend(ctrlKey || metaKey)
     else return
     event.preventDefault()
     event.stopPropagation()

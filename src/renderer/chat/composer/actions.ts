@@ -1,10 +1,12 @@
 import type { Session } from '@shared/model'
 import { desktop } from '../../desktop'
 import { engineOf } from '../../engine/connection'
+import { useEngine } from '../../engine/store'
 import type { Held } from '../../engine/store'
+import { isHere, machineName } from '../../hosts/names'
 import { can } from '../controls'
 import { attachImage, imageTypeOf, imagesOf, setImages } from './attachments'
-import { draftOf, setDraft } from './drafts'
+import { draftOf, joinDrafts, setDraft, setUnderWay } from './drafts'
 import { mentionOf } from './mentions'
 
 /** The composer is free at once, and gets the message back if the engine does not take it. */
@@ -14,27 +16,33 @@ export async function sendDraft(session: Held<Session>, steer: boolean): Promise
   if (!text.trim() && images.length === 0) return
   setDraft(id, '')
   if (images.length > 0) setImages(id, [])
+  const unsubscribe = useEngine.subscribe(({ sessions }) => sessions[id]?.isStale && setUnderWay(id, text))
   try {
     await engineOf(session).call('sessions.prompt', { id, text: text.trimEnd(), images, steer })
   } catch (error) {
-    setDraft(id, [text, draftOf(id)].filter(Boolean).join('\n\n'))
+    setDraft(id, joinDrafts(text, draftOf(id)))
     if (images.length > 0) setImages(id, [...images, ...imagesOf(id)])
     throw error
+  } finally {
+    unsubscribe()
+    setUnderWay(id, '')
   }
 }
 
 /** Images are attached, and other files mentioned by their paths. */
-export async function addFiles(session: Session, files: File[]): Promise<void> {
-  const { id, cwd, name } = session
+export async function addFiles(session: Held<Session>, files: File[]): Promise<void> {
+  const { id, host, cwd, name } = session
   for (const file of files) {
-    const path = desktop.pathOfFile(file)
+    const path = isHere(host) && desktop.pathOfFile(file)
     if (path && !(imageTypeOf(file) && can(session, 'images'))) {
       const isInside = path.startsWith(cwd) && /[\\/]/.test(path.charAt(cwd.length))
       setDraft(
         id,
         draftOf(id).replace(/\S$/, '$& ') + mentionOf(isInside ? path.slice(cwd.length + 1) : path),
       )
-    } else if (can(session, 'images')) await attachImage(id, file)
+    } else if (!isHere(host) && !imageTypeOf(file))
+      throw new Error(`${file.name} is not on ${machineName(host)}, and only images can be attached.`)
+    else if (can(session, 'images')) await attachImage(id, file)
     else throw new Error(`${name} takes no images here.`)
   }
 }

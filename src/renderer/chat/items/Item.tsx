@@ -104,7 +104,7 @@ export function Item({
           <CopyButton
             label="Copy message"
             text={item.text}
-            className="absolute top-1 -right-6 opacity-0 group-hover/reply:opacity-100 focus-visible:opacity-100"
+            className="absolute top-1 -right-6 opacity-0 group-hover/reply:opacity-100 focus-visible:opacity-100 phone:hidden"
           />
         </div>
       )

@@ -41,7 +41,7 @@ const Row = memo(function Row({
       ref={element}
       data-item={item.kind}
       data-found={query && true}
-      className="chat-column flow-root py-0.5"
+      className="chat-column flow-root py-0.5 phone:px-3.5"
     >
       <Item
         item={item}

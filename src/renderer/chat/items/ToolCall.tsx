@@ -1,13 +1,16 @@
 import { clsx } from 'clsx'
+import { use } from 'react'
 import type { ReactElement } from 'react'
 import type { ChatItem, ToolStatus } from '@shared/chat'
 import { oneLine } from '@shared/text'
 import { DiffView } from '../../diff/DiffView'
 import { StateIcon, TONES } from '../../state/StateIcon'
+import { WORDS } from '../../state/describe'
 import type { Look } from '../../state/describe'
 import { Revealed } from '../../ui/Revealed'
 import { Fold } from './Fold'
 import type { Folding } from './Fold'
+import { IsStale } from './staleness'
 
 const DIFF_LINES_AT_FIRST = 40
 const OPEN_WITH_FILES = 3
@@ -19,6 +22,7 @@ const STATUSES: Record<ToolStatus, { look: Look; word: string }> = {
   stopped: { look: 'interrupted', word: 'No result reported' },
 }
 const WAITING = { look: 'waiting', word: 'Waiting for you' } as const
+const STALE = { look: 'stale', word: WORDS.stale } as const
 
 const withoutColours = (output: string): string => output.replace(/\x1b\[[\d;?]*[A-Za-z]/g, '').trimEnd()
 
@@ -28,7 +32,8 @@ export function ToolCall({
   isWaiting,
   onToggle,
 }: Folding & { item: Extract<ChatItem, { kind: 'tool' }>; isWaiting?: boolean }): ReactElement {
-  const { look, word } = isWaiting && status === 'running' ? WAITING : STATUSES[status]
+  const whileRunning = use(IsStale) ? STALE : isWaiting ? WAITING : STATUSES.running
+  const { look, word } = status === 'running' ? whileRunning : STATUSES[status]
   const asked = command ?? input
   const summary = (
     <>

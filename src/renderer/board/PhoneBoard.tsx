@@ -1,0 +1,52 @@
+import { useMemo } from 'react'
+import type { ReactElement } from 'react'
+import { TitleBar } from '../app/TitleBar'
+import { useHostNames } from '../engine/selectors'
+import { useEngine } from '../engine/store'
+import { LostBar } from '../hosts/LostBar'
+import { StateIcon } from '../state/StateIcon'
+import { Empty } from '../ui/Empty'
+import { Card } from './Card'
+import { COLUMNS, boardColumns } from './columns'
+
+/** The board in one column, with what needs the user at the top. */
+export function PhoneBoard(): ReactElement {
+  const engine = useEngine()
+  const columns = useMemo(() => boardColumns(engine, ''), [engine])
+  const groups = COLUMNS.map((column, index) => ({ ...column, ids: columns[index] ?? [] })).filter(
+    ({ ids }) => ids.length > 0,
+  )
+  return (
+    <>
+      <TitleBar>
+        <h1 className="font-semibold">Board</h1>
+      </TitleBar>
+      {useHostNames().map((host) => (
+        <LostBar key={host} host={host} consequence="Its tasks are out of date." />
+      ))}
+      {groups.length === 0 ? (
+        <Empty title="No tasks yet" text="Start one with New task, below." />
+      ) : (
+        <div
+          role="listbox"
+          aria-label="Tasks by state"
+          tabIndex={0}
+          className="min-h-0 flex-1 overflow-y-auto bg-panel px-3 pb-3 outline-none"
+        >
+          {groups.map(({ title, look, ids }) => (
+            <div key={title} role="group" aria-label={title} className="flex flex-col gap-2">
+              <p className="flex items-center gap-2 px-1 pt-4 font-medium">
+                <StateIcon look={look} />
+                {title}
+                <span className="font-normal text-faint tabular-nums">{ids.length}</span>
+              </p>
+              {ids.map((id) => (
+                <Card key={id} id={id} isSelected={false} />
+              ))}
+            </div>
+          ))}
+        </div>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,76 @@
+// An outline of each host's work is kept here, so that it is listed, and keeps its layout and drafts, until the host answers.
+import { create } from 'zustand'
+import type { Project, Session, Task } from '@shared/model'
+import { persist } from './persist'
+import { hostNames } from './selectors'
+import { LOCAL, useEngine } from './store'
+import type { EngineState, Held } from './store'
+
+interface Outline {
+  projects: Held<Project>[]
+  tasks: Held<Task>[]
+  sessions: Held<Session>[]
+}
+
+const useOutline = create<Outline>(() => ({ projects: [], tasks: [], sessions: [] }))
+
+const remote = <Entity>(held: Record<string, Held<Entity>>): Held<Entity>[] =>
+  Object.values(held).filter(({ host }) => host !== LOCAL)
+
+function outlineOfTask(task: Held<Task>): Held<Task> {
+  const { id, host, projectId, parentId, title, path, branch, base, origin, pinned, archived, createdAt } =
+    task
+  return {
+    id,
+    host,
+    projectId,
+    parentId,
+    title,
+    path,
+    branch,
+    base,
+    origin,
+    pinned,
+    archived,
+    createdAt,
+    warnings: [],
+  }
+}
+
+function outlineOfSession(session: Held<Session>): Held<Session> {
+  const { id, host, projectId, taskId, provider, mode, name, cwd, role, createdAt } = session
+  const named = { id, host, projectId, taskId, provider, mode, name, cwd, role, createdAt }
+  return { ...named, state: 'unknown', evidence: 'none', since: createdAt, unread: false }
+}
+
+/** It holds nothing that changes with a turn, and so is seldom saved. */
+function note({ projects, tasks, sessions }: EngineState): void {
+  const outline: Outline = {
+    projects: remote(projects),
+    tasks: remote(tasks).flatMap((task) => (task.archived ? [] : outlineOfTask(task))),
+    sessions: remote(sessions).map(outlineOfSession),
+  }
+  if (JSON.stringify(outline) !== JSON.stringify(useOutline.getState())) useOutline.setState(outline)
+}
+
+export async function recallHosts(): Promise<void> {
+  await persist('hosts.outline', useOutline)
+  const { hosts, projects, tasks, sessions } = useEngine.getState()
+  const unheard = hostNames().filter((host) => !hosts[host])
+  const recall = <Entity extends { id: string }>(all: Held<Entity>[]): Record<string, Held<Entity>> =>
+    Object.fromEntries(
+      all.filter(({ host }) => unheard.includes(host)).map((one) => [one.id, { ...one, isStale: true }]),
+    )
+  const outline = useOutline.getState()
+  useEngine.setState({
+    projects: { ...projects, ...recall(outline.projects) },
+    tasks: { ...tasks, ...recall(outline.tasks) },
+    sessions: { ...sessions, ...recall(outline.sessions) },
+  })
+}
+
+export async function rememberHosts(): Promise<void> {
+  await recallHosts()
+  note(useEngine.getState())
+  useEngine.subscribe(note)
+}
