@@ -7,10 +7,12 @@ import { attempt } from '../ui/overlays'
 
 interface Props {
   file: ChangedFile
+  /** The editor can reach only this machine's files. */
+  canEdit: boolean
   review?: { isViewed: boolean } & Record<'toggleViewed' | 'discard' | 'edit', () => unknown>
 }
 
-export function FileHeader({ file: { path, oldPath, status }, review }: Props): ReactElement {
+export function FileHeader({ file: { path, oldPath, status }, review, canEdit }: Props): ReactElement {
   return (
     <div className="flex min-h-8.5 shrink-0 items-center gap-1 border-b bg-panel py-1 pr-1.5 pl-3">
       <h3 className="mr-auto min-w-0 font-mono text-xs wrap-anywhere select-text [font-variant-ligatures:none]">
@@ -23,14 +25,16 @@ export function FileHeader({ file: { path, oldPath, status }, review }: Props): 
       </h3>
       {review && (
         <>
-          <IconButton
-            label="Open in editor"
-            hint="E"
-            refusal={status === 'deleted' ? 'The file is deleted.' : undefined}
-            onClick={() => attempt(review.edit)}
-          >
-            <SquarePen />
-          </IconButton>
+          {canEdit && (
+            <IconButton
+              label="Open in editor"
+              hint="E"
+              refusal={status === 'deleted' ? 'The file is deleted.' : undefined}
+              onClick={() => attempt(review.edit)}
+            >
+              <SquarePen />
+            </IconButton>
+          )}
           <IconButton label="Discard file" onClick={() => attempt(review.discard)}>
             <Undo2 />
           </IconButton>

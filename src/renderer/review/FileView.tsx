@@ -134,7 +134,7 @@ export function FileView({ task, changes: { from, to }, file, review }: Props): 
 
   return (
     <>
-      <FileHeader file={file} review={review && { ...review, discard, edit }} />
+      <FileHeader file={file} review={review && { ...review, discard, edit }} canEdit={isHere(task.host)} />
       {diff?.note && lines.length > 0 && (
         <p className="border-b px-3 py-1.5 text-xs text-soft">{diff.note}</p>
       )}

@@ -88,8 +88,8 @@ export function HostCard({ host: { name, ssh = name, command }, onEdit, onRemove
       </div>
       <div className="flex flex-col gap-1.5 pl-5.5 text-xs">
         <p className="truncate text-faint select-text">
+          {version && `Muster ${version} · `}
           <code className="font-mono">{join(command ?? ['ssh', ssh])}</code>
-          {version && ` · Muster ${version}`}
         </p>
         {problem && state !== 'bare' && (
           <p className="wrap-anywhere text-soft select-text">
