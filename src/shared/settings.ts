@@ -115,6 +115,8 @@ export const settingsSchema = z.object({
   editor: text(4096).default(''),
   landStrategy: strategySchema.default('squash'),
   landFixRounds: z.int().min(0).max(10).default(0),
+  /** Entries are checked one by one, by `readKeys`, so that a bad one costs only itself. */
+  keys: z.record(z.string(), z.unknown()).default({}),
   screenReader: z.boolean().default(false),
   gpu: z.boolean().default(true),
   shell: text(4096).default(''),
@@ -141,5 +143,7 @@ export const settingsFileSchema = z.object({
   settings: settingsSchema,
   path: z.string(),
   problems: z.array(z.string()),
+  /** Nothing could be taken from the file, and the last good settings apply. */
+  isUnreadable: z.boolean().optional(),
 })
 export type SettingsFile = z.infer<typeof settingsFileSchema>

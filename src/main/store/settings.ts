@@ -1,5 +1,6 @@
 import { readFileSync, realpathSync, renameSync, statSync, unwatchFile, watchFile } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
+import { readKeys } from '@shared/bindings'
 import { Emitter } from '@shared/emitter'
 import { messageOf } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
@@ -62,10 +63,11 @@ export class SettingsStore {
     const before = this.state
     try {
       const { config, problems } = parseConfig(readConfigText(this.path), this.path, settingsSchema)
+      problems.push(...readKeys(config.keys).problems.map((problem) => `${this.path}: ${problem}.`))
       this.state = { path: this.path, settings: config, problems }
     } catch (error) {
       // A half-typed edit must not reset everything.
-      this.state = { ...before, problems: [messageOf(error)] }
+      this.state = { ...before, problems: [messageOf(error)], isUnreadable: true }
     }
     if (!isDeepStrictEqual(before, this.state)) this.changed.emit()
   }
