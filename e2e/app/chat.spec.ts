@@ -74,6 +74,7 @@ test('a chat with real Claude Code, through every part of the composer', async (
     await expect(app.button(/^Model: Haiku/)).toBeEnabled()
     await app.choose('Permissions', 'Bypass')
     await expect(app.page.getByRole('dialog', { name: 'Bypass permissions?' })).toBeVisible()
+    await app.review('chat-bypass')
     await app.press('Enter')
     await expect(chat.field).toBeFocused()
     await chat.send('[[shell touch approved]]')

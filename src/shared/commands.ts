@@ -1,8 +1,10 @@
+export const MENUS = ['File', 'Edit', 'View', 'Go', 'Task', 'Review', 'Session', 'Help'] as const
+
 /** The one table of commands. The menu, the palette and the keyboard are all built from it. */
 export interface CommandSpec {
   title: string
-  menu?: 'File' | 'Edit' | 'View' | 'Go' | 'Task' | 'Session'
-  /** Pressed with Cmd on macOS and with Ctrl+Shift elsewhere, so plain Ctrl keys always reach the terminal. */
+  menu?: (typeof MENUS)[number]
+  /** The default, pressed with Cmd on macOS and with Ctrl+Shift elsewhere, so plain Ctrl keys always reach the terminal. */
   key?: string
   /** Starts a new group in its menu. */
   separated?: boolean
@@ -31,19 +33,11 @@ const table = {
   'view.sidebar': { title: 'Show or Hide Sidebar', menu: 'View', key: '\\' },
   'view.review': { title: 'Show or Hide Review', menu: 'View', key: '/' },
   'view.processes': { title: 'Show or Hide Processes', menu: 'View', key: 'M' },
-  'review.task': { title: 'Review the Whole Task', menu: 'View', separated: true },
-  'review.turn': { title: 'Review the Last Turn', menu: 'View' },
-  'review.unseen': { title: 'Review What Changed Since You Last Looked', menu: 'View' },
-  'review.uncommitted': { title: 'Review What Is Uncommitted', menu: 'View' },
-  'review.split': { title: 'Switch Between Split and Unified Diff', menu: 'View' },
-  'review.wide': { title: 'Widen or Narrow the Review', menu: 'View' },
-  'review.viewed': { title: 'Mark File as Viewed, or Unmark It', menu: 'Edit', separated: true },
-  'review.edit': { title: 'Open File in Editor', menu: 'Edit' },
-  'review.discard': { title: 'Discard Changes to File', menu: 'Edit' },
   'view.fontLarger': { title: 'Larger Text', menu: 'View', key: '=', separated: true },
   'view.fontSmaller': { title: 'Smaller Text', menu: 'View', key: '-' },
   'view.fontReset': { title: 'Reset Text Size', menu: 'View', key: '0' },
   'view.theme': { title: 'Switch Light and Dark', menu: 'View', separated: true },
+  'view.screenReader': { title: 'Turn Screen Reader Mode On or Off', menu: 'View' },
   'view.reload': { title: 'Reload Window', menu: 'View' },
 
   'go.needsYou': { title: 'Next Session That Needs You', menu: 'Go', key: 'J' },
@@ -59,6 +53,8 @@ const table = {
   'go.nextTab': { title: 'Next Tab', menu: 'Go', key: ']', separated: true },
   'go.previousTab': { title: 'Previous Tab', menu: 'Go', key: '[' },
   'go.nextPane': { title: 'Next Pane', menu: 'Go', key: 'P' },
+  'go.nextRegion': { title: 'Next Part of the Window', menu: 'Go', key: 'F6' },
+  'go.previousRegion': { title: 'Previous Part of the Window', menu: 'Go', key: 'F5' },
 
   'task.run': { title: 'Start or Stop the Run Command', menu: 'Task', key: 'X' },
   'task.editor': { title: 'Open Task in Editor', menu: 'Task' },
@@ -67,11 +63,6 @@ const table = {
   'task.grid': { title: 'Add Task to Grid, or Remove It', menu: 'Task' },
   'task.copyLink': { title: 'Copy Link to Task', menu: 'Task' },
   'task.setup': { title: 'Run Set-up Again', menu: 'Task' },
-  'review.send': { title: 'Send Line Comments…', menu: 'Task', separated: true },
-  'review.commit': { title: 'Commit…', menu: 'Task' },
-  'checkpoints.show': { title: 'Rewind to a Checkpoint…', menu: 'Task', separated: true },
-  'checkpoints.create': { title: 'Save a Checkpoint', menu: 'Task' },
-  'review.undo': { title: 'Undo the Last Discard or Rewind', menu: 'Task' },
   'conflicts.show': { title: 'Show Conflicts…', menu: 'Task', separated: true },
   'race.compare': { title: 'Compare Race', menu: 'Task' },
   'landing.check': { title: 'Run the Check', menu: 'Task' },
@@ -87,6 +78,21 @@ const table = {
   'task.archive': { title: 'Archive Task…', menu: 'Task', separated: true },
   'task.restore': { title: 'Restore Task', menu: 'Task' },
   'task.delete': { title: 'Delete Task…', menu: 'Task' },
+
+  'review.task': { title: 'Review the Whole Task', menu: 'Review' },
+  'review.turn': { title: 'Review the Last Turn', menu: 'Review' },
+  'review.unseen': { title: 'Review What Changed Since You Last Looked', menu: 'Review' },
+  'review.uncommitted': { title: 'Review What Is Uncommitted', menu: 'Review' },
+  'review.split': { title: 'Switch Between Split and Unified Diff', menu: 'Review', separated: true },
+  'review.wide': { title: 'Widen or Narrow the Review', menu: 'Review' },
+  'review.viewed': { title: 'Mark File as Viewed, or Unmark It', menu: 'Review', separated: true },
+  'review.edit': { title: 'Open File in Editor', menu: 'Review' },
+  'review.discard': { title: 'Discard Changes to File', menu: 'Review' },
+  'review.send': { title: 'Send Line Comments…', menu: 'Review', separated: true },
+  'review.commit': { title: 'Commit…', menu: 'Review' },
+  'checkpoints.show': { title: 'Rewind to a Checkpoint…', menu: 'Review', separated: true },
+  'checkpoints.create': { title: 'Save a Checkpoint', menu: 'Review' },
+  'review.undo': { title: 'Undo the Last Discard or Rewind', menu: 'Review' },
 
   'session.shell': { title: 'New Shell', menu: 'Session', key: 'T' },
   'session.splitRight': { title: 'Split Right with a Shell', menu: 'Session', key: 'D' },
@@ -107,44 +113,11 @@ const table = {
   'session.resume': { title: 'Resume Session', menu: 'Session', key: 'R' },
   'session.close': { title: 'Close Tab', menu: 'Session', key: 'W' },
   'app.stopEverything': { title: 'Stop Everything', menu: 'Session', separated: true },
+
+  'app.keys': { title: 'Keyboard Shortcuts…', menu: 'Help' },
+  'app.diagnostics': { title: 'Copy Diagnostics', menu: 'Help' },
 } satisfies Record<string, CommandSpec>
 
 export type CommandId = keyof typeof table
 export const COMMANDS: Record<CommandId, CommandSpec> = table
 export const COMMAND_IDS = Object.keys(table) as CommandId[]
-
-export interface KeyPress {
-  key: string
-  code: string
-  metaKey: boolean
-  ctrlKey: boolean
-  shiftKey: boolean
-  altKey: boolean
-}
-
-/** Shift changes these characters, so they go by their place on the keyboard. */
-const KEYS_BY_CODE: Record<string, string> = {
-  Comma: ',',
-  Slash: '/',
-  Backslash: '\\',
-  Equal: '=',
-  Minus: '-',
-  BracketLeft: '[',
-  BracketRight: ']',
-}
-
-export function commandForKey(press: KeyPress, platform: string): CommandId | undefined {
-  const { key, code, metaKey, ctrlKey, shiftKey, altKey } = press
-  const hasModifier = platform === 'darwin' ? metaKey && !ctrlKey : ctrlKey && shiftKey && !metaKey
-  if (!hasModifier || altKey) return undefined
-  // A layout without Latin letters still has their places.
-  const name = /^[a-z]$/i.test(key)
-    ? key.toUpperCase()
-    : (KEYS_BY_CODE[code] ?? code.replace(/^(Key|Digit|Arrow)/, ''))
-  return COMMAND_IDS.find((id) => COMMANDS[id].key === name)
-}
-
-export function shortcutLabel(id: CommandId, platform: string): string | undefined {
-  const key = COMMANDS[id].key?.replace('Down', '↓').replace('Up', '↑')
-  return key && (platform === 'darwin' ? `⌘${key}` : `Ctrl+Shift+${key}`)
-}

@@ -15,6 +15,8 @@ export function oneLine(text: string, length: number): string {
   return `${cut.trimEnd()}…`
 }
 
+export const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1)
+
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : noun.endsWith('s') ? 'es' : 's'}`
 }

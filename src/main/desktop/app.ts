@@ -122,7 +122,7 @@ async function run(home: string, scripts: string): Promise<Open> {
     installCli: () => installCli(source.client),
     checkForUpdates,
   })
-  installMenu((command) => (command === 'app.quickLaunch' ? quickLaunch.show() : window.run(command)))
+  installMenu(source, (command) => (command === 'app.quickLaunch' ? quickLaunch.show() : window.run(command)))
   notifyOfSessions(
     roster,
     () => presence.settings?.notifications === true,

@@ -1,16 +1,20 @@
 import type { MenuItemConstructorOptions as Item } from 'electron'
+import type { Bindings } from '@shared/bindings'
 import { COMMANDS, COMMAND_IDS } from '@shared/commands'
 import type { CommandId, CommandSpec } from '@shared/commands'
 
-export function menuTemplate(platform: NodeJS.Platform, run: (command: CommandId) => void): Item[] {
+export function menuTemplate(
+  platform: NodeJS.Platform,
+  bindings: Bindings,
+  run: (command: CommandId) => void,
+): Item[] {
   const isMac = platform === 'darwin'
   const separator: Item = { type: 'separator' }
 
   function item(id: CommandId): Item {
-    const { title, key } = COMMANDS[id]
-    const accelerator = key && `${isMac ? 'Cmd' : 'Ctrl+Shift'}+${key}`
+    const accelerator = bindings[id]?.replace('Meta', isMac ? 'Cmd' : 'Super')
     // The page handles the keys; the menu only shows them.
-    return { id, label: title, accelerator, registerAccelerator: false, click: () => run(id) }
+    return { id, label: COMMANDS[id].title, accelerator, registerAccelerator: false, click: () => run(id) }
   }
 
   const items = (menu: CommandSpec['menu']): Item[] =>
@@ -46,7 +50,9 @@ export function menuTemplate(platform: NodeJS.Platform, run: (command: CommandId
     { label: 'View', submenu: [...items('View'), separator, ...roles('togglefullscreen'), devTools] },
     { label: 'Go', submenu: items('Go') },
     { label: 'Task', submenu: items('Task') },
+    { label: 'Review', submenu: items('Review') },
     { label: 'Session', submenu: items('Session') },
     ...(isMac ? roles('windowMenu') : []),
+    { role: 'help', label: 'Help', submenu: items('Help') },
   ]
 }

@@ -12,12 +12,14 @@ import { hostNames } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { History } from '../history/History'
 import { Inbox } from '../inbox/Inbox'
+import { useShortcut } from '../keys/bindings'
+import { Notices } from '../notices/Notices'
 import { Race } from '../races/Race'
 import { Sidebar } from '../sidebar/Sidebar'
 import { useIsSidebarShown } from '../sidebar/visibility'
+import { Announcer } from '../state/Announcer'
 import { Button } from '../ui/Button'
 import { Empty } from '../ui/Empty'
-import { shortcutOf } from '../ui/Shortcut'
 import { Toasts } from '../ui/Toasts'
 import { useOverlays } from '../ui/overlays'
 import { Usage } from '../usage/Usage'
@@ -29,12 +31,13 @@ import { StatusBar } from './StatusBar'
 import { TitleBar } from './TitleBar'
 
 function NoTask(): ReactElement {
+  const shortcut = useShortcut('task.new')
   return (
     <>
       <TitleBar />
       <Empty
         title="Start a task"
-        text={`Press ${shortcutOf('task.new')}, say what you want done, and press Enter. The agent gets a worktree and a branch of its own.`}
+        text={`${shortcut ? `Press ${shortcut}` : 'Choose New task'}, say what you want done, and press Enter. The agent gets a worktree and a branch of its own.`}
       >
         <Button look="primary" onClick={() => runCommand('task.new')}>
           New task
@@ -69,6 +72,7 @@ function Main(): ReactElement {
           <CurrentView />
         </main>
       </div>
+      <Notices />
       {useIsPhone() ? <BottomBar /> : <StatusBar />}
     </>
   )
@@ -84,10 +88,18 @@ function Window(): ReactElement {
   const dialog = useOverlays((state) => state.dialog)
   return (
     <div className="flex h-full flex-col">
-      {isFirstRun && !needsNoProject ? <Welcome /> : <Main />}
+      {isFirstRun && !needsNoProject ? (
+        <>
+          <Welcome />
+          <Notices />
+        </>
+      ) : (
+        <Main />
+      )}
       <Radar />
       {dialog}
       <Toasts />
+      <Announcer />
     </div>
   )
 }

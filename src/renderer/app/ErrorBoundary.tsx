@@ -1,15 +1,25 @@
-import { Component } from 'react'
+import { Component, useState } from 'react'
 import type { ReactElement, ReactNode } from 'react'
 import { messageOf } from '@shared/errors'
+import { copyDiagnostics } from '../notices/actions'
 import { Button } from '../ui/Button'
 import { Empty } from '../ui/Empty'
 
 export function Trouble({ error }: { error: unknown }): ReactElement {
+  const [outcome, setOutcome] = useState<string>()
+  const copy = (): void =>
+    void copyDiagnostics(error)
+      .then(() => 'Copied.', messageOf)
+      .then(setOutcome)
   return (
     <Empty title="The window ran into a problem" text={`Your agents are still running. ${messageOf(error)}`}>
       <Button look="primary" onClick={() => location.reload()}>
         Reload window
       </Button>
+      <Button onClick={copy}>Copy Diagnostics</Button>
+      <p role="status" className="h-5 w-full text-soft">
+        {outcome}
+      </p>
     </Empty>
   )
 }

@@ -27,7 +27,7 @@ function Note({
   return (
     <button
       type="button"
-      className={`flex items-center gap-1.5 ${className}`}
+      className={`flex min-w-0 items-center gap-1.5 ${className}`}
       onClick={() => openDialog(<SettingsDialog page={page} />)}
     >
       {children}
@@ -39,7 +39,7 @@ function Warning({ text, page }: { text: string; page: string }): ReactElement {
   return (
     <Note page={page} className="text-warn">
       <TriangleAlert />
-      {text}
+      <span className="truncate">{text}</span>
     </Note>
   )
 }
@@ -73,7 +73,7 @@ function EngineNote(): ReactElement {
       {(isRetiring || mode !== 'app') && (
         <Note page="Desktop">
           {isRetiring ? <Hourglass /> : <Layers2 />}
-          {isRetiring ? waits : 'Engine in the background'}
+          <span className="truncate">{isRetiring ? waits : 'Engine in the background'}</span>
         </Note>
       )}
       <button

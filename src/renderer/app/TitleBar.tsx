@@ -5,7 +5,6 @@ import { useIsPhone } from '../browser/phone'
 import { hasTrafficLights } from '../desktop'
 import { toggleSidebar, useIsSidebarShown } from '../sidebar/visibility'
 import { IconButton } from '../ui/Button'
-import { shortcutOf } from '../ui/Shortcut'
 
 export function TitleBar({ children }: { children?: ReactNode }): ReactElement {
   const hasSidebar = useIsSidebarShown()
@@ -18,12 +17,7 @@ export function TitleBar({ children }: { children?: ReactNode }): ReactElement {
       )}
     >
       {!hasSidebar && !isPhone && (
-        <IconButton
-          label="Show sidebar"
-          hint={shortcutOf('view.sidebar')}
-          className="-ml-1"
-          onClick={toggleSidebar}
-        >
+        <IconButton label="Show sidebar" command="view.sidebar" className="-ml-1" onClick={toggleSidebar}>
           <PanelLeft />
         </IconButton>
       )}

@@ -73,7 +73,13 @@ export const Card = memo(function Card({
           </span>
           {isUnread && <UnreadMark />}
         </div>
-        <p className="shrink-0 truncate text-sm font-medium" title={task.title}>
+        <p
+          className={clsx(
+            'shrink-0 text-sm font-medium',
+            detail || conflict ? 'truncate' : 'line-clamp-2 wrap-anywhere',
+          )}
+          title={task.title}
+        >
           {task.title}
         </p>
         <div className="flex items-center gap-2 text-faint">

@@ -5,6 +5,7 @@ import { engineOf } from '../engine/connection'
 import type { Held } from '../engine/store'
 import { FormDialog } from '../ui/FormDialog'
 import { openDialog } from '../ui/overlays'
+import { isBypass } from './bypass'
 
 export const can = ({ capabilities }: Session, capability: Capability): boolean =>
   capabilities?.includes(capability) ?? false
@@ -40,8 +41,6 @@ export const switchMode = (session: Held<Session>): Promise<unknown> =>
 
 export const interrupt = (session: Held<Session>): Promise<unknown> =>
   engineOf(session).call('sessions.interrupt', { id: session.id })
-
-export const isBypass = (permissions: string | undefined): boolean => /bypass/i.test(permissions ?? '')
 
 export async function setPermissions(session: Held<Session>, permissions: string): Promise<unknown> {
   const apply = (): Promise<unknown> =>

@@ -15,8 +15,10 @@ import {
   showConversation,
 } from '../history/store'
 import { showInbox } from '../inbox/store'
+import { goToRegion } from '../keys/regions'
 import { copyLink } from '../links/copy'
 import { NewTaskDialog } from '../new-task/NewTaskDialog'
+import { copyDiagnostics } from '../notices/actions'
 import { Palette } from '../palette/Palette'
 import { toggleRun } from '../processes/actions'
 import { AddProjectDialog } from '../projects/AddProjectDialog'
@@ -25,7 +27,7 @@ import { removeProject, startDemo } from '../projects/actions'
 import { queuePrompt } from '../queue/PromptDialog'
 import { REVIEW_ID, focusReview, isReviewFocused } from '../review/show'
 import { SettingsDialog } from '../settings/SettingsDialog'
-import { changeFontSize, saveSettings } from '../settings/actions'
+import { changeFontSize, saveSettings, toggleScreenReader } from '../settings/actions'
 import { useTheme } from '../settings/theme'
 import { looseSessionIds, sidebarRows } from '../sidebar/rows'
 import { toggleProcesses, toggleSidebar } from '../sidebar/visibility'
@@ -99,6 +101,11 @@ export const ACTIONS: Record<CommandId, Resolver> = {
   'app.hosts': inApp(() => openDialog(<SettingsDialog page="Hosts" />)),
   'app.pair': inApp(() => openDialog(<SettingsDialog page="Devices" />)),
   'app.stopEverything': always(askToStopEverything),
+  'app.keys': always(() => openDialog(<SettingsDialog key="keys" page="Keys" />)),
+  'app.diagnostics': always(async () => {
+    await copyDiagnostics()
+    toast('Copied the diagnostics. They hold no prompts and no secrets.')
+  }),
   'app.palette': always(() => openDialog(<Palette key="everything" />)),
 
   'terminal.copy': () =>
@@ -123,6 +130,7 @@ export const ACTIONS: Record<CommandId, Resolver> = {
   'view.theme': always(() =>
     saveSettings({ theme: useTheme.getState().theme === 'dark' ? 'light' : 'dark' }),
   ),
+  'view.screenReader': always(toggleScreenReader),
   'view.reload': always(() => location.reload()),
 
   'go.needsYou': always(workspace.goToNextNeedingYou),
@@ -137,6 +145,8 @@ export const ACTIONS: Record<CommandId, Resolver> = {
   'go.nextTab': given(focusedSession, () => workspace.goToTab(1)),
   'go.previousTab': given(focusedSession, () => workspace.goToTab(-1)),
   'go.nextPane': given(focusedSession, goToNextPane),
+  'go.nextRegion': always(() => goToRegion(1)),
+  'go.previousRegion': always(() => goToRegion(-1)),
 
   'task.run': given(activeTask, toggleRun),
   'task.rename': given(focusedTask, tasks.renameTask),

@@ -1,7 +1,8 @@
-import { commandForKey } from '@shared/commands'
+import { commandForKey } from '@shared/bindings'
 import type { CommandId } from '@shared/commands'
 import { desktop } from '../desktop'
 import { LOCAL, useEngine } from '../engine/store'
+import { currentBindings } from '../keys/bindings'
 import { useOverlays } from '../ui/overlays'
 import { isTextField } from '../ui/selection'
 import { ACTIONS } from './actions'
@@ -29,7 +30,9 @@ export function listenForCommands(): void {
   window.addEventListener(
     'keydown',
     (event) => {
-      const command = commandForKey(event, desktop.platform)
+      // Windows reports AltGr, which types characters, as Ctrl+Alt.
+      if (event.getModifierState('AltGraph') || document.activeElement?.matches('[data-recording]')) return
+      const command = commandForKey(event, currentBindings())
       if (!command || isForTextField(command)) return
       event.preventDefault()
       event.stopPropagation()

@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState } from 'react'
+import { useEffect, useEffectEvent, useMemo, useState } from 'react'
 import type { ReactElement } from 'react'
 import { plural } from '@shared/text'
 import { ItemList } from '../chat/items/ItemList'
@@ -7,7 +7,8 @@ import { useSetting } from '../engine/selectors'
 import { Empty } from '../ui/Empty'
 import { foldMessages } from './fold-messages'
 import { followConversation } from './follow'
-import type { Followed } from './follow'
+import type { Followed, Start } from './follow'
+import { endOf } from './mirror'
 import type { Opened } from './store'
 import { useRuntimeState } from './watch'
 
@@ -20,14 +21,22 @@ export function Mirrored({ opened }: { opened: Opened }): ReactElement {
   const fontSize = useSetting('fontSize') + 1
   const [{ page, skipped = 0, error, loadEarlier, later }, setFollowed] = useState<Followed>({})
   const [endRequest, setEndRequest] = useState(0)
-  useEffect(
-    () => client && followConversation(client, locator, found?.index, setFollowed),
-    [client, locator, found],
+  // A new link reads again what is shown, so that the reader keeps their place.
+  const start = useEffectEvent((): Start | undefined =>
+    page ? { from: page.from, end: later ? endOf(page) : Infinity } : found && { around: found.index },
   )
+  useEffect(() => client && followConversation(client, locator, start(), setFollowed), [client, locator])
 
   const state = useRuntimeState(host, locator)
   const isAtWork = !later && (state === 'busy' || state === 'waiting')
   const { items, itemIds } = useMemo(() => foldMessages(page ?? NOTHING, isAtWork), [page, isAtWork])
+  const waitingIds = useMemo(
+    () =>
+      items.flatMap((item) =>
+        state === 'waiting' && item.kind === 'tool' && item.status === 'running' ? item.id : [],
+      ),
+    [items, state],
+  )
   const foundId = found && endRequest === 0 && page && itemIds[found.index - page.from]
 
   function skip(): void {
@@ -52,6 +61,7 @@ export function Mirrored({ opened }: { opened: Opened }): ReactElement {
             later={later && { load: later.load, skip }}
             found={foundId ? { id: foundId, query: found.words.join('\n') } : undefined}
             endRequest={endRequest}
+            waitingIds={waitingIds}
           />
         )}
       </div>

@@ -19,16 +19,19 @@ export interface Followed {
   later?: { load: () => void; skip: () => void }
 }
 
-/** Mirrors a conversation until the function that it returns is called. It starts around `index`, or at the end. */
+/** Around a message, or over the messages that an earlier link showed. */
+export type Start = { around: number } | { from: number; end: number }
+
+/** Mirrors a conversation until the function that it returns is called. Without `start`, it begins at the end. */
 export function followConversation(
   client: EngineClient,
   locator: Locator,
-  index: number | undefined,
+  start: Start | undefined,
   show: (followed: Followed) => void,
 ): () => void {
   let mirror: Mirror | undefined
   let skipped = 0
-  let target = index
+  let target = start
   let subscription: string | undefined
   /** A page that was asked for in an earlier era is of no use. */
   let era = 0
@@ -85,13 +88,27 @@ export function followConversation(
     return wanted < endOf(page) ? page : read({ from: wanted })
   }
 
+  async function span(from: number, end: number): Promise<MessagePage> {
+    const page = await read({ from })
+    return page.messages.length > 0 && endOf(page) < end ? joined(page, await span(endOf(page), end)) : page
+  }
+
+  /** Reads what is wanted from before the tail, if anything is. */
+  function seek(tailFrom: number): Promise<MessagePage> | undefined {
+    if (!target) return undefined
+    if ('around' in target)
+      return Math.max(0, target.around - LEAD) < tailFrom ? around(target.around) : undefined
+    return target.from < tailFrom ? span(target.from, Math.min(target.end, tailFrom)) : undefined
+  }
+
   function take({ type, from, messages, ...change }: TranscriptChange): void {
     skipped = change.skipped
     if (type === 'appended' && mirror) mirror = { ...mirror, tail: joined(mirror.tail, { from, messages }) }
     else {
       startAt({ from, messages })
-      isSeeking = target !== undefined && Math.max(0, target - LEAD) < from
-      if (isSeeking) void add(around(target ?? 0))
+      const seeking = seek(from)
+      isSeeking = seeking !== undefined
+      if (seeking) void add(seeking)
     }
     publish()
   }

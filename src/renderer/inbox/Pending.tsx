@@ -182,7 +182,8 @@ export function Pending(): ReactElement {
               )
             )}
             <p className="mt-auto shrink-0 truncate border-t px-4 py-2 text-xs text-faint phone:hidden">
-              ↑ ↓ move · 1–9 choose · Y allows · N denies · O opens the pane
+              ↑ ↓ move · {selected?.kind !== 'attention' && '1–9 choose · Y allows · N denies · '}O opens the
+              pane
             </p>
           </div>
         </>

@@ -6,7 +6,7 @@ import { oneLine, plural } from '@shared/text'
 import { LOCAL, useEngine } from '../engine/store'
 import { showStarted } from '../new-task/NewTaskDialog'
 import { TaskForm } from '../new-task/TaskForm'
-import { updateDraft, useDraft } from '../new-task/draft'
+import { NOTHING_UNSENT, choicesOf, updateDraft, useDraft } from '../new-task/draft'
 import type { Draft } from '../new-task/draft'
 import { Dialog } from '../ui/Dialog'
 import { Notice } from '../ui/Notice'
@@ -37,7 +37,8 @@ export function LinkedTaskDialog({ prompt, provider, projectId, unknownFolder }:
     ({ id, kind, installed }) => id === provider && installed && kind !== 'custom',
   )
   const draft = {
-    ...own,
+    ...choicesOf(own),
+    ...NOTHING_UNSENT,
     prompt,
     projectId: projectId ?? own.projectId,
     launcher: agent?.id ?? own.launcher,
@@ -52,7 +53,7 @@ export function LinkedTaskDialog({ prompt, provider, projectId, unknownFolder }:
   }
 
   function finish(session: Session): void {
-    updateDraft({ ...draft, prompt: useDraft.getState().prompt })
+    updateDraft(choicesOf(draft))
     showStarted(session)
   }
 

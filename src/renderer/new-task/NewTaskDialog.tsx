@@ -1,3 +1,4 @@
+import { useEffect } from 'react'
 import type { ReactElement } from 'react'
 import type { Session } from '@shared/model'
 import { useEngine } from '../engine/store'
@@ -7,7 +8,7 @@ import { closeDialog } from '../ui/overlays'
 import { focusSession, showSession } from '../workspace/actions'
 import { TaskForm } from './TaskForm'
 import type { Opening } from './TaskForm'
-import { updateDraft, useDraft } from './draft'
+import { NOTHING_UNSENT, updateDraft, useDraft } from './draft'
 
 /** An agent waits for its task's set-up, so that is what there is to watch. */
 export function showStarted(session: Session): void {
@@ -23,8 +24,15 @@ function showRaced(raceId: string): void {
   closeDialog()
 }
 
+/** Rivals and a branch are kept only along with something that was written. */
+function dropIfBlank(): void {
+  const { prompt, title } = useDraft.getState()
+  if (!prompt.trim() && !title.trim()) updateDraft(NOTHING_UNSENT)
+}
+
 export function NewTaskDialog({ opening }: { opening?: Opening }): ReactElement {
   const draft = useDraft()
+  useEffect(() => dropIfBlank, [])
   return (
     <Dialog title="New task" isTitleHidden className="w-200">
       <TaskForm

@@ -6,7 +6,6 @@ import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
 import { useAreProcessesShown } from '../sidebar/visibility'
 import { Button, IconButton } from '../ui/Button'
-import { shortcutOf } from '../ui/Shortcut'
 import { runningIn } from './actions'
 
 export function TaskTools({ task }: { task: Held<Task> }): ReactElement {
@@ -20,7 +19,7 @@ export function TaskTools({ task }: { task: Held<Task> }): ReactElement {
       </Button>
       <IconButton
         label="Processes"
-        hint={shortcutOf('view.processes')}
+        command="view.processes"
         aria-pressed={isPanelShown}
         className="-mr-1.5 aria-pressed:bg-selected"
         onClick={() => runCommand('view.processes')}

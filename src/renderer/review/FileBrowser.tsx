@@ -105,7 +105,7 @@ export function FileBrowser({
         </div>
       </div>
       {isUnderReview && (
-        <p className="shrink-0 truncate border-t px-3 py-1 text-xs text-faint">
+        <p className="shrink-0 border-t px-3 py-1 text-xs text-faint short:hidden">
           J, K files · Enter goes in · N, P changes · C comments · V viewed · Del discards
         </p>
       )}

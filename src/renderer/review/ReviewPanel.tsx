@@ -7,7 +7,6 @@ import type { Held } from '../engine/store'
 import { PullTab } from '../github/PullTab'
 import { useGitHub } from '../github/status'
 import { IconButton } from '../ui/Button'
-import { shortcutOf } from '../ui/Shortcut'
 import { useWorkspace } from '../workspace/store'
 import { ChangesTab } from './ChangesTab'
 import { LayoutButton } from './LayoutButton'
@@ -52,7 +51,7 @@ export function ReviewPanel({ task }: { task: Held<Task> }): ReactElement {
           >
             {isWide ? <Minimize2 /> : <Maximize2 />}
           </IconButton>
-          <IconButton label="Hide review" hint={shortcutOf('view.review')} onClick={hideReview}>
+          <IconButton label="Hide review" command="view.review" onClick={hideReview}>
             <X />
           </IconButton>
         </div>

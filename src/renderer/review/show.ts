@@ -1,7 +1,7 @@
 import { useLayoutEffect } from 'react'
 import type { RefObject } from 'react'
 import type { Task } from '@shared/model'
-import { setReviewShown } from '../sidebar/visibility'
+import { NARROWEST_REVIEW, setReviewShown } from '../sidebar/visibility'
 import { focusPane } from '../terminal/panes'
 import { showWorkspace } from '../workspace/actions'
 import { currentLayout, useWorkspace } from '../workspace/store'
@@ -9,6 +9,8 @@ import { useReview } from './store'
 import type { ReviewTab } from './store'
 
 export const REVIEW_ID = 'review'
+/** Under this, a pane beside the review is of no use, and the review fills the window. */
+const NARROWEST_PANE = 320
 
 export const isReviewFocused = (): boolean => Boolean(document.activeElement?.closest(`#${REVIEW_ID}`))
 
@@ -34,6 +36,7 @@ export function showReview({ id }: Task, tab: ReviewTab, scope = useReview.getSt
   useReview.setState({ tab, scope })
   showWorkspace(id)
   setReviewShown(true)
+  if (innerWidth < NARROWEST_REVIEW + NARROWEST_PANE) useWorkspace.setState({ isReviewWide: true })
   // After it is drawn, and after a pane that appears with it has taken the keyboard.
   requestAnimationFrame(() => setTimeout(focusReview))
 }

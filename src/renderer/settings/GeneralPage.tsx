@@ -71,6 +71,11 @@ export function GeneralPage(): ReactElement {
       <TextSetting name="fontFamily" label="Terminal font" placeholder="JetBrains Mono" />
       <TextSetting name="scrollback" label="Scrollback" help="Lines kept for each new terminal." />
       <ToggleSetting name="gpu" label="Draw with the GPU" help="Uses WebGL where it is available." />
+      <ToggleSetting
+        name="screenReader"
+        label="Screen reader mode"
+        help="Lets a screen reader read terminals, which slows heavy output."
+      />
       <TextSetting name="shell" label="Shell" placeholder="Your login shell" />
       <TextSetting name="worktreeRoot" label="Worktree folder" help="New tasks get a folder in here." />
       <TextSetting name="branchPrefix" label="Branch prefix" />

@@ -2,6 +2,7 @@ import type { ReactElement } from 'react'
 import { isBrowser } from '../desktop'
 import { localHost, shortPath } from '../engine/selectors'
 import { LOCAL, useEngine } from '../engine/store'
+import { KeysPage } from '../keys/KeysPage'
 import { PagedDialog } from '../ui/PagedDialog'
 import { DelegationPage } from './DelegationPage'
 import { DesktopPage } from './DesktopPage'
@@ -22,6 +23,7 @@ export function SettingsDialog({ page }: { page?: string }): ReactElement {
       pages={{
         General: <GeneralPage />,
         ...(!isBrowser && { Desktop: <DesktopPage /> }),
+        Keys: <KeysPage />,
         Providers: <ProvidersPage />,
         Profiles: <ProfilesPage />,
         Hosts: <HostsPage />,

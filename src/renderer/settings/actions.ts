@@ -2,8 +2,9 @@ import type { Settings } from '@shared/settings'
 import { engineOf } from '../engine/connection'
 import { localHost } from '../engine/selectors'
 import { LOCAL, updateHost } from '../engine/store'
+import { toast } from '../ui/overlays'
 
-export const FONT_SIZES = { min: 8, max: 32 }
+const FONT_SIZES = { min: 8, max: 32 }
 
 /** `null` returns a setting to its default. */
 export async function saveSettings(
@@ -13,6 +14,12 @@ export async function saveSettings(
   host = LOCAL,
 ): Promise<void> {
   updateHost(host, { settingsFile: await engineOf({ host }).call('settings.update', { values }) })
+}
+
+export async function toggleScreenReader(): Promise<void> {
+  const screenReader = !localHost().settingsFile.settings.screenReader
+  await saveSettings({ screenReader })
+  toast(`Screen reader mode is ${screenReader ? 'on' : 'off'}.`)
 }
 
 export function changeFontSize(step: number): Promise<void> {

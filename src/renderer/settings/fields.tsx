@@ -27,7 +27,9 @@ export function Row({
           </p>
         )}
       </div>
-      <div className="flex w-60 shrink-0 justify-end phone:w-auto phone:max-w-3/5">{children}</div>
+      <div className="flex max-w-3/5 shrink-0 justify-end has-[.field:not(.text-right)]:w-[min(15rem,50%)]">
+        {children}
+      </div>
     </div>
   )
 }

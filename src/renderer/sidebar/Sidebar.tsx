@@ -10,8 +10,9 @@ import { useRequests } from '../engine/requests'
 import { useHostNames } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { IconButton } from '../ui/Button'
-import { Shortcut, shortcutOf } from '../ui/Shortcut'
+import { Shortcut } from '../ui/Shortcut'
 import { VirtualList } from '../ui/VirtualList'
+import { onKeys } from '../ui/keys'
 import { useWorkspace } from '../workspace/store'
 import { HostRow } from './HostRow'
 import { ProjectRow } from './ProjectRow'
@@ -23,6 +24,13 @@ import { SIDEBAR_WIDTH } from './visibility'
 const ROW_HEIGHTS = { project: 38, heading: 38, host: 46, workspace: 47 }
 const idOf = ({ id }: SidebarRow): string => id
 const heightOf = ({ kind }: SidebarRow): number => ROW_HEIGHTS[kind]
+
+/** Rows just out of view are drawn too, and scroll in as they take the keyboard. */
+function focusTask(step: 1 | -1): void {
+  const tasks = [...document.querySelectorAll<HTMLElement>('#sidebar [data-task]')]
+  tasks[tasks.indexOf(document.activeElement as HTMLElement) + step]?.focus()
+}
+const ARROW_KEYS = onKeys({ ArrowDown: () => focusTask(1), ArrowUp: () => focusTask(-1) })
 
 function CommandRow({
   command,
@@ -67,7 +75,14 @@ function Rows(): ReactElement {
   )
 
   return (
-    <VirtualList items={rows} keyOf={idOf} heightOf={heightOf} reveal={current} className="px-2">
+    <VirtualList
+      items={rows}
+      keyOf={idOf}
+      heightOf={heightOf}
+      reveal={current}
+      attributes={{ onKeyDown: ARROW_KEYS }}
+      className="mt-2 border-y px-2"
+    >
       {(row) => {
         if (row.kind === 'workspace') return <TaskRow id={row.id} depth={row.depth} />
         if (row.kind === 'project') return <ProjectRow id={row.id} taskCount={row.taskCount} />
@@ -144,11 +159,7 @@ export function Sidebar(): ReactElement {
         <IconButton label="Clean up and archived tasks" onClick={() => runCommand('go.cleanUp')}>
           <Archive />
         </IconButton>
-        <IconButton
-          label="Settings"
-          hint={shortcutOf('app.settings')}
-          onClick={() => runCommand('app.settings')}
-        >
+        <IconButton label="Settings" command="app.settings" onClick={() => runCommand('app.settings')}>
           <Settings />
         </IconButton>
       </div>

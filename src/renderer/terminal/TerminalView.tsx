@@ -7,6 +7,7 @@ import { desktop } from '../desktop'
 import { useClients } from '../engine/connection'
 import { useSetting } from '../engine/selectors'
 import { isHere, machineName } from '../hosts/names'
+import { useShortcut } from '../keys/bindings'
 import { useTheme } from '../settings/theme'
 import { ContextMenu } from '../ui/Menu'
 import type { MenuEntry } from '../ui/Menu'
@@ -30,15 +31,16 @@ export const TerminalView = memo(function TerminalView({ id, host, isFocused }: 
   const client = useClients((clients) => clients[host])
   const hasDialog = useOverlays((state) => state.dialog !== undefined)
   const theme = useTheme((state) => state.theme)
-  const [fontSize, fontFamily, scrollback, gpu] = [
+  const [fontSize, fontFamily, scrollback, gpu, screenReaderMode] = [
     useSetting('fontSize'),
     useSetting('fontFamily'),
     useSetting('scrollback'),
     useSetting('gpu'),
+    useSetting('screenReader'),
   ]
   const options = useMemo(
-    () => ({ ...appearance(theme, { fontSize, fontFamily }), scrollback }),
-    [theme, fontSize, fontFamily, scrollback],
+    () => ({ ...appearance(theme, { fontSize, fontFamily }), scrollback, screenReaderMode }),
+    [theme, fontSize, fontFamily, scrollback, screenReaderMode],
   )
   const firstOptions = useEffectEvent(() => options)
 
@@ -60,6 +62,12 @@ export const TerminalView = memo(function TerminalView({ id, host, isFocused }: 
   }, [client, id, gpu])
 
   useEffect(() => pane?.restyle(options), [pane, options])
+  const wayOut = useShortcut('go.nextRegion')
+  useEffect(
+    () =>
+      pane?.xterm.textarea?.setAttribute('aria-description', wayOut ? `${wayOut} leaves the terminal.` : ''),
+    [pane, wayOut],
+  )
   useEffect(() => {
     if (isFocused && !hasDialog && !isTouch()) pane?.xterm.focus()
   }, [pane, isFocused, hasDialog])

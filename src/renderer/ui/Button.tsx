@@ -1,5 +1,7 @@
 import { clsx } from 'clsx'
 import type { ComponentProps, ReactElement } from 'react'
+import type { CommandId } from '@shared/commands'
+import { Shortcut } from './Shortcut'
 import { Tooltip } from './Tooltip'
 
 const LOOKS = {
@@ -43,6 +45,7 @@ export function Button({
 export function IconButton({
   label,
   hint,
+  command,
   refusal,
   onClick,
   className,
@@ -50,6 +53,8 @@ export function IconButton({
 }: ButtonProps & {
   label: string
   hint?: string
+  /** Whose keys the tooltip shows. */
+  command?: CommandId
   /** Disables it, and says why. */ refusal?: string
 }): ReactElement {
   const base =
@@ -59,6 +64,7 @@ export function IconButton({
       content={() => (
         <>
           {label} {hint && <span className="ml-1 text-faint">{hint}</span>}
+          {command && <Shortcut command={command} />}
           {refusal && <p className="text-faint">{refusal}</p>}
         </>
       )}

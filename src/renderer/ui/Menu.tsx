@@ -20,6 +20,13 @@ interface Props {
   children: ReactElement
 }
 
+/** In a short window a menu scrolls. */
+const MENU = {
+  className: 'floating max-h-(--radix-popper-available-height) min-w-48 overflow-y-auto p-1',
+  collisionPadding: 8,
+  tabIndex: 0,
+}
+
 let chosen: (() => unknown) | undefined
 
 function choose(run: () => unknown): void {
@@ -59,7 +66,7 @@ export function ContextMenu({ entries, children }: Props): ReactElement {
     <Context.Root modal={false}>
       <Context.Trigger asChild>{children}</Context.Trigger>
       <Context.Portal>
-        <Context.Content onCloseAutoFocus={runChosen} className="floating min-w-48 p-1">
+        <Context.Content onCloseAutoFocus={runChosen} {...MENU}>
           <Entries entries={entries} parts={Context} />
         </Context.Content>
       </Context.Portal>
@@ -72,13 +79,7 @@ export function DropdownMenu({ entries, children }: Props): ReactElement {
     <Dropdown.Root modal={false}>
       <Dropdown.Trigger asChild>{children}</Dropdown.Trigger>
       <Dropdown.Portal>
-        <Dropdown.Content
-          onCloseAutoFocus={runChosen}
-          align="start"
-          sideOffset={4}
-          collisionPadding={8}
-          className="floating min-w-48 p-1"
-        >
+        <Dropdown.Content onCloseAutoFocus={runChosen} align="start" sideOffset={4} {...MENU}>
           <Entries entries={entries} parts={Dropdown} />
         </Dropdown.Content>
       </Dropdown.Portal>

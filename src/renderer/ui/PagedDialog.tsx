@@ -23,8 +23,11 @@ export function PagedDialog({ title, pages, firstPage, problems, footer }: Props
         defaultValue={firstPage && firstPage in pages ? firstPage : Object.keys(pages)[0]}
         className="flex min-h-0 flex-1 phone:flex-col"
       >
-        <div className="w-44 shrink-0 border-r bg-panel p-2 phone:w-full phone:border-r-0 phone:border-b">
-          <p aria-hidden className="truncate px-2 pt-2 pb-3 text-base font-semibold phone:hidden">
+        <div className="w-44 shrink-0 overflow-y-auto border-r bg-panel p-2 max-md:w-36 phone:w-full! phone:border-r-0 phone:border-b">
+          <p
+            aria-hidden
+            className="truncate px-2 pt-2 pb-3 text-base font-semibold phone:hidden short:hidden"
+          >
             {title}
           </p>
           <Tabs.List className="flex flex-col gap-px outline-none phone:flex-row phone:overflow-x-auto">

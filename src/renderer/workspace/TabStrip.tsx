@@ -13,7 +13,6 @@ import { WORDS, lookOf, nameOf } from '../state/describe'
 import { IconButton } from '../ui/Button'
 import { ContextMenu, DropdownMenu } from '../ui/Menu'
 import type { MenuEntry } from '../ui/Menu'
-import { shortcutOf } from '../ui/Shortcut'
 import { Tooltip } from '../ui/Tooltip'
 import { attempt } from '../ui/overlays'
 import { closeTab, focusSession, focusedWorkspace, placeSession, startSession } from './actions'
@@ -81,6 +80,7 @@ function Tab({
         onAuxClick={({ button }) => button === 1 && attempt(() => closeTab(session))}
         className={clsx(
           'group relative flex max-w-64 min-w-24 items-center border-r pr-1',
+          !visitingFrom && 'shrink-0',
           isActive ? 'bg-canvas' : 'border-b text-soft hover:bg-hover',
         )}
       >
@@ -92,7 +92,7 @@ function Tab({
             data-state-look={look}
             aria-current={isActive}
             aria-label={`${nameOf(session)}, ${WORDS[look]}`}
-            className="flex h-full min-w-0 flex-1 items-center gap-2 pr-1 pl-3"
+            className="flex h-full min-w-0 flex-1 items-center gap-2 overflow-hidden pr-1 pl-3"
             onClick={() => focusSession(id)}
           >
             <StateIcon look={look} />
@@ -150,7 +150,7 @@ export function TabStrip({ group, isFocused }: { group: Group; isFocused: boolea
         <IconButton
           label="Split right"
           className="phone:hidden"
-          hint={shortcutOf('session.splitRight')}
+          command="session.splitRight"
           onClick={() => {
             focusSession(group.active)
             runCommand('session.splitRight')

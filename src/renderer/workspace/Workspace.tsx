@@ -74,7 +74,7 @@ export function Workspace({ id }: { id: string }): ReactElement {
         </h1>
         <HostLabel host={host} />
         {task?.branch && (
-          <span className="flex min-w-0 shrink-3 items-center gap-1 text-xs text-faint phone:hidden">
+          <span className="flex min-w-0 shrink-3 items-center gap-1 text-xs text-faint max-md:hidden">
             <GitBranch />
             <span className="truncate font-mono">{task.branch}</span>
           </span>

@@ -2,12 +2,14 @@ import { Brain, Cpu, Shield, ShieldOff } from 'lucide-react'
 import type { ReactElement, RefObject } from 'react'
 import type { ChatOptions } from '@shared/chat'
 import type { Session } from '@shared/model'
+import { capitalised } from '@shared/text'
 import { engineOf } from '../../engine/connection'
 import type { Held } from '../../engine/store'
 import { Picker } from '../../ui/Picker'
 import type { Choice } from '../../ui/Picker'
 import { attempt } from '../../ui/overlays'
-import { can, isBypass, refusalOf, setPermissions } from '../controls'
+import { isBypass } from '../bypass'
+import { can, refusalOf, setPermissions } from '../controls'
 
 type Setting = keyof ChatOptions['current']
 
@@ -17,8 +19,6 @@ const PERMISSION_NOTES: Record<string, string> = {
   plan: 'changes nothing',
   bypass: 'never asks',
 }
-
-const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1)
 
 interface Props {
   session: Held<Session>

@@ -1,0 +1,49 @@
+import type { Mode, Project } from '@shared/model'
+import type { Launcher } from '../engine/launchers'
+import type { Held } from '../engine/store'
+import type { Issue } from '../github/IssuePicker'
+import { canRace } from '../races/line-up'
+import type { Rival } from '../races/line-up'
+import { NEW_BRANCH } from './PlacePickers'
+import type { Place } from './PlacePickers'
+import type { Draft } from './draft'
+
+/** A draft as it would start now. What does not fit its project or its agent is left out. */
+export interface Plan extends Pick<Draft, 'prompt' | 'title' | 'command'> {
+  project: Held<Project>
+  launcher?: Launcher
+  model: string
+  mode: Mode
+  place: Place
+  issue?: Issue
+  pull?: Issue
+  mayRace: boolean
+  rivals: Rival[]
+}
+
+export function planOf(draft: Draft, project: Held<Project>, launchers: Launcher[]): Plan {
+  const usable = launchers.filter(({ provider }) => provider.installed)
+  const launcher = usable.find(({ id }) => id === draft.launcher) ?? usable[0]
+  const issue = draft.quoted?.projectId === project.id ? draft.quoted.issue : undefined
+  const pull = issue?.kind === 'pull' ? issue : undefined
+  const place = draft.place?.projectId === project.id && !pull ? draft.place : NEW_BRANCH
+  const mayRace =
+    project.isGit && place.kind === 'new' && !pull && launcher !== undefined && canRace(launcher)
+  const rivals = draft.rivals.flatMap((rival) =>
+    usable.filter(({ id }) => id === rival.launcher).map((one) => ({ launcher: one, model: rival.model })),
+  )
+  return {
+    prompt: draft.prompt.trim(),
+    title: draft.title,
+    command: draft.command,
+    project,
+    launcher,
+    model: (launcher?.provider.kind === 'agent' && draft.models[launcher.id]) || '',
+    mode: (launcher?.provider.canChat && draft.mode) || 'terminal',
+    place,
+    issue,
+    pull,
+    mayRace,
+    rivals: mayRace ? rivals : [],
+  }
+}
