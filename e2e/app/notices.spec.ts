@@ -21,4 +21,18 @@ test('the user is told about their data, can give up on a broken settings file, 
 
   await app.clickMenu('app.diagnostics')
   await expect.poll(() => app.read(({ clipboard }) => clipboard.readText())).toContain('Sessions:')
+
+  await test.step('the error screen adds what went wrong in the window', async () => {
+    await app.page.evaluate(() =>
+      new BroadcastChannel('window.workspace').postMessage('{"collapsedProjects":null}'),
+    )
+    await app.button('Copy Diagnostics').click()
+    await expect(app.page.getByRole('status')).toHaveText('Copied.')
+    expect(await app.read(({ clipboard }) => clipboard.readText())).toMatch(
+      /Sessions:[^]*In the window:\nTypeError/,
+    )
+    await app.review('error')
+    await app.button('Reload window').click()
+    await expect(app.button('Add project')).toBeVisible()
+  })
 })

@@ -3,8 +3,8 @@ import { PanelLeft } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { useIsPhone } from '../browser/phone'
 import { hasTrafficLights } from '../desktop'
-import { toggleSidebar, useIsSidebarShown } from '../sidebar/visibility'
 import { IconButton } from '../ui/Button'
+import { toggleSidebar, useIsSidebarShown } from '../workspace/side-panels'
 
 export function TitleBar({ children }: { children?: ReactNode }): ReactElement {
   const hasSidebar = useIsSidebarShown()

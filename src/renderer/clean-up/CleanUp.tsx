@@ -1,4 +1,3 @@
-import { ToggleGroup } from 'radix-ui'
 import { useState } from 'react'
 import type { ReactElement } from 'react'
 import { useShallow } from 'zustand/react/shallow'
@@ -16,6 +15,7 @@ import { archiveTask, deleteTask, restoreTask } from '../tasks/actions'
 import { standingOf } from '../tasks/standing'
 import { Button } from '../ui/Button'
 import { Empty } from '../ui/Empty'
+import { Segmented } from '../ui/Segmented'
 import { VirtualList } from '../ui/VirtualList'
 import { attempt } from '../ui/overlays'
 import { useDiskUse } from './use-disk-use'
@@ -103,19 +103,7 @@ export function CleanUp(): ReactElement {
           {formatBytes(sizes.reduce((sum, bytes) => sum + bytes, 0))} in {plural(tasks.length, 'task')}
           {isMeasuring && ', still measuring…'}
         </span>
-        <ToggleGroup.Root
-          type="single"
-          aria-label="Show"
-          value={filter}
-          onValueChange={(next) => setFilter(next || filter)}
-          className="segmented"
-        >
-          {Object.keys(FILTERS).map((name) => (
-            <ToggleGroup.Item key={name} value={name}>
-              {name}
-            </ToggleGroup.Item>
-          ))}
-        </ToggleGroup.Root>
+        <Segmented label="Show" choices={Object.keys(FILTERS)} value={filter} onChange={setFilter} />
       </TitleBar>
       {tasks.length === 0 ? (
         <Empty

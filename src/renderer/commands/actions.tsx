@@ -30,7 +30,6 @@ import { SettingsDialog } from '../settings/SettingsDialog'
 import { changeFontSize, saveSettings, toggleScreenReader } from '../settings/actions'
 import { useTheme } from '../settings/theme'
 import { looseSessionIds, sidebarRows } from '../sidebar/rows'
-import { toggleProcesses, toggleSidebar } from '../sidebar/visibility'
 import { isAtWork } from '../state/describe'
 import * as tasks from '../tasks/actions'
 import { panes } from '../terminal/panes'
@@ -40,6 +39,8 @@ import { copySelection, selectedText } from '../ui/selection'
 import * as workspace from '../workspace/actions'
 import { groupsOf } from '../workspace/layout'
 import type { Zone } from '../workspace/layout'
+import { closeTab, focusedWorkspace, resumeSession, startSession, stopSession } from '../workspace/sessions'
+import { toggleProcesses, toggleSidebar } from '../workspace/side-panels'
 import { currentLayout, focusedSession, focusedTask, useWorkspace } from '../workspace/store'
 import { always, focusedProject, given, inApp, taskThat } from './resolvers'
 import { REVIEW_ACTIONS } from './review-actions'
@@ -64,7 +65,7 @@ const activeTask = taskThat(({ archived }) => !archived)
 const focusedPane = (): PaneControls | undefined => panes.get(focusedSession()?.id ?? '')
 
 const newShell = (zone: Zone): Resolver =>
-  given(workspace.focusedWorkspace, (id) => workspace.startSession(id, { provider: 'shell' }, { zone }))
+  given(focusedWorkspace, (id) => startSession(id, { provider: 'shell' }, { zone }))
 
 function goToTask(step: number): void {
   const engine = useEngine.getState()
@@ -186,13 +187,13 @@ export const ACTIONS: Record<CommandId, Resolver> = {
   ),
   'session.stop': given(
     sessionThat(({ state }) => state !== 'exited'),
-    workspace.stopSession,
+    stopSession,
   ),
   'session.resume': () =>
     given(openedConversation, history.resume)() ??
     given(
       sessionThat(({ state, guest, role }) => !role && (state === 'exited' || guest?.exited)),
-      workspace.resumeSession,
+      resumeSession,
     )(),
-  'session.close': given(focusedSession, workspace.closeTab),
+  'session.close': given(focusedSession, closeTab),
 }

@@ -1,8 +1,8 @@
-import { ToggleGroup } from 'radix-ui'
 import type { ReactElement } from 'react'
 import { TitleBar } from '../app/TitleBar'
 import { HostPicker } from '../hosts/HostPicker'
 import { LostBar } from '../hosts/LostBar'
+import { Segmented } from '../ui/Segmented'
 import { showView } from '../workspace/actions'
 import { showHostsHistory, useHistory } from './store'
 
@@ -15,16 +15,12 @@ export function HistoryBar({ page }: { page: Page }): ReactElement {
       <TitleBar>
         <h1 className="mr-auto font-semibold">{page === 'usage' ? 'Usage' : 'History'}</h1>
         <HostPicker host={host} onChange={showHostsHistory} />
-        <ToggleGroup.Root
-          type="single"
-          aria-label="Show"
+        <Segmented
+          label="Show"
+          choices={{ history: 'Conversations', usage: 'Usage' }}
           value={page}
-          onValueChange={(next: Page) => next && showView(next)}
-          className="segmented"
-        >
-          <ToggleGroup.Item value="history">Conversations</ToggleGroup.Item>
-          <ToggleGroup.Item value="usage">Usage</ToggleGroup.Item>
-        </ToggleGroup.Root>
+          onChange={showView}
+        />
       </TitleBar>
       <LostBar host={host} consequence="Its conversations cannot be read." />
     </>

@@ -1,8 +1,8 @@
-import { ToggleGroup } from 'radix-ui'
 import type { ReactElement } from 'react'
 import { TitleBar } from '../app/TitleBar'
 import { useHostNames } from '../engine/selectors'
 import { LostBar } from '../hosts/LostBar'
+import { Segmented } from '../ui/Segmented'
 import { AnswerLog } from './AnswerLog'
 import { Pending } from './Pending'
 import { useInbox } from './store'
@@ -14,16 +14,12 @@ export function Inbox(): ReactElement {
     <>
       <TitleBar>
         <h1 className="mr-auto font-semibold">Inbox</h1>
-        <ToggleGroup.Root
-          type="single"
-          aria-label="Show"
+        <Segmented
+          label="Show"
+          choices={{ pending: 'Pending', answered: 'Answered' }}
           value={page}
-          onValueChange={(next: typeof page) => next && useInbox.setState({ page: next })}
-          className="segmented"
-        >
-          <ToggleGroup.Item value="pending">Pending</ToggleGroup.Item>
-          <ToggleGroup.Item value="answered">Answered</ToggleGroup.Item>
-        </ToggleGroup.Root>
+          onChange={(next) => useInbox.setState({ page: next })}
+        />
       </TitleBar>
       {hosts.map((host) => (
         <LostBar key={host} host={host} consequence="Its requests cannot be seen or answered." />

@@ -14,7 +14,7 @@ import { ChordRecorder } from './ChordRecorder'
 import { labelOf } from './bindings'
 import { rebind } from './rebind'
 
-export const plainTitle = (id: CommandId): string => COMMANDS[id].title.replace('…', '')
+const plainTitle = (id: CommandId): string => COMMANDS[id].title.replace('…', '')
 
 interface Props {
   id: CommandId

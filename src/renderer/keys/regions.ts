@@ -21,7 +21,9 @@ const ENTRANCES = [
 ]
 
 function enter(region: HTMLElement): void {
-  const [entrance] = ENTRANCES.flatMap((selector) => region.querySelector<HTMLElement>(selector) ?? [])
+  // The status bar is there to be read, and its first button may be Stop everything.
+  const entrances = region.matches('footer') ? [] : ENTRANCES
+  const [entrance] = entrances.flatMap((selector) => region.querySelector<HTMLElement>(selector) ?? [])
   if (!entrance && region.tabIndex < 0) region.tabIndex = -1
   const target = entrance ?? region
   target.focus()

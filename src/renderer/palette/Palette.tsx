@@ -20,7 +20,8 @@ import { Dialog } from '../ui/Dialog'
 import { Shortcut } from '../ui/Shortcut'
 import { attempt, closeDialog } from '../ui/overlays'
 import { search } from '../ui/search'
-import { focusedWorkspace, showBeside, showWorkspace, startSession } from '../workspace/actions'
+import { showBeside, showWorkspace } from '../workspace/actions'
+import { focusedWorkspace, startSession } from '../workspace/sessions'
 import { useWorkspace } from '../workspace/store'
 
 const TASKS_SHOWN = { atFirst: 6, whenSearching: 30 }

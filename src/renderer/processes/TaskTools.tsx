@@ -4,8 +4,8 @@ import type { Task } from '@shared/model'
 import { runCommand } from '../commands/run'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
-import { useAreProcessesShown } from '../sidebar/visibility'
 import { Button, IconButton } from '../ui/Button'
+import { useAreProcessesShown } from '../workspace/side-panels'
 import { runningIn } from './actions'
 
 export function TaskTools({ task }: { task: Held<Task> }): ReactElement {

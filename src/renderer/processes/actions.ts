@@ -8,7 +8,8 @@ import type { EngineState, Held } from '../engine/store'
 import { openProjectSettings } from '../projects/ProjectSettingsDialog'
 import { whenTrusted } from '../projects/TrustDialog'
 import { toast } from '../ui/overlays'
-import { showSession, stopSession } from '../workspace/actions'
+import { showSession } from '../workspace/actions'
+import { stopSession } from '../workspace/sessions'
 
 export function runningIn(state: EngineState, taskId: string): Held<Session> | undefined {
   return sessionsIn(state, taskId).find((session) => session.role === 'run' && session.state !== 'exited')

@@ -3,7 +3,7 @@ import { Group, Panel, Separator } from 'react-resizable-panels'
 import type { Task } from '@shared/model'
 import { useIsPhone } from '../browser/phone'
 import type { Held } from '../engine/store'
-import { NARROWEST_REVIEW, useReviewWidth } from '../sidebar/visibility'
+import { NARROWEST_REVIEW, useReviewWidth } from '../workspace/side-panels'
 import { useWorkspace } from '../workspace/store'
 import { ReviewPanel } from './ReviewPanel'
 

@@ -5,9 +5,9 @@ import { runCommand } from '../commands/run'
 import type { Held } from '../engine/store'
 import { useGitHub } from '../github/status'
 import { canLand } from '../landing/describe'
-import { useReviewWidth } from '../sidebar/visibility'
 import { useAtWork } from '../tasks/agents'
 import { Button } from '../ui/Button'
+import { useReviewWidth } from '../workspace/side-panels'
 
 /** The title bar's ways from a task's changes to its base. */
 export function ReviewTools({ task }: { task: Held<Task> }): ReactElement {

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { TextSetting, ToggleSetting } from './GeneralPage'
+import { TextSetting, ToggleSetting } from './setting-rows'
 
 export function DelegationPage(): ReactElement {
   return (

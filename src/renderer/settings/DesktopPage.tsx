@@ -6,9 +6,9 @@ import { desktop, isMac } from '../desktop'
 import { localHost } from '../engine/selectors'
 import { LOCAL, useEngine } from '../engine/store'
 import { useLoaded } from '../ui/use-loaded'
-import { ToggleSetting } from './GeneralPage'
 import { saveSettings } from './actions'
 import { Row, SavedText } from './fields'
+import { ToggleSetting } from './setting-rows'
 
 /** A problem can come some time after its setting was changed, and a warning comes with it. */
 const useWarnings = create(() => ({ count: 0 }))

@@ -10,10 +10,10 @@ import { ActionButton } from '../ui/ActionButton'
 import { Button } from '../ui/Button'
 import { useRefreshed } from '../ui/use-refreshed'
 import { formatMoment } from '../usage/format'
-import { TextSetting, ToggleSetting } from './GeneralPage'
 import { Pairing } from './Pairing'
 import { saveSettings } from './actions'
 import { Row, SavedText } from './fields'
+import { TextSetting, ToggleSetting } from './setting-rows'
 
 function DeviceRow({ id, name, pairedAt, seenAt }: Device): ReactElement {
   return (

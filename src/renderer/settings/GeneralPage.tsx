@@ -1,54 +1,10 @@
 import type { ReactElement } from 'react'
-import type { Settings } from '@shared/settings'
-import { localHost, useSetting } from '../engine/selectors'
-import { useEngine } from '../engine/store'
+import { useSetting } from '../engine/selectors'
 import { Segmented } from '../ui/Segmented'
 import { attempt } from '../ui/overlays'
 import { saveSettings } from './actions'
-import { Row, SavedText, Toggle } from './fields'
-
-type KeysOf<Value> = { [Key in keyof Settings]: Settings[Key] extends Value ? Key : never }[keyof Settings]
-
-interface TextSettingProps {
-  name: KeysOf<string | number>
-  label: string
-  help?: string
-  placeholder?: string
-}
-
-export function TextSetting({ name, label, help, placeholder }: TextSettingProps): ReactElement {
-  const value = useEngine((state) => localHost(state).settingsFile.settings[name])
-  const isNumber = typeof value === 'number'
-  const parse = (text: string): string | number =>
-    isNumber && Number.isFinite(Number(text)) ? Number(text) : text
-  return (
-    <Row label={label} help={help}>
-      <SavedText
-        label={label}
-        value={String(value)}
-        placeholder={placeholder}
-        className={isNumber ? 'w-24 text-right tabular-nums' : ''}
-        onSave={(text) => saveSettings({ [name]: text ? parse(text) : null })}
-      />
-    </Row>
-  )
-}
-
-interface ToggleSettingProps {
-  name: KeysOf<boolean>
-  label: string
-  help: string
-  problem?: string
-}
-
-export function ToggleSetting({ name, ...row }: ToggleSettingProps): ReactElement {
-  const isOn = useSetting(name)
-  return (
-    <Row {...row}>
-      <Toggle label={row.label} isOn={isOn} onSave={(next) => saveSettings({ [name]: next })} />
-    </Row>
-  )
-}
+import { Row } from './fields'
+import { TextSetting, ToggleSetting } from './setting-rows'
 
 export function GeneralPage(): ReactElement {
   const theme = useSetting('theme')

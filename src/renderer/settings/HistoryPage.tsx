@@ -3,8 +3,8 @@ import { engineOf } from '../engine/connection'
 import { Button } from '../ui/Button'
 import { toast } from '../ui/overlays'
 import { useAction } from '../ui/use-action'
-import { ToggleSetting } from './GeneralPage'
 import { Row } from './fields'
+import { ToggleSetting } from './setting-rows'
 
 async function deleteIndex(): Promise<void> {
   await engineOf().call('transcripts.deleteIndex', {})

@@ -3,9 +3,9 @@ import { asList } from '@shared/project-config'
 import { useSetting } from '../engine/selectors'
 import { Button } from '../ui/Button'
 import { attempt } from '../ui/overlays'
-import { TextSetting } from './GeneralPage'
 import { saveSettings } from './actions'
 import { SavedText } from './fields'
+import { TextSetting } from './setting-rows'
 
 export function ProcessesPage(): ReactElement {
   const spare = useSetting('spare')

@@ -3,9 +3,9 @@ import { useSetting } from '../engine/selectors'
 import { STRATEGIES } from '../landing/describe'
 import { Segmented } from '../ui/Segmented'
 import { attempt } from '../ui/overlays'
-import { TextSetting } from './GeneralPage'
 import { saveSettings } from './actions'
 import { Row } from './fields'
+import { TextSetting } from './setting-rows'
 
 export function ReviewPage(): ReactElement {
   const strategy = useSetting('landStrategy')

@@ -13,13 +13,13 @@ import { IconButton } from '../ui/Button'
 import { Shortcut } from '../ui/Shortcut'
 import { VirtualList } from '../ui/VirtualList'
 import { onKeys } from '../ui/keys'
+import { SIDEBAR_WIDTH } from '../workspace/side-panels'
 import { useWorkspace } from '../workspace/store'
 import { HostRow } from './HostRow'
 import { ProjectRow } from './ProjectRow'
 import { TaskRow } from './TaskRow'
 import { looseSessionIds, sidebarRows } from './rows'
 import type { SidebarRow } from './rows'
-import { SIDEBAR_WIDTH } from './visibility'
 
 const ROW_HEIGHTS = { project: 38, heading: 38, host: 46, workspace: 47 }
 const idOf = ({ id }: SidebarRow): string => id

@@ -1,5 +1,6 @@
 import type { Session, Task } from '@shared/model'
 import type { Landing } from '@shared/review'
+import { capitalised } from '@shared/text'
 import type { Held } from '../engine/store'
 import { LANDING_LOOKS, isLanding } from '../landing/describe'
 import { WORDS, isAtWork, leadOf, lookOf } from '../state/describe'
@@ -15,8 +16,6 @@ export interface Standing<Lead extends Session> {
   detail?: string
   since?: number
 }
-
-const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1)
 
 /** A landing speaks for its task until the agent needs the user, or has done something since it ended. */
 function isLandingNews(task: Task, { at }: Landing, lead: Session | undefined): boolean {

@@ -3,8 +3,8 @@ import type { ReactElement } from 'react'
 
 interface Props<Value extends string> {
   label: string
-  /** The name of each value. */
-  choices: Record<Value, string>
+  /** The values, or the name of each. */
+  choices: Value[] | Record<Value, string>
   value: Value
   onChange: (value: Value) => void
 }
@@ -15,6 +15,9 @@ export function Segmented<Value extends string>({
   value,
   onChange,
 }: Props<Value>): ReactElement {
+  const named = Array.isArray(choices)
+    ? choices.map((own): [string, string] => [own, own])
+    : Object.entries<string>(choices)
   return (
     <ToggleGroup.Root
       type="single"
@@ -23,7 +26,7 @@ export function Segmented<Value extends string>({
       onValueChange={(next: Value) => next && onChange(next)}
       className="segmented w-fit shrink-0"
     >
-      {Object.entries<string>(choices).map(([key, name]) => (
+      {named.map(([key, name]) => (
         <ToggleGroup.Item key={key} value={key}>
           {name}
         </ToggleGroup.Item>

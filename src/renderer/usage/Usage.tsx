@@ -1,4 +1,3 @@
-import { ToggleGroup } from 'radix-ui'
 import { useState } from 'react'
 import type { ReactElement } from 'react'
 import type { Tally } from '@shared/transcripts'
@@ -11,6 +10,7 @@ import { useHistory } from '../history/store'
 import { useIndexedTenths, useWatch } from '../history/watch'
 import { machineName } from '../hosts/names'
 import { Empty } from '../ui/Empty'
+import { Segmented } from '../ui/Segmented'
 import { useRefreshed } from '../ui/use-refreshed'
 import { DayChart, Legend, ShareChart } from './Charts'
 import { RateLimits } from './RateLimits'
@@ -21,33 +21,7 @@ import { formatCost, formatTokens, tokensOf } from './format'
 const PERIODS = { Today: 1, '7 days': 7, '30 days': 30, '90 days': 90, 'All time': undefined }
 const GROUPINGS = { Day: 'byDay', Project: 'byProject', Task: 'byTask', Model: 'byModel' } as const
 
-function Segments<Name extends string>({
-  label,
-  among,
-  value,
-  onChange,
-}: {
-  label: string
-  among: Record<Name, unknown>
-  value: Name
-  onChange: (name: Name) => void
-}): ReactElement {
-  return (
-    <ToggleGroup.Root
-      type="single"
-      aria-label={label}
-      value={value}
-      onValueChange={(next) => next && onChange(next as Name)}
-      className="segmented"
-    >
-      {Object.keys(among).map((name) => (
-        <ToggleGroup.Item key={name} value={name}>
-          {name}
-        </ToggleGroup.Item>
-      ))}
-    </ToggleGroup.Root>
-  )
-}
+const namesOf = <Name extends string>(table: Record<Name, unknown>): Name[] => Object.keys(table) as Name[]
 
 function Totals({ total }: { total: Tally }): ReactElement {
   const figures = {
@@ -119,8 +93,13 @@ export function Usage(): ReactElement {
       <div className="min-h-0 flex-1 overflow-y-auto">
         <div className="mx-auto flex min-h-full max-w-220 flex-col gap-6 px-6 py-5">
           <div className="flex flex-wrap justify-between gap-2">
-            <Segments label="Group by" among={GROUPINGS} value={grouping} onChange={setGrouping} />
-            <Segments label="Period" among={PERIODS} value={period} onChange={setPeriod} />
+            <Segmented
+              label="Group by"
+              choices={namesOf(GROUPINGS)}
+              value={grouping}
+              onChange={setGrouping}
+            />
+            <Segmented label="Period" choices={namesOf(PERIODS)} value={period} onChange={setPeriod} />
           </div>
           {report()}
         </div>

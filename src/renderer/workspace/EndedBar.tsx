@@ -5,7 +5,7 @@ import { StateIcon } from '../state/StateIcon'
 import { lookOf, wasCutOff } from '../state/describe'
 import { Button } from '../ui/Button'
 import { attempt } from '../ui/overlays'
-import { closeTab, resumeSession } from './actions'
+import { closeTab, resumeSession } from './sessions'
 
 const STOP_NOTES = {
   clean: 'Nothing is left running.',

@@ -15,9 +15,10 @@ import { ContextMenu, DropdownMenu } from '../ui/Menu'
 import type { MenuEntry } from '../ui/Menu'
 import { Tooltip } from '../ui/Tooltip'
 import { attempt } from '../ui/overlays'
-import { closeTab, focusSession, focusedWorkspace, placeSession, startSession } from './actions'
+import { focusSession, placeSession } from './actions'
 import { dragProps, endDrag, useDrag } from './drag'
 import type { Group } from './layout'
+import { closeTab, focusedWorkspace, startSession } from './sessions'
 import { useWorkspace } from './store'
 
 const CONTROLS = [

@@ -5,7 +5,7 @@ import { useSetting } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { hasCheckout } from '../tasks/checkout'
 import { CELL_WIDTH_RATIO } from '../terminal/font'
-import { useWorkspace } from '../workspace/store'
+import { useWorkspace } from './store'
 
 export const SIDEBAR_WIDTH = 268
 export const PROCESSES_WIDTH = 280

@@ -1,23 +1,13 @@
-import type { Params } from '@shared/contract'
 import type { Session } from '@shared/model'
-import { engineOf } from '../engine/connection'
 import { sessionsIn, workspaceOf } from '../engine/selectors'
 import { useEngine } from '../engine/store'
-import type { EngineState, Held } from '../engine/store'
-import { isAtWork, leadOf, nameOf, needingYou } from '../state/describe'
-import { focusPane, lastPaneSize } from '../terminal/panes'
-import { FormDialog } from '../ui/FormDialog'
-import { openDialog, toast } from '../ui/overlays'
-import { focusTab, groupWith, groupsOf, placeTab, removeTab } from './layout'
+import type { EngineState } from '../engine/store'
+import { leadOf, needingYou } from '../state/describe'
+import { focusPane } from '../terminal/panes'
+import { toast } from '../ui/overlays'
+import { focusTab, groupWith, groupsOf, placeTab } from './layout'
 import type { Target } from './layout'
-import {
-  changeLayout,
-  currentLayout,
-  focusedSession,
-  focusedTask,
-  reconcileWorkspace,
-  useWorkspace,
-} from './store'
+import { changeLayout, currentLayout, focusedSession, reconcileWorkspace, useWorkspace } from './store'
 import type { View } from './store'
 
 export const MOST_IN_GRID = 9
@@ -82,61 +72,6 @@ export function showBeside(workspace: string): void {
   const session = leadOf(sessionsIn(useEngine.getState(), workspace))
   if (!session || !useWorkspace.getState().current) return showWorkspace(workspace)
   placeSession(session.id, { zone: 'right' })
-}
-
-type Launch = Omit<Params<'sessions.create'>, 'taskId' | 'cwd'>
-
-/** With a `target`, the session opens in the layout that is shown, whichever task it belongs to. */
-export async function startSession(workspace: string, launch: Launch, target?: Target): Promise<void> {
-  const { tasks, sessions } = useEngine.getState()
-  const where = tasks[workspace] ? { taskId: workspace } : { cwd: sessions[workspace]?.cwd }
-  const { session } = await engineOf(tasks[workspace] ?? sessions[workspace]).call('sessions.create', {
-    ...launch,
-    ...where,
-    ...lastPaneSize(),
-  })
-  if (target && useWorkspace.getState().view === 'task') placeSession(session.id, target)
-  else showSession(session)
-}
-
-/** The task of the focused pane, which may be a visitor from another task. */
-export function focusedWorkspace(): string | undefined {
-  const session = focusedSession()
-  return session ? workspaceOf(session) : focusedTask()?.id
-}
-
-export async function resumeSession(session: Held<Session>): Promise<void> {
-  showSession((await engineOf(session).call('sessions.resume', { id: session.id })).session)
-}
-
-export async function stopSession(session: Held<Session>): Promise<void> {
-  const { stop } = await engineOf(session).call('sessions.stop', { id: session.id })
-  if (stop === 'unverified')
-    toast(`Some processes of ${session.name} could not be shown to have ended.`, 'error')
-}
-
-/** Closing a visitor's tab only hides it. Closing a task's own tab ends the session. */
-export async function closeTab(session: Held<Session>): Promise<unknown> {
-  const { view, current } = useWorkspace.getState()
-  if (view === 'task' && session.taskId && session.taskId !== current)
-    return changeLayout((layout) => removeTab(layout, session.id))
-  const remove = (): Promise<unknown> => engineOf(session).call('sessions.remove', { id: session.id })
-  const isAtPrompt = session.state === 'idle' && session.evidence === 'foreground'
-  if (session.state === 'exited' || isAtPrompt) return remove()
-  return openDialog(
-    <FormDialog
-      title={`Close ${nameOf(session)}?`}
-      action="Stop and close"
-      isDangerous
-      focusesAction
-      onSubmit={remove}
-    >
-      <p className="text-soft">
-        {isAtWork(session) ? 'It is in the middle of its work. ' : ''}Closing the tab stops it and what it
-        started. The task and its files stay.
-      </p>
-    </FormDialog>,
-  )
 }
 
 /** The item `step` places after `current`, going round. */
