@@ -1,4 +1,4 @@
-// Usage: npm test [-- checks | unit [FILTER...] | app [FILTER...] | bench [FILTER...]]
+// Usage: npm test [-- checks | unit [FILTER...] | app [FILTER...] | soak | bench [FILTER...]]
 import { build } from './lib/build.mjs'
 import { findProgram } from './lib/conda.mjs'
 import { ensureElectron } from './lib/electron.mjs'
@@ -24,7 +24,7 @@ await ensureSystemPackages([...DISPLAY_LIBRARIES, ...TEST_PROGRAMS, 'chromium'])
 const electron = ensureElectron()
 
 /** Where the system allows it, tests get a network with nothing but loopback. */
-const loopbackOnly = ['unshare', '-n', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh']
+const loopbackOnly = ['unshare', '-nm', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh']
 const offline = isRoot && succeeds(loopbackOnly[0], [...loopbackOnly.slice(1), 'true']) ? loopbackOnly : []
 const display = isLinux ? ['xvfb-run', '-a', '-s', '-screen 0 1920x1200x24'] : []
 
@@ -54,7 +54,11 @@ const stages = {
     })
   },
   app: () => playwright(),
-  bench: () => playwright('--config', 'bench'),
+  soak() {
+    env.MUSTER_SOAK_FAULTS ??= '1002'
+    return playwright('soak.spec')
+  },
+  bench: () => ensureSystemPackages(['tmux']).then(() => playwright('--config', 'bench')),
 }
 
 if (only && !(only in stages))

@@ -83,15 +83,17 @@ test('a damaged database and settings file are set aside, and the user is told u
 test('the log rotates, and neither it nor the diagnostics hold a prompt or a secret', async ({ world }) => {
   const log = new LogFile(world.data)
   log.env = { SOME_TOKEN: 'dummy-secret' }
-  for (let count = 0; count < 590; count++) log.write('x'.repeat(5000))
-  log.write('Unexpected token in "mind the walrus" at https://me:hunter2@example.com with dummy-secret')
+  for (let count = 0; count < 590; count++) log.write('x '.repeat(2500))
+  log.write(
+    'Unexpected token in "mind the walrus" at https://me:hunter2@example.com on muster/walrus with dummy-secret (/app/cli.js:1:2)',
+  )
   const folder = join(world.data, 'logs')
   expect(readdirSync(folder).map((name) => statSync(join(folder, name)).size < 1_100_000)).toEqual([
     true,
     true,
   ])
   expect(readFileSync(join(folder, 'muster.log'), 'utf8')).toMatch(
-    /in "…" at https:\/\/\[hidden\]@example.com with \[hidden\]\n$/,
+    /in "…" at … on … with \[hidden\] \(cli.js:1:2\)\n$/,
   )
 
   world.settings({

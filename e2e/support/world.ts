@@ -22,20 +22,25 @@ export const isAlive = (pid: number) => /\) [^ZX]/.test(readProc(pid, 'stat'))
 
 /** A throwaway home with an environment built from nothing. */
 export class World {
-  readonly root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'muster-')))
-  readonly home = join(this.root, 'home')
-  readonly data = join(this.root, 'data')
-  readonly bin = join(this.root, 'bin')
-  readonly env: Record<string, string> = {
-    HOME: this.home,
-    MUSTER_HOME: this.data,
-    PATH: `${this.bin}:/usr/bin:/bin`,
-    SHELL: '/bin/bash',
-    LANG: 'C.UTF-8',
-    GIT_CONFIG_NOSYSTEM: '1',
-  }
+  readonly root: string
+  readonly home: string
+  readonly data: string
+  readonly bin: string
+  readonly env: Record<string, string>
 
-  constructor() {
+  constructor(parent = tmpdir()) {
+    this.root = fs.realpathSync(fs.mkdtempSync(join(parent, 'muster-')))
+    this.home = this.path('home')
+    this.data = this.path('data')
+    this.bin = this.path('bin')
+    this.env = {
+      HOME: this.home,
+      MUSTER_HOME: this.data,
+      PATH: `${this.bin}:/usr/bin:/bin`,
+      SHELL: '/bin/bash',
+      LANG: 'C.UTF-8',
+      GIT_CONFIG_NOSYSTEM: '1',
+    }
     for (const folder of [this.home, this.data, this.bin]) fs.mkdirSync(folder)
     fs.symlinkSync(NODE, join(this.bin, 'node'))
     if (process.env.ELECTRON_OVERRIDE_DIST_PATH)

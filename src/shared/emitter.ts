@@ -4,13 +4,23 @@ export type Unsubscribe = () => void
 export class Emitter<Value = void> {
   private readonly listeners = new Set<(value: Value) => void>()
 
+  /** With `onError`, a listener that throws keeps nothing from the others. */
+  constructor(private readonly onError?: (error: unknown) => void) {}
+
   on(listener: (value: Value) => void): Unsubscribe {
     this.listeners.add(listener)
     return () => void this.listeners.delete(listener)
   }
 
   emit(value: Value): void {
-    for (const listener of this.listeners) listener(value)
+    for (const listener of this.listeners) {
+      try {
+        listener(value)
+      } catch (error) {
+        if (!this.onError) throw error
+        this.onError(error)
+      }
+    }
   }
 
   get listenerCount(): number {

@@ -7,8 +7,11 @@ const LARGEST_BYTES = 1 * MiB
 const LONGEST_LINE = 4000
 const LINES_A_MINUTE = 600
 
-/** Errors quote what they are about, which may be a prompt, or a title that was made from one. */
-const withoutQuotations = (line: string): string => line.replace(/"[^]*"/, '"…"')
+/** Errors quote what they are about, which may be a prompt, or a title, folder or branch that was named after one. */
+const withoutNames = (line: string): string =>
+  line
+    .replace(/"([^]*"(?=[^"]{0,200}$)|[^]*)/, '"…"')
+    .replace(/[^\s'"(]*[\\/][^\s'")]*/g, (path) => /[\w.-]+\.js:\d+:\d+$/.exec(path)?.[0] ?? '…')
 
 /** The engine's log: `logs/muster.log`, and the one before it. Writing to it never fails. */
 export class LogFile {
@@ -25,7 +28,7 @@ export class LogFile {
     const number = Math.floor(Date.now() / 60_000)
     if (number !== this.minute.number) this.minute = { number, lines: 0 }
     if (++this.minute.lines > LINES_A_MINUTE) return
-    const safe = withoutQuotations(withoutSecrets(line, this.env)).slice(0, LONGEST_LINE)
+    const safe = withoutNames(withoutSecrets(line, this.env).slice(0, LONGEST_LINE))
     try {
       mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 })
       if ((statSync(this.path, { throwIfNoEntry: false })?.size ?? 0) > LARGEST_BYTES)

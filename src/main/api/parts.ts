@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { messageOf } from '@shared/errors'
 import type { EngineMode } from '@shared/remote-contract'
 import { version } from '../../../package.json'
 import { createGit } from '../git/git'
@@ -84,6 +85,7 @@ export function assemble(
   endpoint: () => Promise<string>,
 ): Parts {
   const store = new Store(join(home, 'muster.db'))
+  store.log.failed.on((error) => log(`Could not act on a change: ${messageOf(error)}`))
   const settings = new SettingsStore(settingsPath ?? join(home, 'settings.json'))
   if (!settingsPath && settings.isDamaged)
     store.notices.add(

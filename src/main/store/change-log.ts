@@ -18,7 +18,9 @@ interface Entry {
 }
 
 export class ChangeLog {
-  readonly appended = new Emitter<LoggedChange>()
+  /** Of a listener. The change itself has been made by then. */
+  readonly failed = new Emitter<unknown>()
+  readonly appended = new Emitter<LoggedChange>((error) => this.failed.emit(error))
   /** Writing works again, after it had failed. */
   readonly recovered = new Emitter()
   /** Why nothing can be written just now. */

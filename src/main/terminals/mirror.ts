@@ -2,14 +2,18 @@ import { deflateRawSync, inflateRawSync } from 'node:zlib'
 import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { Terminal } from '@xterm/headless'
 import type { Screen, TerminalSize, TerminalTheme } from '@shared/contract'
-import { MiB } from '@shared/limits'
+import { KiB, MiB } from '@shared/limits'
 import { Colours, colourSchemeReport } from './colours'
 import type { InputView, Observation } from './mirror-protocol'
+import { Skim } from './skim'
 import { plainText, serialize, undimmedText } from './snapshot'
+import { sgr } from './snapshot-cells'
 import { nextTail } from './unfinished-tail'
 import { coreOf, isInsideSequence, parseNow } from './xterm-internals'
 
 const PROGRAM_STATUS = 7501
+/** Only a flood comes in pieces of this size. */
+const SKIM_FROM_BYTES = 8 * KiB
 const LONGEST_SIGNAL = 8192
 /** As base64 or escaped JSON this still fits in one message. Older lines are left out to stay under it. */
 const LARGEST_ANSWER_BYTES = 7 * MiB
@@ -32,6 +36,7 @@ function withinLimit(scrollback: number, render: (scrollback: number) => string)
 export class Mirror {
   private live: Terminal | undefined
   private parked: { compressed: Buffer; wantsSchemeUpdates: boolean } | undefined
+  private skim: Skim | undefined
   private size: TerminalSize
   private tail: Buffer = Buffer.alloc(0)
   private isReporting = false
@@ -44,16 +49,12 @@ export class Mirror {
   }
 
   write(data: Uint8Array): void {
-    const terminal = this.wake()
-    parseNow(terminal, data)
-    this.tail = nextTail(this.tail, data, isInsideSequence(terminal))
-    const isOn = terminal.modes.mouseTrackingMode !== 'none' || terminal.modes.sendFocusMode
-    if (isOn !== this.isReporting) this.options.observe({ type: 'reporting', isOn })
-    this.isReporting = isOn
+    if (data.length >= SKIM_FROM_BYTES) this.skim ??= this.startSkim()
+    if (!this.skim?.take(data)) this.parse(this.current(), data)
   }
 
   resize({ cols, rows }: TerminalSize): void {
-    this.wake().resize(cols, rows)
+    this.current().resize(cols, rows)
     this.size = { cols, rows }
   }
 
@@ -64,7 +65,7 @@ export class Mirror {
         ? stored
         : Buffer.from(
             withinLimit(Math.min(scrollback, this.options.scrollback), (lines) =>
-              serialize(this.wake(), lines),
+              serialize(this.current(lines), lines),
             ),
           )
     return {
@@ -75,12 +76,12 @@ export class Mirror {
 
   text(scrollback: number): string {
     return withinLimit(Math.min(scrollback, this.options.scrollback), (lines) =>
-      plainText(this.wake(), lines),
+      plainText(this.current(lines), lines),
     )
   }
 
   inspect(): InputView {
-    const terminal = this.wake()
+    const terminal = this.current(0)
     return {
       text: undimmedText(terminal),
       takesPastes: terminal.modes.bracketedPasteMode,
@@ -95,6 +96,7 @@ export class Mirror {
 
   /** Trades the live cells for their compressed snapshot until they are needed again. */
   park(): void {
+    if (this.skim) this.current()
     if (!this.live || this.tail.length > 0) return
     const compressed = deflateRawSync(serialize(this.live, Infinity), { level: 1 })
     this.parked = { compressed: Buffer.from(compressed), wantsSchemeUpdates: wantsSchemeUpdates(this.live) }
@@ -103,7 +105,34 @@ export class Mirror {
 
   dispose(): void {
     this.live?.dispose()
-    this.live = undefined
+    this.live = this.skim = undefined
+  }
+
+  private startSkim(): Skim | undefined {
+    const terminal = this.wake()
+    const { buffers, _inputHandler: input } = coreOf(terminal)
+    const { scrollTop, scrollBottom } = buffers[terminal.buffer.active.type === 'normal' ? 'normal' : 'alt']
+    if (this.tail.length > 0 || scrollTop > 0 || scrollBottom < terminal.rows - 1) return undefined
+    return new Skim(sgr(input._curAttrData), this.options.scrollback + 2 * terminal.rows)
+  }
+
+  /** The terminal with all output so far. With no `scrollback`, only its screen need be right. */
+  private current(scrollback = Infinity): Terminal {
+    const [terminal, skim] = [this.wake(), this.skim]
+    if (skim?.hasDropped && scrollback === 0) parseNow(terminal, skim.glimpse(terminal.rows))
+    else if (skim) {
+      this.skim = undefined
+      this.parse(terminal, skim.remainder())
+    }
+    return terminal
+  }
+
+  private parse(terminal: Terminal, data: Uint8Array): void {
+    parseNow(terminal, data)
+    this.tail = nextTail(this.tail, data, isInsideSequence(terminal))
+    const isOn = terminal.modes.mouseTrackingMode !== 'none' || terminal.modes.sendFocusMode
+    if (isOn !== this.isReporting) this.options.observe({ type: 'reporting', isOn })
+    this.isReporting = isOn
   }
 
   private wake(): Terminal {

@@ -20,7 +20,7 @@ function colourCodes(
 }
 
 /** One sequence that sets every attribute, so it never depends on what came before. */
-function sgr(pen: Pen): string {
+export function sgr(pen: Pen): string {
   const flags = [
     pen.isBold() && 1,
     pen.isDim() && 2,

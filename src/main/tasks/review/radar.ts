@@ -98,12 +98,14 @@ export class Radar {
         return side ? { task, side } : []
       })
       const conflicts: Conflict[] = []
+      let hasFailed = false
       const note = async (trial: Promise<Conflict | undefined>): Promise<void> => {
         try {
           const conflict = await trial
           if (conflict) conflicts.push(conflict)
         } catch (error) {
-          if (!this.isClosed) log(`A trial merge failed: ${messageOf(error)}`)
+          if (!this.isClosed && !hasFailed) log(`A trial merge failed: ${messageOf(error)}`)
+          hasFailed = true
         }
       }
       for (const [index, { task, side }] of entries.entries()) {
@@ -116,6 +118,9 @@ export class Radar {
           await note(side.against.get(other.side) as Promise<Conflict | undefined>)
         }
       }
+      // The cause may pass, so the next scan starts afresh.
+      if (hasFailed)
+        for (const [id, { paths }] of this.sides) this.sides.set(id, { paths, against: new WeakMap() })
       if (this.isClosed || isDeepStrictEqual(conflicts, this.found.get(projectId) ?? [])) return
       this.found.set(projectId, conflicts)
       store.log.record(`conflicts ${projectId}`, { type: 'conflicts.updated', projectId })

@@ -1,0 +1,63 @@
+import { setTimeout as observeFor } from 'node:timers/promises'
+import { expect, test } from '@playwright/test'
+import which from 'which'
+import { World } from '../e2e/support/world'
+import { median, report } from './figures'
+import { TUI, writeLog } from './programs'
+import { baseline, cpuOver, memoryMb, muster, storedWorld, using } from './rig'
+import type { Rig } from './rig'
+
+/** Long enough for quiet terminals to be parked, and for V8 to tidy up. */
+const SETTLE_MS = 45_000
+
+test('memory with one terminal, and with a hundred more', async () => {
+  const measure = async (rig: Rig) => {
+    await observeFor(SETTLE_MS)
+    const one = memoryMb(rig)
+    const log = writeLog(rig.world, 5000)
+    for (let count = 0; count < 100; count++) await rig.openHidden(`cat ${log}; read -r`)
+    await observeFor(SETTLE_MS)
+    return { one, further: (memoryMb(rig) - one) / 100 }
+  }
+  const [base, own] = [await using(baseline(), measure), await using(muster(), measure)]
+  report('Memory with one terminal', own.one, base.one, 'MB')
+  report('Each further hidden terminal', own.further, base.further, 'MB')
+})
+
+test('idle with 20 tasks', async () => {
+  const measure = (rig: Rig) =>
+    observeFor(SETTLE_MS).then(() => rig.world.write('git-calls', '') && cpuOver(rig, 30_000))
+  const world = new World()
+  world.script('git', `echo >> ${world.path('git-calls')}; exec ${which.sync('git')} "$@"`)
+  const own = await using(muster(await storedWorld(20, true, world)), async (rig) => {
+    for (const { id: taskId } of (await rig.client.call('tasks.list', {})).tasks.slice(1))
+      await rig.client.call('sessions.create', { taskId, provider: 'shell' })
+    const share = await measure(rig)
+    expect(world.read('git-calls')).toBe('')
+    return share
+  })
+  report('Idle with 20 tasks and their shells', own, await using(baseline(), measure), '% of a core')
+})
+
+test('20 hidden programs that redraw', async () => {
+  const measure = async (rig: Rig) => {
+    for (let count = 0; count < 20; count++) await rig.openHidden(TUI)
+    await observeFor(10_000)
+    return cpuOver(rig, 20_000)
+  }
+  report(
+    '20 hidden TUIs at 10 Hz',
+    await using(muster(), measure),
+    await using(baseline(), measure),
+    '% of a core',
+  )
+})
+
+test('launch with 200 stored tasks', async () => {
+  const [own, base]: [number[], number[]] = [[], []]
+  for (let round = 0; round < 5; round++) {
+    own.push(await using(muster(await storedWorld(200, true)), async ({ launchMs }) => launchMs))
+    base.push(await using(baseline(), async ({ launchMs }) => launchMs))
+  }
+  report('Launch to a prompt', median(own), median(base))
+})

@@ -1,0 +1,88 @@
+import { closeSync, openSync, rmSync, writeSync } from 'node:fs'
+import { connect } from 'node:net'
+import { readEndpoint } from '../../../src/main/api/endpoint'
+import { App } from '../app'
+import { socketClient } from '../peers'
+import { until } from '../until'
+import { isAlive } from '../world'
+import type { Scene } from './checks'
+import { listAll } from './user'
+import type { Dice } from './user'
+
+/** Resolves to false if there was nothing to do it to. */
+export const FAULTS: Record<string, (scene: Scene, dice: Dice) => Promise<unknown>> = {
+  renderer: ({ app }) => app.crashRenderer(),
+
+  // A thread cannot be reached from outside, so the next one that is sent anything is ended.
+  async worker({ app, client }) {
+    const { sessions } = await listAll(client)
+    const id = sessions.find(({ mode }) => mode === 'terminal')?.id
+    if (!id) return false
+    await app.read(() => {
+      const { prototype } = process.getBuiltinModule('node:worker_threads').Worker
+      const real = Reflect.get(prototype, 'postMessage')
+      prototype.postMessage = function (...given) {
+        prototype.postMessage = real
+        real.apply(this, given)
+        void this.terminate()
+      }
+    })
+    return client.call('terminal.read', { id }).catch(() => true)
+  },
+
+  async supervisor({ world }) {
+    process.kill(await until(() => world.pidOf(/supervisor\.js/)), 'SIGKILL')
+  },
+
+  async agent({ client }, dice) {
+    const { pid } =
+      dice.pick((await listAll(client)).sessions.filter((one) => one.state !== 'exited' && one.pid)) ?? {}
+    try {
+      return pid !== undefined && process.kill(pid, 'SIGKILL')
+    } catch {
+      return false
+    }
+  },
+
+  async engine(scene) {
+    const pid = await scene.app.read(() => process.pid)
+    process.kill(pid, 'SIGKILL')
+    await until(() => !isAlive(pid))
+    scene.app = await App.launch(scene.world)
+    scene.client = socketClient(scene.world)
+  },
+
+  async disk({ world, client, user }) {
+    const ballast = openSync(world.path('ballast'), 'w')
+    try {
+      for (const block = Buffer.alloc(2 ** 20); ;) writeSync(ballast, block)
+    } catch {
+      closeSync(ballast)
+    }
+    // The database has room of its own, which is used up too.
+    const pad = (size: number, round: number) =>
+      client.call('client.save', { key: 'padding', value: String(round % 10).repeat(size) }).then(
+        () => true,
+        () => false,
+      )
+    for (const size of [1_000_000, 10_000])
+      for (let round = 0; round < 200 && (await pad(size, round)); round++);
+    for (let round = 0; round < 2; round++) await user.act(client)
+    rmSync(world.path('ballast'))
+  },
+
+  async client({ world, client, user }) {
+    const { sessions } = await listAll(client)
+    const stalled = connect(readEndpoint(world.data) ?? '')
+      .pause()
+      .on('error', () => undefined)
+    const calls = [
+      { method: 'events.subscribe' },
+      ...sessions.map(({ id, mode }) => ({ method: `${mode}.open`, params: { id } })),
+      ...Array.from({ length: 2000 }, () => ({ method: 'sessions.list' })),
+    ]
+    stalled.write(calls.map((call, id) => `${JSON.stringify({ id, ...call })}\n`).join(''))
+    await user.act(client)
+    stalled.destroy()
+  },
+}
