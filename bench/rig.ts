@@ -11,7 +11,7 @@ import { ELECTRON, World, readProc } from '../e2e/support/world'
 import { parseStat } from '../src/main/processes/system-linux'
 
 /** What Muster's pane has room for in a window of the default size. */
-export const SIZE = { cols: 137, rows: 40 }
+export const SIZE = { cols: 137, rows: 41 }
 
 export interface Rig {
   world: World

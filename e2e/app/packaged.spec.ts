@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs'
+import { cpSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { expect } from '@playwright/test'
@@ -7,6 +7,8 @@ import manifest from '../../package.json' with { type: 'json' }
 import { installClaude, installCodex } from '../support/agents'
 import { App, test } from '../support/app'
 import { installedMuster } from '../support/commands'
+import { socketClient } from '../support/peers'
+import { hook } from '../support/stubs'
 import { UpdateFeed } from '../support/update-feed'
 import { NODE, ROOT } from '../support/world'
 
@@ -79,6 +81,30 @@ test('the packaged app runs a task from Quick launch, and another from its own c
     await expect.poll(() => world.processes()).toEqual([])
     expect(app.errors).toEqual([])
   })
+})
+
+test('its background engine goes on when the installation has gone, as an AppImage’s does', async ({
+  world,
+}) => {
+  const mount = world.path('mount')
+  cpSync(dirname(executable), mount, { recursive: true })
+  world.settings({ keepRunning: true })
+  const app = await App.launch(world, [], join(mount, 'muster-app'))
+  await app.addProject(world.repository())
+  await app.newShellTask('Explore')
+  await app.quit()
+  rmSync(mount, { recursive: true })
+
+  // A hook runs on the engine's own executable, and a search in a worker that is loaded only now.
+  const client = socketClient(world)
+  const command = ['bash', '-c', `${hook('UserPromptSubmit')} read -r`]
+  const { id } = (await client.call('sessions.create', { provider: 'custom', cwd: world.home, command }))
+    .session
+  await expect.poll(async () => (await client.call('sessions.get', { id })).session.state).toBe('busy')
+  expect((await client.call('transcripts.search', { query: 'anything' })).hits).toEqual([])
+  expect((await client.call('sessions.list', {})).sessions[0]?.state).toBe('idle')
+  await client.call('engine.stop', { when: 'now' })
+  await expect.poll(() => world.processes()).toEqual([])
 })
 
 test('as an AppImage it installs a command that outlasts the mount, and updates only on a quit', async ({

@@ -50,8 +50,8 @@ test(`${FAULT_COUNT} faults among random work leave no orphan, loss, damage, wro
       const acting = scene.user.act(scene.client)
       // Not a wait: it decides at which step of the actions the fault strikes.
       await delay(dice.below(150))
-      const hasStruck = (await FAULTS[kind]?.(scene, dice)) !== false
-      await acting
+      const strike = () => Promise.all([FAULTS[kind]?.(scene, dice), acting])
+      const hasStruck = (await test.step(kind, strike, { timeout: 60_000 }))[0] !== false
       const message = `after ${kind}, with ${JSON.stringify(done)} before it and the seed ${SEED}`
       await expect.poll(() => findProblems(scene), { message, intervals: [50, 100, 250] }).toEqual([])
       expect(await checkIntegrity(scene.app), message).toBe('ok')

@@ -363,7 +363,16 @@ export const methods = {
 
   ...remoteMethods,
 
-  'terminal.open': method({ id, cols: cols.optional(), rows: rows.optional() }, {}),
+  'terminal.open': method(
+    {
+      id,
+      cols: cols.optional(),
+      rows: rows.optional(),
+      /** `terminal.opened` has no scrollback, and so comes sooner. A `terminal.resync` brings that. */
+      screenFirst: z.boolean().optional(),
+    },
+    {},
+  ),
   'terminal.write': method({ id, data: wireBytes, ...once }, {}),
   'terminal.resize': method({ id, cols, rows }, {}),
   'terminal.ack': method({ id, bytes: z.int().min(0) }, {}),

@@ -11,7 +11,8 @@ import type { Dice } from './user'
 
 /** Resolves to false if there was nothing to do it to. */
 export const FAULTS: Record<string, (scene: Scene, dice: Dice) => Promise<unknown>> = {
-  renderer: ({ app }) => app.crashRenderer(),
+  // After a few crashes in a minute, the app asks before it reloads.
+  renderer: ({ app }) => app.answerBoxes('Reload').then(() => app.crashRenderer()),
 
   // A thread cannot be reached from outside, so the next one that is sent anything is ended.
   async worker({ app, client }) {

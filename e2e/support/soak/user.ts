@@ -36,6 +36,7 @@ export class User {
   /** Acknowledged prompts, by session. */
   readonly prompts = new Map<string, string[]>()
   readonly counts = { rounds: 0, actions: 0, acknowledged: 0 }
+  private round = Promise.resolve()
 
   constructor(
     private readonly world: World,
@@ -44,8 +45,12 @@ export class User {
     private readonly truths: string,
   ) {}
 
-  /** One action for each of a few tasks, all at once. Any may be refused or cut off. */
-  async act(client: EngineClient): Promise<void> {
+  /** One action for each task, all at once. Any may be refused or cut off. Rounds follow one another. */
+  act(client: EngineClient): Promise<void> {
+    return (this.round = this.round.then(() => this.actOnAll(client)))
+  }
+
+  private async actOnAll(client: EngineClient): Promise<void> {
     const { tasks, sessions } = await listAll(client).catch(() => ({ tasks: undefined, sessions: [] }))
     if (!tasks) return
     const value = `${CANARY} ${this.counts.rounds++}`

@@ -26,7 +26,7 @@ export function terminalHandlers({
   mirrors,
 }: Parts): Pick<Handlers<Connection>, Extract<Method, `terminal.${string}`>> {
   return {
-    async 'terminal.open'({ id, cols, rows }, connection) {
+    async 'terminal.open'({ id, cols, rows, screenFirst }, connection) {
       if ((cols === undefined) !== (rows === undefined))
         throw new MusterError('invalid', 'Give both "cols" and "rows", or neither.')
       const terminal = sessions.runs.terminal(id)
@@ -34,7 +34,7 @@ export function terminalHandlers({
       const size = cols && rows ? { cols, rows } : undefined
       const viewer = terminal.attach(sinkFor(id, connection), size, () => connection.viewers.delete(id))
       connection.viewers.set(id, viewer)
-      await viewer.sync()
+      await (screenFirst ? viewer.glance() : viewer.sync())
       return {}
     },
     'terminal.write'({ id, data }) {

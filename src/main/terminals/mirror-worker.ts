@@ -3,6 +3,7 @@ import { parentPort } from 'node:worker_threads'
 import { messageOf } from '@shared/errors'
 import { KiB } from '@shared/limits'
 import { TERMINAL_THEMES } from '@shared/terminal-themes'
+import { collectSoon } from './collect'
 import { Mirror } from './mirror'
 import type { FromWorker, MirrorCommand, MirrorReport, ToWorker } from './mirror-protocol'
 
@@ -11,6 +12,9 @@ const TURN_BYTES = 64 * KiB
 const SETTLE_MS = 30
 const LONGEST_UNWATCHED_MS = 250
 const PARK_AFTER_MS = 20_000
+/** A full scrollback takes over 10 MB, so beyond this many a quiet one is parked much sooner. */
+const MOST_AWAKE = 12
+const CROWDED_PARK_AFTER_MS = 2000
 
 let theme = TERMINAL_THEMES.dark
 const slots = new Map<number, Slot>()
@@ -24,7 +28,8 @@ class Slot {
   private matches = ''
   private settle: NodeJS.Timeout | undefined
   private unwatchedSince = 0
-  private readonly parking = setTimeout(() => this.guarded(() => this.mirror.park()), PARK_AFTER_MS)
+  private readonly parking = setTimeout(() => this.guarded(() => this.park()), CROWDED_PARK_AFTER_MS)
+  private usedAt = 0
 
   constructor(
     private readonly id: number,
@@ -49,6 +54,7 @@ class Slot {
   }
 
   private obey(command: MirrorCommand): void {
+    this.usedAt = performance.now()
     this.parking.refresh()
     switch (command.type) {
       case 'write':
@@ -78,8 +84,17 @@ class Slot {
         clearTimeout(this.parking)
         clearTimeout(this.settle)
         this.mirror.dispose()
+        collectSoon()
         slots.delete(this.id)
     }
+  }
+
+  private park(): void {
+    if (!this.mirror.isAwake) return
+    const isCrowded = [...slots.values()].filter(({ mirror }) => mirror.isAwake).length > MOST_AWAKE
+    if (!isCrowded && performance.now() - this.usedAt < PARK_AFTER_MS) return void this.parking.refresh()
+    this.mirror.park()
+    collectSoon()
   }
 
   private watchSoon(): void {

@@ -35,7 +35,7 @@ function withinLimit(scrollback: number, render: (scrollback: number) => string)
 /** The truth about one screen, and the only thing that answers its program's queries. */
 export class Mirror {
   private live: Terminal | undefined
-  private parked: { compressed: Buffer; wantsSchemeUpdates: boolean } | undefined
+  private parked: { compressed: Buffer; screen: Buffer; wantsSchemeUpdates: boolean } | undefined
   private skim: Skim | undefined
   private size: TerminalSize
   private tail: Buffer = Buffer.alloc(0)
@@ -46,6 +46,10 @@ export class Mirror {
   constructor(private readonly options: MirrorOptions) {
     this.size = { cols: options.cols, rows: options.rows }
     this.colours = new Colours(options.theme, options.reply)
+  }
+
+  get isAwake(): boolean {
+    return this.live !== undefined
   }
 
   write(data: Uint8Array): void {
@@ -59,7 +63,7 @@ export class Mirror {
   }
 
   snapshot(scrollback: number): Screen {
-    const stored = this.parked && scrollback > 0 ? inflateRawSync(this.parked.compressed) : undefined
+    const stored = this.parked && inflateRawSync(scrollback > 0 ? this.parked.compressed : this.parked.screen)
     const screen =
       stored && stored.length <= LARGEST_ANSWER_BYTES
         ? stored
@@ -98,8 +102,15 @@ export class Mirror {
   park(): void {
     if (this.skim) this.current()
     if (!this.live || this.tail.length > 0) return
-    const compressed = deflateRawSync(serialize(this.live, Infinity), { level: 1 })
-    this.parked = { compressed: Buffer.from(compressed), wantsSchemeUpdates: wantsSchemeUpdates(this.live) }
+    const { live } = this
+    // A copy, since zlib's result is a slice of a larger buffer.
+    const pack = (lines: number): Buffer =>
+      Buffer.from(new Uint8Array(deflateRawSync(serialize(live, lines), { level: 1 })).buffer)
+    this.parked = {
+      compressed: pack(Infinity),
+      screen: pack(0),
+      wantsSchemeUpdates: wantsSchemeUpdates(live),
+    }
     this.dispose()
   }
 

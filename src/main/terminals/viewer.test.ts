@@ -4,7 +4,7 @@ import { FRAME_MS, Viewer, WINDOW_BYTES } from './viewer'
 beforeEach(() => void vi.useFakeTimers())
 afterEach(() => void vi.useRealTimers())
 
-async function openViewer() {
+async function openViewer(how: 'sync' | 'glance' = 'sync') {
   const link = { sent: [] as string[], isCongested: false }
   const screen =
     (name: string) =>
@@ -21,7 +21,7 @@ async function openViewer() {
     async (rows) => ({ cols: 80, rows, snapshot: new Uint8Array() }),
     () => undefined,
   )
-  await viewer.sync()
+  await viewer[how]()
   return { viewer, link }
 }
 
@@ -36,17 +36,27 @@ test('a viewer that acknowledges gets the whole stream', async () => {
   expect(link.sent).toEqual(['opened full', 'data', 'data', 'data'])
 })
 
-test('one that falls behind gets a screen a frame, then everything, then the stream', async () => {
+test('one that falls behind gets a screen a frame and one at a lull, then everything, then the stream', async () => {
   const { viewer, link } = await openViewer()
   viewer.output(flood)
   viewer.output(flood)
-  for (let frame = 0; frame < 2; frame++) {
+  for (let ms = 0; ms < 2 * FRAME_MS; ms++) {
     viewer.output(flood)
-    await vi.advanceTimersByTimeAsync(FRAME_MS)
+    await vi.advanceTimersByTimeAsync(1)
   }
+  expect(link.sent.splice(0)).toEqual(['opened full', 'data', 'resync screen', 'resync screen'])
+  await vi.advanceTimersByTimeAsync(FRAME_MS / 4)
+  expect(link.sent.splice(0)).toEqual(['resync screen'])
   await vi.advanceTimersByTimeAsync(FRAME_MS)
   viewer.output(Uint8Array.of(1))
-  expect(link.sent).toEqual(['opened full', 'data', 'resync screen', 'resync screen', 'resync full', 'data'])
+  expect(link.sent).toEqual(['resync full', 'data'])
+})
+
+test('one that wants the screen first gets its scrollback next', async () => {
+  const { viewer, link } = await openViewer('glance')
+  await vi.advanceTimersByTimeAsync(FRAME_MS)
+  viewer.output(Uint8Array.of(1))
+  expect(link.sent).toEqual(['opened screen', 'resync full', 'data'])
 })
 
 test('nothing is queued for a congested link, and the exit follows the last screen', async () => {

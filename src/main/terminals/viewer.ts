@@ -4,9 +4,11 @@ import { KiB } from '@shared/limits'
 /** Output that a viewer may leave unacknowledged before it counts as behind. */
 export const WINDOW_BYTES = 512 * KiB
 /** While behind, a viewer gets a fresh screen this often. */
-export const FRAME_MS = 50
+export const FRAME_MS = 100
+/** It also gets one when the output has paused for this long, so that a prompt or an echo does not wait. */
+const LULL_MS = 8
 /** Less output than this in one frame means that the flood is over. */
-const FLOOD_BYTES_PER_FRAME = 16 * KiB
+const FLOOD_BYTES_PER_FRAME = 32 * KiB
 
 /** Where a viewer's notifications go. */
 export interface ViewerSink {
@@ -33,6 +35,7 @@ export class Viewer {
   private generation = 0
   private exit: Exit | undefined
   private frame: NodeJS.Timeout | undefined
+  private lull: NodeJS.Timeout | undefined
 
   constructor(
     private readonly sink: ViewerSink,
@@ -55,8 +58,16 @@ export class Viewer {
     if (this.exit) this.finish(this.exit)
   }
 
+  /** Shows the screen alone, which is quick, and its scrollback a frame later. */
+  async glance(): Promise<void> {
+    if (this.mode === 'closed') return
+    this.fallBehind()
+    await this.showScreen()
+  }
+
   output(data: Uint8Array): void {
     this.bytes += data.length
+    if (this.mode === 'behind' && this.hasOpened) this.showAtLull()
     if (this.mode === 'syncing' && this.bytes <= WINDOW_BYTES) this.held.push(data)
     if (this.mode !== 'streaming') return
     if (this.bytes > WINDOW_BYTES || this.sink.isCongested()) this.fallBehind()
@@ -88,6 +99,7 @@ export class Viewer {
   close(): void {
     if (this.mode === 'closed') return
     this.enter('closed')
+    clearTimeout(this.lull)
     this.onClose()
   }
 
@@ -110,13 +122,25 @@ export class Viewer {
     this.frame = setTimeout(() => void this.nextFrame(), FRAME_MS)
   }
 
+  private showAtLull(): void {
+    this.lull ??= setTimeout(() => {
+      this.lull = undefined
+      if (this.mode === 'behind' && !this.sink.isCongested()) void this.showScreen()
+    }, LULL_MS)
+    this.lull.refresh()
+  }
+
+  private async showScreen(): Promise<void> {
+    const { generation } = this
+    const screen = await this.takeSnapshot(0).catch(() => undefined)
+    if (screen && generation === this.generation) this.show(screen)
+  }
+
   private async nextFrame(): Promise<void> {
     if (this.sink.isCongested()) return this.fallBehind()
     if (this.exit || this.bytes < FLOOD_BYTES_PER_FRAME) return this.sync()
     const { generation } = this
-    const screen = await this.takeSnapshot(0).catch(() => undefined)
-    if (generation !== this.generation) return
-    if (screen) this.show(screen)
-    this.fallBehind()
+    await this.showScreen()
+    if (generation === this.generation) this.fallBehind()
   }
 }

@@ -65,7 +65,7 @@ export function attach(
     terminal.onData((text) => send(encoder.encode(text))),
     terminal.onBinary((text) => send(Uint8Array.from(text, (byte) => byte.charCodeAt(0)))),
   ]
-  client.call('terminal.open', { id, ...size }).catch(report)
+  client.call('terminal.open', { id, ...size, screenFirst: true }).catch(report)
 
   return () => {
     isAttached = false

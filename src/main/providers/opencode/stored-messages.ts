@@ -28,7 +28,12 @@ export function sayMessage(sink: Sink, role: unknown, message: Json, parts: Json
   if (role !== 'user' && role !== 'assistant') return
   const { created, completed } = fieldsOf(message.time)
   const at = countOf(created)
-  parts.forEach((part, index) => {
+  // Version 1 can store a tool call before it has filled in the text above it.
+  const unfilled =
+    completed || role === 'user'
+      ? -1
+      : parts.findIndex(({ type, text, time }) => type === 'text' && !text && !fieldsOf(time).end)
+  parts.slice(0, unfilled < 0 ? undefined : unfilled).forEach((part, index) => {
     for (const event of partEvents(part, role === 'user', Boolean(completed) || index < parts.length - 1))
       sink.say(event, at)
   })
