@@ -212,7 +212,8 @@ test('the page has no Node, runs no injected script and cannot navigate', async 
     void page?.executeJavaScript(`location.href = ${JSON.stringify(server)}`)
     return new Promise((resolve) => page?.once('will-navigate', (event) => resolve(event.defaultPrevented)))
   }, model.url)
-  expect([wasPrevented, await app.evaluateInWindow('location.href')]).toEqual([true, url])
+  expect(wasPrevented).toBe(true)
+  await expect.poll(() => app.evaluateInWindow('location.href')).toBe(url)
 })
 
 for (const signal of ['SIGTERM', 'SIGKILL'] as const) {

@@ -31,7 +31,7 @@ test('the longest wait comes first, then news, then work, and what has ended and
       member('news', 'exited', { unread: true, outcome: 'failed' }),
       member('late', 'waiting', { since: 9 }),
       member('early', 'waiting'),
-    ).slice(0, -3),
+    ).slice(0, -4),
   ).toEqual([
     '2 need you, 1 working',
     'Needs you: early · Agent',
@@ -46,7 +46,13 @@ test('the menu is bounded, and a title stays one short line of text', () => {
   const many = Array.from({ length: 100 }, (_, index) => member(`task ${index}`, 'idle'))
   const menu = labels(...many, member('a', 'waiting', { title: `R&D\tCtrl+Q\n${'x'.repeat(200)}` }))
   expect(menu[1]).toMatch(/^Needs you: R&&D Ctrl\+Q x{28}… · Agent$/)
-  expect(menu.slice(13)).toEqual(['89 More…', 'Quick Launch…', 'Open Muster', 'Quit Muster'])
+  expect(menu.slice(13)).toEqual([
+    '89 More…',
+    'Quick Launch…',
+    'Open Muster',
+    'Stop Everything',
+    'Quit Muster',
+  ])
 })
 
 test('a job in a shell is not an agent at work, but an agent started there is', () => {
