@@ -78,7 +78,7 @@ export async function muster(stored?: World) {
     ...rig,
     client,
     shell: shell?.id ?? '',
-    async openHidden(script: string, title = 'Hidden') {
+    openHidden: async (script: string, title = 'Hidden') => {
       const taskId = (await client.call('tasks.create', { projectId, title, inPlace: true })).task.id
       const launch = { taskId, provider: 'custom', command: ['bash', '-c', script], ...SIZE }
       return (await client.call('sessions.create', launch)).session.id

@@ -2,7 +2,7 @@ import { renameSync } from 'node:fs'
 import { join } from 'node:path'
 import type { World } from './world'
 
-export const REPOSITORY = 'example/api'
+const REPOSITORY = 'example/api'
 
 /**
  * Gives a repository a remote that reads as GitHub's but is a bare repository in the world, and a stand-in `gh`.

@@ -3,7 +3,7 @@ import { IMAGE_TYPES, chatItemSchema, chatOptionsSchema } from './chat'
 import type { ChatItem } from './chat'
 import { argumentList, bytes, id, operand, path, text, wireBytes } from './fields'
 import { LIMITS } from './limits'
-import { method, once } from './method'
+import { method, nextPage, once, page } from './method'
 import {
   deliverySchema,
   modeSchema,
@@ -24,28 +24,11 @@ import type { HostStatus } from './remote-contract'
 import { loggedAnswerSchema, requestSchema } from './requests'
 import { reviewMethods } from './review-contract'
 import { settingsFileSchema } from './settings'
-import {
-  hitSchema,
-  locatorSchema,
-  messagePageSchema,
-  progressSchema,
-  runtimeSchema,
-  runtimeStateSchema,
-  transcriptSchema,
-  usageSummarySchema,
-} from './transcripts'
+import { transcriptMethods } from './transcript-contract'
 import type { Runtime, TranscriptEvent } from './transcripts'
 
 export const PROTOCOL_VERSION = 1
 
-const page = {
-  cursor: z
-    .string()
-    .regex(/^\d{1,15}$/)
-    .optional(),
-  limit: z.int().min(1).max(LIMITS.pageSize).optional(),
-}
-const nextPage = { nextCursor: z.string().optional() }
 const cols = z.int().min(2).max(LIMITS.columns)
 const rows = z.int().min(2).max(LIMITS.rows)
 const colour = z.string().regex(/^#[0-9a-f]{6}$/i)
@@ -54,13 +37,6 @@ const laterPrompt = z.string().max(LIMITS.laterPromptBytes)
 const image = z.object({ mimeType: z.enum(IMAGE_TYPES), data: wireBytes })
 const sent = { delivery: deliverySchema, promptId: z.string() }
 const chatPage = { items: z.array(chatItemSchema), hasEarlier: z.boolean() }
-const locator = { locator: locatorSchema }
-const runtimes = { runtimes: z.array(runtimeSchema) }
-const indexStatus = {
-  indexing: z.boolean(),
-  progress: progressSchema.optional(),
-  problem: z.string().optional(),
-}
 const project = { project: projectSchema }
 const task = { task: taskSchema }
 const session = { session: sessionSchema }
@@ -298,66 +274,7 @@ export const methods = {
   /** The sessions that this connection's agent started, and theirs. */
   'agents.children': method({}, { sessions: z.array(sessionSchema) }),
 
-  'transcripts.discover': method(
-    {
-      /** A folder. A repository's own folder also stands for its worktrees. */
-      workspace: path.optional(),
-      providers: z.array(id).max(100).optional(),
-      homes: z.record(id, path).optional(),
-      cursor: z
-        .string()
-        .max(2 * LIMITS.pathLength)
-        .regex(/^\d+ /)
-        .optional(),
-      limit: page.limit,
-    },
-    { transcripts: z.array(transcriptSchema), problems: z.array(z.string()), ...nextPage },
-  ),
-  'transcripts.get': method(locator, {
-    transcript: transcriptSchema,
-    state: runtimeStateSchema,
-    sessionId: z.string().optional(),
-    /** It was written recently by an agent that leaves no receipt, so a resume forks it unless told not to. */
-    mayBeLive: z.boolean(),
-    forksIn: z.array(modeSchema),
-  }),
-  /** The page that starts at `from`, or that ends just `before`. */
-  'transcripts.read': method(
-    { ...locator, from: z.int().min(0).optional(), before: z.int().min(0).optional() },
-    messagePageSchema.shape,
-  ),
-  'transcripts.follow': method(locator, { subscription: z.string() }),
-  'transcripts.unfollow': method({ subscription: id }, { removed: z.boolean() }),
-  /** From then on: `transcripts.changed`, `.runtimes` and `.progress`. */
-  'transcripts.watch': method({}, { ...runtimes, ...indexStatus }),
-  'transcripts.unwatch': method({}, { removed: z.boolean() }),
-  'transcripts.search': method(
-    { query: z.string().max(1000), limit: z.int().min(1).max(500).optional() },
-    { hits: z.array(hitSchema), ...indexStatus },
-  ),
-  'transcripts.deleteIndex': method({}, {}),
-  'transcripts.resume': method(
-    {
-      ...locator,
-      fork: z.boolean().optional(),
-      taskId: id.optional(),
-      mode: modeSchema.optional(),
-      prompt: prompt.optional(),
-      ...once,
-    },
-    { ...session, forked: z.boolean() },
-  ),
-  /** The task that works in its folder, which is made if need be. A hand-off starts a session there with its brief. */
-  'transcripts.task': method({ ...locator, ...once }, task),
-  'transcripts.brief': method(locator, { text: z.string() }),
-  'transcripts.export': method({ ...locator, path }, {}),
-  /** For another engine, with the token from one of this engine's receipts. */
-  'runtimes.watch': method({ token: id }, runtimes),
-  'usage.summary': method(
-    { since: z.number().min(0).optional() },
-    { ...usageSummarySchema.shape, ...indexStatus },
-  ),
-  'usage.continueAtReset': method({ id, continues: z.boolean() }, session),
+  ...transcriptMethods,
 
   ...reviewMethods,
 

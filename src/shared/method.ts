@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { id } from './fields'
+import { LIMITS } from './limits'
 
 export function method<Params extends z.ZodRawShape, Result extends z.ZodRawShape>(
   params: Params,
@@ -10,3 +11,12 @@ export function method<Params extends z.ZodRawShape, Result extends z.ZodRawShap
 
 /** For a call that creates or sends: a repeat returns the first result. */
 export const once = { requestId: id.optional() }
+
+export const page = {
+  cursor: z
+    .string()
+    .regex(/^\d{1,15}$/)
+    .optional(),
+  limit: z.int().min(1).max(LIMITS.pageSize).optional(),
+}
+export const nextPage = { nextCursor: z.string().optional() }

@@ -17,7 +17,7 @@ export class Dice {
 }
 
 /** Says each state that it is told to, after noting it in a folder that never fills. Its helper has no parent. */
-export const agentScript = (truths: string) => `(setsid sleep 7001 &)
+const agentScript = (truths: string) => `(setsid sleep 7001 &)
   say() { echo $1 > ${truths}/$MUSTER_SESSION_ID; printf '\\033]7501;state=%s\\033\\\\' $1; seq 200; }
   say idle
   while read -rsn1 key; do case $key in w) say working;; b) say blocked;; i) say idle;; esac; done`

@@ -11,7 +11,7 @@ const RESET_MODES =
 const ANSWERS =
   /\x1b\[[?>=]?[\d;]*(?:c|n|\$y|t)|\x1b\[\??\d+;\d+(?:;\d+)?R|\x1b\[\?\d+u|\x1b[\]P_][^\x07\x1b]*(?:\x07|\x1b\\)/g
 
-export const withoutAnswers = (input: string): string => input.replace(ANSWERS, '')
+const withoutAnswers = (input: string): string => input.replace(ANSWERS, '')
 
 function ownSize(): TerminalSize | undefined {
   const { columns, rows } = process.stdout

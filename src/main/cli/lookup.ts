@@ -45,7 +45,7 @@ export function lookUp({ tasks, sessions }: Listing, name: string): { session: S
 }
 
 /** A task stands for its one agent, or failing that its one shell. Those that run come first. */
-export function sessionNamed(listing: Listing, name: string): Session {
+function sessionNamed(listing: Listing, name: string): Session {
   const found = lookUp(listing, name)
   if ('session' in found) return found.session
   const own = listing.sessions.filter(({ taskId, role }) => taskId === found.task.id && !role)

@@ -7,8 +7,7 @@ export interface Waited {
 }
 
 /** An agent that was started by hand has ended although its shell has not. */
-export const stateOf = ({ state, guest }: Session): State =>
-  guest?.exited && state === 'idle' ? 'exited' : state
+const stateOf = ({ state, guest }: Session): State => (guest?.exited && state === 'idle' ? 'exited' : state)
 
 function judge(session: Session, states: State[]): Waited['result'] | undefined {
   const state = stateOf(session)

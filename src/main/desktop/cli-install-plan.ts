@@ -36,7 +36,7 @@ const cliScript = (machine: Machine): string =>
   pathsOf(machine).join(machine.copy.root, 'out', 'main', 'cli.js')
 
 /** A script that runs the command on the app's own runtime, so it needs no Node. */
-export function commandScript(machine: Machine): string {
+function commandScript(machine: Machine): string {
   const { platform, execPath, copy } = machine
   if (platform === 'win32') {
     const quote = (word: string): string => `"${word.replaceAll('%', '%%')}"`

@@ -6,7 +6,7 @@ import type { Git } from './git'
 
 const FETCH_TIMEOUT_MS = 120_000
 
-export const isCheckout = (folder: string): boolean => existsSync(join(folder, '.git'))
+const isCheckout = (folder: string): boolean => existsSync(join(folder, '.git'))
 
 async function declaredSubmodules(git: Git, checkout: string): Promise<{ name: string; path: string }[]> {
   if (!existsSync(join(checkout, '.gitmodules'))) return []

@@ -9,7 +9,7 @@ export interface FakeProcess extends Partial<Omit<ProcessInfo, 'argv' | 'marker'
   ignores?: StopSignal[]
 }
 
-export function toInfo({ argv, marker, ...fake }: FakeProcess): ProcessInfo {
+function toInfo({ argv, marker, ...fake }: FakeProcess): ProcessInfo {
   return {
     ppid: 1,
     start: 100,

@@ -9,7 +9,7 @@ export interface Clock {
   now(): number
   sleep(ms: number): Promise<void>
 }
-export const realClock: Clock = { now: () => performance.now(), sleep: (ms) => setTimeout(ms) }
+const realClock: Clock = { now: () => performance.now(), sleep: (ms) => setTimeout(ms) }
 
 export interface Grace {
   askMs: number

@@ -23,13 +23,13 @@ export const ALLOW_FOR_SESSION: RequestOption = {
   effect: 'allow',
 }
 export const DENY: RequestOption = { id: 'deny', label: 'Deny', effect: 'deny' }
-export const OWN_ANSWER: RequestOption = {
+const OWN_ANSWER: RequestOption = {
   id: 'other',
   label: 'Something else',
   effect: 'answer',
   text: 'required',
 }
-export const SKIP: RequestOption = { id: 'skip', label: 'Skip', effect: 'deny' }
+const SKIP: RequestOption = { id: 'skip', label: 'Skip', effect: 'deny' }
 
 export interface Choice {
   question: string

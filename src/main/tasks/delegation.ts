@@ -19,7 +19,7 @@ export interface Caller {
 }
 
 /** A child never gets a wider permission mode than its parent was given, and never bypasses. */
-export function childPermissions(
+function childPermissions(
   parent: { provider?: Provider; permissions?: string },
   child: Provider,
 ): string | undefined {

@@ -7,7 +7,7 @@ const MOST_FOUND = 50
 const FRESH_MS = 5000
 
 /** The paths that hold the query: in their file name first, then anywhere, then as scattered letters. */
-export function rankPaths(paths: string[], query: string): string[] {
+function rankPaths(paths: string[], query: string): string[] {
   const wanted = query.toLowerCase()
   const isScattered = (path: string): boolean => {
     let from = 0

@@ -25,7 +25,7 @@ import type { TaskContext } from './context'
 import { operate, stopSessions } from './operations'
 import { realFolder } from './projects'
 
-export function isMissing({ archived, path, worktree }: Task): boolean {
+function isMissing({ archived, path, worktree }: Task): boolean {
   return !archived && !(isFolder(path) && (!worktree || isFolder(gitFolderOf(worktree) ?? '')))
 }
 

@@ -7,7 +7,6 @@ import { MiB } from '@shared/limits'
 
 export type RawPath = string
 
-export const rawFields = (bytes: Buffer): RawPath[] => bytes.toString('latin1').split('\0').filter(Boolean)
 export const readable = (path: RawPath): string => Buffer.from(path, 'latin1').toString()
 export const within = (root: string, path: RawPath): Buffer =>
   Buffer.concat([Buffer.from(`${root}/`), Buffer.from(path, 'latin1')])

@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from 'node:util'
 import { z } from 'zod'
 import type { Params, Result } from '@shared/contract'
 import { MusterError, messageOf } from '@shared/errors'
@@ -6,42 +5,20 @@ import type { Task } from '@shared/model'
 import type { Pull, PullDetails, Strategy } from '@shared/review'
 import { resolveCommit } from '../../git/rev-parse'
 import type { Processes } from '../../processes/processes'
-import { maybeNumber, maybeText } from '../../providers/actions'
-import { withoutKeys } from '../../sessions/prompt-text'
 import { checkoutOf } from '../checkout'
 import type { TaskContext } from '../context'
 import type { TaskCreation } from '../creation'
+import { detailsOf, feedbackOn, quoted, visible } from './feedback'
 import { Gh, findRemotes, jsonFlag } from './gh'
 import type { Remote } from './gh'
 import { PullWatch } from './pull-watch'
-import { authorSchema, checksOf, ghPullSchema, isOpen } from './pulls'
+import { authorSchema, ghPullSchema, isOpen } from './pulls'
 
-const LONGEST_TEXT = 8000
-const MOST_COMMENTS = 100
-const MOST_LOGS = 3
 const NETWORK_TIMEOUT_MS = 300_000
 
 const itemSchema = z.object({ number: z.number(), title: z.string(), author: authorSchema, url: z.string() })
 const describedSchema = z.object({ title: z.string(), body: z.string(), url: z.string() })
 const headSchema = ghPullSchema.extend({ title: z.string(), baseRefName: z.string() })
-const remarkSchema = z.object({ author: authorSchema, body: z.string(), state: maybeText })
-const detailsSchema = z.object({
-  statusCheckRollup: ghPullSchema.shape.statusCheckRollup,
-  reviews: z.array(remarkSchema),
-  comments: z.array(remarkSchema),
-})
-const lineCommentsSchema = z.array(
-  z.object({ user: authorSchema, body: z.string(), path: z.string(), line: maybeNumber }),
-)
-
-/** GitHub does not show what is in an HTML comment, so nobody has read it. */
-const visible = (text: string): string =>
-  withoutKeys(text)
-    .replace(/<!--[^]*?-->/g, '')
-    .trim()
-    .slice(0, LONGEST_TEXT)
-const quoted = (text: string): string => text.replace(/^/gm, '> ')
-
 /** Issues and pull requests, through the user's own `gh`. */
 export class GitHub {
   readonly watch: PullWatch
@@ -200,73 +177,12 @@ export class GitHub {
     return this.watch.note(taskId, await this.watch.view(root, Number(number)))
   }
 
-  async details(taskId: string): Promise<PullDetails> {
-    const { cwd, pull } = this.pullOf(taskId)
-    const [details, inLines] = await Promise.all([
-      this.gh.json(cwd, ['pr', 'view', String(pull.number), ...jsonFlag(detailsSchema)], detailsSchema),
-      this.gh.json(
-        cwd,
-        ['api', `repos/{owner}/{repo}/pulls/${pull.number}/comments?per_page=${MOST_COMMENTS}`],
-        lineCommentsSchema,
-      ),
-    ])
-    const comments = [
-      ...[...details.reviews, ...details.comments].map(({ author, body, state }) => ({
-        author: author.login,
-        body: visible(body),
-        verdict: state?.toLowerCase().replace('_', ' '),
-      })),
-      ...inLines.map(({ user, body, path, line }) => ({
-        author: user.login,
-        body: visible(body),
-        path,
-        line,
-        verdict: undefined,
-      })),
-    ]
-    return {
-      checks: checksOf(details),
-      comments: comments
-        .filter(({ body, verdict }) => body || (verdict && verdict !== 'commented'))
-        .slice(-MOST_COMMENTS),
-    }
+  details(taskId: string): Promise<PullDetails> {
+    return detailsOf(this.gh, this.pullOf(taskId))
   }
 
-  async feedback({ taskId, about }: Params<'github.feedback'>): Promise<string> {
-    const { cwd, pull } = this.pullOf(taskId)
-    const { checks, comments } = await this.details(taskId)
-    const logOf = async (url = '', index: number): Promise<string> => {
-      const job = index < MOST_LOGS && /\/actions\/runs\/\d+\/job\/(\d+)/.exec(url)?.[1]
-      const log = job
-        ? await this.gh.run(cwd, ['run', 'view', `--job=${job}`, '--log-failed']).catch(() => '')
-        : ''
-      return log && `\n${quoted(withoutKeys(stripVTControlCharacters(log.slice(-LONGEST_TEXT))).trim())}`
-    }
-    const parts =
-      about === 'comments'
-        ? comments
-            .filter(({ body }) => body)
-            .map(
-              ({ author, body, path, line }) =>
-                `${author}${path ? ` on ${path}${line ? `:${line}` : ''}` : ''}:\n${quoted(body)}`,
-            )
-        : await Promise.all(
-            checks
-              .filter(({ state }) => state === 'failing')
-              .map(
-                async ({ name, url }, index) => `${name}${url ? ` (${url})` : ''}${await logOf(url, index)}`,
-              ),
-          )
-    if (parts.length === 0)
-      throw new MusterError(
-        'not_found',
-        `The pull request has no ${about === 'comments' ? about : 'failed checks'}.`,
-      )
-    const request =
-      about === 'comments'
-        ? `Address these comments on ${pull.url}:`
-        : `These checks failed on ${pull.url}. Find the cause and fix it:`
-    return [request, ...parts].join('\n\n')
+  feedback({ taskId, about }: Params<'github.feedback'>): Promise<string> {
+    return feedbackOn(this.gh, this.pullOf(taskId), about)
   }
 
   /** Only the commit whose checks and reviews were shown. */

@@ -13,7 +13,7 @@ const EDITORS: Record<string, string[]> = {
 }
 
 /** The command for a file, or without a line for a folder. Each argument stays one argument, whatever the path holds. */
-export function editorCommand([program = '', ...own]: string[], file: string, line?: number): string[] {
+function editorCommand([program = '', ...own]: string[], file: string, line?: number): string[] {
   const known = line === undefined ? undefined : EDITORS[basename(program).replace(/\.(exe|cmd)$/i, '')]
   const args = own.some((arg) => arg.includes('{file}')) ? own : [...own, ...(known ?? ['{file}'])]
   return [

@@ -32,7 +32,7 @@ const foldersOf = (path: string): string[] =>
     .map((_, index, parts) => parts.slice(0, index + 1).join('/'))
 
 /** Whether two sets of changes touch one path, or a file of one is a folder of the other. */
-export function overlaps(a: Set<string>, b: Set<string>): boolean {
+function overlaps(a: Set<string>, b: Set<string>): boolean {
   const reaches = (from: Set<string>, into: Set<string>): boolean =>
     [...from].some((path) => into.has(path) || foldersOf(path).some((folder) => into.has(folder)))
   return reaches(a, b) || reaches(b, a)
