@@ -60,9 +60,15 @@ test('a subscriber gets every change in order, and can catch up or is told to re
   await engine.reaches(id, { state: 'busy' })
   await engine.type(id, 'x')
   await engine.reaches(id, { state: 'idle' })
+  // These answer once the turn's checkpoint and the task's size are known, after which nothing more happens.
+  await engine.call('checkpoints.list', { taskId: task.id })
+  await engine.call('conflicts.list', { projectId: task.projectId })
   const live = engine.events.splice(0)
   expect(live.map(({ seq }) => seq)).toEqual(live.map((_, index) => index + 1))
-  expect(live.at(-1)).toMatchObject({ type: 'session.updated', projectId: task.projectId, sessionId: id })
+  expect(live.findLast(({ type }) => type === 'session.updated')).toMatchObject({
+    projectId: task.projectId,
+    sessionId: id,
+  })
 
   const answered = engine.messages.length
   expect(await engine.call('events.subscribe', { after: 1 })).toEqual({ seq: live.length })

@@ -23,6 +23,8 @@ export class TaskSetup {
     }
     store.log.appended.on((change) => {
       if (change.type !== 'session.updated' || change.session.role !== 'setup') return
+      // A retry ends the earlier attempt's session, whose last words say nothing of this one.
+      if (store.tasks.find(change.session.taskId ?? '')?.setup?.sessionId !== change.sessionId) return
       // Later, so that subscribers hear of the session before they hear of its task.
       queueMicrotask(() => this.follow(change.sessionId))
     })
