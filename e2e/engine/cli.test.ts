@@ -103,3 +103,11 @@ test('attach shows the screen, passes keys and size, answers no query twice, and
   expect((await engine.call('sessions.get', { id: inner })).session.state).toBe('idle')
   expect(await muster(world, ['attach', inner])).toMatchObject({ code: 2 })
 })
+
+test('a call straight after an edit of the settings sees the edit', async ({ engine, world }) => {
+  for (const id of ['one', 'two', 'six']) {
+    world.settings({ agents: [{ id, command: 'true' }] })
+    const { providers } = await engine.call('providers.list', { quick: true })
+    expect(providers.map((provider) => provider.id)).toContain(id)
+  }
+})

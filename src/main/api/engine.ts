@@ -137,6 +137,7 @@ export class Engine {
       throw new MusterError('failed', 'Muster is shutting down.')
     if (connection.agent) checkAgentCall(connection.agent, method, params, this.parts.delegation)
     if (connection.isWeb) checkWebCall(method, params)
+    if (!method.startsWith('terminal.')) this.parts.settings.catchUp()
     const handler = this.handlers[method] as (params: unknown, connection: Connection) => unknown
     const { requestId } = params as { requestId?: string }
     const run = (): unknown => handler(params, connection)

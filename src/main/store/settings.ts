@@ -11,10 +11,20 @@ import { asideOf } from './files'
 
 const CHECK_INTERVAL_MS = 1000
 
+function stampOf(path: string): string {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false })
+    return stats ? [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join() : ''
+  } catch (error) {
+    return messageOf(error)
+  }
+}
+
 /** The settings file, kept current while the user edits it. */
 export class SettingsStore {
   readonly changed = new Emitter()
   private state: SettingsFile
+  private stamp = ''
 
   constructor(private readonly path: string) {
     this.state = { path, settings: settingsSchema.parse({}), problems: [] }
@@ -30,6 +40,11 @@ export class SettingsStore {
   read(): SettingsFile {
     this.reload()
     return this.state
+  }
+
+  /** For a call that may come straight after an edit, before the next check would see it. */
+  catchUp(): void {
+    if (stampOf(this.path) !== this.stamp) this.reload()
   }
 
   update(values: Record<string, unknown>): SettingsFile {
@@ -61,6 +76,7 @@ export class SettingsStore {
 
   private readonly reload = (): void => {
     const before = this.state
+    this.stamp = stampOf(this.path)
     try {
       const { config, problems } = parseConfig(readConfigText(this.path), this.path, settingsSchema)
       problems.push(...readKeys(config.keys).problems.map((problem) => `${this.path}: ${problem}.`))
