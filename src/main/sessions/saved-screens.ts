@@ -1,13 +1,17 @@
 import { promisify } from 'node:util'
-import { deflateRaw, inflateRawSync } from 'node:zlib'
+import { deflateRaw, deflateRawSync, inflateRawSync } from 'node:zlib'
 import type { Exit, TerminalSize } from '@shared/contract'
 import { messageOf } from '@shared/errors'
+import { KiB } from '@shared/limits'
 import type { Shelf } from '../store/shelf'
+import { Beat } from '../terminals/beat'
 import type { Mirrors } from '../terminals/mirrors'
 import { Terminal } from '../terminals/terminal'
 
-/** The most output that a crash can cost. */
+/** About the most output that a crash can cost. */
 const SAVE_AFTER_MS = 3000
+/** A screen this small is packed sooner than another thread would wake. */
+const SMALL_BYTES = 16 * KiB
 const HIDE_CURSOR = Buffer.from('\x1b[?25l')
 
 interface SavedScreen extends TerminalSize {
@@ -17,7 +21,7 @@ interface SavedScreen extends TerminalSize {
 
 interface Kept {
   terminal: Terminal
-  timer?: NodeJS.Timeout
+  isDue?: boolean
   finalSave?: Promise<void>
 }
 
@@ -33,6 +37,7 @@ function unpacked(saved: SavedScreen | undefined): Uint8Array | undefined {
 /** Keeps each session's screen and scrollback on disk: soon after it changes, and at its exit. */
 export class SavedScreens {
   private readonly kept = new Map<string, Kept>()
+  private readonly beat = new Beat(SAVE_AFTER_MS)
   /** Live terminals are saved one at a time, so that many busy ones cannot crowd the mirror worker. */
   private queue: Promise<void> = Promise.resolve()
 
@@ -42,20 +47,20 @@ export class SavedScreens {
   ) {}
 
   keep(id: string, terminal: Terminal): void {
-    this.release(id)
     const entry: Kept = { terminal }
     this.kept.set(id, entry)
     terminal.lastSaved = () => unpacked(this.shelf.get(id))
     terminal.active.on(() => {
-      entry.timer ??= setTimeout(() => {
+      if (entry.isDue) return
+      entry.isDue = true
+      this.beat.next(() => {
         this.queue = this.queue.then(() => {
-          entry.timer = undefined
+          entry.isDue = false
           return this.save(id, entry, false)
         })
-      }, SAVE_AFTER_MS).unref()
+      })
     })
     terminal.exited.on(() => {
-      clearTimeout(entry.timer)
       entry.finalSave = this.save(id, entry, true)
     })
   }
@@ -66,7 +71,6 @@ export class SavedScreens {
   }
 
   release(id: string): void {
-    clearTimeout(this.kept.get(id)?.timer)
     this.kept.delete(id)
   }
 
@@ -97,7 +101,8 @@ export class SavedScreens {
     try {
       if (!isWanted()) return
       const { cols, rows, snapshot } = await entry.terminal.snapshot(Infinity)
-      const packed = (await promisify(deflateRaw)(snapshot)).toString('base64')
+      const pack = snapshot.length < SMALL_BYTES ? deflateRawSync : promisify(deflateRaw)
+      const packed = (await pack(snapshot)).toString('base64')
       if (isWanted()) this.shelf.set(id, { cols, rows, packed })
     } catch (error) {
       if (isWanted()) this.log(`Could not save a screen: ${messageOf(error)}`)

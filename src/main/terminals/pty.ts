@@ -9,15 +9,21 @@ import { MusterError, codeOf } from '@shared/errors'
 import { KiB, LIMITS, MiB } from '@shared/limits'
 import { formatBytes } from '@shared/text'
 import type { Environment } from '../processes/environment'
+import { Pacer } from './pacer'
 
 const LONGEST_RETRY_MS = 50
 /** Far more than a PTY buffers; it ends the draining if a surviving child keeps writing. */
 const DRAIN_LIMIT_BYTES = 4 * MiB
 
-/** Private parts of node-pty on POSIX. Its version is pinned for these, and tests cover both uses. */
+/** The most that Linux hands over in one read. */
+const FULL_READ_BYTES = 4095
+
+const scratch = Buffer.allocUnsafe(64 * KiB)
+
+/** Private parts of node-pty on POSIX. Its version is pinned for these, and tests cover each use. */
 interface UnixPty extends IPty {
   fd: number
-  _socket: Socket
+  _socket: Socket & { _handle: { readStart(): void; readStop(): void } | null }
 }
 
 export interface PtySpec extends TerminalSize {
@@ -25,6 +31,8 @@ export interface PtySpec extends TerminalSize {
   cwd: string
   env: Environment
   onData: (data: Uint8Array) => void
+  /** It is no longer paced. */
+  onUnpaced: () => void
   onExit: (exit: Exit) => void
 }
 
@@ -38,27 +46,42 @@ function toExit({ exitCode, signal }: { exitCode: number; signal?: number }): Ex
 export class Pty {
   private readonly pty: IPty
   private readonly unix: UnixPty | undefined
+  private readonly pacer: Pacer | undefined
+  private readonly onData: PtySpec['onData']
   private readonly input: Uint8Array[] = []
   private inputBytes = 0
   private retry: NodeJS.Timeout | undefined
   private retryMs = 0
   private isOpen = true
+  private isPaused = false
+  private isHidden = false
 
-  constructor({ command: [file = '', ...args], cwd, env, cols, rows, onData, onExit }: PtySpec) {
+  constructor({ command: [file = '', ...args], cwd, env, cols, rows, onData, onUnpaced, onExit }: PtySpec) {
     // The encoding makes node-pty set IUTF8, without which Backspace splits characters in cooked mode.
     this.pty = spawn(file, args, { name: 'xterm-256color', cwd, env, cols, rows, encoding: 'utf8' })
     this.unix = process.platform === 'win32' ? undefined : (this.pty as UnixPty)
     this.unix?._socket.setEncoding('latin1')
-    this.pty.onData((text) => onData(Buffer.from(text, this.unix ? 'latin1' : 'utf8')))
+    // Other kernels hold too little output for a program to be kept waiting.
+    this.pacer = this.unix && process.platform === 'linux' ? this.createPacer(this.unix, onUnpaced) : undefined
+    this.onData = (data) => {
+      this.pacer?.count(data.length)
+      onData(data)
+    }
+    this.pty.onData((text) => this.onData(Buffer.from(text, this.unix ? 'latin1' : 'utf8')))
     this.pty.onExit((status) => {
       this.isOpen = false
       onExit(toExit(status))
     })
-    if (this.unix) this.drainBeforeClosing(this.unix, onData)
+    if (this.unix) this.drainBeforeClosing(this.unix)
   }
 
   get pid(): number {
     return this.pty.pid
+  }
+
+  /** Its program keeps redrawing out of sight. */
+  get isPaced(): boolean {
+    return this.pacer?.isPacing === true
   }
 
   write(data: Uint8Array): void {
@@ -71,6 +94,7 @@ export class Pty {
       )
     }
     if (!this.unix) return this.pty.write(Buffer.from(data))
+    this.pacer?.hurry()
     this.input.push(data)
     this.inputBytes += data.length
     if (!this.retry) this.flush(this.unix.fd)
@@ -89,8 +113,22 @@ export class Pty {
   }
 
   setPaused(isPaused: boolean): void {
+    if (isPaused === this.isPaused) return
+    this.isPaused = isPaused
+    this.pacer?.setWanted(this.isHidden && !isPaused)
     if (isPaused) this.pty.pause()
     else this.pty.resume()
+  }
+
+  /** While nobody watches, output may be read a little late. */
+  setHidden(isHidden: boolean): void {
+    this.isHidden = isHidden
+    this.pacer?.setWanted(isHidden && !this.isPaused)
+  }
+
+  /** Hands over what is waiting for its beat. */
+  catchUp(): void {
+    this.pacer?.catchUp()
   }
 
   /** Closes the console, which is how Windows hangs up. */
@@ -115,22 +153,40 @@ export class Pty {
     }
   }
 
+  private createPacer({ fd, _socket: socket }: UnixPty, onUnpaced: () => void): Pacer {
+    return new Pacer({
+      // Pausing the stream would leave it reading into its own buffer.
+      listen(isOn) {
+        if (!isOn) return socket._handle?.readStop()
+        socket._handle?.readStart()
+        onUnpaced()
+      },
+      fetch: (most) => this.isOpen && this.readNow(fd, most, FULL_READ_BYTES),
+    })
+  }
+
+  /** Reads until a piece is shorter than `fullPiece`. Says whether more may come later. */
+  private readNow(fd: number, most: number, fullPiece: number): boolean {
+    try {
+      for (let total = 0, length = fullPiece; length >= fullPiece && total < most; total += length) {
+        length = readSync(fd, scratch)
+        if (length === 0) return false
+        this.onData(Buffer.from(scratch.subarray(0, length)))
+      }
+      return true
+    } catch (error) {
+      return codeOf(error) === 'EAGAIN'
+    }
+  }
+
   /** node-pty destroys its stream at exit while the stream and the kernel may still hold output. */
-  private drainBeforeClosing({ fd, _socket: socket }: UnixPty, onData: PtySpec['onData']): void {
+  private drainBeforeClosing({ fd, _socket: socket }: UnixPty): void {
     const destroy = socket.destroy.bind(socket)
     socket.destroy = (error) => {
       if (socket.destroyed) return socket
       this.isOpen = false
       while (socket.readableLength > 0 && socket.read() !== null);
-      const buffer = Buffer.allocUnsafe(64 * KiB)
-      try {
-        for (let total = 0, length = 1; length > 0 && total < DRAIN_LIMIT_BYTES; total += length) {
-          length = readSync(fd, buffer)
-          if (length > 0) onData(Buffer.from(buffer.subarray(0, length)))
-        }
-      } catch {
-        // EIO or EAGAIN: there is no more.
-      }
+      this.readNow(fd, DRAIN_LIMIT_BYTES, 1)
       return destroy(error)
     }
   }

@@ -2,6 +2,7 @@ import type { Exit, Screen, TerminalSize } from '@shared/contract'
 import { Emitter } from '@shared/emitter'
 import { MusterError } from '@shared/errors'
 import { KiB } from '@shared/limits'
+import { Beat } from './beat'
 import type { InputView, Observation } from './mirror-protocol'
 import type { MirrorHandle, Mirrors } from './mirrors'
 import { Pty } from './pty'
@@ -16,6 +17,14 @@ const RESUME_BELOW_BYTES = 128 * KiB
 const GATHER_FROM_BYTES = KiB
 const GATHER_UP_TO_BYTES = 64 * KiB
 const GATHER_MS = 2
+
+/** Redraws out of sight go to the mirrors together, or when they stop. Anything that could be a status, a title or a query goes at once. */
+const redraws = new Beat(1000)
+// oxlint-disable-next-line no-control-regex -- It is about control characters.
+const MORE_THAN_DRAWING = /\x07|\x1b(?!\[(?:[\d;:]*[@A-HJ-MPSTXdfmr]|\?(?:25|2026)[hl])|[78M])/
+
+const onlyDraws = ({ buffer, byteOffset, length }: Uint8Array): boolean =>
+  !MORE_THAN_DRAWING.test(Buffer.from(buffer, byteOffset, length).toString('latin1'))
 
 const STOP_REPORTING = Buffer.from('\x1b[?1000l\x1b[?1006l\x1b[?1004l\x1b[?25h')
 
@@ -70,8 +79,10 @@ export class Terminal {
       ...spec,
       ...this.size,
       onData: (data) => this.gather(data),
+      onUnpaced: this.flush,
       onExit: (exit) => this.end(exit),
     })
+    this.pty.setHidden(this.viewers.size === 0)
     return this.pty.pid
   }
 
@@ -107,7 +118,7 @@ export class Terminal {
   }
 
   inspect(): Promise<InputView> {
-    this.flush()
+    this.catchUp()
     return this.mirror.inspect()
   }
 
@@ -130,12 +141,12 @@ export class Terminal {
   }
 
   read(scrollback: number): Promise<string> {
-    this.flush()
+    this.catchUp()
     return this.mirror.read(scrollback)
   }
 
   snapshot(scrollback: number): Promise<Screen> {
-    this.flush()
+    this.catchUp()
     return this.mirror.snapshot(scrollback)
   }
 
@@ -146,11 +157,14 @@ export class Terminal {
       (scrollback) => this.mirror.snapshot(scrollback),
       () => {
         this.viewers.delete(viewer)
+        this.pty?.setHidden(this.viewers.size === 0)
         onClose()
         this.fitViewers()
       },
     )
     viewer.size = size
+    this.catchUp()
+    this.pty?.setHidden(false)
     this.viewers.add(viewer)
     this.fitViewers()
     if (this.exit) viewer.finish(this.exit)
@@ -164,7 +178,7 @@ export class Terminal {
     const { cols, rows } = sizes.sort((a, b) => area(b) - area(a))[0] ?? fallback
     // A program that has exited cannot redraw, so its last screen keeps its size.
     if (this.exit || (cols === this.size.cols && rows === this.size.rows)) return
-    this.flush()
+    this.catchUp()
     this.size = { cols, rows }
     this.pty?.resize(this.size)
     this.mirror.resize(this.size)
@@ -179,11 +193,18 @@ export class Terminal {
   private gather(data: Uint8Array): void {
     this.gathered.push(data)
     this.gatheredBytes += data.length
-    if (this.gatheredBytes < GATHER_FROM_BYTES || this.gatheredBytes >= GATHER_UP_TO_BYTES) this.flush()
-    else this.gathering ??= setTimeout(() => this.flush(), GATHER_MS)
+    if (this.gatheredBytes >= GATHER_UP_TO_BYTES) this.flush()
+    else if (this.pty?.isPaced && onlyDraws(data)) redraws.next(this.flush)
+    else if (this.pty?.isPaced || this.gatheredBytes < GATHER_FROM_BYTES) this.flush()
+    else this.gathering ??= setTimeout(this.flush, GATHER_MS)
   }
 
-  private flush(): void {
+  private catchUp(): void {
+    this.pty?.catchUp()
+    this.flush()
+  }
+
+  private readonly flush = (): void => {
     clearTimeout(this.gathering)
     this.gathering = undefined
     if (this.gatheredBytes === 0) return

@@ -1,37 +1,39 @@
 import { useCallback, useSyncExternalStore } from 'react'
 import type { ReactElement } from 'react'
 
-const UNITS = [
-  { suffix: 'd', ms: 86_400_000 },
-  { suffix: 'h', ms: 3_600_000 },
-  { suffix: 'm', ms: 60_000 },
-]
+const MINUTE = { suffix: 'm', ms: 60_000 }
 const SECOND = { suffix: 's', ms: 1000 }
+const UNITS = [{ suffix: 'd', ms: 86_400_000 }, { suffix: 'h', ms: 3_600_000 }, MINUTE]
+/** All clocks change on the same beat, so that a list of them costs one frame and not one each. */
+const SLOW_BEAT_MS = 10_000
 
-const elapsedSince = (since: number): number => Math.max(0, Date.now() - since)
-const unitFor = (ms: number): typeof SECOND => UNITS.find((unit) => ms >= unit.ms) ?? SECOND
+const elapsedSince = (since: number): number => Math.max(0, Date.now() - (Date.now() % SECOND.ms) - since)
 
-function format(ms: number): string {
-  return `${Math.floor(ms / unitFor(ms).ms)}${unitFor(ms).suffix}`
+function format(ms: number, countsSeconds: boolean): string {
+  const unit = UNITS.find((one) => ms >= one.ms) ?? SECOND
+  return unit === SECOND && !countsSeconds ? 'now' : `${Math.floor(ms / unit.ms)}${unit.suffix}`
 }
 
-/** The time since a moment. It wakes only when its text would change. */
-export function Elapsed({ since }: { since: number }): ReactElement {
+interface Props {
+  since: number
+  /** Otherwise the first minute reads "now". */
+  countsSeconds?: boolean
+}
+
+/** The time since a moment. */
+export function Elapsed({ since, countsSeconds = true }: Props): ReactElement {
   const subscribe = useCallback(
     (changed: () => void) => {
       let timer: number
       const wait = (): void => {
-        const elapsed = elapsedSince(since)
-        // Timers stand still while the machine sleeps, so none is longer than a minute.
-        const step = Math.min(unitFor(elapsed).ms, 60_000)
-        timer = window.setTimeout(() => (changed(), wait()), step - (elapsed % step))
+        const beat = countsSeconds && elapsedSince(since) < MINUTE.ms ? SECOND.ms : SLOW_BEAT_MS
+        timer = window.setTimeout(() => (changed(), wait()), beat - (Date.now() % beat))
       }
       wait()
       return () => clearTimeout(timer)
     },
-    [since],
+    [since, countsSeconds],
   )
-  return (
-    <time className="tabular-nums">{useSyncExternalStore(subscribe, () => format(elapsedSince(since)))}</time>
-  )
+  const text = useSyncExternalStore(subscribe, () => format(elapsedSince(since), countsSeconds))
+  return <time className="tabular-nums">{text}</time>
 }
