@@ -115,27 +115,34 @@ test('switching to a hidden terminal', () =>
     report('Switch to a parked terminal, median, against a frame', median(await visitAll()), frame)
   }))
 
-test('a status sequence', () =>
-  using(muster(), async ({ page, world, client, openHidden }) => {
-    const say = (state: string) => `read -r; echo $EPOCHREALTIME >> ~/said; ${status(`state=${state}`)}`
-    const id = await openHidden(`while :; do ${say('working')} ${say('idle')} done`)
-    const word = page.locator('[data-task]', { hasText: 'Hidden' }).locator('[data-state-word]')
-    await expect(word).toHaveText('No signal')
-    const times = await inRounds(100, async (round) => {
-      await observeFor(150 + ((round * 7) % 17))
-      const watch = await word.evaluateHandle((element) => ({
-        shown: new Promise<number>((resolve) =>
-          new MutationObserver((_, observer) => {
-            observer.disconnect()
-            requestAnimationFrame(() => resolve(Date.now()))
-          }).observe(element, { subtree: true, childList: true, characterData: true }),
-        ),
-      }))
-      await client.call('terminal.write', { id, data: base64('\n') })
-      return (
-        (await watch.evaluate(({ shown }) => shown)) -
-        1000 * Number(world.read('home/said').trim().split('\n').at(-1))
-      )
-    })
-    report('Status sequence to the frame that shows it, p95, against a frame', percentile(times, 0.95), frame)
-  }))
+for (const [name, waiting] of [
+  ['quiet', 'read -r'],
+  ['redrawing', `until [ -s ~/go ]; do printf '\\r%s' $RANDOM; read -rt 0.02; done; : > ~/go`],
+] as const)
+  test(`a status sequence from a ${name} program`, () =>
+    using(muster(), async ({ page, world, client, openHidden }) => {
+      const say = (state: string) => `${waiting}; echo $EPOCHREALTIME >> ~/said; ${status(`state=${state}`)}`
+      const id = await openHidden(`while :; do ${say('working')} ${say('idle')} done`)
+      const word = page.locator('[data-task]', { hasText: 'Hidden' }).locator('[data-state-word]')
+      await expect(word).toHaveText('No signal')
+      await observeFor(1000)
+      const times = await inRounds(100, async (round) => {
+        await observeFor(150 + ((round * 7) % 37))
+        const watch = await word.evaluateHandle((element) => ({
+          shown: new Promise<number>((resolve) =>
+            new MutationObserver((_, observer) => {
+              observer.disconnect()
+              requestAnimationFrame(() => resolve(Date.now()))
+            }).observe(element, { subtree: true, childList: true, characterData: true }),
+          ),
+        }))
+        // Input would have the redrawing program read at once.
+        if (name === 'quiet') await client.call('terminal.write', { id, data: base64('\n') })
+        else world.write('home/go', 'go')
+        return (
+          (await watch.evaluate(({ shown }) => shown)) -
+          1000 * Number(world.read('home/said').trim().split('\n').at(-1))
+        )
+      })
+      report(`Status of a ${name} program to its frame, p95, against a frame`, percentile(times, 0.95), frame)
+    }))

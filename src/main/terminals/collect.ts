@@ -2,15 +2,22 @@ import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 
 const GATHER_MS = 2000
+const MOST_GATHERED = 4
 
 let timer: NodeJS.Timeout | undefined
-let collect: (() => void) | undefined
+let gathered = 0
+let gc: (() => void) | undefined
+
+function collect(): void {
+  clearTimeout(timer)
+  timer = undefined
+  gathered = 0
+  if (!gc) setFlagsFromString('--expose-gc')
+  ;(gc ??= runInNewContext('gc') as () => void)()
+}
 
 /** A worker that has gone quiet never collects by itself, so what it has let go of would stay resident. */
-export function collectSoon(): void {
-  timer ??= setTimeout(() => {
-    timer = undefined
-    if (!collect) setFlagsFromString('--expose-gc')
-    ;(collect ??= runInNewContext('gc') as () => void)()
-  }, GATHER_MS).unref()
+export function collectSoon(isMuch: boolean): void {
+  if (isMuch && ++gathered >= MOST_GATHERED) collect()
+  else timer ??= setTimeout(collect, GATHER_MS).unref()
 }

@@ -12,13 +12,14 @@ const TURN_BYTES = 64 * KiB
 const SETTLE_MS = 30
 const LONGEST_UNWATCHED_MS = 250
 const PARK_AFTER_MS = 20_000
-/** A full scrollback takes over 10 MB, so beyond this many a quiet one is parked much sooner. */
-const MOST_AWAKE = 12
-const CROWDED_PARK_AFTER_MS = 2000
+/** A full scrollback takes over 10 MB as cells, and the allocator keeps much of a peak. So only the last few used stay large. */
+const MOST_LARGE = 4
+const LARGE_FROM_LINES = 1000
 
 let theme = TERMINAL_THEMES.dark
 const slots = new Map<number, Slot>()
 const waiting = new Set<Slot>()
+const large = new Set<Slot>()
 let isTurnScheduled = false
 
 class Slot {
@@ -28,8 +29,7 @@ class Slot {
   private matches = ''
   private settle: NodeJS.Timeout | undefined
   private unwatchedSince = 0
-  private readonly parking = setTimeout(() => this.guarded(() => this.park()), CROWDED_PARK_AFTER_MS)
-  private usedAt = 0
+  private readonly parking = setTimeout(() => this.guarded(() => this.park()), PARK_AFTER_MS)
 
   constructor(
     private readonly id: number,
@@ -54,7 +54,6 @@ class Slot {
   }
 
   private obey(command: MirrorCommand): void {
-    this.usedAt = performance.now()
     this.parking.refresh()
     switch (command.type) {
       case 'write':
@@ -84,17 +83,22 @@ class Slot {
         clearTimeout(this.parking)
         clearTimeout(this.settle)
         this.mirror.dispose()
-        collectSoon()
+        collectSoon(large.delete(this))
         slots.delete(this.id)
     }
   }
 
   private park(): void {
     if (!this.mirror.isAwake) return
-    const isCrowded = [...slots.values()].filter(({ mirror }) => mirror.isAwake).length > MOST_AWAKE
-    if (!isCrowded && performance.now() - this.usedAt < PARK_AFTER_MS) return void this.parking.refresh()
+    const wasLarge = large.delete(this)
     this.mirror.park()
-    collectSoon()
+    collectSoon(wasLarge && !this.mirror.isAwake)
+  }
+
+  private limitSize(): void {
+    large.delete(this)
+    if (this.mirror.looseLines >= LARGE_FROM_LINES && large.add(this).size > MOST_LARGE)
+      large.values().next().value?.park()
   }
 
   private watchSoon(): void {
@@ -120,6 +124,7 @@ class Slot {
   private guarded(work: () => void, request?: number): void {
     try {
       work()
+      this.limitSize()
     } catch (error) {
       this.report({ type: 'failure', request, message: messageOf(error) })
     }

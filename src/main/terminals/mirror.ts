@@ -1,12 +1,13 @@
-import { deflateRawSync, inflateRawSync } from 'node:zlib'
+import { inflateRawSync } from 'node:zlib'
 import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { Terminal } from '@xterm/headless'
 import type { Screen, TerminalSize, TerminalTheme } from '@shared/contract'
 import { KiB, MiB } from '@shared/limits'
+import { ColdLines, pack } from './cold-lines'
 import { Colours, colourSchemeReport } from './colours'
 import type { InputView, Observation } from './mirror-protocol'
 import { Skim } from './skim'
-import { plainText, serialize, undimmedText } from './snapshot'
+import { plainText, serialize, serializeOldest, undimmedText } from './snapshot'
 import { sgr } from './snapshot-cells'
 import { nextTail } from './unfinished-tail'
 import { coreOf, isInsideSequence, parseNow } from './xterm-internals'
@@ -14,6 +15,7 @@ import { coreOf, isInsideSequence, parseNow } from './xterm-internals'
 const PROGRAM_STATUS = 7501
 /** Only a flood comes in pieces of this size. */
 const SKIM_FROM_BYTES = 8 * KiB
+const OVERFULL = 1.5
 const LONGEST_SIGNAL = 8192
 /** As base64 or escaped JSON this still fits in one message. Older lines are left out to stay under it. */
 const LARGEST_ANSWER_BYTES = 7 * MiB
@@ -25,17 +27,11 @@ export interface MirrorOptions extends TerminalSize {
   observe: (observation: Observation) => void
 }
 
-function withinLimit(scrollback: number, render: (scrollback: number) => string): string {
-  for (let lines = scrollback; ; lines = Math.floor(lines / 2)) {
-    const text = render(lines)
-    if (lines === 0 || Buffer.byteLength(text) <= LARGEST_ANSWER_BYTES) return text
-  }
-}
-
 /** The truth about one screen, and the only thing that answers its program's queries. */
 export class Mirror {
   private live: Terminal | undefined
-  private parked: { compressed: Buffer; screen: Buffer; wantsSchemeUpdates: boolean } | undefined
+  private parked: { screen: Buffer; wantsSchemeUpdates: boolean } | undefined
+  private readonly cold = new ColdLines()
   private skim: Skim | undefined
   private size: TerminalSize
   private tail: Buffer = Buffer.alloc(0)
@@ -52,26 +48,27 @@ export class Mirror {
     return this.live !== undefined
   }
 
+  /** The scrollback that parking would free for good. A flood would only fill it again. */
+  get looseLines(): number {
+    return this.skim?.hasDropped ? 0 : (this.live?.buffer.normal.baseY ?? 0)
+  }
+
   write(data: Uint8Array): void {
     if (data.length >= SKIM_FROM_BYTES) this.skim ??= this.startSkim()
     if (!this.skim?.take(data)) this.parse(this.current(), data)
   }
 
   resize({ cols, rows }: TerminalSize): void {
-    this.current().resize(cols, rows)
+    this.whole().resize(cols, rows)
     this.size = { cols, rows }
   }
 
   snapshot(scrollback: number): Screen {
-    const stored = this.parked && inflateRawSync(scrollback > 0 ? this.parked.compressed : this.parked.screen)
-    const screen =
-      stored && stored.length <= LARGEST_ANSWER_BYTES
-        ? stored
-        : Buffer.from(
-            withinLimit(Math.min(scrollback, this.options.scrollback), (lines) =>
-              serialize(this.current(lines), lines),
-            ),
-          )
+    const recent = this.parked
+      ? inflateRawSync(this.parked.screen)
+      : Buffer.from(serialize(this.current(scrollback), scrollback))
+    let screen = scrollback > 0 ? Buffer.concat([this.cold.read(), recent]) : recent
+    if (screen.length > LARGEST_ANSWER_BYTES) screen = Buffer.from(this.render(scrollback, serialize))
     return {
       ...this.size,
       snapshot: Buffer.concat([Buffer.from(this.colours.serialize()), screen, this.tail]),
@@ -79,9 +76,7 @@ export class Mirror {
   }
 
   text(scrollback: number): string {
-    return withinLimit(Math.min(scrollback, this.options.scrollback), (lines) =>
-      plainText(this.current(lines), lines),
-    )
+    return this.render(scrollback, plainText)
   }
 
   inspect(): InputView {
@@ -98,17 +93,17 @@ export class Mirror {
     if (wantsUpdates) this.options.reply(colourSchemeReport(this.options.theme()))
   }
 
-  /** Trades the live cells for their compressed snapshot until they are needed again. */
+  /** Trades the live cells for their compressed snapshot. Output wakes only the screen. */
   park(): void {
     if (this.skim) this.current()
     if (!this.live || this.tail.length > 0) return
-    const { live } = this
-    // A copy, since zlib's result is a slice of a larger buffer.
-    const pack = (lines: number): Buffer =>
-      Buffer.from(new Uint8Array(deflateRawSync(serialize(live, lines), { level: 1 })).buffer)
+    // Cold lines are trimmed only by passing through a terminal, so some too many are put up with.
+    const isOverfull = this.cold.count + this.looseLines > OVERFULL * this.options.scrollback
+    const live = isOverfull ? this.whole() : this.live
+    const { text, count } = serializeOldest(live)
+    this.cold.add(text, count)
     this.parked = {
-      compressed: pack(Infinity),
-      screen: pack(0),
+      screen: pack(serialize(live, live.buffer.normal.baseY - count)),
       wantsSchemeUpdates: wantsSchemeUpdates(live),
     }
     this.dispose()
@@ -119,6 +114,14 @@ export class Mirror {
     this.live = this.skim = undefined
   }
 
+  private render(scrollback: number, write: (terminal: Terminal, lines: number) => string): string {
+    const terminal = scrollback > 0 ? this.whole() : this.current(0)
+    for (let lines = Math.min(scrollback, this.options.scrollback); ; lines = Math.floor(lines / 2)) {
+      const text = write(terminal, lines)
+      if (lines === 0 || Buffer.byteLength(text) <= LARGEST_ANSWER_BYTES) return text
+    }
+  }
+
   private startSkim(): Skim | undefined {
     const terminal = this.wake()
     const { buffers, _inputHandler: input } = coreOf(terminal)
@@ -127,7 +130,17 @@ export class Mirror {
     return new Skim(sgr(input._curAttrData), this.options.scrollback + 2 * terminal.rows)
   }
 
-  /** The terminal with all output so far. With no `scrollback`, only its screen need be right. */
+  /** The terminal with its cold lines too. */
+  private whole(): Terminal {
+    const recent = this.current()
+    if (this.cold.count === 0) return recent
+    const painting = Buffer.concat([this.cold.read(), Buffer.from(serialize(recent, Infinity)), this.tail])
+    this.cold.clear()
+    this.dispose()
+    return this.open(painting)
+  }
+
+  /** The terminal with all output since the cold lines. With no `scrollback`, only its screen need be right. */
   private current(scrollback = Infinity): Terminal {
     const [terminal, skim] = [this.wake(), this.skim]
     if (skim?.hasDropped && scrollback === 0) parseNow(terminal, skim.glimpse(terminal.rows))
@@ -140,6 +153,7 @@ export class Mirror {
 
   private parse(terminal: Terminal, data: Uint8Array): void {
     parseNow(terminal, data)
+    if (terminal.buffer.normal.baseY >= this.options.scrollback) this.cold.clear()
     this.tail = nextTail(this.tail, data, isInsideSequence(terminal))
     const isOn = terminal.modes.mouseTrackingMode !== 'none' || terminal.modes.sendFocusMode
     if (isOn !== this.isReporting) this.options.observe({ type: 'reporting', isOn })
@@ -147,12 +161,15 @@ export class Mirror {
   }
 
   private wake(): Terminal {
-    if (this.live) return this.live
+    return this.live ?? this.open(this.parked && inflateRawSync(this.parked.screen))
+  }
+
+  private open(painting: Uint8Array | undefined): Terminal {
     const { scrollback, reply, observe } = this.options
     const terminal = new Terminal({ ...this.size, scrollback, allowProposedApi: true, logLevel: 'off' })
     terminal.loadAddon(new Unicode11Addon())
     terminal.unicode.activeVersion = '11'
-    if (this.parked) parseNow(terminal, inflateRawSync(this.parked.compressed))
+    if (painting) parseNow(terminal, painting)
     this.parked = undefined
 
     terminal.onData(reply)
@@ -161,6 +178,7 @@ export class Mirror {
       this.title = title
     })
     this.colours.attach(terminal)
+    this.cold.attach(terminal)
     terminal.parser.registerOscHandler(PROGRAM_STATUS, (payload) => {
       // Answered from the parser, so that it precedes the answer to a DA1 that follows it.
       if (payload.startsWith('?')) reply(`\x1b]${PROGRAM_STATUS};?\x1b\\`)

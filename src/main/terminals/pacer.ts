@@ -65,8 +65,7 @@ export class Pacer {
     const { bytes } = this
     this.bytes = 0
     this.quietBeats = bytes > 0 ? 0 : this.quietBeats + 1
-    if (!this.isWanted || bytes >= BRISK_BYTES || this.quietBeats >= QUIET_BEATS)
-      return this.hurry()
+    if (!this.isWanted || bytes >= BRISK_BYTES || this.quietBeats >= QUIET_BEATS) return this.hurry()
     if (++this.beats >= WARM_UP_BEATS && bytes > 0) this.setPacing(true)
     this.beat.next(this.onBeat)
   }

@@ -62,7 +62,8 @@ export class Pty {
     this.unix = process.platform === 'win32' ? undefined : (this.pty as UnixPty)
     this.unix?._socket.setEncoding('latin1')
     // Other kernels hold too little output for a program to be kept waiting.
-    this.pacer = this.unix && process.platform === 'linux' ? this.createPacer(this.unix, onUnpaced) : undefined
+    this.pacer =
+      this.unix && process.platform === 'linux' ? this.createPacer(this.unix, onUnpaced) : undefined
     this.onData = (data) => {
       this.pacer?.count(data.length)
       onData(data)

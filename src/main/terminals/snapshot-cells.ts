@@ -77,9 +77,9 @@ export class CellWriter {
     this.linkId = linkId
   }
 
-  /** Paints the rows from `first` on, starting where the cursor is, which must be a blank screen's top. */
-  paintRows(buffer: IBuffer, first: number): void {
-    for (let row = first; row < buffer.length; row++) {
+  /** Paints the rows from `first` up to `end`, starting where the cursor is, which must be a blank screen's top. */
+  paintRows(buffer: IBuffer, first: number, end = buffer.length): void {
+    for (let row = first; row < end; row++) {
       const line = buffer.getLine(row)
       if (!line) continue
       const reachedEdge = this.paintCells(line, 0, usedLength(this.terminal, buffer, row))

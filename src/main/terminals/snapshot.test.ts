@@ -154,6 +154,42 @@ test('a snapshot taken at any byte, followed by the rest, shows what the whole s
   )
 })
 
+test('parking at any bytes changes nothing, whatever scrolls, is erased or is read meanwhile', () => {
+  const scrolling = fc.constantFrom('1\r\n2\r\n3\r\n4\r\n5\r\n', 'long'.repeat(16), 'x\r\n'.repeat(70))
+  const erasing = fc.constantFrom('\x1b[3J', '\x1b[?3J', '\x1bc')
+  const part = fc.record({
+    stream: fc.array(
+      fc.oneof({ arbitrary: scrolling, weight: 4 }, { arbitrary: text, weight: 4 }, style, control, erasing),
+      { maxLength: 6 },
+    ),
+    next: fc.constantFrom('park', 'park', 'park', 'read', 'snapshot'),
+  })
+  // A pending wrap after an erased cell is restored with a space.
+  const letters = (mirror: Mirror) => mirror.text(Infinity).replaceAll(' ', '')
+  let coldLines = 0
+  fc.assert(
+    fc.property(fc.array(part, { maxLength: 8 }), (parts) => {
+      // Where xterm restores a cursor to after scrolling depends on how full its scrollback is.
+      const chunks = parts.map(({ stream }) =>
+        Buffer.from(stream.join('').replaceAll('\x1b8', '').replaceAll('1049l', '47l')),
+      )
+      const [mirror, plain] = [mirrorShowing(), mirrorShowing()]
+      for (const [index, chunk] of chunks.entries()) {
+        for (const one of [mirror, plain]) one.write(chunk)
+        if (parts[index]?.next === 'park') mirror.park()
+        if (parts[index]?.next === 'snapshot') mirror.snapshot(Infinity)
+        if (parts[index]?.next === 'read') expect(letters(mirror)).toBe(letters(plain))
+      }
+      coldLines += Reflect.get(mirror, 'cold').count
+      expect(describe(terminalShowing(mirror.snapshot(Infinity).snapshot))).toEqual(
+        describe(terminalShowing(...chunks)),
+      )
+    }),
+    { numRuns: 500 },
+  )
+  expect(coldLines).toBeGreaterThan(1000)
+})
+
 test.for([
   ['bold after dim', '\x1b[2ma\x1b[22;1mb'],
   ['a wide character at the edge', 'abcdefghi漢|'],

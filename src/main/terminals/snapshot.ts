@@ -91,6 +91,16 @@ export function serialize(terminal: Terminal, scrollback: number): string {
   return writer.text + modeSequences(terminal)
 }
 
+/** The first `count` rows of the scrollback, which no output can reach or continue. The rest's snapshot may follow their text. */
+export function serializeOldest(terminal: Terminal): { text: string; count: number } {
+  const { normal } = terminal.buffer
+  let count = Math.max(0, normal.baseY - 1)
+  while (count > 0 && normal.getLine(count)?.isWrapped) count--
+  const writer = new CellWriter(terminal)
+  writer.paintRows(normal, 0, count)
+  return { text: writer.text, count }
+}
+
 /** The screen and `scrollback` earlier lines as plain text, with wrapped rows joined. */
 export function plainText(terminal: Terminal, scrollback: number): string {
   const buffer = terminal.buffer.active
