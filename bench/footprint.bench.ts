@@ -4,7 +4,7 @@ import which from 'which'
 import { World } from '../e2e/support/world'
 import { median, report } from './figures'
 import { TUI, writeLog } from './programs'
-import { baseline, cpuOver, memoryMb, muster, storedWorld, using } from './rig'
+import { baseline, cpuOver, memoryMb, muster, storedWorld, timeLaunch, using } from './rig'
 import type { Rig } from './rig'
 
 /** Long enough for quiet terminals to be parked, and for V8 to tidy up. */
@@ -55,9 +55,13 @@ test('20 hidden programs that redraw', async () => {
 
 test('launch with 200 stored tasks', async () => {
   const [own, base]: [number[], number[]] = [[], []]
-  for (let round = 0; round < 5; round++) {
-    own.push(await using(muster(await storedWorld(200, true)), async ({ launchMs }) => launchMs))
+  const world = await storedWorld(200, true)
+  const first = await timeLaunch(world)
+  for (let round = 0; round < 11; round++) {
+    own.push(await timeLaunch(world))
     base.push(await using(baseline(), async ({ launchMs }) => launchMs))
   }
+  world.destroy()
   report('Launch to a prompt', median(own), median(base))
+  report('The first launch, with no compiled code cached', first, median(base))
 })

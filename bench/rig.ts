@@ -68,6 +68,15 @@ export async function storedWorld(tasks = 1, inWorktrees = false, world = new Wo
   return world
 }
 
+/** Launches and quits, and leaves the data folder ready for the next launch. */
+export async function timeLaunch(world: World): Promise<number> {
+  const { page, electron, launchMs } = await start(world, () => launchElectron(world))
+  await page.keyboard.type('PS1=; clear; echo cleared-$((1 + 1))\n')
+  await page.waitForFunction(() => document.querySelector('.xterm-rows')?.textContent?.trim() === 'cleared-2')
+  await electron.close()
+  return launchMs
+}
+
 export async function muster(stored?: World) {
   const world = stored ?? (await storedWorld())
   const rig = await start(world, () => launchElectron(world))

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { IMAGE_TYPES } from './choices'
 
 export const fileDiffSchema = z.object({
   path: z.string(),
@@ -90,8 +91,6 @@ export const chatOptionsSchema = z.object({
 })
 export type ChatOptions = z.infer<typeof chatOptionsSchema>
 
-export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const
-
 export interface Image {
   mimeType: (typeof IMAGE_TYPES)[number]
   /** Base64. */
@@ -101,11 +100,3 @@ export interface Image {
 /** What holds the turn lock. */
 export const lockSchema = z.enum(['preparing', 'turn', 'compacting', 'changing'])
 export type Lock = z.infer<typeof lockSchema>
-
-/** Why a control is refused, for the engine's error and the window's tooltip alike. */
-export const LOCK_REASONS: Record<Lock, string> = {
-  preparing: 'A turn is being prepared. Wait for it to end, or stop it.',
-  turn: 'The agent is in a turn. Wait for it to end, or stop it.',
-  compacting: 'The conversation is being compacted.',
-  changing: 'Another change is being applied.',
-}

@@ -1,6 +1,7 @@
 import { z } from 'zod'
-import { IMAGE_TYPES, chatItemSchema, chatOptionsSchema } from './chat'
+import { chatItemSchema, chatOptionsSchema } from './chat'
 import type { ChatItem } from './chat'
+import { IMAGE_TYPES } from './choices'
 import { argumentList, bytes, id, operand, path, text, wireBytes } from './fields'
 import { LIMITS } from './limits'
 import { method, nextPage, once, page } from './method'

@@ -23,9 +23,3 @@ export const projectConfigFileSchema = z.object({
   isTrusted: z.boolean(),
 })
 export type ProjectConfigFile = z.infer<typeof projectConfigFileSchema>
-
-export const asList = (value: string | string[] = []): string[] =>
-  [value]
-    .flat()
-    .map((item) => item.trim())
-    .filter(Boolean)

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { PERMISSIONS } from './choices'
 import { argumentList, operand, path, text } from './fields'
 import { strategySchema } from './review'
 
@@ -39,7 +40,6 @@ export const DEFAULT_SPARE = [
   '*cli.js serve --background *',
 ]
 
-export const PERMISSIONS = ['ask', 'edit', 'plan', 'bypass'] as const
 export type Permissions = (typeof PERMISSIONS)[number]
 
 const profileSchema = z.strictObject({

@@ -32,3 +32,10 @@ export function formatBytes(bytes: number): string {
 export function quotePosix(word: string): string {
   return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`
 }
+
+/** One command or several, as a list without blanks. */
+export const asList = (value: string | string[] = []): string[] =>
+  [value]
+    .flat()
+    .map((item) => item.trim())
+    .filter(Boolean)

@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
 import { isatty } from 'node:tty'
-import { app, dialog } from 'electron'
+import { Menu, app, dialog } from 'electron'
 import type { MessageBoxOptions } from 'electron'
 import { APP_ID } from '@shared/desktop'
 import { messageOf } from '@shared/errors'
@@ -21,6 +22,7 @@ import { registerLinks } from './link-registration'
 import { AT_LOGIN, wasStartedAtLogin } from './login-item'
 import { installMenu } from './menu'
 import { notifyOfSessions } from './notifications'
+import { servePages } from './page-scheme'
 import { Presence } from './presence'
 import { QuickLaunch } from './quick-launch'
 import { routeQuits } from './quit-events'
@@ -33,6 +35,8 @@ import { MainWindow } from './window'
 /** Still too long for a link, so the user is told that. */
 const LONGEST_ARGUMENT = MAX_LINK_LENGTH + 1
 const QUICK_LAUNCH = '--quick-launch'
+/** By then the window is up. */
+const CHORES_AFTER_MS = 1000
 
 /** Acts on the arguments of a start, whether this app's own or a later one's. */
 type Open = (argv: string[]) => void
@@ -139,9 +143,9 @@ async function run(home: string, scripts: string): Promise<Open> {
   await presence.apply()
 
   watchForUpdates(log)
-  registerLinks(installation, app, runThrough(source.client)).catch((error: unknown) =>
-    log(`muster:// links are not registered. ${messageOf(error)}`),
-  )
+  delay(CHORES_AFTER_MS)
+    .then(() => registerLinks(installation, app, runThrough(source.client)))
+    .catch((error: unknown) => log(`muster:// links are not registered. ${messageOf(error)}`))
 
   return (argv) => {
     if (quitting.hasBegun) return
@@ -170,6 +174,9 @@ export function startDesktop(scripts: string): void {
   if (process.argv.some((arg) => arg.length > LONGEST_ARGUMENT)) return startAgainShorter()
   if (!app.requestSingleInstanceLock()) return app.exit(0)
 
+  servePages(join(scripts, '..', 'renderer'))
+  // Electron would build a menu of its own first.
+  Menu.setApplicationMenu(null)
   const started = app
     .whenReady()
     .then(async () => {

@@ -4,7 +4,8 @@ import { APP_ID } from '@shared/desktop'
 import { replaceFile } from '../store/files'
 import type { Installation } from './installation'
 
-export const iconIn = (root: string): string => join(root, 'resources', 'icons', '512x512.png')
+export const iconIn = (root: string, size = 512): string =>
+  join(root, 'resources', 'icons', `${size}x${size}.png`)
 
 /** An icon that is still there when Muster has quit, which one in an AppImage's mount is not. */
 export function lastingIcon({ root, isMounted, env, userHome }: Installation): string | undefined {

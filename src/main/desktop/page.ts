@@ -4,6 +4,7 @@ import type { BrowserWindowConstructorOptions } from 'electron'
 import { TERMINAL_THEMES } from '@shared/terminal-themes'
 import { ownCopy } from '../cli/own-copy'
 import { iconIn } from './icon'
+import { PAGES_ORIGIN } from './page-scheme'
 
 /** A window that shows one of the renderer's pages, sandboxed and unable to navigate. */
 export function openPage(
@@ -14,13 +15,14 @@ export function openPage(
   const window = new BrowserWindow({
     ...options,
     // Elsewhere the executable carries the icon.
-    ...(process.platform === 'linux' && { icon: iconIn(ownCopy().root) }),
+    ...(process.platform === 'linux' && { icon: iconIn(ownCopy().root, 128) }),
     backgroundColor: TERMINAL_THEMES[nativeTheme.shouldUseDarkColors ? 'dark' : 'light'].background,
     webPreferences: {
       preload: join(scripts, '..', 'preload', 'index.cjs'),
       sandbox: true,
       contextIsolation: true,
       spellcheck: false,
+      v8CacheOptions: 'bypassHeatCheck',
     },
   })
   const page = window.webContents
@@ -29,8 +31,6 @@ export function openPage(
   page.session.setPermissionRequestHandler((_page, _permission, answer) => answer(false))
 
   const developmentServer = !app.isPackaged && process.env.ELECTRON_RENDERER_URL
-  void (developmentServer
-    ? window.loadURL(`${developmentServer}/${file}`)
-    : window.loadFile(join(scripts, '..', 'renderer', file)))
+  void window.loadURL(`${developmentServer || PAGES_ORIGIN}/${file}`)
   return window
 }

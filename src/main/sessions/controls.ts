@@ -1,5 +1,5 @@
-import { LOCK_REASONS } from '@shared/chat'
 import type { Capability } from '@shared/chat'
+import { LOCK_REASONS } from '@shared/choices'
 import { MusterError } from '@shared/errors'
 import type { Mode, Session } from '@shared/model'
 import type { Change } from '../providers/chat'

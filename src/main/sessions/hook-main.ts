@@ -1,5 +1,5 @@
 // Run by an agent as a command hook: forwards its input to the engine, and prints the answer. It never fails the agent's turn.
-import { request } from 'node:http'
+import { request } from '../processes/http'
 
 const SEND_TIMEOUT_MS = 2500
 const quit = (): never => process.exit(0)

@@ -1,7 +1,6 @@
 import { stripVTControlCharacters } from 'node:util'
 import { KiB } from '@shared/limits'
-import { asList } from '@shared/project-config'
-import { oneLine } from '@shared/text'
+import { asList, oneLine } from '@shared/text'
 import type { Processes } from '../processes/processes'
 import type { Step } from '../sessions/preparation'
 import type { Store } from '../store/store'

@@ -1,6 +1,6 @@
 import { MusterError } from '@shared/errors'
 import type { Session } from '@shared/model'
-import { asList } from '@shared/project-config'
+import { asList } from '@shared/text'
 import type { TaskContext } from './context'
 import type { ProjectConfigs } from './project-config'
 import { shellScript } from './shell-script'

@@ -1,6 +1,6 @@
 import { MusterError, messageOf } from '@shared/errors'
 import type { Task } from '@shared/model'
-import { asList } from '@shared/project-config'
+import { asList } from '@shared/text'
 import type { TaskContext } from './context'
 import { copyFiles } from './copy-files'
 import type { ProjectConfigs } from './project-config'

@@ -14,6 +14,8 @@ import type { TaskContext } from './context'
 const SETTLE_MS = 400
 /** Agents that never stop writing must not keep a caller waiting. */
 const LONGEST_SETTLING_MS = 5000
+/** At a start, the window and the sessions come first. */
+const SURVEY_AFTER_MS = 1500
 
 interface Entry {
   root: string
@@ -30,6 +32,7 @@ export class TaskWatcher {
   private readonly entries = new Map<string, Entry>()
   /** Measured one at a time: edits first, then those that were never measured since the start. */
   private readonly due = { edited: new Set<string>(), unmeasured: new Set<string>() }
+  private readonly stored: string[] = []
   private readonly parents = new Map<string, { names: Set<string>; watcher: FSWatcher }>()
   private checkTimer: NodeJS.Timeout | undefined
   private measuring: Promise<void> | undefined
@@ -49,6 +52,7 @@ export class TaskWatcher {
 
   /** Resolves once every change that has been noticed in a project is measured. */
   async settled(projectId: string): Promise<void> {
+    this.surveyStored()
     for (const [id, entry] of this.entries) {
       if (!entry.timer || this.context.store.tasks.find(id)?.projectId !== projectId) continue
       clearTimeout(entry.timer)
@@ -63,9 +67,11 @@ export class TaskWatcher {
     if (this.isClosed) return
     this.checkPresence()
     for (const { path } of store.projects.all()) this.watchPresence(path)
-    for (const task of store.tasks.all().reverse()) this.follow(task)
+    for (const task of store.tasks.all().reverse()) if (this.follow(task)) this.stored.push(task.id)
+    setTimeout(() => this.surveyStored(), SURVEY_AFTER_MS).unref()
     this.unsubscribe = store.log.appended.on((change) => {
-      if (change.type === 'task.updated') this.follow(change.task)
+      if (change.type === 'task.updated' && this.follow(change.task))
+        this.enqueue(change.task.id, 'unmeasured')
       if (change.type === 'task.removed') void this.unwatch(change.taskId)
       if (change.type === 'project.updated') this.watchPresence(change.project.path)
     })
@@ -88,18 +94,23 @@ export class TaskWatcher {
     await this.bases.close()
   }
 
-  private follow({ id, worktree, path, projectId, archived, missing, operation }: Task): void {
-    if (operation) return
+  private surveyStored(): void {
+    for (const id of this.stored.splice(0)) this.enqueue(id, 'unmeasured')
+  }
+
+  /** Says whether the task has a new folder to measure. */
+  private follow({ id, worktree, path, projectId, archived, missing, operation }: Task): boolean {
+    if (operation) return false
     const isGit = this.context.store.projects.find(projectId)?.isGit
     const root = archived || missing || !isGit ? undefined : (worktree ?? path)
-    if (root === this.entries.get(id)?.root) return
+    if (root === this.entries.get(id)?.root) return false
     void this.unwatch(id)
-    if (!root) return
+    if (!root) return false
 
     this.watchPresence(root)
     const entry: Entry = { root, watch: new CheckoutWatch(root, () => this.measureSoon(id)) }
     this.entries.set(id, entry)
-    this.enqueue(id, 'unmeasured')
+    return true
   }
 
   /** A folder that is moved gets no event of its own; its parent does. */

@@ -111,7 +111,9 @@ export const Card = memo(function Card({
           <StateIcon look={look} />
           <span className={clsx('mr-auto truncate', TONES[look])}>{word}</span>
           <PullMark task={task} />
-          <span className="text-faint">{since && <Elapsed since={since} countsSeconds={look === 'busy' || look === 'waiting'} />}</span>
+          <span className="text-faint">
+            {since && <Elapsed since={since} countsSeconds={look === 'busy' || look === 'waiting'} />}
+          </span>
         </div>
       </div>
     </ContextMenu>

@@ -1,5 +1,5 @@
-import { LOCK_REASONS } from '@shared/chat'
 import type { Capability } from '@shared/chat'
+import { LOCK_REASONS } from '@shared/choices'
 import type { Session } from '@shared/model'
 import { engineOf } from '../engine/connection'
 import type { Held } from '../engine/store'

@@ -1,6 +1,6 @@
 import type { Params } from '@shared/contract'
 import type { Task } from '@shared/model'
-import { asList } from '@shared/project-config'
+import { asList } from '@shared/text'
 import { engineOf } from '../engine/connection'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'

@@ -1,6 +1,5 @@
 import type { Session, Task } from '@shared/model'
-import { asList } from '@shared/project-config'
-import { formatBytes } from '@shared/text'
+import { asList, formatBytes } from '@shared/text'
 import { engineOf } from '../engine/connection'
 import { sessionsIn } from '../engine/selectors'
 import { useEngine } from '../engine/store'

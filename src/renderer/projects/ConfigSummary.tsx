@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
-import { asList } from '@shared/project-config'
 import type { ProjectConfig } from '@shared/project-config'
+import { asList } from '@shared/text'
 import { Revealed } from '../ui/Revealed'
 
 const HEADINGS: Record<keyof ProjectConfig, string> = {

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { asList } from '@shared/project-config'
+import { asList } from '@shared/text'
 import { useSetting } from '../engine/selectors'
 import { Button } from '../ui/Button'
 import { attempt } from '../ui/overlays'

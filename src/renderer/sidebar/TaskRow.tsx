@@ -64,7 +64,9 @@ export const TaskRow = memo(function TaskRow({ id, depth }: { id: string; depth:
               {lead && ` · ${nameOf(lead)}`}
               {others > 0 && ` +${others}`}
             </span>
-            <span className="text-xs text-faint">{since && <Elapsed since={since} countsSeconds={look === 'busy' || look === 'waiting'} />}</span>
+            <span className="text-xs text-faint">
+              {since && <Elapsed since={since} countsSeconds={look === 'busy' || look === 'waiting'} />}
+            </span>
           </button>
         </Tooltip>
       </div>

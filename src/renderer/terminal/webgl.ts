@@ -1,16 +1,35 @@
-import { WebglAddon } from '@xterm/addon-webgl'
+import type { WebglAddon } from '@xterm/addon-webgl'
 import type { Terminal } from '@xterm/xterm'
 
 /** Chromium allows 16 contexts and evicts the oldest, which would blank a pane. */
 const MOST_CONTEXTS = 8
+const LOAD_AFTER_MS = 300
 
 let contexts = 0
 let isAvailable = true
+let Addon: typeof WebglAddon | undefined
 
 /** Draws with WebGL while it can, and with the DOM otherwise. Returns the way back to the DOM. */
-export function drawWithWebgl(terminal: Terminal, onFallback: () => void): () => void {
+export function drawWithWebgl(terminal: Terminal, onSwitch: () => void): () => void {
+  if (Addon) return start(terminal, Addon, onSwitch)
+  // The window's first terminals do not wait for the addon, which is large and slow to start.
+  let release: (() => void) | undefined
+  async function load(): Promise<void> {
+    Addon = (await import('@xterm/addon-webgl')).WebglAddon
+    if (release) return
+    release = start(terminal, Addon, onSwitch)
+    onSwitch()
+  }
+  const timer = setTimeout(() => void load().catch(() => undefined), LOAD_AFTER_MS)
+  return () => {
+    clearTimeout(timer)
+    ;(release ??= () => undefined)()
+  }
+}
+
+function start(terminal: Terminal, Renderer: typeof WebglAddon, onFallback: () => void): () => void {
   if (!isAvailable || contexts >= MOST_CONTEXTS) return () => undefined
-  const addon = new WebglAddon()
+  const addon = new Renderer()
   try {
     terminal.loadAddon(addon)
   } catch {

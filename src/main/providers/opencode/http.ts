@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto'
-import { get, request } from 'node:http'
 import type { IncomingMessage } from 'node:http'
 import { text } from 'node:stream/consumers'
 import type { z } from 'zod'
 import { LIMITS } from '@shared/limits'
 import { formatBytes } from '@shared/text'
 import type { Environment } from '../../processes/environment'
+import { get, request } from '../../processes/http'
 
 export interface Server {
   url: string

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
-import { IMAGE_TYPES } from '@shared/chat'
 import type { Image } from '@shared/chat'
+import { IMAGE_TYPES } from '@shared/choices'
 import { LIMITS } from '@shared/limits'
 import { formatBytes } from '@shared/text'
 import { attempt } from '../../ui/overlays'
