@@ -12,7 +12,11 @@ test('ten times the usual size', async () => {
     using(muster(await storedWorld(tasks)), async (rig) => {
       const log = writeLog(rig.world, 5000)
       const starting = await timed(async () => {
-        for (let count = 0; count < sessions; count++) await rig.openHidden(`cat ${log}; read -r`)
+        for (let count = 0; count < sessions; count++) {
+          const id = await rig.openHidden(`cat ${log}; read -r`)
+          const screen = async () => (await rig.client.call('terminal.read', { id })).text
+          await expect.poll(screen, { intervals: [10] }).toContain('request 4999 ')
+        }
       })
       await observeFor(45_000)
       const [memory, idle] = [memoryMb(rig), await cpuOver(rig, 20_000)]
