@@ -2,7 +2,8 @@ import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 
 const GATHER_MS = 2000
-const MOST_GATHERED = 4
+/** About 16 MB. */
+const MOST_GATHERED_LINES = 10_000
 
 let timer: NodeJS.Timeout | undefined
 let gathered = 0
@@ -17,7 +18,8 @@ function collect(): void {
 }
 
 /** A worker that has gone quiet never collects by itself, so what it has let go of would stay resident. */
-export function collectSoon(isMuch: boolean): void {
-  if (isMuch && ++gathered >= MOST_GATHERED) collect()
+export function collectSoon(freedLines: number): void {
+  gathered += freedLines
+  if (gathered >= MOST_GATHERED_LINES) collect()
   else timer ??= setTimeout(collect, GATHER_MS).unref()
 }

@@ -14,7 +14,7 @@ const LONGEST_UNWATCHED_MS = 250
 const PARK_AFTER_MS = 20_000
 /** A full scrollback takes over 10 MB as cells, and the allocator keeps much of a peak. So only the last few used stay large. */
 const MOST_LARGE = 4
-const LARGE_FROM_LINES = 1000
+const LARGE_FROM_LINES = 250
 
 let theme = TERMINAL_THEMES.dark
 const slots = new Map<number, Slot>()
@@ -83,16 +83,17 @@ class Slot {
         clearTimeout(this.parking)
         clearTimeout(this.settle)
         this.mirror.dispose()
-        collectSoon(large.delete(this))
+        collectSoon(0)
         slots.delete(this.id)
     }
   }
 
   private park(): void {
     if (!this.mirror.isAwake) return
-    const wasLarge = large.delete(this)
+    const { looseLines } = this.mirror
+    large.delete(this)
     this.mirror.park()
-    collectSoon(wasLarge && !this.mirror.isAwake)
+    collectSoon(looseLines - this.mirror.looseLines)
   }
 
   private limitSize(): void {
