@@ -144,6 +144,7 @@ test('the jump key goes round the sessions that need you, longest wait first', a
   await app.press('y')
   await expect(app.state('Alpha')).toHaveText('Working')
   await expect(app.row('Alpha').locator('time')).toHaveText(/^([2-9]|\d\d)s$/)
+  await expect(app.row('Gamma').locator('time')).toHaveText(/^(now|\dm)$/)
 
   await app.shortcut('W')
   await expect(app.page.getByRole('dialog')).toContainText('in the middle of its work')
@@ -214,6 +215,19 @@ test('the page has no Node, runs no injected script and cannot navigate', async 
   }, model.url)
   expect(wasPrevented).toBe(true)
   await expect.poll(() => app.evaluateInWindow('location.href')).toBe(url)
+
+  const loads = (path: string) =>
+    app.electron.evaluate(
+      ({ net }, address) =>
+        net.fetch(address).then(
+          ({ ok }) => ok,
+          () => false,
+        ),
+      `muster-page://app/${path}`,
+    )
+  expect(await loads('index.html')).toBe(true)
+  for (const path of ['../main/index.js', '..%2fmain%2findex.js', 'assets/..%5c..%5cmain%5cindex.js'])
+    expect(await loads(path), path).toBe(false)
 })
 
 for (const signal of ['SIGTERM', 'SIGKILL'] as const) {

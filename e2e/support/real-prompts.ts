@@ -33,9 +33,15 @@ export function testPrompts(agents: RealAgent[]): void {
       await settled()
       expect(existsSync(`${cwd}/ran`)).toBe(false)
 
+      // As on a busy machine, the agent has not drawn the draft yet when the prompt comes.
+      const group = -(engine.history(id).at(-1)?.pid ?? NaN)
+      process.kill(group, 'SIGSTOP')
       await engine.type(id, '\x1b[200~half a sentence\x1b[201~')
+      const delivery = await send('Write [[shell touch approved]]').finally(() =>
+        process.kill(group, 'SIGCONT'),
+      )
+      expect(delivery).toBe('queued')
       await engine.sees(id, 'half a sentence')
-      expect(await send('Write [[shell touch approved]]')).toBe('queued')
       expect(waits()).toMatch(/what you have typed/)
       // Keys that cannot be counted, so that only its screen can show the box to be empty.
       await engine.type(id, '\x05\x15')

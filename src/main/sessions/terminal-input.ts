@@ -24,6 +24,8 @@ const STATE_LAG_MS = 1000
 const CONFIRM_MS = 8000
 /** Some say that they are ready before they have drawn their input box. */
 const BOX_PATIENCE_MS = 10_000
+/** On a busy machine, an input box can still look empty this long after keys were typed into it. */
+const ECHO_PATIENCE_MS = 2000
 const LOADED_LINES = 1000
 const TAKES_NO_PASTES = 'Waits for the program to accept pasted text'
 const HAS_DRAFT = 'Waits until you send or clear what you have typed'
@@ -48,6 +50,7 @@ export class TerminalInput implements PromptTarget {
   private preparation: AbortController | undefined
   private typing = NOTHING_TYPED
   private stirredAt = -Infinity
+  private typedAt = -Infinity
   private firstReadyAt: number | undefined
   private state: Status['state'] = 'starting'
   private turnsBegun = 0
@@ -94,14 +97,14 @@ export class TerminalInput implements PromptTarget {
     this.host.terminal.write(data)
     const keys = withoutReports(Buffer.from(data).toString())
     if (!keys) return
-    this.stirredAt = performance.now()
+    this.stirredAt = this.typedAt = performance.now()
     this.lateStart = undefined
     // Keys that answer a dialog do not reach the input box.
     if (this.state !== 'waiting') this.typing = afterKeys(this.typing, keys)
   }
 
   onChange(listener: () => void): Unsubscribe {
-    const looks = new AfterActivity([CALM_MS, BOX_PATIENCE_MS], listener)
+    const looks = new AfterActivity([CALM_MS, ECHO_PATIENCE_MS, BOX_PATIENCE_MS], listener)
     looks.poke()
     const subscriptions = [this.host.changed.on(listener), this.host.terminal.active.on(() => looks.poke())]
     return () => {
@@ -126,7 +129,8 @@ export class TerminalInput implements PromptTarget {
     const late = this.stateObstacle()
     if (late) return late
     const isStirring = this.stirredAt !== stirredAt || performance.now() - stirredAt < CALM_MS - 10
-    if (box === 'empty' && !isStirring) this.typing = NOTHING_TYPED
+    const mayLag = performance.now() - this.typedAt < ECHO_PATIENCE_MS
+    if (box === 'empty' && !isStirring && !mayLag) this.typing = NOTHING_TYPED
     if (box === 'draft' || this.typing.length > 0) return HAS_DRAFT
     if (isStirring) return 'Waits for the agent to settle'
     if (agent?.readInput && !box && performance.now() - (this.firstReadyAt ?? 0) < BOX_PATIENCE_MS)
