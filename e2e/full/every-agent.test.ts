@@ -33,11 +33,10 @@ test.for([...OTHER_AGENTS, ...CORE_AGENTS])(
           { interval: 1500 },
         )
         .toBe(true)
-    const say = async (text: string) => {
-      const changes = engine.states(id).length
-      await engine.submit(id, text)
-      if (agent.provider === 'gemini') await enterUntil(() => engine.states(id).length > changes)
-    }
+    const say = async (text: string) =>
+      expect(await engine.call('sessions.prompt', { id, text })).not.toMatchObject({
+        delivery: 'unconfirmed',
+      })
 
     await until(
       () => model.holding,

@@ -39,7 +39,7 @@ test.for([
       await engine.reaches(id, { state: 'idle', outcome })
     }
 
-    await engine.submit(id, 'Delegate [[agent hold]]')
+    await engine.call('sessions.prompt', { id, text: 'Delegate [[agent hold]]' })
     await until(() => model.holding)
     await engine.sees(id, /Delegate[^]*Tool finished/)
     expect((await engine.call('sessions.get', { id })).session.state).toBe('busy')

@@ -134,7 +134,8 @@ export const gemini: Provider = {
     const conversationId = continued ?? (choosesItsOwn ? undefined : randomUUID())
     return {
       conversationId,
-      showsWhenLoaded: continued ? /^✦ |▀\n[^]*▀\n/m : undefined,
+      // A reply, or a prompt's box above the input's. A line of its logo ends in one such block too.
+      showsWhenLoaded: continued ? /^✦ |▀{9}\n[^]*▀{9}\n/m : undefined,
       identify: (since, known) => conversationWrittenSince(since, known, cwd, env),
       args: [
         ...option(continued ? '--resume' : '--session-id', conversationId),
