@@ -150,7 +150,9 @@ test('CJK and emoji keep their cells through a reload', async ({ app, world }) =
   await app.run('wide')
   await expect.poll(() => app.lines()).toContain('漢|')
   const cells = () =>
-    app.screen().evaluate((rows) => {
+    app.screen().evaluate(async (rows) => {
+      // Between a fresh screen and the frame that draws it, the rows are empty.
+      while (!rows.textContent?.includes('漢|')) await new Promise(requestAnimationFrame)
       const left = (element: Element | null) => Math.round(element?.getBoundingClientRect().left ?? -1)
       const bars = [...rows.children].slice(0, 4).map((row) => {
         const text = row.lastElementChild?.firstChild as Text
