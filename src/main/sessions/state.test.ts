@@ -109,6 +109,17 @@ test.for<[string, Signal[], object, Partial<Facts>?]>([
     { silentEnd: 'interrupted' },
   ],
   [
+    'a dialog that has been answered does not come back when its turn ends at once',
+    [
+      says('osc7501', 'waiting'),
+      says('status-file', 'waiting'),
+      { type: 'screen', dialog: '?' },
+      says('osc7501', 'busy'),
+      says('osc7501', 'idle'),
+    ],
+    { state: 'idle' },
+  ],
+  [
     'a title that cannot tell does not end a wait',
     [says('title', 'busy'), says('hooks', 'waiting'), ready],
     { state: 'waiting' },

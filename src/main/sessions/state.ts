@@ -164,6 +164,15 @@ function apply(facts: Facts, signal: Signal): Facts {
   }
 }
 
+/** The screen and the status file are read later, and a short turn can end while they still show its dialog. */
+function answered(facts: Facts): Facts {
+  const isStale = facts.readings['status-file']?.activity === 'waiting'
+  return {
+    ...(isStale ? without(facts, 'status-file') : facts),
+    screen: { ...facts.screen, dialog: undefined },
+  }
+}
+
 export function reduce(before: Facts, signal: Signal): Facts {
   if (before.phase === 'exited' || (before.phase === 'stopping' && signal.type !== 'exited')) return before
   const facts = apply(before, signal)
@@ -174,7 +183,7 @@ export function reduce(before: Facts, signal: Signal): Facts {
     const isNewTurn = was !== 'waiting'
     // A title can show work a moment before a stronger source has left its first "idle".
     return {
-      ...facts,
+      ...(was === 'waiting' && is.source === 'osc7501' ? answered(facts) : facts),
       expectsTurn: facts.expectsTurn && is.source === 'title',
       ending: isNewTurn ? undefined : facts.ending,
     }
