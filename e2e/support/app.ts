@@ -47,7 +47,14 @@ export class Window {
   screen = (index = 0) => this.pane(index).locator('.xterm-rows')
 
   async lines(index = 0): Promise<string[]> {
-    const rows = await this.screen(index).locator('> div').allTextContents()
+    const rows = await this.screen(index)
+      .locator('> div')
+      .evaluateAll(async (all) => {
+        // Between a fresh screen and the frame that draws it, the rows are empty.
+        for (let frames = 0; frames < 3 && all.every((row) => !row.textContent); frames++)
+          await new Promise(requestAnimationFrame)
+        return all.map((row) => row.textContent ?? '')
+      })
     return rows.map((row) => row.replaceAll('\u00a0', ' ').trimEnd())
   }
 
