@@ -111,6 +111,22 @@ test('archive then restore gives back the same files and index, whatever state t
   )
 }, 400_000)
 
+test('line endings survive a restore when git has not noticed that their rule is gone', async ({
+  engine,
+  world,
+}) => {
+  const task = await engine.task(world.repository('api', FILES))
+  const longAgo = new Date('2020-01-01')
+  fs.utimesSync(`${task.path}/text.crlf`, longAgo, longAgo)
+  world.git(task.path, 'update-index', '--refresh')
+  world.write(`${task.path}/.gitattributes`, '')
+  expect(world.git(task.path, 'status', '--short')).toBe(' M .gitattributes')
+  const before = stateOf(world, task.path)
+
+  await roundTrip(engine, task)
+  expect([world.read(`${task.path}/text.crlf`), stateOf(world, task.path)]).toEqual(['c\r\n', before])
+})
+
 test('a rebase stopped at a conflict can be finished after a restore', async ({ engine, world }) => {
   const repository = world.repository('api', FILES)
   const task = await engine.task(repository)

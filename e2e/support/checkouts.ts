@@ -1,5 +1,6 @@
+import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
-import { lstatSync, readFileSync, readdirSync, readlinkSync } from 'node:fs'
+import { copyFileSync, lstatSync, readFileSync, readdirSync, readlinkSync, utimesSync } from 'node:fs'
 import type { World } from './world'
 
 /** Every name, mode and byte under a folder, apart from git's own. */
@@ -20,6 +21,22 @@ export function filesIn(root: string): Record<string, string> {
   return found
 }
 
+/**
+ * Git compares the content of files no older than the index and trusts the timestamps of the rest, so its answer
+ * can depend on when a second ticked over. With an index older than every file, it cannot.
+ */
+function statusByContent(world: World, checkout: string) {
+  const index = world.path('backdated-index')
+  copyFileSync(world.git(checkout, 'rev-parse', '--path-format=absolute', '--git-path', 'index'), index)
+  utimesSync(index, 1, 1)
+  return execFileSync('git', ['status', '--porcelain=v2', '--branch', '--untracked-files=all'], {
+    cwd: checkout,
+    env: { ...world.env, GIT_INDEX_FILE: index },
+    encoding: 'utf8',
+    stdio: 'pipe',
+  }).trimEnd()
+}
+
 /** A checkout as a user could tell it from another: files, index with its flags and contents, HEAD and status. */
 export function stateOf(world: World, checkout: string) {
   const git = (...args: string[]) => world.git(checkout, ...args)
@@ -27,7 +44,7 @@ export function stateOf(world: World, checkout: string) {
     files: filesIn(checkout),
     index: git('ls-files', '--stage', '-v'),
     staged: git('diff', '--cached', '--binary'),
-    status: git('status', '--porcelain=v2', '--branch', '--untracked-files=all'),
+    status: statusByContent(world, checkout),
   }
 }
 
