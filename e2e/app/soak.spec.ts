@@ -1,8 +1,8 @@
-import { spawnSync } from 'node:child_process'
 import { setTimeout as delay } from 'node:timers/promises'
 import { expect } from '@playwright/test'
 import { installZotStandIn } from '../support/agents'
 import { App, test } from '../support/app'
+import { mountSmallDisk, unmount } from '../support/disk'
 import { socketClient } from '../support/peers'
 import { checkIntegrity, findProblems, footprint } from '../support/soak/checks'
 import type { Scene } from '../support/soak/checks'
@@ -25,8 +25,7 @@ test(`${FAULT_COUNT} faults among random work leave no orphan, loss, damage, wro
 }) => {
   test.setTimeout(120_000 + FAULT_COUNT * 10_000)
   const disk = notes.path('bin')
-  const hasOwnDisk = spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=96m', 'tmpfs', disk]).status === 0
-  if (!hasOwnDisk) console.log('Skipped the full disk: only root can mount a small one.')
+  const hasOwnDisk = mountSmallDisk(disk)
   const world = new World(disk)
   installZotStandIn(world, model)
   const dice = new Dice(SEED)
@@ -88,6 +87,6 @@ test(`${FAULT_COUNT} faults among random work leave no orphan, loss, damage, wro
     throw error
   } finally {
     world.destroy()
-    spawnSync('umount', ['--lazy', disk])
+    unmount(disk)
   }
 })

@@ -1,7 +1,7 @@
-import { closeSync, openSync, rmSync, writeSync } from 'node:fs'
 import { connect } from 'node:net'
 import { readEndpoint } from '../../../src/main/api/endpoint'
 import { App } from '../app'
+import { fillDisk } from '../disk'
 import { socketClient } from '../peers'
 import { until } from '../until'
 import { isAlive } from '../world'
@@ -54,22 +54,9 @@ export const FAULTS: Record<string, (scene: Scene, dice: Dice) => Promise<unknow
   },
 
   async disk({ world, client, user }) {
-    const ballast = openSync(world.path('ballast'), 'w')
-    try {
-      for (const block = Buffer.alloc(2 ** 20); ;) writeSync(ballast, block)
-    } catch {
-      closeSync(ballast)
-    }
-    // The database has room of its own, which is used up too.
-    const pad = (size: number, round: number) =>
-      client.call('client.save', { key: 'padding', value: String(round % 10).repeat(size) }).then(
-        () => true,
-        () => false,
-      )
-    for (const size of [1_000_000, 10_000])
-      for (let round = 0; round < 200 && (await pad(size, round)); round++);
+    const makeRoom = await fillDisk(world.path('ballast'), client)
     for (let round = 0; round < 2; round++) await user.act(client)
-    rmSync(world.path('ballast'))
+    makeRoom()
   },
 
   async client({ world, client, user }) {

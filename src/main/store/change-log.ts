@@ -45,9 +45,21 @@ export class ChangeLog {
 
   /** Writes a change and its entry in one transaction, or refuses it. Listeners hear of it after the commit. */
   commit(subject: string, entry: Entry): void {
-    if (!this.save([subject, { ...entry, seq: this.newest + 1 }]))
-      throw new MusterError('failed', `That could not be saved: ${this.failure}.`)
+    if (!this.save([subject, { ...entry, seq: this.newest + 1 }])) throw this.refusal()
     this.announce(entry)
+  }
+
+  /** For what stays out of the log. A full disk refuses it, and is reported, just as for a change. */
+  writeUnlogged(write: () => void): void {
+    // Whoever began the transaction deals with its failure.
+    if (this.database.isTransaction) return write()
+    try {
+      inTransaction(this.database, write)
+    } catch (error) {
+      if (!isStorageFailure(error)) throw error
+      this.noteFailure(error)
+      throw this.refusal()
+    }
   }
 
   /** For what is true whether or not it can be written, such as a state. On a full disk it is announced, and written later. */
@@ -110,6 +122,10 @@ export class ChangeLog {
     }
     this.unsaved.clear()
     return true
+  }
+
+  private refusal(): MusterError {
+    return new MusterError('failed', `That could not be saved: ${this.failure}.`)
   }
 
   private noteFailure(error: unknown): void {

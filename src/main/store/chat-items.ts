@@ -1,24 +1,27 @@
 import type { DatabaseSync } from 'node:sqlite'
 import type { ChatItem } from '@shared/chat'
 import { MiB } from '@shared/limits'
-import { inTransaction } from './database'
+import type { ChangeLog } from './change-log'
 
 const PAGE_ITEMS = 500
 const PAGE_LENGTH = 1 * MiB
 
 /** The conversations of chat sessions. Like terminal output, they stay out of the change log. */
 export class ChatItems {
-  constructor(private readonly database: DatabaseSync) {}
+  constructor(
+    private readonly database: DatabaseSync,
+    private readonly log: ChangeLog,
+  ) {}
 
   save(sessionId: string, items: Iterable<ChatItem>): void {
     const insert = this.database.prepare('INSERT OR REPLACE INTO chat_items VALUES (?, ?, ?, ?)')
-    inTransaction(this.database, () => {
+    this.log.writeUnlogged(() => {
       for (const item of items) insert.run(sessionId, item.position, item.id, JSON.stringify(item))
     })
   }
 
   replace(sessionId: string, items: Iterable<ChatItem>): void {
-    inTransaction(this.database, () => {
+    this.log.writeUnlogged(() => {
       this.database.prepare('DELETE FROM chat_items WHERE session_id = ?').run(sessionId)
       this.save(sessionId, items)
     })

@@ -1,9 +1,11 @@
-import type { DatabaseSync } from 'node:sqlite'
+import type { DatabaseSync, SQLInputValue } from 'node:sqlite'
+import type { ChangeLog } from './change-log'
 
 /** Values by key that only the engine reads, and that therefore stay out of the change log. */
 export class Shelf<Value> {
   constructor(
     private readonly database: DatabaseSync,
+    private readonly log: ChangeLog,
     private readonly name: string,
   ) {}
 
@@ -29,23 +31,23 @@ export class Shelf<Value> {
   }
 
   set(key: string, value: Value): Value {
-    this.database
-      .prepare('INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?)')
-      .run(this.name, key, JSON.stringify(value), Date.now())
+    this.write('INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?)', key, JSON.stringify(value), Date.now())
     return value
   }
 
   delete(key: string): void {
-    this.database.prepare('DELETE FROM notes WHERE shelf = ? AND key = ?').run(this.name, key)
+    this.write('DELETE FROM notes WHERE shelf = ? AND key = ?', key)
   }
 
   clear(): void {
-    this.database.prepare('DELETE FROM notes WHERE shelf = ?').run(this.name)
+    this.write('DELETE FROM notes WHERE shelf = ?')
   }
 
   deleteOlderThan(ageMs: number): void {
-    this.database
-      .prepare('DELETE FROM notes WHERE shelf = ? AND saved_at < ?')
-      .run(this.name, Date.now() - ageMs)
+    this.write('DELETE FROM notes WHERE shelf = ? AND saved_at < ?', Date.now() - ageMs)
+  }
+
+  private write(statement: string, ...values: SQLInputValue[]): void {
+    this.log.writeUnlogged(() => this.database.prepare(statement).run(this.name, ...values))
   }
 }

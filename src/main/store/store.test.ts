@@ -71,6 +71,20 @@ test('on a full disk a change is refused, while a state is announced and saved l
   expect(new Store(world.path('db')).projects.get('a').name).toBe(name)
 })
 
+test.for([
+  ['a note', (store: Store, text: string) => store.shelf('drafts').set('a', text)],
+  [
+    'a message',
+    (store: Store, text: string) => store.chatItems.save('s', [{ id: 'a', position: 0, text } as never]),
+  ],
+] as const)('a full disk refuses %s in the same words, and is reported', ([, write]) => {
+  const store = new Store(':memory:')
+  Reflect.get(store, 'database').exec('PRAGMA max_page_count = 1')
+  expect(() => write(store, 'x'.repeat(20_000))).toThrow('That could not be saved: the disk is full.')
+  expect(store.notices.all().map(({ id }) => id)).toEqual(['disk'])
+  store.close()
+})
+
 test('a row and its change are written together or not at all', ({ world }) => {
   const store = new Store(world.path('db'))
   store.projects.put(project('a'))

@@ -45,7 +45,7 @@ export class Store {
       }),
       removed: ({ id, projectId }) => ({ type: 'session.removed', projectId, sessionId: id }),
     })
-    this.chatItems = new ChatItems(this.database)
+    this.chatItems = new ChatItems(this.database, this.log)
     const meta = this.shelf<Store['identity']>('meta')
     this.identity =
       meta.get('identity') ?? meta.set('identity', { engineId: randomUUID(), epoch: randomUUID() })
@@ -58,7 +58,7 @@ export class Store {
   }
 
   shelf<Value>(name: string): Shelf<Value> {
-    return new Shelf(this.database, name)
+    return new Shelf(this.database, this.log, name)
   }
 
   close(): void {

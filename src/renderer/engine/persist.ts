@@ -1,28 +1,30 @@
 import type { StoreApi } from 'zustand'
 import { shallow } from 'zustand/shallow'
+import { MusterError } from '@shared/errors'
 import { isBrowser } from '../desktop'
 import { attempt } from '../ui/overlays'
 import { engineOf, useClients } from './connection'
 import { LOCAL } from './store'
 
 const SAVE_GAP_MS = 200
+const RETRY_MS = 1000
 /** Up to here each change is saved at once, since a quit leaves no time for a last save. */
 const SHORT_LENGTH = 200_000
 
 interface Shelf {
   load(key: string): Promise<string | null | undefined>
-  save(key: string, value: string): void
+  save(key: string, value: string): Promise<unknown>
 }
 
 const inEngine: Shelf = {
   load: async (key) => (await engineOf().call('client.load', { key })).value,
-  save: (key, value) => engineOf().notify('client.save', { key, value }),
+  save: (key, value) => engineOf().call('client.save', { key, value }),
 }
 
 /** A phone must not replace the desktop's layout and drafts with its own. */
 const inBrowser: Shelf = {
   load: async (key) => localStorage.getItem(key),
-  save: (key, value) => attempt(() => localStorage.setItem(key, value)),
+  save: async (key, value) => attempt(() => localStorage.setItem(key, value)),
 }
 
 const shelf = isBrowser ? inBrowser : inEngine
@@ -45,21 +47,30 @@ export async function persist<State extends object>(
   otherWindows.addEventListener('message', ({ data }) => take(data as string))
   take((await shelf.load(key)) || '{}')
 
+  let retry: number | undefined
+  function write(value = JSON.stringify(saved)): void {
+    clearTimeout(retry)
+    shelf.save(key, value).catch((error: unknown) => {
+      // A full disk refuses it for now, and a notice says so.
+      if (!(error instanceof MusterError) || error.kind !== 'failed') return
+      clearTimeout(retry)
+      retry = window.setTimeout(() => write(), RETRY_MS)
+    })
+  }
+
   let gap: number | undefined
   function save(): void {
     gap = undefined
     if (shallow(part(store.getState()), saved)) return
     saved = part(store.getState())
     const value = JSON.stringify(saved)
-    shelf.save(key, value)
+    write(value)
     otherWindows.postMessage(value)
     if (value.length > SHORT_LENGTH) gap = window.setTimeout(save, SAVE_GAP_MS)
   }
   // Changes that are made together are saved together.
   store.subscribe(() => queueMicrotask(() => gap ?? save()))
   // What was saved while one engine handed over to the next reached neither.
-  useClients.subscribe(
-    (now, before) => now[LOCAL] !== before[LOCAL] && shelf.save(key, JSON.stringify(saved)),
-  )
+  useClients.subscribe((now, before) => now[LOCAL] !== before[LOCAL] && write())
   for (const leaving of ['blur', 'pagehide']) window.addEventListener(leaving, save)
 }
