@@ -4,6 +4,7 @@ import { expect } from '@playwright/test'
 import { installClaude, installCodex, installZotStandIn } from '../support/agents'
 import { test } from '../support/app'
 import { Chat } from '../support/chat'
+import { socketClient } from '../support/peers'
 import { Review } from '../support/review'
 
 const CHECK = 'while [ -e ~/hold ]; do sleep 0.1; done; ! grep -n BROKEN *.txt'
@@ -174,4 +175,47 @@ test('two real agents race, the radar warns, a turn is rewound, and three tasks 
     const files = ['greeting', 'short', 'farewell'].map((name) => world.read(join(repository, `${name}.txt`)))
     expect(files).toEqual(['Welcome, Ada\n', 'Hi\n', 'Goodbye\n'])
   })
+})
+
+test('a failed check is fixed in automatic rounds, and each strategy keeps the commits', async ({
+  world,
+  model,
+  launch,
+}) => {
+  const repository = world.repository('api', { 'muster.json': JSON.stringify({ check: CHECK }) })
+  installZotStandIn(world, model)
+  const app = await launch()
+  const [chat, review] = [new Chat(app), new Review(app)]
+  const history = () => world.git(repository, 'log', '--topo-order', '--format=%s').split('\n')
+  async function land(title: string, words: string, strategy: string, rounds: string): Promise<void> {
+    await chat.start(
+      'zot',
+      title,
+      `[[shell echo ${words} > ${title}.txt; git add .; git commit -m By-${title}]]`,
+    )
+    await expect(app.state(title)).toHaveText('Done')
+    await app.button('Land…').click()
+    await app.page.getByRole('radio', { name: strategy }).click()
+    await app.page.getByLabel('Rounds of automatic fixing').fill(rounds)
+    await app.button('Land').click()
+  }
+  await socketClient(world).call('projects.add', { path: repository, trust: true })
+  await expect(app.button('Options for api')).toBeAttached()
+
+  await land('Greet', 'Hello', 'Merge', '0')
+  await expect(review.status('Landed on main')).toBeVisible()
+  expect(history()).toEqual(['Greet', 'By-Greet', 'Change'])
+
+  model.scripts.set('Part.txt:1:BROKEN', (dialect, body) => ({
+    text: 'Mending it.',
+    call: dialect.shell('while [ -e ~/busy ]; do sleep 0.1; done; echo Goodbye > Part.txt', body),
+  }))
+  const busy = world.write('home/busy', '')
+  await land('Part', 'BROKEN', 'Rebase', '2')
+  await expect(review.status('The agent is fixing it, round 1 of 2.')).toBeVisible()
+  await app.review('landing-fixing')
+  rmSync(busy)
+  await expect(review.status('Landed on main')).toBeVisible()
+  expect(history()).toEqual(['Part', 'By-Part', 'Greet', 'By-Greet', 'Change'])
+  expect(world.read(join(repository, 'Part.txt'))).toBe('Goodbye\n')
 })
