@@ -11,13 +11,6 @@ const run = promisify(execFile)
 const startWith = (world: World, link: string) =>
   run(ELECTRON, [ROOT, ...SANDBOX_FLAGS, link], { env: displayEnvironment(world) })
 
-/** As macOS delivers a link. */
-const openUrl = (app: App, link: string) =>
-  app.electron.evaluate(
-    ({ app: electron }, url) => electron.emit('open-url', { preventDefault() {} }, url),
-    link,
-  )
-
 async function copied(app: App, kind: string): Promise<string> {
   const read = () => app.electron.evaluate(({ clipboard }) => clipboard.readText())
   await expect.poll(read).toMatch(new RegExp(`^muster://${kind}/[\\w-]+$`))
@@ -48,7 +41,7 @@ test('a copied link opens its session through xdg-open, and on a cold start', as
   await run('xdg-open', [sessionLink], { env })
   await expect(app.screen()).toContainText('in first')
   await expect(app.pane().locator('textarea')).toBeFocused()
-  await openUrl(app, taskLink)
+  await app.openLink(taskLink)
   await expect(heading).toContainText('Second')
 
   await app.quit()
@@ -69,7 +62,7 @@ test('a link for a new task only fills in the form, and leaves the draft alone',
   const { page } = app
   const prompt = page.getByLabel('Prompt')
   const linkTo = (query: Record<string, string>) => `muster://new?${new URLSearchParams(query).toString()}`
-  await openUrl(app, linkTo({ project: api }))
+  await app.openLink(linkTo({ project: api }))
   await expect(page.getByRole('alert')).toContainText('needs a project')
   await app.button('Dismiss').click()
 
@@ -88,7 +81,7 @@ test('a link for a new task only fills in the form, and leaves the draft alone',
   await app.shortcut('N')
   await expect(prompt).toHaveValue('My own words')
 
-  await openUrl(app, linkTo({ prompt: 'Theirs' }))
+  await app.openLink(linkTo({ prompt: 'Theirs' }))
   await expect(prompt).toHaveValue('Theirs')
   await prompt.fill('Theirs, edited')
   await startWith(world, linkTo({ project: '~/api/', provider: 'codex', prompt: '<b>$(id)</b> & "more"' }))

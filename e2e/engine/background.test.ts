@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process'
 import { existsSync, rmSync } from 'node:fs'
 import { expect } from 'vitest'
 import { installZotStandIn } from '../support/agents'
-import { muster, olderMuster } from '../support/cli'
+import { muster, otherMuster } from '../support/cli'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 import { closeOf, joinHost, socketClient, watchHosts } from '../support/peers'
@@ -33,7 +33,7 @@ test('however many race to start one, a data folder gets one engine, also after 
 })
 
 test('a background engine outlives its installation, and one command stops everything', async ({ world }) => {
-  const older = olderMuster(world)
+  const older = otherMuster(world, '0.0.1')
   const start = spawn(NODE, [older.cli, 'serve', '--detach'], { env: world.env })
   await until(() => start.exitCode === 0)
   rmSync(older.root, { recursive: true })
@@ -72,7 +72,7 @@ test('an engine of another version is used, and replaced once it is idle', async
 }) => {
   installZotStandIn(remote, model)
   remote.settings({ resumeOnStart: false })
-  const start = spawn(NODE, [olderMuster(remote).cli, 'serve', '--detach', '--web', '--port', '0'], {
+  const start = spawn(NODE, [otherMuster(remote, '0.0.1').cli, 'serve', '--detach', '--web', '--port', '0'], {
     env: remote.env,
   })
   await until(() => start.exitCode === 0)

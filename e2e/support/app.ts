@@ -186,6 +186,11 @@ export class App extends Window {
     })
   }
 
+  /** As macOS delivers a link. */
+  async openLink(link: string): Promise<void> {
+    await this.electron.evaluate(({ app }, url) => app.emit('open-url', { preventDefault() {} }, url), link)
+  }
+
   clickMenu(id: string): Promise<void> {
     return this.electron.evaluate(
       ({ Menu }, item) => Menu.getApplicationMenu()?.getMenuItemById(item)?.click(),
@@ -308,11 +313,13 @@ export class App extends Window {
 export const test = base.extend<{
   world: World
   remote: World
+  another: World
   model: ModelServer
   launch: (args?: string[]) => Promise<App>
 }>({
   world: provideWorld,
   remote: provideWorld,
+  another: provideWorld,
   async model({}, provide) {
     const model = await ModelServer.start()
     await provide(model)

@@ -35,16 +35,16 @@ export async function serveSocket(world: World, args: string[] = []) {
   return { ...server, address }
 }
 
-/** This build under another version number, as an earlier installation. */
-export function olderMuster(world: World) {
-  const root = world.path('older')
+/** This build under another version number, as another installation. */
+export function otherMuster(world: World, version: string) {
+  const root = world.path('other')
   const manifest = readFileSync(join(ROOT, 'package.json'), 'utf8')
-  const older = (text: string) => text.replaceAll(`"${JSON.parse(manifest).version}"`, '"0.0.1"')
+  const renumber = (text: string) => text.replaceAll(`"${JSON.parse(manifest).version}"`, `"${version}"`)
   cpSync(join(ROOT, 'out'), join(root, 'out'), { recursive: true })
   symlinkSync(join(ROOT, 'node_modules'), join(root, 'node_modules'))
-  world.write(join(root, 'package.json'), older(manifest))
+  world.write(join(root, 'package.json'), renumber(manifest))
   for (const file of readdirSync(join(root, 'out/main'), { recursive: true, encoding: 'utf8' }))
     if (file.endsWith('.js'))
-      world.write(join(root, 'out/main', file), older(world.read(join(root, 'out/main', file))))
+      world.write(join(root, 'out/main', file), renumber(world.read(join(root, 'out/main', file))))
   return { root, cli: join(root, 'out/main/cli.js') }
 }

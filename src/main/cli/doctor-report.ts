@@ -2,7 +2,7 @@ import type { EngineClient } from '@shared/client'
 import { messageOf } from '@shared/errors'
 import type { ProviderInfo } from '@shared/model'
 import { plural } from '@shared/text'
-import { findVersion, isAtLeast } from '../providers/version'
+import { findVersion, isAtLeast } from '@shared/version'
 
 const OLDEST_GIT = '2.38.0'
 

@@ -3,7 +3,7 @@ import { homedir } from 'node:os'
 import { oneLine } from '@shared/text'
 import type { Processes } from '../processes/processes'
 import type { Installation } from './provider'
-import { findVersion } from './version'
+import { findVersion } from '@shared/version'
 
 const ASK_TIMEOUT_MS = 20_000
 

@@ -3,6 +3,7 @@ import { Ellipsis, Server, Unplug, X } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { join } from 'shlex'
 import type { HostDefinition } from '@shared/settings'
+import { isAtLeast } from '@shared/version'
 import { HandOver } from '../background/HandOver'
 import { isBrowser } from '../desktop'
 import { engineOf } from '../engine/connection'
@@ -50,7 +51,8 @@ export function HostCard({ host: { name, ssh = name, command }, onEdit, onRemove
   const isRetiring = useEngine(({ hosts }) => hosts[name]?.life?.isRetiring)
   const { run, error } = useAction()
   const isConnected = state === 'connected'
-  const isOtherVersion = isConnected && version !== undefined && version !== ownVersion && !isRetiring
+  // A newer engine's data may be beyond this version.
+  const isOutdated = isConnected && !isAtLeast(version ?? ownVersion, ownVersion) && !isRetiring
   const install = (): void => run(() => engineOf().call('hosts.install', { name }))
   const entries = (): MenuEntry[] => [
     { label: 'Edit…', run: onEdit },
@@ -70,9 +72,9 @@ export function HostCard({ host: { name, ssh = name, command }, onEdit, onRemove
         {(state === 'lost' || state === 'bare') && (
           <Button onClick={() => attempt(() => retryHost(name))}>Retry</Button>
         )}
-        {(state === 'bare' || isOtherVersion) && !isBrowser && (
+        {(state === 'bare' || isOutdated) && !isBrowser && (
           <Button look="primary" onClick={install}>
-            {isOtherVersion ? `Update to ${ownVersion}` : 'Install Muster'}
+            {isOutdated ? `Update to ${ownVersion}` : 'Install Muster'}
           </Button>
         )}
         {isConnected && (

@@ -1,7 +1,7 @@
 import { unlessSlow } from '../patience'
 import { option } from '../provider'
 import type { BaseRequest } from '../provider'
-import { isAtLeast } from '../version'
+import { isAtLeast } from '@shared/version'
 
 const TRUST_FLAGS_SINCE = '1.0.0'
 
