@@ -88,7 +88,7 @@ export function HostCard({ host: { name, ssh = name, command }, onEdit, onRemove
           </DropdownMenu>
         )}
       </div>
-      <div className="flex flex-col gap-1.5 pl-5.5 text-xs">
+      <div className="mt-1 flex flex-col gap-1.5 pl-5.5 text-xs">
         <p className="truncate text-faint select-text">
           {version && `Muster ${version} · `}
           <code className="font-mono">{join(command ?? ['ssh', ssh])}</code>

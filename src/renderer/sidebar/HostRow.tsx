@@ -1,3 +1,4 @@
+import { clsx } from 'clsx'
 import { FolderPlus, Server, Unplug } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { LINK_WORDS, useHostStatus } from '../hosts/standing'
@@ -7,11 +8,11 @@ import { IconButton } from '../ui/Button'
 import { openDialog } from '../ui/overlays'
 
 /** Heads the projects of another machine. */
-export function HostRow({ host }: { host: string }): ReactElement {
+export function HostRow({ host, isFirst }: { host: string; isFirst: boolean }): ReactElement {
   const { state, problem } = useHostStatus(host)
   const isConnected = state === 'connected'
   return (
-    <div data-host={host} className="flex h-9 items-center border-t pt-2 pr-0.5">
+    <div data-host={host} className={clsx('flex h-9 items-center pr-0.5', !isFirst && 'border-t pt-2')}>
       <button
         type="button"
         title={problem}

@@ -86,7 +86,7 @@ function Rows(): ReactElement {
       {(row) => {
         if (row.kind === 'workspace') return <TaskRow id={row.id} depth={row.depth} />
         if (row.kind === 'project') return <ProjectRow id={row.id} taskCount={row.taskCount} />
-        if (row.kind === 'host') return <HostRow host={row.id} />
+        if (row.kind === 'host') return <HostRow host={row.id} isFirst={row === rows[0]} />
         return <p className="px-2 pb-1.5 text-xs font-medium text-soft">{row.id}</p>
       }}
     </VirtualList>
