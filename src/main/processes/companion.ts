@@ -10,7 +10,7 @@ export interface Companion {
   dismiss(): void
 }
 
-/** Starts a second program of a tree, such as the server behind an agent's pane. It is found and stopped by the tree's marker. */
+/** Starts a second program of a tree, such as the server behind an agent's pane. It is stopped with the tree. */
 export function startCompanion(
   tree: Tree,
   [file = '', ...args]: string[],
@@ -24,6 +24,7 @@ export function startCompanion(
     detached: process.platform !== 'win32',
     windowsHide: true,
   })
+  if (child.pid !== undefined) tree.adoptCompanion(child.pid)
   // A failure to start shows as output that ends.
   for (const source of [child, child.stdin]) source?.on('error', () => undefined)
   return { stdout: child.stdout as Readable, dismiss: () => child.stdin?.end() }

@@ -11,6 +11,8 @@ export const treeRecordSchema = z.object({
   /** A plain shell takes only its foreground job with it; the rest gets a terminal's usual hang-up. */
   reach: z.enum(['everything', 'foreground']),
   root: processIdSchema.optional(),
+  /** When its first process started, if that was not the root. */
+  since: z.number().optional(),
   /** Descendants seen while they lived, which finds those that later lose parent and marker. */
   noted: z.array(processIdSchema),
   foreground: z.array(processIdSchema),
@@ -50,7 +52,7 @@ export function survey(tree: TreeRecord, processes: ProcessInfo[], spareList: re
 
   const root = processes.find(among(tree.root ? [tree.root] : []))
   const isNoted = among(tree.noted)
-  const couldBeMarked = (info: ProcessInfo): boolean => info.start >= (tree.root?.start ?? 0)
+  const couldBeMarked = (info: ProcessInfo): boolean => info.start >= (tree.since ?? tree.root?.start ?? 0)
   const seeds = processes.filter(
     (info) => info === root || isNoted(info) || (couldBeMarked(info) && info.marker() === tree.marker),
   )

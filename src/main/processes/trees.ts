@@ -8,7 +8,7 @@ import { Ledger } from './ledger'
 import { Supervisor } from './supervisor'
 import type { Order } from './supervisor-protocol'
 import { MARKER_VARIABLE, idOf, keyOf } from './system'
-import type { ProcessSystem } from './system'
+import type { ProcessId, ProcessSystem } from './system'
 import { survey } from './tree'
 import type { Survey, TreeRecord } from './tree'
 
@@ -24,6 +24,8 @@ export interface Tree {
   readonly env: Record<string, string>
   readonly record: Readonly<TreeRecord>
   adopt(rootPid: number): void
+  /** Takes in a process that is started before the root, and is no descendant of it. */
+  adoptCompanion(pid: number): void
   survey(): Promise<Survey>
   /** Concurrent calls share one attempt. */
   stop(options?: Partial<StopOptions>): Promise<StopEvidence>
@@ -110,6 +112,16 @@ export class Trees {
       if (this.live.has(marker)) this.supervisor.send({ type: 'watch', tree: record, spareList: spareList() })
       this.saveSoon()
     }
+    const identify = (pid: number, note: (id: ProcessId) => void): void => {
+      const noted = system.find(pid).then(
+        (child) => {
+          if (child?.ppid === process.pid) note(idOf(child))
+          announce()
+        },
+        (error: unknown) => this.options.log(`Could not identify process ${pid}: ${messageOf(error)}`),
+      )
+      adopted = adopted.then(() => noted)
+    }
     const stop = async (options: Partial<StopOptions>): Promise<StopEvidence> => {
       this.stopping.add(marker)
       await adopted
@@ -123,15 +135,12 @@ export class Trees {
     const tree = {
       record,
       env: { [MARKER_VARIABLE]: marker },
-      adopt: (pid: number): void => {
-        adopted = system.find(pid).then(
-          (root) => {
-            if (root?.ppid === process.pid) record.root = idOf(root)
-            announce()
-          },
-          (error: unknown) => this.options.log(`Could not identify process ${pid}: ${messageOf(error)}`),
-        )
-      },
+      adopt: (pid: number): void => identify(pid, (id) => (record.root = id)),
+      adoptCompanion: (pid: number): void =>
+        identify(pid, (id) => {
+          record.since ??= id.start
+          record.noted.push(id)
+        }),
       survey: async (): Promise<Survey> => survey({ ...record }, await system.list(), spareList()),
       stop: (options: Partial<StopOptions> = {}): Promise<StopEvidence> => (stopped ??= stop(options)),
       release: (): void => {
