@@ -75,18 +75,19 @@ test('whatever a client sends, only valid calls run, every answer is well formed
     RUNS,
   ))
 
-test('whatever a host sends, only objects are passed on, and nothing is thrown', () => {
+test('whatever a host sends, only objects are passed on, and nothing is thrown', () =>
   fc.assert(
-    fc.property(lines, cuts, (bytes, at) => {
+    fc.asyncProperty(lines, cuts, async (bytes, at) => {
       const input = new PassThrough()
       const passed: unknown[] = []
       readMessages(input, (message) => passed.push(message))
       for (const piece of inPieces(bytes, at)) input.emit('data', piece)
       expect(passed.filter((message) => typeof message !== 'object' || message === null)).toEqual([])
+      // A stream, with all that it has passed on, is held until the next tick.
+      await new Promise(setImmediate)
     }),
     RUNS,
-  )
-})
+  ))
 
 test('whatever a program has printed, and however it is cut, its next status is read', () => {
   const unit = fc.oneof(
