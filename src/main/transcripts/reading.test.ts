@@ -69,6 +69,20 @@ test.for(Object.keys(WRITERS))(
   },
 )
 
+test.for([
+  ['is put after what led to it', [3, 4, 0, 1, 2, 5], [0, 1, 2, 3, 4, 5]],
+  ['stays when its parent never comes', [3, 4, 5], [3, 4, 5]],
+] as const)('a reply that Claude Code wrote first %s', async ([, written, shown], { world }) => {
+  const records = written.map((number) => ({
+    ...(number % 2 ? claude.assistant : claude.user)(String(number)),
+    uuid: `record ${number}`,
+    parentUuid: number > 0 ? `record ${number - 1}` : null,
+    timestamp: new Date(2026, 0, 1, 0, 0, number).toISOString(),
+  }))
+  const { said, advance } = reader('claude', world.write('file.jsonl', lines(records)))
+  expect([(await advance()).skipped, said]).toEqual([0, shown.map(String)])
+})
+
 /** The same record with one value, somewhere inside it, swapped for another. */
 function damaged(value: any, choices: number[], rubbish: unknown): unknown {
   const [choice, ...rest] = choices

@@ -7,6 +7,7 @@ import { isFolder, readJson } from '../../store/files'
 import { textOf } from '../actions'
 import { countOf, fieldsOf, stringOf, timeOf } from '../transcript'
 import type { Json, LineFormat, RecordParser, Sink } from '../transcript'
+import { withEarlyReplyInPlace } from './early-reply'
 import { ClaudeMessages } from './messages'
 import { configFolder } from './status-file'
 
@@ -54,21 +55,21 @@ function parser(sink: Sink, memory: Json): RecordParser {
       })
   }
 
-  return {
-    read(record) {
-      const { type } = record
-      const at = timeOf(record.timestamp)
-      memory.at = at ?? memory.at
-      if (type === 'user' || type === 'assistant') readMessage(record, at)
-      else if (type === 'ai-title') sink.about({ title: stringOf(record.aiTitle) })
-      else if (type === 'custom-title') sink.about({ ownTitle: stringOf(record.customTitle) })
-      else if (type === 'cost-state') readCosts(record)
-      else if (type !== 'system') return BOOKKEEPING.test(stringOf(type) ?? '')
-      else if (record.subtype === 'compact_boundary')
-        sink.say({ type: 'notice', text: 'The conversation was compacted.' }, at)
-      return true
-    },
+  function read(record: Json): boolean {
+    const { type } = record
+    const at = timeOf(record.timestamp)
+    memory.at = at ?? memory.at
+    if (type === 'user' || type === 'assistant') readMessage(record, at)
+    else if (type === 'ai-title') sink.about({ title: stringOf(record.aiTitle) })
+    else if (type === 'custom-title') sink.about({ ownTitle: stringOf(record.customTitle) })
+    else if (type === 'cost-state') readCosts(record)
+    else if (type !== 'system') return BOOKKEEPING.test(stringOf(type) ?? '')
+    else if (record.subtype === 'compact_boundary')
+      sink.say({ type: 'notice', text: 'The conversation was compacted.' }, at)
+    return true
   }
+
+  return withEarlyReplyInPlace(read, memory)
 }
 
 /** A status file outlives a kill, so it counts only while its process is the one that wrote it. */
