@@ -41,6 +41,11 @@ test('an exit is final', () => {
   )
 })
 
+test('a first turn that the title showed before any hook is not expected again', () => {
+  const turn = [says('title', 'busy'), says('hooks', 'busy'), says('hooks', 'idle', { outcome: 'done' })]
+  expect(after([...turn, { type: 'prompted' }], { expectsTurn: true }).state).toBe('idle')
+})
+
 test('a visible dialog or a running child is never shown as idle', () => {
   const veto = fc.constantFrom<Signal>(
     { type: 'screen', dialog: 'Trust?' },

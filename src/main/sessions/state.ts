@@ -177,14 +177,16 @@ export function reduce(before: Facts, signal: Signal): Facts {
   if (before.phase === 'exited' || (before.phase === 'stopping' && signal.type !== 'exited')) return before
   const facts = apply(before, signal)
   const [was, is] = [strongest(before)?.activity, strongest(facts)]
-  if (!is || is.activity === was) return facts
+  if (!is) return facts
+  // A title can show work a moment before a stronger source has left its first "idle".
+  const expectsTurn = facts.expectsTurn && (is.activity !== 'busy' || is.source === 'title')
+  if (is.activity === was) return { ...facts, expectsTurn }
 
   if (is.activity === 'busy') {
     const isNewTurn = was !== 'waiting'
-    // A title can show work a moment before a stronger source has left its first "idle".
     return {
       ...(was === 'waiting' && is.source === 'osc7501' ? answered(facts) : facts),
-      expectsTurn: facts.expectsTurn && is.source === 'title',
+      expectsTurn,
       ending: isNewTurn ? undefined : facts.ending,
     }
   }
