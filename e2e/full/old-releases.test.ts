@@ -33,20 +33,23 @@ test.for([
       ['\x1b', 'interrupted'],
       ['\r', 'done'],
     ] as const) {
-      await engine.submit(id, `Try [[shell touch ${outcome}]]`)
+      await engine.call('sessions.prompt', { id, text: `Try [[shell touch ${outcome}]]` })
       await engine.reaches(id, { state: 'waiting', detail: `Approve Bash: touch ${outcome}` })
       await engine.answer(id, question, key)
       await engine.reaches(id, { state: 'idle', outcome })
     }
 
     await engine.call('sessions.prompt', { id, text: 'Delegate [[agent hold]]' })
-    await until(() => model.holding)
+    await until(
+      () => model.holding,
+      () => engine.screen(id),
+    )
     await engine.sees(id, /Delegate[^]*Tool finished/)
     expect((await engine.call('sessions.get', { id })).session.state).toBe('busy')
     model.release()
     await engine.reaches(id, { state: 'idle', outcome: 'done' })
 
-    await engine.submit(id, 'Ponder [[hold]]')
+    await engine.call('sessions.prompt', { id, text: 'Ponder [[hold]]' })
     await engine.sees(id, /Ponder[^]*Thinking it over/)
     // That Codex ignores Esc once text is streaming.
     await engine.type(id, provider === 'codex' ? '\x03' : '\x1b')

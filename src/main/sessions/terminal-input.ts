@@ -34,6 +34,8 @@ export interface InputHost {
   terminal: Terminal
   changed: Emitter
   status(): Status
+  /** Its hook has ended the turn, and its title has not yet. */
+  isWindingDown(): boolean
   /** Who reads the terminal now. Nobody, when that is a plain shell. */
   agent(): Provider | undefined
   /** Brings the status and the agent up to date. */
@@ -132,7 +134,9 @@ export class TerminalInput implements PromptTarget {
     const mayLag = performance.now() - this.typedAt < ECHO_PATIENCE_MS
     if (box === 'empty' && !isStirring && !mayLag) this.typing = NOTHING_TYPED
     if (box === 'draft' || this.typing.length > 0) return HAS_DRAFT
-    if (isStirring) return 'Waits for the agent to settle'
+    // Codex takes a prompt into the turn that is ending, and never answers it.
+    const isEnding = this.host.isWindingDown() && performance.now() - stirredAt < BOX_PATIENCE_MS
+    if (isStirring || isEnding) return 'Waits for the agent to settle'
     if (agent?.readInput && !box && performance.now() - (this.firstReadyAt ?? 0) < BOX_PATIENCE_MS)
       return WAITS_FOR.starting
     const canBeTyped = !agent?.readInput && !isFullScreen && asTypedLine(text) !== undefined

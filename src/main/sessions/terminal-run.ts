@@ -70,6 +70,7 @@ export class TerminalRun implements Run {
       terminal: this.terminal,
       changed: this.changed,
       status: () => this.status,
+      isWindingDown: () => this.status.evidence === 'hooks' && this.facts.readings.title?.activity === 'busy',
       agent: () =>
         provider.kind !== 'shell' ? provider : this.guest?.exited ? undefined : this.guest?.provider,
       refresh: async () => this.observer?.refresh(),
