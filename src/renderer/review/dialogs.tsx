@@ -30,7 +30,7 @@ export function CommentsDialog({ task }: { task: Held<Task> }): ReactElement {
       isDisabled={comments.length === 0}
       onSubmit={send}
     >
-      <p className="text-soft">They go as one prompt, each with its line, as soon as the agent is free.</p>
+      <p className="text-soft">The agent gets one prompt, with each comment’s line, as soon as it is free.</p>
       {listed.map((id) => (
         <CommentCard key={id} taskId={task.id} id={id} showsLine />
       ))}
