@@ -56,10 +56,7 @@ test('a rewind and its undo bring back every file, and leave the index, HEAD, st
   expect([own(), world.read('hooks')]).toEqual([untouched, ''])
 })
 
-test('a rewind keeps an ignored file that it replaces, and never touches one that is too large to keep', async ({
-  engine,
-  world,
-}) => {
+test('a rewind leaves alone a file that is ignored now, or too large to keep', async ({ engine, world }) => {
   const task = await engine.task(world.repository())
   world.write(`${task.path}/notes`, 'first')
   truncateSync(world.write(`${task.path}/huge`, ''), 101 * 2 ** 20)
@@ -67,8 +64,9 @@ test('a rewind keeps an ignored file that it replaces, and never touches one tha
   expect(checkpoint.leftOut).toEqual(['huge'])
   world.write(`${task.path}/.gitignore`, 'notes\n')
   world.write(`${task.path}/notes`, 'precious')
-  const { undo } = await engine.call('checkpoints.restore', { id: checkpoint.id })
-  expect([world.read(`${task.path}/notes`), existsSync(`${task.path}/huge`)]).toEqual(['first', true])
+  const { undo, note } = await engine.call('checkpoints.restore', { id: checkpoint.id })
+  expect([world.read(`${task.path}/notes`), existsSync(`${task.path}/huge`)]).toEqual(['precious', true])
+  expect(note).toContain('git ignores what is there: notes.')
   await engine.call('checkpoints.restore', { id: undo })
   expect(world.read(`${task.path}/notes`)).toBe('precious')
 })

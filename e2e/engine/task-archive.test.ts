@@ -177,9 +177,12 @@ test('a restart changes nothing; deleting refuses; archiving stops processes, ke
   expect([stateOf(world, task.path), world.pidOf('sleep 7001')]).toEqual([before, expect.any(Number)])
 
   const dropped = [{ path: 'build', bytes: 2_000_000 }]
-  expect(await engine.call('tasks.inspect', { id })).toMatchObject({ dropped, ownCommits: 1 })
+  const stakes = await engine.call('tasks.inspect', { id })
+  expect(stakes).toMatchObject({ dropped, ownCommits: 1 })
   expect((await engine.call('tasks.diskUse', { id })).bytes).toBeGreaterThan(2_000_000)
-  expect((await engine.call('tasks.archive', { id })).task).toMatchObject({ archived: true, dropped })
+  expect(
+    (await engine.call('tasks.archive', { id, confirm: stakes.confirmations.archive })).task,
+  ).toMatchObject({ archived: true, dropped })
   expect((await engine.call('tasks.diskUse', { id })).bytes).toBeLessThan(100_000)
   expect([world.pidOf('sleep 7001'), world.git(repository, 'rev-parse', task.branch ?? '')]).toEqual([
     undefined,

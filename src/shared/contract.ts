@@ -172,12 +172,19 @@ export const methods = {
       losses: z.array(z.string()),
       /** Commits that only its branch has. */
       ownCommits: z.number(),
+      /** Each stands for its list as it is now. Pass it as `confirm` once the user has agreed to that list. */
+      confirmations: z.object({ archive: z.string(), delete: z.string() }),
     },
   ),
   'tasks.run': method({ id, ...once }, session),
-  'tasks.archive': method({ id }, task),
+  /** Drops nothing without `confirm`, and is refused with `conflict` if the confirmed list has changed. */
+  'tasks.archive': method({ id, confirm: id.optional() }, task),
   'tasks.restore': method({ id }, task),
-  'tasks.delete': method({ id, force: z.boolean().optional(), deleteBranch: z.boolean().optional() }, {}),
+  /** Loses only the list that `confirm` stands for, or else is refused with `conflict`. `force` agrees to any loss. */
+  'tasks.delete': method(
+    { id, confirm: id.optional(), force: z.boolean().optional(), deleteBranch: z.boolean().optional() },
+    {},
+  ),
   'tasks.diskUse': method({ id }, { bytes: z.number() }),
   'tasks.check': method({}, {}),
   'tasks.repair': method({ id, path: path.optional() }, task),

@@ -187,6 +187,7 @@ export const taskProcessSchema = z.object({
   ppid: z.number(),
   name: z.string(),
   command: z.string(),
+  /** Empty for what Muster itself started for the task: git with its hooks and filters, or a check. */
   sessionId: z.string(),
   /** It has outlived its session: detached from a shell, or on the spare list. */
   isLeft: z.boolean(),

@@ -18,7 +18,7 @@ const sent = { sessionId: z.string(), delivery: deliverySchema }
 /** One file of a `review.changes` answer. */
 const file = { taskId: id, from: object, to: object, path, oldPath: path.optional() }
 /** `checkpoints.restore` with these takes it back. */
-const undo = { undo: z.string(), paths: z.array(z.string()).optional() }
+const undo = { undo: z.string(), paths: z.array(z.string()).optional(), note: z.string().optional() }
 const message = text(LIMITS.promptBytes)
 const entrant = z.object({
   provider: id.optional(),
@@ -29,7 +29,7 @@ const entrant = z.object({
 
 /** From a task's changes to a merged branch. */
 export const reviewMethods = {
-  /** Ask again when the task's `revision` changes. With `checkpointId`, the files are compared with that instead. */
+  /** Ask again when the task's `revision` changes. With `checkpointId`, the files are compared with what a rewind to it would make of them. */
   'review.changes': method(
     { taskId: id, scope: scopeSchema.optional(), checkpointId: id.optional() },
     {
@@ -38,6 +38,8 @@ export const reviewMethods = {
       from: z.string(),
       to: z.string(),
       leftOut: z.array(z.string()),
+      /** What a rewind to `checkpointId` would leave as it is, and why. */
+      note: z.string().optional(),
     },
   ),
   /** Unified hunks. A large one is given only with `evenIfLarge`, and beyond the limit not at all. */
@@ -61,7 +63,17 @@ export const reviewMethods = {
 
   'checkpoints.list': method({ taskId: id }, { checkpoints: z.array(checkpointSchema) }),
   'checkpoints.create': method({ taskId: id, ...once }, { checkpoint: checkpointSchema }),
-  'checkpoints.restore': method({ id, paths: z.array(path).min(1).max(100).optional(), ...once }, undo),
+  /** Rewinds, or with an `undo` as its id takes that step back and keeps later edits. `note` says what was left alone. */
+  'checkpoints.restore': method(
+    {
+      id,
+      paths: z.array(path).min(1).max(100).optional(),
+      /** Treats an `undo` as any other checkpoint, so that later edits go too. */
+      asRewind: z.boolean().optional(),
+      ...once,
+    },
+    undo,
+  ),
 
   /** The event `conflicts.updated` says when to ask again. */
   'conflicts.list': method({ projectId: id }, { conflicts: z.array(conflictSchema) }),
@@ -82,6 +94,7 @@ export const reviewMethods = {
       reason: z.string().optional(),
       output: z.string().optional(),
       commit: z.string().optional(),
+      note: z.string().optional(),
     },
   ),
   /** Also clears a landing that is over. */
@@ -113,8 +126,11 @@ export const reviewMethods = {
       ),
     },
   ),
-  /** Archives the others. */
-  'races.keep': method({ taskId: id }, { archived: z.array(z.string()), problems: z.array(z.string()) }),
+  /** Archives the others. `confirm` has, by task id, what `tasks.archive` takes. */
+  'races.keep': method(
+    { taskId: id, confirm: z.record(id, id).optional() },
+    { archived: z.array(z.string()), problems: z.array(z.string()) },
+  ),
 
   /** No `repository` and no `problem` means that the project has no GitHub remote. */
   'github.status': method(

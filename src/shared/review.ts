@@ -3,10 +3,14 @@ import { z } from 'zod'
 export const checkpointSchema = z.object({
   id: z.string(),
   at: z.number(),
-  /** What it was taken for. A `rewind`, `discard` or `landing` holds the files as they were just before that. */
-  kind: z.enum(['before-turn', 'after-turn', 'rewind', 'discard', 'landing', 'manual']),
+  /** What it was taken for. A `rewind`, `discard` or `landing` holds the files as they were just before that; `staged`, the index that a commit or landing replaced. */
+  kind: z.enum(['before-turn', 'after-turn', 'rewind', 'discard', 'landing', 'staged', 'manual']),
   commit: z.string(),
   tree: z.string(),
+  /** The commit of the task's base that it stood on. */
+  base: z.string().optional(),
+  /** For a `landing`, the commit that the base got. */
+  landedAs: z.string().optional(),
   sessionId: z.string().optional(),
   /** The agent was already at work, and may have edited something first. */
   approximate: z.boolean().optional(),
@@ -50,7 +54,7 @@ export const landingSchema = z.object({
   /** While it is `fixing`, the agent has the failure, and the task is queued again when its turn ends. */
   state: z.enum(['queued', 'merging', 'checking', 'fixing', 'landed', 'failed']),
   at: z.number(),
-  /** The agent can do something about a `conflict` or a `check`. */
+  /** The agent can do something about a `conflict` or a `check`, which also covers commit hooks and conflict markers. */
   failure: z.enum(['conflict', 'check', 'other']).optional(),
   reason: z.string().optional(),
   /** The end of the check's output, or the files that conflict. */
@@ -59,6 +63,8 @@ export const landingSchema = z.object({
   round: z.number().optional(),
   rounds: z.number().optional(),
   commit: z.string().optional(),
+  /** What became of a landed task's own files and branch, where that needs saying. */
+  note: z.string().optional(),
 })
 export type Landing = z.infer<typeof landingSchema>
 

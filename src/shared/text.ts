@@ -39,3 +39,8 @@ export const asList = (value: string | string[] = []): string[] =>
     .flat()
     .map((item) => item.trim())
     .filter(Boolean)
+
+/** Names up to `most` of them, and counts the rest. */
+export function someOf(names: string[], most: number): string {
+  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '')
+}

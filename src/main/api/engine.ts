@@ -37,6 +37,8 @@ export class Engine {
   private shuttingDown: Promise<boolean> | undefined
 
   constructor(given: EngineOptions) {
+    // Electron would take any .asar file in a worktree for a folder. Muster itself ships in none.
+    Object.assign(process, { noAsar: true })
     const logFile = new LogFile(given.home)
     this.log = (line) => {
       logFile.write(line)
@@ -113,7 +115,7 @@ export class Engine {
     const reviewClosed = this.parts.closeReview()
     const [, evidence] = await Promise.all([
       sessions.shutDown(),
-      // A landing that is moving its base gets to finish that.
+      // A change of files needs git to finish or undo itself.
       reviewClosed.then(() => trees.stopAll()),
       watcher.close(),
       files.finished(),

@@ -164,6 +164,7 @@ export function assemble(
     meter: createMeter(process.platform, runSystemTool),
     spareList: () => settings.current.spare,
     liveTree: (id) => sessions.treeOf(id),
+    ownedBy: (taskId) => trees.ownedBy(taskId),
   }
   const sessionProcesses = new SessionProcesses(store, processServices)
   const stopWatchingMemory = watchMemory(store, processServices, () => settings.current.memoryLimitMb)
@@ -173,10 +174,12 @@ export function assemble(
     {
       store,
       git,
+      processes,
       sessions,
       sessionProcesses,
       log,
       scratchFolder,
+      tasksFolder: join(home, 'tasks'),
       demoFolder: join(home, 'demo'),
       settings: () => settings.current,
     },

@@ -19,7 +19,7 @@ export interface RemoteParts {
 }
 
 export function remoteHandlers(
-  { store, sessions, sessionProcesses, landings, races }: Parts,
+  { store, sessions, sessionProcesses, landings, races, tasks }: Parts,
   { mode, retirement, hosts, web }: RemoteParts,
 ): Pick<Handlers<Connection>, keyof typeof remoteMethods> {
   return {
@@ -38,11 +38,11 @@ export function remoteHandlers(
     },
     async 'engine.stopEverything'() {
       races.cancelChecks()
-      const cancelled = landings.cancelAll()
+      const cancelled = Promise.all([landings.cancelAll(), tasks.operations.cancel()])
       const ofSessions = await sessions.stopEvery()
       const ofTasks = await Promise.all(store.tasks.all().map(({ id }) => sessionProcesses.stopLeftovers(id)))
       await cancelled
-      return { stop: worstEvidence([...ofSessions, ...ofTasks]) }
+      return { stop: worstEvidence([...ofSessions, ...ofTasks, await sessionProcesses.stopOwnWork()]) }
     },
 
     'hosts.watch'(_, connection) {

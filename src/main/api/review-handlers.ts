@@ -1,6 +1,7 @@
 import { MusterError } from '@shared/errors'
 import type { reviewMethods } from '@shared/review-contract'
 import { findCheckout } from '../tasks/checkout'
+import { commitAll } from '../tasks/review/commit'
 import { openInEditor } from '../tasks/review/editor'
 import { askToMakeWay, askToRebase } from '../tasks/review/requests'
 import { promptTask } from '../tasks/task-prompt'
@@ -19,8 +20,10 @@ export function reviewHandlers(parts: Parts): Pick<Handlers<Connection>, keyof t
       return {}
     },
     'review.markSeen': ({ taskId, to }) => review.markSeen(taskId, to).then(() => ({})),
-    'review.discard': (request) => review.discard(request),
-    'review.commit': async ({ taskId, message }) => ({ commit: await review.commit(taskId, message) }),
+    'review.discard': (request) => recovered.then(() => review.discard(request)),
+    'review.commit': async ({ taskId, message }) => ({
+      commit: await recovered.then(() => commitAll(parts.tasks, parts, taskId, message)),
+    }),
     async 'review.openInEditor'({ taskId, path, line }) {
       const task = store.tasks.get(taskId)
       await openInEditor(
@@ -41,7 +44,7 @@ export function reviewHandlers(parts: Parts): Pick<Handlers<Connection>, keyof t
     'checkpoints.create': async ({ taskId }) => ({
       checkpoint: await checkpoints.take(taskId, () => ({ kind: 'manual' })),
     }),
-    'checkpoints.restore': async ({ id, paths }) => ({ undo: await checkpoints.rewind(id, paths), paths }),
+    'checkpoints.restore': (request) => recovered.then(() => parts.rewinds.restore(request)),
 
     async 'conflicts.list'({ projectId }) {
       store.projects.get(projectId)
@@ -72,7 +75,7 @@ export function reviewHandlers(parts: Parts): Pick<Handlers<Connection>, keyof t
 
     'races.create': (request) => recovered.then(() => races.create(request)),
     'races.compare': ({ id }) => races.compare(id),
-    'races.keep': ({ taskId }) => recovered.then(() => races.keep(taskId)),
+    'races.keep': (request) => recovered.then(() => races.keep(request)),
 
     'github.status': ({ projectId }) => github.status(projectId),
     'github.list': (request) => github.list(request),

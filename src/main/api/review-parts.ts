@@ -1,17 +1,18 @@
 import type { Processes } from '../processes/processes'
 import type { Catalogue } from '../providers/catalogue'
 import { GitHub } from '../tasks/github/github'
+import { Following } from '../tasks/landing/following'
 import { Landings } from '../tasks/landing/landings'
 import { Races } from '../tasks/races'
-import { Checkpoints } from '../tasks/review/checkpoints'
 import { Radar } from '../tasks/review/radar'
 import { Review } from '../tasks/review/review'
+import { Rewinds } from '../tasks/review/rewinds'
 import { TurnBoundaries } from '../tasks/review/turn-boundaries'
 import type { Transcripts } from '../transcripts/transcripts'
 import type { TaskParts } from './task-parts'
 
 export interface ReviewParts {
-  checkpoints: Checkpoints
+  rewinds: Rewinds
   boundaries: TurnBoundaries
   review: Review
   radar: Radar
@@ -28,27 +29,32 @@ export function assembleReview(
   given: { processes: Processes; catalogue: Catalogue; transcripts: Transcripts },
 ): ReviewParts {
   const context = tasks.tasks
-  const checkpoints = new Checkpoints(context)
+  const { checkpoints, looks } = tasks
+  const rewinds = new Rewinds(context, checkpoints, looks)
+  const following = new Following(context, checkpoints)
   const boundaries = new TurnBoundaries(context, checkpoints)
-  const radar = new Radar(context, checkpoints)
-  const landings = new Landings({ ...tasks, ...given, context, checkpoints })
-  const races = new Races({ ...tasks, ...given, context, checkpoints })
+  const radar = new Radar(context, looks)
+  const landings = new Landings({ ...tasks, ...given, context, following })
+  const races = new Races({ ...tasks, ...given, context, following })
   const github = new GitHub(context, given.processes, tasks.creation)
   tasks.watcher.measured.on(({ task, paths }) => radar.measured(task, paths))
   boundaries.ended.on((taskId) => races.turnEnded(taskId))
 
   return {
-    checkpoints,
+    rewinds,
     boundaries,
     radar,
     landings,
     races,
     github,
-    review: new Review(context, checkpoints),
-    recovered: tasks.recovered.then(() => landings.recover()).catch(() => undefined),
-    closeReview() {
+    review: new Review(context, checkpoints, looks, rewinds),
+    recovered: tasks.recovered
+      .then(() => landings.recover())
+      .then(() => races.recover())
+      .catch(() => undefined),
+    async closeReview() {
       for (const part of [boundaries, radar, races, github.watch]) part.close()
-      return landings.close()
+      await Promise.all([landings.close(), context.operations.close()])
     },
   }
 }

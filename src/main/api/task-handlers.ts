@@ -26,6 +26,7 @@ export function taskHandlers(parts: Parts): Pick<Handlers<Connection>, TaskMetho
 
   return {
     async 'projects.add'({ path, trust }) {
+      await parts.recovered
       const project = await projects.add(path)
       if (!trust) return { project }
       configs.trust(project.id, configs.read(project.id).digest)
@@ -69,8 +70,8 @@ export function taskHandlers(parts: Parts): Pick<Handlers<Connection>, TaskMetho
     'tasks.setup': async ({ id, skip }) => ({ task: await (skip ? setup.skip(id) : setup.start(id)) }),
     // One at a time, so that a double click starts one.
     'tasks.run': async ({ id }) => ({ session: await runs.run(id, () => runTask(parts.tasks, configs, id)) }),
-    'tasks.inspect': afterRecovery(({ id }) => endings.inspect(id)),
-    'tasks.archive': afterRecovery(async ({ id }) => ({ task: await endings.archive(id) })),
+    'tasks.inspect': afterRecovery(({ id }) => parts.stakes.inspect(id)),
+    'tasks.archive': afterRecovery(async ({ id, confirm }) => ({ task: await endings.archive(id, confirm) })),
     'tasks.restore': afterRecovery(async ({ id }) => ({ task: await endings.restore(id) })),
     'tasks.delete': afterRecovery((params) => endings.delete(params).then(() => ({}))),
     'tasks.diskUse': async ({ id }) => ({ bytes: await endings.diskUse(id) }),

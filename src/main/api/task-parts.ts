@@ -2,12 +2,16 @@ import { messageOf } from '@shared/errors'
 import type { TaskContext } from '../tasks/context'
 import { TaskCreation } from '../tasks/creation'
 import { Endings } from '../tasks/endings'
-import { Journal } from '../tasks/journal'
+import { Journal } from '../tasks/files/journal'
+import { Operations } from '../tasks/files/operations'
+import { Stakes } from '../tasks/files/stakes'
 import { KeyedQueue } from '../tasks/keyed-queue'
 import { Mending } from '../tasks/mending'
 import { Ports } from '../tasks/ports'
 import { ProjectConfigs } from '../tasks/project-config'
 import { Projects } from '../tasks/projects'
+import { Checkpoints } from '../tasks/review/checkpoints'
+import { Looks } from '../tasks/review/looks'
 import { TaskSetup } from '../tasks/setup'
 import { TaskWatcher } from '../tasks/task-watcher'
 
@@ -17,6 +21,9 @@ export interface TaskParts {
   configs: ProjectConfigs
   creation: TaskCreation
   setup: TaskSetup
+  checkpoints: Checkpoints
+  looks: Looks
+  stakes: Stakes
   endings: Endings
   mending: Mending
   watcher: TaskWatcher
@@ -26,31 +33,34 @@ export interface TaskParts {
 
 /** `swept` settles when the previous run's processes, its git among them, have ended. */
 export function assembleTasks(
-  given: Omit<TaskContext, 'journal' | 'ports' | 'repositories'>,
+  given: Omit<TaskContext, 'journal' | 'operations' | 'ports' | 'repositories'>,
   swept: Promise<void>,
 ): TaskParts {
   const { store, git, log } = given
-  const journal = new Journal(store.shelf('journal'), git)
-  const tasks = {
+  const core = {
     ...given,
-    journal,
+    journal: new Journal(store, git),
     ports: new Ports(() => store.tasks.all()),
     repositories: new KeyedQueue(),
   }
+  const tasks = { ...core, operations: new Operations(core, swept) }
+  const projects = new Projects(tasks)
+  const checkpoints = new Checkpoints(tasks)
+  const looks = new Looks(tasks)
+  const stakes = new Stakes(tasks, checkpoints, looks)
   const configs = new ProjectConfigs(store)
   const mending = new Mending(tasks)
   const watcher = new TaskWatcher(tasks, () => mending.check())
+  looks.taken.on(({ taskId, snapshot }) => watcher.saw(taskId, `${snapshot.tree} ${snapshot.head}`))
   for (const { id, operation } of store.tasks.all())
     if (operation) store.tasks.observe(id, { operation: undefined })
 
   async function recover(): Promise<void> {
-    const left = journal.all()
-    await swept
-    for (const { taskId } of left) {
-      await journal
-        .clear(taskId)
-        .catch((error: unknown) => log(`Could not clear up after the previous run: ${messageOf(error)}`))
-    }
+    await tasks.operations.recover()
+    await projects
+      .recover()
+      .catch((error: unknown) => log(`Could not bring a project's tasks back: ${messageOf(error)}`))
+    await checkpoints.forgetDeleted()
     watcher.start()
   }
 
@@ -59,10 +69,13 @@ export function assembleTasks(
     configs,
     mending,
     watcher,
-    projects: new Projects(tasks),
+    projects,
+    checkpoints,
+    looks,
+    stakes,
     creation: new TaskCreation(tasks),
     setup: new TaskSetup(tasks, configs),
-    endings: new Endings(tasks, (id) => watcher.unwatch(id)),
+    endings: new Endings(tasks, { stakes, checkpoints, looks, unwatch: (id) => watcher.unwatch(id) }),
     recovered: recover(),
   }
 }

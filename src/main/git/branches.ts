@@ -1,5 +1,9 @@
 import type { Git } from './git'
+import { reflogOf } from './reflog'
 
+const CREATED = 'muster: created'
+/** In the log of a branch that took over from one of the user's. */
+export const CONTINUED = 'muster: continued'
 const USUAL_DEFAULTS = ['main', 'master', 'trunk', 'develop']
 
 export interface Branches {
@@ -48,16 +52,25 @@ export async function listBranches(git: Git, cwd: string): Promise<Branches> {
 }
 
 /** Fails if the branch exists. */
-export async function createBranch(git: Git, cwd: string, branch: string, commit: string): Promise<void> {
-  await git(cwd, [
-    'update-ref',
-    '--create-reflog',
-    '-m',
-    'muster: created',
-    `refs/heads/${branch}`,
-    commit,
-    '',
-  ])
+export async function createBranch(
+  git: Git,
+  cwd: string,
+  branch: string,
+  commit: string,
+  why = CREATED,
+): Promise<void> {
+  await git(cwd, ['update-ref', '--create-reflog', '-m', why, `refs/heads/${branch}`, commit, ''])
+}
+
+/** Going by its log. A local copy of a remote branch is created too, but is somebody else's: hence `startedNew`. */
+export async function isMadeByMuster(
+  git: Git,
+  cwd: string,
+  branch: string,
+  startedNew: boolean,
+): Promise<boolean> {
+  const why = (await reflogOf(git, cwd, `refs/heads/${branch}`)).at(-1)?.why
+  return why === CONTINUED || (why === CREATED && startedNew)
 }
 
 /** Deletes a branch only while it still points at `commit`, so no work can go with it. */

@@ -13,10 +13,13 @@ const LOCKED = /\.lock'?: File exists|could not lock config file/
 
 export interface GitOptions {
   /** Exit codes that are answers rather than failures. */
-  allow?: number[]
+  allow?: number[] | 'any'
   input?: string | Uint8Array
   env?: Environment
   timeoutMs?: number
+  /** The task whose processes this git and its hooks and filters are. */
+  owner?: string
+  signal?: AbortSignal
 }
 
 export interface GitResult {
@@ -36,15 +39,22 @@ export function reasonIn(stderr: string): string {
 }
 
 export function createGit(processes: Processes): Git {
-  return async (cwd, args, { allow = [], input, env, timeoutMs = DEFAULT_TIMEOUT_MS } = {}) => {
+  return async (
+    cwd,
+    args,
+    { allow = [], input, env, timeoutMs = DEFAULT_TIMEOUT_MS, owner, signal } = {},
+  ) => {
     const executable = await processes.find('git')
     if (!executable)
       throw new MusterError('not_found', 'Git was not found on your PATH. Install git 2.38 or later.')
     const name = `git ${args.find((arg, index) => !arg.startsWith('-') && args[index - 1] !== '-c')}`
 
     for (let attempt = 0; ; attempt++) {
+      signal?.throwIfAborted()
       const result = await processes.run({
         label: 'git',
+        owner,
+        signal,
         command: [executable, ...args],
         // No optional locks: looking must never get in the way of an agent's own git.
         env: { GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LANGUAGE: 'en', LC_MESSAGES: 'C', ...env },
@@ -54,13 +64,14 @@ export function createGit(processes: Processes): Git {
         maxBytes: OUTPUT_LIMIT_BYTES,
         keepDescendants: true,
       })
+      if (result.ended === 'cancel') signal?.throwIfAborted()
       if (result.ended === 'timeout')
         throw new MusterError('failed', `${name} did not finish within ${timeoutMs / 1000} s.`)
       if (result.truncated) throw new MusterError('too_large', `${name} printed more than Muster can read.`)
 
       const { code, stdout } = result
       const stderr = result.stderr.toString()
-      if (code !== null && (code === 0 || allow.includes(code))) {
+      if (code !== null && (code === 0 || allow === 'any' || allow.includes(code))) {
         return { code, bytes: stdout, text: stdout.toString().replace(/\r?\n$/, ''), stderr }
       }
       const retryMs = LOCKED.test(stderr) ? LOCK_RETRY_DELAYS_MS[attempt] : undefined
@@ -72,6 +83,12 @@ export function createGit(processes: Processes): Git {
     }
   }
 }
+
+/** The same git, with some options given once. */
+export const withOptions =
+  (git: Git, given: GitOptions): Git =>
+  (cwd, args, options) =>
+    git(cwd, args, { ...given, ...options, env: { ...given.env, ...options?.env } })
 
 /** Splits `-z` output. */
 export const fields = ({ text }: GitResult): string[] => text.split('\0').filter(Boolean)

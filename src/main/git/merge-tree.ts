@@ -1,13 +1,16 @@
+import { commitTree } from './commit-tree'
 import { fields } from './git'
 import type { Git } from './git'
 
+export interface Merge {
+  tree: string
+  isClean: boolean
+  /** Those that conflict. */
+  paths: string[]
+}
+
 /** A real merge that touches no checkout. Where it conflicts, the tree's files hold the markers. */
-export async function trialMerge(
-  git: Git,
-  cwd: string,
-  ours: string,
-  theirs: string,
-): Promise<{ tree: string; isClean: boolean; paths: string[] }> {
+export async function trialMerge(git: Git, cwd: string, ours: string, theirs: string): Promise<Merge> {
   const flags = ['--write-tree', '-z', '--name-only', '--no-messages', '--allow-unrelated-histories']
   const result = await git(cwd, ['-c', 'merge.conflictStyle=merge', 'merge-tree', ...flags, ours, theirs], {
     allow: [1],
@@ -31,3 +34,18 @@ export function conflictHunks(text: string): { line: number; ours: string; their
   })
   return hunks
 }
+
+/** The changes that lead from one tree to another, merged into a third, whatever history lies between them. */
+export async function carryChanges(
+  git: Git,
+  cwd: string,
+  { from, to, onto }: Record<'from' | 'to' | 'onto', string>,
+): Promise<Merge> {
+  // Before 2.40, merge-tree cannot be given a base.
+  const base = await commitTree(git, cwd, `${from}^{tree}`, 'Base')
+  const side = (tree: string): Promise<string> => commitTree(git, cwd, `${tree}^{tree}`, 'Side', [base])
+  return trialMerge(git, cwd, ...(await Promise.all([side(onto), side(to)])))
+}
+
+/** Git moves a file that has become a folder aside, under the name of its commit. */
+export const withoutSide = (path: string): string => path.replace(/~[\da-f]{40,}$/, '')

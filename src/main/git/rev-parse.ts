@@ -35,3 +35,18 @@ export async function resolveCommit(git: Git, cwd: string, name: string): Promis
   )
   return result.code === 0 ? result.text : undefined
 }
+
+/** False also if either is unknown. */
+export async function isAncestor(git: Git, cwd: string, ancestor: string, of: string): Promise<boolean> {
+  return (await git(cwd, ['merge-base', '--is-ancestor', ancestor, of], { allow: [1, 128] })).code === 0
+}
+
+/** The newest commit that `head` shares with any of the others. */
+export async function mergeBase(
+  git: Git,
+  cwd: string,
+  head: string,
+  others: string[],
+): Promise<string | undefined> {
+  return (await git(cwd, ['merge-base', head, ...new Set(others)], { allow: [1, 128] })).text || undefined
+}

@@ -58,7 +58,7 @@ export async function populateSubmodules(git: Git, worktree: string, source: str
 }
 
 /** Unlike `-c`, these variables keep a key that holds "=" in one piece. */
-function configEnvironment(settings: Record<string, string>): Record<string, string> {
+export function configEnvironment(settings: Record<string, string>): Record<string, string> {
   const entries = Object.entries(settings)
   const pairs = entries.flatMap(([key, value], index) => [
     [`GIT_CONFIG_KEY_${index}`, key],

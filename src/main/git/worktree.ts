@@ -1,12 +1,20 @@
-import { readFileSync, readdirSync } from 'node:fs'
+import { chmodSync, existsSync, readFileSync, readdirSync, statSync } from 'node:fs'
 import { mkdir, rm, writeFile } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
-import { isFolder } from '../store/files'
+import { MusterError } from '@shared/errors'
+import { isFolder, removeFolder } from '../store/files'
 import type { Git } from './git'
 
 /** Registers a worktree without filling it, which is quick enough to do one at a time. */
 export async function addEmptyWorktree(git: Git, cwd: string, path: string, branch: string): Promise<void> {
   await git(cwd, ['worktree', 'add', '--quiet', '--no-checkout', '--', path, branch])
+  makePrivate(path)
+}
+
+/** A worktree gets copies of secrets, and may lie where others can look although its repository does not. */
+export function makePrivate(worktree: string): void {
+  const { mode } = statSync(worktree)
+  if (mode & 0o077) chmodSync(worktree, mode & 0o7700)
 }
 
 function recordedPath(record: string): string | undefined {
@@ -24,14 +32,19 @@ export function worktreeRecord(commonDir: string, path: string): string | undefi
   return all.find((record) => recordedPath(record) === resolve(path))
 }
 
+/** The record, if the folder is still that worktree. */
+export function liveRecord(commonDir: string, worktree: string): string | undefined {
+  const record = worktreeRecord(commonDir, worktree)
+  return record && gitFolderOf(worktree) === record ? record : undefined
+}
+
 /**
  * Deletes a worktree in whatever state it is, and can be repeated. `git worktree remove` refuses a half-made
  * one, and `prune` would also forget the user's worktrees on a disk that is not mounted.
  */
 export async function deleteWorktree(commonDir: string, path: string): Promise<void> {
   const record = worktreeRecord(commonDir, path)
-  for (const folder of record ? [path, record] : [path])
-    await rm(folder, { recursive: true, force: true, maxRetries: 5 })
+  for (const folder of record ? [path, record] : [path]) await removeFolder(folder)
 }
 
 export interface ListedWorktree {
@@ -63,6 +76,39 @@ export function gitFolderOf(checkout: string): string | undefined {
     return undefined
   }
 }
+
+export function requireGitFolder(checkout: string): string {
+  const gitFolder = gitFolderOf(checkout)
+  if (!gitFolder)
+    throw new MusterError('not_found', `${checkout} is missing, or is no longer a git checkout.`)
+  return gitFolder
+}
+
+/** The git folder that all the worktrees of a checkout's repository share. */
+export function commonDirOf(checkout: string): string {
+  const gitFolder = requireGitFolder(checkout)
+  const link = join(gitFolder, 'commondir')
+  return existsSync(link) ? resolve(gitFolder, readFileSync(link, 'utf8').trim()) : gitFolder
+}
+
+/** The branch that a checkout is rebasing, and where that stood before. Its HEAD is detached meanwhile. */
+export function rebaseIn(checkout: string): { branch: string; tip: string } | undefined {
+  for (const folder of ['rebase-merge', 'rebase-apply']) {
+    const read = (name: string): string =>
+      readFileSync(join(gitFolderOf(checkout) ?? checkout, folder, name), 'utf8').trim()
+    try {
+      return { branch: read('head-name').replace(/^refs\/heads\//, ''), tip: read('orig-head') }
+    } catch {
+      // Not in this way.
+    }
+  }
+  return undefined
+}
+
+export const isMidMerge = (checkout: string): boolean =>
+  ['MERGE_HEAD', 'rebase-merge', 'rebase-apply'].some((name) =>
+    existsSync(join(gitFolderOf(checkout) ?? checkout, name)),
+  )
 
 export async function linkCheckout(checkout: string, gitFolder: string): Promise<void> {
   await mkdir(checkout, { recursive: true })

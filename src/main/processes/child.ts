@@ -19,6 +19,8 @@ export interface ChildSpec {
   /** A `session` is asked to stop by closing its input; for a `one-shot` that is no stop. */
   lifetime: 'session' | 'one-shot'
   label: string
+  /** The task that it runs for. It is listed there and stopped with it, and so is whatever it leaves behind. */
+  owner?: string
 }
 
 export interface Child {
@@ -71,6 +73,7 @@ export async function startChild(trees: Trees, spec: ChildSpec): Promise<Child> 
     spec.label,
     'everything',
     spec.lifetime === 'session' ? () => child.stdin?.end() : 'SIGTERM',
+    spec.owner,
   )
   let exited: Promise<Exit>
   let closed: Promise<true>

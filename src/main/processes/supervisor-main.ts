@@ -29,6 +29,9 @@ async function killStuckEngine(): Promise<void> {
   if (!isEnding && then && then.start === now?.start) await system.signal(enginePid, 'SIGKILL')
 }
 
+/** One that only gathers others by their markers has nothing to note. */
+const startedTrees = (): TreeRecord[] => [...trees.values()].filter(({ root, since }) => root ?? since)
+
 async function noteDescendants(): Promise<void> {
   const shells = [...trees.values()].flatMap(({ reach, root }) =>
     reach === 'foreground' && root ? root.pid : [],
@@ -37,7 +40,7 @@ async function noteDescendants(): Promise<void> {
   const listing = processes.map(({ pid, foregroundGroup }) => `${pid}:${foregroundGroup}`).join()
   if (isEnding || listing === lastListing) return
   lastListing = listing
-  for (const tree of trees.values()) {
+  for (const tree of startedTrees()) {
     const describe = (): string =>
       JSON.stringify({ marker: tree.marker, noted: tree.noted, foreground: tree.foreground } satisfies Report)
     const before = describe()
@@ -48,7 +51,7 @@ async function noteDescendants(): Promise<void> {
 }
 
 function keepNoting(): void {
-  const noting = trees.size > 0 && !isEnding ? noteDescendants() : Promise.resolve()
+  const noting = startedTrees().length > 0 && !isEnding ? noteDescendants() : Promise.resolve()
   void noting.catch(() => undefined).then(() => setTimeout(keepNoting, system.glanceIntervalMs))
 }
 

@@ -53,8 +53,10 @@ export function survey(tree: TreeRecord, processes: ProcessInfo[], spareList: re
   const root = processes.find(among(tree.root ? [tree.root] : []))
   const isNoted = among(tree.noted)
   const couldBeMarked = (info: ProcessInfo): boolean => info.start >= (tree.since ?? tree.root?.start ?? 0)
+  // A marker that continues this one is of a tree within it.
+  const isMarked = (info: ProcessInfo): boolean => `${info.marker()}/`.startsWith(`${tree.marker}/`)
   const seeds = processes.filter(
-    (info) => info === root || isNoted(info) || (couldBeMarked(info) && info.marker() === tree.marker),
+    (info) => info === root || isNoted(info) || (couldBeMarked(info) && isMarked(info)),
   )
   const members = [...withDescendants(seeds, children)]
   const spared = withDescendants(

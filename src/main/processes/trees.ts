@@ -53,6 +53,8 @@ export class Trees {
   private ledgerTimer: NodeJS.Timeout | undefined
   private deadline: number | undefined
   private isClosing = false
+  /** The marker of a tree without a root, which holds every tree that has an owner, and outlasts them. */
+  private allOwned: string | undefined
 
   constructor(private readonly options: TreesOptions) {
     this.ledger = new Ledger(options.ledgerPath, options.system.bootId)
@@ -74,10 +76,23 @@ export class Trees {
   }
 
   /** Call before spawning: if the engine dies in between, the marker still finds the child. */
-  open(label: string, reach: TreeRecord['reach'], ask: StopOptions['ask']): Tree {
+  open(label: string, reach: TreeRecord['reach'], ask: StopOptions['ask'], owner?: string): Tree {
     if (this.isClosing) throw new MusterError('failed', 'Muster is shutting down.')
-    const marker = `${this.options.engineId}/${label}/${randomUUID().slice(0, 8)}`
+    if (owner) this.allOwned ??= this.open('owned', 'everything', 'SIGTERM').record.marker
+    const within = owner ? `${this.allOwned}/${owner}` : this.options.engineId
+    const marker = `${within}/${label}/${randomUUID().slice(0, 8)}`
     return this.supervise({ marker, reach, noted: [], foreground: [] }, ask)
+  }
+
+  /** The live trees of one owner, or of all, and a record that also finds what their ended trees left behind. */
+  ownedBy(owner?: string): { live: TreeRecord[]; everything: TreeRecord } | undefined {
+    if (!this.allOwned) return undefined
+    const marker = owner ? `${this.allOwned}/${owner}` : this.allOwned
+    const live = Array.from(this.live.values(), ({ record }) => record).filter((record) =>
+      record.marker.startsWith(`${marker}/`),
+    )
+    const noted = live.flatMap((record) => [record.root ?? [], record.noted].flat())
+    return { live, everything: { marker, reach: 'everything', noted, foreground: [] } }
   }
 
   /** Ends what an earlier run left behind. */

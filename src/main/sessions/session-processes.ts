@@ -6,6 +6,7 @@ import { idOf, keyOf } from '../processes/system'
 import type { ProcessId, ProcessInfo, ProcessSystem } from '../processes/system'
 import { survey } from '../processes/tree'
 import type { TreeRecord } from '../processes/tree'
+import type { Trees } from '../processes/trees'
 import type { Meter } from '../processes/usage'
 import type { Shelf } from '../store/shelf'
 import type { Store } from '../store/store'
@@ -23,11 +24,18 @@ export interface KnownTree {
   record: TreeRecord
 }
 
+interface Member {
+  info: ProcessInfo
+  sessionId: string
+  isLeft: boolean
+}
+
 export interface ProcessServices {
   system: ProcessSystem
   meter: Meter
   spareList: () => readonly string[]
   liveTree: (sessionId: string) => TreeRecord | undefined
+  ownedBy: Trees['ownedBy']
 }
 
 /** What runs for a task, including what its ended sessions left. It measures only when asked. */
@@ -104,18 +112,36 @@ export class SessionProcesses {
     return worstEvidence(await Promise.all(stops))
   }
 
+  /** Ends what Muster itself runs for one task or for all: git with its hooks and filters, checks, and what they left. */
+  async stopOwnWork(taskId?: string): Promise<StopEvidence> {
+    const { system, spareList, ownedBy } = this.services
+    const tree = ownedBy(taskId)?.everything
+    return tree ? stopTree(tree, { system, spareList: spareList(), ask: 'SIGTERM' }) : 'clean'
+  }
+
+  private ownWork(taskId: string, processes: ProcessInfo[]): Member[] {
+    const owned = this.services.ownedBy(taskId)
+    if (!owned) return []
+    const found = (record: TreeRecord): ProcessInfo[] => survey({ ...record }, processes, []).targets
+    const running = owned.live.map(found)
+    const isRunning = new Set(running.flat())
+    // A git that has started nothing is gone in a moment, and would only make the list flicker.
+    const isShown = new Set(running.filter((tree) => tree.length > 1 || tree[0]?.name !== 'git').flat())
+    return found(owned.everything)
+      .filter((info) => isShown.has(info) || !isRunning.has(info))
+      .map((info) => ({ info, sessionId: '', isLeft: !isRunning.has(info) }))
+  }
+
   private treesOf(taskId: string): KnownTree[] {
     return this.known
       .all()
       .filter((tree) => tree.taskId === taskId && tree.bootId === this.services.system.bootId)
   }
 
-  private async members(
-    taskId: string,
-  ): Promise<{ info: ProcessInfo; sessionId: string; isLeft: boolean }[]> {
+  private async members(taskId: string): Promise<Member[]> {
     const { system, liveTree } = this.services
     const processes = await system.list()
-    return this.treesOf(taskId).flatMap(({ sessionId, record: saved }) => {
+    const ofSessions = this.treesOf(taskId).flatMap(({ sessionId, record: saved }) => {
       const live = liveTree(sessionId)
       const { root, targets, exempt } = survey(
         { ...(live?.marker === saved.marker ? live : saved) },
@@ -126,5 +152,6 @@ export class SessionProcesses {
       if (all.length === 0 && live?.marker !== saved.marker) this.known.delete(saved.marker)
       return all.map((info) => ({ info, sessionId, isLeft: !root }))
     })
+    return [...ofSessions, ...this.ownWork(taskId, processes)]
   }
 }

@@ -3,6 +3,7 @@ import * as fs from 'node:fs'
 import { dirname } from 'node:path'
 import { parse } from 'jsonc-parser'
 import type { ParseError } from 'jsonc-parser'
+import { codeOf } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
 
 /** Replaces a small file in one step, through a symbolic link and keeping its mode. */
@@ -44,6 +45,26 @@ export function isFolder(path: string): boolean {
     return fs.statSync(path).isDirectory()
   } catch {
     return false
+  }
+}
+
+async function makeWritable(folder: Buffer): Promise<void> {
+  await fs.promises.chmod(folder, 0o700)
+  for (const entry of await fs.promises.readdir(folder, { withFileTypes: true, encoding: 'buffer' }))
+    if (entry.isDirectory())
+      // One that has gone meanwhile is no obstacle.
+      await makeWritable(Buffer.concat([folder, Buffer.from('/'), entry.name])).catch(() => undefined)
+}
+
+/** Read-only folders inside it, such as a Go module cache, go too. It follows no link. */
+export async function removeFolder(path: string): Promise<void> {
+  const remove = (): Promise<void> => fs.promises.rm(path, { recursive: true, force: true, maxRetries: 5 })
+  try {
+    await remove()
+  } catch (error) {
+    if (codeOf(error) !== 'EACCES' || !fs.lstatSync(path).isDirectory()) throw error
+    await makeWritable(Buffer.from(path))
+    await remove()
   }
 }
 

@@ -1,9 +1,9 @@
 import watcher from '@parcel/watcher'
 import type { BackendType } from '@parcel/watcher'
+import { FolderWatch } from './watch-folders'
 
 /** Named, or the library would look for Watchman and start its daemon. */
 const BACKENDS: Partial<Record<NodeJS.Platform, BackendType>> = {
-  linux: 'inotify',
   darwin: 'fs-events',
   win32: 'windows',
 }
@@ -14,6 +14,14 @@ export async function watchTree(
   onChange: (paths?: string[]) => void,
   ignore: string[] = [],
 ): Promise<() => Promise<void>> {
+  if (process.platform === 'linux') {
+    const watch = new FolderWatch(root, onChange, ignore)
+    await watch.start().catch((error: unknown) => {
+      watch.close()
+      throw error
+    })
+    return async () => watch.close()
+  }
   const subscription = await watcher.subscribe(
     root,
     (error, events) => onChange(error ? undefined : events.map(({ path }) => path)),

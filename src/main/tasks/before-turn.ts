@@ -38,6 +38,7 @@ export function beforeTurnStep(
         }
       const { stdout, stderr, truncated, ended, code } = await processes.run({
         label: 'before-turn',
+        owner: taskId,
         command: shellScript(commands, process.platform, { isQuiet: true }),
         cwd,
         env: { ...(taskId && placeOfTask(store, taskId).env), MUSTER_SESSION_ID: sessionId },

@@ -1,11 +1,14 @@
 import { lstat, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { MiB } from '@shared/limits'
-import type { ChangeSize } from '@shared/model'
+import type { ChangeSize, Task } from '@shared/model'
 import { fields } from '../git/git'
 import type { Git } from '../git/git'
+import { resolveCommit } from '../git/rev-parse'
 import { readStatus } from '../git/status'
 import type { Status } from '../git/status'
+import { emptyTree } from '../git/trees'
+import { forkPoint } from './fork-point'
 
 /** Beyond these, a new file counts as a file but its lines do not. */
 const MOST_FILES_READ = 2000
@@ -21,11 +24,11 @@ async function countLines(path: string): Promise<number> {
   return lines
 }
 
-/** Everything that a checkout has added since it left `base`: commits, edits and new files. */
+/** Everything that a checkout has added since it left its task's base: commits, edits and new files. */
 export async function measureChanges(
   git: Git,
   checkout: string,
-  base: string | null,
+  task: Task,
 ): Promise<{ size: ChangeSize; status: Status; paths: string[] }> {
   const numstat = [
     '-c',
@@ -38,9 +41,9 @@ export async function measureChanges(
     '--no-relative',
   ]
   const status = await readStatus(git, checkout)
-  let diff = await git(checkout, [...numstat, '--merge-base', base ?? 'HEAD', '--'], { allow: [128] })
   // The base may be gone, or have no commit yet.
-  if (diff.code !== 0) diff = await git(checkout, [...numstat, 'HEAD', '--'], { allow: [128] })
+  const fork = (await forkPoint(git, checkout, task)) ?? (await resolveCommit(git, checkout, 'HEAD'))
+  const diff = await git(checkout, [...numstat, fork ?? (await emptyTree(git, checkout)), '--'])
 
   const size = { files: status.untracked.length, added: 0, removed: 0 }
   const paths = [...status.untracked]

@@ -4,6 +4,7 @@ import { MusterError } from '@shared/errors'
 import type { Session, Task } from '@shared/model'
 import { resolveCommit } from '../git/rev-parse'
 import type { Git } from '../git/git'
+import { isMidMerge } from '../git/worktree'
 import { isFolder } from '../store/files'
 import type { Store } from '../store/store'
 
@@ -41,10 +42,19 @@ export const isAgent = ({ role, provider, guest }: Session): boolean =>
 export const agentsOf = (store: Store, taskId: string): Session[] =>
   store.sessions.all().filter((session) => session.taskId === taskId && isAgent(session))
 
-export function refuseIfAtWork(store: Store, { id, title }: Task): void {
-  const agent = agentsOf(store, id).find(
+export const agentAtWork = (store: Store, taskId: string): Session | undefined =>
+  agentsOf(store, taskId).find(
     ({ state, lock }) => ['starting', 'busy', 'waiting'].includes(state) || (lock && lock !== 'changing'),
   )
+
+/** Its files then hold others' work that its commits do not yet account for. */
+export function refuseIfMidMerge({ title }: Task, root: string): void {
+  if (isMidMerge(root))
+    throw new MusterError('conflict', `"${title}" is in the middle of a merge or rebase. Finish that first.`)
+}
+
+export function refuseIfAtWork(store: Store, { id, title }: Task): void {
+  const agent = agentAtWork(store, id)
   if (agent)
     throw new MusterError(
       'busy',

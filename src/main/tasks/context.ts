@@ -4,11 +4,13 @@ import type { Settings } from '@shared/settings'
 import type { Git } from '../git/git'
 import { findRepository } from '../git/rev-parse'
 import type { Repository } from '../git/rev-parse'
+import type { Processes } from '../processes/processes'
 import type { SessionProcesses } from '../sessions/session-processes'
 import type { Sessions } from '../sessions/sessions'
 import { isFolder } from '../store/files'
 import type { Store } from '../store/store'
-import type { Journal } from './journal'
+import type { Journal } from './files/journal'
+import type { Operations } from './files/operations'
 import type { KeyedQueue } from './keyed-queue'
 import type { Ports } from './ports'
 
@@ -16,7 +18,9 @@ import type { Ports } from './ports'
 export interface TaskContext {
   store: Store
   git: Git
+  processes: Processes
   journal: Journal
+  operations: Operations
   ports: Ports
   sessions: Sessions
   sessionProcesses: SessionProcesses
@@ -26,6 +30,8 @@ export interface TaskContext {
   demoFolder: string
   /** For private copies of indexes. It is emptied at each start. */
   scratchFolder: string
+  /** Has a folder for each task, with its ways back and the objects that looking at it made. */
+  tasksFolder: string
   settings: () => Settings
   log: (line: string) => void
 }

@@ -4,7 +4,8 @@ import { dirname, join, posix, sep } from 'node:path'
 import { MusterError } from '@shared/errors'
 import { MiB } from '@shared/limits'
 import { formatBytes } from '@shared/text'
-import { readable, statOf, walk } from './archive/files'
+import { readable } from '../git/raw-path'
+import { statOf, walk } from './archive/files'
 
 const MOST_FILES = 20_000
 const MOST_BYTES = 1024 * MiB

@@ -9,6 +9,7 @@ import { oneLine } from '@shared/text'
 import { createBranch, currentBranch, listBranches } from '../git/branches'
 import type { Branches } from '../git/branches'
 import { checkOutFiles } from '../git/checkout'
+import { withOptions } from '../git/git'
 import { findRepository } from '../git/rev-parse'
 import type { Repository } from '../git/rev-parse'
 import { populateSubmodules } from '../git/submodules'
@@ -16,7 +17,7 @@ import { addEmptyWorktree, listWorktrees, worktreeRecord } from '../git/worktree
 import { expandHome } from '../store/home'
 import { requireFolder } from './context'
 import type { TaskContext } from './context'
-import { clashes, firstFree, slugOf, titleFromPrompt } from './naming'
+import { clashes, firstFree, slugOf, titleFromPrompt, usablePrefix } from './naming'
 import { realFolder } from './projects'
 import { startFromBase, startFromBranch } from './starting-point'
 
@@ -57,6 +58,7 @@ export class TaskCreation {
         return store.tasks.put(task, () => journal.forget(id))
       })
     } catch (error) {
+      await this.context.sessionProcesses.stopOwnWork(id)
       await journal
         .clear(id)
         .catch((reason: unknown) =>
@@ -122,7 +124,8 @@ export class TaskCreation {
     { commonDir, prefix }: Repository,
     request: Request,
   ): Promise<Place> {
-    const { git, journal, repositories } = this.context
+    const { journal, repositories } = this.context
+    const git = withOptions(this.context.git, { owner: taskId })
     const { worktree, branch, start } = await repositories.run(commonDir, async () => {
       const branches = await listBranches(git, project.path)
       const point = request.branch
@@ -167,12 +170,8 @@ export class TaskCreation {
     { local }: Branches,
   ): { worktree: string; branch: string } {
     const { store, journal, settings } = this.context
-    const { branchPrefix } = settings()
     const folder = this.worktreeFolder(project)
-    const isPrefixBlocked = local.some((name) =>
-      branchPrefix.toLowerCase().startsWith(`${name.toLowerCase()}/`),
-    )
-    const prefix = isPrefixBlocked ? branchPrefix.replaceAll('/', '-') : branchPrefix
+    const prefix = usablePrefix(settings().branchPrefix, local)
     const claimed = new Set([...store.tasks.all(), ...journal.all()].map(({ worktree }) => worktree))
     const slug = firstFree(slugOf(title), (name) => {
       const path = join(folder, name)

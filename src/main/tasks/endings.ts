@@ -1,41 +1,71 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { join, relative, sep } from 'node:path'
-import type { Params, Result } from '@shared/contract'
-import { MusterError, messageOf } from '@shared/errors'
-import { MiB } from '@shared/limits'
+import type { Params } from '@shared/contract'
+import { MusterError } from '@shared/errors'
 import type { Task } from '@shared/model'
 import { plural } from '@shared/text'
-import { currentBranch } from '../git/branches'
-import { countOwnCommits } from '../git/rev-list'
+import { currentBranch, isMadeByMuster } from '../git/branches'
 import { resolveCommit } from '../git/rev-parse'
-import { gitFolderOf, listWorktrees, worktreeRecord } from '../git/worktree'
-import { beyondBudget, readContents } from './archive/contents'
-import { sizeOf } from './archive/files'
+import { listWorktrees, liveRecord, worktreeRecord } from '../git/worktree'
+import { readContents } from './archive/contents'
+import type { Contents } from './archive/contents'
+import { findWrittenSince, sizeOf } from './archive/files'
 import { archiveFolder } from './archive/layout'
 import { applyBranchPlan, planBranch, readManifest, rebuildWorktree } from './archive/restore'
 import { saveWorktree } from './archive/save'
 import { repositoryOf } from './context'
 import type { TaskContext } from './context'
-import { lossesIn } from './losses'
+import { refreshPins } from './files/ignored'
+import { stopSessions } from './files/operations'
+import { refuseIfChanged } from './files/stakes'
+import type { Stakes } from './files/stakes'
 import { firstFree } from './naming'
-import { operate, stopSessions } from './operations'
+import type { Checkpoints } from './review/checkpoints'
+import type { Looks } from './review/looks'
 
 const MOST_LISTED = 200
 
-type Stakes = Result<'tasks.inspect'>
+interface Parts {
+  stakes: Stakes
+  checkpoints: Checkpoints
+  looks: Looks
+  /** Windows cannot delete a folder that is being watched. */
+  unwatch: (taskId: string) => Promise<void>
+}
+
+/** Something outside Muster, such as an editor, can write while a task is being looked through. */
+async function refuseIfWritten(
+  { title }: Task,
+  worktree: string,
+  since: number,
+  unread: Contents['ignored'],
+): Promise<void> {
+  const skipped = new Set(unread.map(({ raw }) => raw))
+  const path = await findWrittenSince(worktree, since, (own) => skipped.has(own))
+  if (path)
+    throw new MusterError(
+      'conflict',
+      `${path} in "${title}" was written just now, so nothing was removed. Try again.`,
+    )
+}
 
 /** Archiving, restoring and deleting. Each is all or nothing, through the journal. */
 export class Endings {
   constructor(
     private readonly context: TaskContext,
-    /** Windows cannot delete a folder that is being watched. */
-    private readonly unwatch: (taskId: string) => Promise<void>,
+    private readonly parts: Parts,
   ) {}
 
-  async archive(id: string): Promise<Task> {
-    const { store, git, journal } = this.context
-    if (store.tasks.get(id).archived) return store.tasks.get(id)
-    await this.operate(id, 'archiving', async (task) => {
+  /** Refuses as `archive` would at first, and stops nothing. */
+  async checkDropping(task: Task, confirm: string | undefined): Promise<void> {
+    if (confirm) this.agreedToDrop(task, await this.parts.stakes.contentsOf(task), confirm, false)
+  }
+
+  /** It drops only what `confirm` stands for. */
+  async archive(id: string, confirm?: string): Promise<Task> {
+    const { store, journal, operations } = this.context
+    await operations.run(id, { shown: 'archiving' }, async ({ task, git }) => {
+      if (task.archived) return task
       const { worktree } = task
       const archived = {
         archived: true,
@@ -55,29 +85,31 @@ export class Endings {
           'not_found',
           `The worktree of "${task.title}" is missing. Mend the task, or delete it.`,
         )
+      await this.checkDropping(task, confirm)
       await stopSessions(this.context, task)
-      await this.unwatch(id)
+      await this.parts.unwatch(id)
 
+      const readAt = Date.now()
+      const contents = await readContents(git, worktree, record)
+      const tooLarge = this.agreedToDrop(task, contents, confirm, true)
       journal.note({ taskId: id, commonDir, archive: true })
-      const dropped = await saveWorktree(git, {
-        taskId: id,
-        commonDir,
-        worktree,
-        record,
-        ignoredBudgetBytes: this.budgetBytes,
-      })
+      const dropped = await saveWorktree(git, { taskId: id, commonDir, worktree, record, contents, tooLarge })
       const branch = readManifest(commonDir, id).branch ?? null
+      await this.parts.looks.sweep(id, 0)
+      await this.context.sessionProcesses.stopOwnWork(id)
+      const checkedAt = Date.now()
+      await refuseIfWritten(task, worktree, readAt, tooLarge)
       return store.tasks.update(id, { ...archived, branch, dropped: dropped.slice(-MOST_LISTED) }, () =>
-        journal.note({ taskId: id, commonDir, worktree }),
+        journal.note({ taskId: id, commonDir, worktree, checkedAt }),
       )
     })
     return store.tasks.get(id)
   }
 
   async restore(id: string): Promise<Task> {
-    const { store, git, journal, ports, repositories } = this.context
-    if (!store.tasks.get(id).archived) return store.tasks.get(id)
-    await this.operate(id, 'restoring', async (task) => {
+    const { store, journal, ports, repositories, operations } = this.context
+    await operations.run(id, { shown: 'restoring' }, async ({ task, git }) => {
+      if (!task.archived) return task
       const active = { archived: false, archivedAt: undefined, dropped: undefined }
       const oldWorktree = task.worktree
       if (!oldWorktree) return ports.assign((range) => store.tasks.update(id, { ...active, ports: range }))
@@ -97,6 +129,7 @@ export class Endings {
         })
         await rebuildWorktree(git, commonDir, id, worktree)
         const warning = await applyBranchPlan(git, worktree, plan)
+        await refreshPins(this.context, worktree)
         const path = join(worktree, relative(oldWorktree, task.path))
         mkdirSync(path, { recursive: true })
         return {
@@ -123,72 +156,38 @@ export class Endings {
     return store.tasks.get(id)
   }
 
-  /** What archiving would leave out, and what deleting would lose. */
-  async inspect(id: string): Promise<Stakes> {
-    const { store, git } = this.context
-    const task = store.tasks.get(id)
-    const stakes: Stakes = { uncommitted: 0, dropped: [], losses: [], ownCommits: 0 }
-    if (!task.worktree) return stakes
-    const commonDir = await this.commonDirOf(task)
-    const record = task.archived ? undefined : this.liveRecord(commonDir, task.worktree)
-    if (record) {
-      const contents = await readContents(git, task.worktree, record)
-      stakes.uncommitted = contents.uncommitted.length
-      stakes.dropped = beyondBudget(contents, this.budgetBytes)
-        .slice(-MOST_LISTED)
-        .map(({ path, bytes }) => ({ path, bytes }))
-      stakes.losses = await lossesIn(git, task.worktree, contents)
-    } else if (!task.archived && worktreeRecord(commonDir, task.worktree)) {
-      stakes.losses = [
-        'git’s record of the missing worktree, with whatever was staged; if it was only moved, locate it first',
-      ]
-    } else if (task.archived && existsSync(archiveFolder(commonDir, id))) {
-      const { losses, head } = readManifest(commonDir, id)
-      const stranded = head && task.branch ? await countOwnCommits(git, commonDir, head) : 0
-      stakes.losses =
-        stranded > 0 ? [...losses, `${plural(stranded, 'commit')} that only the archive still has`] : losses
-    }
-    const tip = task.branch && (await resolveCommit(git, commonDir, `refs/heads/${task.branch}`))
-    if (tip && task.branch) stakes.ownCommits = await countOwnCommits(git, commonDir, tip, task.branch)
-    return stakes
-  }
+  /** Loses only what was agreed to. A branch goes only if asked, or if Muster made it and it has no commit of its own. */
+  async delete(request: Params<'tasks.delete'>): Promise<void> {
+    const { store, journal, sessions, settings, operations } = this.context
+    const { stakes, checkpoints, unwatch } = this.parts
+    const { id, force, deleteBranch } = request
 
-  /** Refuses to lose anything unless forced. A branch goes only if asked, or if Muster made it and it has no commit of its own. */
-  async delete({ id, force, deleteBranch }: Params<'tasks.delete'>): Promise<void> {
-    const { store, git, journal, sessions, settings } = this.context
-    const checkStakes = async (): Promise<Stakes> => {
-      const stakes = await this.inspect(id)
-      const losses = [
-        ...stakes.losses,
-        ...(deleteBranch && stakes.ownCommits > 0
-          ? [`${plural(stakes.ownCommits, 'commit')} on its branch`]
-          : []),
-      ]
-      if (losses.length === 0 || force) return stakes
-      throw new MusterError(
-        'conflict',
-        `Deleting this task would lose ${losses.join('; ')}. Archive it, or pass "force".`,
-      )
-    }
-
-    await this.operate(id, 'deleting', async (task) => {
+    await operations.run(id, { shown: 'deleting' }, async ({ task, git }) => {
       const commonDir = task.worktree && (await this.commonDirOf(task))
       const isThere =
         commonDir && task.worktree && !task.archived && this.removableRecord(commonDir, task.worktree)
       // Once so that a refusal stops nothing, and again for what was written meanwhile.
-      if (!force) await checkStakes()
+      if (!force) await this.agreedToLose(task, await stakes.contentsOf(task), request, false)
       await stopSessions(this.context, task)
-      const { ownCommits } = await checkStakes()
-      await this.unwatch(id)
-      await sessions.removeAll(id)
-      if (!commonDir) return store.tasks.remove(id)
+      const checkedAt = Date.now()
+      const contents = await stakes.contentsOf(task)
+      const ownCommits = await this.agreedToLose(task, contents, request, true)
+      const promiseToForget = (): void => {
+        journal.fulfil('follow', id)
+        journal.promise({ kind: 'forget', taskId: id, folder: store.projects.get(task.projectId).path })
+      }
+      if (!commonDir) {
+        await unwatch(id)
+        await sessions.removeAll(id)
+        return store.tasks.remove(id, promiseToForget)
+      }
 
       const name = task.branch ?? ''
       const isSpent =
-        task.origin === 'new' &&
         ownCommits === 0 &&
         name !== task.base &&
-        name.startsWith(settings().branchPrefix)
+        name.startsWith(settings().branchPrefix) &&
+        (task.origin === 'new' || (await isMadeByMuster(git, commonDir, name, false)))
       const isInUse = (await listWorktrees(git, commonDir)).some(
         ({ path, branch }) => branch === name && !(isThere && path === task.worktree),
       )
@@ -199,16 +198,23 @@ export class Endings {
       // A folder that is no longer this worktree is somebody else's.
       const worktree =
         isThere || (!task.archived && !existsSync(task.worktree ?? '')) ? task.worktree : undefined
-      return store.tasks.remove(id, () =>
+      await unwatch(id)
+      await this.context.sessionProcesses.stopOwnWork(id)
+      if (worktree && contents && !force) await refuseIfWritten(task, worktree, checkedAt, contents.ignored)
+      await sessions.removeAll(id)
+      return store.tasks.remove(id, () => {
+        promiseToForget()
         journal.note({
           taskId: id,
           commonDir,
           worktree,
+          checkedAt: Date.now(),
           archive: task.archived,
           branch: commit ? { name, commit } : undefined,
-        }),
-      )
+        })
+      })
     })
+    await checkpoints.forgetDeleted(id)
   }
 
   /** The bytes that deleting the task would free. */
@@ -218,34 +224,38 @@ export class Endings {
     return sizeOf(task.archived ? archiveFolder(await this.commonDirOf(task), id) : task.worktree)
   }
 
-  private get budgetBytes(): number {
-    return this.context.settings().archiveIgnoredMb * MiB
+  private agreedToDrop(
+    task: Task,
+    contents: Contents | undefined,
+    confirm: string | undefined,
+    isStopped: boolean,
+  ): Contents['ignored'] {
+    const { dropped, confirmation } = this.parts.stakes.ofArchiving(contents)
+    if (!confirm || dropped.length === 0) return []
+    refuseIfChanged(task, confirm, confirmation, isStopped)
+    return dropped
   }
 
-  private operate(
-    id: string,
-    operation: NonNullable<Task['operation']>,
-    work: (task: Task) => Promise<unknown>,
-  ): Promise<unknown> {
-    const { journal, log } = this.context
-    return operate(this.context, id, operation, (task) =>
-      work(task).finally(() =>
-        journal
-          .clear(id)
-          .catch((error: unknown) =>
-            log(`Some files will be cleared at the next start: ${messageOf(error)}`),
-          ),
-      ),
-    )
+  /** Resolves to the number of commits that only its branch has. */
+  private async agreedToLose(
+    task: Task,
+    contents: Contents | undefined,
+    { force, confirm, deleteBranch }: Params<'tasks.delete'>,
+    isStopped: boolean,
+  ): Promise<number> {
+    const { losses, ownCommits, confirmation } = await this.parts.stakes.ofDeleting(task, contents)
+    if (deleteBranch && ownCommits > 0) losses.push(`${plural(ownCommits, 'commit')} on its branch`)
+    if (losses.length > 0 && confirm) refuseIfChanged(task, confirm, confirmation, isStopped)
+    else if (losses.length > 0 && !force)
+      throw new MusterError(
+        'conflict',
+        `Deleting this task would lose ${losses.join('; ')}. Archive it, or pass "force".`,
+      )
+    return ownCommits
   }
 
   private async commonDirOf({ projectId }: Task): Promise<string> {
     return (await repositoryOf(this.context.git, this.context.store.projects.get(projectId))).commonDir
-  }
-
-  private liveRecord(commonDir: string, worktree: string): string | undefined {
-    const record = worktreeRecord(commonDir, worktree)
-    return record && gitFolderOf(worktree) === record ? record : undefined
   }
 
   /** The worktree's record, if the worktree is there. Throws if it must not be removed. */
@@ -258,7 +268,7 @@ export class Endings {
     if (tenant)
       throw new MusterError('conflict', `${worktree} also holds "${tenant}", so it cannot be removed.`)
 
-    const record = this.liveRecord(commonDir, worktree)
+    const record = liveRecord(commonDir, worktree)
     if (record && existsSync(join(record, 'locked'))) {
       const reason = readFileSync(join(record, 'locked'), 'utf8').trim()
       throw new MusterError(

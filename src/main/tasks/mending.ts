@@ -4,6 +4,7 @@ import { basename, join, relative, resolve } from 'node:path'
 import { MusterError } from '@shared/errors'
 import type { Project, Task } from '@shared/model'
 import { checkOutFiles } from '../git/checkout'
+import { withOptions } from '../git/git'
 import type { Git } from '../git/git'
 import { SUBMODULE_MODE, listIndex } from '../git/ls-files'
 import { findRepository, resolveCommit } from '../git/rev-parse'
@@ -15,6 +16,7 @@ import {
   gitFolderOf,
   linkCheckout,
   listWorktrees,
+  makePrivate,
   worktreeRecord,
 } from '../git/worktree'
 import { isFolder } from '../store/files'
@@ -22,7 +24,8 @@ import { archiveFolder } from './archive/layout'
 import { relinkSubmodule } from './archive/restore'
 import { repositoryOf } from './context'
 import type { TaskContext } from './context'
-import { operate, stopSessions } from './operations'
+import { refreshPins } from './files/ignored'
+import { stopSessions } from './files/operations'
 import { realFolder } from './projects'
 
 function isMissing({ archived, path, worktree }: Task): boolean {
@@ -90,9 +93,10 @@ export class Mending {
     for (const { id: taskId, worktree, archived } of tasks) {
       const record =
         commonDir && worktree && !archived && isFolder(worktree) && worktreeRecord(commonDir, worktree)
-      if (record) await relink(git, worktree, record)
+      if (record) await relink(git, worktree, record).then(() => refreshPins(this.context, worktree))
       if (!worktree) store.tasks.update(taskId, { path })
     }
+    await refreshPins(this.context, path)
     store.projects.update(id, { path, isGit: Boolean(commonDir) })
     this.check()
     return store.projects.get(id)
@@ -101,7 +105,7 @@ export class Mending {
   /** With a path, the worktree has moved there. Without, it is looked for, or else checked out again. */
   async repairTask(id: string, written?: string): Promise<Task> {
     const { store, git } = this.context
-    await operate(this.context, id, 'mending', async (task) => {
+    await this.context.operations.run(id, { shown: 'mending' }, async ({ task }) => {
       if (!isMissing(task)) return
       const project = store.projects.get(task.projectId)
       const repository = await repositoryOf(git, project)
@@ -119,6 +123,7 @@ export class Mending {
         : await this.recreate(task, old, project, repository)
       const path = join(found ?? old, relative(old, task.path))
       mkdirSync(path, { recursive: true })
+      await refreshPins(this.context, found ?? old)
       store.tasks.update(id, { worktree: found ?? old, path, warnings })
     })
     this.check()
@@ -149,7 +154,8 @@ export class Mending {
     project: Project,
     { commonDir, prefix }: Repository,
   ): Promise<string[]> {
-    const { git, journal, repositories } = this.context
+    const { journal, repositories } = this.context
+    const git = withOptions(this.context.git, { owner: id })
     if (isFolder(worktree) && readdirSync(worktree).length > 0) {
       throw new MusterError('conflict', `${worktree} holds other files now. Move them away, then try again.`)
     }
@@ -160,6 +166,7 @@ export class Mending {
     if (record) {
       // Git still has its index, and so whatever was staged.
       await linkCheckout(worktree, record)
+      makePrivate(worktree)
       await checkOutIndex(git, record, worktree)
     } else {
       if (!branch || !(await resolveCommit(git, commonDir, `refs/heads/${branch}`))) {

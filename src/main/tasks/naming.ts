@@ -38,6 +38,12 @@ export function firstFree(name: string, isTaken: (candidate: string) => boolean)
   }
 }
 
+/** A branch named like the prefix's folder rules that folder out. */
+export function usablePrefix(prefix: string, existing: readonly string[]): string {
+  const isBlocked = existing.some((name) => prefix.toLowerCase().startsWith(`${name.toLowerCase()}/`))
+  return isBlocked ? prefix.replaceAll('/', '-') : prefix
+}
+
 /** Git stores branches as files, so "a" rules out "a/b", and on macOS and Windows "A" as well. */
 export function clashes(branch: string, existing: readonly string[]): boolean {
   const wanted = `${branch.toLowerCase()}/`

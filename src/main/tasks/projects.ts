@@ -12,7 +12,7 @@ import { expandHome } from '../store/home'
 import type { Shelf } from '../store/shelf'
 import { requireFolder } from './context'
 import type { TaskContext } from './context'
-import { operate, stopSessions } from './operations'
+import { stopSessions } from './files/operations'
 
 const MOST_BRANCHES = 5000
 
@@ -32,6 +32,10 @@ interface Removed {
   tasks: Task[]
 }
 
+/** One that was under way has been cancelled. */
+const endOf = (landing: Task['landing']): Task['landing'] =>
+  landing?.state === 'landed' || landing?.state === 'failed' ? landing : undefined
+
 export class Projects {
   private readonly removed: Shelf<Removed>
 
@@ -41,7 +45,7 @@ export class Projects {
 
   /** Adding a folder again returns the project that it already is. */
   async add(written: string): Promise<Project> {
-    const { store, git, ports } = this.context
+    const { store, git } = this.context
     const path = realFolder(written)
     const repository = await findRepository(git, path)
     const defaultBranch = repository && (await listBranches(git, path)).defaultBranch
@@ -55,31 +59,49 @@ export class Projects {
       missing: undefined,
     })
 
-    for (const task of removed?.tasks.filter(({ id }) => !store.tasks.find(id)) ?? []) {
+    await this.bringTasksBack(path)
+    return project
+  }
+
+  /** A removal or an addition that was cut off leaves the project with all its tasks. */
+  async recover(): Promise<void> {
+    for (const { project } of this.removed.all())
+      if (this.context.store.projects.find(project.id)) await this.bringTasksBack(project.path)
+  }
+
+  /** Stops its sessions and forgets it. Its folder, worktrees, branches, archives and checkpoints all stay. */
+  async remove(id: string): Promise<void> {
+    const { store, sessions, operations } = this.context
+    const { path } = store.projects.get(id)
+    const ownTasks = (): Task[] => store.tasks.all().filter(({ projectId }) => projectId === id)
+    await this.bringTasksBack(path)
+    await operations.runOnAll(ownTasks(), { shown: 'deleting' }, async (tasks) => {
+      await Promise.all(tasks.map((task) => stopSessions(this.context, task)))
+      await Promise.all(tasks.map((task) => sessions.removeAll(task.id)))
+      const kept = ownTasks().map((task) => ({ ...task, operation: undefined, landing: endOf(task.landing) }))
+      this.removed.set(path, { project: store.projects.get(id), tasks: kept })
+      try {
+        for (const task of kept) store.tasks.remove(task.id)
+        store.projects.remove(id)
+      } catch (error) {
+        const stopListening = store.log.recovered.on(() => {
+          stopListening()
+          this.recover().catch(() => undefined)
+        })
+        throw error
+      }
+    })
+  }
+
+  private async bringTasksBack(path: string): Promise<void> {
+    const { store, ports } = this.context
+    const removed = this.removed.get(path)
+    if (!removed) return
+    for (const task of removed.tasks.filter(({ id }) => !store.tasks.find(id))) {
       if (task.archived) store.tasks.put(task)
       else await ports.assign((range) => store.tasks.put({ ...task, ports: range }))
     }
     this.removed.delete(path)
-    return project
-  }
-
-  /** Stops its sessions and forgets it. Its folder, worktrees, branches and archives all stay. */
-  async remove(id: string): Promise<void> {
-    const { store, sessions } = this.context
-    const project = store.projects.get(id)
-    const ownTasks = (): Task[] => store.tasks.all().filter(({ projectId }) => projectId === id)
-    await Promise.all(
-      ownTasks().map((task) =>
-        operate(this.context, task.id, 'deleting', async () => {
-          await stopSessions(this.context, task)
-          await sessions.removeAll(task.id)
-        }),
-      ),
-    )
-    const tasks = ownTasks()
-    this.removed.set(project.path, { project, tasks })
-    for (const task of tasks) store.tasks.remove(task.id)
-    store.projects.remove(id)
   }
 
   /** Also notices a folder that has become a repository, or a new default branch. */

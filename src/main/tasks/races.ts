@@ -9,11 +9,14 @@ import type { Transcripts } from '../transcripts/transcripts'
 import { agentsOf, checkoutOf } from './checkout'
 import type { TaskCreation } from './creation'
 import type { Endings } from './endings'
+import type { Sequel } from './files/journal'
+import { ListChanged } from './files/stakes'
 import { KeyedQueue } from './keyed-queue'
 import type { LandingParts } from './landing/attempt'
 import { runCommands } from './landing/check'
 import { titleFromPrompt } from './naming'
 import { placeOfTask } from './place'
+import type { Looks } from './review/looks'
 import type { TaskSetup } from './setup'
 
 const TITLE_LENGTH = 60
@@ -22,6 +25,7 @@ interface Parts extends LandingParts {
   creation: TaskCreation
   setup: TaskSetup
   endings: Endings
+  looks: Looks
   catalogue: Catalogue
   transcripts: Transcripts
 }
@@ -30,6 +34,7 @@ interface Parts extends LandingParts {
 export class Races {
   /** Keyed by project: checks of one project would fight over the machine, and could over a port. */
   private readonly checks = new KeyedQueue()
+  private readonly keeping = new KeyedQueue()
   private readonly cancels = new Map<string, AbortController>()
 
   constructor(private readonly parts: Parts) {
@@ -88,7 +93,7 @@ export class Races {
   }
 
   async compare(raceId: string): Promise<Result<'races.compare'>> {
-    const { context, checkpoints, transcripts } = this.parts
+    const { context, looks, transcripts } = this.parts
     const tasks = this.entrantsOf(raceId)
     const since = Math.min(...tasks.map(({ createdAt }) => createdAt))
     // Agents in a terminal tell their tokens only to their transcripts.
@@ -98,7 +103,7 @@ export class Races {
         const session = agentsOf(context.store, task.id)[0]
         const { inputTokens = 0, outputTokens = 0 } =
           byTask.find(({ key }) => key === task.id) ?? session?.usage ?? {}
-        const now = task.checked?.tree && (await checkpoints.snapshot(task.id).catch(() => undefined))
+        const now = task.checked?.tree && (await looks.snapshot(task.id).catch(() => undefined))
         return {
           task,
           session,
@@ -110,21 +115,48 @@ export class Races {
     return { entrants }
   }
 
-  async keep(taskId: string): Promise<Result<'races.keep'>> {
-    const { raceId, title, archived: isArchived } = this.parts.context.store.tasks.get(taskId)
-    if (!raceId || isArchived)
-      throw new MusterError(
-        'conflict',
-        `"${title}" is ${raceId ? 'archived. Restore it first' : 'not in a race'}.`,
-      )
+  /** Archives the others. If a confirmed list has changed, it archives none. */
+  async keep({ taskId, confirm = {} }: Params<'races.keep'>): Promise<Result<'races.keep'>> {
+    const { store, journal } = this.parts.context
+    const { raceId, title } = store.tasks.get(taskId)
+    if (!raceId) throw new MusterError('conflict', `"${title}" is not in a race.`)
+    return this.keeping.run(raceId, async () => {
+      if (store.tasks.get(taskId).archived)
+        throw new MusterError('conflict', `"${title}" is archived. Restore it first.`)
+      const others = this.entrantsOf(raceId).filter((task) => task.id !== taskId && !task.archived)
+      for (const task of others) await this.parts.endings.checkDropping(task, confirm[task.id])
+      const sequel = { kind: 'keep', taskId, others: others.map(({ id }) => id), confirm } as const
+      journal.promise(sequel)
+      return this.archiveOthers(sequel)
+    })
+  }
+
+  /** Finishes a Keep that was cut off. */
+  async recover(): Promise<void> {
+    const { store, journal } = this.parts.context
+    for (const sequel of journal.promised('keep'))
+      for (const problem of (await this.archiveOthers(sequel)).problems) store.notices.add(problem)
+  }
+
+  private async archiveOthers({
+    taskId,
+    others,
+    confirm,
+  }: Extract<Sequel, { kind: 'keep' }>): Promise<Result<'races.keep'>> {
+    const { context, endings } = this.parts
     const result: Result<'races.keep'> = { archived: [], problems: [] }
-    for (const { id, title: other } of this.entrantsOf(raceId).filter(
-      (task) => task.id !== taskId && !task.archived,
-    ))
-      await this.parts.endings.archive(id).then(
-        () => result.archived.push(id),
-        (error: unknown) => result.problems.push(`"${other}" was not archived: ${messageOf(error)}`),
-      )
+    for (const { id, title } of others.flatMap((other) => context.store.tasks.find(other) ?? []))
+      await endings
+        .archive(id, confirm[id])
+        // Its list has changed after all, and others may be archived by now. So it keeps everything.
+        .catch((error: unknown) =>
+          error instanceof ListChanged ? endings.archive(id) : Promise.reject(error as Error),
+        )
+        .then(
+          () => result.archived.push(id),
+          (error: unknown) => result.problems.push(`"${title}" was not archived: ${messageOf(error)}`),
+        )
+    context.journal.fulfil('keep', taskId)
     return result
   }
 
@@ -140,7 +172,7 @@ export class Races {
 
   /** Runs the project's check in the task's own worktree. A newer run replaces one that has not finished. */
   async check(taskId: string): Promise<Task> {
-    const { context, configs, checkpoints, processes } = this.parts
+    const { context, configs, looks, processes } = this.parts
     const { store } = context
     const { task } = checkoutOf(store, taskId)
     const { config, isTrusted, path, problems } = configs.read(task.projectId)
@@ -156,10 +188,11 @@ export class Races {
     let checked: CheckRun | undefined
     try {
       checked = await this.checks.run(task.projectId, async () => {
-        const { tree } = await checkpoints.snapshot(taskId)
+        const { tree } = await looks.snapshot(taskId)
         const { passed, output } = await runCommands(processes, commands, {
           cwd: task.path,
           env: placeOfTask(store, taskId).env,
+          owner: taskId,
           signal: cancel.signal,
         })
         return cancel.signal.aborted ? undefined : { state: passed ? 'passed' : 'failed', output, tree }

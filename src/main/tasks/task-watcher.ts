@@ -1,14 +1,17 @@
 import { watch } from 'node:fs'
 import type { FSWatcher } from 'node:fs'
-import { basename, dirname } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { Emitter } from '@shared/emitter'
 import { messageOf } from '@shared/errors'
 import type { Task } from '@shared/model'
+import { withOptions } from '../git/git'
+import { makePrivate } from '../git/worktree'
 import { BaseWatch } from './base-watch'
 import { measureChanges } from './change-size'
 import { CheckoutWatch } from './checkout-watch'
 import type { TaskContext } from './context'
+import { retryDelay } from './retry-delay'
 
 /** A burst of writes is measured once, and a constant stream this often. */
 const SETTLE_MS = 400
@@ -22,6 +25,11 @@ interface Entry {
   watch: CheckoutWatch
   timer?: NodeJS.Timeout
   measuring?: Promise<void>
+  failures: number
+  /** What the last look at its files found. */
+  seen?: string
+  /** How often a change has been reported since. */
+  news: number
 }
 
 /** Keeps each task's change size, branch and presence current from file events. While nothing changes, nothing runs. */
@@ -43,9 +51,12 @@ export class TaskWatcher {
     private readonly context: TaskContext,
     private readonly checkPresence: () => void,
   ) {
-    this.bases = new BaseWatch(context.git, (projectPath, hasMoved) => {
-      for (const { id, base, projectId } of this.isClosed ? [] : context.store.tasks.all())
-        if (base && hasMoved(base) && context.store.projects.find(projectId)?.path === projectPath)
+    this.bases = new BaseWatch(context.git, (projectPath, concerns) => {
+      for (const { id, base, branch, projectId } of this.isClosed ? [] : context.store.tasks.all())
+        if (
+          [base, branch].some((name) => name && concerns(name)) &&
+          context.store.projects.find(projectId)?.path === projectPath
+        )
           this.measureSoon(id)
     })
   }
@@ -62,6 +73,21 @@ export class TaskWatcher {
     await Promise.race([this.measuring, delay(LONGEST_SETTLING_MS, undefined, { ref: false })])
   }
 
+  /** A look at a task's files has found this. If they changed and no event said so, the watch is made anew. */
+  saw(id: string, files: string): void {
+    const entry = this.entries.get(id)
+    if (!entry || entry.seen === files) return
+    const isMissed = entry.seen !== undefined && entry.news === 0
+    Object.assign(entry, { seen: files, news: 0 })
+    if (!isMissed) return
+    // The event may only be late.
+    setTimeout(() => {
+      if (entry.news > 0 || entry.seen !== files) return
+      entry.watch.distrust()
+      this.measureSoon(id)
+    }, SETTLE_MS).unref()
+  }
+
   start(): void {
     const { store } = this.context
     if (this.isClosed) return
@@ -74,6 +100,8 @@ export class TaskWatcher {
         this.enqueue(change.task.id, 'unmeasured')
       if (change.type === 'task.removed') void this.unwatch(change.taskId)
       if (change.type === 'project.updated') this.watchPresence(change.project.path)
+      if (change.type === 'project.updated' && change.project.missing)
+        void this.bases.remove(change.project.path)
     })
   }
 
@@ -108,9 +136,23 @@ export class TaskWatcher {
     if (!root) return false
 
     this.watchPresence(root)
-    const entry: Entry = { root, watch: new CheckoutWatch(root, () => this.measureSoon(id)) }
+    if (worktree) this.makePrivate(worktree)
+    const entry: Entry = {
+      root,
+      failures: 0,
+      news: 0,
+      watch: new CheckoutWatch(root, () => this.measureSoon(id)),
+    }
     this.entries.set(id, entry)
     return true
+  }
+
+  private makePrivate(worktree: string): void {
+    try {
+      makePrivate(worktree)
+    } catch (error) {
+      this.context.log(`Could not make ${worktree} private: ${messageOf(error)}`)
+    }
   }
 
   /** A folder that is moved gets no event of its own; its parent does. */
@@ -128,6 +170,9 @@ export class TaskWatcher {
         if (name && !names.has(name)) return
         clearTimeout(this.checkTimer)
         this.checkTimer = setTimeout(this.checkPresence, SETTLE_MS)
+        // It may have been replaced by another.
+        for (const [id, { root }] of this.entries)
+          if (name && root === join(parent, name)) this.measureSoon(id)
       })
       this.parents.set(parent, { names, watcher: watcher.on('error', () => undefined) })
     } catch {
@@ -138,6 +183,7 @@ export class TaskWatcher {
   private measureSoon(id: string): void {
     const entry = this.entries.get(id)
     if (!entry) return
+    entry.news++
     entry.timer ??= setTimeout(() => {
       entry.timer = undefined
       this.enqueue(id, 'edited')
@@ -165,7 +211,11 @@ export class TaskWatcher {
     const save = (changes: Partial<Task>): unknown =>
       this.entries.get(id) === entry && store.tasks.observe(id, changes)
     try {
-      const { size, status, paths } = await measureChanges(git, entry.root, store.tasks.get(id).base)
+      const { size, status, paths } = await measureChanges(
+        withOptions(git, { owner: id }),
+        entry.root,
+        store.tasks.get(id),
+      )
       if (this.entries.get(id) !== entry) return
       const revision = (store.tasks.get(id).revision ?? 0) + 1
       const task = store.tasks.observe(id, {
@@ -174,15 +224,25 @@ export class TaskWatcher {
         ...(status.branch && { branch: status.branch }),
       })
       this.measured.emit({ task, paths })
-      if (task.worktree) this.bases.add(store.projects.get(task.projectId).path)
-      if (await entry.watch.update(status.ignored)) this.due.edited.add(id)
+      const areNew = [
+        await this.bases.add(store.projects.get(task.projectId).path),
+        await entry.watch.update(status.ignored),
+      ]
+      if (areNew.includes(true)) this.due.edited.add(id)
+      entry.failures = 0
     } catch (error) {
       if (this.entries.get(id) !== entry) return
       // No size is better than one that may be stale.
       save({ changes: undefined })
       this.checkPresence()
-      if (!store.tasks.find(id)?.missing)
+      const task = store.tasks.find(id)
+      if (entry.failures === 0 && !task?.missing && !task?.operation)
         log(`Cannot follow the changes in ${entry.root}: ${messageOf(error)}`)
+      entry.watch.distrust()
+      setTimeout(
+        () => this.entries.get(id) === entry && entry.failures > 0 && this.measureSoon(id),
+        retryDelay(++entry.failures),
+      ).unref()
     }
   }
 }

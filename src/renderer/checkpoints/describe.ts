@@ -9,6 +9,7 @@ const NAMES: Record<Checkpoint['kind'], string> = {
   rewind: 'Before a rewind',
   discard: 'Before a discard',
   landing: 'Before landing',
+  staged: 'What was staged',
   manual: 'Saved by you',
 }
 

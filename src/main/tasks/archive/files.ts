@@ -1,15 +1,11 @@
-// File names need not be UTF-8, so relative paths here are raw: one character for each byte.
 import { constants } from 'node:fs'
 import type { Stats } from 'node:fs'
 import * as fs from 'node:fs/promises'
 import { codeOf } from '@shared/errors'
 import { MiB } from '@shared/limits'
-
-export type RawPath = string
-
-export const readable = (path: RawPath): string => Buffer.from(path, 'latin1').toString()
-export const within = (root: string, path: RawPath): Buffer =>
-  Buffer.concat([Buffer.from(`${root}/`), Buffer.from(path, 'latin1')])
+import { readable, within } from '../../git/raw-path'
+import type { RawPath } from '../../git/raw-path'
+import { isFolder } from '../../store/files'
 
 export async function statOf(path: Buffer | string): Promise<Stats | undefined> {
   return fs.lstat(path).catch((error: unknown) => {
@@ -41,7 +37,12 @@ export async function sizeOf(root: string, path: RawPath = ''): Promise<number> 
   const stats = await statOf(within(root, path))
   if (!stats?.isDirectory()) return stats?.size ?? 0
   let bytes = 0
-  for await (const [, own] of walk(root, path)) if (!own.isDirectory()) bytes += own.size
+  try {
+    for await (const [, own] of walk(root, path)) if (!own.isDirectory()) bytes += own.size
+  } catch (error) {
+    // A size is only shown, and must not keep a task with an unreadable or vanishing folder from being deleted.
+    if (codeOf(error) !== 'EACCES' && codeOf(error) !== 'ENOENT') throw error
+  }
   return bytes
 }
 
@@ -88,5 +89,17 @@ export async function overlay(from: string, to: string, skip?: (path: RawPath) =
   }
 }
 
-export const removeFolder = (path: string): Promise<void> =>
-  fs.rm(path, { recursive: true, force: true, maxRetries: 5 })
+/** A file under a folder that has been written or put there since a moment, if there is one. */
+export async function findWrittenSince(
+  root: string,
+  at: number,
+  skip?: (path: RawPath) => boolean,
+): Promise<string | undefined> {
+  if (!isFolder(root)) return undefined
+  for await (const [path, stats] of walk(root, '', skip)) {
+    // Making a hard link counts as a change of the file, though not as a write.
+    const time = stats.nlink > 1 ? stats.mtimeMs : stats.ctimeMs
+    if (!stats.isDirectory() && time > at && time <= Date.now() + 1) return readable(path)
+  }
+  return undefined
+}

@@ -4,7 +4,8 @@ import { commitTree } from '../../git/commit-tree'
 import { fields } from '../../git/git'
 import type { Git } from '../../git/git'
 import { SUBMODULE_MODE, listIndex } from '../../git/ls-files'
-import { walk, within } from './files'
+import { within } from '../../git/raw-path'
+import { walk } from './files'
 
 const MOST_PARENTS = 200
 

@@ -4,11 +4,12 @@ import { basename, join } from 'node:path'
 import { MusterError } from '@shared/errors'
 import { createBranch, deleteBranchAt, listBranches } from '../../git/branches'
 import type { Git } from '../../git/git'
+import { within } from '../../git/raw-path'
 import { resolveCommit } from '../../git/rev-parse'
-import { checkOutIndex, linkCheckout, listWorktrees } from '../../git/worktree'
+import { checkOutIndex, linkCheckout, listWorktrees, makePrivate } from '../../git/worktree'
 import { readJson } from '../../store/files'
 import { clashes, firstFree, slugOf } from '../naming'
-import { overlay, within } from './files'
+import { overlay } from './files'
 import { archiveFolder, manifestSchema } from './layout'
 import type { Manifest } from './layout'
 
@@ -44,6 +45,7 @@ export async function rebuildWorktree(
   // First, because this is how an unfinished record is found again.
   await writeFile(join(record, 'gitdir'), `${join(worktree, '.git')}\n`)
   await linkCheckout(worktree, record)
+  makePrivate(worktree)
   await overlay(join(folder, 'record'), record)
 
   const mustSucceed = manifest.isIndexComplete

@@ -3,11 +3,13 @@ import { join } from 'node:path'
 import type { SizedPath } from '@shared/model'
 import { currentBranch } from '../../git/branches'
 import type { Git } from '../../git/git'
+import { readable, within } from '../../git/raw-path'
 import { resolveCommit } from '../../git/rev-parse'
 import { checkOutIndex } from '../../git/worktree'
-import { lossesIn } from '../losses'
-import { beyondBudget, readContents } from './contents'
-import { duplicate, isSameFile, overlay, readable, removeFolder, statOf, walk, within } from './files'
+import { removeFolder } from '../../store/files'
+import { lossesIn } from '../files/losses'
+import type { Contents } from './contents'
+import { duplicate, isSameFile, overlay, statOf, walk } from './files'
 import { keepObjects } from './keep-objects'
 import { archiveFolder, archiveRef } from './layout'
 import type { Manifest } from './layout'
@@ -17,7 +19,9 @@ export interface SaveRequest {
   commonDir: string
   worktree: string
   record: string
-  ignoredBudgetBytes: number
+  contents: Contents
+  /** The ignored entries that the user has agreed to lose. */
+  tooLarge: Contents['ignored']
 }
 
 /**
@@ -25,14 +29,12 @@ export interface SaveRequest {
  * archive and keeps each file that differs, so no filter, line ending or stale timestamp can hide an edit.
  */
 export async function saveWorktree(git: Git, request: SaveRequest): Promise<SizedPath[]> {
-  const { taskId, commonDir, worktree, record } = request
+  const { taskId, commonDir, worktree, record, contents, tooLarge } = request
   const folder = archiveFolder(commonDir, taskId)
   const [files, expected] = [join(folder, 'files'), join(folder, 'expected')]
   await mkdir(folder, { recursive: true, mode: 0o700 })
   for (const made of [files, expected]) await mkdir(made)
 
-  const contents = await readContents(git, worktree, record)
-  const tooLarge = beyondBudget(contents, request.ignoredBudgetBytes)
   const dropped: SizedPath[] = tooLarge.map(({ path, bytes }) => ({ path, bytes }))
   let isIndexComplete = true
   for (const { path, gitFolder } of [{ path: '', gitFolder: '' }, ...contents.submodules]) {

@@ -137,7 +137,7 @@ export class GitHub {
         push.name,
         `${ref}:${ref}`,
       ],
-      { timeoutMs: NETWORK_TIMEOUT_MS },
+      { timeoutMs: NETWORK_TIMEOUT_MS, owner: taskId },
     )
     return pull && isOpen(pull) ? this.watch.note(taskId, await this.watch.view(root, pull.number)) : task
   }

@@ -1,70 +1,79 @@
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { MusterError } from '@shared/errors'
 import { currentBranch } from '../../git/branches'
-import { reasonIn } from '../../git/git'
 import type { Git } from '../../git/git'
-import { resolveCommit } from '../../git/rev-parse'
-import { gitFolderOf, listWorktrees } from '../../git/worktree'
+import { isAncestor, resolveCommit } from '../../git/rev-parse'
+import { emptyTree } from '../../git/trees'
+import { isMidMerge, listWorktrees, rebaseIn } from '../../git/worktree'
+import type { TaskContext } from '../context'
+import { InTheWay } from '../files/moves'
+import type { Turn } from '../files/operations'
+import { stageTree } from '../files/stage-tree'
 
-/** The branch that a checkout is rebasing. Its HEAD is detached meanwhile. */
-export function branchBeingRebased(checkout: string): string | undefined {
-  for (const folder of ['rebase-merge', 'rebase-apply']) {
-    try {
-      return readFileSync(join(gitFolderOf(checkout) ?? checkout, folder, 'head-name'), 'utf8')
-        .trim()
-        .replace(/^refs\/heads\//, '')
-    } catch {
-      // Not in this way.
-    }
-  }
-  return undefined
+/** What the landing was made for is no longer so. It starts again. */
+export class Overtaken extends Error {}
+
+export interface Advance {
+  branch: string
+  from: string | undefined
+  to: string
+  /** Where the branch is checked out. */
+  checkout: string | undefined
+}
+
+export async function checkoutOfBranch(git: Git, cwd: string, branch: string): Promise<string | undefined> {
+  const checkouts = await listWorktrees(git, cwd)
+  const checkout = checkouts.find(
+    (one) => one.branch === branch || rebaseIn(one.path)?.branch === branch,
+  )?.path
+  if (checkout && isMidMerge(checkout))
+    throw new MusterError(
+      'conflict',
+      `${branch} is being merged or rebased in ${checkout}. Finish that, and land again.`,
+    )
+  return checkout
 }
 
 /**
- * Moves a branch on from one commit to another, and resolves to false if it is no longer at the first. Where it is
- * checked out its files move too, and git refuses rather than touch any that is changed, untracked or ignored.
+ * Moves a branch on from one commit to another, or throws having changed nothing. Where it is checked out its files
+ * move too, unless that would touch one that is changed, untracked or ignored.
  */
 export async function advanceBranch(
-  git: Git,
+  context: TaskContext,
+  { task, git }: Turn,
   cwd: string,
-  branch: string,
-  from: string | undefined,
-  to: string,
-): Promise<boolean> {
+  { branch, from, to, checkout }: Advance,
+): Promise<void> {
   const ref = `refs/heads/${branch}`
-  const checkouts = await listWorktrees(git, cwd)
-  const rebasing = checkouts.find(({ path }) => branchBeingRebased(path) === branch)
-  if (rebasing)
-    throw new MusterError(
-      'conflict',
-      `${branch} is being rebased in ${rebasing.path}. Finish that, and land again.`,
-    )
-  const checkout = checkouts.find((one) => one.branch === branch)?.path
   const hasMoved = async (): Promise<boolean> => (await resolveCommit(git, cwd, ref)) !== from
-  if ((await hasMoved()) || (checkout && (await currentBranch(git, checkout)) !== branch)) return false
+  if ((await hasMoved()) || (await checkoutOfBranch(git, cwd, branch)) !== checkout) throw new Overtaken()
+  // The task's id tells its own landings from others in the branch's log.
+  const update = ['update-ref', '-m', `muster: landed ${task.id}`, ref, to, from ?? '']
+  try {
+    if (!checkout) await git(cwd, update)
+    else
+      await context.operations.change(git, checkout, async (stage, swap) => {
+        const prepared = await stageTree(git, stage, from ?? (await emptyTree(git, checkout)), to)
+        const moveHead = async (): Promise<void> => {
+          if ((await currentBranch(git, checkout)) !== branch) throw new Overtaken()
+          await git(checkout, update)
+        }
+        await swap(prepared, { ref, from, to, keepsStaged: true, moveHead })
+      })
+  } catch (error) {
+    if (await isAncestor(context.git, cwd, to, ref)) return
+    if (await hasMoved()) throw new Overtaken()
+    throw error instanceof InTheWay
+      ? new MusterError(
+          'conflict',
+          `Your own work in ${checkout} is in the way, and was left as it is: ${error.path}`,
+        )
+      : error
+  }
+}
 
-  const merge = [
-    '-c',
-    `branch.${branch}.mergeOptions=`,
-    'merge',
-    '--ff-only',
-    '--quiet',
-    '--no-overwrite-ignore',
-    '--no-autostash',
-    '--no-verify-signatures',
-    to,
-  ]
-  const { code, stderr } = await git(
-    checkout ?? cwd,
-    checkout ? merge : ['update-ref', '-m', 'muster: landed', ref, to, from ?? ''],
-    { allow: [1, 2, 128] },
-  )
-  if (code === 0) return true
-  if (await hasMoved()) return false
-  const why = reasonIn(stderr).replace(/ (Please|Aborting).*/, '')
-  throw new MusterError(
-    'conflict',
-    checkout ? `Your own work in ${checkout} is in the way, and was left as it is: ${why}` : why,
-  )
+/** As after `git merge --ff-only`. The hook cannot take the landing back. */
+export async function announceAdvance(git: Git, { checkout, from }: Advance): Promise<void> {
+  if (!checkout) return
+  if (from) await git(checkout, ['update-ref', 'ORIG_HEAD', from], { allow: 'any' })
+  await git(checkout, ['hook', 'run', '--ignore-missing', 'post-merge', '--', '0'], { allow: 'any' })
 }

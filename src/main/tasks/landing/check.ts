@@ -7,11 +7,17 @@ import { shellScript } from '../shell-script'
 const TIMEOUT_MINUTES = 60
 const KEPT_OUTPUT = 8 * KiB
 
+export const endOfOutput = (text: string): string =>
+  stripVTControlCharacters(text.slice(-KEPT_OUTPUT))
+    .replace(/\r\n?/g, '\n')
+    .replace(/[^\P{Cc}\n\t]/gu, '')
+    .trim()
+
 /** Runs `muster.json` commands to their end, and keeps the last of what they print. Nothing that they start is left. */
 export async function runCommands(
   processes: Processes,
   commands: string[],
-  place: { cwd: string; env: Environment; signal?: AbortSignal },
+  place: { cwd: string; env: Environment; owner: string; signal?: AbortSignal },
 ): Promise<{ passed: boolean; output: string }> {
   let tail = Buffer.alloc(0)
   const { code, ended } = await processes.run({
@@ -22,10 +28,7 @@ export async function runCommands(
     maxBytes: 0,
     onOutput: (chunk) => (tail = Buffer.concat([tail, chunk]).subarray(-KEPT_OUTPUT)),
   })
-  const output = stripVTControlCharacters(tail.toString())
-    .replace(/\r\n?/g, '\n')
-    .replace(/[^\P{Cc}\n\t]/gu, '')
-    .trim()
+  const output = endOfOutput(tail.toString())
   return {
     passed: ended === 'exit' && code === 0,
     output:

@@ -6,8 +6,9 @@ import { checkoutOf, refuseIfAtWork } from '../checkout'
 import { KeyedQueue } from '../keyed-queue'
 import { askToFix } from '../review/requests'
 import { promptTask } from '../task-prompt'
-import { Attempt, Setback } from './attempt'
+import { Attempt } from './attempt'
 import type { LandingParts } from './attempt'
+import { Setback } from './setback'
 
 const isOver = ({ state }: Landing): boolean => state === 'landed' || state === 'failed'
 
@@ -48,6 +49,7 @@ export class Landings {
             },
       )
     }
+    await this.parts.following.recover()
   }
 
   land(request: Params<'tasks.land'>): Promise<Result<'tasks.land'>> {
@@ -80,7 +82,6 @@ export class Landings {
     return promptTask(this.parts.context, id, askToFix(task, landing))
   }
 
-  /** A step that moves the base is allowed to finish. */
   async cancelAll(): Promise<void> {
     for (const { cancel } of this.running.values()) cancel.abort()
     await Promise.all(Array.from(this.running.values(), ({ done }) => done))
@@ -105,11 +106,10 @@ export class Landings {
       let failure: Omit<Landing, 'at' | 'state'> = { failure: 'other' }
       try {
         report({ state: 'queued' })
-        const commit = await this.inTurn(projectId, signal, () =>
-          new Attempt(this.parts, { taskId: id, strategy, message, signal, report }).run(),
-        )
-        report({ state: 'landed', commit })
-        return { landed: true, commit }
+        const order = { taskId: id, strategy, message, signal, report }
+        const landed = await this.queue.run(projectId, () => new Attempt(this.parts, order).run(), signal)
+        report({ state: 'landed', ...landed })
+        return { landed: true, ...landed }
       } catch (error) {
         const reason = signal.aborted ? 'It was cancelled.' : messageOf(error)
         failure =
@@ -130,21 +130,6 @@ export class Landings {
       report({ ...failure, state: 'failed' })
       return { landed: false, reason: failure.reason, output: failure.output }
     }
-  }
-
-  /** One that is cancelled while it waits leaves the queue at once. */
-  private inTurn<Value>(projectId: string, signal: AbortSignal, work: () => Promise<Value>): Promise<Value> {
-    return new Promise((resolve, reject) => {
-      const leave = (): void => reject(new Error('Cancelled'))
-      signal.addEventListener('abort', leave)
-      this.queue
-        .run(projectId, () => {
-          signal.removeEventListener('abort', leave)
-          signal.throwIfAborted()
-          return work()
-        })
-        .then(resolve, reject)
-    })
   }
 
   /** Resolves to true when the agent has finished a turn on it. Anything else, such as an interrupt, ends the rounds. */

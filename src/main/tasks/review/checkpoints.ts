@@ -1,15 +1,18 @@
 import { randomUUID } from 'node:crypto'
+import { join } from 'node:path'
 import { MusterError, messageOf } from '@shared/errors'
 import type { Checkpoint } from '@shared/review'
 import { commitTree } from '../../git/commit-tree'
-import { entriesIn, includeWhatIsAtStake, rewriteFiles, treeWith } from '../../git/rewrite-files'
-import type { Entry } from '../../git/rewrite-files'
-import { QUIETLY, fillIndex, takeSnapshot, withPrivateIndex } from '../../git/snapshot'
-import type { IndexGit, Snapshot } from '../../git/snapshot'
+import { freeIfUnused, weightAddedBy } from '../../git/loose-objects'
+import { findRepository } from '../../git/rev-parse'
+import { QUIETLY, takeSnapshot, withPrivateIndex } from '../../git/snapshot'
+import type { Snapshot } from '../../git/snapshot'
+import { isFolder, removeFolder } from '../../store/files'
 import type { Shelf } from '../../store/shelf'
-import { checkoutOf, refuseIfAtWork } from '../checkout'
+import { checkoutOf } from '../checkout'
 import type { TaskContext } from '../context'
-import { KeyedQueue } from '../keyed-queue'
+import type { Turn } from '../files/operations'
+import { forkPoint } from '../fork-point'
 
 const MOST_KEPT = 200
 const KEPT_MS = 30 * 24 * 3600_000
@@ -19,22 +22,19 @@ const MOST_NAMED = 20
 
 type About = Pick<Checkpoint, 'kind' | 'sessionId' | 'approximate'>
 
-export const refsOf = (taskId: string): string => `refs/muster/checkpoints/${taskId}`
+const refsOf = (taskId: string): string => `refs/muster/checkpoints/${taskId}`
+/** An id begins with its task's. */
+const partsOf = (id: string): { taskId: string; name: string } => {
+  const [taskId = '', name = ''] = id.split('.')
+  return { taskId, name }
+}
+const refOf = (id: string): string => `${refsOf(partsOf(id).taskId)}/${partsOf(id).name}`
 
 /** Each task's files at moments that the user may want back, as commits under private refs. */
 export class Checkpoints {
-  /** Keyed by task, so that no turn is prepared while its files are being rewritten. */
-  private readonly queue = new KeyedQueue()
+  private readonly taking = new Map<string, Promise<unknown>>()
 
-  constructor(private readonly context: TaskContext) {
-    context.store.log.appended.on((change) => {
-      const project = change.type === 'task.removed' && context.store.projects.find(change.projectId)
-      if (project)
-        void this.dropAll(change.taskId, project.path).catch((error: unknown) =>
-          context.log(`Could not remove checkpoints: ${messageOf(error)}`),
-        )
-    })
-  }
+  constructor(private readonly context: TaskContext) {}
 
   /** Oldest first. */
   list(taskId: string): Checkpoint[] {
@@ -43,112 +43,151 @@ export class Checkpoints {
       .sort((a, b) => a.at - b.at)
   }
 
-  /** An id begins with its task's. */
   get(id: string): { taskId: string; checkpoint: Checkpoint } {
-    const [taskId = ''] = id.split('.')
+    const { taskId } = partsOf(id)
     const checkpoint = this.shelf(taskId).get(id)
     if (!checkpoint)
       throw new MusterError('not_found', `There is no checkpoint with the id "${id}". Old ones are removed.`)
     return { taskId, checkpoint }
   }
 
-  /** Resolves once the checkpoints that have been asked for are taken. */
-  settled(taskId: string): Promise<void> {
-    return this.queue.run(taskId, async () => undefined)
+  /** Where the exact way back is kept, for one that was taken before a rewind or discard. */
+  wayBackOf(id: string): string {
+    const { taskId, name } = partsOf(id)
+    return join(this.context.tasksFolder, taskId, 'undo', name)
   }
 
-  snapshot(taskId: string): Promise<Snapshot> {
-    const { store, git, scratchFolder } = this.context
-    return takeSnapshot(git, checkoutOf(store, taskId).root, scratchFolder)
+  /** Resolves once the checkpoints that have been asked for are taken. */
+  async settled(taskId: string): Promise<void> {
+    await this.taking.get(taskId)
   }
 
   /** `about` is asked once the files have been read. */
   take(taskId: string, about: () => About): Promise<Checkpoint> {
-    return this.queue.run(taskId, async () => this.record(taskId, await this.snapshot(taskId), about()))
-  }
-
-  /** Changes only files: never the index, HEAD or the stash. Resolves to the checkpoint that takes it back. */
-  async rewind(id: string, paths?: string[]): Promise<string> {
-    const { store } = this.context
-    const { taskId, checkpoint } = this.get(id)
-    const refuse = (): void => (paths ? undefined : refuseIfAtWork(store, store.tasks.get(taskId)))
-    refuse()
-    return this.rewrite(taskId, 'rewind', async (git, now) => {
-      refuse()
-      // What the checkpoint could not hold is left as it is now.
-      const kept = checkpoint.leftOut?.filter((path) => !path.endsWith('/')) ?? []
-      if (paths) return treeWith(git, now.tree, await entriesIn(git, checkpoint.tree, paths))
-      return kept.length > 0
-        ? treeWith(git, checkpoint.tree, await entriesIn(git, now.tree, kept))
-        : checkpoint.tree
+    const { store, operations, scratchFolder } = this.context
+    const taken = operations.run(taskId, {}, async (turn) => {
+      const { task, root } = checkoutOf(store, taskId)
+      const [snapshot, base] = await Promise.all([
+        takeSnapshot(turn.git, root, scratchFolder),
+        forkPoint(turn.git, root, task),
+      ])
+      return this.record(turn, root, { ...snapshot, base }, about())
     })
+    const settled: Promise<unknown> = taken
+      .catch(() => undefined)
+      .then(() => this.taking.get(taskId) === settled && this.taking.delete(taskId))
+    this.taking.set(taskId, settled)
+    return taken
   }
 
-  change(taskId: string, entries: (git: IndexGit, now: Snapshot) => Promise<Entry[]>): Promise<string> {
-    return this.rewrite(taskId, 'discard', async (git, now) =>
-      treeWith(git, now.tree, await entries(git, now)),
+  async record(
+    { task, git }: Turn,
+    root: string,
+    files: Pick<Snapshot, 'tree' | 'head' | 'leftOut'> & { base?: string },
+    about: About,
+  ): Promise<Checkpoint> {
+    const { tree, head, leftOut } = files
+    const all = this.list(task.id)
+    const id = `${task.id}.${randomUUID().slice(0, 8)}`
+    const at = Math.max(Date.now(), (all.at(-1)?.at ?? 0) + 1)
+    const [commit, base] = await Promise.all([
+      commitTree(git, root, tree, `Checkpoint (${about.kind})`, head ? [head] : []),
+      files.base ?? (head && forkPoint(git, root, task, head)),
+    ])
+    await git(root, [...QUIETLY, 'update-ref', refOf(id), commit, ''])
+    const checkpoint = this.save({
+      id,
+      at,
+      commit,
+      tree,
+      base,
+      ...about,
+      leftOut: leftOut.length > 0 ? leftOut.slice(0, MOST_NAMED) : undefined,
+    })
+    const old = all.filter(
+      (one, index) =>
+        all.length - index >= MOST_KEPT || (one.at < at - KEPT_MS && all.length - index > ALWAYS_KEPT),
     )
+    await this.drop(root, old)
+    return checkpoint
   }
 
-  /** Saves the files, then makes them the tree that `target` gives. */
-  rewrite(
-    taskId: string,
-    kind: Checkpoint['kind'],
-    target: (git: IndexGit, now: Snapshot) => Promise<string>,
-  ): Promise<string> {
-    const { store, git, scratchFolder } = this.context
-    return this.queue.run(taskId, async () => {
-      const { root } = checkoutOf(store, taskId)
-      return withPrivateIndex(git, root, scratchFolder, async (own) => {
-        const now = await fillIndex(own, root)
-        const wanted = await withPrivateIndex(git, root, scratchFolder, (spare) => target(spare, now))
-        const tree = await includeWhatIsAtStake(own, root, now, wanted)
-        const undo = await this.record(taskId, { ...now, tree }, { kind })
-        await rewriteFiles(own, tree, wanted)
-        return undo.id
+  /** Before the index is replaced: keeps a staged version that the files no longer have. */
+  async recordStaged(turn: Turn, root: string, { head, hasStagedVersion }: Snapshot): Promise<void> {
+    if (!hasStagedVersion) return
+    const { text: tree } = await withPrivateIndex(turn.git, root, this.context.scratchFolder, (index) =>
+      index(['write-tree']),
+    )
+    if (this.list(turn.task.id).findLast(({ kind }) => kind === 'staged')?.tree !== tree)
+      await this.record(turn, root, { tree, head, leftOut: [] }, { kind: 'staged' })
+  }
+
+  save(checkpoint: Checkpoint): Checkpoint {
+    const { taskId } = partsOf(checkpoint.id)
+    this.shelf(taskId).set(checkpoint.id, checkpoint)
+    this.announce(taskId)
+    return checkpoint
+  }
+
+  /** They are forgotten before their refs go, so that none is ever listed without its files. It never fails. */
+  async drop(folder: string, checkpoints: Checkpoint[]): Promise<void> {
+    const { git, log } = this.context
+    if (checkpoints.length === 0) return
+    try {
+      for (const { id } of checkpoints) {
+        await removeFolder(this.wayBackOf(id))
+        this.shelf(partsOf(id).taskId).delete(id)
+        this.announce(partsOf(id).taskId)
+      }
+      await git(folder, [...QUIETLY, 'update-ref', '--stdin'], {
+        input: checkpoints.map(({ id }) => `delete ${refOf(id)}\n`).join(''),
       })
-    })
+    } catch (error) {
+      log(`Could not remove a checkpoint: ${messageOf(error)}`)
+    }
+  }
+
+  /** Removes all that was kept for tasks that have been deleted, or for one of them. */
+  async forgetDeleted(only?: string): Promise<void> {
+    const { journal, log } = this.context
+    for (const { taskId, folder } of journal.promised('forget'))
+      if ((only ?? taskId) === taskId)
+        await this.forget(taskId, folder).catch((error: unknown) =>
+          log(`Some checkpoints will be removed at the next start: ${messageOf(error)}`),
+        )
+  }
+
+  private async forget(taskId: string, folder: string): Promise<void> {
+    const { git, store, journal, operations, tasksFolder } = this.context
+    await removeFolder(join(tasksFolder, taskId))
+    const commonDir = isFolder(folder) ? (await findRepository(git, folder))?.commonDir : undefined
+    const listing = ['for-each-ref', '--format=%(objectname) %(refname)', refsOf(taskId)]
+    const refs = commonDir ? [...(await git(commonDir, listing)).text.matchAll(/^(\w+) (.+)$/gm)] : []
+    if (commonDir && refs.length > 0) {
+      const objects = await weightAddedBy(
+        git,
+        commonDir,
+        this.list(taskId).map(({ commit }) => commit),
+      )
+      await git(commonDir, [...QUIETLY, 'update-ref', '--stdin'], {
+        input: refs.map(([, , ref]) => `delete ${ref}\n`).join(''),
+      })
+      if (objects.length > 0) {
+        const others = operations.othersUnderWay(taskId)
+        const freed = freeIfUnused(git, commonDir, objects, Promise.all(others)).catch(() => undefined)
+        // Another task's hook may take any time.
+        if (others.length === 0) await freed
+      }
+    }
+    for (const shelf of [this.shelf(taskId), store.shelf(`review ${taskId}`)]) shelf.clear()
+    journal.fulfil('forget', taskId)
   }
 
   private shelf(taskId: string): Shelf<Checkpoint> {
     return this.context.store.shelf(`checkpoints ${taskId}`)
   }
 
-  private async record(taskId: string, { tree, head, leftOut }: Snapshot, about: About): Promise<Checkpoint> {
-    const { store, git } = this.context
-    const { root } = checkoutOf(store, taskId)
-    const all = this.list(taskId)
-    const id = `${taskId}.${randomUUID().slice(0, 8)}`
-    const at = Math.max(Date.now(), (all.at(-1)?.at ?? 0) + 1)
-    const commit = await commitTree(git, root, tree, `Checkpoint (${about.kind})`, head ? [head] : [])
-    const old = all.filter(
-      (one, index) =>
-        all.length - index >= MOST_KEPT || (one.at < at - KEPT_MS && all.length - index > ALWAYS_KEPT),
-    )
-    const ref = (checkpointId: string): string => `${refsOf(taskId)}/${checkpointId.slice(taskId.length + 1)}`
-    // Forgotten before their refs go, so that none is ever listed without its files.
-    for (const one of old) this.shelf(taskId).delete(one.id)
-    await git(root, [...QUIETLY, 'update-ref', '--stdin'], {
-      input: [`create ${ref(id)} ${commit}`, ...old.map((one) => `delete ${ref(one.id)}`), ''].join('\n'),
-    })
-    const checkpoint = this.shelf(taskId).set(id, {
-      id,
-      at,
-      commit,
-      tree,
-      ...about,
-      leftOut: leftOut.length > 0 ? leftOut.slice(0, MOST_NAMED) : undefined,
-    })
-    store.log.record(`checkpoints ${taskId}`, { type: 'checkpoints.updated', taskId })
-    return checkpoint
-  }
-
-  private async dropAll(taskId: string, folder: string): Promise<void> {
-    const { git, store } = this.context
-    const seen = store.shelf(`review ${taskId}`)
-    if (this.shelf(taskId).all().length + seen.all().length === 0) return
-    for (const shelf of [this.shelf(taskId), seen]) shelf.clear()
-    const { text } = await git(folder, ['for-each-ref', '--format=delete %(refname)', refsOf(taskId)])
-    if (text) await git(folder, [...QUIETLY, 'update-ref', '--stdin'], { input: `${text}\n` })
+  private announce(taskId: string): void {
+    this.context.store.log.record(`checkpoints ${taskId}`, { type: 'checkpoints.updated', taskId })
   }
 }

@@ -4,12 +4,19 @@ import { KiB } from '@shared/limits'
 import type { Task } from '@shared/model'
 import type { Conflict } from '@shared/review'
 import { commitTree } from '../../git/commit-tree'
-import { fields } from '../../git/git'
-import { conflictHunks, trialMerge } from '../../git/merge-tree'
+import type { Git } from '../../git/git'
+import { carryChanges, conflictHunks, trialMerge, withoutSide } from '../../git/merge-tree'
+import type { Merge } from '../../git/merge-tree'
+import { readable, touching } from '../../git/raw-path'
+import { isAncestor } from '../../git/rev-parse'
+import { diffTrees } from '../../git/trees'
+import { rebaseIn } from '../../git/worktree'
 import { resolveBase } from '../checkout'
 import type { TaskContext } from '../context'
+import { forkPoint } from '../fork-point'
 import { KeyedQueue } from '../keyed-queue'
-import type { Checkpoints } from './checkpoints'
+import { retryDelay } from '../retry-delay'
+import type { Looks } from './looks'
 
 const GATHER_MS = 500
 const MOST_PATHS = 100
@@ -25,30 +32,21 @@ interface Side {
   against: WeakMap<Side, Promise<Conflict | undefined>>
 }
 
-const foldersOf = (path: string): string[] =>
-  path
-    .split('/')
-    .slice(0, -1)
-    .map((_, index, parts) => parts.slice(0, index + 1).join('/'))
-
 /** Whether two sets of changes touch one path, or a file of one is a folder of the other. */
-function overlaps(a: Set<string>, b: Set<string>): boolean {
-  const reaches = (from: Set<string>, into: Set<string>): boolean =>
-    [...from].some((path) => into.has(path) || foldersOf(path).some((folder) => into.has(folder)))
-  return reaches(a, b) || reaches(b, a)
-}
+const overlaps = (a: Iterable<string>, b: Iterable<string>): boolean => [...a].some(touching(b))
 
 /** Finds which tasks would conflict with each other or with their base, uncommitted work included, by really merging them. */
 export class Radar {
   private readonly sides = new Map<string, Side>()
   private readonly found = new Map<string, Conflict[]>()
   private readonly timers = new Map<string, NodeJS.Timeout>()
+  private readonly failures = new Map<string, number>()
   private readonly queue = new KeyedQueue()
   private isClosed = false
 
   constructor(
     private readonly context: TaskContext,
-    private readonly checkpoints: Checkpoints,
+    private readonly looks: Looks,
   ) {
     context.store.log.appended.on((change) => {
       const hasLeft =
@@ -60,8 +58,11 @@ export class Radar {
 
   /** `paths` are those that the task has changed since it left its base. */
   measured({ id, projectId, worktree }: Task, paths: string[]): void {
-    if (!worktree || (paths.length === 0 && !this.sides.has(id))) return
-    if (paths.length === 0) this.sides.delete(id)
+    if (!worktree) return
+    const isRebasing = rebaseIn(worktree) !== undefined
+    if (isRebasing) paths = [...paths, ...(this.sides.get(id)?.paths ?? [])]
+    if (paths.length === 0 && !isRebasing && !this.sides.has(id)) return
+    if (paths.length === 0 && !isRebasing) this.sides.delete(id)
     else this.sides.set(id, { paths: new Set(paths), against: new WeakMap() })
     this.scanSoon(projectId)
   }
@@ -91,8 +92,7 @@ export class Radar {
     const { store, log } = this.context
     clearTimeout(this.timers.get(projectId))
     this.timers.delete(projectId)
-    return this.queue.run(projectId, async () => {
-      if (this.isClosed) return
+    const tryAll = async (): Promise<{ conflicts: Conflict[]; hasFailed: boolean }> => {
       const entries = store.tasks.all().flatMap((task) => {
         const side = task.projectId === projectId && this.sides.get(task.id)
         return side ? { task, side } : []
@@ -118,36 +118,52 @@ export class Radar {
           await note(side.against.get(other.side) as Promise<Conflict | undefined>)
         }
       }
-      // The cause may pass, so the next scan starts afresh.
+      // Git may have pruned what was remembered, so the next try starts afresh.
       if (hasFailed)
         for (const [id, { paths }] of this.sides) this.sides.set(id, { paths, against: new WeakMap() })
+      return { conflicts, hasFailed }
+    }
+    return this.queue.run(projectId, async () => {
+      if (this.isClosed) return
+      const first = await tryAll()
+      const { conflicts, hasFailed } = first.hasFailed && !this.isClosed ? await tryAll() : first
+      const failures = hasFailed ? (this.failures.get(projectId) ?? 0) + 1 : 0
+      this.failures.set(projectId, failures)
+      if (hasFailed) setTimeout(() => this.scanSoon(projectId), retryDelay(failures)).unref()
       if (this.isClosed || isDeepStrictEqual(conflicts, this.found.get(projectId) ?? [])) return
       this.found.set(projectId, conflicts)
       store.log.record(`conflicts ${projectId}`, { type: 'conflicts.updated', projectId })
     })
   }
 
-  private commitOf({ id, path }: Task, side: Side): Promise<string> {
-    return (side.commit ??= this.checkpoints
-      .snapshot(id)
-      .then(({ tree, head }) => commitTree(this.context.git, path, tree, 'Trial', head ? [head] : [])))
+  /** In the middle of a rebase the files are on neither side, and the branch is still where it was. */
+  private commitOf({ id, worktree, path }: Task, side: Side): Promise<string> {
+    const root = worktree ?? path
+    const tip = rebaseIn(root)?.tip
+    return (side.commit ??= tip
+      ? Promise.resolve(tip)
+      : this.looks
+          .snapshot(id)
+          .then(({ tree, head }) =>
+            commitTree(this.looks.git(root, id), root, tree, 'Trial', head ? [head] : []),
+          ))
   }
 
   private async tryBase(task: Task, side: Side): Promise<Conflict | undefined> {
-    const { git } = this.context
     const root = task.worktree ?? task.path
+    const git = this.looks.git(root, task.id)
+    const rebased = rebaseIn(root)?.tip
     const base = task.base && (await resolveBase(git, root, task.base))
-    if (!base) return undefined
-    const moved = fields(
-      await git(
-        root,
-        ['diff', '--name-only', '-z', '--no-renames', '--no-relative', `HEAD...${base}`, '--'],
-        { allow: [128] },
-      ),
-    )
-    return overlaps(side.paths, new Set(moved))
-      ? this.merge(root, [task.id], await this.commitOf(task, side), base)
-      : undefined
+    const fork = base && (await forkPoint(git, root, task, rebased))
+    if (!base || !fork || fork === base) return undefined
+    const moved = (await diffTrees(git, root, fork, base)).map(({ path }) => readable(path))
+    if (!rebased && !overlaps(side.paths, moved)) return undefined
+    const ours = await this.commitOf(task, side)
+    // The task's side comes first.
+    const trial = (await isAncestor(git, root, fork, base))
+      ? await trialMerge(git, root, ours, base)
+      : await carryChanges(git, root, { from: fork, to: base, onto: ours })
+    return this.describe(git, root, [task.id], trial)
   }
 
   private async tryPair(task: Task, side: Side, other: Task, otherSide: Side): Promise<Conflict | undefined> {
@@ -155,34 +171,34 @@ export class Radar {
     const [ours, theirs] = [await this.commitOf(task, side), await this.commitOf(other, otherSide)]
     // One of them may be further behind the base, and what it has against that is not the other's doing.
     const isShared = (path: string): boolean =>
-      [side, otherSide].every(({ paths }) => overlaps(paths, new Set([path.replace(/~[\da-f]{40,}$/, '')])))
+      [side, otherSide].every(({ paths }) => overlaps(paths, [withoutSide(path)]))
     const isEithers = (path: string): boolean => side.paths.has(path) !== otherSide.paths.has(path)
     const areLevel =
       task.base === other.base &&
       !(await side.againstBase) &&
       !(await (otherSide.againstBase ??= this.tryBase(other, otherSide)))
-    return this.merge(
-      task.worktree ?? task.path,
+    const root = task.worktree ?? task.path
+    const git = this.looks.git(root, task.id, other.id)
+    const trial = await trialMerge(git, root, ours, theirs)
+    return this.describe(
+      git,
+      root,
       [task.id, other.id],
-      ours,
-      theirs,
+      trial,
       (path) => isShared(path) || (areLevel && isEithers(path)),
     )
   }
 
-  private async merge(
+  private async describe(
+    git: Git,
     root: string,
     taskIds: string[],
-    ours: string,
-    theirs: string,
+    trial: Merge,
     counts?: (path: string) => boolean,
   ): Promise<Conflict | undefined> {
-    const { git } = this.context
-    const trial = await trialMerge(git, root, ours, theirs)
     const counted = trial.paths.filter((path) => counts?.(path) ?? true)
     if (counted.length === 0) return undefined
-    // Git moves a file that has become a folder aside, under the name of its commit.
-    const paths = [...new Set(counted.map((path) => path.replace(/~[\da-f]{40,}$/, '')))].slice(0, MOST_PATHS)
+    const paths = [...new Set(counted.map(withoutSide))].slice(0, MOST_PATHS)
     const hunks: Conflict['hunks'] = []
     for (const path of paths.slice(0, MOST_FILES_READ)) {
       const { text } = await git(root, ['cat-file', 'blob', `${trial.tree}:${path}`], { allow: [128] })

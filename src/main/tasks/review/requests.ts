@@ -19,10 +19,10 @@ export function askToMakeWay({ title, branch, path }: Task, paths: string[]): st
   )
 }
 
-export function askToFix(task: Task, { failure, output = '' }: Landing): string {
+export function askToFix(task: Task, { failure, reason, output = '' }: Landing): string {
   if (failure === 'conflict') return askToRebase(task, output.split('\n'))
   return (
-    `The project's check failed on your changes merged with the latest ${task.base}. Fix the cause, and do not weaken the check. ` +
-    `If it comes from newer work on ${task.base}, rebase onto that first. The end of its output:\n\n${output}`
+    `Your changes were merged with the latest ${task.base}, and could not land. ${reason} Fix the cause, and do not weaken any check or hook. ` +
+    `If it comes from newer work on ${task.base}, rebase onto that first. The end of the output:\n\n${output}`
   )
 }

@@ -1,33 +1,51 @@
 import type { Params, Result } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import { KiB, MiB } from '@shared/limits'
-import type { Task } from '@shared/model'
 import type { Scope } from '@shared/review'
 import { changedFiles, patchOf, withoutHunk } from '../../git/diff-tree'
-import { entriesIn } from '../../git/rewrite-files'
-import { QUIETLY } from '../../git/snapshot'
+import type { Git } from '../../git/git'
+import { raw } from '../../git/raw-path'
+import { resolveCommit } from '../../git/rev-parse'
+import { diffTrees, emptyTree } from '../../git/trees'
 import { hunksOf } from '../../providers/actions'
 import type { Shelf } from '../../store/shelf'
-import { checkoutOf, resolveBase } from '../checkout'
+import { checkoutOf } from '../checkout'
 import type { TaskContext } from '../context'
-import { refsOf } from './checkpoints'
+import { forkPoint } from '../fork-point'
+import { KeyedQueue } from '../keyed-queue'
+import { bringForward } from './bring-forward'
+import type { Moment } from './bring-forward'
 import type { Checkpoints } from './checkpoints'
+import type { Looks } from './looks'
+import { momentOf } from './rewinds'
+import type { Rewinds, Scene } from './rewinds'
 
 const MOST_FILES = 5000
 const LARGE_PATCH = 400 * KiB
 const HUGE_PATCH = 2.5 * MiB
 const HUGE_FILE_BYTES = 32 * MiB
-/** No file has this path. */
+const MOST_SHOWN = 200
+/** No file has this path. It notes the tree that was last seen, and the commit under it. */
 const SEEN = '/seen'
 
 type File = Pick<Params<'review.diff'>, 'path' | 'oldPath'>
 const pathsOf = ({ path, oldPath }: File): string[] => (oldPath ? [oldPath, path] : [path])
 
+/** Whether git still has all in which two trees differ. */
+const isWhole = async (git: Git, root: string, from: string, to: string): Promise<boolean> =>
+  (await git(root, ['diff-tree', '-r', '--shortstat', from, to], { allow: [128] })).code === 0
+
 /** What a task has changed, and what the user does about it. */
 export class Review {
+  private readonly marking = new KeyedQueue()
+  /** The commit under each of the latest trees that were shown. */
+  private readonly shownHeads = new Map<string, string | undefined>()
+
   constructor(
     private readonly context: TaskContext,
     private readonly checkpoints: Checkpoints,
+    private readonly looks: Looks,
+    private readonly rewinds: Rewinds,
   ) {}
 
   async changes({
@@ -36,11 +54,14 @@ export class Review {
     checkpointId,
   }: Params<'review.changes'>): Promise<Result<'review.changes'>> {
     const { task, root } = checkoutOf(this.context.store, taskId)
-    const { tree: to, head, leftOut } = await this.checkpoints.snapshot(taskId)
-    const from = checkpointId
-      ? this.checkpoints.get(checkpointId).checkpoint.tree
-      : await this.startOf(scope, task, root, head, to)
-    const files = await changedFiles(this.context.git, root, from, to)
+    const now = await this.looks.snapshot(taskId)
+    const { tree: to, leftOut } = now
+    const scene = { task, root, now, git: this.looks.git(root, taskId) }
+    this.noteShown(to, now.head)
+    const { tree: from, note } = checkpointId
+      ? await this.rewinds.plan(scene, this.checkpoints.get(checkpointId).checkpoint)
+      : { tree: await this.startOf(scope, scene), note: undefined }
+    const files = await changedFiles(scene.git, root, from, to)
     const viewed = this.notes(taskId)
     return {
       files: files
@@ -50,13 +71,14 @@ export class Review {
       leftOut: leftOut.slice(0, 100),
       from,
       to,
+      note,
     }
   }
 
   async diff(request: Params<'review.diff'>): Promise<Result<'review.diff'>> {
-    const { git, store } = this.context
     const { taskId, from, to, path, oldPath = path, evenIfLarge } = request
-    const { root } = checkoutOf(store, taskId)
+    const { root } = checkoutOf(this.context.store, taskId)
+    const git = this.looks.git(root, taskId)
     const sizes = await git(root, ['cat-file', '--batch-check=%(objectsize)', '-z'], {
       input: `${from}:${oldPath}\0${to}:${path}\0`,
     })
@@ -83,82 +105,70 @@ export class Review {
   }
 
   async markSeen(taskId: string, tree: string): Promise<void> {
-    await this.context.git(checkoutOf(this.context.store, taskId).root, [
-      ...QUIETLY,
-      'update-ref',
-      `${refsOf(taskId)}/seen`,
-      `${tree}^{tree}`,
-    ])
-    this.notes(taskId).set(SEEN, tree)
+    const { root } = checkoutOf(this.context.store, taskId)
+    await this.marking.run(taskId, async () => {
+      const head = this.shownHeads.get(tree) ?? (await resolveCommit(this.context.git, root, 'HEAD'))
+      await this.looks.keep(root, taskId, tree)
+      this.notes(taskId).set(SEEN, [tree, head ?? []].flat().join(' '))
+    })
   }
 
   async discard(request: Params<'review.discard'>): Promise<Result<'review.discard'>> {
     const { taskId, from, to, path, oldPath = path, hunk } = request
     const paths = pathsOf(request)
-    const { root } = checkoutOf(this.context.store, taskId)
-    const undo = await this.checkpoints.change(taskId, async (git, now) => {
-      const [before, shown, present] = await Promise.all(
-        [from, to, now.tree].map((tree) => entriesIn(git, tree, paths)),
-      )
-      if (JSON.stringify(shown) !== JSON.stringify(present))
-        throw new MusterError('conflict', `${path} has changed since it was shown. Look at it again.`)
-      if (!before || JSON.stringify(before) === JSON.stringify(shown))
-        throw new MusterError('not_found', `${path} has no change to discard.`)
-      const [old, fresh] = [before.find((entry) => entry.path === oldPath)?.content, shown?.at(-1)?.content]
+    const done = await this.rewinds.discard(taskId, hunk !== undefined, async ({ git, root, now }) => {
+      const isNamed = (change: { path: string }): boolean => paths.map(raw).includes(change.path)
+      const stale = new MusterError('conflict', `${path} has changed since it was shown. Look at it again.`)
+      if (!(await isWhole(git, root, from, to))) throw stale
+      if ((await diffTrees(git, root, to, now.tree)).some(isNamed)) throw stale
+      const changes = (await diffTrees(git, root, to, from)).filter(isNamed)
+      if (changes.length === 0) throw new MusterError('not_found', `${path} has no change to discard.`)
+      const old = changes.find((change) => change.path === raw(oldPath))?.content
+      const fresh = changes.find((change) => change.path === raw(path))?.old
       // The only hunk of a file that was added or deleted is the file.
-      if (hunk === undefined || !old || !fresh) return before
+      if (hunk === undefined || !old || !fresh) return changes
 
       const read = async (object: string): Promise<string> =>
-        (await git(['cat-file', 'blob', object])).bytes.toString('latin1')
-      const content = withoutHunk(
-        await read(old.object),
-        await read(fresh.object),
-        await patchOf(this.context.git, root, from, to, paths),
-        hunk,
-      )
+        (await git(root, ['cat-file', 'blob', object])).bytes.toString('latin1')
+      const patch = await patchOf(git, root, from, to, paths)
+      const content = withoutHunk(await read(old.object), await read(fresh.object), patch, hunk)
       if (content === undefined) throw new MusterError('not_found', `${path} has no hunk number ${hunk}.`)
-      const { text: object } = await git(
-        ['hash-object', '-w', '--no-filters', '--stdin'],
-        Buffer.from(content, 'latin1'),
-      )
-      return [{ path, content: { mode: fresh.mode, object } }]
+      const { text: object } = await git(root, ['hash-object', '-w', '--no-filters', '--stdin'], {
+        input: Buffer.from(content, 'latin1'),
+      })
+      return [{ path: raw(path), content: { mode: fresh.mode, object } }]
     })
-    return { undo, paths }
+    return { ...done, paths }
   }
 
-  /** Commits everything, as the user would: with their name, hooks and signature. */
-  async commit(taskId: string, message: string): Promise<string> {
-    const { git, store } = this.context
-    const { task } = checkoutOf(store, taskId)
-    if ((await this.checkpoints.snapshot(taskId)).hasUnmerged)
-      throw new MusterError('conflict', `"${task.title}" has conflicts that are not marked as resolved.`)
-    await git(task.path, ['add', '--all', '--', '.'])
-    if ((await git(task.path, ['diff', '--cached', '--quiet'], { allow: [1] })).code === 0)
-      throw new MusterError('conflict', 'There is nothing to commit.')
-    await git(task.path, ['commit', '--quiet', '--file=-'], { input: message })
-    return (await git(task.path, ['rev-parse', 'HEAD'])).text
+  private noteShown(tree: string, head: string | undefined): void {
+    this.shownHeads.delete(tree)
+    this.shownHeads.set(tree, head)
+    for (const old of [...this.shownHeads.keys()].slice(0, -MOST_SHOWN)) this.shownHeads.delete(old)
   }
 
   private notes(taskId: string): Shelf<string> {
     return this.context.store.shelf(`review ${taskId}`)
   }
 
-  private async startOf(
-    scope: Scope,
-    { id, base }: Task,
-    root: string,
-    head: string | undefined,
-    now: string,
-  ): Promise<string> {
-    const { git } = this.context
+  /** What the task has gained from others since an earlier moment is no change of its own, in any scope. */
+  private async startOf(scope: Scope, scene: Scene): Promise<string> {
+    const { task, root, git, now } = scene
+    const forward = async (then: Moment): Promise<string> =>
+      (await bringForward({ ...this.context, git }, { ...scene, head: now.head }, then)).tree
     if (scope === 'turn') {
-      await this.checkpoints.settled(id)
-      return this.checkpoints.list(id).findLast(({ kind }) => kind === 'before-turn')?.tree ?? now
+      await this.checkpoints.settled(task.id)
+      const start = this.checkpoints.list(task.id).findLast(({ kind }) => kind === 'before-turn')
+      return start ? forward(await momentOf(git, root, start)) : now.tree
     }
-    const seen = scope === 'unseen' && this.notes(id).get(SEEN)
-    if (seen) return seen
-    if (!head) return (await git(root, ['mktree'], { input: '' })).text
-    const tip = scope !== 'uncommitted' && base && (await resolveBase(git, root, base))
-    return (tip && (await git(root, ['merge-base', tip, head], { allow: [1] })).text) || head
+    if (scope === 'unseen') {
+      const [tree, head] =
+        (await this.marking.run(task.id, async () => this.notes(task.id).get(SEEN)))?.split(' ') ?? []
+      // If git has pruned some of it, everything counts as unseen.
+      const start = tree && (await forward({ tree, head }).catch(() => undefined))
+      if (start && (await isWhole(git, root, start, now.tree))) return start
+    }
+    if (!now.head) return emptyTree(git, root)
+    return (scope !== 'uncommitted' && (await forkPoint(git, root, task, now.head))) || now.head
   }
 }

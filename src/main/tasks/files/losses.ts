@@ -1,16 +1,12 @@
 import { join } from 'node:path'
-import { formatBytes, plural } from '@shared/text'
-import { currentBranch } from '../git/branches'
-import type { Git } from '../git/git'
-import { countOwnCommits } from '../git/rev-list'
-import type { Contents } from './archive/contents'
+import { formatBytes, plural, someOf } from '@shared/text'
+import { currentBranch } from '../../git/branches'
+import type { Git } from '../../git/git'
+import { countOwnCommits } from '../../git/rev-list'
+import { isMidMerge } from '../../git/worktree'
+import type { Contents } from '../archive/contents'
 
-const NAMED_PATHS = 5
-
-function someOf(paths: string[]): string {
-  const more = paths.length - NAMED_PATHS
-  return paths.slice(0, NAMED_PATHS).join(', ') + (more > 0 ? ` and ${more} more` : '')
-}
+export const NAMED_PATHS = 20
 
 /** A submodule's commits and stashes that no remote has, leaving out those that it was first checked out with. */
 async function countMadeHere(git: Git, submodule: string): Promise<number> {
@@ -39,15 +35,16 @@ export async function lossesIn(
 ): Promise<string[]> {
   const losses: string[] = []
   if (uncommitted.length > 0)
-    losses.push(`${plural(uncommitted.length, 'uncommitted file')}: ${someOf(uncommitted)}`)
+    losses.push(`${plural(uncommitted.length, 'uncommitted file')}: ${someOf(uncommitted, NAMED_PATHS)}`)
   if (ignored.length > 0) {
     const size = formatBytes(ignored.reduce((sum, { bytes }) => sum + bytes, 0))
     losses.push(
-      `${plural(ignored.length, 'ignored item')} (${size}): ${someOf(ignored.map(({ path }) => path))}`,
+      `${plural(ignored.length, 'ignored item')} (${size}): ${someOf(ignored.map(({ path }) => path).sort(), NAMED_PATHS)}`,
     )
   }
   const detached = (await currentBranch(git, worktree)) ? 0 : await countOwnCommits(git, worktree, 'HEAD')
   if (detached > 0) losses.push(`${plural(detached, 'commit')} on no branch`)
+  if (isMidMerge(worktree)) losses.push('a merge or rebase under way, with whatever it has stashed')
 
   for (const { path } of submodules) {
     const unpushed = await countMadeHere(git, join(worktree, path))

@@ -1,0 +1,144 @@
+import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { deleteBranchAt } from '../../git/branches'
+import type { Git } from '../../git/git'
+import { deleteWorktree, worktreeRecord } from '../../git/worktree'
+import { isFolder } from '../../store/files'
+import type { Shelf } from '../../store/shelf'
+import type { Store } from '../../store/store'
+import { findWrittenSince } from '../archive/files'
+import { discardArchive } from '../archive/save'
+import { dropStaleIncludes, hasPins } from './ignored'
+import { Stage } from './stage'
+import type { StageNote } from './stage'
+
+/** Things on disk that no task owns, unless the operation under way commits. */
+export interface Debris {
+  taskId: string
+  commonDir: string
+  worktree?: string
+  /** Deleted only while it still points at this commit. */
+  branch?: { name: string; commit: string }
+  archive?: boolean
+  /** When the worktree was last known to hold nothing but what was saved or confirmed. */
+  checkedAt?: number
+}
+
+/** The second half of an operation, which is done however long it takes. */
+export type Sequel =
+  /** The base has, or is about to get, `commit`, made of the files of this checkpoint. The task is to stand on it. */
+  | {
+      kind: 'follow'
+      taskId: string
+      checkpointId: string
+      commit: string
+      branch?: string
+      newBranch?: string
+    }
+  /** The others of its race are to be archived. */
+  | { kind: 'keep'; taskId: string; others: string[]; confirm: Record<string, string> }
+  /** The task has been deleted, and its checkpoints are to go. */
+  | { kind: 'forget'; taskId: string; folder: string }
+
+/**
+ * The record of intent, which makes work on disk all or nothing. An operation notes what it is about to make; the
+ * transaction that changes the task swaps that note for one on what is no longer needed. Whatever is noted gets
+ * settled: at once, or by the next start if the engine is killed.
+ */
+export class Journal {
+  private readonly notes: Shelf<Debris>
+  private readonly stages: Shelf<StageNote>
+  private readonly sequels: Shelf<Sequel>
+
+  constructor(
+    private readonly store: Store,
+    private readonly git: Git,
+  ) {
+    this.notes = store.shelf('journal')
+    this.stages = store.shelf('stages')
+    this.sequels = store.shelf('sequels')
+  }
+
+  all(): Debris[] {
+    return this.notes.all()
+  }
+
+  note(debris: Debris): void {
+    this.notes.set(debris.taskId, debris)
+  }
+
+  forget(taskId: string): void {
+    this.notes.delete(taskId)
+  }
+
+  promise(sequel: Sequel): void {
+    this.sequels.set(`${sequel.kind} ${sequel.taskId}`, sequel)
+  }
+
+  promised<Kind extends Sequel['kind']>(kind: Kind): Extract<Sequel, { kind: Kind }>[] {
+    return this.sequels
+      .all()
+      .filter((sequel): sequel is Extract<Sequel, { kind: Kind }> => sequel.kind === kind)
+  }
+
+  fulfil(kind: Sequel['kind'], taskId: string): void {
+    this.sequels.delete(`${kind} ${taskId}`)
+  }
+
+  openStage(stage: Stage): void {
+    this.stages.set(stage.note.id, stage.note)
+    stage.open()
+  }
+
+  async closeStage(stage: Stage): Promise<void> {
+    await stage.remove()
+    this.stages.delete(stage.note.id)
+  }
+
+  stagedCheckouts(): string[] {
+    return this.stages.all().map(({ root }) => root)
+  }
+
+  /** Finishes or undoes the changes of a checkout that were cut off. */
+  async settle(root: string): Promise<void> {
+    for (const stage of this.stages.all().flatMap((note) => (note.root === root ? new Stage(note) : []))) {
+      await stage.decide(this.git)
+      await this.closeStage(stage)
+    }
+  }
+
+  /** For a note that has lain a while: a worktree that was written to meanwhile is no longer debris. */
+  async spareIfUsed(taskId: string): Promise<void> {
+    const debris = this.notes.get(taskId)
+    if (!debris?.worktree || !debris.checkedAt) return
+    if (!(await findWrittenSince(debris.worktree, debris.checkedAt).catch(() => undefined))) return
+    this.note({ ...debris, worktree: undefined, branch: undefined })
+    this.store.notices.add(
+      `Muster was cut off before it had removed ${debris.worktree}. Files were written there since, so it has been left.`,
+    )
+  }
+
+  async clear(taskId: string): Promise<void> {
+    const debris = this.notes.get(taskId)
+    if (!debris) return
+    const { commonDir, worktree, branch, archive } = debris
+    if (worktree) {
+      const record = worktreeRecord(commonDir, worktree)
+      const hadPins = record && hasPins(record)
+      await deleteWorktree(commonDir, worktree)
+      if (hadPins) await dropStaleIncludes(this.git, commonDir)
+    }
+    // Before the next note, which needs room.
+    if (archive && isFolder(commonDir)) await discardArchive(this.git, commonDir, taskId)
+    if (branch && isFolder(commonDir)) {
+      // The path may be used again, and must not be deleted a second time.
+      this.note({ ...debris, worktree: undefined })
+      // A git that was killed leaves its lock behind.
+      await rm(join(commonDir, 'refs', 'heads', `${branch.name}.lock`), { force: true }).catch(
+        () => undefined,
+      )
+      await deleteBranchAt(this.git, commonDir, branch.name, branch.commit)
+    }
+    this.forget(taskId)
+  }
+}

@@ -1,0 +1,103 @@
+import * as fs from 'node:fs'
+import { join } from 'node:path'
+import { MusterError } from '@shared/errors'
+import type { Git } from '../../git/git'
+import { hasCommitHooks, hooksFolder } from '../../git/hooks'
+import { foldersOf, readable, touching, within } from '../../git/raw-path'
+import type { RawPath } from '../../git/raw-path'
+import { QUIETLY } from '../../git/snapshot'
+import { readStatus } from '../../git/status'
+import { diffTrees } from '../../git/trees'
+import { requireGitFolder } from '../../git/worktree'
+import { patternFor } from '../files/ignored'
+import { obstacleTo } from '../files/moves'
+import { endOfOutput } from './check'
+import type { Scratch } from './scratch'
+import { Setback } from './setback'
+
+const MOST_LENT = 1000
+
+export interface Draft {
+  tree: string
+  parents: string[]
+  message: string
+}
+
+/** Hooks need what is installed in the task, such as `node_modules`. They get links to its ignored files. */
+async function lendIgnored(git: Git, { source, path }: Scratch): Promise<RawPath[]> {
+  const { ignored } = await readStatus(git, source, 'latin1')
+  const outermost = ignored.sort((a, b) => foldersOf(a).length - foldersOf(b).length).slice(0, MOST_LENT)
+  return outermost.filter((entry) => {
+    if (obstacleTo(path, entry, new Set())) return false
+    try {
+      fs.mkdirSync(within(path, foldersOf(entry).at(-1) ?? ''), { recursive: true })
+      const isFolder = fs.statSync(within(source, entry)).isDirectory()
+      fs.symlinkSync(within(source, entry), within(path, entry), isFolder ? 'junction' : 'file')
+      return true
+    } catch {
+      // A hook that misses it says so.
+      return false
+    }
+  })
+}
+
+/** Shows the hooks the commit as staged in the scratch worktree, and returns it as they leave it. */
+async function runHooks(
+  git: Git,
+  scratch: Scratch,
+  hooks: string,
+  { tree, parents, message }: Draft,
+): Promise<Draft> {
+  const { path } = scratch
+  const [first = '', merged] = parents
+  await scratch.checkOut(first)
+  await git(path, [...QUIETLY, 'read-tree', '--reset', '-u', '--no-recurse-submodules', tree])
+  await scratch.addSubmodules()
+  const own = (name: string): string => join(requireGitFolder(path), name)
+  const lent = await lendIgnored(git, scratch)
+  fs.writeFileSync(own('lent'), lent.map(patternFor).join('\n'), 'latin1')
+  fs.writeFileSync(own('COMMIT_EDITMSG'), `${message.trim()}\n`)
+  if (merged) fs.writeFileSync(own('MERGE_HEAD'), `${merged}\n`)
+
+  const settings = ['-c', `core.hooksPath=${hooks}`, '-c', `core.excludesFile=${own('lent')}`]
+  const env = { GIT_INDEX_FILE: own('index'), GIT_EDITOR: ':' }
+  for (const [hook, ...args] of [
+    ['pre-commit'],
+    ['prepare-commit-msg', own('COMMIT_EDITMSG'), 'message'],
+    ['commit-msg', own('COMMIT_EDITMSG')],
+  ] as const) {
+    const { code, stderr } = await git(
+      path,
+      [...settings, 'hook', 'run', '--ignore-missing', hook, '--', ...args],
+      { env, allow: 'any' },
+    )
+    if (code !== 0) throw new Setback('check', `The ${hook} hook refused the commit.`, endOfOutput(stderr))
+  }
+  for (const entry of lent)
+    if (fs.lstatSync(within(path, entry), { throwIfNoEntry: false })?.isSymbolicLink())
+      fs.unlinkSync(within(path, entry))
+  fs.rmSync(own('MERGE_HEAD'), { force: true })
+
+  const { text: result } = await git(path, ['write-tree'])
+  const isLent = touching(lent)
+  const leak = (await diffTrees(git, path, tree, result)).find((change) => isLent(change.path))
+  if (leak)
+    throw new MusterError('conflict', `A commit hook staged ${readable(leak.path)}, which is ignored.`)
+  return { tree: result, parents, message: fs.readFileSync(own('COMMIT_EDITMSG'), 'utf8') }
+}
+
+/** Makes a commit that no branch has yet: in the user's name, past their hooks, and signed if theirs are. */
+export async function hookedCommit(
+  git: Git,
+  scratch: Scratch,
+  project: string,
+  draft: Draft,
+): Promise<string> {
+  const { source } = scratch
+  const hooks = await hooksFolder(git, source, project)
+  const isHooked = draft.parents.length > 0 && (await hasCommitHooks(git, source, hooks))
+  const { tree, parents, message } = isHooked ? await runHooks(git, scratch, hooks, draft) : draft
+  const signs = (await git(source, ['config', '--bool', 'commit.gpgSign'], { allow: [1] })).text === 'true'
+  const args = ['commit-tree', ...(signs ? ['-S'] : []), ...parents.flatMap((parent) => ['-p', parent]), tree]
+  return (await git(source, args, { input: `${message.trim()}\n` })).text
+}

@@ -1,0 +1,51 @@
+import { existsSync, mkdirSync, realpathSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { checkOutFiles } from '../../git/checkout'
+import type { Git } from '../../git/git'
+import { QUIETLY } from '../../git/snapshot'
+import { populateSubmodules } from '../../git/submodules'
+import { commonDirOf } from '../../git/worktree'
+import type { TaskContext } from '../context'
+
+/** The worktree in which a landing is put together and tried. It is made when first needed. */
+export class Scratch {
+  readonly path: string
+  private readonly debrisId: string
+
+  constructor(
+    private readonly context: TaskContext,
+    private readonly git: Git,
+    taskId: string,
+    /** The task's own checkout. */
+    readonly source: string,
+  ) {
+    this.path = join(realpathSync.native(dirname(context.scratchFolder)), 'landing', taskId)
+    this.debrisId = `landing ${taskId}`
+  }
+
+  /** Leaves it with that commit's files and nothing else. */
+  async checkOut(commit: string): Promise<void> {
+    const { git, path, source } = this
+    const { journal, repositories } = this.context
+    if (existsSync(path)) {
+      await git(path, [...QUIETLY, 'update-ref', '--no-deref', 'HEAD', commit])
+      await git(path, ['clean', '--quiet', '-ffdx'])
+    } else {
+      const commonDir = commonDirOf(source)
+      journal.note({ taskId: this.debrisId, commonDir, worktree: path })
+      mkdirSync(dirname(path), { recursive: true })
+      await repositories.run(commonDir, () =>
+        git(source, ['worktree', 'add', '--quiet', '--no-checkout', '--detach', '--', path, commit]),
+      )
+    }
+    await checkOutFiles(git, path)
+  }
+
+  async addSubmodules(): Promise<void> {
+    await populateSubmodules(this.git, this.path, this.source)
+  }
+
+  remove(): Promise<void> {
+    return this.context.journal.clear(this.debrisId)
+  }
+}
