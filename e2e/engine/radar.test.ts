@@ -65,3 +65,17 @@ test('a base that moves is noticed unasked, and the agent can be asked to rebase
   await expect.poll(() => model.turns.at(-1)?.prompt).toMatch(/- shared\n[^]*git rebase trunk/)
   await engine.stop()
 })
+
+test('the radar holds when git prunes objects that it was using', async ({ engine, world }) => {
+  const repository = world.repository('api', { shared: text('top') })
+  const [a, b] = [await engine.task(repository), await engine.task(repository)]
+  world.git(repository, 'hash-object', '-w', world.write(`${a.path}/shared`, text('from a')))
+  world.write(`${b.path}/shared`, text('from b'))
+  await expect.poll(async () => (await conflictsOf(engine, a)).length).toBe(1)
+  world.git(repository, 'gc', '--quiet', '--prune=now')
+  world.write(`${b.path}/shared`, text('again from b', 'more'))
+  await expect.poll(() => engine.latest(b)?.changes?.added).toBe(2)
+  expect((await conflictsOf(engine, a))[0]?.hunks).toMatchObject([
+    { ours: 'from a\n', theirs: 'again from b\n' },
+  ])
+})

@@ -4,9 +4,7 @@ import type { Params } from '@shared/contract'
 import { filesIn } from '../support/checkouts'
 import type { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
-
-const lines = (count: number, edit: Record<number, string> = {}) =>
-  Array.from({ length: count }, (_, index) => `${edit[index] ?? `line ${index}`}\n`).join('')
+import { lines } from '../support/projects'
 
 async function look(engine: TestEngine, taskId: string, scope?: Params<'review.changes'>['scope']) {
   const { files, from, to } = await engine.call('review.changes', { taskId, scope })

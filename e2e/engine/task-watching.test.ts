@@ -1,4 +1,4 @@
-import { renameSync, rmSync } from 'node:fs'
+import { readFileSync, renameSync, rmSync, utimesSync } from 'node:fs'
 import { setTimeout as observeFor } from 'node:timers/promises'
 import { expect } from 'vitest'
 import which from 'which'
@@ -114,4 +114,56 @@ test('a project that was moved is shown as missing, and its tasks and archives f
   expect((await engine.call('projects.relocate', { id, path: moved })).project.missing).toBeUndefined()
   await engine.call('tasks.restore', { id: archived.id })
   expect([active, archived].map(({ path }) => stateOf(world, path))).toEqual(before)
+})
+
+test('a change is seen in folders that were made at once, moved in, or swapped for others', async ({
+  engine,
+  world,
+}) => {
+  const task = await engine.task(world.repository())
+  const added = () => engine.latest(task)?.changes?.added
+  const settles = async (count: number) => {
+    await expect.poll(added).toBe(count)
+    await engine.call('conflicts.list', { projectId: task.projectId })
+  }
+  await settles(0)
+  world.write(`${task.path}/a/b/c/file`, '1\n')
+  await settles(1)
+  world.write(`${task.path}/a/b/c/file`, '1\n2\n')
+  await settles(2)
+  world.write('outside/b/c/file', '1\n2\n3\n')
+  renameSync(`${task.path}/a`, world.path('replaced'))
+  renameSync(world.path('outside'), `${task.path}/a`)
+  await settles(3)
+  world.write(`${task.path}/a/b/c/file`, '1\n2\n3\n4\n')
+  await settles(4)
+  world.write(
+    world.git(task.path, 'rev-parse', '--path-format=absolute', '--git-path', 'info/exclude'),
+    'a\n',
+  )
+  await settles(0)
+})
+
+test('the watch heals after the kernel has dropped events, and after git has failed', async ({
+  engine,
+  world,
+}) => {
+  const repository = world.repository('api', { '.gitignore': '*.log\n' })
+  const task = await engine.task(repository)
+  for (const name of ['a.log', 'b.log', 'first']) world.write(`${task.path}/${name}`, '1\n')
+  await expect.poll(() => engine.latest(task)?.changes?.added).toBe(1)
+  await engine.call('conflicts.list', { projectId: task.projectId })
+  process.kill(engine.pid, 'SIGSTOP')
+  const queued = Number(readFileSync('/proc/sys/fs/inotify/max_queued_events', 'utf8'))
+  for (let count = 0; count <= queued; count++)
+    utimesSync(`${task.path}/${'ab'[count % 2]}.log`, count, count)
+  world.write(`${task.path}/new/file`, '1\n')
+  process.kill(engine.pid, 'SIGCONT')
+  await expect.poll(() => engine.latest(task)?.changes?.added).toBe(2)
+
+  const broken = world.script('git', 'exit 128')
+  world.write(`${task.path}/new/file`, '1\n2\n')
+  await expect.poll(() => engine.latest(task)?.changes).toBeUndefined()
+  rmSync(broken)
+  await expect.poll(() => engine.latest(task)?.changes?.added).toBe(3)
 })

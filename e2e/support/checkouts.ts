@@ -21,6 +21,11 @@ export function filesIn(root: string): Record<string, string> {
   return found
 }
 
+export const bytesIn = (folder: string) =>
+  readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .reduce((sum, { parentPath, name }) => sum + lstatSync(`${parentPath}/${name}`).size, 0)
+
 /**
  * Git compares the content of files no older than the index and trusts the timestamps of the rest, so its answer
  * can depend on when a second ticked over. With an index older than every file, it cannot.

@@ -27,8 +27,10 @@ export class TestEngine {
   constructor(
     readonly world: World,
     args: string[] = [],
+    wrapper: string[] = [],
   ) {
-    this.process = spawn(NODE, [CLI, 'serve', '--stdio', ...args], { env: world.env, cwd: world.root })
+    const [program = '', ...rest] = [...wrapper, NODE, CLI, 'serve', '--stdio', ...args]
+    this.process = spawn(program, rest, { env: world.env, cwd: world.root })
     this.exited = new Promise((resolve) => this.process.on('exit', (code, signal) => resolve(code ?? signal)))
     const lines = new LineSplitter(Infinity, (line) => {
       const message = JSON.parse(line)
@@ -41,14 +43,20 @@ export class TestEngine {
     this.client.on('event', (event) => this.events.push(event))
   }
 
-  static async start(world: World, args: string[] = []): Promise<TestEngine> {
-    const engine = new TestEngine(world, args)
+  static async start(world: World, args: string[] = [], wrapper: string[] = []): Promise<TestEngine> {
+    const engine = new TestEngine(world, args, wrapper)
     const greeting = engine.call('initialize', { client: { name: 'test', version: '1' } })
     engine.pid = (
       await greeting.catch(() => Promise.reject(new Error(`The engine did not start: ${engine.stderr}`)))
     ).pid
     await engine.call('events.subscribe', {})
     return engine
+  }
+
+  /** File permissions bind it, even if the tests run as root. */
+  static startUnprivileged(world: World): Promise<TestEngine> {
+    const dropping = ['setpriv', '--bounding-set=-dac_override,-dac_read_search', '--inh-caps=-all']
+    return TestEngine.start(world, [], process.getuid?.() === 0 ? dropping : [])
   }
 
   async stop() {
