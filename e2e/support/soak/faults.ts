@@ -1,5 +1,5 @@
 import { connect } from 'node:net'
-import { readEndpoint } from '../../../src/main/api/endpoint'
+import { readEndpoint } from '../../../src/main/api/engine/endpoint'
 import { App } from '../app'
 import { fillDisk } from '../disk'
 import { socketClient } from '../peers'

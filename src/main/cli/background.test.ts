@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { onHost } from '../api/hosts/commands'
-import { waitAfter } from '../api/hosts/host'
+import { onHost } from '../api/remote/hosts/commands'
+import { waitAfter } from '../api/remote/hosts/host'
 import { outsideUnit } from './background'
 import { planCopy } from './lasting-copy'
 

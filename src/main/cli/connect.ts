@@ -1,8 +1,8 @@
 import { connect } from 'node:net'
-import { readEndpoint } from '../api/endpoint'
-import { serveChannels } from '../api/hosts/multiplex'
-import { clientOverLines, hasEngine } from '../api/line-client'
-import { successorFlags } from '../api/successor'
+import { readEndpoint } from '../api/engine/endpoint'
+import { serveChannels } from '../api/remote/hosts/multiplex'
+import { clientOverLines, hasEngine } from '../api/rpc/line-client'
+import { successorFlags } from '../api/engine/successor'
 import { dataFolder } from '../store/home'
 import { ON_DEMAND, retireIfOutdated, startInBackground } from './background'
 

@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import type { EngineClient } from '@shared/client'
-import { clientOverLines, openEngineSocket } from '../api/line-client'
+import { clientOverLines, openEngineSocket } from '../api/rpc/line-client'
 import { dataFolder } from '../store/home'
 import { CliError } from './exit'
 

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander'
 import type { Command } from 'commander'
 import { MusterError } from '@shared/errors'
-import { hasEngine } from '../api/line-client'
+import { hasEngine } from '../api/rpc/line-client'
 import { dataFolder } from '../store/home'
 import { secondsUpTo } from './arguments'
 import { withEngine } from './engine-client'

@@ -3,7 +3,7 @@ import { constants, existsSync, statSync } from 'node:fs'
 import { cp, mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises'
 import { join, posix, win32 } from 'node:path'
 import { version } from '../../../package.json'
-import { copyEngine } from '../api/engine-files'
+import { copyEngine } from '../api/engine/engine-files'
 import { ownCopy } from './own-copy'
 import type { OwnCopy } from './own-copy'
 

@@ -3,8 +3,8 @@ import { BrowserWindow, MessageChannelMain, app, clipboard, dialog, ipcMain, she
 import type { WebContents } from 'electron'
 import { CALL_CHANNEL, PORT_CHANNEL, isOpenableLink } from '@shared/desktop'
 import type { AppCalls, DesktopCalls } from '@shared/desktop'
-import type { Connection } from '../api/connection'
-import { servePort } from '../api/port-transport'
+import type { Connection } from '../api/rpc/connection'
+import { servePort } from '../api/rpc/port-transport'
 import type { EngineSource } from './engine-source'
 import { fileNameFor } from './file-name'
 

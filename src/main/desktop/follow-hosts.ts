@@ -1,7 +1,7 @@
 import type { EngineClient } from '@shared/client'
 import type { HostStatus } from '@shared/remote-contract'
-import type { Connector } from '../api/connection'
-import { connectInProcess } from '../api/in-process'
+import type { Connector } from '../api/rpc/connection'
+import { connectInProcess } from '../api/engine/in-process'
 import type { Roster } from './roster'
 
 /** Adds each connected host to the roster, so that the tray and notifications cover it too. */

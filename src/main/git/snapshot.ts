@@ -79,7 +79,7 @@ export async function withPrivateIndex<Value>(
 }
 
 /** Whether a path is there to be added, has gone, or cannot be held. */
-function standingOf(root: string, path: string): 'present' | 'gone' | 'left out' {
+function presenceOf(root: string, path: string): 'present' | 'gone' | 'left out' {
   const full = within(root, path)
   try {
     const stats = lstatSync(full)
@@ -114,7 +114,7 @@ export async function fillIndex(git: IndexGit, root: string): Promise<Snapshot> 
     if (entry.startsWith('?')) found.untracked.push(path)
     if (/^1 .M SC/.test(entry)) found.movedSubmodules.push({ path, named: entry.split(' ')[7] ?? '' })
     // A file behind what has become a link is gone, although it can still be opened.
-    paths[/^1 .D/.test(entry) ? 'gone' : standingOf(root, path)].push(path)
+    paths[/^1 .D/.test(entry) ? 'gone' : presenceOf(root, path)].push(path)
   }
   if (paths.gone.length > 0)
     await git(['update-index', '--force-remove', '-z', '--stdin'], { input: asInput(paths.gone) })

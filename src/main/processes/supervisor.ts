@@ -22,7 +22,7 @@ export class Supervisor {
   constructor(
     private readonly script: string,
     /** What a new supervisor has to be told. */
-    private readonly standingOrders: () => Order[],
+    private readonly currentOrders: () => Order[],
     private readonly log: (line: string) => void,
   ) {}
 
@@ -68,6 +68,6 @@ export class Supervisor {
       this.restart = setTimeout(() => this.start(), this.restartDelayMs)
       this.restartDelayMs = Math.min(LONGEST_RESTART_DELAY_MS, this.restartDelayMs * 2 + 100)
     })
-    for (const order of this.standingOrders()) this.send(order)
+    for (const order of this.currentOrders()) this.send(order)
   }
 }

@@ -58,7 +58,7 @@ export class Trees {
 
   constructor(private readonly options: TreesOptions) {
     this.ledger = new Ledger(options.ledgerPath, options.system.bootId)
-    this.supervisor = new Supervisor(options.supervisorScript, () => this.standingOrders(), options.log)
+    this.supervisor = new Supervisor(options.supervisorScript, () => this.currentOrders(), options.log)
     this.supervisor.reported.on(({ marker, noted, foreground }) => {
       const record = this.live.get(marker)?.record
       if (!record) return
@@ -168,7 +168,7 @@ export class Trees {
     return tree
   }
 
-  private standingOrders(): Order[] {
+  private currentOrders(): Order[] {
     const spareList = this.options.spareList()
     const orders = Array.from(this.live.values(), ({ record }): Order => ({
       type: 'watch',

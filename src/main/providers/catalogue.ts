@@ -66,7 +66,7 @@ export class Catalogue {
   }
 
   /** The arguments that the user wants on every launch. */
-  standingArgs(provider: Provider): string[] {
+  configuredArgs(provider: Provider): string[] {
     return this.settings().providers[provider.id]?.args ?? []
   }
 

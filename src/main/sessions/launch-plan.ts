@@ -45,7 +45,7 @@ export async function launchRequest(
     ...spec,
     installation,
     mcp: mcp(sessionId),
-    args: [...catalogue.standingArgs(provider), ...spec.args],
+    args: [...catalogue.configuredArgs(provider), ...spec.args],
     env: {
       ...userEnv,
       ...(!hasLocale && { LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' }),

@@ -8,7 +8,7 @@ import type { Shelf } from '../store/shelf'
 import type { Store } from '../store/store'
 import type { Terminal } from '../terminals/terminal'
 import { ChatRun } from './chat/chat-run'
-import type { Place } from './place'
+import type { TaskEnvironment } from './task-environment'
 import type { PromptQueue } from './prompt-queue'
 import type { Run, RunServices, RunSpec } from './run'
 import { SavedScreens } from './saved-screens'
@@ -41,7 +41,7 @@ export class Runs {
     private readonly store: Store,
     private readonly services: RunServices,
     private readonly prompts: PromptQueue,
-    private readonly placeOf: (taskId: string) => Place,
+    private readonly environmentOf: (taskId: string) => TaskEnvironment,
     private readonly log: (line: string) => void,
   ) {
     this.recipes = store.shelf('recipes')
@@ -151,7 +151,7 @@ export class Runs {
 
   private async begin(given: Session, recipe: Recipe, start: Start): Promise<Session> {
     const { id, taskId, mode, model, reasoning, role, usage } = given
-    const place = taskId === undefined ? undefined : this.placeOf(taskId)
+    const place = taskId === undefined ? undefined : this.environmentOf(taskId)
     const cwd = place?.cwd ?? given.cwd
     if (!isAbsolute(cwd)) throw new MusterError('invalid', `"cwd" must be an absolute path, not ${cwd}.`)
     if (!isFolder(cwd)) throw new MusterError('not_found', `The folder ${cwd} does not exist.`)

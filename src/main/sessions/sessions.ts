@@ -10,7 +10,7 @@ import type { TreeRecord } from '../processes/tree'
 import type { Provider } from '../providers/provider'
 import type { Store } from '../store/store'
 import { Controls } from './controls'
-import type { Place } from './place'
+import type { TaskEnvironment } from './task-environment'
 import { PromptQueue } from './prompt-queue'
 import { Restorer } from './restore'
 import type { RunServices } from './run'
@@ -59,11 +59,11 @@ export class Sessions {
   constructor(
     private readonly store: Store,
     private readonly services: RunServices,
-    placeOf: (taskId: string) => Place,
+    environmentOf: (taskId: string) => TaskEnvironment,
     log: (line: string) => void,
   ) {
     this.prompts = new PromptQueue(store, services.conversations, log)
-    this.runs = new Runs(store, services, this.prompts, placeOf, log)
+    this.runs = new Runs(store, services, this.prompts, environmentOf, log)
     this.restorer = new Restorer(store, this.runs, services.catalogue)
     this.controls = new Controls(store, this.runs, services)
     for (const session of store.sessions.all()) {

@@ -1,7 +1,7 @@
 // The state function: pure, so that every order of signals can be tested.
 import type { Evidence, Outcome, State } from '@shared/model'
 import type { AgentSignal, Reading, Source } from '../providers/signals'
-import type { Hold } from './place'
+import type { Hold } from './task-environment'
 
 export type Signal =
   | AgentSignal

@@ -12,7 +12,7 @@ import type { Store } from '../store/store'
 import type { Journal } from './files/journal'
 import type { Operations } from './files/operations'
 import type { KeyedQueue } from './keyed-queue'
-import type { Ports } from './ports'
+import type { Ports } from './lifecycle/ports'
 
 /** What the parts of `tasks/` share. */
 export interface TaskContext {

@@ -1,7 +1,7 @@
 // The state of a chat session and its turn lock: pure, so that every order of events can be tested.
 import type { Lock } from '@shared/chat'
 import type { Outcome } from '@shared/model'
-import type { Hold } from '../place'
+import type { Hold } from '../task-environment'
 import type { Status } from '../state'
 
 export interface Turn {

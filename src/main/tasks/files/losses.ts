@@ -4,7 +4,7 @@ import { currentBranch } from '../../git/branches'
 import type { Git } from '../../git/git'
 import { countOwnCommits } from '../../git/rev-list'
 import { isMidMerge } from '../../git/worktree'
-import type { Contents } from '../archive/contents'
+import type { Contents } from '../lifecycle/archive/contents'
 
 export const NAMED_PATHS = 20
 

@@ -11,10 +11,10 @@ import { takeSnapshot } from '../../git/snapshot'
 import type { Processes } from '../../processes/processes'
 import { checkoutOf, refuseIfAtWork, refuseIfMidMerge } from '../checkout'
 import type { TaskContext } from '../context'
-import { copyFiles } from '../copy-files'
+import { copyFiles } from '../setup/copy-files'
 import { InTheWay } from '../files/moves'
-import { placeOfTask } from '../place'
-import type { ProjectConfigs } from '../project-config'
+import { environmentOfTask } from '../setup/task-environment'
+import type { ProjectConfigs } from '../setup/project-config'
 import type { Checkpoints } from '../review/checkpoints'
 import { Overtaken, advanceBranch, announceAdvance, checkoutOfBranch } from './advance'
 import { runCommands } from './check'
@@ -160,7 +160,7 @@ export class Attempt {
     await scratch.addSubmodules()
     const cwd = join(scratch.path, relative(root, task.path))
     await copyFiles(this.project, cwd, asList(config.copy))
-    const env = { ...placeOfTask(context.store, task.id).env, MUSTER_TASK_PATH: cwd }
+    const env = { ...environmentOfTask(context.store, task.id).env, MUSTER_TASK_PATH: cwd }
     for (const [name, commands] of [
       ['set-up before the check', asList(config.setup)],
       ['check', asList(config.check)],

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util'
 import { KiB } from '@shared/limits'
 import type { Environment } from '../../processes/environment'
 import type { Processes } from '../../processes/processes'
-import { shellScript } from '../shell-script'
+import { shellScript } from '../setup/shell-script'
 
 const TIMEOUT_MINUTES = 60
 const KEPT_OUTPUT = 8 * KiB

@@ -14,7 +14,7 @@ import { InTheWay } from '../files/moves'
 import type { Turn } from '../files/operations'
 import type { HeadMove } from '../files/stage'
 import { stageTree } from '../files/stage-tree'
-import { clashes, firstFree, slugOf, usablePrefix } from '../naming'
+import { clashes, firstFree, slugOf, usablePrefix } from '../lifecycle/naming'
 import type { Checkpoints } from '../review/checkpoints'
 
 const TRY_AGAIN_MS = 15_000

@@ -9,7 +9,7 @@ import { takeSnapshot } from '../../git/snapshot'
 import type { Snapshot } from '../../git/snapshot'
 import { commonDirOf } from '../../git/worktree'
 import { removeFolder } from '../../store/files'
-import { walk } from '../archive/files'
+import { walk } from '../lifecycle/archive/files'
 import { checkoutOf } from '../checkout'
 import type { TaskContext } from '../context'
 

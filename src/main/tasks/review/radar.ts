@@ -15,7 +15,7 @@ import { resolveBase } from '../checkout'
 import type { TaskContext } from '../context'
 import { forkPoint } from '../fork-point'
 import { KeyedQueue } from '../keyed-queue'
-import { retryDelay } from '../retry-delay'
+import { retryDelay } from '../watching/retry-delay'
 import type { Looks } from './looks'
 
 const GATHER_MS = 500

@@ -1,0 +1,212 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { messageOf } from '@shared/errors'
+import type { EngineMode } from '@shared/remote-contract'
+import { version } from '../../../../package.json'
+import { createGit } from '../../git/git'
+import { hostSystem, runSystemTool } from '../../processes/host-system'
+import { Processes } from '../../processes/processes'
+import { Trees } from '../../processes/trees'
+import { createMeter } from '../../processes/usage'
+import { Catalogue } from '../../providers/catalogue'
+import { PROVIDERS } from '../../providers/index'
+import type { McpServer } from '../../providers/provider'
+import { Conversations } from '../../sessions/chat/conversations'
+import { hookLauncher } from '../../sessions/hook-command'
+import { HookServer } from '../../sessions/hook-server'
+import { watchMemory } from '../../sessions/memory-watch'
+import type { Step } from '../../sessions/preparation'
+import { Requests } from '../../sessions/requests'
+import { SessionProcesses } from '../../sessions/session-processes'
+import type { ProcessServices } from '../../sessions/session-processes'
+import { Sessions } from '../../sessions/sessions'
+import { replaceFile } from '../../store/files'
+import { SettingsStore } from '../../store/settings'
+import { Store } from '../../store/store'
+import { beforeTurnStep } from '../../tasks/setup/before-turn'
+import { StoredConversations } from '../../work/stored-conversations'
+import { Delegation } from '../../work/delegation'
+import { environmentOfTask } from '../../tasks/setup/task-environment'
+import { Mirrors } from '../../terminals/mirrors'
+import { refuseIfHeld } from '../../transcripts/single-writer'
+import { UsageLimits } from '../../transcripts/usage-limit'
+import { FileWriter } from '../handlers/file-access'
+import { assembleReview } from './review-parts'
+import type { ReviewParts } from './review-parts'
+import { assembleTasks } from './task-parts'
+import type { TaskParts } from './task-parts'
+import { assembleTranscripts } from './transcript-parts'
+import type { TranscriptParts } from './transcript-parts'
+
+export interface EngineOptions {
+  /** The data folder. */
+  home: string
+  /** In place of the data folder's own. */
+  settingsPath?: string
+  /** The folder with the built worker, supervisor and hook scripts. */
+  scripts: string
+  /** How a second engine's refusal names this one. */
+  owner: string
+  mode: EngineMode
+  /** Serves browsers, whatever the settings say. */
+  web?: { port?: number }
+  /** Its owner shuts it down: it was asked to end, `now` or once `idle`, or it is `unused`. */
+  onStop: (why: 'now' | 'idle' | 'unused') => void
+  /** A terminal launch already has the user's environment. */
+  startedFromTerminal: boolean
+  /** In place of the setting. */
+  heartbeatSeconds?: number
+  log: (line: string) => void
+}
+
+export interface Parts extends TaskParts, TranscriptParts, ReviewParts {
+  storedConversations: StoredConversations
+  usageLimits: UsageLimits
+  version: string
+  store: Store
+  settings: SettingsStore
+  trees: Trees
+  mirrors: Mirrors
+  hooks: HookServer
+  catalogue: Catalogue
+  processes: Processes
+  sessions: Sessions
+  requests: Requests
+  conversations: Conversations
+  delegation: Delegation
+  sessionProcesses: SessionProcesses
+  files: FileWriter
+  stopWatchingMemory: () => void
+}
+
+/** Builds the engine's parts and hands each what it needs from the others. */
+export function assemble(
+  { home, settingsPath, scripts, startedFromTerminal, log }: EngineOptions,
+  endpoint: () => Promise<string>,
+): Parts {
+  const store = new Store(join(home, 'muster.db'))
+  store.log.failed.on((error) => log(`Could not act on a change: ${messageOf(error)}`))
+  const settings = new SettingsStore(settingsPath ?? join(home, 'settings.json'))
+  if (!settingsPath && settings.isDamaged)
+    store.notices.add(
+      `The settings file was damaged, and has been kept as ${settings.setAside()}. The defaults apply.`,
+    )
+  settings.changed.on(() => store.log.record('settings', { type: 'settings.updated' }))
+
+  const runFolder = join(home, 'run')
+  const trees = new Trees({
+    engineId: store.identity.engineId,
+    system: hostSystem(),
+    supervisorScript: join(scripts, 'supervisor.js'),
+    ledgerPath: join(runFolder, 'trees.json'),
+    spareList: () => settings.current.spare,
+    log,
+  })
+  const swept = trees.sweepPreviousRun()
+  const processes = new Processes(
+    trees,
+    PROVIDERS.flatMap(({ markers = [] }) => markers),
+    startedFromTerminal,
+  )
+
+  const launcher = hookLauncher(runFolder, process.execPath, join(scripts, 'hook.js'), process.platform)
+  replaceFile(launcher.path, launcher.content, 0o700)
+  const scratchFolder = join(runFolder, 'launches')
+  rmSync(scratchFolder, { recursive: true, force: true })
+
+  const mirrors = new Mirrors(join(scripts, 'mirror-worker.js'), log)
+  const hooks = new HookServer()
+  const catalogue = new Catalogue(processes, () => settings.current, {
+    hookCommand: launcher.command,
+    scripts,
+  })
+  const scrollback = (): number => settings.current.scrollback
+  const requests = new Requests(store)
+  const conversations = new Conversations(store, log)
+  const steps = (sessionId: string): Step[] =>
+    [beforeTurnStep(store, tasks.configs, processes, sessionId), review.boundaries.step(sessionId)].filter(
+      (step) => step !== undefined,
+    )
+  // Some agents hand a server none of their own environment.
+  const mcp = (sessionId: string): McpServer | undefined =>
+    settings.current.delegation
+      ? {
+          command: process.execPath,
+          args: [join(scripts, 'cli.js'), 'mcp', '--session', sessionId],
+          env: { ELECTRON_RUN_AS_NODE: '1', MUSTER_HOME: home },
+        }
+      : undefined
+  const stored = assembleTranscripts({ home, scripts, store, settings, processes, endpoint })
+  const storageFolder = join(home, 'conversations')
+  const sessions = new Sessions(
+    store,
+    {
+      processes,
+      catalogue,
+      mirrors,
+      hooks,
+      requests,
+      conversations,
+      steps,
+      refuseIfHeld: (...which) => refuseIfHeld(stored, ...which),
+      mcp,
+      scratchFolder,
+      storageFolder,
+      scrollback,
+      version,
+    },
+    (taskId) => environmentOfTask(store, taskId),
+    log,
+  )
+
+  const processServices: ProcessServices = {
+    system: trees.system,
+    meter: createMeter(process.platform, runSystemTool),
+    spareList: () => settings.current.spare,
+    liveTree: (id) => sessions.treeOf(id),
+    ownedBy: (taskId) => trees.ownedBy(taskId),
+  }
+  const sessionProcesses = new SessionProcesses(store, processServices)
+  const stopWatchingMemory = watchMemory(store, processServices, () => settings.current.memoryLimitMb)
+
+  const git = createGit(processes)
+  const tasks = assembleTasks(
+    {
+      store,
+      git,
+      processes,
+      sessions,
+      sessionProcesses,
+      log,
+      scratchFolder,
+      tasksFolder: join(home, 'tasks'),
+      demoFolder: join(home, 'demo'),
+      settings: () => settings.current,
+    },
+    swept,
+  )
+  const review = assembleReview(tasks, { processes, catalogue, transcripts: stored.transcripts })
+
+  return {
+    version,
+    store,
+    settings,
+    trees,
+    mirrors,
+    hooks,
+    catalogue,
+    processes,
+    sessions,
+    requests,
+    conversations,
+    delegation: new Delegation(tasks.tasks, { ...tasks, catalogue }),
+    sessionProcesses,
+    stopWatchingMemory,
+    files: new FileWriter(),
+    ...tasks,
+    ...stored,
+    ...review,
+    storedConversations: new StoredConversations(tasks.tasks, { ...tasks, ...stored, catalogue }),
+    usageLimits: new UsageLimits(store, sessions, stored.transcripts, tasks.recovered, log),
+  }
+}

@@ -1,0 +1,81 @@
+import { messageOf } from '@shared/errors'
+import type { TaskContext } from '../../tasks/context'
+import { TaskCreation } from '../../tasks/lifecycle/creation'
+import { TaskRemoval } from '../../tasks/lifecycle/removal'
+import { Journal } from '../../tasks/files/journal'
+import { Operations } from '../../tasks/files/operations'
+import { Stakes } from '../../tasks/files/stakes'
+import { KeyedQueue } from '../../tasks/keyed-queue'
+import { Repairs } from '../../tasks/lifecycle/repairs'
+import { Ports } from '../../tasks/lifecycle/ports'
+import { ProjectConfigs } from '../../tasks/setup/project-config'
+import { Projects } from '../../tasks/lifecycle/projects'
+import { Checkpoints } from '../../tasks/review/checkpoints'
+import { Looks } from '../../tasks/review/looks'
+import { TaskSetup } from '../../work/setup'
+import { TaskWatcher } from '../../tasks/watching/task-watcher'
+
+export interface TaskParts {
+  tasks: TaskContext
+  projects: Projects
+  configs: ProjectConfigs
+  creation: TaskCreation
+  setup: TaskSetup
+  checkpoints: Checkpoints
+  looks: Looks
+  stakes: Stakes
+  removal: TaskRemoval
+  repairs: Repairs
+  watcher: TaskWatcher
+  /** Settles once what a killed engine left behind has been cleared away. */
+  recovered: Promise<void>
+}
+
+/** `swept` settles when the previous run's processes, its git among them, have ended. */
+export function assembleTasks(
+  given: Omit<TaskContext, 'journal' | 'operations' | 'ports' | 'repositories'>,
+  swept: Promise<void>,
+): TaskParts {
+  const { store, git, log } = given
+  const core = {
+    ...given,
+    journal: new Journal(store, git),
+    ports: new Ports(() => store.tasks.all()),
+    repositories: new KeyedQueue(),
+  }
+  const tasks = { ...core, operations: new Operations(core, swept) }
+  const projects = new Projects(tasks)
+  const checkpoints = new Checkpoints(tasks)
+  const looks = new Looks(tasks)
+  const stakes = new Stakes(tasks, checkpoints, looks)
+  const configs = new ProjectConfigs(store)
+  const repairs = new Repairs(tasks)
+  const watcher = new TaskWatcher(tasks, () => repairs.check())
+  looks.taken.on(({ taskId, snapshot }) => watcher.saw(taskId, `${snapshot.tree} ${snapshot.head}`))
+  for (const { id, operation } of store.tasks.all())
+    if (operation) store.tasks.observe(id, { operation: undefined })
+
+  async function recover(): Promise<void> {
+    await tasks.operations.recover()
+    await projects
+      .recover()
+      .catch((error: unknown) => log(`Could not bring a project's tasks back: ${messageOf(error)}`))
+    await checkpoints.forgetDeleted()
+    watcher.start()
+  }
+
+  return {
+    tasks,
+    configs,
+    repairs,
+    watcher,
+    projects,
+    checkpoints,
+    looks,
+    stakes,
+    creation: new TaskCreation(tasks),
+    setup: new TaskSetup(tasks, configs),
+    removal: new TaskRemoval(tasks, { stakes, checkpoints, looks, unwatch: (id) => watcher.unwatch(id) }),
+    recovered: recover(),
+  }
+}

@@ -1,0 +1,49 @@
+import type { Method } from '@shared/contract'
+import { MusterError } from '@shared/errors'
+import type { Conversation } from '../../sessions/chat/conversation'
+import { viewChat } from '../rpc/chat-viewer'
+import type { Connection } from '../rpc/connection'
+import type { Parts } from '../engine/parts'
+import type { Handlers } from '../rpc/rpc'
+
+type ChatMethod = Extract<Method, `${'chat' | 'requests' | 'agents'}.${string}`>
+
+export function chatHandlers(parts: Parts): Pick<Handlers<Connection>, ChatMethod> {
+  const { store, sessions, conversations, requests, delegation } = parts
+  const conversationOf = (id: string): Conversation => conversations.of(store.sessions.get(id).id)
+
+  return {
+    'chat.open'({ id }, connection) {
+      const conversation = conversationOf(id)
+      connection.hold(`chat ${id}`, viewChat(id, conversation, connection))
+      return conversation.page()
+    },
+    'chat.history': ({ id, before }) => conversationOf(id).page(before),
+    'chat.close'({ id }, connection) {
+      connection.hold(`chat ${id}`)
+      return {}
+    },
+    'chat.options': ({ id }) => conversationOf(id).options,
+    'chat.image'({ id, itemId, index }) {
+      const image = conversations.images(id).get(itemId)?.[index]
+      if (!image) throw new MusterError('not_found', 'There is no such image.')
+      return { mimeType: image.mimeType, base64: image.data }
+    },
+    'chat.retry': ({ id, itemId }) => sessions.retry(id, itemId),
+
+    'requests.list': (page) => requests.list(page),
+    'requests.answer'(answer, { clientName }) {
+      requests.answer(answer, clientName)
+      return {}
+    },
+    'requests.log': ({ limit }) => ({ answers: requests.log(limit) }),
+
+    async 'agents.delegate'(request, { agent }) {
+      if (!agent)
+        throw new MusterError('invalid', 'Only a connection in the "agent" role has tasks of its own.')
+      await parts.recovered
+      return delegation.delegate(agent, request)
+    },
+    'agents.children': (_, { agent }) => ({ sessions: agent ? delegation.descendants(agent) : [] }),
+  }
+}

@@ -1,0 +1,90 @@
+import { homedir } from 'node:os'
+import { PROTOCOL_VERSION } from '@shared/contract'
+import { MusterError } from '@shared/errors'
+import { Prober } from '../../providers/prober'
+import { chatHandlers } from './chat'
+import type { Connection } from '../rpc/connection'
+import { diagnose } from '../engine/diagnostics'
+import type { LogFile } from '../engine/log-file'
+import type { Parts } from '../engine/parts'
+import { remoteHandlers } from './remote'
+import type { RemoteParts } from './remote'
+import { reviewHandlers } from './review'
+import type { Handlers } from '../rpc/rpc'
+import { sessionHandlers } from './sessions'
+import { Subscription } from '../rpc/subscription'
+import { systemHandlers } from './system'
+import { taskHandlers } from './tasks'
+import { terminalHandlers } from './terminals'
+import { transcriptHandlers } from './transcripts'
+
+export function createHandlers(parts: Parts, remote: RemoteParts, logFile: LogFile): Handlers<Connection> {
+  const { store, settings, catalogue } = parts
+  const prober = new Prober(catalogue)
+  const clientState = store.shelf<string>('client')
+
+  return {
+    initialize({ client, role, sessionId, cwd }, connection) {
+      connection.clientName ??= client?.name
+      if (role === 'agent') connection.agent ??= parts.delegation.identify({ sessionId, cwd })
+      if (role === 'web') connection.isWeb = true
+      return {
+        protocol: PROTOCOL_VERSION,
+        version: parts.version,
+        pid: process.pid,
+        ...store.identity,
+        platform: process.platform,
+        userHome: homedir(),
+      }
+    },
+    'system.ping': () => ({}),
+    'system.diagnostics': async () => ({ text: await diagnose(parts, remote.mode, logFile) }),
+    'notices.list': () => ({ notices: store.notices.all() }),
+    'notices.dismiss'({ id }) {
+      store.notices.dismiss(id)
+      return {}
+    },
+    'events.subscribe'({ after }, connection) {
+      const { log } = store
+      const mustReload = after !== undefined && !log.reaches(after)
+      connection.subscription?.close()
+      connection.subscription = new Subscription(log, after === undefined || mustReload ? log.seq : after, {
+        send: (event) => connection.notify('event', event),
+        isCongested: () => connection.isCongested,
+      })
+      return mustReload ? { seq: log.seq, reload: true } : { seq: log.seq }
+    },
+
+    'settings.get': () => settings.read(),
+    'settings.update': ({ values }) => settings.update(values),
+    'settings.setAside'() {
+      if (settings.read().problems.length === 0)
+        throw new MusterError('conflict', 'Nothing is wrong with the settings file.')
+      return { path: settings.setAside() }
+    },
+    'client.load': ({ key }) => ({ value: clientState.get(key) }),
+    'client.save'({ key, value }) {
+      clientState.set(key, value)
+      return {}
+    },
+
+    'providers.list': (params) => catalogue.list(params),
+    'providers.probe': (params) => prober.probe(params),
+
+    ...systemHandlers(parts),
+
+    ...taskHandlers(parts),
+
+    ...sessionHandlers(parts),
+
+    ...chatHandlers(parts),
+
+    ...reviewHandlers(parts),
+
+    ...remoteHandlers(parts, remote),
+
+    ...terminalHandlers(parts),
+
+    ...transcriptHandlers(parts),
+  }
+}

@@ -1,0 +1,210 @@
+import { randomUUID } from 'node:crypto'
+import { existsSync, mkdirSync, realpathSync } from 'node:fs'
+import { basename, isAbsolute, join, resolve } from 'node:path'
+import type { Params } from '@shared/contract'
+import { MusterError, messageOf } from '@shared/errors'
+import { LIMITS } from '@shared/limits'
+import type { Project, Task } from '@shared/model'
+import { oneLine } from '@shared/text'
+import { createBranch, currentBranch, listBranches } from '../../git/branches'
+import type { Branches } from '../../git/branches'
+import { checkOutFiles } from '../../git/checkout'
+import { withOptions } from '../../git/git'
+import { findRepository } from '../../git/rev-parse'
+import type { Repository } from '../../git/rev-parse'
+import { populateSubmodules } from '../../git/submodules'
+import { addEmptyWorktree, listWorktrees, worktreeRecord } from '../../git/worktree'
+import { expandHome } from '../../store/home'
+import { requireFolder } from '../context'
+import type { TaskContext } from '../context'
+import { clashes, firstFree, slugOf, titleFromPrompt, usablePrefix } from './naming'
+import { realFolder } from './projects'
+import { startFromBase, startFromBranch } from './starting-point'
+
+type Request = Params<'tasks.create'>
+type Location = Pick<Task, 'path' | 'worktree' | 'branch' | 'base' | 'warnings' | 'origin'>
+
+/** Makes a task whole, or leaves nothing behind. */
+export class TaskCreation {
+  constructor(private readonly context: TaskContext) {}
+
+  async create(request: Request): Promise<Task> {
+    const { store, journal, ports, log } = this.context
+    const project = store.projects.get(request.projectId)
+    if ([request.inPlace, request.branch, request.worktree].filter(Boolean).length > 1) {
+      throw new MusterError('invalid', 'Give only one of "inPlace", "branch" and "worktree".')
+    }
+    const named = request.branch ?? (request.worktree && basename(request.worktree))
+    const title =
+      oneLine(request.title ?? '', LIMITS.titleLength) ||
+      titleFromPrompt(request.prompt ?? '') ||
+      oneLine(named ?? 'New task', LIMITS.titleLength)
+    const id = randomUUID()
+    try {
+      const place = await this.makeLocation(id, title, project, request)
+      return await ports.assign((range) => {
+        // Both can have changed while git was at work.
+        store.projects.get(project.id)
+        this.refuseIfOwned(place.worktree)
+        const task = {
+          id,
+          projectId: project.id,
+          title,
+          ...place,
+          ports: range,
+          archived: false,
+          createdAt: Date.now(),
+        }
+        return store.tasks.put(task, () => journal.forget(id))
+      })
+    } catch (error) {
+      await this.context.sessionProcesses.stopOwnWork(id)
+      await journal
+        .clear(id)
+        .catch((reason: unknown) =>
+          log(`A half-made task will be cleared at the next start: ${messageOf(reason)}`),
+        )
+      throw error
+    }
+  }
+
+  private async makeLocation(
+    id: string,
+    title: string,
+    project: Project,
+    request: Request,
+  ): Promise<Location> {
+    const { git } = this.context
+    requireFolder(project)
+    const repository = await findRepository(git, project.path)
+    if (repository && request.worktree)
+      return this.adopt(project, repository, realFolder(request.worktree), request.base)
+    if (repository && !request.inPlace) return this.makeWorktree(id, title, project, repository, request)
+
+    if (request.base ?? request.branch ?? request.worktree) {
+      throw new MusterError(
+        'invalid',
+        repository
+          ? 'A task in the folder itself has no base branch.'
+          : `${project.path} is not a git repository.`,
+      )
+    }
+    const branch = (repository && (await currentBranch(git, project.path))) ?? null
+    return { origin: 'folder', path: project.path, branch, base: null, warnings: [] }
+  }
+
+  private async adopt(
+    project: Project,
+    { commonDir, prefix }: Repository,
+    worktree: string,
+    wantedBase?: string,
+  ): Promise<Location> {
+    const { git } = this.context
+    const listed = (await listWorktrees(git, project.path)).find(({ path }) => path === worktree)
+    if (!listed || !worktreeRecord(commonDir, worktree) || resolve(worktree, prefix) === project.path) {
+      throw new MusterError('invalid', `${worktree} is not one of the extra worktrees of ${project.name}.`)
+    }
+    const { base } = await startFromBase(git, project, await listBranches(git, project.path), wantedBase)
+    return {
+      origin: 'worktree',
+      path: resolve(worktree, prefix),
+      worktree,
+      branch: listed.branch ?? null,
+      base,
+      warnings: [],
+    }
+  }
+
+  private refuseIfOwned(worktree: string | undefined): void {
+    const owner = this.context.store.tasks
+      .all()
+      .find((task) => worktree && task.worktree === worktree && !task.archived)
+    if (owner) throw new MusterError('conflict', `${worktree} already belongs to the task "${owner.title}".`)
+  }
+
+  private async makeWorktree(
+    taskId: string,
+    title: string,
+    project: Project,
+    { commonDir, prefix }: Repository,
+    request: Request,
+  ): Promise<Location> {
+    const { journal, repositories } = this.context
+    const git = withOptions(this.context.git, { owner: taskId })
+    const { worktree, branch, start } = await repositories.run(commonDir, async () => {
+      const branches = await listBranches(git, project.path)
+      const point = request.branch
+        ? await startFromBranch(git, project, branches, request.branch, request.base)
+        : await startFromBase(git, project, branches, request.base)
+      const { existing, commit } = point
+      const names = this.chooseNames(title, project, commonDir, branches)
+      const name = existing?.name ?? names.branch
+      const isNew = !existing || existing.upstream !== undefined
+
+      journal.note({
+        taskId,
+        commonDir,
+        worktree: names.worktree,
+        branch: isNew ? { name, commit } : undefined,
+      })
+      if (isNew) await createBranch(git, project.path, name, commit)
+      await addEmptyWorktree(git, project.path, names.worktree, name)
+      if (existing?.upstream)
+        await git(
+          project.path,
+          ['branch', `--set-upstream-to=refs/remotes/${existing.upstream}`, '--', name],
+          { allow: [128] },
+        )
+      return { worktree: names.worktree, branch: name, start: point }
+    })
+
+    const warnings = [
+      ...start.warnings,
+      ...(await checkOutFiles(git, worktree)),
+      ...(await populateSubmodules(git, worktree, resolve(project.path, prefix.replace(/[^/]+/g, '..')))),
+    ]
+    const path = resolve(worktree, prefix)
+    mkdirSync(path, { recursive: true })
+    return { origin: start.existing ? 'branch' : 'new', path, worktree, branch, base: start.base, warnings }
+  }
+
+  private chooseNames(
+    title: string,
+    project: Project,
+    commonDir: string,
+    { local }: Branches,
+  ): { worktree: string; branch: string } {
+    const { store, journal, settings } = this.context
+    const folder = this.worktreeFolder(project)
+    const prefix = usablePrefix(settings().branchPrefix, local)
+    const claimed = new Set([...store.tasks.all(), ...journal.all()].map(({ worktree }) => worktree))
+    const slug = firstFree(slugOf(title), (name) => {
+      const path = join(folder, name)
+      return (
+        claimed.has(path) ||
+        existsSync(path) ||
+        clashes(prefix + name, local) ||
+        Boolean(worktreeRecord(commonDir, path))
+      )
+    })
+    return { worktree: join(folder, slug), branch: prefix + slug }
+  }
+
+  private worktreeFolder(project: Project): string {
+    const root = project.isDemo
+      ? join(this.context.demoFolder, 'worktrees')
+      : expandHome(this.context.settings().worktreeRoot)
+    if (!isAbsolute(root))
+      throw new MusterError('invalid', `The worktreeRoot setting must be a full path, not "${root}".`)
+    const folder = join(root, slugOf(project.name, 'project'))
+    try {
+      mkdirSync(folder, { recursive: true })
+      return realpathSync.native(folder)
+    } catch (error) {
+      throw new MusterError(
+        'failed',
+        `Could not make ${folder} for worktrees (see the worktreeRoot setting): ${messageOf(error)}`,
+      )
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import { constants } from 'node:fs'
+import * as fs from 'node:fs/promises'
+import { dirname, join, posix, sep } from 'node:path'
+import { MusterError } from '@shared/errors'
+import { MiB } from '@shared/limits'
+import { formatBytes } from '@shared/text'
+import { readable } from '../../git/raw-path'
+import { statOf, walk } from '../lifecycle/archive/files'
+
+const MOST_FILES = 20_000
+const MOST_BYTES = 1024 * MiB
+
+async function findFiles(source: string, written: string): Promise<Map<string, number>> {
+  // People write these as they would in .gitignore, or with Windows separators.
+  const pattern = written
+    .replaceAll('\\', '/')
+    .replace(/^\.?\//, '')
+    .replace(/\/$/, '')
+  if (/(^|[/{,])\.\.($|[/},])/.test(pattern) || /^(\/|~\/|\w:)/.test(pattern)) {
+    throw new MusterError('invalid', `"${written}" in "copy" points outside the project.`)
+  }
+  const isUnwanted = (path: string): boolean =>
+    path
+      .split(/[\\/]/)
+      .some((part) => part === '.git' || (part === 'node_modules' && !pattern.includes(part)))
+
+  const files = new Map<string, number>()
+  const add = (path: string, size: number): void => {
+    if (files.set(path, size).size > MOST_FILES)
+      throw new MusterError('too_large', `"${written}" in "copy" matches over ${MOST_FILES} files.`)
+  }
+  for await (const path of fs.glob(pattern, { cwd: source, exclude: isUnwanted })) {
+    // A link to a file, such as a shared .env, is copied as that file.
+    const stats = await fs.stat(join(source, path)).catch(() => undefined)
+    if (isUnwanted(path) || !stats) continue
+    if (stats.isFile()) add(path, stats.size)
+    if (!stats.isDirectory()) continue
+    for await (const [inner, own] of walk(join(source, path), '', isUnwanted))
+      if (own.isFile()) add(posix.join(path, readable(inner)), own.size)
+  }
+  return files
+}
+
+async function realAncestor(path: string): Promise<string> {
+  return (await statOf(path)) ? fs.realpath(path) : realAncestor(dirname(path))
+}
+
+/** Copies what the patterns match from the project into a worktree. It replaces nothing, and never writes through a link. */
+export async function copyFiles(source: string, destination: string, patterns: string[]): Promise<void> {
+  const files = new Map<string, number>()
+  for (const pattern of patterns)
+    for (const [path, size] of await findFiles(source, pattern)) files.set(path, size)
+  if ([...files.values()].reduce((sum, size) => sum + size, 0) > MOST_BYTES) {
+    throw new MusterError('too_large', `"copy" matches more than ${formatBytes(MOST_BYTES)}.`)
+  }
+  for (const path of files.keys()) {
+    const target = join(destination, path)
+    if (await statOf(target)) continue
+    if (!((await realAncestor(dirname(target))) + sep).startsWith(destination + sep)) {
+      throw new MusterError(
+        'invalid',
+        `${path} was not copied, because its folder in the worktree is a link to somewhere else.`,
+      )
+    }
+    await fs.mkdir(dirname(target), { recursive: true })
+    await fs.copyFile(join(source, path), target, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE)
+  }
+}

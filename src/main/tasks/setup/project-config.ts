@@ -1,0 +1,58 @@
+import { createHash } from 'node:crypto'
+import { join } from 'node:path'
+import { MusterError, messageOf } from '@shared/errors'
+import { projectConfigSchema } from '@shared/project-config'
+import type { ProjectConfigFile } from '@shared/project-config'
+import { editConfig, parseConfig, readConfigText } from '../../store/config-file'
+import type { Shelf } from '../../store/shelf'
+import type { Store } from '../../store/store'
+import { requireFolder } from '../context'
+
+const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex')
+
+/** Each project's `muster.json`. It is read from the project's own folder, which no task's agent edits. */
+export class ProjectConfigs {
+  private readonly trusted: Shelf<string>
+
+  constructor(private readonly store: Store) {
+    this.trusted = store.shelf('trusted-configs')
+  }
+
+  read(projectId: string): ProjectConfigFile {
+    const path = join(this.store.projects.get(projectId).path, 'muster.json')
+    let text = ''
+    const file = (parsed: Pick<ProjectConfigFile, 'config' | 'problems'>): ProjectConfigFile => {
+      const digest = digestOf(text)
+      return {
+        ...parsed,
+        path,
+        digest,
+        isTrusted: Object.keys(parsed.config).length === 0 || this.trusted.get(projectId) === digest,
+      }
+    }
+    try {
+      text = readConfigText(path)
+      return file(parseConfig(text, path, projectConfigSchema))
+    } catch (error) {
+      return file({ config: {}, problems: [messageOf(error)] })
+    }
+  }
+
+  /** `digest` names the text that the user saw. */
+  trust(projectId: string, digest: string): ProjectConfigFile {
+    const file = this.read(projectId)
+    if (file.digest !== digest)
+      throw new MusterError('conflict', `${file.path} has changed since it was shown. Review it again.`)
+    this.trusted.set(projectId, digest)
+    return { ...file, isTrusted: true }
+  }
+
+  /** The user's own edit keeps a file trusted, but does not vouch for one that was not. */
+  edit(projectId: string, values: Record<string, unknown>): ProjectConfigFile {
+    requireFolder(this.store.projects.get(projectId))
+    const { path, isTrusted } = this.read(projectId)
+    const text = editConfig(path, projectConfigSchema, values, 0o644)
+    if (isTrusted) this.trusted.set(projectId, digestOf(text))
+    return this.read(projectId)
+  }
+}

@@ -1,0 +1,40 @@
+import { MusterError } from '@shared/errors'
+import type { Hold, TaskEnvironment } from '../../sessions/task-environment'
+import { isFolder } from '../../store/files'
+import type { Store } from '../../store/store'
+import { isSettingUp } from '../../work/setup'
+
+function holdOf(store: Store, taskId: string): Hold | undefined {
+  const task = store.tasks.find(taskId)
+  if (task && isSettingUp(task)) return { detail: 'Waiting for the set-up to finish', needsUser: false }
+  return task?.setup?.state === 'failed'
+    ? { detail: 'The set-up failed. Retry it, or skip it.', needsUser: true }
+    : undefined
+}
+
+/** Where a task's sessions run, and with what. It refuses a task that cannot take one. */
+export function environmentOfTask(store: Store, taskId: string): TaskEnvironment {
+  const { projectId, path, title, archived, operation, ports } = store.tasks.get(taskId)
+  if (operation) throw new MusterError('busy', `Muster is ${operation} "${title}".`)
+  if (archived) throw new MusterError('conflict', `"${title}" is archived. Restore it first.`)
+  if (!isFolder(path)) throw new MusterError('not_found', `The folder of "${title}" is missing: ${path}`)
+  const project = store.projects.get(projectId)
+  return {
+    projectId,
+    project: { path: project.path, isTrusted: project.isTrusted ?? false },
+    cwd: path,
+    env: {
+      MUSTER_TASK_ID: taskId,
+      MUSTER_TASK_PATH: path,
+      MUSTER_PROJECT_PATH: project.path,
+      ...(ports && { MUSTER_PORT: String(ports.first), MUSTER_PORT_LAST: String(ports.last) }),
+    },
+    gate: {
+      hold: () => holdOf(store, taskId),
+      onChange: (listener) =>
+        store.log.appended.on(
+          (change) => change.type === 'task.updated' && change.taskId === taskId && queueMicrotask(listener),
+        ),
+    },
+  }
+}

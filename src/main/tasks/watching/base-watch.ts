@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs'
+import { join, sep } from 'node:path'
+import type { Git } from '../../git/git'
+import { findRepository } from '../../git/rev-parse'
+import { watchTree } from '../../store/watch-tree'
+
+type Stop = () => Promise<unknown>
+
+/** Reports, by file events, when a branch of a project has moved or the repository's own ignore rules have changed. */
+export class BaseWatch {
+  private readonly watched = new Map<string, Promise<Stop | undefined>>()
+
+  /** `concerns` is asked of a branch's name. */
+  constructor(
+    private readonly git: Git,
+    private readonly onChange: (projectPath: string, concerns: (branch: string) => boolean) => void,
+  ) {}
+
+  /** Resolves to true if it had to start watching, in which case a change may have slipped by. */
+  async add(projectPath: string): Promise<boolean> {
+    const isNew = !this.watched.has(projectPath)
+    if (isNew) this.watched.set(projectPath, this.start(projectPath))
+    await this.watched.get(projectPath)?.catch((error: unknown) => {
+      this.watched.delete(projectPath)
+      throw error
+    })
+    return isNew
+  }
+
+  async remove(projectPath: string): Promise<void> {
+    const stop = this.watched.get(projectPath)
+    this.watched.delete(projectPath)
+    await (
+      await stop?.catch(() => undefined)
+    )?.()
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.watched.keys()].map((path) => this.remove(path)))
+  }
+
+  private async start(projectPath: string): Promise<Stop | undefined> {
+    const repository = await findRepository(this.git, projectPath)
+    if (!repository) return undefined
+    const own = (...parts: string[]): string => join(repository.commonDir, ...parts)
+    const onRefs = (paths?: string[]): void =>
+      this.onChange(projectPath, (branch) =>
+        ['heads', 'remotes', 'tags'].some(
+          (kind) => !paths || paths.some((path) => (own('refs', kind, branch) + sep).startsWith(path + sep)),
+        ),
+      )
+    const onFile = (name: string) => (paths?: string[]) =>
+      paths?.some((path) => path.endsWith(sep + name)) !== false && this.onChange(projectPath, () => true)
+    const stops = [await watchTree(own('refs'), onRefs, [own('refs', 'muster')])]
+    // A reftable does not tell which ref has moved.
+    for (const [folder, file] of [
+      ['info', 'exclude'],
+      ['reftable', 'tables.list'],
+    ] as const)
+      if (existsSync(own(folder))) stops.push(await watchTree(own(folder), onFile(file)))
+    return () => Promise.all(stops.map((stop) => stop()))
+  }
+}

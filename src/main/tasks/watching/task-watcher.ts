@@ -1,0 +1,248 @@
+import { watch } from 'node:fs'
+import type { FSWatcher } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
+import { Emitter } from '@shared/emitter'
+import { messageOf } from '@shared/errors'
+import type { Task } from '@shared/model'
+import { withOptions } from '../../git/git'
+import { makePrivate } from '../../git/worktree'
+import { BaseWatch } from './base-watch'
+import { measureChanges } from './change-size'
+import { CheckoutWatch } from './checkout-watch'
+import type { TaskContext } from '../context'
+import { retryDelay } from './retry-delay'
+
+/** A burst of writes is measured once, and a constant stream this often. */
+const SETTLE_MS = 400
+/** Agents that never stop writing must not keep a caller waiting. */
+const LONGEST_SETTLING_MS = 5000
+/** At a start, the window and the sessions come first. */
+const SURVEY_AFTER_MS = 1500
+
+interface Entry {
+  root: string
+  watch: CheckoutWatch
+  timer?: NodeJS.Timeout
+  measuring?: Promise<void>
+  failures: number
+  /** What the last look at its files found. */
+  seen?: string
+  /** How often a change has been reported since. */
+  news: number
+}
+
+/** Keeps each task's change size, branch and presence current from file events. While nothing changes, nothing runs. */
+export class TaskWatcher {
+  /** With the paths that the task has changed since it left its base. */
+  readonly measured = new Emitter<{ task: Task; paths: string[] }>()
+  private readonly bases: BaseWatch
+  private readonly entries = new Map<string, Entry>()
+  /** Measured one at a time: edits first, then those that were never measured since the start. */
+  private readonly due = { edited: new Set<string>(), unmeasured: new Set<string>() }
+  private readonly stored: string[] = []
+  private readonly parents = new Map<string, { names: Set<string>; watcher: FSWatcher }>()
+  private checkTimer: NodeJS.Timeout | undefined
+  private measuring: Promise<void> | undefined
+  private isClosed = false
+  private unsubscribe = (): void => undefined
+
+  constructor(
+    private readonly context: TaskContext,
+    private readonly checkPresence: () => void,
+  ) {
+    this.bases = new BaseWatch(context.git, (projectPath, concerns) => {
+      for (const { id, base, branch, projectId } of this.isClosed ? [] : context.store.tasks.all())
+        if (
+          [base, branch].some((name) => name && concerns(name)) &&
+          context.store.projects.find(projectId)?.path === projectPath
+        )
+          this.measureSoon(id)
+    })
+  }
+
+  /** Resolves once every change that has been noticed in a project is measured. */
+  async settled(projectId: string): Promise<void> {
+    this.surveyStored()
+    for (const [id, entry] of this.entries) {
+      if (!entry.timer || this.context.store.tasks.find(id)?.projectId !== projectId) continue
+      clearTimeout(entry.timer)
+      entry.timer = undefined
+      this.enqueue(id, 'edited')
+    }
+    await Promise.race([this.measuring, delay(LONGEST_SETTLING_MS, undefined, { ref: false })])
+  }
+
+  /** A look at a task's files has found this. If they changed and no event said so, the watch is made anew. */
+  saw(id: string, files: string): void {
+    const entry = this.entries.get(id)
+    if (!entry || entry.seen === files) return
+    const isMissed = entry.seen !== undefined && entry.news === 0
+    Object.assign(entry, { seen: files, news: 0 })
+    if (!isMissed) return
+    // The event may only be late.
+    setTimeout(() => {
+      if (entry.news > 0 || entry.seen !== files) return
+      entry.watch.distrust()
+      this.measureSoon(id)
+    }, SETTLE_MS).unref()
+  }
+
+  start(): void {
+    const { store } = this.context
+    if (this.isClosed) return
+    this.checkPresence()
+    for (const { path } of store.projects.all()) this.watchPresence(path)
+    for (const task of store.tasks.all().reverse()) if (this.follow(task)) this.stored.push(task.id)
+    setTimeout(() => this.surveyStored(), SURVEY_AFTER_MS).unref()
+    this.unsubscribe = store.log.appended.on((change) => {
+      if (change.type === 'task.updated' && this.follow(change.task))
+        this.enqueue(change.task.id, 'unmeasured')
+      if (change.type === 'task.removed') void this.unwatch(change.taskId)
+      if (change.type === 'project.updated') this.watchPresence(change.project.path)
+      if (change.type === 'project.updated' && change.project.missing)
+        void this.bases.remove(change.project.path)
+    })
+  }
+
+  async unwatch(id: string): Promise<void> {
+    const entry = this.entries.get(id)
+    this.entries.delete(id)
+    clearTimeout(entry?.timer)
+    await entry?.measuring
+    await entry?.watch.close()
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true
+    this.unsubscribe()
+    clearTimeout(this.checkTimer)
+    for (const { watcher } of this.parents.values()) watcher.close()
+    await Promise.all(Array.from(this.entries.keys(), (id) => this.unwatch(id)))
+    await this.bases.close()
+  }
+
+  private surveyStored(): void {
+    for (const id of this.stored.splice(0)) this.enqueue(id, 'unmeasured')
+  }
+
+  /** Says whether the task has a new folder to measure. */
+  private follow({ id, worktree, path, projectId, archived, missing, operation }: Task): boolean {
+    if (operation) return false
+    const isGit = this.context.store.projects.find(projectId)?.isGit
+    const root = archived || missing || !isGit ? undefined : (worktree ?? path)
+    if (root === this.entries.get(id)?.root) return false
+    void this.unwatch(id)
+    if (!root) return false
+
+    this.watchPresence(root)
+    if (worktree) this.makePrivate(worktree)
+    const entry: Entry = {
+      root,
+      failures: 0,
+      news: 0,
+      watch: new CheckoutWatch(root, () => this.measureSoon(id)),
+    }
+    this.entries.set(id, entry)
+    return true
+  }
+
+  private makePrivate(worktree: string): void {
+    try {
+      makePrivate(worktree)
+    } catch (error) {
+      this.context.log(`Could not make ${worktree} private: ${messageOf(error)}`)
+    }
+  }
+
+  /** A folder that is moved gets no event of its own; its parent does. */
+  private watchPresence(path: string): void {
+    const parent = dirname(path)
+    const known = this.parents.get(parent)
+    const names = (known?.names ?? new Set([basename(parent)])).add(basename(path))
+    if (known) return
+    try {
+      const watcher = watch(parent, { persistent: false }, (_, name) => {
+        if (name === basename(parent)) {
+          this.parents.delete(parent)
+          watcher.close()
+        }
+        if (name && !names.has(name)) return
+        clearTimeout(this.checkTimer)
+        this.checkTimer = setTimeout(this.checkPresence, SETTLE_MS)
+        // It may have been replaced by another.
+        for (const [id, { root }] of this.entries)
+          if (name && root === join(parent, name)) this.measureSoon(id)
+      })
+      this.parents.set(parent, { names, watcher: watcher.on('error', () => undefined) })
+    } catch {
+      // The parent is gone too, which the task already shows.
+    }
+  }
+
+  private measureSoon(id: string): void {
+    const entry = this.entries.get(id)
+    if (!entry) return
+    entry.news++
+    entry.timer ??= setTimeout(() => {
+      entry.timer = undefined
+      this.enqueue(id, 'edited')
+    }, SETTLE_MS)
+  }
+
+  private enqueue(id: string, reason: keyof TaskWatcher['due']): void {
+    this.due[reason].add(id)
+    this.measuring ??= Promise.resolve().then(() => this.measureAll())
+  }
+
+  private async measureAll(): Promise<void> {
+    const { edited, unmeasured } = this.due
+    for (let id; (id = edited.values().next().value ?? unmeasured.values().next().value);) {
+      edited.delete(id)
+      unmeasured.delete(id)
+      const entry = this.entries.get(id)
+      if (entry) await (entry.measuring = this.measure(id, entry))
+    }
+    this.measuring = undefined
+  }
+
+  private async measure(id: string, entry: Entry): Promise<void> {
+    const { store, git, log } = this.context
+    const save = (changes: Partial<Task>): unknown =>
+      this.entries.get(id) === entry && store.tasks.observe(id, changes)
+    try {
+      const { size, status, paths } = await measureChanges(
+        withOptions(git, { owner: id }),
+        entry.root,
+        store.tasks.get(id),
+      )
+      if (this.entries.get(id) !== entry) return
+      const revision = (store.tasks.get(id).revision ?? 0) + 1
+      const task = store.tasks.observe(id, {
+        changes: size,
+        revision,
+        ...(status.branch && { branch: status.branch }),
+      })
+      this.measured.emit({ task, paths })
+      const areNew = [
+        await this.bases.add(store.projects.get(task.projectId).path),
+        await entry.watch.update(status.ignored),
+      ]
+      if (areNew.includes(true)) this.due.edited.add(id)
+      entry.failures = 0
+    } catch (error) {
+      if (this.entries.get(id) !== entry) return
+      // No size is better than one that may be stale.
+      save({ changes: undefined })
+      this.checkPresence()
+      const task = store.tasks.find(id)
+      if (entry.failures === 0 && !task?.missing && !task?.operation)
+        log(`Cannot follow the changes in ${entry.root}: ${messageOf(error)}`)
+      entry.watch.distrust()
+      setTimeout(
+        () => this.entries.get(id) === entry && entry.failures > 0 && this.measureSoon(id),
+        retryDelay(++entry.failures),
+      ).unref()
+    }
+  }
+}

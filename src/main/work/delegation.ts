@@ -1,0 +1,150 @@
+import type { Params, Result } from '@shared/contract'
+import { MusterError, messageOf } from '@shared/errors'
+import type { Session } from '@shared/model'
+import type { Catalogue } from '../providers/catalogue'
+import type { Provider } from '../providers/provider'
+import { asPlainPrompt } from '../sessions/prompt-text'
+import type { TaskContext } from '../tasks/context'
+import type { TaskCreation } from '../tasks/lifecycle/creation'
+import { KeyedQueue } from '../tasks/keyed-queue'
+import type { TaskSetup } from './setup'
+
+/** Of all agents together. It also bounds those that hide where they come from. */
+const MOST_DELEGATED = 50
+
+/** Who is asking. An agent outside Muster has only a folder. */
+export interface Caller {
+  sessionId?: string
+  cwd?: string
+}
+
+/** A child never gets a wider permission mode than its parent was given, and never bypasses. */
+function childPermissions(
+  parent: { provider?: Provider; permissions?: string },
+  child: Provider,
+): string | undefined {
+  const has = (mode: string | undefined): mode is string => Object.hasOwn(child.permissions ?? {}, mode ?? '')
+  const inherited = parent.permissions === 'bypass' ? 'edit' : parent.permissions
+  if (has(inherited)) return inherited
+  if (has('ask') && inherited !== 'plan') return 'ask'
+  const isUnrestricted = parent.permissions === 'bypass' || (parent.provider === child && !parent.permissions)
+  if (isUnrestricted) return undefined
+  throw new MusterError(
+    'untrusted',
+    `${child.name} cannot be held to your permissions, so it could do more than you may. Choose another agent.`,
+  )
+}
+
+/** Tasks that agents start for each other. */
+export class Delegation {
+  private readonly queue = new KeyedQueue()
+
+  constructor(
+    private readonly context: TaskContext,
+    private readonly parts: { creation: TaskCreation; setup: TaskSetup; catalogue: Catalogue },
+  ) {}
+
+  /** The session behind a caller: the one that it names, or else the deepest agent that works in its folder. */
+  identify({ sessionId, cwd }: Caller): Caller {
+    const { sessions } = this.context.store
+    if (sessionId) return { sessionId: sessions.get(sessionId).id, cwd }
+    const here = sessions
+      .all()
+      .filter((session) => session.cwd === cwd && session.state !== 'exited' && !session.role)
+    return { sessionId: here.sort((a, b) => (b.depth ?? 0) - (a.depth ?? 0))[0]?.id, cwd }
+  }
+
+  /** The sessions that a caller started, and theirs. */
+  descendants({ sessionId }: Caller): Session[] {
+    const delegated = this.context.store.sessions.all().filter(({ depth }) => depth)
+    const found = delegated.filter(({ parentId }) => parentId === sessionId)
+    for (const { id } of found) found.push(...delegated.filter(({ parentId }) => parentId === id))
+    return found
+  }
+
+  /** One at a time, so that calls made together cannot pass the limits together. */
+  delegate(caller: Caller, request: Params<'agents.delegate'>): Promise<Result<'agents.delegate'>> {
+    return this.queue.run('delegate', () => this.start(caller, request))
+  }
+
+  private async start(
+    caller: Caller,
+    { prompt, title, model, ...request }: Params<'agents.delegate'>,
+  ): Promise<Result<'agents.delegate'>> {
+    const { store, sessions } = this.context
+    const { catalogue, creation, setup } = this.parts
+    const parent = caller.sessionId === undefined ? undefined : store.sessions.get(caller.sessionId)
+    const depth = (parent?.depth ?? 0) + 1
+    this.checkLimits(parent, depth)
+
+    const parentProvider = parent && catalogue.get(parent.guest?.provider ?? parent.provider)
+    const provider = request.provider ? catalogue.get(request.provider) : parentProvider
+    if (provider?.kind !== 'agent' || !provider.chat) {
+      const choices = catalogue.all().filter(({ kind, chat }) => kind === 'agent' && chat)
+      throw new MusterError('invalid', `Name an agent: one of ${choices.map(({ id }) => id).join(', ')}.`)
+    }
+    const given = parent?.permissions ?? (parent?.profile && catalogue.profile(parent.profile).permissions)
+    const permissions = childPermissions(
+      { provider: parentProvider, permissions: given || undefined },
+      provider,
+    )
+    const cwd = parent?.cwd ?? caller.cwd
+    const ownProject = parent?.projectId ?? store.projects.all().find(({ path }) => path === cwd)?.id
+    if (!ownProject)
+      throw new MusterError(
+        'not_found',
+        `${cwd} is not one of Muster's projects. The user has to add it first.`,
+      )
+    await catalogue.locate(provider)
+
+    const parentTask = store.tasks.find(parent?.taskId ?? '')
+    const { id } = await creation.create({
+      projectId: ownProject,
+      title,
+      prompt,
+      base: (parentTask?.worktree && parentTask.branch) || undefined,
+    })
+    const { origin } = store.tasks.update(id, { parentId: parentTask?.id })
+    if (origin === 'new') await setup.start(id)
+    // The same profile keeps the same account and environment, but its flags might widen what the child may do.
+    const profile = provider === parentProvider && given !== 'bypass' ? parent?.profile : undefined
+    const session = await sessions
+      .create(
+        {
+          provider: provider.id,
+          taskId: id,
+          mode: 'chat',
+          prompt: asPlainPrompt(prompt),
+          model,
+          permissions,
+          profile,
+        },
+        { parentId: parent?.id, depth },
+      )
+      .catch((error: unknown) =>
+        Promise.reject(
+          new MusterError('failed', `The task was made, but its agent did not start. ${messageOf(error)}`),
+        ),
+      )
+    return { task: store.tasks.get(id), session }
+  }
+
+  private checkLimits(parent: Session | undefined, depth: number): void {
+    const { delegationDepth, delegationChildren } = this.context.settings()
+    if (depth > delegationDepth)
+      throw new MusterError(
+        'conflict',
+        `Tasks may be delegated ${delegationDepth} deep at most. Do this one yourself.`,
+      )
+    const running = this.context.store.sessions
+      .all()
+      .filter((session) => session.depth && session.state !== 'exited')
+    if (running.filter(({ parentId }) => parentId === parent?.id).length >= delegationChildren)
+      throw new MusterError(
+        'busy',
+        `An agent may have ${delegationChildren} tasks running at most. Stop one that has finished.`,
+      )
+    if (running.length >= MOST_DELEGATED)
+      throw new MusterError('busy', `${MOST_DELEGATED} delegated tasks are already running.`)
+  }
+}
