@@ -27,6 +27,7 @@ import { reviewMethods } from './review-contract'
 import { settingsFileSchema } from './settings'
 import { transcriptMethods } from './transcript-contract'
 import type { Runtime, TranscriptEvent } from './transcripts'
+import { workMethods } from './work-contract'
 
 export const PROTOCOL_VERSION = 1
 
@@ -285,6 +286,8 @@ export const methods = {
   ...transcriptMethods,
 
   ...reviewMethods,
+
+  ...workMethods,
 
   ...remoteMethods,
 

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { capabilitySchema, lockSchema, usageSchema } from './chat'
 import { checkRunSchema, landingSchema, pullSchema } from './review'
+import { needSchema, nextActionSchema, stageSchema } from './stage'
 
 export const projectSchema = z.object({
   id: z.string(),
@@ -22,6 +23,15 @@ export type SizedPath = z.infer<typeof sizedPathSchema>
 
 const changeSizeSchema = z.object({ files: z.number(), added: z.number(), removed: z.number() })
 export type ChangeSize = z.infer<typeof changeSizeSchema>
+
+/** While it is `creating`, its files are not all there yet. A `missing` one was moved or deleted outside Muster. */
+export const lifecycleSchema = z.discriminatedUnion('state', [
+  z.object({ state: z.literal('creating') }),
+  z.object({ state: z.literal('active') }),
+  z.object({ state: z.literal('missing') }),
+  z.object({ state: z.literal('archived'), at: z.number(), dropped: z.array(sizedPathSchema) }),
+])
+export type Lifecycle = z.infer<typeof lifecycleSchema>
 
 export const taskSchema = z.object({
   id: z.string(),
@@ -57,8 +67,29 @@ export const taskSchema = z.object({
   pinned: z.boolean().optional(),
   /** The task whose agent started it. */
   parentId: z.string().optional(),
-  missing: z.boolean().optional(),
+  /** The start of what its agent said last. */
+  lastReply: z.string().optional(),
+  /** Its present changes are in its base, however they got there. */
+  isInBase: z.boolean().optional(),
+  /** The last of its files that were seen to be in its base. */
+  landedTree: z.string().optional(),
+  /** A turn has ended, and its changes are being counted. */
+  isMeasuring: z.boolean().optional(),
+  lifecycle: lifecycleSchema,
   operation: z.enum(['archiving', 'restoring', 'deleting', 'mending']).optional(),
+  stage: stageSchema,
+  /** Why it is in that stage, as a sentence. */
+  reason: z.string(),
+  stageSince: z.number(),
+  need: needSchema.optional(),
+  action: nextActionSchema.optional(),
+  /** The session that speaks for it: the agent that needs the user, or is at work, or was last. Never Set-up or Run. */
+  sessionId: z.string().optional(),
+  unread: z.boolean(),
+  /** How its Run command failed. */
+  runProblem: z.string().optional(),
+  /** This, `archived`, `archivedAt` and `dropped` repeat `lifecycle`. */
+  missing: z.boolean().optional(),
   archived: z.boolean(),
   archivedAt: z.number().optional(),
   /** What its archive does not hold. */
@@ -100,6 +131,8 @@ const queuedPromptSchema = z.object({
   status: z.enum(['queued', 'paused', 'sending', 'unconfirmed']),
   /** Why the first in line has not been sent. */
   waits: z.string().optional(),
+  /** It was paused because the turn before it failed or was stopped. Later prompts do not wait behind it. */
+  isSetAside: z.boolean().optional(),
 })
 export type QueuedPrompt = z.infer<typeof queuedPromptSchema>
 
@@ -134,6 +167,12 @@ export const sessionSchema = z.object({
   evidence: evidenceSchema,
   detail: z.string().optional(),
   outcome: outcomeSchema.optional(),
+  /** Its last turn did not finish. This outlasts a stop, a resume and a restart, until its next turn. */
+  trouble: z.object({ kind: z.enum(['failed', 'cut-off']), detail: z.string().optional() }).optional(),
+  /** It has a first prompt that it has not begun on. */
+  expectsTurn: z.boolean().optional(),
+  /** Whether it is meant to be running, whatever its `state`. A quit or a crash does not change this. */
+  wish: z.enum(['running', 'stopped']),
   unread: z.boolean(),
   pid: z.number().optional(),
   /** The agent's own id for the conversation, which a resume continues. */
@@ -198,11 +237,11 @@ export const taskProcessSchema = z.object({
 })
 export type TaskProcess = z.infer<typeof taskProcessSchema>
 
-/** One entry of the change log. */
 /** Something about the user's data that they must be told. One that `isOngoing` goes when its cause does. */
 export const noticeSchema = z.object({ id: z.string(), text: z.string(), isOngoing: z.boolean().optional() })
 export type Notice = z.infer<typeof noticeSchema>
 
+/** One entry of the change log. */
 export type Change =
   | { type: 'project.updated'; projectId: string; project: Project }
   | { type: 'project.removed'; projectId: string }
@@ -216,6 +255,7 @@ export type Change =
   | { type: 'notices.updated' }
   | { type: 'web.updated' }
   | { type: 'checkpoints.updated'; taskId: string }
+  | { type: 'timeline.updated'; taskId: string }
   | { type: 'conflicts.updated'; projectId: string }
 
 /** `reload` means that the log no longer reaches back far enough: list everything again. */

@@ -109,6 +109,7 @@ export const reviewMethods = {
       title: text(LIMITS.titleLength).optional(),
       base: operand.optional(),
       entrants: z.array(entrant).min(2).max(8),
+      skipSetup: z.boolean().optional(),
       ...once,
     },
     { raceId: z.string(), tasks: z.array(taskSchema) },

@@ -65,6 +65,8 @@ export const landingSchema = z.object({
   commit: z.string().optional(),
   /** What became of a landed task's own files and branch, where that needs saying. */
   note: z.string().optional(),
+  /** For one that failed, the task's files and last commit at the time. */
+  files: z.string().optional(),
 })
 export type Landing = z.infer<typeof landingSchema>
 
@@ -73,6 +75,8 @@ export const checkRunSchema = z.object({
   state: z.enum(['running', 'passed', 'failed']),
   output: z.string().optional(),
   tree: z.string().optional(),
+  /** The files have changed since. */
+  isStale: z.boolean().optional(),
 })
 export type CheckRun = z.infer<typeof checkRunSchema>
 

@@ -1,0 +1,55 @@
+import { z } from 'zod'
+
+export const stageSchema = z.enum(['working', 'needs-you', 'review', 'idle', 'landed'])
+export type Stage = z.infer<typeof stageSchema>
+
+/** Why a task needs the user. `paused` is work that Stop Everything has halted. */
+export const needSchema = z.enum([
+  'request',
+  'failed-turn',
+  'cut-off',
+  'paused-queue',
+  'failed-start',
+  'failed-setup',
+  'failed-check',
+  'failed-landing',
+  'paused',
+  'missing',
+])
+export type Need = z.infer<typeof needSchema>
+
+/** What the user would do next. `tasks.continue` does `retry` and `continue`. */
+export const nextActionSchema = z.enum(['answer', 'retry', 'continue', 'review', 'land', 'archive'])
+export type NextAction = z.infer<typeof nextActionSchema>
+
+export const timelineEventSchema = z.object({
+  at: z.number(),
+  kind: z.enum([
+    'created',
+    'setup',
+    'agent',
+    'turn',
+    'check',
+    'landing',
+    'files',
+    'commit',
+    'lifecycle',
+    'paused',
+    'failed',
+  ]),
+  text: z.string(),
+})
+export type TimelineEvent = z.infer<typeof timelineEventSchema>
+
+/** Work that Muster has taken on and not finished. It outlasts a restart. */
+export const workflowSchema = z.object({
+  id: z.string(),
+  kind: z.enum(['start', 'setup', 'check', 'land', 'keep', 'continue']),
+  taskId: z.string().optional(),
+  sessionId: z.string().optional(),
+  /** What it is doing, or waiting for. */
+  text: z.string(),
+  isPaused: z.boolean(),
+  createdAt: z.number(),
+})
+export type Workflow = z.infer<typeof workflowSchema>
