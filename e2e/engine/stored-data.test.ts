@@ -1,40 +1,229 @@
-import { chmodSync, copyFileSync, readFileSync, readdirSync, statSync } from 'node:fs'
+import { chmodSync, copyFileSync, readFileSync, readdirSync, readlinkSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { DatabaseSync } from 'node:sqlite'
-import { expect } from 'vitest'
+import { describe, expect } from 'vitest'
 import { MIGRATIONS } from '../../src/main/store/migrations'
 import { LogFile } from '../../src/main/api/engine/log-file'
-import { installZotStandIn } from '../support/agents'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
+import type { ModelServer } from '../support/model-server'
+import { webClient } from '../support/peers'
+import { IMAGE, fixtureFormats, unpackFixture } from '../support/stored/fixture'
+import { makeFixture } from '../support/stored/make'
+import { until } from '../support/until'
+import { ROOT } from '../support/world'
+import type { World } from '../support/world'
 
-const FIXTURES = join(import.meta.dirname, '../fixtures')
-const CURRENT = `format-${MIGRATIONS.length}.db`
-
-// Run with MUSTER_WRITE_FIXTURE=1 when a migration is added. The earlier files stay as they are.
-test('the present format has a database among the fixtures', async ({ world, model }) => {
-  if (process.env.MUSTER_WRITE_FIXTURE) {
-    installZotStandIn(world, model)
-    const engine = await TestEngine.start(world)
-    const repository = world.repository()
-    const task = await engine.task(repository)
-    await engine.call('tasks.archive', { id: (await engine.task(repository, { title: 'Old work' })).id })
-    await engine.sees(await engine.run('echo last words', { taskId: task.id }), 'last words')
-    const id = await engine.session({ provider: 'zot', mode: 'chat', taskId: task.id })
-    for (const text of ['[[shell echo made > file]]', '[[say Noted]]']) await engine.turn(id, text)
-    for (const text of ['[[hold]]', 'Then this']) await engine.call('sessions.prompt', { id, text })
-    await engine.call('client.save', { key: 'draft', value: 'Half a thought' })
-    await engine.stop()
-    const database = new DatabaseSync(join(world.data, 'muster.db'))
-    for (const table of ['projects', 'tasks', 'sessions', 'notes', 'change_log', 'chat_items'])
-      database.prepare(`UPDATE ${table} SET data = replace(data, ?, '/fixture')`).run(world.root)
-    database.prepare('VACUUM INTO ?').run(join(FIXTURES, CURRENT))
-  }
-  expect(readdirSync(FIXTURES)).toContain(CURRENT)
+// Run under xvfb-run with MUSTER_WRITE_FIXTURE=1 when a migration is added. The earlier files stay as they are.
+test('the present format has a fixture', { timeout: 300_000 }, async ({ world, model }) => {
+  if (process.env.MUSTER_WRITE_FIXTURE) await makeFixture(world, model)
+  expect(fixtureFormats()).toContain(MIGRATIONS.length)
 })
 
-test.for(readdirSync(FIXTURES))('%s opens whole', async (name, { world }) => {
-  copyFileSync(join(FIXTURES, name), join(world.data, 'muster.db'))
+describe.for(fixtureFormats())('a data folder of format %i', (format) => {
+  async function open(world: World, model: ModelServer) {
+    const facts = unpackFixture(world, model, format)
+    const engine = await TestEngine.start(world)
+    const tasks = async () => (await engine.call('tasks.list', {})).tasks
+    const task = async (title: string) => {
+      const found = (await tasks()).find(({ id }) => id === facts.tasks[title])
+      if (!found) throw new Error(`The task "${title}" is gone.`)
+      return found
+    }
+    const session = async (id: string) => (await engine.call('sessions.get', { id })).session
+    return { facts, engine, tasks, task, session, api: world.path('home/api') }
+  }
+
+  test('keeps its settings, notice, trust, answers, devices, requests and window state', async ({
+    world,
+    model,
+  }) => {
+    const { facts, engine, tasks } = await open(world, model)
+    const titles = Object.keys(facts.tasks).filter((title) => !title.startsWith('Left'))
+    expect((await tasks()).map(({ title }) => title)).toEqual(titles)
+    expect((await engine.call('initialize', {})).engineId).toBe(facts.engineId)
+    expect(await engine.call('settings.get', {})).toMatchObject({
+      settings: { fontSize: 15, profiles: [{ name: 'Careful' }] },
+      problems: [],
+    })
+    expect((await engine.call('notices.list', {})).notices).toMatchObject([
+      { text: expect.stringContaining(`${world.data}/settings`) },
+    ])
+    for (const id of [facts.projects.api, facts.projects.site])
+      expect((await engine.call('projects.config', { id })).isTrusted).toBe(true)
+    const { answers } = await engine.call('requests.log', {})
+    expect(answers.map(({ command, effect, taskTitle }) => [command, effect, taskTitle])).toEqual([
+      ['make deny', 'deny', 'Asking'],
+      ['make allow', 'allow', 'Asking'],
+    ])
+    for (const [key, value] of Object.entries(facts.clientState))
+      expect(await engine.call('client.load', { key })).toEqual({ value })
+
+    const repeat = { projectId: facts.projects.api, title: 'Asked once', requestId: 'remembered' }
+    expect((await engine.call('tasks.create', repeat)).task.id).toBe(facts.tasks['Asked once'])
+
+    const origin = await until(async () => (await engine.call('web.status', {})).origins.at(-1))
+    expect((await engine.call('web.status', {})).devices).toMatchObject([{ name: 'Phone' }])
+    expect((await fetch(origin, { headers: { cookie: facts.cookie } })).status).toBe(200)
+    const phone = await webClient(origin, facts.token)
+    expect((await phone.call('tasks.list', {})).tasks).toHaveLength(titles.length)
+    await engine.stop()
+  })
+
+  test('restores its archive, and the tasks of a removed project', async ({ world, model }) => {
+    const { facts, engine, task } = await open(world, model)
+    const { path } = (await engine.call('tasks.restore', { id: (await task('Old work')).id })).task
+    expect(world.git(path, '-c', 'core.quotePath=false', 'status', '-s', '-uall', '--ignored')).toBe(
+      [' D README.md', 'AM staged.txt', '?? link', '?? tools/naïve.sh', '!! .env'].join('\n'),
+    )
+    expect([
+      world.git(path, 'log', '-1', '--format=%s'),
+      world.git(path, 'show', ':staged.txt'),
+      world.read(`${path}/staged.txt`),
+      world.read(`${path}/.env`),
+      readlinkSync(`${path}/link`),
+      statSync(`${path}/tools/naïve.sh`).mode & 0o100,
+    ]).toEqual([
+      'Begin the old work',
+      'staged',
+      'staged, then edited\r\n',
+      'KEY=ignored\n',
+      'staged.txt',
+      0o100,
+    ])
+
+    const { project } = await engine.call('projects.add', { path: world.path('home/retired') })
+    expect(project.id).toBe(facts.projects.retired)
+    expect((await engine.call('projects.config', { id: project.id })).isTrusted).toBe(false)
+    await engine.call('tasks.restore', { id: (await task('Left archived')).id })
+    for (const title of ['Left behind', 'Left archived'])
+      expect(world.read(`${(await task(title)).path}/work.txt`)).toBe(title)
+    await engine.stop()
+  })
+
+  test('keeps its marks and checkpoints, and can undo and rewind', async ({ world, model }) => {
+    const { facts, engine, task } = await open(world, model)
+    const { id: taskId, path, pinned } = await task('Fix login')
+    const files = () =>
+      ['login.txt', 'notes.txt', 'unseen.txt', '.env'].map((name) => world.read(`${path}/${name}`))
+    const changes = async (scope?: 'unseen') =>
+      (await engine.call('review.changes', { taskId, scope })).files.map((file) => [file.path, file.viewed])
+    expect(pinned).toBe(true)
+    expect(await changes()).toEqual([
+      ['login.txt', true],
+      ['unseen.txt', false],
+    ])
+    expect(await changes('unseen')).toEqual([['unseen.txt', false]])
+    const { checkpoints } = await engine.call('checkpoints.list', { taskId })
+    expect(checkpoints.map(({ id }) => id)).toEqual(facts.checkpoints.map(({ id }) => id))
+    expect(new Set(checkpoints.map(({ kind }) => kind))).toEqual(
+      new Set(['before-turn', 'after-turn', 'manual', 'rewind', 'discard']),
+    )
+
+    await engine.call('checkpoints.restore', facts.undoOfDiscard)
+    expect(files()).toEqual(['second\n', 'discarded\n', 'unseen\n', 'KEY=live\n'])
+    await engine.call('checkpoints.restore', { id: facts.firstDraft })
+    expect(files()).toEqual(['first\n', '', '', 'KEY=live\n'])
+    await engine.stop()
+  })
+
+  test('keeps its chats and screens, and resumes only what was at rest', async ({ world, model }) => {
+    const { facts, engine, session } = await open(world, model)
+    const { chat, shell, command, cutOff, failed, notSent } = facts.sessions
+    const items = await engine.items(chat)
+    expect(items.map(({ kind }) => kind)).toEqual(expect.arrayContaining(['user', 'assistant', 'tool']))
+    const itemId = items.find(({ images }) => images).id
+    expect(await engine.call('chat.image', { id: chat, itemId, index: 0 })).toEqual({
+      mimeType: IMAGE.mimeType,
+      base64: IMAGE.data,
+    })
+    expect([await engine.screen(command), (await session(command)).exit?.code]).toEqual(['last words', 3])
+    expect(await engine.screen(shell)).toContain('kept2')
+    expect(JSON.stringify(await engine.items(failed))).toContain('Scripted error 500')
+
+    const restored = (await engine.call('sessions.restore', {})).sessions.map(({ id }) => id)
+    expect(restored).toEqual(expect.arrayContaining([chat, shell, notSent]))
+    for (const id of [command, cutOff]) expect(restored).not.toContain(id)
+    await engine.call('sessions.prompt', { id: chat, text: 'Go on' })
+    const turn = await until(() => model.turns.find(({ prompt }) => prompt === 'Go on'))
+    expect(JSON.stringify(turn.body)).toContain('Mind the otter')
+
+    const [message] = await engine.items(notSent)
+    expect(message).toMatchObject({ text: 'Mind the walrus', status: 'not-sent' })
+    world.write('home/online', '')
+    await engine.call('chat.retry', { id: notSent, itemId: message.id })
+    await until(() => model.turns.some(({ prompt }) => prompt?.includes('Mind the walrus')))
+    await engine.stop()
+  })
+
+  test('sends its queued prompt on resuming, and continues after a limit that has reset', async ({
+    world,
+    model,
+  }) => {
+    const { facts, engine, session } = await open(world, model)
+    const { cutOff, limitDue, limitAhead } = facts.sessions
+    await engine.reaches(limitDue, { state: 'idle', outcome: 'done', limit: undefined })
+    expect(model.turns.map(({ prompt }) => prompt)).toEqual(['The usage limit has reset. Please continue.'])
+    expect((await session(limitAhead)).limit?.continues).toBe(true)
+
+    const [queued, paused] = (await session(cutOff)).queue ?? []
+    const texts = [queued, paused].map((one) =>
+      engine.call('prompts.get', { sessionId: cutOff, id: one?.id ?? '' }),
+    )
+    expect(await Promise.all(texts)).toEqual([{ text: 'Queued\nwith a picture' }, { text: 'Paused by hand' }])
+    await engine.call('sessions.resume', { id: cutOff })
+    await until(() => model.turns.some(({ prompt }) => prompt === 'Queued\nwith a picture'))
+    await expect.poll(async () => (await session(cutOff)).queue).toMatchObject([{ status: 'paused' }])
+    const image = await engine.call('chat.image', { id: cutOff, itemId: queued?.id ?? '', index: 0 })
+    expect(image.base64).toBe(IMAGE.data)
+    await engine.stop()
+  })
+
+  test('carries on with its set-up, landings and race', async ({ world, model }) => {
+    const { facts, engine, task, api } = await open(world, model)
+    const [landed, failed, slow, unready] = await Promise.all([
+      task('Landed work'),
+      task('Failed landing'),
+      task('Slow landing'),
+      task('Failed set-up'),
+    ])
+    expect(landed.landing).toMatchObject({ state: 'landed', commit: world.git(api, 'rev-parse', 'main') })
+    const { checkpoints } = await engine.call('checkpoints.list', { taskId: landed.id })
+    expect(checkpoints.map(({ kind }) => kind)).toContain('landing')
+    expect(failed.landing).toMatchObject({
+      state: 'failed',
+      failure: 'check',
+      output: expect.stringContaining('checked'),
+    })
+    expect(unready.setup?.state).toBe('failed')
+
+    world.write('home/online', '')
+    await engine.call('tasks.setup', { id: unready.id })
+    await until(() => engine.latest(unready)?.setup?.state === 'done')
+
+    // Whether a landing that was cut off goes on by itself depends on the format.
+    const landingOf = async () => (await task(slow.title)).landing?.state ?? 'failed'
+    await expect.poll(landingOf).toMatch(/landed|failed/)
+    if ((await landingOf()) === 'failed') await engine.call('tasks.land', { id: slow.id })
+    expect(world.git(api, 'log', '--format=%s')).toBe('Slow landing\nLanded work\nChange')
+
+    const { entrants } = await engine.call('races.compare', { id: facts.raceId })
+    expect(entrants).toMatchObject(
+      ['first', 'second'].map((name) => ({
+        task: { checked: { state: 'passed' } },
+        session: { model: name },
+      })),
+    )
+    const [lost, kept] = entrants.map((entrant) => entrant.task.id)
+    expect(await engine.call('races.keep', { taskId: kept ?? '' })).toEqual({
+      archived: [lost],
+      problems: [],
+    })
+    await engine.stop()
+  })
+})
+
+test('a format 2 database whose repository is gone still opens whole', async ({ world }) => {
+  copyFileSync(join(ROOT, 'e2e/fixtures/format-2.db'), join(world.data, 'muster.db'))
   chmodSync(join(world.data, 'muster.db'), 0o600)
   const engine = await TestEngine.start(world)
   const { tasks } = await engine.call('tasks.list', {})
