@@ -6,7 +6,7 @@ import type { World } from '../world'
 
 export const WINDOW_KEYS = ['window.workspace', 'window.draft', 'new-task.choices', 'chat.drafts']
 
-export async function useWindow(world: World): Promise<void> {
+export async function arrangeWindow(world: World): Promise<void> {
   const app = await App.launch(world)
   await app.row('Fix login').click()
   await new Chat(app).field.fill('Half a reply')

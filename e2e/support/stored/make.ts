@@ -13,7 +13,7 @@ import {
   startSlowLanding,
 } from './make-files'
 import { makeSessions } from './make-sessions'
-import { WINDOW_KEYS, useWindow } from './make-window'
+import { WINDOW_KEYS, arrangeWindow } from './make-window'
 
 /** These commands fail or hang until a test creates the file. */
 const IS_ONLINE = 'test -e ~/online'
@@ -59,7 +59,7 @@ export async function makeFixture(world: World, model: ModelServer): Promise<voi
   const device = await pair(engine)
   await engine.stop()
 
-  await useWindow(world)
+  await arrangeWindow(world)
 
   engine = await TestEngine.start(world)
   await engine.call('sessions.restore', {})
