@@ -124,7 +124,7 @@ for (const [name, waiting] of [
       const say = (state: string) => `${waiting}; echo $EPOCHREALTIME >> ~/said; ${status(`state=${state}`)}`
       const id = await openHidden(`while :; do ${say('working')} ${say('idle')} done`)
       const word = page.locator('[data-task]', { hasText: 'Hidden' }).locator('[data-state-word]')
-      await expect(word).toHaveText('No signal')
+      await expect(word).toHaveText('Idle')
       await observeFor(1000)
       const times = await inRounds(100, async (round) => {
         await observeFor(150 + ((round * 7) % 37))

@@ -33,8 +33,8 @@ test('real Claude Code and Codex work side by side, and the state shown is true 
     await expect(app.state(CODEX)).toHaveText('Working')
     await expect(page.getByRole('contentinfo')).toContainText('2 working')
     model.release()
-    await expect(app.state(CLAUDE)).toHaveText('Done')
-    await expect(app.state(CODEX)).toHaveText('Done')
+    await expect(app.state(CLAUDE)).toHaveText('Idle')
+    await expect(app.state(CODEX)).toHaveText('Idle')
     await expect(app.row(CLAUDE).getByLabel('Unread')).toBeVisible()
     await expect(app.row(CODEX).getByLabel('Unread')).toBeHidden()
   })
@@ -53,7 +53,7 @@ test('real Claude Code and Codex work side by side, and the state shown is true 
 
   await test.step('one is approved in its pane, and the other denied', async () => {
     await app.answer(CLAUDE, 'Do you want to proceed?', 'Enter')
-    await expect(app.state(CLAUDE)).toHaveText('Done')
+    await expect(app.state(CLAUDE)).toHaveText('To review')
     expect(existsSync(worktree('fix-login', 'from-claude'))).toBe(true)
     expect(existsSync(worktree('add-cache', 'from-claude'))).toBe(false)
     expect(world.git(repository, 'status', '--porcelain')).toBe('')
@@ -61,7 +61,7 @@ test('real Claude Code and Codex work side by side, and the state shown is true 
     await expect(app.state(CODEX)).toHaveText('Needs you')
     await app.shortcut('J')
     await app.answer(CODEX, 'Would you like to run the following command?', 'Escape')
-    await expect(app.state(CODEX)).toHaveText('Interrupted')
+    await app.expectSession('Interrupted')
     expect(existsSync(worktree('add-cache', 'from-codex'))).toBe(false)
   })
 
@@ -79,11 +79,12 @@ test('real Claude Code and Codex work side by side, and the state shown is true 
         .poll(async () => (await app.screen().innerText()).split('Ponder')[1])
         .toContain('Thinking it over')
       await app.press('Escape')
-      await expect(app.state(title)).toHaveText('Interrupted')
+      await app.expectSession('Interrupted')
       await expect.poll(() => model.holding).toBe(0)
 
       await app.prompt('Break [[error 500]]')
-      await expect(app.state(title)).toHaveText('Failed')
+      await app.expectSession('Failed')
+      await expect(app.state(title)).toHaveText('Needs you')
 
       await app.prompt('Delegate [[agent hold]]')
       await expect.poll(() => model.holding).toBe(1)
@@ -95,7 +96,8 @@ test('real Claude Code and Codex work side by side, and the state shown is true 
       if (title === CODEX) await expect(page.getByRole('tooltip')).toContainText('A subagent is running')
       expect(await app.state(title).innerText()).toBe('Working')
       model.release()
-      await expect(app.state(title)).toHaveText('Done')
+      await app.expectSession('Done')
+      await expect(app.state(title)).toHaveText(title === CLAUDE ? 'To review' : 'Idle')
       await expect(app.state(other)).toHaveText(otherState)
     })
   }
@@ -104,7 +106,7 @@ test('real Claude Code and Codex work side by side, and the state shown is true 
     await app.row(CLAUDE).click({ modifiers: ['Alt'] })
     await app.prompt('[[say Left and right]]', 1)
     await expect(app.screen(1)).toContainText('● Left and right')
-    await expect(app.state(CLAUDE)).toHaveText('Done')
+    await expect(app.state(CLAUDE)).toHaveText('To review')
     const agents = () => world.processes().filter(({ command }) => /bin\/(claude|codex) /.test(command))
     const running = agents()
     expect(running.length).toBeGreaterThanOrEqual(2)

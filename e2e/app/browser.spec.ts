@@ -64,7 +64,7 @@ test('a phone is paired, answers an approval, chats, keeps a terminal through a 
   })
 
   await test.step('an approval is answered by touch', async () => {
-    await phone.button(/^Inbox/).tap()
+    await phone.button(/^Needs you/).tap()
     const card = page.getByRole('region', { name: 'Request' })
     await expect(card).toContainText('touch from-phone')
     await expect(card.getByRole('button').first()).toBeEnabled()

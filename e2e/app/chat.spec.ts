@@ -34,11 +34,11 @@ test('a chat with real Claude Code, through every part of the composer', async (
     await expect(chat.field).toHaveValue('Look at @src/auth.ts ')
     await expect(app.page.getByAltText('Attached image 1')).toBeVisible()
     await app.palette('Stop Session')
-    await expect(app.state('Fix login')).toHaveText('Exited')
+    await app.expectSession('Exited')
     await app.press('Enter')
     await expect(app.page.getByRole('alert')).toContainText('Not sent. Claude Code is not running.')
     await app.shortcut('R')
-    await expect(app.state('Fix login')).toHaveText('Idle')
+    await app.expectSession('Idle')
     await app.press('Enter')
     await expect(chat.items('assistant')).toHaveText(['Scripted reply.'])
     await expect(chat.items('user').getByAltText('Image 1')).toHaveJSProperty('naturalWidth', 64)
@@ -66,7 +66,7 @@ test('a chat with real Claude Code, through every part of the composer', async (
     await chat.send('Again [[hold]]')
     await expect.poll(() => model.holding).toBe(1)
     await app.press('Escape')
-    await expect(app.state('Fix login')).toHaveText('Interrupted')
+    await app.expectSession('Interrupted')
   })
 
   await test.step('the model changes, and a bypass takes more than Enter', async () => {
@@ -83,7 +83,7 @@ test('a chat with real Claude Code, through every part of the composer', async (
     await expect(chat.items('tool').last()).toContainText('Waiting for you')
     await app.review('chat-approval')
     await app.button('Allow').click()
-    await expect(app.state('Fix login')).toHaveText('Done')
+    await expect(app.state('Fix login')).toHaveText('To review')
     expect(existsSync(world.path('home/muster/api/fix-login/approved'))).toBe(true)
     await expect(chat.field).toBeFocused()
   })
@@ -102,7 +102,7 @@ test('a chat with real Claude Code, through every part of the composer', async (
     await app.review('chat-question')
     await app.press('Enter')
     await expect.poll(lastRequest).toContain('Red, Blue, Mauve')
-    await expect(app.state('Fix login')).toHaveText('Done')
+    await app.expectSession('Done')
   })
 
   await test.step('the conversation goes to the terminal and back, and is cleared', async () => {
@@ -112,7 +112,7 @@ test('a chat with real Claude Code, through every part of the composer', async (
     await app.page.getByLabel('Prompt', { exact: true }).fill('[[say From the terminal]]')
     await app.press('Enter')
     await expect(app.screen()).toContainText('● From the terminal')
-    await expect(app.state('Fix login')).toHaveText('Done')
+    await app.expectSession('Done')
     await app.palette('Switch Between Chat')
     await expect(chat.items('assistant').last()).toHaveText('From the terminal')
     await app.button('Clear conversation').click()
@@ -217,7 +217,7 @@ test('a long conversation follows the stream until the reader leaves, and pages 
   await grows()
   await expect.poll(() => chat.distanceFromEnd()).toBeLessThan(30)
   await app.button('Stop').click()
-  await expect(app.state('Long')).toHaveText('Interrupted')
+  await app.expectSession('Interrupted')
 
   // The first page holds the latest 500.
   await chat.conversation.evaluate((own) => own.scrollTo(0, 0))

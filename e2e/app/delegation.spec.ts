@@ -30,7 +30,7 @@ test('real Claude Code delegates to Codex, whose task appears under its parent',
 
   await chat.start('Claude Code', 'Survey', 'Hand it on')
   await app.page.getByRole('button', { name: /Allow$/ }).click()
-  await expect(app.state('Count otters')).toHaveText('Done')
+  await expect(app.state('Count otters')).toHaveText('Idle')
 
   // Newer tasks come first, so only nesting puts the child second.
   const tasks = app.page.locator('[data-task]')

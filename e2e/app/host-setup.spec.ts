@@ -76,7 +76,7 @@ test('an older host is updated once its agent is idle, and a newer one is left a
   model.release()
   await expect(card('older')).toContainText(`Muster ${version}`, { timeout: 30_000 })
   await app.button('Done').click()
-  await expect(app.state('Fix login')).toHaveText(/Idle|Done/)
+  await expect(app.state('Fix login')).toHaveText('Idle')
 })
 
 test('a link names its host, also on a cold start', async ({ world, remote, launch }) => {

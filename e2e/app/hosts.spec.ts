@@ -61,7 +61,7 @@ test('a host over ssh: its agents go on through a cut link, and nothing is shown
     await mend()
     await expect(app.page.getByRole('region', { name: 'Request' }).getByRole('button').first()).toBeEnabled()
     await app.press('y')
-    await expect(app.state('Fix login')).toHaveText('Done')
+    await expect(app.state('Fix login')).toHaveText('To review')
     expect(existsSync(remote.path('home/muster/api/fix-login/approved'))).toBe(true)
   })
 
@@ -79,7 +79,7 @@ test('a host over ssh: its agents go on through a cut link, and nothing is shown
     await app.review('host-lost')
     model.release()
     await mend()
-    await expect(app.state('Fix login')).toHaveText('Done')
+    await expect(app.state('Fix login')).toHaveText('To review')
     const tidy = (text: string) => text.replaceAll('\u00a0', ' ').replace(/ +$/gm, '').trimEnd()
     await expect(async () => {
       const there = tidy((await muster(remote, ['read', 'Fix login'])).stdout)
@@ -91,7 +91,7 @@ test('a host over ssh: its agents go on through a cut link, and nothing is shown
 
   await test.step('a prompt whose answer was lost arrives once, and the next one is kept', async () => {
     await chat.start('Claude Code', 'Add cache')
-    await expect(app.state('Add cache')).toHaveText('Idle')
+    await app.expectSession('Idle')
     ssh.cable.losesAnswers = true
     await chat.send('Only once [[hold]]')
     await expect.poll(() => model.holding).toBe(1)
@@ -102,7 +102,7 @@ test('a host over ssh: its agents go on through a cut link, and nothing is shown
     await app.review('host-chat-lost')
     model.release()
     await mend()
-    await expect(app.state('Add cache')).toHaveText('Done')
+    await app.expectSession('Done')
     await expect(chat.items('user')).toHaveText(['Only once [[hold]]'])
     await expect(chat.field).toHaveValue('For later')
   })
@@ -148,7 +148,7 @@ test('a host over ssh: its agents go on through a cut link, and nothing is shown
     await expect(app.page.getByRole('main')).toContainText('~/api')
     await app.button('Stop everything').click()
     await expect(app.page.getByText('Everything has stopped.')).toBeVisible()
-    await expect(app.state('Fix login')).toHaveText('Exited')
+    await expect(app.state('Fix login')).toHaveText('To review')
     expect(remote.pidOf(/createServer/)).toBeUndefined()
 
     await app.palette('Manage Hosts')

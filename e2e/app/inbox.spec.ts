@@ -61,11 +61,11 @@ test('the approvals of three agents, one in terminal mode, are cleared by keyboa
   await app.press('1')
   await isReadyFor(app, 'touch from-third')
   await app.press('n')
-  await expect(app.page.getByRole('heading', { name: 'Nothing is waiting for you' })).toBeVisible()
+  await expect(app.page.getByRole('heading', { name: 'Nothing needs you' })).toBeVisible()
 
-  await expect(app.state('First')).toHaveText('Done')
-  await expect(app.state('Second')).toHaveText('Done')
-  await expect(app.state('Third')).toHaveText(/Done|Interrupted/)
+  await expect(app.state('First')).toHaveText('To review')
+  await expect(app.state('Second')).toHaveText('To review')
+  await expect(app.state('Third')).toHaveText('Idle')
   expect(['first', 'second', 'third'].map(made)).toEqual([true, true, false])
 
   await app.page.getByRole('radio', { name: 'Answered' }).click()
@@ -119,7 +119,7 @@ test('no key lands on a request that has not been seen, and the tray allows only
       'Deny',
       'Open in Inbox…',
     ])
-    await expect(app.page.getByRole('heading', { name: 'That request is no longer open' })).toBeVisible()
+    await expect(app.page.getByRole('heading', { name: 'That no longer needs you' })).toBeVisible()
     await app.press('y')
     await app.press('ArrowDown')
     await isReadyFor(app, 'const to = isLocal(next)')

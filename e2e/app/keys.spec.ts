@@ -29,15 +29,15 @@ test('keys are rebound in the file or in Settings, and are shown as they are', a
     await record('Board', 'Escape')
     await record('Board', 'Control+Shift+K')
     await expect(row('Board')).toContainText('Ctrl+Shift+K is taken by “Command Palette”')
-    await record('Inbox', 'Control+R')
-    await expect(row('Inbox')).toContainText('Shells and agents use Ctrl+R')
+    await record('Needs You', 'Control+R')
+    await expect(row('Needs You')).toContainText('Shells and agents use Ctrl+R')
     await app.review('settings-keys')
     await app.button('Use it here').click()
     await expect.poll(inMenu).toBe('Ctrl+Shift+K')
     await expect(row('Command Palette')).toContainText('None')
     await record('Command Palette', 'Control+Alt+P')
     await expect(page.locator('#sidebar')).toContainText('SearchCtrl+Alt+P')
-    await app.button('Reset Inbox').click()
+    await app.button('Reset Needs You').click()
     await expect.poll(saved).toEqual({
       'go.board': 'Ctrl+Shift+K',
       'go.grid': '',
@@ -73,7 +73,7 @@ test('a screen reader can read a terminal, leave it for every region, and hears 
   const input = app.pane().locator('textarea')
   await expect(input).toHaveAccessibleDescription('Ctrl+Shift+F6 leaves the terminal.')
   await input.press('x')
-  await expect(page.locator('[data-announcer]')).toHaveText('Claude Code needs you in Fix login.')
+  await expect(page.locator('[data-announcer]')).toHaveText(/^Fix login needs you. Claude Code/)
 
   await app.shortcut('Slash')
   await expect(page.locator('#review:focus-within')).toBeVisible()

@@ -34,9 +34,9 @@ test('several projects and agents at a glance', async ({ world, model, launch })
   await expect(app.page.locator('[data-state-word]')).toHaveText([
     'Needs you',
     'Working',
-    'Done',
+    'Idle',
     'Working',
-    'Done',
+    'Idle',
   ])
   await expect(app.screen(0)).toContainText('Do you want to proceed?')
   await expect(app.screen(1)).toContainText('Cover both with tests')

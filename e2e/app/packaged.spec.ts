@@ -53,7 +53,7 @@ test('the packaged app runs a task from Quick launch, and another from its own c
     await expect(app.state('Greet')).toHaveText('Needs you')
     await app.row('Greet').click()
     await app.answer('Greet', 'Do you want to proceed?', 'Enter')
-    await expect(app.state('Greet')).toHaveText('Done')
+    await expect(app.state('Greet')).toHaveText('To review')
     await expect(app.page.getByRole('main')).toContainText('+1 −0')
     // With no turn to end, only the native watcher can notice this one.
     const [worktree = ''] = readdirSync(world.path('home/muster/api'))

@@ -17,7 +17,7 @@ test('after SIGKILL, real Claude Code and Codex resume their own conversations, 
 
   for (const agent of ['Claude Code', 'Codex']) {
     await app.newTask(agent, `Forget the walrus`, `With ${agent}`)
-    await expect(app.state(`With ${agent}`)).toHaveText('Done')
+    await expect(app.state(`With ${agent}`)).toHaveText('Idle')
     await app.prompt('/clear')
     await expect(app.screen()).not.toContainText('Scripted reply')
     expect(
@@ -46,11 +46,12 @@ test('after SIGKILL, real Claude Code and Codex resume their own conversations, 
   await expect(again.page.getByRole('list', { name: 'Queued prompts' })).toContainText(
     'Queued before the crash',
   )
-  for (const agent of ['Claude Code', 'Codex']) await expect(again.state(`With ${agent}`)).toHaveText('Done')
+  for (const agent of ['Claude Code', 'Codex']) await expect(again.state(`With ${agent}`)).toHaveText('Idle')
+  await expect(again.state('Cut short')).toHaveText('Needs you')
   await again.review('restored')
   expect(model.turns.length).toBe(turns)
 
-  await again.button('Resume').click()
+  await again.button('Continue').click()
   await expect.poll(() => model.turns.at(-1)?.prompt).toContain('Queued before the crash')
   for (const agent of ['Claude Code', 'Codex']) {
     await muster(world, ['send', `With ${agent}`, 'Go on', '--wait'])
@@ -101,7 +102,7 @@ test('a whole turn is driven from the command line while the window shows it', a
   await expect(queue).toBeHidden()
   expect((await run('read', id)).stdout).toContain('● All done')
   expect((await run('stop', id)).stdout).toBe('clean\n')
-  await expect(app.state(title)).toHaveText('Exited')
+  await app.expectSession('Exited')
 })
 
 test('what is typed or arranged just before a quit is kept', async ({ world, launch }) => {

@@ -43,7 +43,7 @@ test('an issue becomes a task and a pull request, whose feedback reaches the age
     await app.review('github-issue')
     expect(model.turns).toEqual([])
     await app.button('Start task').click()
-    await expect(app.state('Add a licence')).toHaveText('Done')
+    await app.expectSession('Done')
   })
 
   await test.step('its work is committed, pushed and proposed', async () => {

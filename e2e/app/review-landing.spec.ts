@@ -129,7 +129,7 @@ test('two real agents race, the radar warns, a turn is rewound, and three tasks 
 
   await test.step('tasks land one at a time, and one can leave the queue', async () => {
     await chat.start('zot', 'Farewell', '[[shell echo BROKEN > farewell.txt]]')
-    await expect(app.state('Farewell')).toHaveText('Done')
+    await expect(app.state('Farewell')).toHaveText('To review')
     world.write('home/hold', '')
     world.commit(repository, { 'muster.json': JSON.stringify({ check: [CHECK] }) }, 'Reword the check')
     await app.button('Land…').click()
@@ -137,19 +137,19 @@ test('two real agents race, the radar warns, a turn is rewound, and three tasks 
     await app.review('land')
     await app.press('Enter')
     await app.button('Trust and run').click()
-    await expect(app.state('Farewell')).toHaveText('Checking')
+    await expect(review.status('Running the check')).toBeVisible()
     await open(winner)
     await review.land()
     await open('Shorten')
     await review.land()
     await app.button('Cancel landing').click()
-    await expect(app.state('Shorten')).toHaveText('Done')
+    await expect(app.state('Shorten')).toHaveText('To review')
     await review.land()
     await app.shortcut('B')
-    await expect(card('Shorten')).toContainText('Queued to land')
+    await expect(card('Shorten')).toContainText('Waiting for its turn to land')
     await app.review('board-landing')
     rmSync(world.path('home/hold'))
-    for (const title of [winner, 'Shorten']) await expect(card(title)).toContainText('Landed')
+    for (const title of [winner, 'Shorten']) await expect(app.state(title)).toHaveText('Landed')
     await expect(page.getByRole('group', { name: 'Needs you' })).toContainText(/Farewell.*The check failed/)
   })
 
@@ -162,7 +162,7 @@ test('two real agents race, the radar warns, a turn is rewound, and three tasks 
       call: dialect.shell('echo Goodbye > farewell.txt', body),
     }))
     await app.button('Send to agent').click()
-    await expect(app.state('Farewell')).toHaveText('Done')
+    await expect(app.state('Farewell')).toHaveText('To review')
     await review.land()
     await review.status('Landed on main').getByRole('button', { name: 'Archive…' }).click()
     await app.button('Archive').click()
@@ -193,7 +193,7 @@ test('a failed check is fixed in automatic rounds, and each strategy keeps the c
       title,
       `[[shell echo ${words} > ${title}.txt; git add .; git commit -m By-${title}]]`,
     )
-    await expect(app.state(title)).toHaveText('Done')
+    await expect(app.state(title)).toHaveText('To review')
     await app.button('Land…').click()
     await app.page.getByRole('radio', { name: strategy }).click()
     await app.page.getByLabel('Rounds of automatic fixing').fill(rounds)

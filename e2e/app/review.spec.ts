@@ -129,7 +129,8 @@ test('every kind of change is reviewed, commented on, discarded and committed', 
   await test.step('the last turn, the last look and the last commit each have their own changes', async () => {
     await app.button('Hide review').click()
     await chat.send('[[shell echo Notes > notes.md]]')
-    await expect(app.state('Fix login')).toHaveText('Done')
+    await expect(chat.items('user').last()).toContainText('notes.md')
+    await app.expectSession('Done')
     await app.palette('Review the Last Turn')
     await expect(review.files).toHaveText([/notes.md/])
     await review.scope('Unseen')

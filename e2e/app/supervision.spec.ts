@@ -41,7 +41,7 @@ test('the Providers page says what is wrong, and the new-task dialog offers prob
   await page.getByRole('option', { name: 'Haiku' }).click()
   await page.getByLabel('Prompt').fill('Quickly')
   await app.press('Enter')
-  await expect(app.state('Quickly')).toHaveText('Done')
+  await app.expectSession('Done')
   expect(model.turns[0]?.body.model).toContain('haiku')
 })
 

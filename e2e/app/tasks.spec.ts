@@ -14,10 +14,10 @@ test('from the first run, through the demo, to the board and the grid', async ({
   await expect(page.getByRole('heading', { name: 'Board' })).toBeVisible()
   await expect(page.getByRole('navigation')).toContainText('demo-shopDemo')
   await expect(column(app, 'Needs you')).toContainText(
-    /Demo agent.*Fix the cart total.*muster\/fix-the-cart-total.*Edit cart\.js/,
+    /Demo agent.*Fix the cart total.*Edit cart\.js.*Answer/,
   )
-  await expect(column(app, 'Working')).toContainText(/Add search.*\+6 −0.*Writing tests/)
-  await expect(column(app, 'Done, unread')).toContainText(/getting-started.*\+4 −0/)
+  await expect(column(app, 'Working')).toContainText(/Add search.*\+6 −0/)
+  await expect(column(app, 'To review')).toContainText(/getting-started.*\+4 −0/)
 
   for (const key of ['ArrowDown', 'Space', 'ArrowRight', 'Space', 'ArrowRight', 'Space', 'ArrowLeft'])
     await app.press(key)
@@ -27,16 +27,16 @@ test('from the first run, through the demo, to the board and the grid', async ({
   await expect(app.screen(2)).toContainText('The guide is in GUIDE.md')
   await app.review('grid')
   await app.press('y')
-  await expect(app.state('cart total')).toHaveText('Done')
+  await expect(app.state('cart total')).toHaveText('To review')
   expect(world.read('data/demo/worktrees/demo-shop/fix-the-cart-total/cart.js')).toContain('quantity')
   await app.run('And now?')
   await expect(app.screen(0)).toContainText('I only follow a script')
   await app.shortcut('P')
   await app.press('Escape')
-  await expect(app.state('Add search')).toHaveText('Idle')
+  await expect(app.state('Add search')).toHaveText('To review')
 
   await app.shortcut('B')
-  await expect(column(app, 'Idle').getByRole('option')).toHaveCount(3)
+  await expect(column(app, 'To review').getByRole('option')).toHaveCount(3)
   await app.press('/')
   await app.run('cart')
   await expect(page.getByRole('option')).toHaveText([/Fix the cart total.*\+1 −1/])
@@ -87,7 +87,6 @@ test('set-up is trusted first, shows its output, can be mended in the project’
   await app.button('Save').click()
   await expect.poll(() => world.read('home/api/muster.json')).toMatch(/\/\/ Shared[^]*echo installed/)
   await app.button('Retry').click()
-  await page.locator('[data-tab]', { hasText: 'Second account' }).click()
   await expect(app.screen()).toContainText(/account=two port=\d+ SECRET=1 --permission-mode plan -- Go/)
 })
 
@@ -136,11 +135,11 @@ test('a task is renamed, pinned, archived, restored, mended and deleted, and its
   expect(world.read('home/muster/api/draft/notes.txt')).toBe('notes\n')
 
   renameSync(world.path('home/muster/api/draft'), world.path('home/moved'))
-  await expect(app.state('Spike')).toHaveText('Missing')
+  await expect(app.state('Spike')).toHaveText('Needs you')
   await app.review('missing')
   await app.button('Locate…').click()
   await app.run('~/moved')
-  await expect(app.state('Spike')).toHaveText('Exited')
+  await expect(app.state('Spike')).toHaveText('To review')
 
   await fromMenu('Delete')
   await expect(dialog).toContainText('1 uncommitted file: notes.txt')

@@ -132,7 +132,7 @@ test('a live program keeps its mouse mode through a reload, and a dead one leave
   await expect.poll(() => world.read('home/typed')).toMatch(/^(\x1b\[<35;\d+;\d+M)+$/)
 
   process.kill(world.pidOf('cat') ?? NaN, 'SIGKILL')
-  await expect(app.state('Work')).toHaveText('Idle')
+  await app.expectSession('Idle')
   await app.page.reload()
   await expect(app.screen()).toContainText('Killed')
   await app.page.mouse.move(500, 300, { steps: 5 })
@@ -188,7 +188,7 @@ test('a flood can be interrupted, and its scrollback is right afterwards', async
   await app.run('yes flooding')
   await expect(app.screen()).toContainText(/(flooding\s*){20}/)
   await app.press('Control+c')
-  await expect(app.state('Work')).toHaveText('Idle')
+  await app.expectSession('Idle')
   await app.run('seq 2000000')
   await expect.poll(() => app.lines()).toContain('2000000')
   await app.shortcut('F')

@@ -24,7 +24,7 @@ test('every page of the settings, and every empty view, is accessible in the sma
   const { page } = app
   await app.addProject(world.repository())
   await app.resize(640, 420)
-  for (const view of ['Inbox', 'Grid', 'History', 'Usage', 'Clean Up']) {
+  for (const view of ['Needs You', 'Grid', 'History', 'Usage', 'Clean Up']) {
     await app.palette(view)
     await expect(page.getByRole('main').locator('header')).toContainText(view, { ignoreCase: true })
     await app.review(`tour-empty-${view}`)

@@ -57,7 +57,7 @@ test('a task takes one shortcut and Enter, and its prompt survives a reload and 
     'got: --flag Show <img src=x onerror=alert(1)> safely. Then test it.',
   )
   await expect(app.row('Show <img src=x onerror=alert(1)> safely')).toHaveCount(1)
-  await expect(app.state('safely')).toHaveText('No signal')
+  await app.expectSession('No signal')
 
   await app.shortcut('N')
   await app.run('Second one')
@@ -112,7 +112,7 @@ test('tabs and splits can be made, dragged and resized, across tasks, and come b
   await expect(again.screen(1)).toContainText('in first')
   expect((await again.pane(1).boundingBox())?.width).toBeGreaterThan(600)
   // The shells that were running come back, and the one that had exited does not.
-  await expect(again.state('First')).toHaveText('Idle')
+  await again.expectSession('Idle')
   await expect(again.button('Start again')).toHaveCount(1)
   await again.pane(1).click()
   await again.shortcut('W')
@@ -149,7 +149,7 @@ test('the jump key goes round the sessions that need you, longest wait first', a
   await app.shortcut('W')
   await expect(app.page.getByRole('dialog')).toContainText('in the middle of its work')
   await app.press('Enter')
-  await expect(app.state('Alpha')).toHaveText('No session')
+  await expect(app.state('Alpha')).toHaveText('Idle')
   expect(world.pidOf('sleep 600')).toBeUndefined()
 })
 

@@ -43,6 +43,11 @@ export class Window {
   button = (name: string | RegExp) => this.page.getByRole('button', { name, exact: true })
   row = (title: string) => this.page.locator('[data-task]', { has: this.page.getByText(title) })
   state = (title: string) => this.row(title).locator('[data-state-word]')
+  card = (title: string) =>
+    this.page.getByRole('option').filter({ has: this.page.getByTitle(title, { exact: true }) })
+  column = (name: string) => this.page.getByRole('group', { name, exact: true })
+  /** The tab in front, of each pane. */
+  tab = (index = 0) => this.page.locator('[data-tab][aria-current=true]').nth(index)
   pane = (index = 0) => this.page.locator('[data-terminal]').nth(index)
   screen = (index = 0) => this.pane(index).locator('.xterm-rows')
 
@@ -56,6 +61,17 @@ export class Window {
         return all.map((row) => row.textContent ?? '')
       })
     return rows.map((row) => row.replaceAll('\u00a0', ' ').trimEnd())
+  }
+
+  /** A session's own state is on its tab, where a sidebar row has its task's stage. */
+  expectSession(word: string, index = 0): Promise<void> {
+    return expect(this.tab(index)).toHaveAccessibleName(new RegExp(`, ${word}$`))
+  }
+
+  /** Waits for the task that the New Task dialog has just been told to start to show a session. */
+  async started(): Promise<void> {
+    await expect(this.page.getByRole('dialog')).toBeHidden()
+    await expect(this.tab()).toBeVisible()
   }
 
   async addProject(path: string): Promise<void> {
@@ -76,7 +92,7 @@ export class Window {
     await this.page.getByLabel('Title').fill(title)
     await this.page.getByLabel('Prompt').fill(prompt)
     await this.press('Enter')
-    await expect(this.page.getByRole('dialog')).toBeHidden()
+    await this.started()
   }
 
   /** A task with a shell, at its prompt. */

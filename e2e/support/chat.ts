@@ -1,5 +1,4 @@
 import { join } from 'node:path'
-import { expect } from '@playwright/test'
 import type { Window } from './app'
 import { ROOT } from './world'
 import type { World } from './world'
@@ -26,7 +25,7 @@ export class Chat {
     await page.getByLabel('Title').fill(title)
     await page.getByLabel('Prompt', { exact: true }).fill(prompt)
     await this.window.press('Enter')
-    await expect(page.getByRole('dialog')).toBeHidden()
+    await this.window.started()
   }
 
   /** The same, with the agent in scripted-acp.cjs. */

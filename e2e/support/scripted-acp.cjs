@@ -6,7 +6,9 @@
 //   work          reasons, plans, runs a command and edits a file
 //   run COMMAND   asks whether it may run COMMAND, and says what it was told
 //   edit          the same, for a change to a file
+//   try TEXT      waits while ~/hold exists, fails if ~/down does, and otherwise answers TEXT
 //   crash         exits
+const { existsSync } = require('node:fs')
 const { createInterface } = require('node:readline')
 
 const CODE =
@@ -82,6 +84,11 @@ const VERBS = {
   },
   run: (command) => ask(shell(command)),
   edit: () => ask(EDIT),
+  async try(text) {
+    while (existsSync(`${process.env.HOME}/hold`)) await new Promise((resolve) => setTimeout(resolve, 20))
+    if (existsSync(`${process.env.HOME}/down`)) throw new Error('The model is down')
+    say(text)
+  },
   crash() {
     console.error('Out of cheese')
     process.exit(3)
@@ -101,8 +108,12 @@ const METHODS = {
 async function receive(line) {
   const { id, method, params, result } = JSON.parse(line)
   if (!method) return answers.get(id)?.(result)
-  const reply = await METHODS[method]?.(params)
-  if (id !== undefined) send({ id, result: reply ?? {} })
+  try {
+    const reply = await METHODS[method]?.(params)
+    if (id !== undefined) send({ id, result: reply ?? {} })
+  } catch ({ message }) {
+    send({ id, error: { code: -32603, message } })
+  }
 }
 
 createInterface({ input: process.stdin }).on('line', (line) => void receive(line))

@@ -6,7 +6,7 @@ import { followViewport } from './browser/phone'
 import { listenForCommands } from './commands/listen'
 import { desktop } from './desktop'
 import { link } from './engine/links'
-import { showInbox } from './inbox/store'
+import { showNeedsYou } from './needs-you/store'
 import { openLink } from './links/actions'
 import { SettingsDialog } from './settings/SettingsDialog'
 import { followTheme } from './settings/theme'
@@ -25,7 +25,7 @@ for (const type of ['dragover', 'drop']) window.addEventListener(type, (event) =
 const root = createRoot(document.getElementById('root') as HTMLElement)
 const restored = connected.then(restoreWorkspace)
 desktop.onLink((link) => attempt(() => restored.then(() => openLink(link))))
-desktop.onInbox((id) => attempt(() => restored.then(closeDialog).then(() => showInbox(id || undefined))))
+desktop.onInbox((id) => attempt(() => restored.then(closeDialog).then(() => showNeedsYou(id || undefined))))
 // The settings dialog shows the same beside the setting.
 desktop.onWarning((text) => useOverlays.getState().dialog?.type !== SettingsDialog && toast(text, 'error'))
 Promise.all([restored, loadTerminalFont()]).then(

@@ -33,6 +33,7 @@ const table = {
   'view.sidebar': { title: 'Show or Hide Sidebar', menu: 'View', key: '\\' },
   'view.review': { title: 'Show or Hide Review', menu: 'View', key: '/' },
   'view.processes': { title: 'Show or Hide Processes', menu: 'View', key: 'M' },
+  'view.timeline': { title: 'Show or Hide Timeline', menu: 'View' },
   'view.fontLarger': { title: 'Larger Text', menu: 'View', key: '=', separated: true },
   'view.fontSmaller': { title: 'Smaller Text', menu: 'View', key: '-' },
   'view.fontReset': { title: 'Reset Text Size', menu: 'View', key: '0' },
@@ -40,8 +41,8 @@ const table = {
   'view.screenReader': { title: 'Turn Screen Reader Mode On or Off', menu: 'View' },
   'view.reload': { title: 'Reload Window', menu: 'View' },
 
-  'go.needsYou': { title: 'Next Session That Needs You', menu: 'Go', key: 'J' },
-  'go.inbox': { title: 'Inbox', menu: 'Go', key: 'I' },
+  'go.needsYou': { title: 'Next Task That Needs You', menu: 'Go', key: 'J' },
+  'go.inbox': { title: 'Needs You', menu: 'Go', key: 'I' },
   'go.board': { title: 'Board', menu: 'Go', key: 'B' },
   'go.grid': { title: 'Grid', menu: 'Go', key: 'G' },
   // Cmd+H hides an app on macOS, where browsers keep their history on Y.
@@ -56,6 +57,7 @@ const table = {
   'go.nextRegion': { title: 'Next Part of the Window', menu: 'Go', key: 'F6' },
   'go.previousRegion': { title: 'Previous Part of the Window', menu: 'Go', key: 'F5' },
 
+  'task.continue': { title: 'Retry or Continue Task', menu: 'Task' },
   'task.run': { title: 'Start or Stop the Run Command', menu: 'Task', key: 'X' },
   'task.editor': { title: 'Open Task in Editor', menu: 'Task' },
   'task.rename': { title: 'Rename Task…', menu: 'Task' },
@@ -112,7 +114,8 @@ const table = {
   'session.stop': { title: 'Stop Session', menu: 'Session' },
   'session.resume': { title: 'Resume Session', menu: 'Session', key: 'R' },
   'session.close': { title: 'Close Tab', menu: 'Session', key: 'W' },
-  'app.stopEverything': { title: 'Stop Everything', menu: 'Session', separated: true },
+  'app.continueAll': { title: 'Continue All', menu: 'Session', separated: true },
+  'app.stopEverything': { title: 'Stop Everything', menu: 'Session' },
 
   'app.keys': { title: 'Keyboard Shortcuts…', menu: 'Help' },
   'app.diagnostics': { title: 'Copy Diagnostics', menu: 'Help' },

@@ -11,7 +11,7 @@ import { Radar } from '../conflicts/Radar'
 import { hostNames } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { History } from '../history/History'
-import { Inbox } from '../inbox/Inbox'
+import { NeedsYou } from '../needs-you/NeedsYou'
 import { useShortcut } from '../keys/bindings'
 import { Notices } from '../notices/Notices'
 import { Race } from '../races/Race'
@@ -56,7 +56,7 @@ function CurrentView(): ReactElement {
   if (view === 'race') return <Race key={race} id={race} />
   if (view === 'board') return <Board />
   if (view === 'grid') return <Grid />
-  if (view === 'inbox') return <Inbox />
+  if (view === 'inbox') return <NeedsYou />
   if (view === 'history') return <History />
   if (view === 'usage') return <Usage />
   if (view === 'clean-up') return <CleanUp />

@@ -1,19 +1,31 @@
 import { CircleStop, Hourglass, Layers2, Server, TriangleAlert } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { useShallow } from 'zustand/react/shallow'
+import { isAtWork, needOf } from '@shared/agents'
+import type { Stage } from '@shared/stage'
 import { plural } from '@shared/text'
 import { runCommand } from '../commands/run'
-import { hostNames, localHost, useHostNames } from '../engine/selectors'
+import { hostNames, localHost, useHostNames, whatNeedsYou } from '../engine/selectors'
 import { useEngine } from '../engine/store'
+import type { EngineState } from '../engine/store'
 import { SettingsDialog } from '../settings/SettingsDialog'
 import { StateIcon } from '../state/StateIcon'
 import { openDialog } from '../ui/overlays'
 
 const COUNTED = [
-  { state: 'busy', word: 'working' },
-  { state: 'waiting', word: 'waiting' },
-  { state: 'idle', word: 'idle' },
+  { look: 'waiting', words: (count: number) => (count === 1 ? 'needs you' : 'need you') },
+  { look: 'busy', words: () => 'working' },
+  { look: 'review', words: () => 'to review' },
 ] as const
+
+function countsOf(state: EngineState): number[] {
+  const inStage = (wanted: Stage): number =>
+    Object.values(state.tasks).filter(({ stage, archived }) => stage === wanted && !archived).length
+  const withoutTask = Object.values(state.sessions).filter(
+    (one) => !one.taskId && isAtWork(one) && !needOf(one),
+  )
+  return [whatNeedsYou(state).count, inStage('working') + withoutTask.length, inStage('review')]
+}
 
 function Note({
   page,
@@ -89,20 +101,16 @@ function EngineNote(): ReactElement {
 }
 
 export function StatusBar(): ReactElement {
-  const counts = useEngine(
-    useShallow(({ sessions }) =>
-      COUNTED.map(({ state }) => Object.values(sessions).filter((session) => session.state === state).length),
-    ),
-  )
+  const counts = useEngine(useShallow(countsOf))
   const { isConnected, settingsFile, environmentProblem } = useEngine(localHost)
   return (
     <footer className="flex h-7 shrink-0 items-center gap-4 border-t bg-panel px-4 text-xs whitespace-nowrap text-faint">
-      {COUNTED.map(({ state, word }, index) => (
-        <span key={state} className="flex items-center gap-1.5 tabular-nums">
+      {COUNTED.map(({ look, words }, index) => (
+        <span key={look} className="flex items-center gap-1.5 tabular-nums">
           <span className={counts[index] ? 'scale-85' : 'scale-85 opacity-50 grayscale'}>
-            <StateIcon look={state} />
+            <StateIcon look={look} />
           </span>
-          {counts[index]} {word}
+          {counts[index]} {words(counts[index] ?? 0)}
         </span>
       ))}
       <span className="flex-1" />

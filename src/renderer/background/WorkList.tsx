@@ -3,7 +3,7 @@ import { useEngine } from '../engine/store'
 import { HostLabel } from '../hosts/HostLabel'
 import { StateIcon } from '../state/StateIcon'
 import { WORDS, lookOf, nameOf } from '../state/describe'
-import { standingOf } from '../tasks/standing'
+import { STAGE_LABELS, labelOf } from '../tasks/stage'
 
 const MOST_NAMED = 5
 
@@ -12,7 +12,9 @@ function Work({ id }: { id: string }): ReactElement {
   const task = useEngine((state) => state.tasks[session?.taskId ?? id])
   const { look, word } = session
     ? { look: lookOf(session), word: WORDS[lookOf(session)] }
-    : standingOf(task, [])
+    : task
+      ? labelOf(task)
+      : STAGE_LABELS.working
   return (
     <li className="flex items-center gap-2">
       <StateIcon look={look} />

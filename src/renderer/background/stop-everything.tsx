@@ -1,21 +1,12 @@
-import type { Session } from '@shared/model'
+import { mayBeAtWork } from '@shared/agents'
 import { plural } from '@shared/text'
 import { engineOf } from '../engine/connection'
 import { hostNames } from '../engine/selectors'
 import { useEngine } from '../engine/store'
-import type { Held } from '../engine/store'
 import { machineName } from '../hosts/names'
-import { isAtWork } from '../state/describe'
 import { FormDialog } from '../ui/FormDialog'
 import { openDialog, toast } from '../ui/overlays'
 import { WorkList } from './WorkList'
-
-/** An agent that reports nothing may be at work. A plain shell is no agent. */
-const mayBeMidTurn = (session: Held<Session>): boolean =>
-  !session.isStale &&
-  !session.role &&
-  (session.provider !== 'shell' || session.guest?.exited === false) &&
-  (isAtWork(session) || session.state === 'unknown')
 
 /** Resolves to what the user has to know, if all is not known to have stopped. */
 const stopOn = (host: string): Promise<string[]> =>
@@ -36,7 +27,9 @@ async function stopEverything(): Promise<void> {
 }
 
 export async function askToStopEverything(): Promise<void> {
-  const agents = Object.values(useEngine.getState().sessions).filter(mayBeMidTurn)
+  const agents = Object.values(useEngine.getState().sessions).filter(
+    (one) => !one.isStale && mayBeAtWork(one),
+  )
   if (agents.length === 0) return stopEverything()
   openDialog(
     <FormDialog

@@ -1,3 +1,4 @@
+import { clsx } from 'clsx'
 import { LayoutGrid, ListFilter } from 'lucide-react'
 import { useEffect, useMemo, useRef, useState } from 'react'
 import type { KeyboardEvent, ReactElement } from 'react'
@@ -5,10 +6,13 @@ import { TitleBar } from '../app/TitleBar'
 import { runCommand } from '../commands/run'
 import { isAllConnected } from '../engine/selectors'
 import { useEngine } from '../engine/store'
+import { ContinueAllButton } from '../needs-you/ContinueAllButton'
 import { StateIcon } from '../state/StateIcon'
+import { takeNextAction } from '../tasks/next-action'
+import { STAGE_LABELS } from '../tasks/stage'
 import { Button } from '../ui/Button'
 import { VirtualList } from '../ui/VirtualList'
-import { useOverlays } from '../ui/overlays'
+import { attempt, useOverlays } from '../ui/overlays'
 import { showWorkspace, toggleInGrid } from '../workspace/actions'
 import { useWorkspace } from '../workspace/store'
 import { CARD_HEIGHT, Card, cardElementId } from './Card'
@@ -33,13 +37,22 @@ export function Board(): ReactElement {
     if (!hasDialog) cards.current?.focus()
   }, [hasDialog])
 
+  useEffect(() => {
+    if (selected)
+      document
+        .getElementById(cardElementId(selected))
+        ?.scrollIntoView({ block: 'nearest', inline: 'nearest' })
+  }, [selected])
+
   function onCardKey(event: KeyboardEvent): void {
-    const { key } = event
+    const { key, repeat, ctrlKey, metaKey, altKey } = event
+    const isPlain = !repeat && !ctrlKey && !metaKey && !altKey
     // A card's menu sends its keys through here as well.
     if (!cards.current?.contains(event.target as Node)) return
     if (/^(Arrow|Home$|End$)/.test(key)) select(moveSelection(columns, selected, key))
     else if (key === 'Enter' && selected) showWorkspace(selected)
     else if (key === ' ' && selected) toggleInGrid(selected)
+    else if (key === 'a' && isPlain && selected) attempt(() => takeNextAction(engine.tasks[selected]))
     else if (key === '/') filter.current?.select()
     else return
     event.preventDefault()
@@ -55,7 +68,8 @@ export function Board(): ReactElement {
     <>
       <TitleBar>
         <h1 className="mr-auto font-semibold">Board</h1>
-        <label className="field flex h-7 w-56 items-center gap-2 text-faint focus-within:border-accent">
+        <ContinueAllButton />
+        <label className="field flex h-7 w-56 shrink items-center gap-2 text-faint focus-within:border-accent">
           <ListFilter />
           <input
             ref={filter}
@@ -76,13 +90,14 @@ export function Board(): ReactElement {
       <div
         ref={cards}
         role="listbox"
-        aria-label="Tasks by state"
+        aria-label="Tasks by stage"
         aria-activedescendant={selected && cardElementId(selected)}
         tabIndex={0}
-        className="grid min-h-0 flex-1 auto-cols-fr grid-flow-col gap-2 p-2 outline-none"
+        className="flex min-h-0 flex-1 gap-1.5 overflow-x-auto p-2 outline-none"
         onKeyDown={onCardKey}
       >
-        {COLUMNS.map(({ title, look, whenEmpty }, column) => {
+        {COLUMNS.map(({ stage, whenEmpty }, column) => {
+          const { look, word: title } = STAGE_LABELS[stage]
           const ids = columns[column] ?? []
           if (ids.length === 0 && !whenEmpty) return null
           return (
@@ -90,7 +105,11 @@ export function Board(): ReactElement {
               key={title}
               role="group"
               aria-label={title}
-              className="flex min-h-0 min-w-0 flex-col rounded-lg bg-panel pb-1.5"
+              // An empty column leaves its room to the others.
+              className={clsx(
+                'flex min-h-0 basis-0 flex-col rounded-lg bg-panel pb-1.5',
+                ids.length > 0 ? 'min-w-44 grow-2' : 'min-w-34 grow',
+              )}
             >
               <p className="flex shrink-0 items-center gap-2 px-3 pt-2.5 pb-0.5 font-medium whitespace-nowrap">
                 <StateIcon look={look} />
@@ -115,7 +134,9 @@ export function Board(): ReactElement {
           )
         })}
       </div>
-      <p className="px-4 pb-2 text-xs text-faint">Arrow keys move · Enter opens · Space adds to the grid</p>
+      <p className="px-4 pb-2 text-xs text-faint">
+        Arrow keys move · Enter opens · A takes the card’s action · Space adds to the grid
+      </p>
     </>
   )
 }

@@ -1,27 +1,36 @@
 import { clsx } from 'clsx'
 import { Flag, LayoutGrid, Pin } from 'lucide-react'
 import { memo } from 'react'
-import type { ReactElement } from 'react'
-import { useShallow } from 'zustand/react/shallow'
+import type { MouseEvent, ReactElement } from 'react'
 import { showConflicts } from '../conflicts/ConflictsDialog'
 import { useConflictSummary } from '../conflicts/store'
-import { sessionsIn } from '../engine/selectors'
+import { mainSession } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { PullMark } from '../github/PullMark'
 import { HostLabel } from '../hosts/HostLabel'
 import { isRacing } from '../races/entrants'
 import { Elapsed } from '../state/Elapsed'
-import { StateIcon, TONES, UnreadMark } from '../state/StateIcon'
+import { UnreadMark } from '../state/StateIcon'
 import { nameOf } from '../state/describe'
 import { ChangeSize } from '../tasks/ChangeSize'
 import { taskMenu } from '../tasks/actions'
-import { standingOf } from '../tasks/standing'
+import { NEXT_ACTIONS, takeNextAction } from '../tasks/next-action'
+import { countsSeconds, summaryOf } from '../tasks/stage'
 import { ContextMenu } from '../ui/Menu'
+import { attempt } from '../ui/overlays'
 import { showWorkspace, toggleInGrid } from '../workspace/actions'
 import { useWorkspace } from '../workspace/store'
 
 export const CARD_HEIGHT = 140
 export const cardElementId = (taskId: string): string => `card-${taskId}`
+
+/** For a part of the card that does something else than open it. A double click acts once. */
+const instead =
+  (run: () => unknown) =>
+  (event: MouseEvent): void => {
+    event.stopPropagation()
+    if (event.detail < 2) attempt(run)
+  }
 
 export const Card = memo(function Card({
   id,
@@ -32,12 +41,16 @@ export const Card = memo(function Card({
 }): ReactElement | null {
   const task = useEngine((state) => state.tasks[id])
   const project = useEngine((state) => state.projects[task?.projectId ?? '']?.name)
-  const sessions = useEngine(useShallow((state) => sessionsIn(state, id)))
+  const agent = useEngine((state) => {
+    const session = mainSession(state, id)
+    return session && nameOf(session)
+  })
   const isInGrid = useWorkspace((state) => state.grid.includes(id))
   const conflict = useConflictSummary(task)
   const races = useEngine((state) => isRacing(task, state))
   if (!task) return null
-  const { look, word, lead, isUnread, detail, since } = standingOf(task, sessions)
+  const { title, action, runProblem } = task
+  const summary = summaryOf(task)
 
   return (
     <ContextMenu entries={() => taskMenu(id)}>
@@ -47,7 +60,7 @@ export const Card = memo(function Card({
         aria-selected={isSelected}
         style={{ height: CARD_HEIGHT }}
         className={clsx(
-          'group flex flex-col gap-1 rounded-lg border bg-raised px-3 py-2.5 text-xs phone:h-auto!',
+          'group flex flex-col gap-1 rounded-lg border bg-raised px-2.5 pt-2.5 pb-2 text-xs *:shrink-0 phone:h-auto! phone:px-3',
           isSelected ? 'border-accent' : 'hover:border-line-strong',
         )}
         onClick={({ shiftKey, metaKey, ctrlKey }) =>
@@ -56,64 +69,69 @@ export const Card = memo(function Card({
       >
         <div className="flex items-center gap-1.5 text-faint">
           <HostLabel host={task.host} />
-          <span className="mr-auto truncate">
-            {[project, lead && nameOf(lead)].filter(Boolean).join(' · ')}
-          </span>
+          <span className="mr-auto truncate">{[project, agent].filter(Boolean).join(' · ')}</span>
           {races && <Flag aria-label="In a race" />}
           {task.pinned && <Pin aria-label="Pinned" />}
           <span
             title={isInGrid ? 'Remove from the grid' : 'Add to the grid'}
             className={isInGrid ? 'text-accent' : 'hidden group-hover:block hover:text-ink'}
-            onClick={(event) => {
-              event.stopPropagation()
-              toggleInGrid(id)
-            }}
+            onClick={instead(() => toggleInGrid(id))}
           >
             <LayoutGrid />
           </span>
-          {isUnread && <UnreadMark />}
+          {!task.isStale && <Elapsed since={task.stageSince} countsSeconds={countsSeconds(task)} />}
+          {task.unread && <UnreadMark />}
         </div>
         <p
+          title={title}
           className={clsx(
-            'shrink-0 text-sm font-medium',
-            detail || conflict ? 'truncate' : 'line-clamp-2 wrap-anywhere',
+            'text-sm font-medium',
+            conflict || runProblem ? 'truncate' : 'line-clamp-2 wrap-anywhere',
           )}
-          title={task.title}
         >
-          {task.title}
+          {title}
         </p>
-        <div className="flex items-center gap-2 text-faint">
-          <span className="mr-auto truncate">{task.branch}</span>
-          <ChangeSize changes={task.changes} />
-        </div>
+        <p
+          title={summary}
+          className={clsx(
+            'wrap-anywhere text-soft',
+            conflict && runProblem ? 'line-clamp-1' : 'line-clamp-2',
+          )}
+        >
+          {summary}
+        </p>
+        {runProblem && (
+          <p title={runProblem} className="truncate text-bad">
+            {runProblem}
+          </p>
+        )}
         {conflict && (
           <p
             title={conflict}
-            className={clsx(
-              'wrap-anywhere text-warn hover:underline',
-              detail ? 'line-clamp-1' : 'line-clamp-2',
-            )}
-            onClick={(event) => {
-              event.stopPropagation()
-              showConflicts(task)
-            }}
+            className="truncate text-warn hover:underline"
+            onClick={instead(() => showConflicts(task))}
           >
             {conflict}
           </p>
         )}
-        <p
-          className={clsx('wrap-anywhere text-soft empty:hidden', conflict ? 'line-clamp-1' : 'line-clamp-2')}
-          title={detail}
-        >
-          {detail}
-        </p>
-        <div className="mt-auto flex items-center gap-1.5">
-          <StateIcon look={look} />
-          <span className={clsx('mr-auto truncate', TONES[look])}>{word}</span>
+        <div className="mt-auto flex items-center gap-2 empty:hidden">
+          <ChangeSize changes={task.changes} />
           <PullMark task={task} />
-          <span className="text-faint">
-            {since && <Elapsed since={since} countsSeconds={look === 'busy' || look === 'waiting'} />}
-          </span>
+          {action && (
+            // An option may hold nothing that takes the keyboard, so the board has a key for this.
+            <span
+              role="button"
+              className={clsx(
+                'ml-auto flex h-6 items-center rounded-md px-2 font-medium phone:h-11 phone:px-4 phone:text-sm',
+                task.stage === 'needs-you'
+                  ? 'bg-accent-fill text-on-accent hover:brightness-110'
+                  : 'border border-line-strong hover:bg-hover',
+              )}
+              onClick={instead(() => takeNextAction(task))}
+            >
+              {NEXT_ACTIONS[action].label}
+            </span>
+          )}
         </div>
       </div>
     </ContextMenu>

@@ -1,30 +1,28 @@
 import { clsx } from 'clsx'
 import { Maximize2, Plus, X } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { useShallow } from 'zustand/react/shallow'
+import { isAtWork } from '@shared/agents'
 import { TitleBar } from '../app/TitleBar'
 import { runCommand } from '../commands/run'
-import { sessionsIn } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { HostLabel } from '../hosts/HostLabel'
 import { StateIcon, TONES } from '../state/StateIcon'
-import { isAtWork } from '../state/describe'
 import { ChangeSize } from '../tasks/ChangeSize'
-import { standingOf } from '../tasks/standing'
+import { labelOf } from '../tasks/stage'
 import { Button, IconButton } from '../ui/Button'
 import { Empty } from '../ui/Empty'
 import { SessionPane } from '../workspace/SessionPane'
 import { MOST_IN_GRID, showWorkspace, toggleInGrid } from '../workspace/actions'
 import { gridSession, useWorkspace } from '../workspace/store'
 
-function Cell({ id, isFocused }: { id: string; isFocused: boolean }): ReactElement {
+function Cell({ id, isFocused }: { id: string; isFocused: boolean }): ReactElement | null {
   const task = useEngine((state) => state.tasks[id])
-  const sessions = useEngine(useShallow((state) => sessionsIn(state, id)))
   const shown = useEngine((state) => gridSession(state, id))
-  const { look, word } = standingOf(task, sessions)
+  if (!task) return null
+  const { look, word } = labelOf(task)
   return (
     <section
-      aria-label={task?.title}
+      aria-label={task.title}
       className="flex min-h-0 min-w-0 flex-col bg-canvas"
       onFocus={() => useWorkspace.setState({ gridFocus: id })}
     >
@@ -35,10 +33,10 @@ function Cell({ id, isFocused }: { id: string; isFocused: boolean }): ReactEleme
         )}
       >
         <StateIcon look={look} />
-        <span className="truncate font-medium">{task?.title}</span>
-        <HostLabel host={task?.host} />
+        <span className="truncate font-medium">{task.title}</span>
+        <HostLabel host={task.host} />
         <span className={clsx('mr-auto shrink-0 text-xs', TONES[look])}>{word}</span>
-        <ChangeSize changes={task?.changes} />
+        <ChangeSize changes={task.changes} />
         <IconButton label="Open task" onClick={() => showWorkspace(id)}>
           <Maximize2 />
         </IconButton>
@@ -50,7 +48,9 @@ function Cell({ id, isFocused }: { id: string; isFocused: boolean }): ReactEleme
         {shown ? (
           <SessionPane key={shown.id} id={shown.id} isFocused={isFocused} />
         ) : (
-          <p className="p-4 text-faint">Nothing is running in this task.</p>
+          <p className="p-4 text-faint">
+            {task.stage === 'working' ? task.reason : 'Nothing is running in this task.'}
+          </p>
         )}
       </div>
     </section>

@@ -5,6 +5,7 @@ import { useHostNames } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { LostBar } from '../hosts/LostBar'
 import { StateIcon } from '../state/StateIcon'
+import { STAGE_LABELS } from '../tasks/stage'
 import { Empty } from '../ui/Empty'
 import { Card } from './Card'
 import { COLUMNS, boardColumns } from './columns'
@@ -13,9 +14,10 @@ import { COLUMNS, boardColumns } from './columns'
 export function PhoneBoard(): ReactElement {
   const engine = useEngine()
   const columns = useMemo(() => boardColumns(engine, ''), [engine])
-  const groups = COLUMNS.map((column, index) => ({ ...column, ids: columns[index] ?? [] })).filter(
-    ({ ids }) => ids.length > 0,
-  )
+  const groups = COLUMNS.map(({ stage }, index) => ({
+    ...STAGE_LABELS[stage],
+    ids: columns[index] ?? [],
+  })).filter(({ ids }) => ids.length > 0)
   return (
     <>
       <TitleBar>
@@ -29,11 +31,11 @@ export function PhoneBoard(): ReactElement {
       ) : (
         <div
           role="listbox"
-          aria-label="Tasks by state"
+          aria-label="Tasks by stage"
           tabIndex={0}
           className="min-h-0 flex-1 overflow-y-auto bg-panel px-3 pb-3 outline-none"
         >
-          {groups.map(({ title, look, ids }) => (
+          {groups.map(({ word: title, look, ids }) => (
             <div key={title} role="group" aria-label={title} className="flex flex-col gap-2">
               <p className="flex items-center gap-2 px-1 pt-4 font-medium">
                 <StateIcon look={look} />

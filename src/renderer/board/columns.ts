@@ -1,53 +1,43 @@
 import type { Task } from '@shared/model'
-import type { EngineState } from '../engine/store'
-import { sessionsIn } from '../engine/selectors'
+import { mainSession } from '../engine/selectors'
+import type { EngineState, Held } from '../engine/store'
 import { remoteName } from '../hosts/names'
 import { nameOf } from '../state/describe'
-import type { Look } from '../state/describe'
-import { standingOf } from '../tasks/standing'
+import { STAGE_LABELS } from '../tasks/stage'
 import { search } from '../ui/search'
 
 /** One without `whenEmpty` is shown only while it holds something. */
-export const COLUMNS: { title: string; look: Look; whenEmpty?: string }[] = [
-  { title: 'Needs you', look: 'waiting', whenEmpty: 'No one is waiting.' },
-  { title: 'Working', look: 'busy', whenEmpty: 'No one is at work.' },
-  { title: 'Done, unread', look: 'done', whenEmpty: 'You have seen it all.' },
-  { title: 'Idle', look: 'idle', whenEmpty: 'No idle tasks.' },
-  { title: 'Out of date', look: 'stale' },
+export const COLUMNS: { stage: keyof typeof STAGE_LABELS; whenEmpty?: string }[] = [
+  { stage: 'needs-you', whenEmpty: 'Nothing needs you.' },
+  { stage: 'working', whenEmpty: 'No one is at work.' },
+  { stage: 'review', whenEmpty: 'No changes wait.' },
+  { stage: 'idle', whenEmpty: 'No idle tasks.' },
+  { stage: 'landed', whenEmpty: 'Nothing has landed.' },
+  { stage: 'stale' },
 ]
-const COLUMN_OF: Partial<Record<Look, number>> = { waiting: 0, busy: 1, starting: 1, stopping: 1, stale: 4 }
-
-const isStuck = ({ missing, landing }: Task, look: Look): boolean =>
-  look !== 'stale' && (missing || (landing?.state === 'failed' && look === 'failed'))
 
 /** The task ids in each column: pinned ones first, then the longest wait, or elsewhere the latest change. */
 export function boardColumns(
   state: Pick<EngineState, 'projects' | 'tasks' | 'sessions'>,
   query: string,
 ): string[][] {
-  const cards = Object.values(state.tasks)
-    .filter(({ archived }) => !archived)
-    .map((task) => ({ task, ...standingOf(task, sessionsIn(state, task.id)) }))
-  const matching = search(cards, query, ({ task, lead }) =>
-    [
-      task.title,
-      task.branch,
-      state.projects[task.projectId]?.name,
-      remoteName(task),
-      lead && nameOf(lead),
-    ].join(' '),
-  )
+  function wordsOf(task: Held<Task>): string {
+    const agent = mainSession(state, task.id)
+    const project = state.projects[task.projectId]?.name
+    return [task.title, task.branch, project, remoteName(task), agent && nameOf(agent)].join(' ')
+  }
+  const active = Object.values(state.tasks).filter(({ archived }) => !archived)
+  const matching = search(active, query, wordsOf)
 
-  return COLUMNS.map((_, column) => {
-    const since = (card: (typeof cards)[number]): number =>
-      (card.since ?? card.task.createdAt) * (column === 0 ? 1 : -1)
+  return COLUMNS.map(({ stage }) => {
+    const order = stage === 'needs-you' ? 1 : -1
     return matching
-      .filter(
-        ({ task, look, isUnread }) =>
-          column === (isStuck(task, look) ? 0 : (COLUMN_OF[look] ?? (isUnread ? 2 : 3))),
+      .filter((task) => stage === (task.isStale ? 'stale' : task.stage))
+      .sort(
+        (a, b) =>
+          Number(b.pinned ?? false) - Number(a.pinned ?? false) || order * (a.stageSince - b.stageSince),
       )
-      .sort((a, b) => Number(b.task.pinned ?? false) - Number(a.task.pinned ?? false) || since(a) - since(b))
-      .map(({ task }) => task.id)
+      .map(({ id }) => id)
   })
 }
 

@@ -1,8 +1,8 @@
 import { clsx } from 'clsx'
-import { Ellipsis, Inbox, Kanban, Search, SquarePen } from 'lucide-react'
+import { Bell, Ellipsis, Kanban, Search, SquarePen } from 'lucide-react'
 import type { ComponentProps, ReactElement } from 'react'
 import { commandEntry, runCommand } from '../commands/run'
-import { useRequests } from '../engine/requests'
+import { useNeedsYouCount } from '../engine/selectors'
 import { useHistory } from '../history/store'
 import { DropdownMenu } from '../ui/Menu'
 import type { MenuEntry } from '../ui/Menu'
@@ -41,7 +41,7 @@ function Item({ isCurrent, ...props }: ComponentProps<'button'> & { isCurrent?: 
 /** Takes the sidebar's place on a phone, within reach of a thumb. */
 export function BottomBar(): ReactElement | null {
   const view = useWorkspace(phoneView)
-  const pending = useRequests(({ requests }) => requests.length)
+  const pending = useNeedsYouCount()
   if (useIsKeyboardUp()) return null
   return (
     <nav aria-label="Views" className="flex shrink-0 border-t bg-panel pb-[env(safe-area-inset-bottom)]">
@@ -50,8 +50,8 @@ export function BottomBar(): ReactElement | null {
         Board
       </Item>
       <Item isCurrent={view === 'inbox'} onClick={() => runCommand('go.inbox')}>
-        <Inbox />
-        Inbox
+        <Bell />
+        Needs you
         {pending > 0 && (
           <span className="absolute top-1 left-1/2 ml-1.5 min-w-4.5 rounded-full bg-warn px-1 font-semibold text-canvas tabular-nums">
             {pending}

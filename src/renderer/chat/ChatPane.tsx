@@ -8,14 +8,14 @@ import { useRequests } from '../engine/requests'
 import { shortPath, useSetting } from '../engine/selectors'
 import type { Held } from '../engine/store'
 import { LostBar } from '../hosts/LostBar'
-import { RequestCard } from '../inbox/RequestCard'
+import { RequestCard } from '../needs-you/RequestCard'
 import { PromptQueue } from '../queue/PromptQueue'
 import { panes } from '../terminal/panes'
 import { Empty } from '../ui/Empty'
 import { attempt, useOverlays } from '../ui/overlays'
 import { copySelection } from '../ui/selection'
 import { LimitBar } from '../usage/LimitBar'
-import { EndedBar } from '../workspace/EndedBar'
+import { SessionBar } from '../workspace/SessionBar'
 import { Conversation } from './Conversation'
 import { StatusLine } from './StatusLine'
 import { Composer } from './composer/Composer'
@@ -153,7 +153,7 @@ export function ChatPane({
             {session.isStale && (
               <LostBar host={host} consequence="Nothing can be sent, and what you type is kept." />
             )}
-            {session.state === 'exited' && <EndedBar session={session} />}
+            <SessionBar session={session} />
             <LimitBar session={session} />
             <PromptQueue session={session} />
             <Composer session={session} options={options} field={field} onSend={goToEnd} />

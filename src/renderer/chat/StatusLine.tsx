@@ -34,7 +34,10 @@ export function StatusLine({ session }: { session: Session }): ReactElement {
   const { state, lock, detail, since, usage } = session
   const look = lookOf(session)
   const lockWord = lock && LOCK_WORDS[lock]
-  const isWorthSaying = lockWord ?? (state !== 'exited' && look !== 'idle' && look !== 'done')
+  // A turn that did not finish has a bar of its own.
+  const isQuiet =
+    state === 'exited' || (state === 'idle' && (session.trouble || look === 'idle' || look === 'done'))
+  const isWorthSaying = lockWord ?? !isQuiet
   return (
     <div className="flex h-7 shrink-0 items-center gap-2 text-xs whitespace-nowrap text-faint">
       {isWorthSaying && (

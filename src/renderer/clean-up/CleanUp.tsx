@@ -1,10 +1,8 @@
 import { useState } from 'react'
 import type { ReactElement } from 'react'
-import { useShallow } from 'zustand/react/shallow'
 import type { Task } from '@shared/model'
 import { formatBytes, plural } from '@shared/text'
 import { TitleBar } from '../app/TitleBar'
-import { sessionsIn } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
 import { remoteName } from '../hosts/names'
@@ -12,7 +10,8 @@ import { Elapsed } from '../state/Elapsed'
 import { StateIcon } from '../state/StateIcon'
 import { ChangeSize } from '../tasks/ChangeSize'
 import { archiveTask, deleteTask, restoreTask } from '../tasks/actions'
-import { standingOf } from '../tasks/standing'
+import { isBeingMade } from '../tasks/checkout'
+import { labelOf } from '../tasks/stage'
 import { Button } from '../ui/Button'
 import { Empty } from '../ui/Empty'
 import { Segmented } from '../ui/Segmented'
@@ -38,7 +37,7 @@ function Row({
   largest: number
 }): ReactElement {
   const project = useEngine((state) => state.projects[task.projectId]?.name)
-  const { look, word, lead } = standingOf(task, useEngine(useShallow((state) => sessionsIn(state, task.id))))
+  const { look, word } = labelOf(task)
   const isDisabled = task.operation !== undefined
   return (
     <div role="group" aria-label={task.title} className="flex h-full items-center gap-3 border-b px-4">
@@ -50,7 +49,7 @@ function Row({
           {!task.isStale && (
             <>
               {' '}
-              for <Elapsed since={task.archivedAt ?? lead?.since ?? task.createdAt} />
+              for <Elapsed since={task.archivedAt ?? task.stageSince} />
             </>
           )}
         </p>
@@ -67,7 +66,7 @@ function Row({
       </span>
       <Button
         className="w-20"
-        disabled={isDisabled || task.missing}
+        disabled={isDisabled || task.missing || isBeingMade(task)}
         onClick={() => attempt(() => (task.archived ? restoreTask : archiveTask)(task))}
       >
         {task.archived ? 'Restore' : 'Archive…'}

@@ -1,3 +1,4 @@
+import { isAgent } from '@shared/agents'
 import type { Capability } from '@shared/chat'
 import type { CommandId } from '@shared/commands'
 import type { Session } from '@shared/model'
@@ -14,9 +15,10 @@ import {
   sessionConversation,
   showConversation,
 } from '../history/store'
-import { showInbox } from '../inbox/store'
 import { goToRegion } from '../keys/regions'
 import { copyLink } from '../links/copy'
+import { continuable, continueAll } from '../needs-you/continue-all'
+import { showNeedsYou } from '../needs-you/store'
 import { NewTaskDialog } from '../new-task/NewTaskDialog'
 import { copyDiagnostics } from '../notices/actions'
 import { Palette } from '../palette/Palette'
@@ -30,8 +32,9 @@ import { SettingsDialog } from '../settings/SettingsDialog'
 import { changeFontSize, saveSettings, toggleScreenReader } from '../settings/actions'
 import { useTheme } from '../settings/theme'
 import { looseSessionIds, sidebarRows } from '../sidebar/rows'
-import { isAtWork } from '../state/describe'
 import * as tasks from '../tasks/actions'
+import { isBeingMade } from '../tasks/checkout'
+import { canContinue, continueTask } from '../tasks/next-action'
 import { panes } from '../terminal/panes'
 import type { PaneControls } from '../terminal/panes'
 import { openDialog, toast } from '../ui/overlays'
@@ -40,7 +43,7 @@ import * as workspace from '../workspace/actions'
 import { groupsOf } from '../workspace/layout'
 import type { Zone } from '../workspace/layout'
 import { closeTab, focusedWorkspace, resumeSession, startSession, stopSession } from '../workspace/sessions'
-import { toggleProcesses, toggleSidebar } from '../workspace/side-panels'
+import { toggleProcesses, toggleSidebar, toggleTimeline } from '../workspace/side-panels'
 import { currentLayout, focusedSession, focusedTask, useWorkspace } from '../workspace/store'
 import { always, focusedProject, given, inApp, taskThat } from './resolvers'
 import { REVIEW_ACTIONS } from './review-actions'
@@ -53,14 +56,15 @@ const sessionWith = (capability: Capability): (() => Held<Session> | undefined) 
   sessionThat((session) => can(session, capability))
 
 /** A chat has its composer, and a plain shell would run a prompt as a command. */
-const isTerminalAgent = ({ mode, role, state, provider, guest }: Session): boolean =>
-  mode === 'terminal' &&
-  !role &&
-  state !== 'exited' &&
-  state !== 'stopping' &&
-  (guest ? !guest.exited : provider !== 'shell')
+const isTerminalAgent = (session: Session): boolean =>
+  session.mode === 'terminal' &&
+  isAgent(session) &&
+  session.state !== 'exited' &&
+  session.state !== 'stopping'
 
 const activeTask = taskThat(({ archived }) => !archived)
+
+const taskWithFiles = taskThat((task) => !task.archived && !isBeingMade(task))
 
 const focusedPane = (): PaneControls | undefined => panes.get(focusedSession()?.id ?? '')
 
@@ -101,6 +105,7 @@ export const ACTIONS: Record<CommandId, Resolver> = {
   'app.checkForUpdates': inApp(async () => toast(await desktop.checkForUpdates())),
   'app.hosts': inApp(() => openDialog(<SettingsDialog page="Hosts" />)),
   'app.pair': inApp(() => openDialog(<SettingsDialog page="Devices" />)),
+  'app.continueAll': () => (continuable(useEngine.getState()).length > 0 ? continueAll : undefined),
   'app.stopEverything': always(askToStopEverything),
   'app.keys': always(() => openDialog(<SettingsDialog key="keys" page="Keys" />)),
   'app.diagnostics': always(async () => {
@@ -122,8 +127,12 @@ export const ACTIONS: Record<CommandId, Resolver> = {
 
   'view.sidebar': always(toggleSidebar),
   'view.processes': given(
-    () => (useWorkspace.getState().view === 'task' ? activeTask() : undefined),
+    () => (useWorkspace.getState().view === 'task' ? taskWithFiles() : undefined),
     toggleProcesses,
+  ),
+  'view.timeline': given(
+    () => (useWorkspace.getState().view === 'task' ? focusedTask() : undefined),
+    toggleTimeline,
   ),
   'view.fontLarger': always(() => changeFontSize(1)),
   'view.fontSmaller': always(() => changeFontSize(-1)),
@@ -135,7 +144,7 @@ export const ACTIONS: Record<CommandId, Resolver> = {
   'view.reload': always(() => location.reload()),
 
   'go.needsYou': always(workspace.goToNextNeedingYou),
-  'go.inbox': always(() => showInbox()),
+  'go.inbox': always(() => showNeedsYou()),
   'go.board': always(() => workspace.showView('board')),
   'go.grid': always(() => workspace.showView('grid')),
   'go.history': always(() => workspace.showView('history')),
@@ -149,7 +158,8 @@ export const ACTIONS: Record<CommandId, Resolver> = {
   'go.nextRegion': always(() => goToRegion(1)),
   'go.previousRegion': always(() => goToRegion(-1)),
 
-  'task.run': given(activeTask, toggleRun),
+  'task.continue': given(taskThat(canContinue), continueTask),
+  'task.run': given(taskWithFiles, toggleRun),
   'task.rename': given(focusedTask, tasks.renameTask),
   'task.pin': given(activeTask, tasks.togglePin),
   'task.grid': given(activeTask, ({ id }) => workspace.toggleInGrid(id)),
@@ -182,7 +192,7 @@ export const ACTIONS: Record<CommandId, Resolver> = {
   'session.compact': given(sessionWith('compact'), compactConversation),
   'session.clear': given(sessionWith('clear'), clearConversation),
   'session.interrupt': given(
-    sessionThat((session) => isAtWork(session) || session.state === 'unknown'),
+    sessionThat(({ state }) => ['busy', 'waiting', 'unknown'].includes(state)),
     interrupt,
   ),
   'session.stop': given(

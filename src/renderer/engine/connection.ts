@@ -3,6 +3,7 @@ import { allPages } from '@shared/client'
 import type { EngineClient } from '@shared/client'
 import type { Change, EngineEvent } from '@shared/model'
 import { isBrowser } from '../desktop'
+import { heldTask } from './older-tasks'
 import { followRequests } from './requests'
 import { ResendingClient } from './resending'
 import { LOCAL, applyChange, replaceHeld, updateHost, useEngine } from './store'
@@ -67,7 +68,7 @@ export async function follow(host: string, client: EngineClient): Promise<void> 
         tasks: replaceHeld(
           before.tasks,
           host,
-          tasks.flatMap((page) => page.tasks),
+          tasks.flatMap((page) => page.tasks).map((task) => heldTask(task, host)),
         ),
         sessions: replaceHeld(
           before.sessions,

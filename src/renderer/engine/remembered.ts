@@ -1,6 +1,8 @@
 // An outline of each host's work is kept here, so that it is listed, and keeps its layout and drafts, until the host answers.
 import { create } from 'zustand'
 import type { Project, Session, Task } from '@shared/model'
+import { heldTask } from './older-tasks'
+import type { TaskWithoutStage } from './older-tasks'
 import { persist } from './persist'
 import { hostNames } from './selectors'
 import { LOCAL, useEngine } from './store'
@@ -8,7 +10,7 @@ import type { EngineState, Held } from './store'
 
 interface Outline {
   projects: Held<Project>[]
-  tasks: Held<Task>[]
+  tasks: Held<TaskWithoutStage>[]
   sessions: Held<Session>[]
 }
 
@@ -17,7 +19,7 @@ const useOutline = create<Outline>(() => ({ projects: [], tasks: [], sessions: [
 const remote = <Entity>(held: Record<string, Held<Entity>>): Held<Entity>[] =>
   Object.values(held).filter(({ host }) => host !== LOCAL)
 
-function outlineOfTask(task: Held<Task>): Held<Task> {
+function outlineOfTask(task: Held<Task>): Held<TaskWithoutStage> {
   const { id, host, projectId, parentId, title, path, branch, base, origin, pinned, archived, createdAt } =
     task
   return {
@@ -40,7 +42,7 @@ function outlineOfTask(task: Held<Task>): Held<Task> {
 function outlineOfSession(session: Held<Session>): Held<Session> {
   const { id, host, projectId, taskId, provider, mode, name, cwd, role, createdAt } = session
   const named = { id, host, projectId, taskId, provider, mode, name, cwd, role, createdAt }
-  return { ...named, state: 'unknown', evidence: 'none', since: createdAt, unread: false }
+  return { ...named, state: 'unknown', wish: 'running', evidence: 'none', since: createdAt, unread: false }
 }
 
 /** It holds nothing that changes with a turn, and so is seldom saved. */
@@ -64,7 +66,7 @@ export async function recallHosts(): Promise<void> {
   const outline = useOutline.getState()
   useEngine.setState({
     projects: { ...projects, ...recall(outline.projects) },
-    tasks: { ...tasks, ...recall(outline.tasks) },
+    tasks: { ...tasks, ...recall(outline.tasks.map((task) => heldTask(task, task.host))) },
     sessions: { ...sessions, ...recall(outline.sessions) },
   })
 }

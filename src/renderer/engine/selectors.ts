@@ -1,5 +1,6 @@
 import { useShallow } from 'zustand/react/shallow'
-import type { ProviderInfo, Session } from '@shared/model'
+import { needingYou } from '@shared/agents'
+import type { ProviderInfo, Session, Task } from '@shared/model'
 import type { Settings } from '@shared/settings'
 import { LOCAL, useEngine } from './store'
 import type { EngineState, Held, Host } from './store'
@@ -21,6 +22,24 @@ export function sessionsIn({ sessions }: Pick<EngineState, 'sessions'>, workspac
   }
   return index.get(workspace) ?? NONE
 }
+
+/** The session to show for a task: its agent, or else a shell, but never Set-up or Run. */
+export function mainSession(
+  state: Pick<EngineState, 'tasks' | 'sessions'>,
+  workspace: string,
+): Held<Session> | undefined {
+  const own = sessionsIn(state, workspace).filter(({ role }) => !role)
+  const { sessionId } = state.tasks[workspace] ?? {}
+  return own.find(({ id }) => id === sessionId) ?? own.find((one) => one.state !== 'exited') ?? own[0]
+}
+
+export const whatNeedsYou = ({
+  tasks,
+  sessions,
+}: Pick<EngineState, 'tasks' | 'sessions'>): ReturnType<typeof needingYou<Held<Task>, Held<Session>>> =>
+  needingYou(Object.values(tasks), Object.values(sessions))
+
+export const useNeedsYouCount = (): number => useEngine((state) => whatNeedsYou(state).count)
 
 export const localHost = (state: EngineState = useEngine.getState()): Host => state.hosts[LOCAL] as Host
 

@@ -13,7 +13,19 @@ const NO_STATE = {
   lock: undefined,
   limit: undefined,
   queue: undefined,
+  trouble: undefined,
+  expectsTurn: undefined,
 } satisfies Partial<Session>
+
+const NO_STAGE = {
+  stage: 'idle',
+  unread: false,
+  need: undefined,
+  action: undefined,
+  runProblem: undefined,
+  checked: undefined,
+  landing: undefined,
+} satisfies Partial<Task>
 
 /** Marks all that is held of a host whose link was lost. The next link lists it afresh. */
 export function markStale(host: string): void {
@@ -30,7 +42,7 @@ export function markStale(host: string): void {
   useEngine.setState({
     hosts: { ...hosts, [host]: { ...hosts[host], isConnected: false, lostAt: Date.now() } },
     projects: marked(projects),
-    tasks: marked<Task>(tasks, { checked: undefined, landing: undefined }),
+    tasks: marked<Task>(tasks, NO_STAGE),
     sessions: marked<Session>(sessions, NO_STATE),
   })
   dropRequests(host)

@@ -2,11 +2,12 @@ import { create } from 'zustand'
 import type { Result } from '@shared/contract'
 import type { Change, Project, ProviderInfo, Session, Task } from '@shared/model'
 import type { SettingsFile } from '@shared/settings'
+import { heldTask } from './older-tasks'
 
 export const LOCAL = 'local'
 
 /** Everything from an engine is kept with the connection that it came over, and is stale while that is lost. */
-export type Held<Entity> = Entity & { host: string; isStale?: boolean }
+export type Held<Entity> = Entity & { host: string; isStale?: boolean; isStageUnknown?: boolean }
 
 export interface Host {
   info: Result<'initialize'>
@@ -41,7 +42,7 @@ export function applyChange(state: EngineState, host: string, change: Change): P
     case 'project.removed':
       return { projects: without(state.projects, change.projectId) }
     case 'task.updated':
-      return { tasks: { ...state.tasks, [change.taskId]: { ...change.task, host } } }
+      return { tasks: { ...state.tasks, [change.taskId]: heldTask(change.task, host) } }
     case 'task.removed':
       return { tasks: without(state.tasks, change.taskId) }
     case 'session.updated':

@@ -6,7 +6,7 @@ import { Button } from '../ui/Button'
 import { attempt } from '../ui/overlays'
 import { NextTry } from './NextTry'
 import { retryHost } from './actions'
-import { useHostStatus } from './standing'
+import { useHostStatus } from './link-status'
 
 interface Props {
   host: string

@@ -4,7 +4,7 @@ import { isBrowser } from '../desktop'
 import { LOCAL } from '../engine/store'
 import { attempt } from '../ui/overlays'
 import { openListeningPort } from './actions'
-import { useHostStatus } from './standing'
+import { useHostStatus } from './link-status'
 
 const CHIP = 'mr-1 mb-1.5 inline-flex items-center gap-1 rounded px-1.5 py-0.5'
 

@@ -8,6 +8,7 @@ const REGIONS = [
   '[data-composer]',
   '#review',
   '#processes',
+  '#timeline',
   '[data-notices]',
   'footer',
 ].join()

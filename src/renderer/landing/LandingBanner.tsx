@@ -6,15 +6,15 @@ import { archiveTask } from '../tasks/actions'
 import { askToLand } from './LandDialog'
 import { Output } from './Output'
 import { cancelLanding, sendFailure } from './actions'
-import { LANDING_LOOKS, canSendFailure, describeLanding, isLanding } from './describe'
+import { LANDING_LOOKS, canSendFailure, describeLanding, isLanding, isOvertaken } from './describe'
 
 export function LandingBanner({ task }: { task: Held<Task> }): ReactElement | null {
   const { landing, base } = task
-  if (!landing) return null
+  if (!landing || isOvertaken(task)) return null
   const { state, output } = landing
   return (
     <Banner
-      look={LANDING_LOOKS[state].look}
+      look={LANDING_LOOKS[state]}
       actions={{
         'Send to agent': canSendFailure(task) ? () => sendFailure(task) : undefined,
         'Land again…': state === 'failed' ? () => askToLand(task) : undefined,

@@ -2,6 +2,7 @@ import type { Params } from '@shared/contract'
 import type { Task } from '@shared/model'
 import { asList } from '@shared/text'
 import { engineOf } from '../engine/connection'
+import { InDoubt } from '../engine/resending'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
 import { openProjectSettings } from '../projects/ProjectSettingsDialog'
@@ -19,7 +20,14 @@ async function beginWhenTrusted({ projectId }: Task, work: () => Promise<unknown
 
 export function land(task: Held<Task>, options: Omit<Params<'tasks.land'>, 'id'>): Promise<void> {
   return beginWhenTrusted(task, async () => {
-    const { landed, reason } = await engineOf(task).call('tasks.land', { id: task.id, ...options })
+    const result = await engineOf(task)
+      .call('tasks.land', { id: task.id, ...options })
+      .catch((error: unknown) => {
+        // A landing outlasts the engine that began it, and the task shows how it goes on.
+        if (!(error instanceof InDoubt && useEngine.getState().tasks[task.id]?.landing)) throw error
+      })
+    if (!result) return
+    const { landed, reason } = result
     const { view, current } = useWorkspace.getState()
     if (view === 'board' || (view === 'task' && current === task.id)) return
     if (landed) toast(`“${task.title}” has landed on ${task.base}.`)

@@ -4,26 +4,31 @@ import type { Look } from '../state/describe'
 
 export const STRATEGIES: Record<Strategy, string> = { squash: 'Squash', merge: 'Merge', rebase: 'Rebase' }
 
-export const LANDING_LOOKS: Record<Landing['state'], { look: Look; word: string }> = {
-  queued: { look: 'starting', word: 'Queued to land' },
-  merging: { look: 'busy', word: 'Landing' },
-  checking: { look: 'busy', word: 'Checking' },
-  fixing: { look: 'busy', word: 'Fixing' },
-  landed: { look: 'done', word: 'Landed' },
-  failed: { look: 'failed', word: 'Not landed' },
+export const LANDING_LOOKS: Record<Landing['state'], Look> = {
+  queued: 'starting',
+  merging: 'busy',
+  checking: 'busy',
+  fixing: 'busy',
+  landed: 'landed',
+  failed: 'failed',
 }
+
+/** A landing that is over says nothing true of a task that has moved on. */
+export const isOvertaken = ({ landing, stage, need }: Task): boolean =>
+  (landing?.state === 'landed' && stage !== 'landed') ||
+  (landing?.state === 'failed' && need !== 'failed-landing')
 
 export const isLanding = ({ landing }: Task): boolean =>
   landing !== undefined && landing.state !== 'landed' && landing.state !== 'failed'
 
 export const canLand = (task: Task): boolean =>
-  Boolean(task.worktree && task.base && task.changes?.files) && !isLanding(task)
+  Boolean(task.worktree && task.base && task.changes?.files) && task.stage !== 'landed' && !isLanding(task)
 
 export const canSendFailure = ({ landing }: Task): boolean =>
   landing?.state === 'failed' && landing.failure !== 'other'
 
 export function describeLanding(
-  { state, reason, round, rounds, commit }: Landing,
+  { state, reason, round, rounds, commit, note }: Landing,
   base: string | null,
 ): string {
   const sentences: Record<Landing['state'], string> = {
@@ -31,7 +36,7 @@ export function describeLanding(
     merging: `Merging with ${base}…`,
     checking: `Running the check on the result of merging with ${base}…`,
     fixing: `${reason} The agent is fixing it, round ${round} of ${rounds}.`,
-    landed: `Landed on ${base} as ${commit?.slice(0, 7)}.`,
+    landed: `Landed on ${base} as ${commit?.slice(0, 7)}.${note ? ` ${note}` : ''}`,
     failed: `Not landed. ${reason}`,
   }
   return sentences[state]

@@ -1,12 +1,12 @@
 import { Link2 } from 'lucide-react'
 import { useEffect, useRef, useState } from 'react'
 import type { ReactElement } from 'react'
-import type { Session } from '@shared/model'
+import type { Task } from '@shared/model'
 import { oneLine, plural } from '@shared/text'
 import { LOCAL, useEngine } from '../engine/store'
 import { showStarted } from '../new-task/NewTaskDialog'
 import { TaskForm } from '../new-task/TaskForm'
-import { NOTHING_UNSENT, choicesOf, updateDraft, useDraft } from '../new-task/draft'
+import { NOTHING_UNSENT, addToDraft, choicesOf, updateDraft, useDraft } from '../new-task/draft'
 import type { Draft } from '../new-task/draft'
 import { Dialog } from '../ui/Dialog'
 import { Notice } from '../ui/Notice'
@@ -17,11 +17,6 @@ interface Props {
   projectId?: string
   /** The folder that the link named, if that is not a project. */
   unknownFolder?: string
-}
-
-/** What the user wrote into a link's prompt is theirs, and is not lost with the dialog. */
-function addToDraft(prompt: string): void {
-  updateDraft({ prompt: [useDraft.getState().prompt, prompt].filter((text) => text.trim()).join('\n\n') })
 }
 
 /** The new-task form as a link filled it in. It has a draft of its own, so the user's stays as it was. */
@@ -46,15 +41,16 @@ export function LinkedTaskDialog({ prompt, provider, projectId, unknownFolder }:
   }
 
   const edited = useRef('')
-  useEffect(() => () => addToDraft(edited.current), [])
+  // What the user wrote into a link's prompt is theirs, and is not lost with the dialog.
+  useEffect(() => () => addToDraft({ prompt: edited.current }, 'after'), [])
   function change(more: Partial<Draft>): void {
     if (more.prompt !== undefined) edited.current = more.prompt === prompt ? '' : more.prompt
     setChanges((before) => ({ ...before, ...more }))
   }
 
-  function finish(session: Session): void {
+  function finish(task: Task): void {
     updateDraft(choicesOf(draft))
-    showStarted(session)
+    showStarted(task)
   }
 
   const lines = prompt.split('\n').length

@@ -4,6 +4,7 @@ import type { Link } from '@shared/links'
 import type { Project } from '@shared/model'
 import { oneLine } from '@shared/text'
 import { engineOf } from '../engine/connection'
+import { hasAnswered } from '../engine/has-answered'
 import { hostNames } from '../engine/selectors'
 import { LOCAL, useEngine } from '../engine/store'
 import { showConversation } from '../history/store'
@@ -12,24 +13,7 @@ import { closeDialog, openDialog } from '../ui/overlays'
 import { showSession, showWorkspace } from '../workspace/actions'
 import { LinkedTaskDialog } from './LinkedTaskDialog'
 
-const HOST_PATIENCE_MS = 15_000
-
 let linksOpened = 0
-
-/** A link may have started the app, whose hosts take a moment. */
-function hasAnswered(host: string): Promise<boolean> {
-  return new Promise((resolve) => {
-    const look = (): void => useEngine.getState().hosts[host] && finish(true)
-    const unsubscribe = useEngine.subscribe(look)
-    const timer = setTimeout(() => finish(false), HOST_PATIENCE_MS)
-    function finish(answer: boolean): void {
-      unsubscribe()
-      clearTimeout(timer)
-      resolve(answer)
-    }
-    look()
-  })
-}
 
 function projectAt(path: string | undefined, host: string): Project | undefined {
   const { hosts, projects } = useEngine.getState()

@@ -1,21 +1,16 @@
 import { useEffect } from 'react'
 import type { ReactElement } from 'react'
-import type { Session } from '@shared/model'
-import { useEngine } from '../engine/store'
+import type { Task } from '@shared/model'
 import { showRace } from '../races/entrants'
 import { Dialog } from '../ui/Dialog'
 import { closeDialog } from '../ui/overlays'
-import { focusSession, showSession } from '../workspace/actions'
+import { showWorkspace } from '../workspace/actions'
 import { TaskForm } from './TaskForm'
 import type { Opening } from './TaskForm'
 import { NOTHING_UNSENT, updateDraft, useDraft } from './draft'
 
-/** An agent waits for its task's set-up, so that is what there is to watch. */
-export function showStarted(session: Session): void {
-  showSession(session)
-  const setup = useEngine.getState().tasks[session.taskId ?? '']?.setup
-  if (setup?.sessionId && setup.state !== 'done' && session.provider !== 'shell')
-    focusSession(setup.sessionId)
+export function showStarted({ id }: Task): void {
+  showWorkspace(id)
   closeDialog()
 }
 

@@ -22,11 +22,11 @@ import { Picker } from '../ui/Picker'
 import { isSendKey } from '../ui/keys'
 import { useAction } from '../ui/use-action'
 import { AgentPickers } from './AgentPickers'
-import { PlacePickers } from './PlacePickers'
+import { CheckoutPickers } from './CheckoutPickers'
 import type { Draft } from './draft'
 import { planOf } from './plan'
 import { useStart } from './use-start'
-import type { StartListeners } from './use-start'
+import type { StartListeners, TrustAnswer } from './use-start'
 
 /** What the form was opened for, beyond a plain task. */
 export type Opening = 'race' | 'issue'
@@ -47,7 +47,7 @@ interface Props extends StartListeners {
 function Form({
   project,
   projects,
-  draft,
+  draft: current,
   onChange,
   onStarted,
   onRaced,
@@ -60,11 +60,14 @@ function Form({
   const launchers = useLaunchers(project.host).filter(
     ({ provider }) => provider.installed || !provider.isUntested,
   )
+  const starter = useStart({ onChange, onStarted, onRaced })
+  const draft = starter.sent ?? current
   const plan = planOf(draft, project, launchers)
-  const { launcher, mode, place, issue, pull, rivals } = plan
+  const { launcher, mode, checkout, issue, pull, rivals } = plan
   const kind = launcher?.provider.kind
   const racers = launchers.filter(canRace)
-  const { start, untrusted } = useStart(plan, { onChange, onStarted, onRaced })
+  const untrusted = starter.asked?.projectId === project.id ? starter.asked.file : undefined
+  const start = (answer?: TrustAnswer): Promise<void> => starter.start(draft, plan, answer)
   const { run, isRunning, error } = useAction()
   const body = useRef<HTMLDivElement>(null)
   const promptField = useRef<HTMLTextAreaElement>(null)
@@ -102,6 +105,7 @@ function Form({
             placeholder="New task"
             maxLength={LIMITS.titleLength}
             className="text-base font-semibold outline-none placeholder:text-soft"
+            readOnly={isRunning}
             value={draft.title}
             onChange={({ target }) => onChange({ title: target.value })}
             onKeyDown={startOnEnter}
@@ -111,7 +115,6 @@ function Form({
           ref={promptField}
           aria-label="Prompt"
           autoFocus={!leavesFocus}
-          // It is cleared once the task has started, along with anything typed meanwhile.
           readOnly={isRunning}
           placeholder={kind === 'shell' ? 'What is this task about?' : 'What should the agent do?'}
           className={clsx(
@@ -157,10 +160,10 @@ function Form({
             }))}
           />
           {!isCompact && !pull && (
-            <PlacePickers
+            <CheckoutPickers
               project={project}
-              place={place}
-              onChange={(next) => onChange({ place: { ...next, projectId: project.id } })}
+              checkout={checkout}
+              onChange={(next) => onChange({ checkout: { ...next, projectId: project.id } })}
             />
           )}
           {onRaced && (

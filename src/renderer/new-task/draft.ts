@@ -2,7 +2,7 @@ import { create } from 'zustand'
 import type { Mode } from '@shared/model'
 import { persist } from '../engine/persist'
 import type { QuotedIssue } from '../github/quote-issue'
-import type { Place } from './PlacePickers'
+import type { CheckoutChoice } from './CheckoutPickers'
 
 /** What is carried from one task to the next. */
 interface Choices {
@@ -16,10 +16,10 @@ interface Choices {
 }
 
 /** What belongs to one task, and is cleared when it starts. */
-interface Unsent {
+export interface Unsent {
   prompt: string
   title: string
-  place?: Place & { projectId: string }
+  checkout?: CheckoutChoice & { projectId: string }
   quoted?: QuotedIssue
   rivals: { launcher: string; model: string }[]
 }
@@ -30,7 +30,7 @@ export type Draft = Choices & Unsent
 export const NOTHING_UNSENT: Unsent = {
   prompt: '',
   title: '',
-  place: undefined,
+  checkout: undefined,
   quoted: undefined,
   rivals: [],
 }
@@ -46,18 +46,31 @@ export const choicesOf = ({ command, projectId, launcher, mode, models }: Draft)
   models,
 })
 
-const unsentOf = ({ prompt, title, place, quoted, rivals }: Draft): Unsent => ({
+export const unsentOf = ({ prompt, title, checkout, quoted, rivals }: Draft): Unsent => ({
   prompt,
   title,
-  place,
+  checkout,
   quoted,
   rivals,
 })
 
+/** Brings text to the form, beside whatever it holds. */
+export function addToDraft(unsent: Partial<Unsent>, where: 'before' | 'after' = 'before'): void {
+  const { prompt, title } = useDraft.getState()
+  const texts = where === 'before' ? [unsent.prompt, prompt] : [prompt, unsent.prompt]
+  if (!prompt.trim() && !title.trim()) updateDraft(unsent)
+  else updateDraft({ prompt: texts.filter((text) => text?.trim()).join('\n\n') })
+}
+
+export type DraftOwner = 'window' | 'quick-launch'
+
 /** Each window has a prompt of its own, and all share the last project, agent and mode. */
-export async function restoreDraft(owner: 'window' | 'quick-launch'): Promise<void> {
+export async function restoreDraft(owner: DraftOwner): Promise<void> {
   await Promise.all([
     persist(`${owner}.draft`, useDraft, unsentOf),
     persist('new-task.choices', useDraft, choicesOf),
   ])
+  // The first release stored the checkout under this name.
+  const { place } = useDraft.getState() as { place?: Unsent['checkout'] }
+  if (place) updateDraft({ checkout: place })
 }

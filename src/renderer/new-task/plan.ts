@@ -4,8 +4,8 @@ import type { Held } from '../engine/store'
 import type { Issue } from '../github/IssuePicker'
 import { canRace } from '../races/line-up'
 import type { Rival } from '../races/line-up'
-import { NEW_BRANCH } from './PlacePickers'
-import type { Place } from './PlacePickers'
+import { NEW_BRANCH } from './CheckoutPickers'
+import type { CheckoutChoice } from './CheckoutPickers'
 import type { Draft } from './draft'
 
 /** A draft as it would start now. What does not fit its project or its agent is left out. */
@@ -14,7 +14,7 @@ export interface Plan extends Pick<Draft, 'prompt' | 'title' | 'command'> {
   launcher?: Launcher
   model: string
   mode: Mode
-  place: Place
+  checkout: CheckoutChoice
   issue?: Issue
   pull?: Issue
   mayRace: boolean
@@ -26,9 +26,9 @@ export function planOf(draft: Draft, project: Held<Project>, launchers: Launcher
   const launcher = usable.find(({ id }) => id === draft.launcher) ?? usable[0]
   const issue = draft.quoted?.projectId === project.id ? draft.quoted.issue : undefined
   const pull = issue?.kind === 'pull' ? issue : undefined
-  const place = draft.place?.projectId === project.id && !pull ? draft.place : NEW_BRANCH
+  const checkout = draft.checkout?.projectId === project.id && !pull ? draft.checkout : NEW_BRANCH
   const mayRace =
-    project.isGit && place.kind === 'new' && !pull && launcher !== undefined && canRace(launcher)
+    project.isGit && checkout.kind === 'new' && !pull && launcher !== undefined && canRace(launcher)
   const rivals = draft.rivals.flatMap((rival) =>
     usable.filter(({ id }) => id === rival.launcher).map((one) => ({ launcher: one, model: rival.model })),
   )
@@ -40,7 +40,7 @@ export function planOf(draft: Draft, project: Held<Project>, launchers: Launcher
     launcher,
     model: (launcher?.provider.kind === 'agent' && draft.models[launcher.id]) || '',
     mode: (launcher?.provider.canChat && draft.mode) || 'terminal',
-    place,
+    checkout,
     issue,
     pull,
     mayRace,

@@ -6,7 +6,7 @@ import { COMMANDS, COMMAND_IDS } from '@shared/commands'
 import type { Hit } from '@shared/transcripts'
 import { canRun, runCommand } from '../commands/run'
 import { asChats, useReadyLaunchers } from '../engine/launchers'
-import { sessionsIn, useHostNames, useSetting } from '../engine/selectors'
+import { useHostNames, useSetting } from '../engine/selectors'
 import { LOCAL, useEngine } from '../engine/store'
 import { IndexProgress } from '../history/IndexProgress'
 import { Snippet } from '../history/Snippet'
@@ -15,7 +15,7 @@ import { showHit } from '../history/store'
 import { useSearch } from '../history/use-search'
 import { onHost } from '../hosts/names'
 import { StateIcon } from '../state/StateIcon'
-import { standingOf } from '../tasks/standing'
+import { labelOf } from '../tasks/stage'
 import { Dialog } from '../ui/Dialog'
 import { Shortcut } from '../ui/Shortcut'
 import { attempt, closeDialog } from '../ui/overlays'
@@ -47,7 +47,7 @@ function useTaskEntries(open: (id: string) => void): Entry[] {
     .sort((a, b) => Number(a.archived) - Number(b.archived))
     .map((task) => {
       const { id, title, branch, projectId } = task
-      const { look, word } = standingOf(task, sessionsIn(engine, id))
+      const { look, word } = labelOf(task)
       const project = onHost(engine.projects[projectId]?.name ?? '', task.host)
       return {
         id,

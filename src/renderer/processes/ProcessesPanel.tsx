@@ -9,7 +9,7 @@ import { PortButton } from '../hosts/PortButton'
 import { IconButton } from '../ui/Button'
 import { Notice } from '../ui/Notice'
 import { attempt, toast } from '../ui/overlays'
-import { PROCESSES_WIDTH } from '../workspace/side-panels'
+import { PANEL_WIDTH } from '../workspace/side-panels'
 import { useWorkspace } from '../workspace/store'
 import { inTreeOrder } from './tree-order'
 import { useProcesses } from './use-processes'
@@ -64,7 +64,7 @@ export function ProcessesPanel({ task }: { task: Held<Task> }): ReactElement {
       id="processes"
       aria-label="Processes"
       className="flex shrink-0 flex-col border-l bg-panel"
-      style={{ width: PROCESSES_WIDTH }}
+      style={{ width: PANEL_WIDTH }}
     >
       <div className="flex h-8.5 shrink-0 items-center gap-2 border-b pr-2 pl-3">
         <h2 className="font-medium">Processes</h2>

@@ -2,21 +2,32 @@ import { useState } from 'react'
 import type { ReactElement, ReactNode } from 'react'
 import type { QueuedPrompt, Session } from '@shared/model'
 import { engineOf } from '../engine/connection'
+import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
 import { nameOf } from '../state/describe'
 import { FormDialog } from '../ui/FormDialog'
 import { TextArea } from '../ui/TextArea'
-import { openDialog, useOverlays } from '../ui/overlays'
+import { attempt, openDialog, useOverlays } from '../ui/overlays'
+import { usePromptEdit } from './edit-store'
+import type { PromptEdit } from './edit-store'
 
 interface Props {
   title: string
   action: string
   initial?: string
+  onChange?: (text: string) => void
   onSubmit: (text: string) => Promise<unknown>
   children?: ReactNode
 }
 
-export function PromptDialog({ title, action, initial = '', onSubmit, children }: Props): ReactElement {
+export function PromptDialog({
+  title,
+  action,
+  initial = '',
+  onChange,
+  onSubmit,
+  children,
+}: Props): ReactElement {
   const [text, setText] = useState(initial)
   return (
     <FormDialog
@@ -27,7 +38,16 @@ export function PromptDialog({ title, action, initial = '', onSubmit, children }
       onSubmit={() => onSubmit(text)}
     >
       {children}
-      <TextArea aria-label="Prompt" autoFocus className="mt-1 min-h-28" value={text} onChange={setText} />
+      <TextArea
+        aria-label="Prompt"
+        autoFocus
+        className="mt-1 min-h-28"
+        value={text}
+        onChange={(next) => {
+          setText(next)
+          onChange?.(next)
+        }}
+      />
       <p className="text-xs text-faint">It is sent as soon as the agent is free. Shift+Enter adds a line.</p>
     </FormDialog>
   )
@@ -39,23 +59,53 @@ export function queuePrompt(session: Held<Session>): void {
   openDialog(<PromptDialog title={`Queue a prompt for ${nameOf(session)}`} action="Queue" onSubmit={send} />)
 }
 
-/** A queued prompt is paused while its dialog is open, so that the old text cannot be sent meanwhile. */
-export async function editPrompt(session: Held<Session>, { id, status }: QueuedPrompt): Promise<void> {
-  const engine = engineOf(session)
-  const which = { sessionId: session.id, id }
-  let mustUnpause = status === 'queued'
-  if (mustUnpause) await engine.call('prompts.update', { ...which, paused: true })
-  const { text } = await engine.call('prompts.get', which)
+function openEdit(session: Held<Session>, edit: PromptEdit): void {
+  const which = { sessionId: session.id, id: edit.id }
+  let mustUnpause = edit.wasQueued
 
-  async function save(edited: string): Promise<void> {
-    await engine.call('prompts.update', { ...which, text: edited })
+  async function save(text: string): Promise<void> {
+    await engineOf(session).call('prompts.update', { ...which, text })
     mustUnpause = false
   }
-  const dialog = <PromptDialog title="Edit prompt" action="Save and queue" initial={text} onSubmit={save} />
+  const keep = (text: string): void => usePromptEdit.setState({ edit: { ...edit, text } })
+  const dialog = (
+    <PromptDialog
+      title="Edit prompt"
+      action="Save and queue"
+      initial={edit.text}
+      onChange={keep}
+      onSubmit={save}
+    />
+  )
   openDialog(dialog)
   const unsubscribe = useOverlays.subscribe((overlays) => {
     if (overlays.dialog === dialog) return
     unsubscribe()
-    if (mustUnpause) engine.notify('prompts.update', which)
+    usePromptEdit.setState({ edit: null })
+    if (mustUnpause) engineOf(session).notify('prompts.update', which)
   })
+}
+
+/** A queued prompt is paused while its dialog is open, so that the old text cannot be sent meanwhile. */
+export async function editPrompt(session: Held<Session>, { id, status }: QueuedPrompt): Promise<void> {
+  const engine = engineOf(session)
+  const which = { sessionId: session.id, id }
+  const { edit: kept } = usePromptEdit.getState()
+  const edit =
+    kept?.id === id
+      ? kept
+      : { ...which, ...(await engine.call('prompts.get', which)), wasQueued: status === 'queued' }
+  usePromptEdit.setState({ edit })
+  if (status === 'queued') await engine.call('prompts.update', { ...which, paused: true })
+  openEdit(session, edit)
+}
+
+/** After a reload. For a host that has not answered yet, the edit waits behind the prompt's own button. */
+export function reopenPromptEdit(): void {
+  const { edit } = usePromptEdit.getState()
+  const session = useEngine.getState().sessions[edit?.sessionId ?? '']
+  if (!session || session.isStale) return
+  const prompt = session.queue?.find(({ id }) => id === edit?.id)
+  if (prompt) attempt(() => editPrompt(session, prompt))
+  else usePromptEdit.setState({ edit: null })
 }

@@ -10,7 +10,7 @@ import { editPrompt } from './PromptDialog'
 function noteOf({ status, waits }: QueuedPrompt, { state }: Session): string {
   if (status === 'unconfirmed') return 'Sent, but the agent was not seen to start on it'
   if (status === 'sending') return 'Sending…'
-  if (status === 'paused') return 'Paused'
+  if (status === 'paused') return waits ?? 'Paused'
   return state === 'exited' ? 'Waits for the session to be resumed' : (waits ?? 'Queued')
 }
 

@@ -5,6 +5,7 @@ import { desktop } from '../desktop'
 import { link } from '../engine/links'
 import { recallHosts } from '../engine/remembered'
 import { restoreDraft } from '../new-task/draft'
+import { finishStarts } from '../new-task/starts'
 import { followTheme } from '../settings/theme'
 import { QuickLaunch } from './QuickLaunch'
 
@@ -18,7 +19,9 @@ window.addEventListener('keydown', ({ key, defaultPrevented, isComposing }) => {
 
 const root = createRoot(document.getElementById('root') as HTMLElement)
 connected
-  .then(() => Promise.all([restoreDraft('quick-launch'), recallHosts()]))
+  .then(() =>
+    Promise.all([restoreDraft('quick-launch').then(() => finishStarts('quick-launch')), recallHosts()]),
+  )
   .then(
     () => root.render(<QuickLaunch />),
     (error: unknown) => root.render(<Trouble error={error} />),

@@ -1,11 +1,8 @@
 import { useEffect } from 'react'
 import type { ReactElement, ReactNode } from 'react'
-import { useShallow } from 'zustand/react/shallow'
 import type { Task } from '@shared/model'
 import { plural } from '@shared/text'
 import { engineOf } from '../engine/connection'
-import { sessionsIn } from '../engine/selectors'
-import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
 import { CheckResult } from '../landing/CheckResult'
 import { FileBrowser } from '../review/FileBrowser'
@@ -13,9 +10,9 @@ import { showReview } from '../review/show'
 import { treeRows } from '../review/tree'
 import { useChanges } from '../review/use-changes'
 import { StateIcon, TONES } from '../state/StateIcon'
-import { isAtWork } from '../state/describe'
 import { ChangeSize } from '../tasks/ChangeSize'
-import { standingOf } from '../tasks/standing'
+import { isBeingMade } from '../tasks/checkout'
+import { labelOf, summaryOf } from '../tasks/stage'
 import { Button } from '../ui/Button'
 import { Empty } from '../ui/Empty'
 import { FormDialog } from '../ui/FormDialog'
@@ -63,9 +60,8 @@ interface Props {
 
 /** One column of a race. */
 export function Entrant({ task, name, tokens, treeRowCount, onTreeRows }: Props): ReactElement {
-  const sessions = useEngine(useShallow((state) => sessionsIn(state, task.id)))
-  const { look, word, lead } = standingOf(task, sessions)
-  const isWorking = lead !== undefined && isAtWork(lead)
+  const { look, word } = labelOf(task)
+  const isWorking = task.stage === 'working' || task.need === 'request'
   const { value: changes, error } = useChanges(task, { scope: 'task' })
   useEffect(() => onTreeRows(task.id, treeRows(changes?.files ?? []).length), [task.id, changes, onTreeRows])
 
@@ -97,10 +93,12 @@ export function Entrant({ task, name, tokens, treeRowCount, onTreeRows }: Props)
           {task.warnings.join(' ')}
         </Notice>
       )}
-      {!changes || error ? (
+      {isBeingMade(task) ? (
+        <Empty title={task.need ? 'Not started' : 'Getting ready'} text={task.reason} />
+      ) : !changes || error ? (
         <Loading error={error}>Reading the changes…</Loading>
       ) : changes.files.length === 0 ? (
-        <Empty title={isWorking ? 'No changes yet' : 'No changes'} text={lead?.detail} />
+        <Empty title={isWorking ? 'No changes yet' : 'No changes'} text={summaryOf(task)} />
       ) : (
         <FileBrowser task={task} changes={changes} name={`race ${task.raceId}`} treeRowCount={treeRowCount} />
       )}

@@ -3,6 +3,7 @@ import type { Task } from '@shared/model'
 import { engineOf } from '../engine/connection'
 import type { Held } from '../engine/store'
 import { useEventCount } from '../engine/use-event-count'
+import { isBeingMade } from '../tasks/checkout'
 import type { Loaded } from '../ui/use-loaded'
 import { useRefreshed } from '../ui/use-refreshed'
 import type { Changes } from './store'
@@ -19,7 +20,7 @@ export function useChanges(
   const checkpoints = useCheckpointCount(task)
   const request = { taskId: task.id, ...against }
   return useRefreshed(
-    JSON.stringify(request),
+    isBeingMade(task) ? '' : JSON.stringify(request),
     [task.revision, against.scope === 'turn' && checkpoints, revision].join(),
     () => engineOf(task).call('review.changes', request),
   )

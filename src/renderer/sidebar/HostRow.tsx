@@ -1,7 +1,7 @@
 import { clsx } from 'clsx'
 import { FolderPlus, Server, Unplug } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { LINK_WORDS, useHostStatus } from '../hosts/standing'
+import { LINK_WORDS, useHostStatus } from '../hosts/link-status'
 import { AddProjectDialog } from '../projects/AddProjectDialog'
 import { SettingsDialog } from '../settings/SettingsDialog'
 import { IconButton } from '../ui/Button'

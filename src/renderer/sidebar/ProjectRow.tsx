@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronRight, Ellipsis, Plus } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { runCommand } from '../commands/run'
-import { shortPath } from '../engine/selectors'
+import { shortPath, whatNeedsYou } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { updateDraft } from '../new-task/draft'
 import { projectMenu } from '../projects/actions'
@@ -15,9 +15,7 @@ export function ProjectRow({ id, taskCount }: { id: string; taskCount: number })
   const collapsed = useWorkspace((state) => state.collapsedProjects)
   const isCollapsed = collapsed.includes(id)
   const hidesWaiting = useEngine(
-    ({ sessions }) =>
-      isCollapsed &&
-      Object.values(sessions).some(({ projectId, state }) => projectId === id && state === 'waiting'),
+    (state) => isCollapsed && whatNeedsYou(state).tasks.some(({ projectId }) => projectId === id),
   )
   if (!project) return null
 

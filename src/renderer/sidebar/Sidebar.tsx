@@ -1,13 +1,12 @@
 import { clsx } from 'clsx'
-import { Archive, Bell, FolderPlus, History, Inbox, Kanban, Search, Settings, SquarePen } from 'lucide-react'
+import { Archive, Bell, FolderPlus, History, Kanban, Search, Settings, SquarePen } from 'lucide-react'
 import { useMemo } from 'react'
 import type { ReactElement, ReactNode } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import type { CommandId } from '@shared/commands'
 import { runCommand } from '../commands/run'
 import { hasTrafficLights } from '../desktop'
-import { useRequests } from '../engine/requests'
-import { useHostNames } from '../engine/selectors'
+import { useHostNames, useNeedsYouCount } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { IconButton } from '../ui/Button'
 import { Shortcut } from '../ui/Shortcut'
@@ -95,10 +94,7 @@ function Rows(): ReactElement {
 
 export function Sidebar(): ReactElement {
   const view = useWorkspace((state) => state.view)
-  const pending = useRequests(({ requests }) => requests.length)
-  const waiting = useEngine(
-    ({ sessions }) => Object.values(sessions).filter(({ state }) => state === 'waiting').length,
-  )
+  const waiting = useNeedsYouCount()
   return (
     <nav
       id="sidebar"
@@ -127,7 +123,7 @@ export function Sidebar(): ReactElement {
           <SquarePen />
           New task
         </CommandRow>
-        <CommandRow command="go.needsYou">
+        <CommandRow command="go.inbox" isCurrent={view === 'inbox'}>
           <Bell />
           Needs you
           {waiting > 0 && (
@@ -135,11 +131,6 @@ export function Sidebar(): ReactElement {
               {waiting}
             </span>
           )}
-        </CommandRow>
-        <CommandRow command="go.inbox" isCurrent={view === 'inbox'}>
-          <Inbox />
-          Inbox
-          {pending > 0 && <span className="text-xs text-faint tabular-nums">{pending}</span>}
         </CommandRow>
         <CommandRow command="go.board" isCurrent={view === 'board' || view === 'grid'}>
           <Kanban />

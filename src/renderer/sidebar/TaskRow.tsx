@@ -1,18 +1,18 @@
 import { clsx } from 'clsx'
-import { Pin, TriangleAlert } from 'lucide-react'
+import { CircleX, Pin, TriangleAlert } from 'lucide-react'
 import { memo } from 'react'
 import type { ReactElement } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { useConflicts } from '../conflicts/store'
-import { sessionsIn, shortPath } from '../engine/selectors'
+import { mainSession, sessionsIn, shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { onHost } from '../hosts/names'
 import { Elapsed } from '../state/Elapsed'
 import { Explanation } from '../state/Explanation'
 import { StateIcon, TONES, UnreadMark } from '../state/StateIcon'
-import { nameOf } from '../state/describe'
+import { WORDS, lookOf, nameOf } from '../state/describe'
 import { taskMenu } from '../tasks/actions'
-import { standingOf } from '../tasks/standing'
+import { labelOf, reasonOf } from '../tasks/stage'
 import { ContextMenu } from '../ui/Menu'
 import { Tooltip } from '../ui/Tooltip'
 import { showBeside, showWorkspace } from '../workspace/actions'
@@ -22,13 +22,27 @@ import { useWorkspace } from '../workspace/store'
 const INDENT = 14.5
 const DEEPEST_INDENT = 4
 
-export const TaskRow = memo(function TaskRow({ id, depth }: { id: string; depth: number }): ReactElement {
+export const TaskRow = memo(function TaskRow({
+  id,
+  depth,
+}: {
+  id: string
+  depth: number
+}): ReactElement | null {
   const task = useEngine((state) => state.tasks[id])
   const sessions = useEngine(useShallow((state) => sessionsIn(state, id)))
   const isCurrent = useWorkspace((state) => state.view === 'task' && state.current === id)
-  const { look, word, lead, isUnread, since } = standingOf(task, sessions)
+  const lead = useEngine((state) => mainSession(state, id))
   const hasConflicts = useConflicts(task).length > 0
-  const others = sessions.filter((session) => session !== lead && session.state !== 'exited').length
+  const others = sessions.filter(
+    (session) => session !== lead && !session.role && session.state !== 'exited',
+  ).length
+  // A session that has no task stands for itself.
+  const shown = task
+    ? { ...task, ...labelOf(task), since: task.stageSince }
+    : lead && { ...lead, look: lookOf(lead), word: WORDS[lookOf(lead)] }
+  if (!shown) return null
+  const { look, word, unread: isUnread, since, isStale } = shown
 
   return (
     <ContextMenu entries={() => taskMenu(id)}>
@@ -36,7 +50,10 @@ export const TaskRow = memo(function TaskRow({ id, depth }: { id: string; depth:
         className={depth > 0 ? 'border-l border-line-strong pl-1' : undefined}
         style={{ marginLeft: Math.min(depth, DEEPEST_INDENT) * INDENT }}
       >
-        <Tooltip side="right" content={() => <Explanation sessions={sessions} />}>
+        <Tooltip
+          side="right"
+          content={() => <Explanation reason={task && reasonOf(task)} sessions={sessions} />}
+        >
           <button
             type="button"
             {...dragProps(lead?.id)}
@@ -54,6 +71,7 @@ export const TaskRow = memo(function TaskRow({ id, depth }: { id: string; depth:
             </span>
             <span className="flex items-center justify-end gap-1.5 text-faint">
               {hasConflicts && <TriangleAlert aria-label="Conflicts" className="text-warn" />}
+              {task?.runProblem && <CircleX aria-label="Run failed" className="text-bad" />}
               {task?.pinned && <Pin aria-label="Pinned" />}
               {isUnread && <UnreadMark />}
             </span>
@@ -65,7 +83,7 @@ export const TaskRow = memo(function TaskRow({ id, depth }: { id: string; depth:
               {others > 0 && ` +${others}`}
             </span>
             <span className="text-xs text-faint">
-              {since && <Elapsed since={since} countsSeconds={look === 'busy' || look === 'waiting'} />}
+              {!isStale && <Elapsed since={since} countsSeconds={look === 'busy' || look === 'waiting'} />}
             </span>
           </button>
         </Tooltip>

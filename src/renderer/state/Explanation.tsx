@@ -5,11 +5,17 @@ import { Elapsed } from './Elapsed'
 import { StateIcon } from './StateIcon'
 import { HOW_KNOWN, WORDS, lookOf, nameOf } from './describe'
 
-/** Each session's state, and how Muster knows it. */
-export function Explanation({ sessions }: { sessions: readonly Held<Session>[] }): ReactElement {
+/** Why a task is in its stage, each session's state, and how Muster knows it. */
+export function Explanation({
+  reason,
+  sessions,
+}: {
+  reason?: string
+  sessions: readonly Held<Session>[]
+}): ReactElement {
   return (
     <div className="flex flex-col gap-2.5 py-1">
-      {sessions.length === 0 && <p className="text-soft">No session is running in this task.</p>}
+      {reason && <p className="line-clamp-4 wrap-anywhere">{reason}</p>}
       {sessions.map((session) => (
         <div key={session.id} className="grid grid-cols-[auto_1fr] items-center gap-x-2 gap-y-0.5">
           <StateIcon look={lookOf(session)} />

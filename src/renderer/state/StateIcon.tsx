@@ -6,6 +6,8 @@ export const TONES: Record<Look, string> = {
   busy: 'text-accent',
   failed: 'text-bad',
   done: 'text-good',
+  review: 'text-good',
+  landed: 'text-soft',
   interrupted: 'text-faint',
   starting: 'text-faint',
   stopping: 'text-faint',
@@ -50,6 +52,18 @@ const SHAPES: Record<Look, ReactElement> = {
     <>
       {ring}
       <path d="m4.7 7.1 1.6 1.6 3-3.2" />
+    </>
+  ),
+  review: (
+    <>
+      {ring}
+      <circle cx="7" cy="7" r="2.4" fill="currentColor" stroke="none" />
+    </>
+  ),
+  landed: (
+    <>
+      <circle cx="7" cy="7" r="5.5" fill="currentColor" />
+      <path d="m4.7 7.1 1.6 1.6 3-3.2" className="stroke-canvas" />
     </>
   ),
   interrupted: (

@@ -1,12 +1,11 @@
 import { expect, test } from 'vitest'
-import { leadOf, lookOf } from './describe'
+import { lookOf } from './describe'
 
-const cutOff: any = { state: 'exited', outcome: 'interrupted', detail: 'Cut off when Muster quit' }
-const shell: any = { state: 'idle', evidence: 'foreground' }
-const agent: any = { state: 'idle', evidence: 'protocol' }
-
-test('work that was cut off leads its task over a shell, until another agent is alive', () => {
-  expect([lookOf(cutOff), lookOf({ ...cutOff, detail: undefined })]).toEqual(['interrupted', 'exited'])
-  expect(leadOf([shell, cutOff])).toBe(cutOff)
-  expect(leadOf([shell, cutOff, agent])).toBe(agent)
-})
+test.each([
+  [{ state: 'exited', trouble: { kind: 'cut-off' } }, 'interrupted'],
+  [{ state: 'idle', trouble: { kind: 'failed' } }, 'failed'],
+  [{ state: 'busy', trouble: { kind: 'failed' } }, 'busy'],
+  [{ state: 'exited', outcome: 'interrupted' }, 'exited'],
+  [{ state: 'idle', outcome: 'done' }, 'done'],
+  [{ state: 'busy', isStale: true }, 'stale'],
+])('%j looks %s', (session: any, look) => expect(lookOf(session)).toBe(look))

@@ -1,9 +1,11 @@
 import type { Evidence, Session } from '@shared/model'
 
 /** A state as people see it: an idle agent is told apart by how its last turn ended. */
-export type Look = Session['state'] | NonNullable<Session['outcome']> | 'stale'
+type SessionLook = Session['state'] | NonNullable<Session['outcome']> | 'stale'
+/** All that has an icon: those, and the stages that only a task has. */
+export type Look = SessionLook | 'review' | 'landed'
 
-export const WORDS: Record<Look, string> = {
+export const WORDS: Record<SessionLook, string> = {
   waiting: 'Needs you',
   busy: 'Working',
   failed: 'Failed',
@@ -16,7 +18,6 @@ export const WORDS: Record<Look, string> = {
   exited: 'Exited',
   stale: 'Out of date',
 }
-const BY_URGENCY = Object.keys(WORDS)
 
 export const HOW_KNOWN: Record<Evidence, string> = {
   process: 'Known from its process.',
@@ -30,39 +31,11 @@ export const HOW_KNOWN: Record<Evidence, string> = {
   none: 'It is running but reports nothing, and Muster does not guess.',
 }
 
-/** Muster ended while it was at work. */
-export const wasCutOff = ({ state, outcome, detail = '' }: Session): boolean =>
-  state === 'exited' && outcome === 'interrupted' && detail.startsWith('Cut off')
-
-export function lookOf(session: Session & { isStale?: boolean }): Look {
-  const { state, outcome, isStale } = session
+export function lookOf({ state, outcome, trouble, isStale }: Session & { isStale?: boolean }): SessionLook {
   if (isStale) return 'stale'
-  if (wasCutOff(session)) return 'interrupted'
-  if (state === 'idle') return outcome ?? state
-  return state === 'exited' && outcome === 'failed' ? outcome : state
+  if (state !== 'idle' && state !== 'exited') return state
+  if (trouble) return trouble.kind === 'failed' ? 'failed' : 'interrupted'
+  return state === 'idle' || outcome === 'failed' ? (outcome ?? state) : state
 }
 
 export const nameOf = ({ guest, name }: Session): string => (guest && !guest.exited ? guest.name : name)
-
-export const isAtWork = ({ state }: Session): boolean => state === 'busy' || state === 'waiting'
-
-/** Live agents and news come first, then work that was cut off, then plain shells, then what has ended. */
-function tierOf(session: Session): number {
-  if (session.state === 'exited' && !session.unread) return wasCutOff(session) ? 1 : 3
-  return session.evidence === 'foreground' && !session.outcome && session.role !== 'setup' ? 2 : 0
-}
-
-/** The session that speaks for a task. */
-export function leadOf<One extends Session>(sessions: readonly One[]): One | undefined {
-  const rank = (session: Session): number =>
-    tierOf(session) * BY_URGENCY.length + BY_URGENCY.indexOf(lookOf(session))
-  return sessions.toSorted((a, b) => rank(a) - rank(b))[0]
-}
-
-/** Those that wait, longest first, and then those with something unread. */
-export function needingYou<One extends Session>(sessions: readonly One[]): One[] {
-  const waits = (session: Session): number => Number(session.state === 'waiting')
-  return sessions
-    .filter((session) => waits(session) || session.unread)
-    .sort((a, b) => waits(b) - waits(a) || a.since - b.since)
-}

@@ -7,6 +7,8 @@ import { sessionsIn, shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
 import { LandingBanner } from '../landing/LandingBanner'
+import { Output } from '../landing/Output'
+import { NEEDS, taskRemedies } from '../needs-you/remedies'
 import { locateProject, removeProject } from '../projects/actions'
 import { RaceBanner } from '../races/RaceBanner'
 import { focusSession } from '../workspace/actions'
@@ -69,7 +71,7 @@ function SetupBanner({ task }: Pick<Props, 'task'>): ReactElement | null {
     )
   if (state === 'copying')
     return (
-      <Banner look="busy" actions={{}}>
+      <Banner look="busy" actions={{ Skip: skip }}>
         Copying files from the project…
       </Banner>
     )
@@ -80,6 +82,22 @@ function SetupBanner({ task }: Pick<Props, 'task'>): ReactElement | null {
       </Banner>
     )
   return null
+}
+
+/** For the needs that neither a pane nor another banner shows. */
+function NeedBanner({ task }: Pick<Props, 'task'>): ReactElement | null {
+  const { need, reason } = task
+  if (need !== 'failed-start' && need !== 'failed-check' && need !== 'paused') return null
+  const output = need === 'failed-check' && task.checked?.output
+  return (
+    <Banner
+      look={NEEDS[need].look}
+      actions={Object.fromEntries(taskRemedies(task).map(({ label, run }) => [label, run]))}
+      details={output && <Output text={output} className="max-h-30 bg-canvas" />}
+    >
+      {reason}
+    </Banner>
+  )
 }
 
 function MemoryBanner({ task }: Pick<Props, 'task'>): ReactElement | null {
@@ -103,6 +121,7 @@ export function TaskBanners({ task, project }: Props): ReactElement {
   return (
     <>
       {task.missing ? <MissingBanner task={task} project={project} /> : <SetupBanner task={task} />}
+      <NeedBanner task={task} />
       <MemoryBanner task={task} />
       <RaceBanner task={task} />
       <LandingBanner task={task} />

@@ -19,8 +19,9 @@ import type { MenuEntry } from '../ui/Menu'
 import { openDialog, toast } from '../ui/overlays'
 import { focusSession, showBeside, showWorkspace, toggleInGrid } from '../workspace/actions'
 import { startSession } from '../workspace/sessions'
+import { setPanelShown } from '../workspace/side-panels'
 import { useWorkspace } from '../workspace/store'
-import { hasCheckout } from './checkout'
+import { hasCheckout, isBeingMade } from './checkout'
 import { ArchiveDialog, DeleteDialog, RenameDialog } from './dialogs'
 
 type TaskAction = (task: Held<Task>) => unknown
@@ -58,6 +59,11 @@ export const locateTask: TaskAction = (task) =>
     </FolderDialog>,
   )
 
+function showTimeline(id: string): void {
+  showWorkspace(id)
+  setPanelShown('timeline', true)
+}
+
 export function taskMenu(id: string): MenuEntry[] {
   const { tasks, sessions } = useEngine.getState()
   const { current, grid } = useWorkspace.getState()
@@ -70,7 +76,7 @@ export function taskMenu(id: string): MenuEntry[] {
   }
   const common: MenuEntry[] = [
     { label: 'Show Beside', isDisabled: !current || current === id, run: () => showBeside(id) },
-    { label: 'New Shell', run: () => startSession(id, { provider: 'shell' }) },
+    { label: 'New Shell', isDisabled: isBeingMade(task), run: () => startSession(id, { provider: 'shell' }) },
     link,
     { label: 'Copy Path', run: () => desktop.writeClipboard(path) },
     ...(isHere(host) ? [{ label: 'Show Folder', run: () => desktop.showInFolder(path) }] : []),
@@ -80,6 +86,7 @@ export function taskMenu(id: string): MenuEntry[] {
   if (task.archived) return [{ label: 'Restore', run: () => restoreTask(task) }, link, deletion]
   const offers: [boolean, MenuEntry][] = [
     [hasCheckout(task), { label: 'Review Changes', run: () => showReview(task, 'changes') }],
+    [true, { label: 'Show Timeline', run: () => showTimeline(id) }],
     [conflictsOf(task).length > 0, { label: 'Show Conflicts…', run: () => showConflicts(task) }],
     [isRacing(task), { label: 'Compare Race', run: () => showRace(task.raceId) }],
     [canLand(task), { label: 'Land…', run: () => askToLand(task) }],
@@ -88,7 +95,7 @@ export function taskMenu(id: string): MenuEntry[] {
   const work = offers.flatMap(([applies, entry]) => (applies ? entry : []))
   return [
     ...work,
-    ...(work.length > 0 ? ['separator' as const] : []),
+    'separator',
     ...common,
     'separator',
     { label: grid.includes(id) ? 'Remove from Grid' : 'Add to Grid', run: () => toggleInGrid(id) },

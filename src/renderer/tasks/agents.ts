@@ -1,14 +1,13 @@
+import { isAtWork } from '@shared/agents'
 import type { Result } from '@shared/contract'
 import { sessionsIn } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import type { EngineState } from '../engine/store'
-import { isAtWork, nameOf } from '../state/describe'
+import { nameOf } from '../state/describe'
 import { toast } from '../ui/overlays'
 
 function whyAtWork(state: EngineState, taskId: string): string | undefined {
-  const agent = sessionsIn(state, taskId)
-    .filter(({ role, provider, guest }) => !role && (guest ? !guest.exited : provider !== 'shell'))
-    .find((session) => isAtWork(session) || (session.lock && session.lock !== 'changing'))
+  const agent = sessionsIn(state, taskId).find(isAtWork)
   return agent && `${nameOf(agent)} is at work. Wait for its turn to end, or stop it.`
 }
 

@@ -9,7 +9,7 @@ import { LostBar } from '../hosts/LostBar'
 import { PromptQueue } from '../queue/PromptQueue'
 import { TerminalView } from '../terminal/TerminalView'
 import { LimitBar } from '../usage/LimitBar'
-import { EndedBar } from './EndedBar'
+import { SessionBar } from './SessionBar'
 
 /** What is in view in a focused window has been seen. */
 function useMarkRead(session: Held<Session> | undefined): void {
@@ -48,7 +48,7 @@ export function SessionPane({ id, isFocused }: { id: string; isFocused: boolean 
       )}
       <LimitBar session={session} />
       <PromptQueue session={session} />
-      {(session.state === 'exited' || session.guest?.exited) && <EndedBar session={session} />}
+      <SessionBar session={session} />
     </div>
   )
 }

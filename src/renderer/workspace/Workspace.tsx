@@ -15,14 +15,16 @@ import { ReviewTools } from '../review/ReviewTools'
 import { ChangeSize } from '../tasks/ChangeSize'
 import { TaskBanners } from '../tasks/TaskBanners'
 import { restoreTask, taskMenu } from '../tasks/actions'
-import { hasCheckout } from '../tasks/checkout'
+import { hasCheckout, isBeingMade } from '../tasks/checkout'
+import { TimelineButton } from '../timeline/TimelineButton'
+import { TimelinePanel } from '../timeline/TimelinePanel'
 import { Button, IconButton } from '../ui/Button'
 import { Empty } from '../ui/Empty'
 import { DropdownMenu } from '../ui/Menu'
 import { attempt } from '../ui/overlays'
 import { Panes } from './Panes'
 import { startSession } from './sessions'
-import { useAreProcessesShown } from './side-panels'
+import { useAreProcessesShown, useIsTimelineShown } from './side-panels'
 import { currentLayout, useWorkspace } from './store'
 
 function Content({ id }: { id: string }): ReactElement {
@@ -42,6 +44,29 @@ function Content({ id }: { id: string }): ReactElement {
   if (task?.isStale) return <LostBar host={task.host} consequence="This task is out of date." />
   if (task?.missing)
     return <Empty title="Its files cannot be found" text="They were moved or deleted outside Muster." />
+  if (task && isBeingMade(task) && task.stage === 'needs-you')
+    return (
+      <Empty
+        title="This task has not started"
+        text="Its prompt is kept, and goes to the agent once it does."
+      />
+    )
+  if (task && (isBeingMade(task) || (task.stage === 'working' && !task.landing && !task.checked)))
+    return (
+      // A quick start shows nothing in between.
+      <div className="h-full transition-[visibility] delay-200 starting:invisible">
+        <Empty
+          title="Getting ready"
+          text={
+            <>
+              {task.reason}
+              <br />
+              It goes on by itself, so you need not wait here.
+            </>
+          }
+        />
+      </div>
+    )
   return (
     <Empty
       title="Nothing is running in this task"
@@ -63,6 +88,8 @@ export function Workspace({ id }: { id: string }): ReactElement {
   const folder = useEngine((state) => state.sessions[id]?.cwd ?? '')
   const host = useEngine((state) => (task ?? state.sessions[id])?.host ?? LOCAL)
   const isPhone = useIsPhone()
+  const showsTimeline = useIsTimelineShown()
+  const hasFiles = task !== undefined && !task.archived && !isBeingMade(task)
   const reviewed = task && hasCheckout(task) ? task : undefined
 
   return (
@@ -83,7 +110,8 @@ export function Workspace({ id }: { id: string }): ReactElement {
         {task && <PullMark task={task} />}
         <span className="flex-1" />
         {reviewed && !isPhone && <ReviewTools task={reviewed} />}
-        {task && !task.archived && !isPhone && <TaskTools task={task} />}
+        {hasFiles && !isPhone && <TaskTools task={task} />}
+        {task && !isPhone && <TimelineButton />}
         <DropdownMenu entries={() => taskMenu(id)}>
           <IconButton label="Task options">
             <Ellipsis />
@@ -91,11 +119,12 @@ export function Workspace({ id }: { id: string }): ReactElement {
         </DropdownMenu>
       </TitleBar>
       {task && project && !task.archived && !task.isStale && <TaskBanners task={task} project={project} />}
-      <div className="flex min-h-0 flex-1">
+      <div className="relative flex min-h-0 flex-1">
         <BesideReview task={reviewed}>
           <Content id={id} />
         </BesideReview>
-        {showsProcesses && task && !task.archived && <ProcessesPanel task={task} />}
+        {showsProcesses && hasFiles && <ProcessesPanel task={task} />}
+        {showsTimeline && task && <TimelinePanel task={task} />}
       </div>
     </>
   )

@@ -1,13 +1,20 @@
-import type { Session } from '@shared/model'
-import { sessionsIn, workspaceOf } from '../engine/selectors'
+import { needOf } from '@shared/agents'
+import type { Session, Task } from '@shared/model'
+import { mainSession, whatNeedsYou, workspaceOf } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import type { EngineState } from '../engine/store'
-import { leadOf, needingYou } from '../state/describe'
 import { focusPane } from '../terminal/panes'
 import { toast } from '../ui/overlays'
 import { focusTab, groupWith, groupsOf, placeTab } from './layout'
 import type { Target } from './layout'
-import { changeLayout, currentLayout, focusedSession, reconcileWorkspace, useWorkspace } from './store'
+import {
+  changeLayout,
+  currentLayout,
+  focusedSession,
+  focusedTask,
+  reconcileWorkspace,
+  useWorkspace,
+} from './store'
 import type { View } from './store'
 
 export const MOST_IN_GRID = 9
@@ -24,24 +31,32 @@ export function toggleInGrid(taskId: string): void {
   reconcileWorkspace()
 }
 
-/** When a set-up that was being watched is over, its agent comes to the front. */
-export function followSetup(state: EngineState, before: EngineState): void {
-  const { current = '' } = useWorkspace.getState()
-  const setup = state.tasks[current]?.setup
-  const isOver = setup?.state === 'done' || setup?.state === 'skipped'
-  if (
-    !isOver ||
-    setup.state === before.tasks[current]?.setup?.state ||
-    currentLayout().focused !== setup.sessionId
-  )
-    return
-  const agent = sessionsIn(state, current).findLast(({ role }) => !role)
-  if (agent) focusSession(agent.id)
+const isSettingUp = (task: Task | undefined): boolean =>
+  ['running', 'failed'].includes(task?.setup?.state ?? '')
+
+/** Only the layout changes: a pane takes the keyboard by itself, unless a dialog has it. */
+function bringAgentForward(state: EngineState, workspace: string): void {
+  const agent = mainSession(state, workspace)
+  if (agent) changeLayout((layout) => focusTab(layout, agent.id))
 }
 
+/** A set-up that was being watched gives way to the agent, once that is there and the set-up is over. */
+export function followStart(state: EngineState, before: EngineState): void {
+  const { current = '' } = useWorkspace.getState()
+  const isReady = (at: EngineState): boolean =>
+    !isSettingUp(at.tasks[current]) && mainSession(at, current) !== undefined
+  if (state.sessions[currentLayout().focused ?? '']?.role === 'setup' && isReady(state) && !isReady(before))
+    bringAgentForward(state, current)
+}
+
+/** It opens as it was left, unless that was at Set-up or Run, or its agent needs the user. */
 export function showWorkspace(workspace: string): void {
   useWorkspace.setState({ view: 'task', current: workspace })
   reconcileWorkspace()
+  const state = useEngine.getState()
+  const [agent, focused] = [mainSession(state, workspace), state.sessions[currentLayout().focused ?? '']]
+  const isBehindCommand = focused?.role && !(focused.role === 'setup' && isSettingUp(state.tasks[workspace]))
+  if (isBehindCommand || (agent && needOf(agent))) bringAgentForward(state, workspace)
   focusPane(currentLayout().focused)
 }
 
@@ -69,7 +84,7 @@ export function placeSession(id: string, target: Target): void {
 }
 
 export function showBeside(workspace: string): void {
-  const session = leadOf(sessionsIn(useEngine.getState(), workspace))
+  const session = mainSession(useEngine.getState(), workspace)
   if (!session || !useWorkspace.getState().current) return showWorkspace(workspace)
   placeSession(session.id, { zone: 'right' })
 }
@@ -102,10 +117,21 @@ export function goToNextPane(): void {
   if (tab) focusSession(tab)
 }
 
+/** Goes round what needs the user, longest wait first, and then what has something unread. */
 export function goToNextNeedingYou(): void {
-  const { sessions, tasks } = useEngine.getState()
-  const active = Object.values(sessions).filter(({ taskId = '' }) => !tasks[taskId]?.archived)
-  const session = cycle(needingYou(active), focusedSession(), 1)
+  const state = useEngine.getState()
+  const { tasks, sessions } = whatNeedsYou(state)
+  const needing = [...tasks, ...sessions].map(({ id }) => id)
+  const unread = Object.values(state.sessions)
+    .filter((session) => session.unread && !state.tasks[workspaceOf(session)]?.archived)
+    .sort((a, b) => a.since - b.since)
+  const focused = focusedSession()
+  const stops = [...new Set([...needing, ...unread.map(workspaceOf)])]
+  const next = cycle(stops, focused ? workspaceOf(focused) : focusedTask()?.id, 1)
+  if (!next) return toast('Nothing needs you right now.')
+  const session = needing.includes(next)
+    ? [mainSession(state, next)].find((agent) => agent && needOf(agent))
+    : unread.find((one) => workspaceOf(one) === next)
   if (session) showSession(session)
-  else toast('Nothing needs you right now.')
+  else showWorkspace(next)
 }

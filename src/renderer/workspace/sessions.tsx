@@ -1,10 +1,12 @@
+import { isAtWork } from '@shared/agents'
 import type { Params } from '@shared/contract'
 import type { Session } from '@shared/model'
 import { engineOf } from '../engine/connection'
 import { workspaceOf } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
-import { isAtWork, nameOf } from '../state/describe'
+import { nameOf } from '../state/describe'
+import { isBeingMade } from '../tasks/checkout'
 import { lastPaneSize } from '../terminal/panes'
 import { FormDialog } from '../ui/FormDialog'
 import { openDialog, toast } from '../ui/overlays'
@@ -31,7 +33,8 @@ export async function startSession(workspace: string, launch: Launch, target?: T
 /** The task of the focused pane, which may be a visitor from another task. */
 export function focusedWorkspace(): string | undefined {
   const session = focusedSession()
-  return session ? workspaceOf(session) : focusedTask()?.id
+  if (session) return workspaceOf(session)
+  return isBeingMade(focusedTask()) ? undefined : focusedTask()?.id
 }
 
 export async function resumeSession(session: Held<Session>): Promise<void> {
@@ -61,8 +64,8 @@ export async function closeTab(session: Held<Session>): Promise<unknown> {
       onSubmit={remove}
     >
       <p className="text-soft">
-        {isAtWork(session) ? 'It is in the middle of its work. ' : ''}Closing the tab stops it and what it
-        started. The task and its files stay.
+        {isAtWork(session) || session.state === 'busy' ? 'It is in the middle of its work. ' : ''}Closing the
+        tab stops it and what it started. The task and its files stay.
       </p>
     </FormDialog>,
   )

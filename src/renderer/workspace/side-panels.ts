@@ -8,13 +8,16 @@ import { CELL_WIDTH_RATIO } from '../terminal/font'
 import { useWorkspace } from './store'
 
 export const SIDEBAR_WIDTH = 268
-export const PROCESSES_WIDTH = 280
+export const PANEL_WIDTH = 280
 export const NARROWEST_REVIEW = 420
 const ROOMY_REVIEW = 520
 const REVIEW_SHARE = 0.45
 const PANE_MARGINS = 24
 
-const UNFORCED = { isSidebarForced: false, areProcessesForced: false, isReviewForced: false }
+const UNFORCED: { isSidebarForced: boolean; forcedPanel?: Panel } = {
+  isSidebarForced: false,
+  forcedPanel: undefined,
+}
 
 const useWindow = create(() => ({ width: window.innerWidth, ...UNFORCED }))
 window.addEventListener('resize', () => useWindow.setState({ width: window.innerWidth, ...UNFORCED }))
@@ -23,14 +26,21 @@ function useSpareWidth(): number {
   return useWindow((state) => state.width) - 80 * CELL_WIDTH_RATIO * useSetting('fontSize') - PANE_MARGINS
 }
 
-export function useAreProcessesShown(): boolean {
+/** The three panels share one place beside a task's panes. */
+const FLAGS = { processes: 'showsProcesses', timeline: 'showsTimeline', review: 'showsReview' } as const
+type Panel = keyof typeof FLAGS
+
+function useIsNarrowPanelShown(panel: Exclude<Panel, 'review'>): boolean {
   const isWanted = useWorkspace(
-    ({ showsProcesses, view, current }) => showsProcesses && view === 'task' && current !== undefined,
+    (state) => state[FLAGS[panel]] && state.view === 'task' && state.current !== undefined,
   )
-  const isForced = useWindow((state) => state.areProcessesForced)
-  const fits = useSpareWidth() >= PROCESSES_WIDTH
+  const isForced = useWindow((state) => state.forcedPanel === panel)
+  const fits = useSpareWidth() >= PANEL_WIDTH
   return isWanted && (fits || isForced)
 }
+
+export const useAreProcessesShown = (): boolean => useIsNarrowPanelShown('processes')
+export const useIsTimelineShown = (): boolean => useIsNarrowPanelShown('timeline')
 
 /** The width at which the review opens, or 0 while it is hidden. */
 export function useReviewWidth(): number {
@@ -39,7 +49,7 @@ export function useReviewWidth(): number {
   )
   const isWide = useWorkspace((state) => state.isReviewWide)
   const isPossible = useEngine((state) => hasCheckout(state.tasks[taskId], state))
-  const isForced = useWindow((state) => state.isReviewForced)
+  const isForced = useWindow((state) => state.forcedPanel === 'review')
   const share = Math.max(ROOMY_REVIEW, useWindow((state) => state.width) * REVIEW_SHARE)
   const spare = useSpareWidth()
   if (!isPossible) return 0
@@ -53,7 +63,8 @@ export function useIsSidebarShown(): boolean {
   const review = useReviewWidth()
   // A wide review has no terminal beside it.
   const isWide = useWorkspace((state) => state.isReviewWide)
-  const taken = (useAreProcessesShown() ? PROCESSES_WIDTH : 0) + (isWide ? 0 : review)
+  const hasPanel = [useAreProcessesShown(), useIsTimelineShown()].includes(true)
+  const taken = (hasPanel ? PANEL_WIDTH : 0) + (isWide ? 0 : review)
   const fits = useSpareWidth() - taken >= SIDEBAR_WIDTH
   return !useIsPhone() && !isHidden && (fits || isForced)
 }
@@ -64,18 +75,19 @@ export function toggleSidebar(): void {
   useWindow.setState({ isSidebarForced: !isShown })
 }
 
-export function toggleProcesses(): void {
-  const isShown = document.getElementById('processes') !== null
-  useWorkspace.setState({ showsProcesses: !isShown, showsReview: false })
-  useWindow.setState({ areProcessesForced: !isShown })
+export function setPanelShown(panel: Panel, isShown: boolean): void {
+  useWorkspace.setState({
+    showsProcesses: false,
+    showsTimeline: false,
+    showsReview: false,
+    [FLAGS[panel]]: isShown,
+    ...(!(isShown && panel === 'review') && { isReviewWide: false }),
+  })
+  useWindow.setState({ forcedPanel: isShown ? panel : undefined })
 }
 
-/** It shares its place with the processes. */
-export function setReviewShown(isShown: boolean): void {
-  useWorkspace.setState({
-    showsReview: isShown,
-    showsProcesses: false,
-    ...(!isShown && { isReviewWide: false }),
-  })
-  useWindow.setState({ isReviewForced: isShown })
-}
+const togglePanel = (panel: Panel): void => setPanelShown(panel, document.getElementById(panel) === null)
+
+export const toggleProcesses = (): void => togglePanel('processes')
+export const toggleTimeline = (): void => togglePanel('timeline')
+export const setReviewShown = (isShown: boolean): void => setPanelShown('review', isShown)

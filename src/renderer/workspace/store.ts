@@ -6,6 +6,7 @@ import type { EngineState, Held } from '../engine/store'
 import { reconcile } from './layout'
 import type { Layout } from './layout'
 
+/** These names are stored, so "Needs you" goes by its first one, `inbox`. */
 export type View = 'task' | 'board' | 'grid' | 'inbox' | 'history' | 'usage' | 'clean-up' | 'race'
 
 export interface WorkspaceState {
@@ -20,6 +21,7 @@ export interface WorkspaceState {
   collapsedProjects: string[]
   isSidebarHidden: boolean
   showsProcesses: boolean
+  showsTimeline: boolean
   showsReview: boolean
   /** The review takes the place of the panes. */
   isReviewWide: boolean
@@ -36,6 +38,7 @@ export const useWorkspace = create<WorkspaceState>(() => ({
   collapsedProjects: [],
   isSidebarHidden: false,
   showsProcesses: false,
+  showsTimeline: false,
   showsReview: false,
   isReviewWide: false,
 }))

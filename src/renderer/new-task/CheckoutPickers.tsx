@@ -9,28 +9,31 @@ import { Picker } from '../ui/Picker'
 import { useLoaded } from '../ui/use-loaded'
 
 /** Where a task will work. `name` is its base, branch or worktree, according to `kind`. */
-export interface Place {
+export interface CheckoutChoice {
   kind: string
   name?: string
 }
 
-export const NEW_BRANCH: Place = { kind: 'new' }
+export const NEW_BRANCH: CheckoutChoice = { kind: 'new' }
 
-export function placeParams({ isGit }: Project, { kind, name }: Place): Partial<Params<'tasks.create'>> {
+export function checkoutParams(
+  { isGit }: Project,
+  { kind, name }: CheckoutChoice,
+): Partial<Params<'tasks.start'>> {
   if (kind === 'folder') return { inPlace: true }
   if (kind === 'new' || !isGit) return { base: name }
   if (!name) throw new Error(`Choose the ${kind} to work in.`)
   return kind === 'branch' ? { branch: name } : { worktree: name }
 }
 
-export function PlacePickers({
+export function CheckoutPickers({
   project,
-  place,
+  checkout,
   onChange,
 }: {
   project: Held<Project>
-  place: Place
-  onChange: (place: Place) => void
+  checkout: CheckoutChoice
+  onChange: (checkout: CheckoutChoice) => void
 }): ReactElement | null {
   const found = useLoaded(project.id, () =>
     engineOf(project).call('projects.branches', { id: project.id }),
@@ -53,42 +56,42 @@ export function PlacePickers({
     label: name,
     note: name === defaultBranch ? 'default' : undefined,
   }))
-  const choose = (name: string): void => onChange({ ...place, name })
+  const choose = (name: string): void => onChange({ ...checkout, name })
 
   return (
     <>
       <Picker
         label="Work in"
         icon={<GitFork />}
-        value={place.kind}
+        value={checkout.kind}
         choices={kinds}
         onChange={(kind) => onChange({ kind })}
       />
-      {place.kind === 'new' && (
+      {checkout.kind === 'new' && (
         <Picker
           label="Base branch"
           prefix="from"
           icon={<GitBranch />}
-          value={place.name ?? defaultBranch ?? 'HEAD'}
+          value={checkout.name ?? defaultBranch ?? 'HEAD'}
           choices={branchChoices}
           freeText="tag or commit"
           onChange={choose}
         />
       )}
-      {place.kind === 'branch' && (
+      {checkout.kind === 'branch' && (
         <Picker
           label="Branch"
           icon={<GitBranch />}
-          value={place.name}
+          value={checkout.name}
           choices={branchChoices}
           onChange={choose}
         />
       )}
-      {place.kind === 'worktree' && (
+      {checkout.kind === 'worktree' && (
         <Picker
           label="Worktree"
           icon={<FolderGit2 />}
-          value={place.name}
+          value={checkout.name}
           choices={worktrees.map(({ path, branch }) => ({
             value: path,
             label: shortPath(path, project.host),

@@ -1,0 +1,34 @@
+import { split } from 'shlex'
+import { entrantOf } from '../races/line-up'
+import { lastPaneSize } from '../terminal/panes'
+import { checkoutParams } from './CheckoutPickers'
+import type { Plan } from './plan'
+import type { StartCall } from './starts'
+
+/** The one call that starts a plan. It throws a sentence if the plan is not complete. */
+export function startCallOf(plan: Plan, skipSetup: boolean): StartCall {
+  const { project, prompt, title, launcher, model, mode, checkout, pull, rivals } = plan
+  const command = launcher?.provider.kind === 'custom' ? split(plan.command) : undefined
+  if (project.isStale) throw new Error('Its machine is not connected. Your prompt is kept.')
+  if (!launcher) throw new Error('Muster is still looking for your agents. Try again in a moment.')
+  if (command?.length === 0) throw new Error('Enter the command to run.')
+  const common = { projectId: project.id, title, skipSetup }
+
+  if (rivals.length > 0) {
+    if (!prompt) throw new Error('A race needs a prompt.')
+    const entrants = [{ launcher, model }, ...rivals].map((one) => entrantOf(one, mode))
+    return { race: { ...common, prompt, base: checkout.name, entrants } }
+  }
+  return {
+    task: {
+      ...common,
+      ...(pull ? { pull: pull.number } : checkoutParams(project, checkout)),
+      ...launcher.params,
+      ...lastPaneSize(),
+      prompt: prompt || undefined,
+      model: model || undefined,
+      mode,
+      command,
+    },
+  }
+}
