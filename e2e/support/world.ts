@@ -107,7 +107,7 @@ export class World {
   /** The screens that are on disk now. Electron's Node reads them, since Node 20 has no SQLite. */
   savedScreens(): string {
     const script = `for (const { data } of new (require('node:sqlite').DatabaseSync)(process.argv[1], { readOnly: true })
-      .prepare("SELECT data FROM notes WHERE shelf = 'screens'").all())
+      .prepare("SELECT data FROM screens").all())
       console.log(String(require('node:zlib').inflateRawSync(Buffer.from(JSON.parse(data).packed, 'base64'))))`
     const options = { env: { ELECTRON_RUN_AS_NODE: '1' }, encoding: 'utf8', stdio: 'pipe' } as const
     return execFileSync(ELECTRON, ['-e', script, join(this.data, 'muster.db')], options)

@@ -26,7 +26,7 @@ export function needOf(session: Session): Need | undefined {
   const { role, state, trouble, queue } = session
   if (role) return undefined
   if (state === 'waiting') return 'request'
-  if (isAtWork(session)) return undefined
+  if (isAtWork(session) || session.limit?.continues) return undefined
   if (trouble) return trouble.kind === 'failed' ? 'failed-turn' : 'cut-off'
   return queue?.length ? 'paused-queue' : undefined
 }

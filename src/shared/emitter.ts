@@ -27,3 +27,16 @@ export class Emitter<Value = void> {
     return this.listeners.size
   }
 }
+
+/** Owns listeners and timers, and disposes of them all when it ends. */
+export class Lifetime {
+  private readonly owned: Unsubscribe[] = []
+
+  own(...disposals: Unsubscribe[]): void {
+    this.owned.push(...disposals)
+  }
+
+  end(): void {
+    for (const dispose of this.owned.splice(0).reverse()) dispose()
+  }
+}

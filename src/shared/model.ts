@@ -52,6 +52,8 @@ export const taskSchema = z.object({
       state: z.enum(['untrusted', 'copying', 'running', 'failed', 'skipped', 'done']),
       sessionId: z.string().optional(),
       problem: z.string().optional(),
+      /** It did not fail by itself: it was stopped, or Muster ended. */
+      isCutOff: z.boolean().optional(),
     })
     .optional(),
   /** Against its base, with uncommitted work. */
@@ -248,7 +250,7 @@ export type Change =
   | { type: 'task.updated'; projectId: string; taskId: string; task: Task }
   | { type: 'task.removed'; projectId: string; taskId: string }
   | { type: 'session.updated'; projectId?: string; sessionId: string; session: Session }
-  | { type: 'session.removed'; projectId?: string; sessionId: string }
+  | { type: 'session.removed'; projectId?: string; taskId?: string; sessionId: string }
   | { type: 'settings.updated' }
   /** `requests.list` has changed. */
   | { type: 'requests.updated' }

@@ -67,6 +67,8 @@ export const landingSchema = z.object({
   note: z.string().optional(),
   /** For one that failed, the task's files and last commit at the time. */
   files: z.string().optional(),
+  /** How it was asked for, which a retry repeats. */
+  order: z.object({ strategy: strategySchema, message: z.string().optional() }).optional(),
 })
 export type Landing = z.infer<typeof landingSchema>
 

@@ -1,6 +1,9 @@
+import { existsSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { MusterError, messageOf } from '@shared/errors'
 import { fields } from './git'
 import type { Git } from './git'
+import { requireGitFolder } from './worktree'
 
 const HOOK_TIMEOUT_MS = 120_000
 
@@ -20,14 +23,20 @@ async function requireLfsIfUsed(git: Git, worktree: string): Promise<void> {
   if (filter.code !== 0) throw lfsError('git is not set up for it. Install git-lfs')
 }
 
-/** Fills a new worktree with its files, and returns warnings. */
-export async function checkOutFiles(git: Git, worktree: string): Promise<string[]> {
-  await git(worktree, ['reset', '--hard', '--quiet', '--no-recurse-submodules']).catch((error: unknown) => {
-    throw /git-lfs.*not found/.test(messageOf(error))
-      ? lfsError('git-lfs is not on your PATH. Install it')
-      : error
-  })
-  await requireLfsIfUsed(git, worktree)
+/** Fills a new worktree with its files, and returns warnings. With `canResume`, files that an earlier try finished stay. */
+export async function checkOutFiles(git: Git, worktree: string, { canResume = false } = {}): Promise<string[]> {
+  const index = join(requireGitFolder(worktree), 'index')
+  if (!canResume || !existsSync(index)) {
+    // A git that was killed leaves it behind.
+    rmSync(`${index}.lock`, { force: true })
+    try {
+      await git(worktree, ['reset', '--hard', '--quiet', '--no-recurse-submodules'])
+      await requireLfsIfUsed(git, worktree)
+    } catch (error) {
+      rmSync(index, { force: true })
+      throw /git-lfs.*not found/.test(messageOf(error)) ? lfsError('git-lfs is not on your PATH. Install it') : error
+    }
+  }
 
   // `git worktree add` would run this hook, and fail with it. A hook that wants installed packages cannot pass yet.
   const head = (await git(worktree, ['rev-parse', 'HEAD'])).text

@@ -106,8 +106,11 @@ export async function startChild(trees: Trees, spec: ChildSpec): Promise<Child> 
     })
   let stopped: Promise<StopEvidence> | undefined
   const stop = (options?: Partial<StopOptions>): Promise<StopEvidence> =>
-    (stopped ??= stopChild({ hasExited, pipesClose, tree }, platform, options).finally(() => {
+    (stopped ??= stopChild({ hasExited, pipesClose, tree }, platform, options).then((evidence) => {
       for (const pipe of [stdin, stdout, stderr]) pipe.destroy()
+      // Without proof, the next stop looks afresh.
+      if (evidence === 'unverified') stopped = undefined
+      return evidence
     }))
   return { pid: child.pid, stdin, stdout, stderr, tree, exited, pipesClose, stop }
 }

@@ -23,3 +23,18 @@ export function reachesState(
     check()
   })
 }
+
+/** Resolves to the session once it has exited, or to nothing if it is removed or `signal` fires first. */
+export function sessionEnds(store: Store, id: string, signal: AbortSignal): Promise<Session | undefined> {
+  return new Promise((resolve) => {
+    const unsubscribe = store.log.appended.on(check)
+    function check(): void {
+      const session = signal.aborted ? undefined : store.sessions.find(id)
+      if (session && session.state !== 'exited') return
+      unsubscribe()
+      resolve(session)
+    }
+    signal.addEventListener('abort', check)
+    check()
+  })
+}

@@ -44,6 +44,7 @@ export class Controls {
         conversationId: undefined,
         usage: undefined,
         outcome: undefined,
+        trouble: undefined,
         unread: false,
       }
       this.runs.recipes.set(id, { args: [], ...this.runs.recipes.get(id), fork: undefined })

@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import type { Permissions } from '@shared/settings'
 import type { Companion } from '../processes/companion'
 import type { Environment } from '../processes/environment'
+import { bypassBatchFile } from '../processes/executable'
 import type { Processes } from '../processes/processes'
 import type { Catalogue } from '../providers/catalogue'
 import type { BaseRequest, Launch, LaunchRequest, McpServer, Provider } from '../providers/provider'
@@ -30,6 +31,11 @@ export interface LaunchServices {
 export interface LaunchPlan extends Launch {
   executable: string
   env: Environment
+}
+
+/** What is really run. Every process of a session, in either mode, comes through here, so this is where to wrap one. */
+export function programOf({ cwd }: LaunchSpec, command: string[], env: Environment): { command: string[]; cwd: string; env: Environment } {
+  return { command: process.platform === 'win32' ? bypassBatchFile(command) : command, cwd, env }
 }
 
 /** Finds the program, and works out the environment and arguments that both modes start from. */

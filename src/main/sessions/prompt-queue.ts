@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import { setTimeout as delay } from 'node:timers/promises'
+import { z } from 'zod'
+import { nextPrompt } from '@shared/agents'
 import type { Image } from '@shared/chat'
 import type { Result } from '@shared/contract'
 import type { Unsubscribe } from '@shared/emitter'
@@ -7,17 +8,23 @@ import { MusterError, messageOf } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
 import type { Delivery, QueuedPrompt, Session } from '@shared/model'
 import { formatBytes, oneLine } from '@shared/text'
-import type { Shelf } from '../store/shelf'
+import type { Records } from '../store/records'
 import type { Store } from '../store/store'
 import type { Conversations } from './chat/conversations'
 import type { Handover, PromptTarget } from './prompt-target'
 import { withoutKeys } from './prompt-text'
+import type { TurnEnd } from './turns'
 
 const PREVIEW_LENGTH = 200
 /** A program that does not read its input must not hold up the caller. The delivery goes on without it. */
 const LONGEST_ANSWER_MS = 25_000
 
-function checkText(text: string, images: Image[] = []): void {
+const ENDINGS = { failed: 'failed', interrupted: 'was stopped', 'cut-off': 'was cut off' }
+
+const turnPromptSchema = z.object({ id: z.string().optional(), text: z.string().optional() })
+type TurnPrompt = z.infer<typeof turnPromptSchema>
+
+export function checkText(text: string, images: Image[] = []): void {
   if (images.reduce((sum, { data }) => sum + Buffer.byteLength(data, 'base64'), 0) > LIMITS.imageBytes)
     throw new MusterError(
       'too_large',
@@ -44,20 +51,53 @@ interface Line {
 /** Each session's prompts that have not been taken yet. A prompt is stored before it is sent, and never sent twice. */
 export class PromptQueue {
   /** Kept apart from the session, which is logged whole at every change of state. */
-  private readonly texts: Shelf<string>
+  private readonly texts: Records<string>
   private readonly lines = new Map<string, Line>()
   private readonly callers = new Map<string, (delivery: Delivery) => void>()
+
+  /** The prompt of the turn that is under way or did not finish. It has no text if the user typed it. */
+  private readonly turnPrompts: Records<TurnPrompt>
+  /** Sessions that have been given a prompt whose turn has not been seen yet. */
+  private readonly awaited = new Set<string>()
 
   constructor(
     private readonly store: Store,
     private readonly conversations: Pick<Conversations, 'images'>,
     private readonly log: (line: string) => void,
   ) {
-    this.texts = store.shelf('prompts')
-    store.log.recovered.on(() => this.lines.forEach((_, id) => this.advance(id)))
+    this.texts = store.records('prompts', z.string())
+    this.turnPrompts = store.records('turn_prompts', turnPromptSchema)
+    store.lifetime.own(store.log.recovered.on(() => this.lines.forEach((_, id) => this.advance(id))))
     for (const { id, queue = [] } of store.sessions.all())
       for (const prompt of queue)
         if (prompt.status === 'sending') this.change(id, prompt.id, { status: 'unconfirmed' })
+  }
+
+  noteSent(sessionId: string, prompt: TurnPrompt): void {
+    this.turnPrompts.set(sessionId, prompt)
+    this.awaited.add(sessionId)
+  }
+
+  ofLastTurn(sessionId: string): TurnPrompt | undefined {
+    return this.turnPrompts.get(sessionId)
+  }
+
+  turnBegan(sessionId: string): void {
+    if (!this.awaited.delete(sessionId)) this.turnPrompts.set(sessionId, {})
+  }
+
+  /** What was queued behind a turn counted on that turn's finishing. If it has not, those prompts are set aside. */
+  turnEnded(sessionId: string, outcome: TurnEnd['outcome']): void {
+    const waits = outcome === 'done' ? undefined : `Paused, since the turn before it ${ENDINGS[outcome]}`
+    if (waits) this.changeAll(sessionId, ({ status }) => status === 'queued' && { status: 'paused', isSetAside: true, waits })
+    if (outcome === 'done' || outcome === 'interrupted') this.turnPrompts.delete(sessionId)
+  }
+
+  /** Queues every prompt that is paused. One that is unconfirmed may have been taken, and is queued only if no other is left. */
+  release(sessionId: string): void {
+    const wanted = this.queueOf(sessionId).some(({ status }) => status !== 'unconfirmed') ? 'paused' : 'unconfirmed'
+    this.changeAll(sessionId, ({ status }) => status === wanted && { status: 'queued', isSetAside: undefined, waits: undefined })
+    this.advance(sessionId)
   }
 
   /** From now on this session's prompts go to `target`. */
@@ -67,11 +107,11 @@ export class PromptQueue {
     this.advance(sessionId)
   }
 
-  /** For a session that is being removed. */
-  discard({ id, queue = [] }: Session): void {
-    this.lines.get(id)?.unwatch?.()
-    this.lines.delete(id)
-    for (const prompt of queue) this.texts.delete(prompt.id)
+  /** For a session whose run has gone. */
+  detach(sessionId: string): void {
+    this.lines.get(sessionId)?.unwatch?.()
+    this.lines.delete(sessionId)
+    this.awaited.delete(sessionId)
   }
 
   close(): void {
@@ -79,19 +119,19 @@ export class PromptQueue {
     this.lines.clear()
   }
 
-  /** Stores a prompt at the end of the line. */
-  enqueue(sessionId: string, text: string, images: Image[] = [], id: string = randomUUID()): string {
+  /** Stores a prompt in the line. */
+  enqueue(sessionId: string, text: string, images: Image[] = [], id: string = randomUUID(), at: 'first' | 'last' = 'last'): string {
     checkText(text, images)
     const { queue = [] } = this.store.sessions.get(sessionId)
-    if (queue.length >= LIMITS.queuedPrompts)
+    if (at === 'last' && queue.length >= LIMITS.queuedPrompts)
       throw new MusterError('busy', `A session may have ${LIMITS.queuedPrompts} prompts waiting at most.`)
     const prompt: QueuedPrompt = {
       id,
       preview: oneLine(text, PREVIEW_LENGTH) || 'An image',
       status: 'queued',
     }
-    this.store.sessions.update(sessionId, { queue: [...queue, prompt] }, () => {
-      this.texts.set(id, text)
+    this.store.sessions.update(sessionId, { queue: at === 'first' ? [prompt, ...queue] : [...queue, prompt] }, () => {
+      this.texts.of(sessionId).set(id, text)
       if (images.length > 0) this.conversations.images(sessionId).set(id, images)
     })
     return id
@@ -114,21 +154,22 @@ export class PromptQueue {
   ): Promise<Result<'sessions.prompt'>> {
     const promptId = this.enqueue(sessionId, text, images, id)
     const isFirst = this.next(sessionId)?.id === promptId
-    const answer = new Promise<Delivery>((resolve) =>
-      isFirst ? this.callers.set(promptId, resolve) : resolve('queued'),
-    )
-    this.advance(sessionId)
-    const delivery = await Promise.race([
-      answer,
-      delay(LONGEST_ANSWER_MS, 'unconfirmed' as const, { ref: false }),
-    ])
+    const delivery = await new Promise<Delivery>((resolve) => {
+      const timer = setTimeout(resolve, LONGEST_ANSWER_MS, 'unconfirmed').unref()
+      this.callers.set(promptId, (answer) => {
+        clearTimeout(timer)
+        resolve(answer)
+      })
+      if (!isFirst) this.callers.get(promptId)?.('queued')
+      this.advance(sessionId)
+    })
     this.callers.delete(promptId)
     return { delivery, promptId }
   }
 
   text(sessionId: string, id: string): string {
     this.find(sessionId, id)
-    return this.texts.get(id) ?? ''
+    return this.texts.of(sessionId).get(id) ?? ''
   }
 
   /** Unless it is `paused`, the prompt is then queued, even one that was sent without being confirmed. */
@@ -140,9 +181,10 @@ export class PromptQueue {
       id,
       {
         status: paused ? 'paused' : 'queued',
+        ...(!paused && { isSetAside: undefined }),
         preview: text === undefined ? preview : oneLine(text, PREVIEW_LENGTH),
       },
-      () => text !== undefined && this.texts.set(id, text),
+      () => text !== undefined && this.texts.of(sessionId).set(id, text),
     )
     this.advance(sessionId)
     return this.store.sessions.get(sessionId)
@@ -160,7 +202,7 @@ export class PromptQueue {
   }
 
   private next(sessionId: string): QueuedPrompt | undefined {
-    return this.queueOf(sessionId).find(({ status }) => status !== 'unconfirmed')
+    return nextPrompt(this.queueOf(sessionId))
   }
 
   private find(sessionId: string, id: string): QueuedPrompt {
@@ -187,8 +229,15 @@ export class PromptQueue {
     )
     if (queue.length === 0) return
     // A prompt that could not be marked as being sent would be sent again after a crash.
-    if (alongside || changes.status === 'sending') this.store.sessions.update(sessionId, { queue }, alongside)
+    if (alongside) this.store.sessions.update(sessionId, { queue }, alongside)
     else this.store.sessions.observe(sessionId, { queue })
+  }
+
+  private changeAll(sessionId: string, changesTo: (prompt: QueuedPrompt) => Partial<QueuedPrompt> | false): void {
+    const before = this.queueOf(sessionId)
+    const queue = before.map((prompt) => ({ ...prompt, ...(changesTo(prompt) || {}) }))
+    if (queue.length > 0) this.store.sessions.observe(sessionId, { queue })
+    for (const { id, status } of queue) if (status === 'paused') this.callers.get(id)?.('queued')
   }
 
   private drop(sessionId: string, id: string, wasSent = true): void {
@@ -196,7 +245,7 @@ export class PromptQueue {
     const queue = this.queueOf(sessionId).filter((prompt) => prompt.id !== id)
     const changes = { queue: queue.length > 0 ? queue : undefined }
     try {
-      this.store.sessions.update(sessionId, changes, () => this.texts.delete(id))
+      this.store.sessions.update(sessionId, changes, () => this.texts.of(sessionId).delete(id))
     } catch (error) {
       if (!wasSent) throw error
       this.store.sessions.observe(sessionId, changes)
@@ -235,11 +284,11 @@ export class PromptQueue {
     }
     line.unwatch ??= line.target.onChange(() => this.advance(sessionId))
     const { id } = prompt
-    const text = this.texts.get(id) ?? ''
+    const text = this.texts.of(sessionId).get(id) ?? ''
     const proceed = (waits: string | undefined): Promise<void> | undefined => {
       const now = this.lines.get(sessionId) === line ? this.next(sessionId) : undefined
       // It may have been edited, paused or removed meanwhile.
-      const isSame = now?.id === id && now.status === 'queued' && (waits || this.texts.get(id) === text)
+      const isSame = now?.id === id && now.status === 'queued' && (waits || this.texts.of(sessionId).get(id) === text)
       if (isSame && !waits) return this.send(sessionId, line, id, text)
       if (isSame) this.change(sessionId, id, { waits })
       this.callers.get(id)?.('queued')
@@ -253,7 +302,7 @@ export class PromptQueue {
     const { target } = line
     const answer = (delivery: Delivery): void => this.callers.get(id)?.(delivery)
     const images = this.conversations.images(sessionId).get(id) ?? []
-    this.change(sessionId, id, { status: 'sending' })
+    this.change(sessionId, id, { status: 'sending' }, () => this.noteSent(sessionId, { id, text }))
     const handover = target
       .deliver({ id, text, images }, () => answer('queued'))
       .catch((): Handover => 'unconfirmed')
@@ -265,6 +314,7 @@ export class PromptQueue {
     }
     return handover.then((result) => {
       if (typeof result === 'object') {
+        this.awaited.delete(sessionId)
         this.change(sessionId, id, { status: result.kept, waits: result.why })
         return answer('queued')
       }

@@ -3,10 +3,11 @@ import type { Params, Result } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import { KiB, MiB } from '@shared/limits'
 import type { Session } from '@shared/model'
+import { loggedAnswerSchema } from '@shared/requests'
 import type { AgentRequest, LoggedAnswer, RequestOption } from '@shared/requests'
 import { oneLine } from '@shared/text'
 import type { Answer, Question } from '../providers/asking'
-import type { Shelf } from '../store/shelf'
+import type { Records } from '../store/records'
 import type { Store } from '../store/store'
 
 /** A request may come a moment after its session is seen to wait, and the waiting outlasts the answer. */
@@ -46,18 +47,18 @@ function fitted(asked: Question): Question & { isCut?: boolean } {
 /** Everything that agents are waiting on. An id belongs to one asking and dies with it, so an answer can reach nothing else. */
 export class Requests {
   private readonly open = new Map<string, Open>()
-  private readonly answers: Shelf<LoggedAnswer>
+  private readonly answers: Records<LoggedAnswer>
   private readonly attentionTimers = new Map<string, NodeJS.Timeout>()
   private count = 0
   private isClosed = false
 
   constructor(private readonly store: Store) {
-    this.answers = store.shelf('answers')
+    this.answers = store.records('answers', loggedAnswerSchema)
     this.answers.deleteOlderThan(LOG_KEPT_MS)
-    store.log.appended.on((change) => {
+    store.lifetime.own(store.log.appended.on((change) => {
       // Later, so that every subscriber gets this change before the next.
       if ('sessionId' in change) queueMicrotask(() => this.reviewAttention(change.sessionId))
-    })
+    }))
   }
 
   /** Resolves to nothing if `signal` aborts first. */
@@ -123,6 +124,7 @@ export class Requests {
 
     // Logged first: an answer that cannot be logged is not given. A typed answer may be a secret, and is left out.
     const session = this.store.sessions.find(request.sessionId)
+    this.answers.deleteOlderThan(LOG_KEPT_MS)
     this.answers.set(id, {
       requestId: id,
       sessionId: request.sessionId,

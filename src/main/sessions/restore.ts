@@ -1,22 +1,22 @@
 import { randomUUID } from 'node:crypto'
 import pLimit from 'p-limit'
+import { z } from 'zod'
 import { messageOf } from '@shared/errors'
 import type { Session } from '@shared/model'
 import type { Catalogue } from '../providers/catalogue'
-import type { Shelf } from '../store/shelf'
+import type { Records } from '../store/records'
 import type { Store } from '../store/store'
 import { reachesState } from './await-state'
 import type { Runs } from './runs'
-import { isAtWork } from './session-view'
 
 /** Agents are heavy to start, so a few go at a time. One that is slow does not hold up the rest for long. */
 const AT_ONCE = 3
 const START_PATIENCE_MS = 4000
+const HANDED_OVER = 'handed over'
 
-/** Brings back the sessions that were running when the previous engine ended. */
+/** Brings back the sessions whose wish is to run, which the previous engine's end has stopped. */
 export class Restorer {
-  /** Each as it last was while it ran. */
-  private readonly left: Shelf<Session>
+  private readonly flags: Records<boolean>
   private isClosed = false
 
   /** Must be made before what a killed engine left is marked as exited. */
@@ -25,51 +25,36 @@ export class Restorer {
     private readonly runs: Runs,
     private readonly catalogue: Catalogue,
   ) {
-    this.left = store.shelf('left-running')
-    this.noteRunning()
+    this.flags = store.records('meta', z.boolean())
+    this.noteGuests()
   }
 
   /** At shutdown, before the sessions are stopped. */
   close(): void {
     this.isClosed = true
-    this.noteRunning()
-  }
-
-  private noteRunning(): void {
-    for (const session of this.store.sessions.all())
-      if (session.state !== 'exited' && session.state !== 'stopping') this.left.set(session.id, session)
+    this.noteGuests()
   }
 
   /** The next engine is this one's successor, and resumes its sessions whatever the settings say. */
   handOver(): void {
-    this.store.shelf('meta').set('handed over', true)
+    this.flags.set(HANDED_OVER, true)
   }
 
   takeHandOver(): boolean {
-    const meta = this.store.shelf('meta')
-    const wasHandedOver = meta.get('handed over') === true
-    meta.delete('handed over')
+    const wasHandedOver = this.flags.get(HANDED_OVER) === true
+    if (wasHandedOver) this.flags.delete(HANDED_OVER)
     return wasHandedOver
-  }
-
-  /** The user has taken this session in hand. */
-  forget(id: string): void {
-    this.left.delete(id)
   }
 
   /** What was cut off mid-turn is left for the user, since some agents would carry on with it unasked. */
   async restore(): Promise<Session[]> {
     const limit = pLimit(AT_ONCE)
     const restored = await Promise.all(
-      this.left.all().map((was) =>
+      this.store.sessions.all().map(({ id }) =>
         limit(async () => {
-          if (this.isClosed || !this.left.get(was.id)) return []
-          this.forget(was.id)
-          const started = await this.bringBack(was).catch((error: unknown) => this.explain(was.id, error))
+          const started = await this.bringBack(id).catch((error: unknown) => this.explain(id, error))
           await Promise.all(
-            started.map(({ id }) =>
-              reachesState(this.store, id, ({ state }) => state !== 'starting', START_PATIENCE_MS),
-            ),
+            started.map((one) => reachesState(this.store, one.id, ({ state }) => state !== 'starting', START_PATIENCE_MS)),
           )
           return started
         }),
@@ -78,38 +63,41 @@ export class Restorer {
     return restored.flat()
   }
 
-  private async bringBack(was: Session): Promise<Session[]> {
-    const { id, guest, conversationId } = was
+  /** An agent that ran by hand in a shell that has ended comes back as a session of its own, not yet launched. */
+  takeGuestOf(shell: Session): Session | undefined {
+    const { guest, ...recipe } = this.runs.recipes.get(shell.id) ?? { args: [] }
+    if (!guest) return undefined
+    this.store.sessions.update(shell.id, { trouble: undefined, outcome: undefined }, () => this.runs.recipes.set(shell.id, recipe))
+    if (!shell.conversationId || this.catalogue.get(guest.provider).kind !== 'agent') return undefined
+    return this.store.sessions.put({ ...shell, ...guest, id: randomUUID(), guest: undefined, queue: undefined })
+  }
+
+  private noteGuests(): void {
+    const { recipes } = this.runs
+    for (const { id, state, guest } of this.store.sessions.all())
+      if (guest?.exited === false && state !== 'exited' && state !== 'stopping')
+        recipes.set(id, { args: [], ...recipes.get(id), guest: { provider: guest.provider, name: guest.name } })
+  }
+
+  private async bringBack(id: string): Promise<Session[]> {
     const session = this.store.sessions.find(id)
-    if (session?.state !== 'exited' || session.role || this.runs.isLaunching(id)) return []
+    if (this.isClosed || session?.wish !== 'running' || session.state !== 'exited') return []
+    if (session.role || this.runs.isLaunching(id)) return []
     const { kind } = this.catalogue.get(session.provider)
+    const isCutOff = session.trouble?.kind === 'cut-off'
     if (kind !== 'shell') {
       // A custom command in a terminal is any command, and would simply be run again.
       const isCommand = kind === 'custom' && session.mode === 'terminal'
-      return isCommand || isAtWork(was) || this.runs.recipes.get(id)?.prompt
-        ? []
-        : [await this.runs.relaunch(session)]
+      return isCommand || isCutOff || this.runs.recipes.get(id)?.prompt ? [] : [await this.runs.relaunch(session)]
     }
-
-    const shell = await this.runs.relaunch({ ...session, outcome: undefined })
-    if (!guest || guest.exited || !conversationId || this.catalogue.get(guest.provider).kind !== 'agent')
-      return [shell]
-    // An agent that was started by hand comes back as a session of its own.
-    const successor = this.store.sessions.put({
-      ...session,
-      id: randomUUID(),
-      provider: guest.provider,
-      name: guest.name,
-      conversationId,
-      guest: undefined,
-      queue: undefined,
-    })
-    return isAtWork(was) ? [shell] : [shell, await this.runs.relaunch(successor)]
+    const guest = this.takeGuestOf(session)
+    const shell = await this.runs.relaunch({ ...session, outcome: undefined, trouble: undefined })
+    return guest && !isCutOff ? [shell, await this.runs.relaunch(guest)] : [shell]
   }
 
   private explain(id: string, error: unknown): Session[] {
     if (!this.isClosed && this.store.sessions.find(id)?.state === 'exited')
-      this.store.sessions.observe(id, { detail: `Could not be resumed: ${messageOf(error)}` })
+      this.store.sessions.observe(id, { wish: 'stopped', detail: `Could not be resumed: ${messageOf(error)}` })
     return []
   }
 }

@@ -17,6 +17,7 @@ import type { Step } from './preparation'
 import type { PromptTarget } from './prompt-target'
 import type { Requests } from './requests'
 import type { Status } from './state'
+import type { Turns } from './turns'
 
 /** A conversation id ends up in an argument list and in file names. */
 export const CONVERSATION_ID = /^\w[\w.-]{0,199}$/
@@ -48,6 +49,8 @@ export interface RunServices {
 
 export interface RunSpec extends LaunchSpec {
   size: TerminalSize
+  /** Gets every status of the run. */
+  turns: Turns
   /** Holds the launch back while its task is not ready. */
   gate?: Gate
   /** It runs a plain command, described by this, and is busy for as long as it lives. */
@@ -63,6 +66,9 @@ export interface RunSpec extends LaunchSpec {
 export interface Run {
   readonly changed: Emitter
   readonly status: Status
+  readonly turns: Turns
+  /** It has not been launched, since its task is not ready. */
+  readonly isHeld: boolean
   readonly lock: Lock | undefined
   readonly capabilities: Capability[]
   readonly input: PromptTarget

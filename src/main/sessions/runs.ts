@@ -1,35 +1,49 @@
 import { isAbsolute } from 'node:path'
+import { isAgent } from '@shared/agents'
 import type { Lock } from '@shared/chat'
+import { Emitter } from '@shared/emitter'
 import { MusterError, messageOf } from '@shared/errors'
 import type { Session, StopEvidence } from '@shared/model'
 import { applyProfile } from '../providers/profiles'
 import { isFolder } from '../store/files'
-import type { Shelf } from '../store/shelf'
+import type { Records } from '../store/records'
 import type { Store } from '../store/store'
 import type { Terminal } from '../terminals/terminal'
 import { ChatRun } from './chat/chat-run'
 import type { TaskEnvironment } from './task-environment'
 import type { PromptQueue } from './prompt-queue'
 import type { Run, RunServices, RunSpec } from './run'
-import { SavedScreens } from './saved-screens'
+import { recipeSchema } from './recipe'
+import type { Recipe } from './recipe'
+import { SavedScreens, savedScreenSchema } from './saved-screens'
 import { withRun } from './session-view'
 import { TerminalRun } from './terminal-run'
+import { Turns } from './turns'
+import type { TurnEnd } from './turns'
 
 export const DEFAULT_SIZE = { cols: 120, rows: 32 }
 /** A program that reports in a tight loop gets this many changes logged in each gap, and always its last word. */
 const PUBLISH_BURST = 8
 const PUBLISH_GAP_MS = 50
 
-/** What a resume repeats. It can hold private text, so it stays out of the session that clients see. */
-export type Recipe = Pick<RunSpec, 'program' | 'args' | 'prompt' | 'job' | 'fork'> & {
-  /** The agent's folder, where that is not its usual one. */
-  home?: string
+/** Each holds its screen in memory. Older ones are read from the disk when they are next opened. */
+const MOST_ENDED_TERMINALS = 10
+
+interface Whose {
+  sessionId: string
+  taskId?: string
 }
 type Start = Pick<RunSpec, 'size' | 'resume' | 'earlier' | 'outcome'>
 
 /** The run behind each session: starts it, keeps the session's record up to date with it, and ends it. */
 export class Runs {
-  readonly recipes: Shelf<Recipe>
+  readonly turnBegan = new Emitter<Whose>((error) => this.log(`Could not act on a turn: ${messageOf(error)}`))
+  /** The one signal that a turn is over. It comes before any queued prompt is sent, and just before the session shows it. */
+  readonly turnEnded = new Emitter<Whose & TurnEnd>((error) => this.log(`Could not act on a turn: ${messageOf(error)}`))
+  readonly recipes: Records<Recipe>
+  /** Sessions whose first prompt the agent has not taken yet. */
+  private readonly unprompted = new Set<string>()
+  private readonly ended = new Set<string>()
   private readonly runs = new Map<string, Run>()
   private readonly revived = new Map<string, Terminal>()
   private readonly launching = new Map<string, { taskId?: string; done: Promise<unknown> }>()
@@ -44,8 +58,8 @@ export class Runs {
     private readonly environmentOf: (taskId: string) => TaskEnvironment,
     private readonly log: (line: string) => void,
   ) {
-    this.recipes = store.shelf('recipes')
-    this.screens = new SavedScreens(store.shelf('screens'), log)
+    this.recipes = store.records('recipes', recipeSchema)
+    this.screens = new SavedScreens(store.records('screens', savedScreenSchema), log)
   }
 
   get(id: string): Run | undefined {
@@ -65,10 +79,21 @@ export class Runs {
     return this.launching.has(id) ? 'changing' : this.runs.get(id)?.lock
   }
 
-  async launchesOf(taskId: string): Promise<void> {
-    await Promise.all(
-      [...this.launching.values()].filter((launch) => launch.taskId === taskId).map(({ done }) => done),
-    )
+  /** Waits for the launches that are under way: a task's, one session's, or all. */
+  async launches(of?: string): Promise<void> {
+    await Promise.all([...this.launching].flatMap(([id, { taskId, done }]) => (!of || of === id || of === taskId ? done : [])))
+  }
+
+  forgetTrouble(id: string): void {
+    const run = this.runs.get(id)
+    if (run) run.turns.trouble = undefined
+    if (this.store.sessions.find(id)?.trouble) this.store.sessions.observe(id, { trouble: undefined })
+  }
+
+  forgetFirstPrompt(id: string): void {
+    const recipe = this.recipes.get(id)
+    this.unprompted.delete(id)
+    if (recipe?.prompt) this.recipes.set(id, { ...recipe, prompt: undefined })
   }
 
   terminal(id: string): Terminal {
@@ -79,6 +104,7 @@ export class Runs {
     if (known) return known
     const terminal = this.screens.revive(id, this.services.mirrors, this.services.scrollback(), exit)
     this.revived.set(id, terminal)
+    this.noteEnded(id)
     return terminal
   }
 
@@ -117,8 +143,7 @@ export class Runs {
   /** For a session that is being removed. */
   delete(id: string): void {
     this.release(id)
-    this.recipes.delete(id)
-    this.screens.delete(id)
+    this.unprompted.delete(id)
   }
 
   private track({ id, taskId }: Session, launched: Promise<Session>): Promise<Session> {
@@ -151,8 +176,8 @@ export class Runs {
 
   private async begin(given: Session, recipe: Recipe, start: Start): Promise<Session> {
     const { id, taskId, mode, model, reasoning, role, usage } = given
-    const place = taskId === undefined ? undefined : this.environmentOf(taskId)
-    const cwd = place?.cwd ?? given.cwd
+    const task = taskId === undefined ? undefined : this.environmentOf(taskId)
+    const cwd = task?.cwd ?? given.cwd
     if (!isAbsolute(cwd)) throw new MusterError('invalid', `"cwd" must be an absolute path, not ${cwd}.`)
     if (!isFolder(cwd)) throw new MusterError('not_found', `The folder ${cwd} does not exist.`)
     const { catalogue, conversations } = this.services
@@ -163,6 +188,7 @@ export class Runs {
     const spec: RunSpec = {
       ...recipe,
       ...start,
+      turns: this.turnsOf(given),
       sessionId: id,
       provider,
       cwd,
@@ -170,12 +196,12 @@ export class Runs {
       reasoning,
       usage,
       permissions: given.permissions ?? profile?.permissions,
-      project: place?.project,
+      project: task?.project,
       args: [...(profile?.args ?? []), ...recipe.args],
-      env: { ...place?.env, ...profile?.env, ...(recipe.home && provider.transcripts?.envFor(recipe.home)) },
+      env: { ...task?.env, ...profile?.env, ...(recipe.home && provider.transcripts?.envFor(recipe.home)) },
       // Once the fork has an id of its own, that is what goes on.
       fork: start.resume ? undefined : recipe.fork,
-      gate: provider.kind === 'shell' || role ? undefined : place?.gate,
+      gate: provider.kind === 'shell' || role ? undefined : task?.gate,
     }
     const chat = mode === 'chat' ? provider.chat : undefined
     if (start.resume) await this.services.refuseIfHeld(id, provider, start.resume, recipe.home)
@@ -188,10 +214,12 @@ export class Runs {
     this.runs.set(id, run)
     this.follow(id, run)
     const { queue } = this.store.sessions.find(id) ?? {}
-    const session = withRun({ ...given, projectId: place?.projectId, cwd, queue }, run, Date.now())
+    this.unprompted[recipe.prompt && !chat ? 'add' : 'delete'](id)
+    const session = this.view({ ...given, projectId: task?.projectId, cwd, queue, wish: 'running' }, run)
     try {
       this.store.sessions.put(session, () => {
         this.recipes.set(id, chat ? { ...recipe, prompt: undefined } : recipe)
+        if (!chat && recipe.prompt) this.prompts.noteSent(id, { text: recipe.prompt })
         if (!chat && run.capabilities.includes('switchMode')) conversations.of(id).isBehind = true
       })
     } catch (error) {
@@ -204,7 +232,45 @@ export class Runs {
     // In chat mode a first prompt is a prompt like any other.
     if (chat && recipe.prompt?.trim()) this.prompts.enqueue(id, recipe.prompt)
     this.prompts.attach(id, run.input)
+    if (taskId && isAgent(session)) this.store.timeline.add(taskId, 'agent', `${session.name} ${start.resume ? 'was resumed' : 'was started'}.`)
     return this.store.sessions.get(id)
+  }
+
+  private view(before: Session, run: Run): Session {
+    const session = withRun(before, run, Date.now())
+    const { id, state, queue } = session
+    const hasBegun = state === 'idle' || state === 'busy' || state === 'unknown'
+    const hasEndedItself = state === 'exited' && (!run.turns.wasStopped || run.hasFailed)
+    const expectsTurn = run.isHeld || (this.unprompted.has(id) && !hasBegun) || undefined
+    const wasStoppedFirst = state === 'exited' && before.state !== 'exited' && !hasEndedItself && expectsTurn && (this.unprompted.has(id) || queue)
+    if (wasStoppedFirst) session.trouble = run.turns.trouble ??= { kind: 'cut-off' }
+    return { ...session, expectsTurn, wish: hasEndedItself ? 'stopped' : before.wish }
+  }
+
+  private turnsOf({ id: sessionId, taskId, role, provider, trouble, outcome }: Session): Turns {
+    const turns = new Turns({ trouble, outcome })
+    const isNews = (): boolean => {
+      const run = this.runs.get(sessionId)
+      // Whatever the rate of its reports, the session shows this before anybody who waits for it looks.
+      if (run?.turns === turns) queueMicrotask(() => this.publish(sessionId, run))
+      return !role && (provider !== 'shell' || run?.guest !== undefined)
+    }
+    turns.began.on(() => isNews() && this.turnBegan.emit({ sessionId, taskId }))
+    turns.ended.on((end) => isNews() && this.turnEnded.emit({ sessionId, taskId, ...end }))
+    return turns
+  }
+
+  private noteEnded(id: string): void {
+    this.ended.delete(id)
+    this.ended.add(id)
+    for (const old of [...this.ended].slice(0, -MOST_ENDED_TERMINALS)) {
+      const terminal = this.inTerminal(old)?.terminal ?? this.revived.get(old)
+      if (terminal?.isViewed || this.launching.has(old)) continue
+      this.ended.delete(old)
+      if (this.store.sessions.find(old)?.state !== 'exited') continue
+      this.release(old)
+      this.prompts.detach(old)
+    }
   }
 
   private follow(id: string, run: Run): void {
@@ -230,10 +296,12 @@ export class Runs {
     const before = this.store.sessions.find(id)
     if (!before || this.runs.get(id) !== run || this.leaving.has(run)) return
     try {
-      const session = this.store.sessions.observe(id, withRun(before, run, Date.now()))
+      const session = this.store.sessions.observe(id, this.view(before, run))
+      if (session.stop && session.stop !== 'unverified' && !before.stop) void this.screens.settled(id).then(() => this.noteEnded(id))
       const hasBegun =
         session.state !== before.state && (session.state === 'busy' || session.state === 'unknown')
       const recipe = (hasBegun || session.outcome === 'done') && this.recipes.get(id)
+      if (recipe) this.unprompted.delete(id)
       if (recipe && recipe.fork && session.conversationId)
         this.recipes.set(id, { ...recipe, fork: undefined, prompt: undefined })
       // Until the agent has taken the first prompt, a resume sends it again.

@@ -1,9 +1,10 @@
 import { promisify } from 'node:util'
 import { deflateRaw, deflateRawSync, inflateRawSync } from 'node:zlib'
-import type { Exit, TerminalSize } from '@shared/contract'
+import { z } from 'zod'
+import type { Exit } from '@shared/contract'
 import { messageOf } from '@shared/errors'
 import { KiB } from '@shared/limits'
-import type { Shelf } from '../store/shelf'
+import type { Records } from '../store/records'
 import { Beat } from '../terminals/beat'
 import type { Mirrors } from '../terminals/mirrors'
 import { Terminal } from '../terminals/terminal'
@@ -14,10 +15,9 @@ const SAVE_AFTER_MS = 3000
 const SMALL_BYTES = 16 * KiB
 const HIDE_CURSOR = Buffer.from('\x1b[?25l')
 
-interface SavedScreen extends TerminalSize {
-  /** The snapshot, deflated, as base64. */
-  packed: string
-}
+/** `packed` is the snapshot, deflated, as base64. */
+export const savedScreenSchema = z.object({ cols: z.number(), rows: z.number(), packed: z.string() })
+type SavedScreen = z.infer<typeof savedScreenSchema>
 
 interface Kept {
   terminal: Terminal
@@ -42,14 +42,14 @@ export class SavedScreens {
   private queue: Promise<void> = Promise.resolve()
 
   constructor(
-    private readonly shelf: Shelf<SavedScreen>,
+    private readonly saved: Records<SavedScreen>,
     private readonly log: (line: string) => void,
   ) {}
 
   keep(id: string, terminal: Terminal): void {
     const entry: Kept = { terminal }
     this.kept.set(id, entry)
-    terminal.lastSaved = () => unpacked(this.shelf.get(id))
+    terminal.lastSaved = () => unpacked(this.saved.get(id))
     terminal.active.on(() => {
       if (entry.isDue) return
       entry.isDue = true
@@ -74,10 +74,6 @@ export class SavedScreens {
     this.kept.delete(id)
   }
 
-  delete(id: string): void {
-    this.shelf.delete(id)
-  }
-
   /** The terminal of a session from an earlier run: its last screen, and no program. */
   revive(
     id: string,
@@ -85,9 +81,9 @@ export class SavedScreens {
     scrollback: number,
     exit: Exit = { code: null, signal: null },
   ): Terminal {
-    const saved = this.shelf.get(id)
+    const saved = this.saved.get(id)
     const terminal = new Terminal(mirrors, { cols: saved?.cols ?? 80, rows: saved?.rows ?? 24 }, scrollback)
-    terminal.lastSaved = () => unpacked(this.shelf.get(id))
+    terminal.lastSaved = () => unpacked(this.saved.get(id))
     terminal.show(unpacked(saved) ?? Buffer.alloc(0))
     // It may have been saved while its program still had the mouse.
     terminal.stopReporting()
@@ -103,7 +99,7 @@ export class SavedScreens {
       const { cols, rows, snapshot } = await entry.terminal.snapshot(Infinity)
       const pack = snapshot.length < SMALL_BYTES ? deflateRawSync : promisify(deflateRaw)
       const packed = (await pack(snapshot)).toString('base64')
-      if (isWanted()) this.shelf.set(id, { cols, rows, packed })
+      if (isWanted()) this.saved.set(id, { cols, rows, packed })
     } catch (error) {
       if (isWanted()) this.log(`Could not save a screen: ${messageOf(error)}`)
     }

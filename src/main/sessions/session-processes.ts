@@ -1,14 +1,15 @@
+import { z } from 'zod'
 import { MusterError } from '@shared/errors'
 import type { StopEvidence, TaskProcess } from '@shared/model'
 import { oneLine } from '@shared/text'
 import { stopTree, worstEvidence } from '../processes/ladder'
 import { idOf, keyOf } from '../processes/system'
 import type { ProcessId, ProcessInfo, ProcessSystem } from '../processes/system'
-import { survey } from '../processes/tree'
+import { survey, treeRecordSchema } from '../processes/tree'
 import type { TreeRecord } from '../processes/tree'
 import type { Trees } from '../processes/trees'
 import type { Meter } from '../processes/usage'
-import type { Shelf } from '../store/shelf'
+import type { Records } from '../store/records'
 import type { Store } from '../store/store'
 
 const MOST_LISTED = 1000
@@ -17,12 +18,8 @@ const COMMAND_LENGTH = 300
 const LONGEST_SAMPLE_MS = 15_000
 
 /** A session's tree. It is remembered after the session, for as long as anything of it lives. */
-export interface KnownTree {
-  taskId: string
-  sessionId: string
-  bootId: string
-  record: TreeRecord
-}
+const knownTreeSchema = z.object({ sessionId: z.string(), bootId: z.string(), record: treeRecordSchema })
+type KnownTree = z.infer<typeof knownTreeSchema>
 
 interface Member {
   info: ProcessInfo
@@ -40,23 +37,24 @@ export interface ProcessServices {
 
 /** What runs for a task, including what its ended sessions left. It measures only when asked. */
 export class SessionProcesses {
-  private readonly known: Shelf<KnownTree>
+  private readonly known: Records<KnownTree>
   private samples = new Map<string, { at: number; cpuMs: number }>()
 
   constructor(
     store: Store,
     private readonly services: ProcessServices,
   ) {
-    this.known = store.shelf('trees')
+    this.known = store.records('process_trees', knownTreeSchema)
     // At the start, so that its marker is known even if the engine is killed; at the end, for all that was noted.
-    store.log.appended.on((change) => {
+    store.lifetime.own(store.log.appended.on((change) => {
       if (change.type !== 'session.updated') return
       const { id: sessionId, taskId, stop } = change.session
       const record = services.liveTree(sessionId)
-      if (!taskId || !record || (!stop && this.known.get(record.marker))) return
-      if (stop && record.noted.length === 0) this.known.delete(record.marker)
-      else this.known.set(record.marker, { taskId, sessionId, record, bootId: services.system.bootId })
-    })
+      if (!taskId || !record) return
+      const known = this.known.of(taskId)
+      if (stop && record.noted.length === 0) known.delete(record.marker)
+      else if (stop ?? !known.get(record.marker)) known.set(record.marker, { sessionId, record, bootId: services.system.bootId })
+    }))
   }
 
   async list(taskId: string): Promise<TaskProcess[]> {
@@ -134,8 +132,8 @@ export class SessionProcesses {
 
   private treesOf(taskId: string): KnownTree[] {
     return this.known
-      .all()
-      .filter((tree) => tree.taskId === taskId && tree.bootId === this.services.system.bootId)
+      .of(taskId).all()
+      .filter((tree) => tree.bootId === this.services.system.bootId)
   }
 
   private async members(taskId: string): Promise<Member[]> {
@@ -149,7 +147,7 @@ export class SessionProcesses {
         [],
       )
       const all = [...targets, ...exempt]
-      if (all.length === 0 && live?.marker !== saved.marker) this.known.delete(saved.marker)
+      if (all.length === 0 && live?.marker !== saved.marker) this.known.of(taskId).delete(saved.marker)
       return all.map((info) => ({ info, sessionId, isLeft: !root }))
     })
     return [...ofSessions, ...this.ownWork(taskId, processes)]

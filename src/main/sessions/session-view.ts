@@ -1,4 +1,5 @@
 import { basename } from 'node:path'
+import { isAgent } from '@shared/agents'
 import type { Session } from '@shared/model'
 import { oneLine } from '@shared/text'
 import type { Run } from './run'
@@ -7,7 +8,9 @@ const DETAIL_LENGTH = 300
 /** A shell command shorter than this was watched to its end. */
 const NOTEWORTHY_JOB_MS = 10_000
 
-export const isAtWork = ({ state }: Session): boolean => state === 'busy' || state === 'waiting'
+/** Ctrl-C or a polite signal, as a process or its shell reports it. */
+const wasAskedToEnd = ({ exit, turns }: Run): boolean =>
+  turns.wasStopped || ['SIGINT', 'SIGTERM', 130, 143].includes(exit?.signal ?? exit?.code ?? '')
 
 function isNews(before: Session, after: Session, run: Run, now: number): boolean {
   // A chat agent that fails is stopped on the way.
@@ -27,7 +30,8 @@ function isNews(before: Session, after: Session, run: Run, now: number): boolean
 
 /** A session as clients see it, brought up to date with its run. */
 export function withRun(before: Session, run: Run, now: number): Session {
-  const { state, evidence, detail, outcome } = run.status
+  const isStoppedJob = before.role && run.status.state === 'exited' && wasAskedToEnd(run)
+  const { state, evidence, detail, outcome } = isStoppedJob ? { ...run.status, detail: 'Stopped', outcome: undefined } : run.status
   const { guest } = run
   const after: Session = {
     ...before,
@@ -36,6 +40,8 @@ export function withRun(before: Session, run: Run, now: number): Session {
     outcome,
     detail: (detail && oneLine(detail, DETAIL_LENGTH)) || undefined,
     since: state === before.state ? before.since : now,
+    // A plain shell has no turns, and a stopped one no agent to carry on.
+    trouble: before.role || (before.provider === 'shell' && (!guest || state === 'exited')) ? undefined : run.turns.trouble,
     pid: run.pid,
     lock: run.lock,
     limit: state === 'busy' ? undefined : before.limit,
@@ -56,19 +62,20 @@ export function withRun(before: Session, run: Run, now: number): Session {
   return { ...after, unread: isNews(before, after, run, now) || (before.unread && !hasResumedWork) }
 }
 
-/** A session that was still running when its engine died. */
-export function orphaned(session: Session, now: number): Session {
-  const wasAtWork = isAtWork(session)
-  return {
-    ...session,
-    state: 'exited',
-    evidence: 'process',
-    since: now,
-    guest: undefined,
-    lock: undefined,
-    memoryOverLimit: undefined,
-    outcome: wasAtWork ? 'interrupted' : session.outcome,
-    detail: wasAtWork ? 'Cut off when Muster ended unexpectedly' : undefined,
-    unread: session.unread || wasAtWork,
-  }
+/** What Muster's own end, however it came, makes of a session that was running. */
+export function cutOff(was: Session, hasFirstPrompt: boolean, detail: string): Partial<Session> | undefined {
+  const isInTurn = was.pid !== undefined && (was.state === 'busy' || (was.state === 'waiting' && !was.expectsTurn))
+  if (!isAgent(was) || !(isInTurn || (was.expectsTurn && hasFirstPrompt))) return undefined
+  return { outcome: 'interrupted', detail, trouble: { kind: 'cut-off', detail }, unread: true }
 }
+
+/** A session that was still running when its engine died. */
+export const orphaned = (now: number): Partial<Session> => ({
+  state: 'exited',
+  evidence: 'process',
+  since: now,
+  guest: undefined,
+  lock: undefined,
+  memoryOverLimit: undefined,
+  detail: undefined,
+})

@@ -5,19 +5,23 @@ import type { Params, Result } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
 import type { Session, StopEvidence } from '@shared/model'
+import type { Profile } from '@shared/settings'
 import { formatBytes } from '@shared/text'
 import type { TreeRecord } from '../processes/tree'
+import { applyProfile } from '../providers/profiles'
 import type { Provider } from '../providers/provider'
 import type { Store } from '../store/store'
+import { carryOn } from './carry-on'
 import { Controls } from './controls'
 import type { TaskEnvironment } from './task-environment'
-import { PromptQueue } from './prompt-queue'
+import { PromptQueue, checkText } from './prompt-queue'
 import { Restorer } from './restore'
 import type { RunServices } from './run'
 import { DEFAULT_SIZE, Runs } from './runs'
-import { isAtWork, orphaned } from './session-view'
+import { cutOff, orphaned } from './session-view'
 
 interface Extras extends Pick<Session, 'parentId' | 'depth'> {
+  id?: string
   resume?: string
   fork?: string
   home?: string
@@ -45,6 +49,7 @@ function checkLaunch(
       `A first prompt may be ${limit} at most. Put it in a file and name the file.`,
     )
   }
+  if (mode === 'chat' && prompt.trim()) checkText(prompt)
   if ((taskId === undefined) === (cwd === undefined))
     throw new MusterError('invalid', 'A session needs either "taskId" or "cwd".')
 }
@@ -66,16 +71,39 @@ export class Sessions {
     this.runs = new Runs(store, services, this.prompts, environmentOf, log)
     this.restorer = new Restorer(store, this.runs, services.catalogue)
     this.controls = new Controls(store, this.runs, services)
+    store.lifetime.own(
+      this.runs.turnBegan.on(({ sessionId }) => this.prompts.turnBegan(sessionId)),
+      this.runs.turnEnded.on(({ sessionId, outcome, wasInTurn }) => (wasInTurn || outcome === 'failed') && this.prompts.turnEnded(sessionId, outcome)),
+    )
     for (const session of store.sessions.all()) {
       if (session.state === 'exited') continue
-      store.sessions.observe(session.id, orphaned(session, Date.now()))
+      store.sessions.observe(session.id, orphaned(Date.now()))
+      this.noteCutOff(session, 'Cut off when Muster ended unexpectedly')
       if (session.mode === 'chat') services.conversations.of(session.id).mend()
     }
   }
 
+  /** Refuses what `create` would, as far as that can be known beforehand, and starts nothing. */
+  async locate(params: Params<'sessions.create'>): Promise<Provider> {
+    const { provider, profile } = this.resolve(params)
+    await this.services.catalogue.locate(provider, params.cwd, params.command?.[0], profile && applyProfile(profile, provider).env)
+    return provider
+  }
+
+  private resolve(params: Params<'sessions.create'>): { provider: Provider; profile?: Profile } {
+    const { catalogue } = this.services
+    const profile = params.profile === undefined ? undefined : catalogue.profile(params.profile)
+    const providerId = params.provider ?? profile?.provider
+    if (!providerId || (profile && profile.provider !== providerId))
+      throw new MusterError('invalid', 'A session needs a "provider", or a "profile" and no other provider than its own.')
+    const provider = catalogue.get(providerId)
+    checkLaunch(params, provider)
+    return { provider, profile }
+  }
+
   async create(
     params: Params<'sessions.create'>,
-    { resume, fork, home, job, ...lineage }: Extras = {},
+    { id = randomUUID(), resume, fork, home, job, ...lineage }: Extras = {},
   ): Promise<Session> {
     const {
       taskId,
@@ -88,20 +116,11 @@ export class Sessions {
       command,
       args = [],
     } = params
-    const { catalogue } = this.services
-    const profile = params.profile === undefined ? undefined : catalogue.profile(params.profile)
-    const providerId = params.provider ?? profile?.provider
-    if (!providerId || (profile && profile.provider !== providerId))
-      throw new MusterError(
-        'invalid',
-        'A session needs a "provider", or a "profile" and no other provider than its own.',
-      )
-    const provider = catalogue.get(providerId)
-    checkLaunch(params, provider)
+    const { provider, profile } = this.resolve(params)
 
     const now = Date.now()
     const session: Session = {
-      id: randomUUID(),
+      id,
       provider: provider.id,
       mode,
       taskId,
@@ -118,6 +137,7 @@ export class Sessions {
         (provider.kind === 'custom' && command?.[0] ? basename(command[0]) : provider.name),
       state: 'starting',
       evidence: 'process',
+      wish: 'running',
       unread: false,
       since: now,
       createdAt: now,
@@ -140,13 +160,14 @@ export class Sessions {
     const shell = this.runs.inTerminal(id)
     if (session.state !== 'exited' && shell?.guest?.exited) {
       const { provider, argv } = shell.guest
-      const place = session.taskId ? { taskId: session.taskId } : { cwd: session.cwd }
+      const where = session.taskId ? { taskId: session.taskId } : { cwd: session.cwd }
       const command = provider.kind === 'agent' ? undefined : argv
       const successor = await this.create(
-        { provider: provider.id, command, ...place },
+        { provider: provider.id, command, ...where },
         { resume: shell.conversationId },
       )
       shell.forgetGuest()
+      this.runs.forgetTrouble(id)
       return successor
     }
     if (session.state !== 'exited' || this.runs.isLaunching(id))
@@ -156,8 +177,36 @@ export class Sessions {
         'unsupported',
         `${session.name} is started from its task, with what muster.json says now.`,
       )
-    this.restorer.forget(id)
     return this.runs.relaunch({ ...session, unread: false, outcome: undefined })
+  }
+
+  /** Whatever state it is in, it runs afterwards. */
+  async ensureRunning(id: string): Promise<Session> {
+    if (this.store.sessions.get(id).state === 'stopping') await this.runs.stop(id)
+    while (this.runs.isLaunching(id)) await this.runs.launches(id)
+    const session = this.store.sessions.get(id)
+    return session.state === 'exited' ? this.resume(id) : session
+  }
+
+  /** The same, but for a shell it is the agent that ran there by hand, as a session of its own. */
+  ensureAgentRuns(id: string): Promise<Session> {
+    const session = this.store.sessions.get(id)
+    if (session.state !== 'exited' && session.guest?.exited) return this.resume(id)
+    return this.ensureRunning((session.state === 'exited' && this.restorer.takeGuestOf(session)?.id) || id)
+  }
+
+  /** With `text`, that is what the agent is told. */
+  carryOn(id: string, text?: string): Promise<Session> {
+    return carryOn({ store: this.store, sessions: this, conversations: this.services.conversations }, id, text)
+  }
+
+  dismiss(id: string): Session {
+    const { queue = [], state } = this.store.sessions.get(id)
+    for (const prompt of queue)
+      if (prompt.status === 'paused' || prompt.status === 'unconfirmed' || state === 'exited') this.prompts.remove(id, prompt.id)
+    if (state === 'exited') this.runs.forgetFirstPrompt(id)
+    this.runs.forgetTrouble(id)
+    return this.store.sessions.update(id, { unread: false, ...(state === 'exited' && { expectsTurn: undefined }) })
   }
 
   prompt(
@@ -214,55 +263,44 @@ export class Sessions {
     return this.store.sessions.get(id)
   }
 
-  stop(id: string): Promise<{ session: Session; stop: StopEvidence }> {
-    this.restorer.forget(id)
+  async stop(id: string): Promise<{ session: Session; stop: StopEvidence }> {
+    if (this.runs.isLaunching(id)) await this.runs.launches(id)
+    this.store.sessions.observe(id, { wish: 'stopped' })
     return this.runs.stop(id)
   }
 
   /** Stops a task's sessions, including any that is about to start. */
   async stopAll(taskId: string): Promise<StopEvidence[]> {
-    await this.runs.launchesOf(taskId)
-    return this.stopThese(this.store.sessions.all().filter((session) => session.taskId === taskId))
+    await this.runs.launches(taskId)
+    return this.stopThese(this.store.sessions.of(taskId))
   }
 
   async stopEvery(): Promise<StopEvidence[]> {
-    const { sessions, tasks } = this.store
-    for (const { id } of sessions.all()) this.restorer.forget(id)
-    await Promise.all(tasks.all().map(({ id }) => this.runs.launchesOf(id)))
+    const { sessions } = this.store
+    // At once, so that nothing is restored meanwhile.
+    for (const { id } of sessions.all()) sessions.observe(id, { wish: 'stopped' })
+    await this.runs.launches()
     return this.stopThese(sessions.all())
   }
 
   private stopThese(own: Session[]): Promise<StopEvidence[]> {
-    for (const { id } of own) this.restorer.forget(id)
-    return Promise.all(
-      own.filter(({ id }) => this.runs.get(id)).map(async ({ id }) => (await this.stop(id)).stop),
-    )
+    for (const { id } of own) this.store.sessions.observe(id, { wish: 'stopped' })
+    return Promise.all(own.filter(({ id }) => this.runs.get(id)).map(async ({ id }) => (await this.stop(id)).stop))
   }
 
-  /** Stops every session, and remembers which were running. */
+  /** Stops every session, and leaves their wishes as they are. */
   async shutDown(): Promise<void> {
     this.prompts.close()
     this.restorer.close()
     const running = this.store.sessions.all().filter(({ id }) => this.runs.get(id))
     await Promise.all(running.map(({ id }) => this.runs.stop(id)))
-    for (const { id, evidence } of running.filter(isAtWork))
-      if (evidence !== 'foreground' && this.store.sessions.find(id))
-        this.store.sessions.observe(id, {
-          outcome: 'interrupted',
-          detail: 'Cut off when Muster quit',
-          unread: true,
-        })
+    for (const was of running) if (was.state !== 'exited') this.noteCutOff(was, 'Cut off when Muster quit')
     this.services.requests.close()
     this.services.conversations.close()
   }
 
   async removeAll(taskId: string): Promise<void> {
-    await Promise.all(
-      this.store.sessions
-        .all()
-        .filter((session) => session.taskId === taskId)
-        .map(({ id }) => this.remove(id)),
-    )
+    await Promise.all(this.store.sessions.of(taskId).map(({ id }) => this.remove(id)))
   }
 
   async remove(id: string): Promise<void> {
@@ -272,13 +310,20 @@ export class Sessions {
         'failed',
         'Some of the processes of this session could not be ended, so it was kept.',
       )
-    const session = this.store.sessions.find(id)
-    if (!session) return
+    if (!this.store.sessions.find(id)) return
     this.store.sessions.remove(id, () => {
-      this.prompts.discard(session)
+      this.prompts.detach(id)
       this.runs.delete(id)
       this.services.conversations.delete(id)
     })
+  }
+
+  private noteCutOff(was: Session, detail: string): void {
+    const changes = cutOff(was, Boolean(this.runs.recipes.get(was.id)?.prompt ?? was.queue), detail)
+    if (!changes || !this.store.sessions.find(was.id)) return
+    this.store.sessions.observe(was.id, changes)
+    if (!was.expectsTurn) this.prompts.turnEnded(was.id, 'cut-off')
+    if (was.taskId) this.store.timeline.add(was.taskId, 'turn', `${was.guest?.name ?? was.name}: ${detail}.`)
   }
 
   treeOf(id: string): TreeRecord | undefined {

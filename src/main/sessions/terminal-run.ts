@@ -8,11 +8,10 @@ import type { Unsubscribe } from '@shared/emitter'
 import { MusterError, messageOf } from '@shared/errors'
 import type { StopEvidence } from '@shared/model'
 import { startCompanion } from '../processes/companion'
-import { bypassBatchFile } from '../processes/executable'
 import type { Tree } from '../processes/trees'
 import { Terminal } from '../terminals/terminal'
 import { HookAnswers } from './hook-answers'
-import { planLaunch } from './launch-plan'
+import { planLaunch, programOf } from './launch-plan'
 import type { LaunchPlan } from './launch-plan'
 import { Observer } from './observer'
 import type { Guest } from './observer'
@@ -23,6 +22,7 @@ import type { Run, RunServices, RunSpec } from './run'
 import { initialFacts, reduce, statusOf } from './state'
 import type { Facts, Signal, Status } from './state'
 import { TerminalInput } from './terminal-input'
+import type { Turns } from './turns'
 
 /** How long a program may be silent before it counts as giving no signal. Known agents take longer to start. */
 const SETTLE_MS = 1000
@@ -85,6 +85,14 @@ export class TerminalRun implements Run {
 
   get status(): Status {
     return statusOf(this.facts)
+  }
+
+  get turns(): Turns {
+    return this.spec.turns
+  }
+
+  get isHeld(): boolean {
+    return this.facts.hold !== undefined
   }
 
   get lock(): Lock | undefined {
@@ -202,7 +210,8 @@ export class TerminalRun implements Run {
     return planLaunch(this.services, this.spec, {
       hookUrl: hook?.url ?? '',
       companion: (command, env) => {
-        const companion = startCompanion(this.openTree(), command, this.spec.cwd, env)
+        const program = programOf(this.spec, command, env)
+        const companion = startCompanion(this.openTree(), program.command, program.cwd, program.env)
         this.cleanUps.push(() => companion.dismiss())
         return companion
       },
@@ -225,12 +234,11 @@ export class TerminalRun implements Run {
     this.preparesTurns = plan.preparesInHook ?? false
     this.conversationId = conversationId
     const { terminal } = this
-    const { provider, cwd } = this.spec
+    const { provider } = this.spec
     const { trees } = this.services.processes
-    const isWindows = trees.system.platform === 'win32'
-    const command = isWindows ? bypassBatchFile([executable, ...args]) : [executable, ...args]
+    const program = programOf(this.spec, [executable, ...args], env)
     const tree = this.openTree()
-    const pid = terminal.start({ command, cwd, env: { ...env, ...tree.env } })
+    const pid = terminal.start({ ...program, env: { ...program.env, ...tree.env } })
     this.pid = pid
     tree.adopt(pid)
 
@@ -296,6 +304,7 @@ export class TerminalRun implements Run {
     }
     if (signal.type === 'command-started') this.lastCommand = signal.command
     this.facts = reduce(this.facts, signal)
+    this.turns.follow(this.status)
     this.changed.emit()
   }
 

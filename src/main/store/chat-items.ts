@@ -34,6 +34,13 @@ export class ChatItems {
     return row && (JSON.parse(String(row.data)) as ChatItem)
   }
 
+  lastReply(sessionId: string): string | undefined {
+    const row = this.database
+      .prepare("SELECT data ->> 'text' AS text FROM chat_items WHERE session_id = ? AND data ->> 'kind' = 'assistant' ORDER BY position DESC LIMIT 1")
+      .get(sessionId)
+    return row && String(row.text)
+  }
+
   nextPosition(sessionId: string): number {
     const row = this.database
       .prepare('SELECT max(position) AS last FROM chat_items WHERE session_id = ?')

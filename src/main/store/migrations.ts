@@ -1,3 +1,5 @@
+import FORMAT_3 from './format-3.sql?raw'
+
 /** Entry N takes the database to format N + 1. A released entry is never edited. */
 export const MIGRATIONS: readonly string[] = [
   `
@@ -17,4 +19,5 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE INDEX chat_items_by_id ON chat_items (id);
   `,
+  FORMAT_3,
 ]

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto'
 import type { Notice } from '@shared/model'
 import type { ChangeLog } from './change-log'
-import type { Shelf } from './shelf'
+import type { Records } from './records'
 
 /** What the user must be told about their data. One stays until it is dismissed, or its cause has gone. */
 export class Notices {
   constructor(
-    private readonly kept: Shelf<Notice>,
+    private readonly kept: Records<Notice>,
     private readonly log: ChangeLog,
   ) {}
 

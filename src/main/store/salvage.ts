@@ -3,10 +3,13 @@ import { DatabaseSync } from 'node:sqlite'
 import { MiB } from '@shared/limits'
 import { inTransaction, isDamage, openDatabase } from './database'
 import { asideOf } from './files'
+import { MIGRATIONS } from './migrations'
 
 /** A larger one is read through only after a crash, since that would slow every start. */
 const ALWAYS_CHECKED_BYTES = 64 * MiB
 const RECORDS = ['projects', 'tasks', 'sessions']
+/** An old record of intent could undo what a lost row had finished. */
+const NOT_COPIED = ['debris', 'change_log', 'sqlite_sequence']
 /** A run of this many unreadable rows is taken for the end of a table. */
 const MOST_SKIPPED = 2000
 
@@ -31,12 +34,21 @@ function isWhole(path: string): boolean {
   }
 }
 
+function formatOf(database: DatabaseSync): number {
+  try {
+    const format = Number(database.prepare('PRAGMA user_version').get()?.user_version)
+    return format >= 2 ? format : MIGRATIONS.length
+  } catch {
+    return MIGRATIONS.length
+  }
+}
+
 function copyReadableRows(from: DatabaseSync, to: DatabaseSync, table: string): void {
   const columns = to
     .prepare(`PRAGMA table_info(${table})`)
     .all()
     .map(({ name }) => String(name))
-  const insert = to.prepare(`INSERT OR IGNORE INTO ${table} VALUES (${columns.map(() => '?').join()})`)
+  const insert = to.prepare(`INSERT OR IGNORE INTO ${table} (${columns.join()}) VALUES (${columns.map(() => '?').join()})`)
   const next = from.prepare(`SELECT rowid AS own, * FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT 1`)
   for (let after = 0, skipped = 0; skipped < MOST_SKIPPED;) {
     try {
@@ -58,17 +70,25 @@ export function salvageIfDamaged(path: string): string | undefined {
   const aside = asideOf(path)
   for (const suffix of ['-wal', '-shm', ''])
     if (existsSync(path + suffix)) renameSync(path + suffix, aside + suffix)
-  const [from, to] = [new DatabaseSync(aside, { readOnly: true }), openDatabase(path)]
-  for (const table of [...RECORDS, 'notes', 'chat_items']) {
+  const from = new DatabaseSync(aside, { readOnly: true })
+  // In its own format, so that the usual migrations follow.
+  const to = openDatabase(path, MIGRATIONS.slice(0, formatOf(from)))
+  const tables = to.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").all().map(({ name }) => String(name))
+  to.exec('PRAGMA foreign_keys = OFF')
+  for (const table of tables.filter((name) => !NOT_COPIED.includes(name))) {
     try {
       inTransaction(to, () => copyReadableRows(from, to, table))
     } catch {
       // Not even the table can be found.
     }
   }
-  // An old record of intent could undo what a lost row had finished, and `seq` starts over.
-  to.exec(`DELETE FROM notes WHERE shelf = 'journal';
-    UPDATE notes SET data = json_set(data, '$.epoch', lower(hex(randomblob(16)))) WHERE shelf = 'meta' AND key = 'identity'`)
+  for (const { table, rowid } of to.prepare('PRAGMA foreign_key_check').all())
+    to.prepare(`DELETE FROM ${String(table)} WHERE rowid = ?`).run(rowid ?? null)
+  const isFormat2 = tables.includes('notes')
+  if (isFormat2) to.exec("DELETE FROM notes WHERE shelf = 'journal'")
+  // `seq` starts over.
+  to.exec(`UPDATE ${isFormat2 ? 'notes' : 'meta'} SET data = json_set(data, '$.epoch', lower(hex(randomblob(16))))
+    WHERE key = 'identity'${isFormat2 ? " AND shelf = 'meta'" : ''}`)
   from.close()
   to.close()
   return aside

@@ -1,6 +1,7 @@
 import { readFileSync, readdirSync } from 'node:fs'
 import { DatabaseSync } from 'node:sqlite'
 import fc from 'fast-check'
+import { z } from 'zod'
 import { expect } from 'vitest'
 import { test } from '../../../e2e/support/fixtures'
 import { ChangeLog } from './change-log'
@@ -72,7 +73,7 @@ test('on a full disk a change is refused, while a state is announced and saved l
 })
 
 test.for([
-  ['a note', (store: Store, text: string) => store.shelf('drafts').set('a', text)],
+  ['a note', (store: Store, text: string) => store.records('client_state', z.string()).set('a', text)],
   [
     'a message',
     (store: Store, text: string) => store.chatItems.save('s', [{ id: 'a', position: 0, text } as never]),

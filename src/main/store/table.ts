@@ -1,38 +1,57 @@
 import type { DatabaseSync, StatementSync } from 'node:sqlite'
 import { isDeepStrictEqual } from 'node:util'
+import type { z } from 'zod'
 import { MusterError } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
 import type { Change } from '@shared/model'
 import type { ChangeLog } from './change-log'
+import { parseStored } from './records'
 
 interface TableKind<Row> {
   noun: 'project' | 'task' | 'session'
+  schema: z.ZodType<Row>
+  /** The id by which `of` finds it. */
+  owner?: (row: Row) => string | undefined
+  /** Fills in what follows from the rest, in every write. */
+  derive?: (row: Row) => Row
   updated: (row: Row) => Change
   removed: (row: Row) => Change
 }
 
 /** Records that clients can see. Reads come from memory; every write goes through the change log. */
-export class Table<Row extends { id: string }> {
+export class Table<Row extends { id: string }, Derived extends keyof Row = never> {
+  /** How many stored rows did not fit the schema. They stay in the database, and are not loaded. */
+  unreadable = 0
   private readonly entries = new Map<string, { position: number; row: Row }>()
+  private readonly owned = new Map<string | undefined, Set<string>>()
+  private readonly table: string
   private readonly upsert: StatementSync
-  private readonly delete: StatementSync
 
   constructor(
-    database: DatabaseSync,
+    private readonly database: DatabaseSync,
     private readonly log: ChangeLog,
     private readonly kind: TableKind<Row>,
   ) {
-    const table = `${kind.noun}s`
+    const table = (this.table = `${kind.noun}s`)
     this.upsert = database.prepare(
-      `INSERT INTO ${table} (id, data) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET data = excluded.data RETURNING position`,
+      `INSERT INTO ${table} (id, data) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET data = excluded.data, is_removed = 0 RETURNING position`,
     )
-    this.delete = database.prepare(`DELETE FROM ${table} WHERE id = ?`)
-    for (const { position, data } of database
-      .prepare(`SELECT position, data FROM ${table} ORDER BY 1`)
-      .all()) {
-      const row = JSON.parse(String(data)) as Row
-      this.entries.set(row.id, { position: Number(position), row })
+    for (const { position, data } of database.prepare(`SELECT position, data FROM ${table} WHERE NOT is_removed ORDER BY 1`).all()) {
+      const [row] = parseStored(kind.schema, data)
+      if (row) this.hold(Number(position), row)
+      else this.unreadable++
     }
+  }
+
+  /** A project's tasks, or a task's sessions, oldest first. */
+  of(ownerId: string): Row[] {
+    return Array.from(this.owned.get(ownerId) ?? [], (id) => this.get(id))
+  }
+
+  /** Those that `hide` has taken out. `put` brings one back. */
+  hidden(): Row[] {
+    const rows = this.database.prepare(`SELECT data FROM ${this.table} WHERE is_removed ORDER BY position`).all()
+    return rows.flatMap(({ data }) => parseStored(this.kind.schema, data))
   }
 
   find(id: string): Row | undefined {
@@ -53,7 +72,7 @@ export class Table<Row extends { id: string }> {
     rows: Row[]
     nextCursor?: string
   } {
-    const rest = [...this.entries.values()].filter(({ position }) => position > Number(cursor ?? 0))
+    const rest = [...this.entries.values()].filter(({ position }) => position > Number(cursor ?? 0)).sort((a, b) => a.position - b.position)
     const rows = rest.slice(0, limit).map(({ row }) => row)
     return rest.length > limit ? { rows, nextCursor: String(rest[limit - 1]?.position) } : { rows }
   }
@@ -68,32 +87,54 @@ export class Table<Row extends { id: string }> {
   }
 
   /** For what Muster has seen happen, which a full disk must not hide. */
-  observe(id: string, changes: Partial<Row>): Row {
+  observe(id: string, changes: Partial<Omit<Row, Derived>>): Row {
     const { row, change, ...steps } = this.prepare({ ...this.get(id), ...changes })
     if (!isDeepStrictEqual(row, this.find(id))) this.log.record(id, change, steps)
     return row
   }
 
-  update(id: string, changes: Partial<Row>, alongside?: () => void): Row {
+  update(id: string, changes: Partial<Omit<Row, Derived>>, alongside?: () => void): Row {
     return this.put({ ...this.get(id), ...changes }, alongside)
   }
 
+  /** Its records go with it. */
   remove(id: string, alongside?: () => void): void {
+    this.drop(id, `DELETE FROM ${this.table} WHERE id = ?`, alongside)
+  }
+
+  /** To clients it is removed, but it stays in the database with its records. */
+  hide(id: string): void {
+    this.drop(id, `UPDATE ${this.table} SET is_removed = 1 WHERE id = ?`)
+  }
+
+  private drop(id: string, statement: string, alongside?: () => void): void {
+    const row = this.get(id)
+    const owner = this.kind.owner?.(row)
     this.log.commit(id, {
-      change: this.kind.removed(this.get(id)),
+      change: this.kind.removed(row),
       write: () => {
         alongside?.()
-        this.delete.run(id)
+        this.database.prepare(statement).run(id)
       },
-      apply: () => this.entries.delete(id),
+      apply: () => {
+        this.entries.delete(id)
+        this.owned.get(owner)?.delete(id)
+        if (this.owned.get(owner)?.size === 0) this.owned.delete(owner)
+      },
     })
+  }
+
+  private hold(position: number, row: Row): void {
+    const owner = this.kind.owner?.(row)
+    this.entries.set(row.id, { position, row })
+    this.owned.set(owner, (this.owned.get(owner) ?? new Set<string>()).add(row.id))
   }
 
   private prepare(
     value: Row,
     alongside?: () => void,
   ): { row: Row; change: Change; write: () => void; apply: () => void } {
-    const data = JSON.stringify(value)
+    const data = JSON.stringify(this.kind.derive?.(value) ?? value)
     const row = JSON.parse(data) as Row
     let position = this.entries.get(row.id)?.position ?? 0
     return {
@@ -103,7 +144,7 @@ export class Table<Row extends { id: string }> {
         alongside?.()
         position = Number(this.upsert.get(row.id, data)?.position)
       },
-      apply: () => this.entries.set(row.id, { position, row }),
+      apply: () => this.hold(position, row),
     }
   }
 }

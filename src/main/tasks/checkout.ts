@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { isAgent, isAtWork } from '@shared/agents'
 import { MusterError } from '@shared/errors'
 import type { Session, Task } from '@shared/model'
 import { resolveCommit } from '../git/rev-parse'
@@ -11,23 +12,27 @@ import type { Store } from '../store/store'
 /** The root of the git checkout that a task works in, if it has one just now. */
 export function findCheckout(
   store: Store,
-  { worktree, path, projectId, archived }: Task,
+  { worktree, path, projectId, lifecycle }: Task,
 ): string | undefined {
-  if (archived || !isFolder(path) || !store.projects.find(projectId)?.isGit) return undefined
+  if (lifecycle.state === 'archived' || lifecycle.state === 'creating' || !isFolder(path) || !store.projects.find(projectId)?.isGit) return undefined
   let root = worktree ?? path
   while (!existsSync(join(root, '.git')) && !worktree && root !== dirname(root)) root = dirname(root)
   return existsSync(join(root, '.git')) ? root : undefined
 }
 
+export function refuseIfUnusable({ title, lifecycle, operation, path }: Task): void {
+  if (operation) throw new MusterError('busy', `Muster is ${operation} "${title}".`)
+  if (lifecycle.state === 'creating') throw new MusterError('busy', `The files of "${title}" have not been checked out yet.`)
+  if (lifecycle.state === 'archived') throw new MusterError('conflict', `"${title}" is archived. Restore it first.`)
+  if (!isFolder(path)) throw new MusterError('not_found', `The folder of "${title}" is missing: ${path}`)
+}
+
 export function checkoutOf(store: Store, taskId: string): { task: Task; root: string } {
   const task = store.tasks.get(taskId)
-  const { title, archived, operation, path } = task
-  if (operation) throw new MusterError('busy', `Muster is ${operation} "${title}".`)
+  refuseIfUnusable(task)
   const root = findCheckout(store, task)
   if (root) return { task, root }
-  if (archived) throw new MusterError('conflict', `"${title}" is archived. Restore it first.`)
-  if (!isFolder(path)) throw new MusterError('not_found', `The folder of "${title}" is missing: ${path}`)
-  throw new MusterError('unsupported', `"${title}" is not in a git repository.`)
+  throw new MusterError('unsupported', `"${task.title}" is not in a git repository.`)
 }
 
 /** A branch beats a tag of the same name. */
@@ -35,17 +40,9 @@ export async function resolveBase(git: Git, cwd: string, base: string): Promise<
   return (await resolveCommit(git, cwd, `refs/heads/${base}`)) ?? resolveCommit(git, cwd, base)
 }
 
-/** As opposed to a plain shell, or a command from `muster.json`. */
-export const isAgent = ({ role, provider, guest }: Session): boolean =>
-  !role && (provider !== 'shell' || guest?.exited === false)
+export const agentsOf = (store: Store, taskId: string): Session[] => store.sessions.of(taskId).filter(isAgent)
 
-export const agentsOf = (store: Store, taskId: string): Session[] =>
-  store.sessions.all().filter((session) => session.taskId === taskId && isAgent(session))
-
-export const agentAtWork = (store: Store, taskId: string): Session | undefined =>
-  agentsOf(store, taskId).find(
-    ({ state, lock }) => ['starting', 'busy', 'waiting'].includes(state) || (lock && lock !== 'changing'),
-  )
+export const agentAtWork = (store: Store, taskId: string): Session | undefined => store.sessions.of(taskId).find(isAtWork)
 
 /** Its files then hold others' work that its commits do not yet account for. */
 export function refuseIfMidMerge({ title }: Task, root: string): void {

@@ -185,6 +185,10 @@ export class Terminal {
     for (const viewer of this.viewers) viewer.resized()
   }
 
+  get isViewed(): boolean {
+    return this.viewers.size > 0
+  }
+
   dispose(): void {
     for (const viewer of this.viewers) viewer.abandon(this.exit ?? { code: null, signal: null })
     this.mirror.dispose()

@@ -172,6 +172,18 @@ export class Library {
     return { text, resetsAt: Math.max(0, ...resets.values()) || undefined }
   }
 
+  /** The start of what the agent said last. `isLast` is false if the user or a tool has spoken since. */
+  async lastReply(wanted: Wanted): Promise<{ text?: string; isLast: boolean }> {
+    const reply: { text?: string; isLast: boolean } = { isLast: false }
+    await this.readAll(wanted, {
+      message({ role, text }) {
+        if (role === 'assistant' && text.trim()) Object.assign(reply, { text: text.slice(0, 2000), isLast: true })
+        if (role === 'user' || role === 'tool') reply.isLast = false
+      },
+    })
+    return reply
+  }
+
   search({ query, limit, ...scope }: Scope & { query: string; limit: number }): Hit[] {
     const terms = termsOf(query)
     const projectOf = projectFinder(scope)

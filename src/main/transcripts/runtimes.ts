@@ -47,7 +47,7 @@ export class Runtimes {
   private timer: NodeJS.Timeout | undefined
 
   constructor(private readonly sources: RuntimeSources) {
-    sources.store.log.appended.on((change) => {
+    sources.store.lifetime.own(sources.store.log.appended.on((change) => {
       if (change.type !== 'session.updated' && change.type !== 'session.removed') return
       // Without a receipt, other engines only fail to see this one's state.
       sources.receipts
@@ -55,7 +55,7 @@ export class Runtimes {
         .catch(() => undefined)
       this.ownChanged.emit()
       this.changed.emit()
-    })
+    }))
   }
 
   own(): Runtime[] {

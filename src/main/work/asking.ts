@@ -19,7 +19,7 @@ export function askToMakeWay({ title, branch, path }: Task, paths: string[]): st
   )
 }
 
-export function askToFix(task: Task, { failure, reason, output = '' }: Landing): string {
+export function askToFix(task: Task, { failure, reason, output = '' }: Pick<Landing, 'failure' | 'reason' | 'output'>): string {
   if (failure === 'conflict') return askToRebase(task, output.split('\n'))
   return (
     `Your changes were merged with the latest ${task.base}, and could not land. ${reason} Fix the cause, and do not weaken any check or hook. ` +

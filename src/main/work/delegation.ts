@@ -1,13 +1,13 @@
 import type { Params, Result } from '@shared/contract'
-import { MusterError, messageOf } from '@shared/errors'
+import { MusterError } from '@shared/errors'
 import type { Session } from '@shared/model'
 import type { Catalogue } from '../providers/catalogue'
 import type { Provider } from '../providers/provider'
 import { asPlainPrompt } from '../sessions/prompt-text'
 import type { TaskContext } from '../tasks/context'
-import type { TaskCreation } from '../tasks/lifecycle/creation'
+import { titleFromPrompt } from '../tasks/lifecycle/naming'
 import { KeyedQueue } from '../tasks/keyed-queue'
-import type { TaskSetup } from './setup'
+import type { Starts } from './starts'
 
 /** Of all agents together. It also bounds those that hide where they come from. */
 const MOST_DELEGATED = 50
@@ -41,7 +41,7 @@ export class Delegation {
 
   constructor(
     private readonly context: TaskContext,
-    private readonly parts: { creation: TaskCreation; setup: TaskSetup; catalogue: Catalogue },
+    private readonly parts: { starts: Starts; catalogue: Catalogue },
   ) {}
 
   /** The session behind a caller: the one that it names, or else the deepest agent that works in its folder. */
@@ -71,8 +71,8 @@ export class Delegation {
     caller: Caller,
     { prompt, title, model, ...request }: Params<'agents.delegate'>,
   ): Promise<Result<'agents.delegate'>> {
-    const { store, sessions } = this.context
-    const { catalogue, creation, setup } = this.parts
+    const { store } = this.context
+    const { catalogue, starts } = this.parts
     const parent = caller.sessionId === undefined ? undefined : store.sessions.get(caller.sessionId)
     const depth = (parent?.depth ?? 0) + 1
     this.checkLimits(parent, depth)
@@ -95,38 +95,29 @@ export class Delegation {
         'not_found',
         `${cwd} is not one of Muster's projects. The user has to add it first.`,
       )
-    await catalogue.locate(provider)
 
     const parentTask = store.tasks.find(parent?.taskId ?? '')
-    const { id } = await creation.create({
-      projectId: ownProject,
-      title,
-      prompt,
-      base: (parentTask?.worktree && parentTask.branch) || undefined,
-    })
-    const { origin } = store.tasks.update(id, { parentId: parentTask?.id })
-    if (origin === 'new') await setup.start(id)
     // The same profile keeps the same account and environment, but its flags might widen what the child may do.
     const profile = provider === parentProvider && given !== 'bypass' ? parent?.profile : undefined
-    const session = await sessions
-      .create(
-        {
-          provider: provider.id,
-          taskId: id,
-          mode: 'chat',
-          prompt: asPlainPrompt(prompt),
-          model,
-          permissions,
-          profile,
-        },
-        { parentId: parent?.id, depth },
-      )
-      .catch((error: unknown) =>
-        Promise.reject(
-          new MusterError('failed', `The task was made, but its agent did not start. ${messageOf(error)}`),
-        ),
-      )
-    return { task: store.tasks.get(id), session }
+    const started = await starts.start(
+      {
+        projectId: ownProject,
+        title: title || titleFromPrompt(prompt),
+        prompt: asPlainPrompt(prompt),
+        base: (parentTask?.worktree && parentTask.branch) || undefined,
+        provider: provider.id,
+        mode: 'chat',
+        model,
+        permissions,
+        profile,
+      },
+      { task: { parentId: parentTask?.id }, session: { parentId: parent?.id, depth } },
+    )
+    await started.settled
+    const task = store.tasks.observe(started.task.id, {})
+    const session = store.sessions.find(task.sessionId ?? '')
+    if (!session) throw new MusterError('failed', `The task was made, but has no agent. ${task.reason}`)
+    return { task, session }
   }
 
   private checkLimits(parent: Session | undefined, depth: number): void {

@@ -5,8 +5,8 @@ import { commitTree } from '../git/commit-tree'
 import { DEMO } from '../providers/index'
 import { replaceFile } from '../store/files'
 import type { TaskContext } from '../tasks/context'
-import type { TaskCreation } from '../tasks/lifecycle/creation'
 import type { Projects } from '../tasks/lifecycle/projects'
+import type { Starts } from './starts'
 
 async function makeRepository({ git }: TaskContext, path: string): Promise<void> {
   mkdirSync(path, { recursive: true })
@@ -21,7 +21,7 @@ async function makeRepository({ git }: TaskContext, path: string): Promise<void>
 export async function startDemo(
   context: TaskContext,
   projects: Projects,
-  creation: TaskCreation,
+  starts: Starts,
 ): Promise<Project> {
   const { store, sessions, demoFolder } = context
   const path = join(demoFolder, 'demo-shop')
@@ -29,16 +29,10 @@ export async function startDemo(
   const project = store.projects.update((await projects.add(path)).id, { isDemo: true })
 
   for (const title of DEMO.prompts) {
-    const existing = store.tasks
-      .all()
-      .find(
-        (task) => task.projectId === project.id && task.title === title && !task.archived && !task.missing,
-      )
-    const { id: taskId } = existing ?? (await creation.create({ projectId: project.id, title }))
-    const isRunning = store.sessions
-      .all()
-      .some((session) => session.taskId === taskId && session.state !== 'exited')
-    if (!isRunning) await sessions.create({ provider: DEMO.provider, taskId, prompt: title })
+    const agent = { provider: DEMO.provider, prompt: title }
+    const existing = store.tasks.of(project.id).find((task) => task.title === title && task.lifecycle.state === 'active')
+    if (!existing) await (await starts.start({ projectId: project.id, title, ...agent })).settled
+    else if (store.sessions.of(existing.id).every(({ state }) => state === 'exited')) await sessions.create({ ...agent, taskId: existing.id })
   }
   return project
 }

@@ -1,77 +1,96 @@
+import { isAtWork, needOf } from '@shared/agents'
 import type { Params, Result } from '@shared/contract'
 import { MusterError, messageOf } from '@shared/errors'
-import type { Session, Task } from '@shared/model'
+import type { Task } from '@shared/model'
 import type { Landing } from '@shared/review'
-import { checkoutOf, refuseIfAtWork } from '../tasks/checkout'
+import { isAncestor } from '../git/rev-parse'
+import { agentsOf, checkoutOf, refuseIfAtWork } from '../tasks/checkout'
 import { KeyedQueue } from '../tasks/keyed-queue'
-import { askToFix } from './asking'
-import { promptTask } from './task-prompt'
 import { Attempt } from '../tasks/landing/attempt'
 import type { LandingParts } from '../tasks/landing/attempt'
 import { Setback } from '../tasks/landing/setback'
+import type { Looks } from '../tasks/review/looks'
+import { filesOf } from '../tasks/watching/progress'
+import type { TaskWatcher } from '../tasks/watching/task-watcher'
+import { askToFix } from './asking'
+import type { Scheduler } from './scheduler'
+import { landSteps } from './steps/land'
+import type { Failure, Land, LandEnd, LandEvent, LandFacts } from './steps/land'
+import { promptTask } from './task-prompt'
+import type { Runner } from './workflow'
 
-const isOver = ({ state }: Landing): boolean => state === 'landed' || state === 'failed'
+const PAUSED = 'It was paused.'
+
+interface Parts extends LandingParts {
+  scheduler: Scheduler
+  looks: Looks
+  watcher: TaskWatcher
+}
+
+const isOver = ({ state }: Pick<Landing, 'state'>): boolean => state === 'landed' || state === 'failed'
+const roundsOf = ({ round, rounds }: Pick<Land, 'round' | 'rounds'>): Partial<Landing> => (rounds > 0 ? { round, rounds } : {})
 
 /** Lands a project's tasks one at a time, and hands failures back to their agents if the user chose that. */
 export class Landings {
   private readonly queue = new KeyedQueue()
-  private readonly running = new Map<string, { cancel: AbortController; done: Promise<unknown> }>()
-  private isClosed = false
+  private readonly runner: Runner<Land, LandEnd>
 
-  constructor(private readonly parts: LandingParts) {
-    parts.context.store.log.appended.on((change) => {
-      if (change.type === 'task.removed' || (change.type === 'task.updated' && change.task.operation))
-        this.running.get(change.taskId)?.cancel.abort()
+  constructor(private readonly parts: Parts) {
+    this.runner = parts.scheduler.define(landSteps, {
+      facts: (state, { taskId = '' }) => this.factsOf(taskId, state),
+      perform: (state, { taskId = '' }, signal) => (state.fix ? this.ask(taskId, state, state.fix.failure, signal) : this.attempt(taskId, state, signal)),
+      finished: (end, { taskId = '' }) => this.reportEnd(taskId, end),
+      paused: ({ taskId = '' }) => this.report(taskId, { state: 'failed', failure: 'other', reason: PAUSED }),
     })
   }
 
-  /** Says how far the landings of a killed engine got. None goes on unasked. */
+  /** Before the workflows go on, finds out which landings had reached their base when Muster ended. */
   async recover(): Promise<void> {
-    const { store, git } = this.parts.context
+    const { context, scheduler, following } = this.parts
+    const { store, git } = context
     for (const { id, landing, base, projectId } of store.tasks.all()) {
       if (!landing || isOver(landing)) continue
       const { commit } = landing
       const folder = store.projects.get(projectId).path
-      const isIn =
-        commit &&
-        (await git(folder, ['merge-base', '--is-ancestor', commit, `refs/heads/${base}`]).then(
-          () => true,
-          () => false,
-        ))
-      this.report(
-        id,
-        isIn
-          ? { state: 'landed', commit }
-          : {
-              state: 'failed',
-              failure: 'other',
-              reason: `It was cut off when Muster ended. ${base} is as it was.`,
-            },
-      )
+      if (commit && (await isAncestor(git, folder, commit, `refs/heads/${base}`).catch(() => false)))
+        this.report(id, { state: 'landed', commit })
+      else if (!scheduler.find('land', { taskId: id }))
+        this.report(id, { state: 'failed', failure: 'other', reason: `It was cut off when Muster ended. ${base} is as it was.` })
     }
-    await this.parts.following.recover()
+    await following.recover()
   }
 
-  land(request: Params<'tasks.land'>): Promise<Result<'tasks.land'>> {
-    const { store } = this.parts.context
+  /** `ended` resolves when it has landed or finally failed. */
+  async begin(request: Params<'tasks.land'>): Promise<{ ended: Promise<Result<'tasks.land'>> }> {
+    const { context, scheduler } = this.parts
+    const { store, settings } = context
     const { task } = checkoutOf(store, request.id)
-    if (this.running.has(task.id)) throw new MusterError('busy', `"${task.title}" is already being landed.`)
+    const subject = { taskId: task.id }
+    const earlier = scheduler.find('land', subject)
+    if (earlier?.isPaused) await scheduler.cancel(earlier.id)
+    if (scheduler.find('land', subject)) throw new MusterError('busy', `"${task.title}" is already being landed.`)
     refuseIfAtWork(store, task)
-    const cancel = new AbortController()
-    const done = this.landInRounds(task, request, cancel.signal).finally(() => this.running.delete(task.id))
-    this.running.set(task.id, { cancel, done })
-    return done
+    const { strategy = settings().landStrategy, fixRounds: rounds = settings().landFixRounds, message } = request
+    const state = { strategy, message, round: 0, rounds, restarts: 0 }
+    const { settled } = this.runner.add(subject, state, (write) =>
+      store.tasks.update(task.id, { landing: { state: 'queued', at: Date.now(), order: { strategy, message }, ...roundsOf(state) } }, write),
+    )
+    store.timeline.add(task.id, 'landing', `Queued to land on ${task.base}, by ${strategy}.`)
+    const ended = settled.then((end) => {
+      if (end) return 'landed' in end ? { landed: true, ...end.landed } : { landed: false, reason: end.failed.reason, output: end.failed.output }
+      const left = scheduler.find('land', subject)
+      return { landed: false, reason: !left ? 'It was cancelled.' : left.isPaused ? PAUSED : 'Muster is shutting down. The landing goes on at its next start.' }
+    })
+    return { ended }
   }
 
+  /** Also clears one that is over. */
   async cancel(id: string): Promise<Task> {
-    const { store } = this.parts.context
-    const running = this.running.get(id)
-    running?.cancel.abort()
-    await running?.done
-    // It may have been too late.
-    return running && store.tasks.get(id).landing?.state === 'landed'
-      ? store.tasks.get(id)
-      : store.tasks.update(id, { landing: undefined })
+    const { context, scheduler } = this.parts
+    const underWay = scheduler.find('land', { taskId: id })
+    if (underWay) await scheduler.cancel(underWay.id)
+    // If it was under way, it may have been too late.
+    return underWay ? context.store.tasks.get(id) : context.store.tasks.update(id, { landing: undefined })
   }
 
   sendFailure(id: string): Promise<Result<'tasks.prompt'>> {
@@ -82,92 +101,66 @@ export class Landings {
     return promptTask(this.parts.context, id, askToFix(task, landing))
   }
 
-  async cancelAll(): Promise<void> {
-    for (const { cancel } of this.running.values()) cancel.abort()
-    await Promise.all(Array.from(this.running.values(), ({ done }) => done))
-  }
-
-  async close(): Promise<void> {
-    await this.cancelAll()
-    this.isClosed = true
-  }
-
-  private async landInRounds(
-    { id, projectId }: Task,
-    request: Params<'tasks.land'>,
-    signal: AbortSignal,
-  ): Promise<Result<'tasks.land'>> {
-    const { context } = this.parts
-    const { landStrategy, landFixRounds } = context.settings()
-    const { strategy = landStrategy, fixRounds: rounds = landFixRounds, message } = request
-    for (let round = 0; ; round++) {
-      const report = (progress: Omit<Landing, 'at'>): Landing =>
-        this.report(id, { ...progress, ...(rounds > 0 && { round, rounds }) })
-      let failure: Omit<Landing, 'at' | 'state'> = { failure: 'other' }
-      try {
-        report({ state: 'queued' })
-        const order = { taskId: id, strategy, message, signal, report }
-        const landed = await this.queue.run(projectId, () => new Attempt(this.parts, order).run(), signal)
-        report({ state: 'landed', ...landed })
-        return { landed: true, ...landed }
-      } catch (error) {
-        const reason = signal.aborted ? 'It was cancelled.' : messageOf(error)
-        failure =
-          error instanceof Setback
-            ? { failure: error.failure, reason, output: error.output }
-            : { ...failure, reason }
-      }
-      const mayFix = failure.failure !== 'other' && round < rounds && !signal.aborted
-      if (
-        mayFix &&
-        (await this.haveFixed(
-          id,
-          this.report(id, { ...failure, state: 'fixing', round: round + 1, rounds }),
-          signal,
-        ))
-      )
-        continue
-      report({ ...failure, state: 'failed' })
-      return { landed: false, reason: failure.reason, output: failure.output }
+  private factsOf(taskId: string, { fix }: Land): LandFacts {
+    const { store } = this.parts.context
+    const { state, commit, note } = store.tasks.find(taskId)?.landing ?? {}
+    const agents = agentsOf(store, taskId).filter(({ id }) => id === (fix?.sessionId || id))
+    const isHalted = agents.some((agent) => needOf(agent) === 'cut-off' || needOf(agent) === 'paused-queue')
+    return {
+      landed: state === 'landed' && commit ? { commit, note } : undefined,
+      agent: agents.some(isAtWork) ? 'at-work' : isHalted ? 'halted' : 'at-rest',
     }
   }
 
-  /** Resolves to true when the agent has finished a turn on it. Anything else, such as an interrupt, ends the rounds. */
-  private async haveFixed(id: string, landing: Landing, signal: AbortSignal): Promise<boolean> {
-    const { context } = this.parts
-    const { store } = context
-    const sent = await promptTask(context, id, askToFix(store.tasks.get(id), landing)).catch(() => undefined)
-    if (!sent || sent.delivery === 'unconfirmed') return false
-    return new Promise((resolve) => {
-      const judge = (session: Session | undefined): boolean | undefined => {
-        if (
-          signal.aborted ||
-          !session ||
-          session.state === 'exited' ||
-          session.queue?.some(({ status }) => status === 'unconfirmed')
-        )
-          return false
-        const isAtRest = session.state === 'idle' && !session.queue && !session.lock
-        return isAtRest ? session.outcome !== 'interrupted' && session.outcome !== 'failed' : undefined
-      }
-      const look = (): void => {
-        const verdict = judge(store.sessions.find(sent.sessionId))
-        if (verdict === undefined) return
-        unsubscribe()
-        resolve(verdict)
-      }
-      const unsubscribe = store.log.appended.on(look)
-      signal.addEventListener('abort', look, { once: true })
-      look()
-    })
+  private async attempt(taskId: string, state: Land, signal: AbortSignal): Promise<LandEvent> {
+    const { context, looks, watcher } = this.parts
+    const report = (progress: Omit<Landing, 'at'>): void => this.report(taskId, { ...progress, ...roundsOf(state) })
+    try {
+      report({ state: 'queued' })
+      const { projectId } = context.store.tasks.get(taskId)
+      const landed = await this.queue.run(projectId, () => new Attempt(this.parts, { ...state, taskId, signal, report }).run(), signal)
+      await watcher.measureNow(taskId, signal)
+      return { type: 'landed', ...landed }
+    } catch (error) {
+      signal.throwIfAborted()
+      const files = await Promise.try(() => looks.snapshot(taskId)).then(filesOf, () => undefined)
+      await watcher.measureNow(taskId, signal)
+      const { failure, output } = error instanceof Setback ? error : { failure: 'other' as const, output: undefined }
+      return { type: 'failed', failure, reason: messageOf(error), output, files }
+    }
   }
 
-  private report(id: string, progress: Omit<Landing, 'at'>): Landing {
-    const { store } = this.parts.context
-    const landing = { ...progress, at: Date.now() }
+  private async ask(taskId: string, state: Land, failure: Failure, signal: AbortSignal): Promise<LandEvent> {
+    const { context } = this.parts
+    this.report(taskId, { ...failure, state: 'fixing', ...roundsOf(state) })
+    context.store.timeline.add(taskId, 'landing', `${failure.reason} Sent to the agent, round ${state.round} of ${state.rounds}.`)
+    const { sessionId, delivery } = await promptTask(context, taskId, askToFix(context.store.tasks.get(taskId), failure), signal)
+    if (delivery === 'unconfirmed') throw new Error('The agent was not seen to take it.')
+    return { type: 'asked', sessionId }
+  }
+
+  private reportEnd(taskId: string, end: LandEnd | undefined): void {
+    const { store, sessions } = this.parts.context
+    const task = store.tasks.find(taskId)
+    if (!task) return
+    if (!end) {
+      store.tasks.observe(taskId, { landing: undefined })
+      store.timeline.add(taskId, 'landing', 'The landing was cancelled.')
+    } else if ('landed' in end) {
+      for (const { id } of store.sessions.of(taskId)) sessions.runs.forgetTrouble(id)
+      this.report(taskId, { state: 'landed', ...end.landed, ...roundsOf(end) })
+      store.timeline.add(taskId, 'landing', `Landed on ${task.base} as ${end.landed.commit.slice(0, 7)}. ${end.landed.note ?? ''}`)
+    } else {
+      this.report(taskId, { state: 'failed', ...end.failed, ...roundsOf(end) })
+      store.timeline.add(taskId, 'failed', `It did not land. ${end.failed.reason}`)
+    }
+  }
+
+  private report(id: string, progress: Omit<Landing, 'at'>): void {
+    const { tasks } = this.parts.context.store
     // No step is taken that could not be noted first, while an end is true in any case.
-    if (!this.isClosed && store.tasks.find(id))
-      store.tasks[isOver(landing) ? 'observe' : 'update'](id, { landing })
-    return landing
+    const task = tasks.find(id)
+    const order = progress.state === 'landed' ? undefined : task?.landing?.order
+    if (task) tasks[isOver(progress) ? 'observe' : 'update'](id, { landing: { ...progress, order, at: Date.now() } })
   }
 }

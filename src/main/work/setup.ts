@@ -1,86 +1,118 @@
+import { Emitter } from '@shared/emitter'
 import { MusterError, messageOf } from '@shared/errors'
 import type { Task } from '@shared/model'
 import { asList } from '@shared/text'
+import { sessionEnds } from '../sessions/await-state'
 import type { TaskContext } from '../tasks/context'
 import { copyFiles } from '../tasks/setup/copy-files'
 import type { ProjectConfigs } from '../tasks/setup/project-config'
 import { shellScript } from '../tasks/setup/shell-script'
-
-type Setup = NonNullable<Task['setup']>
-
-export const isSettingUp = ({ setup }: Task): boolean =>
-  setup?.state === 'copying' || setup?.state === 'running'
+import { isSettingUp } from '../tasks/setup/task-environment'
+import type { Scheduler } from './scheduler'
+import { setupSteps } from './steps/setup'
+import type { Setup, SetupEnd } from './steps/setup'
+import type { Runner } from './workflow'
 
 /** Gets a new worktree ready: copies files, then runs the project's set-up in a terminal of its own. */
 export class TaskSetup {
+  private readonly runner: Runner<Setup, SetupEnd>
+  /** With the task's id. */
+  private readonly commandsStarted = new Emitter<string>()
+
   constructor(
     private readonly context: TaskContext,
     private readonly configs: ProjectConfigs,
+    private readonly scheduler: Scheduler,
   ) {
-    const { store } = context
-    for (const { id, setup } of store.tasks.all().filter(isSettingUp)) {
-      this.report(id, { ...setup, state: 'failed', problem: 'It was cut off when Muster ended.' })
-    }
-    store.log.appended.on((change) => {
-      if (change.type !== 'session.updated' || change.session.role !== 'setup') return
-      // A retry ends the earlier attempt's session, whose last words say nothing of this one.
-      if (store.tasks.find(change.session.taskId ?? '')?.setup?.sessionId !== change.sessionId) return
-      // Later, so that subscribers hear of the session before they hear of its task.
-      queueMicrotask(() => this.follow(change.sessionId))
+    this.runner = scheduler.define(setupSteps, {
+      facts: () => undefined,
+      perform: async (state, { taskId = '' }, signal) => {
+        await (state.phase === 'copying' ? this.copy(taskId, state, signal) : this.run(taskId, state, signal))
+        return { type: 'done' }
+      },
+      finished: (end, { taskId = '' }) => this.report(taskId, end),
     })
+    for (const { id: taskId } of context.store.tasks.all().filter(isSettingUp))
+      if (!scheduler.find('setup', { taskId })) this.report(taskId, { problem: 'It was cut off when Muster ended.', isCutOff: true })
   }
 
   /** Resolves once the files are copied and the commands have started. A failure is reported on the task. */
-  async start(id: string): Promise<Task> {
-    const { store, sessions } = this.context
+  async start(id: string, signal?: AbortSignal): Promise<Task> {
+    const { store } = this.context
     const task = store.tasks.get(id)
     if (isSettingUp(task)) throw new MusterError('busy', `The set-up of "${task.title}" is already running.`)
-    if (!task.worktree || task.archived || task.missing)
+    if (!task.worktree || task.lifecycle.state !== 'active')
       throw new MusterError('conflict', `"${task.title}" has no worktree to set up.`)
 
     const { config, isTrusted, problems } = this.configs.read(task.projectId)
     const [patterns, commands] = [asList(config.copy), asList(config.setup)]
-    store.tasks.update(id, { warnings: [...new Set([...task.warnings, ...problems])] })
-    if (patterns.length + commands.length === 0) return store.tasks.update(id, { setup: undefined })
-    if (!isTrusted) return this.report(id, { state: 'untrusted' })
-
-    this.report(id, { state: 'copying' })
-    try {
-      if (task.setup?.sessionId && store.sessions.find(task.setup.sessionId))
-        await sessions.remove(task.setup.sessionId)
-      await copyFiles(store.projects.get(task.projectId).path, task.path, patterns)
-      if (commands.length === 0) return this.report(id, { state: 'done' })
-      const command = shellScript(commands, process.platform)
-      const session = await sessions.create(
-        { provider: 'custom', taskId: id, command },
-        { job: { role: 'setup', name: 'Set-up', detail: commands.join(' && ') } },
-      )
-      this.follow(session.id)
+    const warnings = [...new Set([...task.warnings, ...problems])]
+    if (patterns.length + commands.length === 0 || !isTrusted) {
+      const isEmpty = patterns.length + commands.length === 0
+      store.tasks.update(id, { warnings, setup: isEmpty ? undefined : { state: 'untrusted' } })
+      this.startHeldAgents(id)
       return store.tasks.get(id)
-    } catch (error) {
-      return this.report(id, { state: 'failed', problem: messageOf(error) })
     }
+    const { settled } = this.runner.add({ taskId: id }, { phase: 'copying', patterns, commands }, (write) =>
+      store.tasks.update(id, { warnings, setup: { state: 'copying' } }, write),
+    )
+    await new Promise<void>((resolve) => {
+      const finish = (): void => resolve(stopListening())
+      const stopListening = this.commandsStarted.on((taskId) => taskId === id && finish())
+      signal?.addEventListener('abort', finish)
+      void settled.then(finish)
+    })
+    return store.tasks.get(id)
   }
 
   /** Lets the task's agents start without it. */
   async skip(id: string): Promise<Task> {
+    const { store } = this.context
+    const underWay = this.scheduler.find('setup', { taskId: store.tasks.get(id).id })
+    if (underWay) await this.scheduler.cancel(underWay.id)
+    else this.report(id, undefined)
+    return store.tasks.get(id)
+  }
+
+  private async copy(taskId: string, { patterns }: Setup, signal: AbortSignal): Promise<void> {
     const { store, sessions } = this.context
-    const sessionId = store.tasks.get(id).setup?.sessionId
-    if (sessionId && store.sessions.find(sessionId)) await sessions.stop(sessionId)
-    return this.report(id, { state: 'skipped', sessionId })
+    const { projectId, path } = store.tasks.get(taskId)
+    for (const { id, role } of store.sessions.of(taskId)) if (role === 'setup') await sessions.remove(id)
+    await copyFiles(store.projects.get(projectId).path, path, patterns, signal)
+    signal.throwIfAborted()
   }
 
-  private follow(sessionId: string): void {
-    const { sessions, tasks } = this.context.store
-    const { state, exit, taskId = '', detail } = sessions.find(sessionId) ?? {}
-    const task = tasks.find(taskId)
-    if (!task || !isSettingUp(task)) return
-    if (state !== 'exited') this.report(taskId, { state: 'running', sessionId })
-    else if (exit?.code === 0) this.report(taskId, { state: 'done', sessionId })
-    else this.report(taskId, { state: 'failed', sessionId, problem: `${detail ?? 'It was stopped'}.` })
+  private async run(taskId: string, { commands }: Setup, signal: AbortSignal): Promise<void> {
+    const { store, sessions } = this.context
+    const { id } = await sessions.create(
+      { provider: 'custom', taskId, command: shellScript(commands, process.platform) },
+      { job: { role: 'setup', name: 'Set-up', detail: commands.join(' && ') } },
+    )
+    store.tasks.observe(taskId, { setup: { state: 'running', sessionId: id } })
+    this.commandsStarted.emit(taskId)
+    const ended = await sessionEnds(store, id, signal)
+    if (signal.aborted && store.sessions.find(id)) await sessions.stop(id)
+    signal.throwIfAborted()
+    if (ended?.exit?.code !== 0) throw new Error(`${ended?.detail ?? 'It was stopped'}.`)
   }
 
-  private report(id: string, setup: Setup): Task {
-    return this.context.store.tasks.observe(id, { setup })
+  /** Without an end, it was skipped. */
+  private report(taskId: string, end: SetupEnd | undefined): void {
+    const { store } = this.context
+    const task = store.tasks.find(taskId)
+    if (!task) return
+    const state = !end ? 'skipped' : end.problem ? 'failed' : 'done'
+    store.tasks.observe(taskId, { setup: { state, sessionId: task.setup?.sessionId, ...end } })
+    const text = { skipped: 'The set-up was skipped.', done: 'The set-up finished.', failed: `The set-up did not finish. ${end?.problem}` }
+    store.timeline.add(taskId, state === 'failed' ? 'failed' : 'setup', text[state])
+    if (state !== 'failed') this.startHeldAgents(taskId)
+  }
+
+  /** One that still runs leaves its gate by itself. These were waiting there when Muster ended. */
+  private startHeldAgents(taskId: string): void {
+    const { store, sessions, log } = this.context
+    for (const { id, state, wish, expectsTurn } of store.sessions.of(taskId))
+      if (state === 'exited' && wish === 'running' && expectsTurn)
+        sessions.ensureRunning(id).catch((error: unknown) => log(`An agent did not start after its set-up: ${messageOf(error)}`))
   }
 }

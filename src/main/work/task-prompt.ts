@@ -8,11 +8,13 @@ export async function promptTask(
   { store, sessions }: TaskContext,
   taskId: string,
   text: string,
+  signal?: AbortSignal,
 ): Promise<Result<'tasks.prompt'>> {
   const { title } = store.tasks.get(taskId)
   const agents = agentsOf(store, taskId)
   const agent = agents.findLast(({ state }) => state !== 'exited' && state !== 'stopping') ?? agents.at(-1)
   if (!agent) throw new MusterError('not_found', `"${title}" has no agent. Start one in it first.`)
-  if (agent.state === 'exited') await sessions.resume(agent.id)
+  await sessions.ensureRunning(agent.id)
+  signal?.throwIfAborted()
   return { sessionId: agent.id, delivery: (await sessions.prompt(agent.id, text)).delivery }
 }

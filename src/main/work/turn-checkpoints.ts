@@ -1,37 +1,39 @@
-import { Emitter } from '@shared/emitter'
+import type { Lifetime } from '@shared/emitter'
 import { messageOf } from '@shared/errors'
-import type { Session } from '@shared/model'
 import type { Step } from '../sessions/preparation'
-import { isAtWork } from '../sessions/session-view'
-import { findCheckout, isAgent } from '../tasks/checkout'
+import { findCheckout } from '../tasks/checkout'
 import type { TaskContext } from '../tasks/context'
 import type { Checkpoints } from '../tasks/review/checkpoints'
 
 /** After this the turn goes ahead, and its checkpoint is approximate. */
 const PATIENCE_MS = 30_000
 
-/** Takes a checkpoint where each turn begins and ends, and adds up how long a task's agents have worked. */
+/** Takes a checkpoint where each turn begins and ends. */
 export class TurnCheckpoints {
-  /** With the task's id. */
-  readonly ended = new Emitter<string>()
-  private readonly last = new Map<string, Session>()
   /** Sessions whose coming turn has its checkpoint. */
   private readonly prepared = new Set<string>()
-  private isClosed = false
 
   constructor(
     private readonly context: TaskContext,
     private readonly checkpoints: Checkpoints,
+    lifetime: Lifetime,
   ) {
-    context.store.log.appended.on((change) => {
-      if (change.type === 'session.removed') this.last.delete(change.sessionId)
-      if (change.type === 'session.updated') this.follow(change.session)
-    })
+    const { runs } = context.sessions
+    lifetime.own(
+      runs.turnBegan.on(({ sessionId }) => {
+        const isCovered = this.prepared.delete(sessionId) || runs.get(sessionId)?.preparesTurns
+        if (!isCovered) this.take(sessionId, { kind: 'before-turn', approximate: true })
+      }),
+      runs.turnEnded.on(({ sessionId, wasInTurn }) => {
+        this.prepared.delete(sessionId)
+        if (wasInTurn) this.take(sessionId, { kind: 'after-turn' })
+      }),
+    )
   }
 
   /** The step that takes it before the agent can edit. It never keeps a turn from starting. */
   step(sessionId: string): Step | undefined {
-    const taskId = this.taskOf(this.context.store.sessions.get(sessionId))
+    const taskId = this.taskOf(sessionId)
     if (!taskId) return undefined
     const run: Step['run'] = (signal) =>
       new Promise((resolve) => {
@@ -62,46 +64,17 @@ export class TurnCheckpoints {
     return { label: 'Taking a checkpoint', run }
   }
 
-  close(): void {
-    this.isClosed = true
-  }
-
-  private taskOf({ taskId = '' }: Session): string | undefined {
+  private taskOf(sessionId: string): string | undefined {
     const { store } = this.context
-    const task = store.tasks.find(taskId)
-    return task && !task.operation && findCheckout(store, task) ? taskId : undefined
+    const task = store.tasks.find(store.sessions.find(sessionId)?.taskId ?? '')
+    return task && !task.operation && findCheckout(store, task) ? task.id : undefined
   }
 
-  private follow(session: Session): void {
-    const { store, sessions, log } = this.context
-    const { id: sessionId, since } = session
-    const before = this.last.get(sessionId)
-    this.last.set(sessionId, session)
-    if (!before || before.state === session.state || this.isClosed) return
-    const isInTurn = (one: Session): boolean => isAgent(one) && isAtWork(one) && one.pid !== undefined
-    const taskId = (isInTurn(before) || isInTurn(session)) && this.taskOf(session)
-    if (!taskId) return
-    const take = (about: Parameters<Checkpoints['take']>[1]): void =>
-      void this.checkpoints
-        .take(taskId, about)
-        .catch((error: unknown) => this.isClosed || log(`No checkpoint was taken: ${messageOf(error)}`))
-
-    if (!isInTurn(before)) {
-      const isCovered = this.prepared.delete(sessionId) || sessions.runs.get(sessionId)?.preparesTurns
-      if (!isCovered) take(() => ({ kind: 'before-turn', sessionId, approximate: true }))
-      return
-    }
-    const hasEnded = !isInTurn(session)
-    if (hasEnded) {
-      this.prepared.delete(sessionId)
-      take(() => ({ kind: 'after-turn', sessionId }))
-    }
-    // Later, so that subscribers hear of the session before they hear of its task.
-    queueMicrotask(() => {
-      const task = this.isClosed ? undefined : store.tasks.find(taskId)
-      if (task && before.state === 'busy')
-        store.tasks.observe(taskId, { workMs: (task.workMs ?? 0) + since - before.since })
-      if (task && hasEnded) this.ended.emit(taskId)
-    })
+  private take(sessionId: string, about: ReturnType<Parameters<Checkpoints['take']>[1]>): void {
+    const taskId = this.taskOf(sessionId)
+    if (taskId)
+      this.checkpoints
+        .take(taskId, () => ({ ...about, sessionId }))
+        .catch((error: unknown) => this.context.log(`No checkpoint was taken: ${messageOf(error)}`))
   }
 }

@@ -4,7 +4,18 @@ import { settingsSchema } from '@shared/settings'
 import { formatBytes } from '@shared/text'
 import { withoutSecrets } from '../../processes/secrets'
 import type { LogFile } from './log-file'
-import type { Parts } from './parts'
+import type { Processes } from '../../processes/processes'
+import type { Catalogue } from '../../providers/catalogue'
+import type { SettingsStore } from '../../store/settings'
+import type { Store } from '../../store/store'
+
+interface Needed {
+  store: Store
+  settings: SettingsStore
+  catalogue: Catalogue
+  processes: Processes
+  version: string
+}
 
 const LOG_LINES = 100
 
@@ -12,7 +23,7 @@ const tally = (words: string[]): string =>
   Array.from(Map.groupBy(words, String), ([word, all]) => `${all.length} ${word}`).join(', ') || 'none'
 
 /** What a bug report needs. It holds no prompt, title, screen or text from the settings. */
-export async function diagnose(parts: Parts, mode: EngineMode, log: LogFile): Promise<string> {
+export async function diagnose(parts: Needed, mode: EngineMode, log: LogFile): Promise<string> {
   const { store, settings, catalogue, processes, version } = parts
   const { providers, problem } = await catalogue.list({})
   const defaults: Record<string, unknown> = settingsSchema.parse({})

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { z } from 'zod'
 import type { Method, Params } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import { lockDataFolder } from '../../store/lock'
@@ -8,7 +9,8 @@ import { createHandlers } from '../handlers/index'
 import { Hosts } from '../remote/hosts/hosts'
 import { LogFile } from './log-file'
 import { assemble } from './parts'
-import type { EngineOptions, Parts } from './parts'
+import type { EngineOptions } from './options'
+import type { Parts } from './parts'
 import type { RemoteParts } from '../handlers/remote'
 import { RequestResults } from '../rpc/request-results'
 import { StopRequests } from './stop-requests'
@@ -54,7 +56,7 @@ export class Engine {
       this.unlock()
       throw error
     }
-    this.requestResults = new RequestResults(this.parts.store.shelf('requests'))
+    this.requestResults = new RequestResults(this.parts.store.records('request_results', z.unknown()))
     const heartbeatSeconds = (): number =>
       options.heartbeatSeconds ?? this.parts.settings.current.heartbeatSeconds
     const { mode, scripts, onStop } = options
@@ -66,7 +68,7 @@ export class Engine {
     }
     this.handlers = createHandlers(this.parts, this.remote, logFile)
     void this.parts.processes.environment().then(({ env }) => (logFile.env = env))
-    this.parts.store.log.appended.on(() => this.noteUse())
+    this.parts.store.lifetime.own(this.parts.store.log.appended.on(() => this.noteUse()))
     this.noteUse()
     this.socket = listenLocally(this, { ...options, heartbeatSeconds })
     this.socket.listening.catch((error: Error) =>
@@ -113,12 +115,12 @@ export class Engine {
     for (const part of [this.socket, this.remote.stopRequests, this.remote.hosts, this.remote.web])
       part.close()
     this.parts.stopWatchingMemory()
-    this.parts.usageLimits.close()
-    const reviewClosed = this.parts.closeReview()
+    for (const part of [this.parts.radar, this.parts.github.watch]) part.close()
+    const workClosed = this.parts.work.close()
     const [, evidence] = await Promise.all([
       sessions.shutDown(),
       // A change of files needs git to finish or undo itself.
-      reviewClosed.then(() => trees.stopAll()),
+      workClosed.then(() => trees.stopAll()),
       watcher.close(),
       files.finished(),
       this.parts.transcripts.close(),
@@ -139,7 +141,7 @@ export class Engine {
   private dispatch(method: Method, params: Params<Method>, connection: Connection): unknown {
     if (this.shuttingDown && method !== 'system.ping')
       throw new MusterError('failed', 'Muster is shutting down.')
-    if (connection.agent) checkAgentCall(connection.agent, method, params, this.parts.delegation)
+    if (connection.agent) checkAgentCall(connection.agent, method, params, this.parts.work.delegation)
     if (connection.isWeb) checkWebCall(method, params)
     if (!method.startsWith('terminal.')) this.parts.settings.catchUp()
     const handler = this.handlers[method] as (params: unknown, connection: Connection) => unknown

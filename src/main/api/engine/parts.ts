@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf } from '@shared/errors'
-import type { EngineMode } from '@shared/remote-contract'
 import { version } from '../../../../package.json'
 import { createGit } from '../../git/git'
+import type { Git } from '../../git/git'
 import { hostSystem, runSystemTool } from '../../processes/host-system'
 import { Processes } from '../../processes/processes'
 import { Trees } from '../../processes/trees'
@@ -25,43 +25,24 @@ import { SettingsStore } from '../../store/settings'
 import { Store } from '../../store/store'
 import { beforeTurnStep } from '../../tasks/setup/before-turn'
 import { StoredConversations } from '../../work/stored-conversations'
-import { Delegation } from '../../work/delegation'
 import { environmentOfTask } from '../../tasks/setup/task-environment'
 import { Mirrors } from '../../terminals/mirrors'
 import { refuseIfHeld } from '../../transcripts/single-writer'
-import { UsageLimits } from '../../transcripts/usage-limit'
 import { FileWriter } from '../handlers/file-access'
-import { assembleReview } from './review-parts'
-import type { ReviewParts } from './review-parts'
+import type { EngineOptions } from './options'
+import { systemClock } from '../../work/clock'
+import { Work } from '../../work/work'
 import { assembleTasks } from './task-parts'
 import type { TaskParts } from './task-parts'
 import { assembleTranscripts } from './transcript-parts'
 import type { TranscriptParts } from './transcript-parts'
 
-export interface EngineOptions {
-  /** The data folder. */
-  home: string
-  /** In place of the data folder's own. */
-  settingsPath?: string
-  /** The folder with the built worker, supervisor and hook scripts. */
-  scripts: string
-  /** How a second engine's refusal names this one. */
-  owner: string
-  mode: EngineMode
-  /** Serves browsers, whatever the settings say. */
-  web?: { port?: number }
-  /** Its owner shuts it down: it was asked to end, `now` or once `idle`, or it is `unused`. */
-  onStop: (why: 'now' | 'idle' | 'unused') => void
-  /** A terminal launch already has the user's environment. */
-  startedFromTerminal: boolean
-  /** In place of the setting. */
-  heartbeatSeconds?: number
-  log: (line: string) => void
-}
-
-export interface Parts extends TaskParts, TranscriptParts, ReviewParts {
+export interface Parts extends TaskParts, TranscriptParts {
   storedConversations: StoredConversations
-  usageLimits: UsageLimits
+  work: Work
+  git: Git
+  /** Settles once what a killed engine left behind has been cleared away, and workflows go on. */
+  recovered: Promise<void>
   version: string
   store: Store
   settings: SettingsStore
@@ -73,7 +54,6 @@ export interface Parts extends TaskParts, TranscriptParts, ReviewParts {
   sessions: Sessions
   requests: Requests
   conversations: Conversations
-  delegation: Delegation
   sessionProcesses: SessionProcesses
   files: FileWriter
   stopWatchingMemory: () => void
@@ -85,13 +65,13 @@ export function assemble(
   endpoint: () => Promise<string>,
 ): Parts {
   const store = new Store(join(home, 'muster.db'))
-  store.log.failed.on((error) => log(`Could not act on a change: ${messageOf(error)}`))
+  store.lifetime.own(store.log.failed.on((error) => log(`Could not act on a change: ${messageOf(error)}`)))
   const settings = new SettingsStore(settingsPath ?? join(home, 'settings.json'))
   if (!settingsPath && settings.isDamaged)
     store.notices.add(
       `The settings file was damaged, and has been kept as ${settings.setAside()}. The defaults apply.`,
     )
-  settings.changed.on(() => store.log.record('settings', { type: 'settings.updated' }))
+  store.lifetime.own(settings.changed.on(() => store.log.record('settings', { type: 'settings.updated' })))
 
   const runFolder = join(home, 'run')
   const trees = new Trees({
@@ -124,7 +104,7 @@ export function assemble(
   const requests = new Requests(store)
   const conversations = new Conversations(store, log)
   const steps = (sessionId: string): Step[] =>
-    [beforeTurnStep(store, tasks.configs, processes, sessionId), review.boundaries.step(sessionId)].filter(
+    [beforeTurnStep(store, tasks.configs, processes, sessionId), work.turnCheckpoints.step(sessionId)].filter(
       (step) => step !== undefined,
     )
   // Some agents hand a server none of their own environment.
@@ -185,7 +165,7 @@ export function assemble(
     },
     swept,
   )
-  const review = assembleReview(tasks, { processes, catalogue, transcripts: stored.transcripts })
+  const work = new Work(tasks.tasks, { ...tasks, ...stored, clock: systemClock, catalogue, conversations })
 
   return {
     version,
@@ -199,14 +179,14 @@ export function assemble(
     sessions,
     requests,
     conversations,
-    delegation: new Delegation(tasks.tasks, { ...tasks, catalogue }),
     sessionProcesses,
     stopWatchingMemory,
     files: new FileWriter(),
     ...tasks,
     ...stored,
-    ...review,
+    git,
+    work,
+    recovered: tasks.filesSettled.then(() => work.start()),
     storedConversations: new StoredConversations(tasks.tasks, { ...tasks, ...stored, catalogue }),
-    usageLimits: new UsageLimits(store, sessions, stored.transcripts, tasks.recovered, log),
   }
 }

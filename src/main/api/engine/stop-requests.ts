@@ -1,7 +1,17 @@
 import { Emitter } from '@shared/emitter'
 import type { Session, Task } from '@shared/model'
 import type { Connection } from '../rpc/connection'
-import type { EngineOptions, Parts } from './parts'
+import type { Sessions } from '../../sessions/sessions'
+import type { Store } from '../../store/store'
+import type { Work } from '../../work/work'
+import type { EngineOptions } from './options'
+
+interface Needed {
+  store: Store
+  sessions: Sessions
+  work: Work
+  recovered: Promise<void>
+}
 
 /** A draft that is cleared leaves no event. */
 const LOOK_MS = 500
@@ -15,8 +25,7 @@ const wouldSuffer = ({ state, lock, queue, role, provider, mode }: Session): boo
     Boolean(queue?.some(({ status }) => status === 'sending')) ||
     (provider === 'custom' && mode === 'terminal'))
 
-const isUnderWay = ({ operation, landing, checked }: Task): boolean =>
-  Boolean(operation) || checked?.state === 'running' || !/landed|failed/.test(landing?.state ?? 'landed')
+const isUnderWay = ({ operation }: Task): boolean => operation !== undefined
 
 /** Ends the engine when it is asked to, or when nothing would be lost by it. */
 export class StopRequests {
@@ -26,7 +35,7 @@ export class StopRequests {
   private unused: NodeJS.Timeout | undefined
 
   constructor(
-    private readonly parts: Pick<Parts, 'store' | 'sessions' | 'recovered'>,
+    private readonly parts: Needed,
     private readonly stop: EngineOptions['onStop'],
   ) {}
 
@@ -43,7 +52,7 @@ export class StopRequests {
     // After the waiting, so that this is still true when the caller acts on it.
     return [
       ...store.sessions.all().filter((session) => wouldSuffer(session) || drafting.has(session.id)),
-      ...store.tasks.all().filter(isUnderWay),
+      ...store.tasks.all().filter((task) => isUnderWay(task) || this.hasWork(task.id)),
     ].map(({ id }) => id)
   }
 
@@ -75,9 +84,14 @@ export class StopRequests {
     this.askers.clear()
   }
 
+  private hasWork(taskId: string): boolean {
+    return this.parts.work.scheduler.of(taskId).some(({ kind, isPaused, hasFailed }) => kind !== 'continue' && !isPaused && !hasFailed)
+  }
+
   private endIfUnused(): void {
     this.unused = undefined
-    if (!this.parts.store.tasks.all().some(isUnderWay)) this.stop('unused')
+    const isWaiting = this.parts.work.scheduler.list().some(({ isPaused, hasFailed }) => !isPaused && !hasFailed)
+    if (!isWaiting && !this.parts.store.tasks.all().some(isUnderWay)) this.stop('unused')
   }
 
   private withdraw(connection: Connection): void {

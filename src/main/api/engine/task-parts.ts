@@ -12,7 +12,11 @@ import { ProjectConfigs } from '../../tasks/setup/project-config'
 import { Projects } from '../../tasks/lifecycle/projects'
 import { Checkpoints } from '../../tasks/review/checkpoints'
 import { Looks } from '../../tasks/review/looks'
-import { TaskSetup } from '../../work/setup'
+import { GitHub } from '../../tasks/github/github'
+import { Radar } from '../../tasks/review/radar'
+import { Review } from '../../tasks/review/review'
+import { Rewinds } from '../../tasks/review/rewinds'
+import { filesOf } from '../../tasks/watching/progress'
 import { TaskWatcher } from '../../tasks/watching/task-watcher'
 
 export interface TaskParts {
@@ -20,7 +24,10 @@ export interface TaskParts {
   projects: Projects
   configs: ProjectConfigs
   creation: TaskCreation
-  setup: TaskSetup
+  rewinds: Rewinds
+  review: Review
+  radar: Radar
+  github: GitHub
   checkpoints: Checkpoints
   looks: Looks
   stakes: Stakes
@@ -28,7 +35,7 @@ export interface TaskParts {
   repairs: Repairs
   watcher: TaskWatcher
   /** Settles once what a killed engine left behind has been cleared away. */
-  recovered: Promise<void>
+  filesSettled: Promise<void>
 }
 
 /** `swept` settles when the previous run's processes, its git among them, have ended. */
@@ -50,15 +57,20 @@ export function assembleTasks(
   const stakes = new Stakes(tasks, checkpoints, looks)
   const configs = new ProjectConfigs(store)
   const repairs = new Repairs(tasks)
-  const watcher = new TaskWatcher(tasks, () => repairs.check())
-  looks.taken.on(({ taskId, snapshot }) => watcher.saw(taskId, `${snapshot.tree} ${snapshot.head}`))
-  for (const { id, operation } of store.tasks.all())
-    if (operation) store.tasks.observe(id, { operation: undefined })
+  const watcher = new TaskWatcher(tasks, looks, () => repairs.check())
+  const rewinds = new Rewinds(tasks, checkpoints, looks)
+  const radar = new Radar(tasks, looks)
+  store.lifetime.own(
+    looks.taken.on(({ taskId, snapshot }) => watcher.saw(taskId, filesOf(snapshot))),
+    watcher.measured.on(({ task, paths }) => radar.measured(task, paths)),
+  )
+  for (const { id, operation, isMeasuring } of store.tasks.all())
+    if (operation ?? isMeasuring) store.tasks.observe(id, { operation: undefined, isMeasuring: undefined })
 
   async function recover(): Promise<void> {
     await tasks.operations.recover()
     await projects
-      .recover()
+      .bringTasksBack()
       .catch((error: unknown) => log(`Could not bring a project's tasks back: ${messageOf(error)}`))
     await checkpoints.forgetDeleted()
     watcher.start()
@@ -74,8 +86,11 @@ export function assembleTasks(
     looks,
     stakes,
     creation: new TaskCreation(tasks),
-    setup: new TaskSetup(tasks, configs),
+    rewinds,
+    radar,
+    review: new Review(tasks, checkpoints, looks, rewinds),
+    github: new GitHub(tasks, tasks.processes),
     removal: new TaskRemoval(tasks, { stakes, checkpoints, looks, unwatch: (id) => watcher.unwatch(id) }),
-    recovered: recover(),
+    filesSettled: recover(),
   }
 }

@@ -56,6 +56,6 @@ export function assembleTranscripts({
     environment,
     settings: () => settings.current,
   })
-  settings.changed.on(() => void transcripts.indexing.settingsChanged())
+  store.lifetime.own(settings.changed.on(() => void transcripts.indexing.settingsChanged()))
   return { receipts, runtimes, transcripts }
 }

@@ -3,13 +3,23 @@ import { MusterError } from '@shared/errors'
 import type { Conversation } from '../../sessions/chat/conversation'
 import { viewChat } from '../rpc/chat-viewer'
 import type { Connection } from '../rpc/connection'
-import type { Parts } from '../engine/parts'
+import type { Conversations } from '../../sessions/chat/conversations'
+import type { Requests } from '../../sessions/requests'
+import type { Sessions } from '../../sessions/sessions'
+import type { Store } from '../../store/store'
 import type { Handlers } from '../rpc/rpc'
 
-type ChatMethod = Extract<Method, `${'chat' | 'requests' | 'agents'}.${string}`>
+interface Needed {
+  store: Store
+  sessions: Sessions
+  conversations: Conversations
+  requests: Requests
+}
 
-export function chatHandlers(parts: Parts): Pick<Handlers<Connection>, ChatMethod> {
-  const { store, sessions, conversations, requests, delegation } = parts
+type ChatMethod = Extract<Method, `${'chat' | 'requests'}.${string}`>
+
+export function chatHandlers(parts: Needed): Pick<Handlers<Connection>, ChatMethod> {
+  const { store, sessions, conversations, requests } = parts
   const conversationOf = (id: string): Conversation => conversations.of(store.sessions.get(id).id)
 
   return {
@@ -37,13 +47,5 @@ export function chatHandlers(parts: Parts): Pick<Handlers<Connection>, ChatMetho
       return {}
     },
     'requests.log': ({ limit }) => ({ answers: requests.log(limit) }),
-
-    async 'agents.delegate'(request, { agent }) {
-      if (!agent)
-        throw new MusterError('invalid', 'Only a connection in the "agent" role has tasks of its own.')
-      await parts.recovered
-      return delegation.delegate(agent, request)
-    },
-    'agents.children': (_, { agent }) => ({ sessions: agent ? delegation.descendants(agent) : [] }),
   }
 }

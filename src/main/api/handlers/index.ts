@@ -1,4 +1,5 @@
 import { homedir } from 'node:os'
+import { z } from 'zod'
 import { PROTOCOL_VERSION } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import { Prober } from '../../providers/prober'
@@ -17,16 +18,19 @@ import { systemHandlers } from './system'
 import { taskHandlers } from './tasks'
 import { terminalHandlers } from './terminals'
 import { transcriptHandlers } from './transcripts'
+import { githubHandlers } from './github'
+import { workHandlers } from './work'
 
+/** Each group of handlers names the few parts that it needs. */
 export function createHandlers(parts: Parts, remote: RemoteParts, logFile: LogFile): Handlers<Connection> {
   const { store, settings, catalogue } = parts
   const prober = new Prober(catalogue)
-  const clientState = store.shelf<string>('client')
+  const clientState = store.records('client_state', z.string())
 
   return {
     initialize({ client, role, sessionId, cwd }, connection) {
       connection.clientName ??= client?.name
-      if (role === 'agent') connection.agent ??= parts.delegation.identify({ sessionId, cwd })
+      if (role === 'agent') connection.agent ??= parts.work.delegation.identify({ sessionId, cwd })
       if (role === 'web') connection.isWeb = true
       return {
         protocol: PROTOCOL_VERSION,
@@ -79,9 +83,13 @@ export function createHandlers(parts: Parts, remote: RemoteParts, logFile: LogFi
 
     ...chatHandlers(parts),
 
+    ...workHandlers(parts),
+
     ...reviewHandlers(parts),
 
-    ...remoteHandlers(parts, remote),
+    ...githubHandlers(parts),
+
+    ...remoteHandlers(remote),
 
     ...terminalHandlers(parts),
 

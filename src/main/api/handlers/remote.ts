@@ -1,11 +1,9 @@
 import { MusterError } from '@shared/errors'
 import type { EngineMode } from '@shared/remote-contract'
 import type { remoteMethods } from '@shared/remote-contract'
-import { worstEvidence } from '../../processes/ladder'
 import { MIGRATIONS } from '../../store/migrations'
 import type { Connection } from '../rpc/connection'
 import type { Hosts } from '../remote/hosts/hosts'
-import type { Parts } from '../engine/parts'
 import { relay } from '../remote/relay'
 import type { StopRequests } from '../engine/stop-requests'
 import type { Handlers } from '../rpc/rpc'
@@ -19,9 +17,8 @@ export interface RemoteParts {
 }
 
 export function remoteHandlers(
-  { store, sessions, sessionProcesses, landings, races, tasks }: Parts,
   { mode, stopRequests, hosts, web }: RemoteParts,
-): Pick<Handlers<Connection>, keyof typeof remoteMethods> {
+): Pick<Handlers<Connection>, Exclude<keyof typeof remoteMethods, 'engine.stopEverything'>> {
   return {
     async 'engine.status'(_, connection) {
       connection.hold(
@@ -35,14 +32,6 @@ export function remoteHandlers(
       if (when === 'now') stopRequests.now()
       else stopRequests.whenIdle(connection, when === 'idle')
       return {}
-    },
-    async 'engine.stopEverything'() {
-      races.cancelChecks()
-      const cancelled = Promise.all([landings.cancelAll(), tasks.operations.cancel()])
-      const ofSessions = await sessions.stopEvery()
-      const ofTasks = await Promise.all(store.tasks.all().map(({ id }) => sessionProcesses.stopLeftovers(id)))
-      await cancelled
-      return { stop: worstEvidence([...ofSessions, ...ofTasks, await sessionProcesses.stopOwnWork()]) }
     },
 
     'hosts.watch'(_, connection) {

@@ -1,16 +1,39 @@
+import type { Method } from '@shared/contract'
 import { MusterError } from '@shared/errors'
-import type { reviewMethods } from '@shared/review-contract'
 import { findCheckout } from '../../tasks/checkout'
 import { commitAll } from '../../tasks/review/commit'
 import { openInEditor } from '../../tasks/review/editor'
 import { askToMakeWay, askToRebase } from '../../work/asking'
 import { promptTask } from '../../work/task-prompt'
 import type { Connection } from '../rpc/connection'
-import type { Parts } from '../engine/parts'
+import type { SettingsStore } from '../../store/settings'
+import type { Store } from '../../store/store'
+import type { TaskContext } from '../../tasks/context'
+import type { Checkpoints } from '../../tasks/review/checkpoints'
+import type { Looks } from '../../tasks/review/looks'
+import type { Radar } from '../../tasks/review/radar'
+import type { Review } from '../../tasks/review/review'
+import type { Rewinds } from '../../tasks/review/rewinds'
+import type { TaskWatcher } from '../../tasks/watching/task-watcher'
 import type { Handlers } from '../rpc/rpc'
 
-export function reviewHandlers(parts: Parts): Pick<Handlers<Connection>, keyof typeof reviewMethods> {
-  const { store, settings, review, checkpoints, radar, landings, races, github, watcher, recovered } = parts
+interface Needed {
+  store: Store
+  settings: SettingsStore
+  tasks: TaskContext
+  review: Review
+  rewinds: Rewinds
+  checkpoints: Checkpoints
+  looks: Looks
+  radar: Radar
+  watcher: TaskWatcher
+  recovered: Promise<void>
+}
+
+type ReviewMethod = Extract<Method, `${'review' | 'checkpoints' | 'conflicts'}.${string}`>
+
+export function reviewHandlers(parts: Needed): Pick<Handlers<Connection>, ReviewMethod> {
+  const { store, settings, review, checkpoints, radar, watcher, recovered } = parts
 
   return {
     'review.changes': (request) => review.changes(request),
@@ -27,7 +50,7 @@ export function reviewHandlers(parts: Parts): Pick<Handlers<Connection>, keyof t
     async 'review.openInEditor'({ taskId, path, line }) {
       const task = store.tasks.get(taskId)
       await openInEditor(
-        parts.processes,
+        parts.tasks.processes,
         settings.current.editor,
         findCheckout(store, task) ?? task.path,
         path,
@@ -35,7 +58,6 @@ export function reviewHandlers(parts: Parts): Pick<Handlers<Connection>, keyof t
       )
       return {}
     },
-    'tasks.prompt': ({ id, text }) => promptTask(parts.tasks, id, text),
 
     async 'checkpoints.list'({ taskId }) {
       await checkpoints.settled(store.tasks.get(taskId).id)
@@ -67,31 +89,5 @@ export function reviewHandlers(parts: Parts): Pick<Handlers<Connection>, keyof t
           : askToRebase(task, conflict.paths),
       )
     },
-
-    'tasks.land': (request) => recovered.then(() => landings.land(request)),
-    'tasks.cancelLanding': async ({ id }) => ({ task: await landings.cancel(id) }),
-    'tasks.sendFailure': ({ id }) => landings.sendFailure(id),
-    'tasks.runCheck': async ({ id }) => ({ task: await races.check(id) }),
-
-    'races.create': (request) => recovered.then(() => races.create(request)),
-    'races.compare': ({ id }) => races.compare(id),
-    'races.keep': (request) => recovered.then(() => races.keep(request)),
-
-    'github.status': ({ projectId }) => github.status(projectId),
-    'github.list': (request) => github.list(request),
-    'github.describe': (request) => github.describe(request),
-    async 'github.checkOut'({ projectId, number }) {
-      await recovered
-      const { task, isFromFork } = await github.checkOut(projectId, number)
-      return { task: isFromFork ? task : await parts.setup.start(task.id) }
-    },
-    'github.push': async ({ taskId }) => ({ task: await github.push(taskId) }),
-    'github.openPull': async (request) => ({ task: await github.openPull(request) }),
-    'github.refresh': ({ projectId }) => github.watch.refresh(projectId).then(() => ({})),
-    'github.details': ({ taskId }) => github.details(taskId),
-    'github.feedback': async (request) => ({ text: await github.feedback(request) }),
-    'github.merge': async ({ taskId, strategy = settings.current.landStrategy }) => ({
-      task: await github.merge(taskId, strategy),
-    }),
   }
 }

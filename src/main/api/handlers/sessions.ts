@@ -2,16 +2,27 @@ import type { Method } from '@shared/contract'
 import { asPlainPrompt } from '../../sessions/prompt-text'
 import { createFileFinder } from '../../tasks/find-files'
 import type { Connection } from '../rpc/connection'
-import type { Parts } from '../engine/parts'
+import type { Git } from '../../git/git'
+import type { Sessions } from '../../sessions/sessions'
+import type { SettingsStore } from '../../store/settings'
+import type { Store } from '../../store/store'
 import type { Handlers } from '../rpc/rpc'
 import { toBytes } from './terminals'
 
-type SessionMethod = Extract<Method, `${'sessions' | 'prompts'}.${string}`>
+interface Needed {
+  store: Store
+  settings: SettingsStore
+  sessions: Sessions
+  git: Git
+  recovered: Promise<void>
+}
 
-export function sessionHandlers(parts: Parts): Pick<Handlers<Connection>, SessionMethod> {
+type SessionMethod = Exclude<Extract<Method, `${'sessions' | 'prompts'}.${string}`>, 'sessions.continue' | 'sessions.dismiss'>
+
+export function sessionHandlers(parts: Needed): Pick<Handlers<Connection>, SessionMethod> {
   const { store, settings, sessions } = parts
   const { prompts, controls } = sessions
-  const findFiles = createFileFinder(parts.tasks.git)
+  const findFiles = createFileFinder(parts.git)
 
   return {
     'sessions.create': async (params) => ({ session: await sessions.create(params) }),

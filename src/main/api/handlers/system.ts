@@ -4,9 +4,21 @@ import { MusterError } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
 import type { Connection } from '../rpc/connection'
 import { readFile } from './file-access'
-import type { Parts } from '../engine/parts'
+import type { Processes } from '../../processes/processes'
+import type { SessionProcesses } from '../../sessions/session-processes'
+import type { Sessions } from '../../sessions/sessions'
+import type { Store } from '../../store/store'
+import type { FileWriter } from './file-access'
 import type { Handlers } from '../rpc/rpc'
 import { toBytes } from './terminals'
+
+interface Needed {
+  store: Store
+  processes: Processes
+  sessions: Sessions
+  sessionProcesses: SessionProcesses
+  files: FileWriter
+}
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000
 
@@ -18,7 +30,7 @@ export function systemHandlers({
   sessions,
   sessionProcesses,
   files,
-}: Parts): Pick<Handlers<Connection>, SystemMethod> {
+}: Needed): Pick<Handlers<Connection>, SystemMethod> {
   const running = new Map<AbortController, string | undefined>()
 
   return {
@@ -68,10 +80,10 @@ export function systemHandlers({
     async 'processes.stop'({ taskId, pid, start }) {
       // A session's own process is stopped as that session, so that it does not look like a crash.
       const session = store.sessions
-        .all()
+        .of(taskId)
         .find(
           (known) =>
-            known.taskId === taskId && known.pid === pid && sessions.treeOf(known.id)?.root?.start === start,
+            known.pid === pid && sessions.treeOf(known.id)?.root?.start === start,
         )
       return {
         stop: session

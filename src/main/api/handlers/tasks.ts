@@ -1,22 +1,42 @@
 import type { Method } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
-import type { reviewMethods } from '@shared/review-contract'
 import { oneLine } from '@shared/text'
 import { startDemo } from '../../work/demo'
 import { KeyedQueue } from '../../tasks/keyed-queue'
 import { runTask } from '../../tasks/setup/run'
 import type { Connection } from '../rpc/connection'
-import type { Parts } from '../engine/parts'
+import type { Store } from '../../store/store'
+import type { TaskContext } from '../../tasks/context'
+import type { Stakes } from '../../tasks/files/stakes'
+import type { TaskCreation } from '../../tasks/lifecycle/creation'
+import type { Projects } from '../../tasks/lifecycle/projects'
+import type { TaskRemoval } from '../../tasks/lifecycle/removal'
+import type { Repairs } from '../../tasks/lifecycle/repairs'
+import type { ProjectConfigs } from '../../tasks/setup/project-config'
+import type { Work } from '../../work/work'
 import type { Handlers } from '../rpc/rpc'
 
-type TaskMethod = Exclude<
-  Extract<Method, `${'projects' | 'tasks' | 'demo'}.${string}`>,
-  keyof typeof reviewMethods
->
+interface Needed {
+  store: Store
+  tasks: TaskContext
+  projects: Projects
+  configs: ProjectConfigs
+  creation: TaskCreation
+  removal: TaskRemoval
+  repairs: Repairs
+  stakes: Stakes
+  work: Work
+  recovered: Promise<void>
+}
 
-export function taskHandlers(parts: Parts): Pick<Handlers<Connection>, TaskMethod> {
-  const { store, projects, configs, creation, setup, removal, repairs } = parts
+type TaskMethod =
+  | Extract<Method, `${'projects' | 'demo'}.${string}`>
+  | `tasks.${'create' | 'list' | 'update' | 'run' | 'inspect' | 'archive' | 'restore' | 'delete' | 'diskUse' | 'check' | 'repair'}`
+
+export function taskHandlers(parts: Needed): Pick<Handlers<Connection>, TaskMethod> {
+  const { store, projects, configs, creation, removal, repairs } = parts
+  const { setup, starts } = parts.work
   const runs = new KeyedQueue()
   /** Work on disk waits until what a killed engine left half done has been cleared away. */
   const afterRecovery =
@@ -67,7 +87,6 @@ export function taskHandlers(parts: Parts): Pick<Handlers<Connection>, TaskMetho
         }),
       }
     },
-    'tasks.setup': async ({ id, skip }) => ({ task: await (skip ? setup.skip(id) : setup.start(id)) }),
     // One at a time, so that a double click starts one.
     'tasks.run': async ({ id }) => ({ session: await runs.run(id, () => runTask(parts.tasks, configs, id)) }),
     'tasks.inspect': afterRecovery(({ id }) => parts.stakes.inspect(id)),
@@ -78,6 +97,6 @@ export function taskHandlers(parts: Parts): Pick<Handlers<Connection>, TaskMetho
     'tasks.check': afterRecovery(async () => (repairs.check(), {})),
     'tasks.repair': afterRecovery(async ({ id, path }) => ({ task: await repairs.repairTask(id, path) })),
 
-    'demo.start': afterRecovery(async () => ({ project: await startDemo(parts.tasks, projects, creation) })),
+    'demo.start': afterRecovery(async () => ({ project: await startDemo(parts.tasks, projects, starts) })),
   }
 }

@@ -3,8 +3,18 @@ import { MusterError } from '@shared/errors'
 import { conversationText } from '../../sessions/chat/as-text'
 import type { ViewerSink } from '../../terminals/viewer'
 import type { Connection } from '../rpc/connection'
-import type { Parts } from '../engine/parts'
+import type { Conversations } from '../../sessions/chat/conversations'
+import type { Sessions } from '../../sessions/sessions'
+import type { Store } from '../../store/store'
+import type { Mirrors } from '../../terminals/mirrors'
 import type { Handlers } from '../rpc/rpc'
+
+interface Needed {
+  store: Store
+  sessions: Sessions
+  conversations: Conversations
+  mirrors: Mirrors
+}
 
 export const toBytes = (data: Uint8Array | string): Uint8Array =>
   typeof data === 'string' ? Buffer.from(data, 'base64') : data
@@ -24,7 +34,7 @@ export function terminalHandlers({
   sessions,
   conversations,
   mirrors,
-}: Parts): Pick<Handlers<Connection>, Extract<Method, `terminal.${string}`>> {
+}: Needed): Pick<Handlers<Connection>, Extract<Method, `terminal.${string}`>> {
   return {
     async 'terminal.open'({ id, cols, rows, screenFirst }, connection) {
       if ((cols === undefined) !== (rows === undefined))

@@ -3,10 +3,21 @@ import type { Method } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import type { Runtime } from '@shared/transcripts'
 import type { Connection } from '../rpc/connection'
-import type { Parts } from '../engine/parts'
+import type { Receipts } from '../../transcripts/receipts'
+import type { Runtimes } from '../../transcripts/runtimes'
+import type { Transcripts } from '../../transcripts/transcripts'
+import type { StoredConversations } from '../../work/stored-conversations'
 import type { Handlers } from '../rpc/rpc'
 
-type TranscriptMethod = Extract<Method, `${'transcripts' | 'runtimes' | 'usage'}.${string}`>
+interface Needed {
+  transcripts: Transcripts
+  runtimes: Runtimes
+  receipts: Receipts
+  storedConversations: StoredConversations
+  recovered: Promise<void>
+}
+
+type TranscriptMethod = Extract<Method, `${'transcripts' | 'runtimes'}.${string}` | 'usage.summary'>
 
 /** Sends a list of runtimes whenever it differs from the last one. */
 function runtimeSender(connection: Connection, list: () => Runtime[]): () => void {
@@ -19,8 +30,8 @@ function runtimeSender(connection: Connection, list: () => Runtime[]): () => voi
   }
 }
 
-export function transcriptHandlers(parts: Parts): Pick<Handlers<Connection>, TranscriptMethod> {
-  const { transcripts, runtimes, receipts, storedConversations, usageLimits } = parts
+export function transcriptHandlers(parts: Needed): Pick<Handlers<Connection>, TranscriptMethod> {
+  const { transcripts, runtimes, receipts, storedConversations } = parts
   const { indexing, library } = transcripts
 
   return {
@@ -68,7 +79,6 @@ export function transcriptHandlers(parts: Parts): Pick<Handlers<Connection>, Tra
     'transcripts.search': (query) => transcripts.search(query),
     'transcripts.deleteIndex': () => indexing.delete().then(() => ({})),
     'usage.summary': ({ since }) => transcripts.usage(since),
-    'usage.continueAtReset': ({ id, continues }) => ({ session: usageLimits.setContinues(id, continues) }),
 
     'transcripts.resume': (request) => parts.recovered.then(() => storedConversations.resume(request)),
     async 'transcripts.task'({ locator }) {

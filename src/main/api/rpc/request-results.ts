@@ -1,12 +1,17 @@
-import type { Shelf } from '../../store/shelf'
+import { MiB } from '@shared/limits'
+import type { Records } from '../../store/records'
 
 const KEPT_MS = 7 * 24 * 3600_000
+const KEPT_BYTES = 32 * MiB
+const PRUNE_AFTER_BYTES = MiB
 
 /** Makes a call with a `requestId` happen once: a repeat gets the first result, even after a restart. */
 export class RequestResults {
   private readonly running = new Map<string, Promise<unknown>>()
 
-  constructor(private readonly results: Shelf<unknown>) {
+  private bytesSincePruning = Infinity
+
+  constructor(private readonly results: Records<unknown>) {
     results.deleteOlderThan(KEPT_MS)
   }
 
@@ -32,6 +37,10 @@ export class RequestResults {
     try {
       this.results.set(key, value)
       this.running.delete(key)
+      if ((this.bytesSincePruning += JSON.stringify(value).length) < PRUNE_AFTER_BYTES) return value
+      this.results.deleteOlderThan(KEPT_MS)
+      this.results.trimTo(KEPT_BYTES)
+      this.bytesSincePruning = 0
     } catch {
       this.running.set(key, Promise.resolve(value))
     }

@@ -65,3 +65,9 @@ export function parseCall(message: unknown): Call {
   const error = new MusterError(kind, `Bad parameters for ${method}: ${describeIssue(parsed.error)}.`)
   return { id, refusal: errorResponse(id ?? null, error, INVALID_PARAMS) }
 }
+
+/** The same handlers, each of which first waits until what a killed engine left half done has been settled. */
+export function afterRecovery<Some extends Record<string, (...args: never[]) => unknown>>(recovered: Promise<void>, handlers: Some): Some {
+  const waiting = Object.entries(handlers).map(([name, handle]) => [name, (...args: never[]) => recovered.then(() => handle(...args))])
+  return Object.fromEntries(waiting) as Some
+}

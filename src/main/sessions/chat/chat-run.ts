@@ -12,10 +12,11 @@ import type { Tree } from '../../processes/trees'
 import type { Answer, Question } from '../../providers/asking'
 import type { Change, Channel, ChatDriver, ChatEvent, ChatSupport } from '../../providers/chat'
 import type { BaseRequest } from '../../providers/provider'
-import { launchRequest } from '../launch-plan'
+import { launchRequest, programOf } from '../launch-plan'
 import { CONVERSATION_ID, describeFailure } from '../run'
 import type { Run, RunServices, RunSpec } from '../run'
 import type { Status } from '../state'
+import type { Turns } from '../turns'
 import { ChatInput } from './chat-input'
 import { ChatProcess } from './chat-process'
 import type { Conversation } from './conversation'
@@ -76,6 +77,14 @@ export class ChatRun implements Run {
 
   get status(): Status {
     return statusOfTurn(this.turn)
+  }
+
+  get turns(): Turns {
+    return this.spec.turns
+  }
+
+  get isHeld(): boolean {
+    return this.turn.hold !== undefined
   }
 
   get lock(): Lock | undefined {
@@ -149,6 +158,8 @@ export class ChatRun implements Run {
   }
 
   stop(failure?: string): Promise<StopEvidence> {
+    // A stop without proof is tried again.
+    if (this.stopEvidence === 'unverified') this.stopping = this.stopEvidence = undefined
     return (this.stopping ??= this.stopTree(failure))
   }
 
@@ -183,15 +194,13 @@ export class ChatRun implements Run {
   }
 
   private async spawn(
-    { installation, cwd, env }: BaseRequest,
+    { installation, env }: BaseRequest,
     args: string[],
     own?: Environment,
   ): Promise<Channel> {
     if (this.turn.phase !== 'starting') throw new Error('It was stopped.')
     const spec = {
-      command: [installation.executable, ...args],
-      cwd,
-      env: { ...env, ...own },
+      ...programOf(this.spec, [installation.executable, ...args], { ...env, ...own }),
       label: this.spec.sessionId,
     }
     this.spawning = startChild(this.services.processes.trees, { ...spec, lifetime: 'session' }).then(
@@ -304,7 +313,7 @@ export class ChatRun implements Run {
     // Claude Code would finish its turn before it heeded the end of its input.
     if (this.turn.lock === 'turn') this.driver?.interrupt().catch(() => undefined)
     const prepared = this.input.cancelPreparation()
-    this.hasFailed = failure !== undefined
+    this.hasFailed ||= failure !== undefined
     this.leaveGate?.()
     // Later, so that this call has been recorded by the time that anybody reacts to it.
     await Promise.resolve()
@@ -330,6 +339,7 @@ export class ChatRun implements Run {
 
   private signal(signal: TurnSignal): void {
     this.turn = advance(this.turn, signal)
+    this.turns.follow(this.status)
     if (this.turn.phase !== 'starting' && !this.lock) {
       clearTimeout(this.watchdog)
       this.watchdog = undefined

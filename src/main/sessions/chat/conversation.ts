@@ -1,3 +1,5 @@
+import { z } from 'zod'
+import { chatOptionsSchema } from '@shared/chat'
 import type { ChatItem, ChatOptions } from '@shared/chat'
 import type { Result } from '@shared/contract'
 import { defined } from '@shared/defined'
@@ -5,7 +7,7 @@ import { Emitter } from '@shared/emitter'
 import { messageOf } from '@shared/errors'
 import type { ChatEvent } from '../../providers/chat'
 import type { ChatItems } from '../../store/chat-items'
-import type { Shelf } from '../../store/shelf'
+import type { Records } from '../../store/records'
 import { ItemFolder } from './items'
 import type { NewItem } from './items'
 
@@ -13,11 +15,12 @@ import type { NewItem } from './items'
 const SAVE_AFTER_MS = 500
 const NO_OPTIONS: ChatOptions = { models: [], reasoning: [], permissions: [], current: {} }
 
-export interface ConversationNotes {
-  options?: ChatOptions
+export const notesSchema = z.object({
+  options: chatOptionsSchema.optional(),
   /** Turns may have been taken in terminal mode since it was last read. */
-  isBehind?: boolean
-}
+  isBehind: z.boolean().optional(),
+})
+export type ConversationNotes = z.infer<typeof notesSchema>
 
 /** One chat session's items. It outlives the agent's process. */
 export class Conversation {
@@ -31,7 +34,7 @@ export class Conversation {
   constructor(
     private readonly sessionId: string,
     private readonly items: ChatItems,
-    private readonly notes: Shelf<ConversationNotes>,
+    private readonly notes: Records<ConversationNotes>,
     private readonly log: (line: string) => void,
   ) {
     this.folder = this.freshFolder()
@@ -47,6 +50,11 @@ export class Conversation {
 
   set isBehind(isBehind: boolean) {
     this.notes.set(this.sessionId, { ...this.notes.get(this.sessionId), isBehind })
+  }
+
+  get lastReply(): string | undefined {
+    this.trySave()
+    return this.items.lastReply(this.sessionId)
   }
 
   changeOptions(changes: Partial<ChatOptions>): void {

@@ -1,19 +1,23 @@
+import { z } from 'zod'
 import type { Image } from '@shared/chat'
-import type { Shelf } from '../../store/shelf'
+import { IMAGE_TYPES } from '@shared/choices'
+import type { Records } from '../../store/records'
 import type { Store } from '../../store/store'
-import { Conversation } from './conversation'
+import { Conversation, notesSchema } from './conversation'
 import type { ConversationNotes } from './conversation'
 
 /** Every chat session's conversation, and the images of its prompts. */
 export class Conversations {
   private readonly loaded = new Map<string, Conversation>()
-  private readonly notes: Shelf<ConversationNotes>
+  private readonly allImages: Records<Image[]>
+  private readonly notes: Records<ConversationNotes>
 
   constructor(
     private readonly store: Store,
     private readonly log: (line: string) => void,
   ) {
-    this.notes = store.shelf('conversations')
+    this.notes = store.records('conversations', notesSchema)
+    this.allImages = store.records('images', z.array(z.object({ mimeType: z.enum(IMAGE_TYPES), data: z.string() })))
   }
 
   of(sessionId: string): Conversation {
@@ -24,15 +28,13 @@ export class Conversations {
   }
 
   /** By the id of their prompt. */
-  images(sessionId: string): Shelf<Image[]> {
-    return this.store.shelf(`images ${sessionId}`)
+  images(sessionId: string): Records<Image[]> {
+    return this.allImages.of(sessionId)
   }
 
   delete(sessionId: string): void {
     this.of(sessionId).replace([], false)
     this.loaded.delete(sessionId)
-    this.notes.delete(sessionId)
-    this.images(sessionId).clear()
   }
 
   close(): void {

@@ -1,10 +1,11 @@
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
+import { z } from 'zod'
 import { deleteBranchAt } from '../../git/branches'
 import type { Git } from '../../git/git'
 import { deleteWorktree, worktreeRecord } from '../../git/worktree'
 import { isFolder } from '../../store/files'
-import type { Shelf } from '../../store/shelf'
+import type { Records } from '../../store/records'
 import type { Store } from '../../store/store'
 import { findWrittenSince } from '../lifecycle/archive/files'
 import { discardArchive } from '../lifecycle/archive/save'
@@ -13,32 +14,33 @@ import { Stage } from './stage'
 import type { StageNote } from './stage'
 
 /** Things on disk that no task owns, unless the operation under way commits. */
-export interface Debris {
-  taskId: string
-  commonDir: string
-  worktree?: string
+const debrisSchema = z.object({
+  taskId: z.string(),
+  commonDir: z.string(),
+  worktree: z.string().optional(),
   /** Deleted only while it still points at this commit. */
-  branch?: { name: string; commit: string }
-  archive?: boolean
+  branch: z.object({ name: z.string(), commit: z.string() }).optional(),
+  archive: z.boolean().optional(),
   /** When the worktree was last known to hold nothing but what was saved or confirmed. */
-  checkedAt?: number
-}
+  checkedAt: z.number().optional(),
+})
+type Debris = z.infer<typeof debrisSchema>
 
 /** The second half of an operation, which is done however long it takes. */
-export type Sequel =
+const sequelSchema = z.discriminatedUnion('kind', [
   /** The base has, or is about to get, `commit`, made of the files of this checkpoint. The task is to stand on it. */
-  | {
-      kind: 'follow'
-      taskId: string
-      checkpointId: string
-      commit: string
-      branch?: string
-      newBranch?: string
-    }
-  /** The others of its race are to be archived. */
-  | { kind: 'keep'; taskId: string; others: string[]; confirm: Record<string, string> }
-  /** The task has been deleted, and its checkpoints are to go. */
-  | { kind: 'forget'; taskId: string; folder: string }
+  z.object({
+    kind: z.literal('follow'),
+    taskId: z.string(),
+    checkpointId: z.string(),
+    commit: z.string(),
+    branch: z.string().optional(),
+    newBranch: z.string().optional(),
+  }),
+  /** The task has been deleted, and its checkpoints' refs are to go. */
+  z.object({ kind: z.literal('forget'), taskId: z.string(), folder: z.string() }),
+])
+export type Sequel = z.infer<typeof sequelSchema>
 
 /**
  * The record of intent, which makes work on disk all or nothing. An operation notes what it is about to make; the
@@ -46,17 +48,17 @@ export type Sequel =
  * settled: at once, or by the next start if the engine is killed.
  */
 export class Journal {
-  private readonly notes: Shelf<Debris>
-  private readonly stages: Shelf<StageNote>
-  private readonly sequels: Shelf<Sequel>
+  private readonly notes: Records<Debris>
+  private readonly stages: Records<StageNote>
+  private readonly sequels: Records<Sequel>
 
   constructor(
     private readonly store: Store,
     private readonly git: Git,
   ) {
-    this.notes = store.shelf('journal')
-    this.stages = store.shelf('stages')
-    this.sequels = store.shelf('sequels')
+    this.notes = store.records('debris', debrisSchema)
+    this.stages = store.records('stages', z.object({ id: z.string(), root: z.string(), gitFolder: z.string() }))
+    this.sequels = store.records('sequels', sequelSchema)
   }
 
   all(): Debris[] {

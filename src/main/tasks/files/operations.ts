@@ -39,6 +39,8 @@ const cancelled = (): MusterError => new MusterError('failed', 'It was cancelled
 export class Operations {
   /** Gets each turn first, for work that has been waiting for one. */
   catchUp: (turn: Turn) => Promise<void> = async () => undefined
+  /** Ends the task's workflows: those that need its files to stay, or all. */
+  haltWork: (taskId: string, reach: 'files' | 'all') => Promise<void> = async () => undefined
   private readonly queue = new KeyedQueue()
   private readonly pending = new Set<{
     ids: string[]
@@ -203,6 +205,7 @@ export class Operations {
     try {
       for (const { id } of tasks) {
         store.tasks.update(id, { operation })
+        await this.haltWork(id, 'files')
         // An earlier operation may have failed to clear up, and its note is about to be replaced.
         await journal.spareIfUsed(id)
         await journal.clear(id)
@@ -215,9 +218,10 @@ export class Operations {
 }
 
 export async function stopSessions(
-  { sessions, sessionProcesses }: TaskContext,
+  { sessions, sessionProcesses, operations }: TaskContext,
   { id, title }: Task,
 ): Promise<void> {
+  await operations.haltWork(id, 'all')
   const evidence = [
     ...(await sessions.stopAll(id)),
     await sessionProcesses.stopLeftovers(id),

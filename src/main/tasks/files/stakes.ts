@@ -88,6 +88,8 @@ export class Stakes {
     if (!task.worktree || task.archived) return undefined
     const { commonDir } = await repositoryOf(git, store.projects.get(task.projectId))
     const record = liveRecord(commonDir, task.worktree)
+    // Until its checkout has written an index, it holds only some of a commit's files.
+    if (record && task.lifecycle.state === 'creating' && !existsSync(join(record, 'index'))) return { submodules: [], uncommitted: [], ignored: [] }
     return record ? readContents(withOptions(git, { owner: task.id }), task.worktree, record) : undefined
   }
 
@@ -150,7 +152,7 @@ export class Stakes {
     const project = store.projects.get(task.projectId)
     if (checkpoints.length === 0 || project.missing) return []
     // An archived task's files are gone, unless they are the project's own.
-    const root = findCheckout(store, task.worktree ? task : { ...task, archived: false })
+    const root = findCheckout(store, task.worktree ? task : { ...task, lifecycle: { state: 'active' } })
     const live = task.missing ? undefined : root
     const tips = [tip, live && 'HEAD', task.base].flatMap((name) => name || [])
     return heldOnlyBy(git, live ?? project.path, checkpoints, tips, async () => {

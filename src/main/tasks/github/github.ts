@@ -7,7 +7,6 @@ import { resolveCommit } from '../../git/rev-parse'
 import type { Processes } from '../../processes/processes'
 import { checkoutOf } from '../checkout'
 import type { TaskContext } from '../context'
-import type { TaskCreation } from '../lifecycle/creation'
 import { detailsOf, feedbackOn, quoted, visible } from './feedback'
 import { Gh, findRemotes, jsonFlag } from './gh'
 import type { Remote } from './gh'
@@ -27,7 +26,6 @@ export class GitHub {
   constructor(
     private readonly context: TaskContext,
     private readonly processes: Processes,
-    private readonly creation: TaskCreation,
   ) {
     this.gh = new Gh(processes)
     this.watch = new PullWatch(context, this.gh)
@@ -79,8 +77,8 @@ export class GitHub {
     }
   }
 
-  /** Its set-up is not run for a branch from a fork, since that would run a stranger's code. */
-  async checkOut(projectId: string, number: number): Promise<{ task: Task; isFromFork: boolean }> {
+  /** Says how to make a task on a pull request's branch. One from a fork gets no set-up, which would run a stranger's code. */
+  async fetchPull(projectId: string, number: number): Promise<{ request: Params<'tasks.create'>; isFromFork: boolean; attachTo: (taskId: string) => Task }> {
     const { git, store } = this.context
     const { path } = store.projects.get(projectId)
     const { base: remote } = await this.remotes(path)
@@ -94,12 +92,12 @@ export class GitHub {
     ]
     await git(path, ['fetch', '--quiet', '--', remote.name, ...refspecs], { timeoutMs: NETWORK_TIMEOUT_MS })
     const local = await resolveCommit(git, path, `refs/heads/${name}`)
-    const { id, warnings } = await this.creation.create({
+    const request = {
       projectId,
       title: pull.title,
       branch: `${remote.name}/${name}`,
       base: `${remote.name}/${pull.baseRefName}`,
-    })
+    }
     const notes = [
       ...(local && local !== pull.headRefOid
         ? [`Your own branch ${name} was used, and it differs from the pull request's.`]
@@ -108,8 +106,11 @@ export class GitHub {
         ? ['This code comes from a fork, so the set-up was not run. Read it first.']
         : []),
     ]
-    store.tasks.update(id, { warnings: [...warnings, ...notes] })
-    return { task: this.watch.note(id, pull), isFromFork: pull.isCrossRepository }
+    const attachTo = (id: string): Task => {
+      store.tasks.update(id, { warnings: [...store.tasks.get(id).warnings, ...notes] })
+      return this.watch.note(id, pull)
+    }
+    return { request, attachTo, isFromFork: pull.isCrossRepository }
   }
 
   /** Never over anybody else's commits. After a rebase it replaces only what this checkout has seen. */

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync, realpathSync } from 'node:fs'
-import { basename, isAbsolute, join, resolve } from 'node:path'
+import { basename, isAbsolute, join, relative, resolve } from 'node:path'
 import type { Params } from '@shared/contract'
 import { MusterError, messageOf } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
@@ -10,6 +10,7 @@ import { createBranch, currentBranch, listBranches } from '../../git/branches'
 import type { Branches } from '../../git/branches'
 import { checkOutFiles } from '../../git/checkout'
 import { withOptions } from '../../git/git'
+import type { Git } from '../../git/git'
 import { findRepository } from '../../git/rev-parse'
 import type { Repository } from '../../git/rev-parse'
 import { populateSubmodules } from '../../git/submodules'
@@ -24,12 +25,43 @@ import { startFromBase, startFromBranch } from './starting-point'
 type Request = Params<'tasks.create'>
 type Location = Pick<Task, 'path' | 'worktree' | 'branch' | 'base' | 'warnings' | 'origin'>
 
+type Storing = (task: Task, write: (ties?: Partial<Task>, alongside?: () => void) => void) => void
+
 /** Makes a task whole, or leaves nothing behind. */
 export class TaskCreation {
   constructor(private readonly context: TaskContext) {}
 
-  async create(request: Request): Promise<Task> {
-    const { store, journal, ports, log } = this.context
+  /** With its files. */
+  create(request: Request): Promise<Task> {
+    return this.make(request, true, (_, write) => write())
+  }
+
+  /** Quickly, and without its files, which `fill` checks out. `storing` must call `write`. */
+  reserve(request: Request, storing: Storing): Promise<Task> {
+    return this.make(request, false, storing)
+  }
+
+  /** It can be repeated, also after a kill. */
+  fill(id: string, signal: AbortSignal): Promise<void> {
+    const { store, operations } = this.context
+    return operations.run(id, { signal, givesWay: true }, async ({ task, git }) => {
+      if (task.lifecycle.state !== 'creating') return
+      const warnings = task.origin === 'new' || task.origin === 'branch' ? await this.checkOut(git, store.projects.get(task.projectId), task) : []
+      store.tasks.update(id, { lifecycle: { state: 'active' }, warnings: [...store.tasks.get(id).warnings, ...warnings] })
+    })
+  }
+
+  private async checkOut(git: Git, project: Project, { path, worktree = path }: Location): Promise<string[]> {
+    const warnings = [
+      ...(await checkOutFiles(git, worktree, { canResume: true })),
+      ...(await populateSubmodules(git, worktree, resolve(project.path, relative(path, worktree)))),
+    ]
+    mkdirSync(path, { recursive: true })
+    return warnings
+  }
+
+  private async make(request: Request, withFiles: boolean, storing: Storing): Promise<Task> {
+    const { store, git, journal, ports, log } = this.context
     const project = store.projects.get(request.projectId)
     if ([request.inPlace, request.branch, request.worktree].filter(Boolean).length > 1) {
       throw new MusterError('invalid', 'Give only one of "inPlace", "branch" and "worktree".')
@@ -41,22 +73,38 @@ export class TaskCreation {
       oneLine(named ?? 'New task', LIMITS.titleLength)
     const id = randomUUID()
     try {
-      const place = await this.makeLocation(id, title, project, request)
-      return await ports.assign((range) => {
+      const location = await this.makeLocation(id, title, project, request)
+      if (withFiles && (location.origin === 'new' || location.origin === 'branch'))
+        location.warnings.push(...(await this.checkOut(withOptions(git, { owner: id }), project, location)))
+      await ports.assign((range) => {
         // Both can have changed while git was at work.
         store.projects.get(project.id)
-        this.refuseIfOwned(place.worktree)
-        const task = {
+        this.refuseIfOwned(location.worktree)
+        const createdAt = Date.now()
+        const task: Task = {
           id,
           projectId: project.id,
           title,
-          ...place,
+          ...location,
           ports: range,
+          lifecycle: { state: withFiles ? 'active' : 'creating' },
+          createdAt,
+          // The store derives these.
           archived: false,
-          createdAt: Date.now(),
+          stage: 'idle',
+          reason: '',
+          stageSince: createdAt,
+          unread: false,
         }
-        return store.tasks.put(task, () => journal.forget(id))
+        storing(task, (ties, alongside) =>
+          store.tasks.put({ ...task, ...ties }, () => {
+            journal.forget(id)
+            alongside?.()
+          }),
+        )
       })
+      store.timeline.add(id, 'created', location.base ? `Created on ${location.branch ?? 'a detached HEAD'}, from ${location.base}.` : 'Created in the project’s own folder.')
+      return store.tasks.get(id)
     } catch (error) {
       await this.context.sessionProcesses.stopOwnWork(id)
       await journal
@@ -158,13 +206,7 @@ export class TaskCreation {
       return { worktree: names.worktree, branch: name, start: point }
     })
 
-    const warnings = [
-      ...start.warnings,
-      ...(await checkOutFiles(git, worktree)),
-      ...(await populateSubmodules(git, worktree, resolve(project.path, prefix.replace(/[^/]+/g, '..')))),
-    ]
-    const path = resolve(worktree, prefix)
-    mkdirSync(path, { recursive: true })
+    const [path, { warnings }] = [resolve(worktree, prefix), start]
     return { origin: start.existing ? 'branch' : 'new', path, worktree, branch, base: start.base, warnings }
   }
 

@@ -3,13 +3,12 @@ import { existsSync, realpathSync } from 'node:fs'
 import { basename, isAbsolute } from 'node:path'
 import type { Result } from '@shared/contract'
 import { MusterError } from '@shared/errors'
-import type { Project, Task } from '@shared/model'
+import type { Project } from '@shared/model'
 import { listBranches } from '../../git/branches'
 import { findRepository } from '../../git/rev-parse'
 import { listWorktrees } from '../../git/worktree'
 import { isFolder } from '../../store/files'
 import { expandHome } from '../../store/home'
-import type { Shelf } from '../../store/shelf'
 import { requireFolder } from '../context'
 import type { TaskContext } from '../context'
 import { stopSessions } from '../files/operations'
@@ -26,22 +25,8 @@ export function realFolder(written: string): string {
     : new MusterError('not_found', `The folder ${path} does not exist.`)
 }
 
-/** What is remembered of a removed project, so that adding its folder again brings its tasks back. */
-interface Removed {
-  project: Project
-  tasks: Task[]
-}
-
-/** One that was under way has been cancelled. */
-const endOf = (landing: Task['landing']): Task['landing'] =>
-  landing?.state === 'landed' || landing?.state === 'failed' ? landing : undefined
-
 export class Projects {
-  private readonly removed: Shelf<Removed>
-
-  constructor(private readonly context: TaskContext) {
-    this.removed = context.store.shelf('removed-projects')
-  }
+  constructor(private readonly context: TaskContext) {}
 
   /** Adding a folder again returns the project that it already is. */
   async add(written: string): Promise<Project> {
@@ -49,8 +34,7 @@ export class Projects {
     const path = realFolder(written)
     const repository = await findRepository(git, path)
     const defaultBranch = repository && (await listBranches(git, path)).defaultBranch
-    const removed = this.removed.get(path)
-    const known = store.projects.all().find((project) => project.path === path) ?? removed?.project
+    const known = [...store.projects.hidden(), ...store.projects.all()].findLast((project) => project.path === path)
     const own = known ?? { id: randomUUID(), name: basename(path) || path, path, createdAt: Date.now() }
     const project = store.projects.put({
       ...own,
@@ -59,49 +43,39 @@ export class Projects {
       missing: undefined,
     })
 
-    await this.bringTasksBack(path)
+    await this.bringTasksBack()
     return project
   }
 
   /** A removal or an addition that was cut off leaves the project with all its tasks. */
-  async recover(): Promise<void> {
-    for (const { project } of this.removed.all())
-      if (this.context.store.projects.find(project.id)) await this.bringTasksBack(project.path)
+  async bringTasksBack(): Promise<void> {
+    const { store, ports } = this.context
+    for (const task of store.tasks.hidden().filter(({ projectId }) => store.projects.find(projectId))) {
+      const idle = { ...task, operation: undefined }
+      if (task.archived) store.tasks.put(idle)
+      else await ports.assign((range) => store.tasks.put({ ...idle, ports: range }))
+    }
   }
 
   /** Stops its sessions and forgets it. Its folder, worktrees, branches, archives and checkpoints all stay. */
   async remove(id: string): Promise<void> {
     const { store, sessions, operations } = this.context
-    const { path } = store.projects.get(id)
-    const ownTasks = (): Task[] => store.tasks.all().filter(({ projectId }) => projectId === id)
-    await this.bringTasksBack(path)
-    await operations.runOnAll(ownTasks(), { shown: 'deleting' }, async (tasks) => {
+    await operations.runOnAll(store.tasks.of(store.projects.get(id).id), { shown: 'deleting' }, async (tasks) => {
       await Promise.all(tasks.map((task) => stopSessions(this.context, task)))
       await Promise.all(tasks.map((task) => sessions.removeAll(task.id)))
-      const kept = ownTasks().map((task) => ({ ...task, operation: undefined, landing: endOf(task.landing) }))
-      this.removed.set(path, { project: store.projects.get(id), tasks: kept })
+      // One may have been made meanwhile.
+      await Promise.all(store.tasks.of(id).map((task) => operations.haltWork(task.id, 'all')))
       try {
-        for (const task of kept) store.tasks.remove(task.id)
-        store.projects.remove(id)
+        for (const task of store.tasks.of(id)) store.tasks.hide(task.id)
+        store.projects.hide(id)
       } catch (error) {
         const stopListening = store.log.recovered.on(() => {
           stopListening()
-          this.recover().catch(() => undefined)
+          this.bringTasksBack().catch(() => undefined)
         })
         throw error
       }
     })
-  }
-
-  private async bringTasksBack(path: string): Promise<void> {
-    const { store, ports } = this.context
-    const removed = this.removed.get(path)
-    if (!removed) return
-    for (const task of removed.tasks.filter(({ id }) => !store.tasks.find(id))) {
-      if (task.archived) store.tasks.put(task)
-      else await ports.assign((range) => store.tasks.put({ ...task, ports: range }))
-    }
-    this.removed.delete(path)
   }
 
   /** Also notices a folder that has become a repository, or a new default branch. */

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { join, relative, sep } from 'node:path'
 import type { Params } from '@shared/contract'
 import { MusterError } from '@shared/errors'
-import type { Task } from '@shared/model'
-import { plural } from '@shared/text'
+import type { SizedPath, Task } from '@shared/model'
+import { plural, someOf } from '@shared/text'
 import { currentBranch, isMadeByMuster } from '../../git/branches'
 import { resolveCommit } from '../../git/rev-parse'
 import { listWorktrees, liveRecord, worktreeRecord } from '../../git/worktree'
@@ -64,19 +64,18 @@ export class TaskRemoval {
   /** It drops only what `confirm` stands for. */
   async archive(id: string, confirm?: string): Promise<Task> {
     const { store, journal, operations } = this.context
-    await operations.run(id, { shown: 'archiving' }, async ({ task, git }) => {
-      if (task.archived) return task
+    const done = await operations.run(id, { shown: 'archiving' }, async ({ task, git }) => {
+      if (task.archived) return undefined
       const { worktree } = task
-      const archived = {
-        archived: true,
-        archivedAt: Date.now(),
+      if (task.lifecycle.state === 'creating') throw new MusterError('conflict', `"${task.title}" has no files to archive yet. Delete it instead.`)
+      const archived = (dropped: SizedPath[]): Partial<Task> => ({
+        lifecycle: { state: 'archived', at: Date.now(), dropped },
         ports: undefined,
         pinned: undefined,
-        missing: undefined,
-      }
+      })
       if (!worktree) {
         await stopSessions(this.context, task)
-        return store.tasks.update(id, archived)
+        return store.tasks.update(id, archived([]))
       }
       const commonDir = await this.commonDirOf(task)
       const record = this.removableRecord(commonDir, worktree)
@@ -99,23 +98,25 @@ export class TaskRemoval {
       await this.context.sessionProcesses.stopOwnWork(id)
       const checkedAt = Date.now()
       await refuseIfWritten(task, worktree, readAt, tooLarge)
-      return store.tasks.update(id, { ...archived, branch, dropped: dropped.slice(-MOST_LISTED) }, () =>
+      return store.tasks.update(id, { ...archived(dropped.slice(-MOST_LISTED)), branch }, () =>
         journal.note({ taskId: id, commonDir, worktree, checkedAt }),
       )
     })
+    const dropped = done?.dropped?.map(({ path }) => path) ?? []
+    if (done) store.timeline.add(id, 'lifecycle', dropped.length > 0 ? `Archived, without ${someOf(dropped, 5)}.` : 'Archived.')
     return store.tasks.get(id)
   }
 
   async restore(id: string): Promise<Task> {
     const { store, journal, ports, repositories, operations } = this.context
-    await operations.run(id, { shown: 'restoring' }, async ({ task, git }) => {
-      if (!task.archived) return task
-      const active = { archived: false, archivedAt: undefined, dropped: undefined }
+    const done = await operations.run(id, { shown: 'restoring' }, async ({ task, git }) => {
+      if (!task.archived) return undefined
+      const active = { lifecycle: { state: 'active' } } as const
       const oldWorktree = task.worktree
       if (!oldWorktree) return ports.assign((range) => store.tasks.update(id, { ...active, ports: range }))
 
       const commonDir = await this.commonDirOf(task)
-      const place = await repositories.run(commonDir, async () => {
+      const location = await repositories.run(commonDir, async () => {
         const plan = await planBranch(git, commonDir, readManifest(commonDir, id))
         const worktree = firstFree(
           oldWorktree,
@@ -140,7 +141,7 @@ export class TaskRemoval {
         }
       })
       if (task.dropped?.length) {
-        place.warnings.push(
+        location.warnings.push(
           `Not in the archive, so not restored: ${task.dropped
             .slice(-5)
             .map(({ path }) => path)
@@ -148,11 +149,12 @@ export class TaskRemoval {
         )
       }
       return ports.assign((range) =>
-        store.tasks.update(id, { ...active, ...place, ports: range }, () =>
+        store.tasks.update(id, { ...active, ...location, ports: range }, () =>
           journal.note({ taskId: id, commonDir, archive: true }),
         ),
       )
     })
+    if (done) store.timeline.add(id, 'lifecycle', 'Restored.')
     return store.tasks.get(id)
   }
 

@@ -66,7 +66,8 @@ export class Repairs {
     const { projects, tasks } = this.context.store
     for (const { id, path } of projects.all()) projects.observe(id, { missing: !isFolder(path) || undefined })
     for (const task of tasks.all())
-      if (!task.operation) tasks.observe(task.id, { missing: isMissing(task) || undefined })
+      if (!task.operation && (task.lifecycle.state === 'active' || task.missing) && isMissing(task) !== Boolean(task.missing))
+        tasks.observe(task.id, { lifecycle: { state: task.missing ? 'active' : 'missing' } })
   }
 
   async relocateProject(id: string, written: string): Promise<Project> {
@@ -76,7 +77,7 @@ export class Repairs {
     const other = store.projects.all().find((known) => known.path === path && known.id !== id)
     if (other) throw new MusterError('conflict', `${path} is already the project ${other.name}.`)
 
-    const tasks = store.tasks.all().filter(({ projectId }) => projectId === id)
+    const tasks = store.tasks.of(id)
     const commonDir = (await findRepository(git, path))?.commonDir
     const needy = tasks.filter(({ worktree, archived }) => worktree && (archived || existsSync(worktree)))
     const isKnownThere = (task: Task): unknown =>

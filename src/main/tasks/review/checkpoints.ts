@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
 import { MusterError, messageOf } from '@shared/errors'
+import { checkpointSchema } from '@shared/review'
 import type { Checkpoint } from '@shared/review'
 import { commitTree } from '../../git/commit-tree'
 import { freeIfUnused, weightAddedBy } from '../../git/loose-objects'
@@ -8,7 +9,7 @@ import { findRepository } from '../../git/rev-parse'
 import { QUIETLY, takeSnapshot, withPrivateIndex } from '../../git/snapshot'
 import type { Snapshot } from '../../git/snapshot'
 import { isFolder, removeFolder } from '../../store/files'
-import type { Shelf } from '../../store/shelf'
+import type { Records } from '../../store/records'
 import { checkoutOf } from '../checkout'
 import type { TaskContext } from '../context'
 import type { Turn } from '../files/operations'
@@ -34,18 +35,22 @@ const refOf = (id: string): string => `${refsOf(partsOf(id).taskId)}/${partsOf(i
 export class Checkpoints {
   private readonly taking = new Map<string, Promise<unknown>>()
 
-  constructor(private readonly context: TaskContext) {}
+  private readonly records: Records<Checkpoint>
+
+  constructor(private readonly context: TaskContext) {
+    this.records = context.store.records('checkpoints', checkpointSchema)
+  }
 
   /** Oldest first. */
   list(taskId: string): Checkpoint[] {
-    return this.shelf(taskId)
+    return this.records.of(taskId)
       .all()
       .sort((a, b) => a.at - b.at)
   }
 
   get(id: string): { taskId: string; checkpoint: Checkpoint } {
     const { taskId } = partsOf(id)
-    const checkpoint = this.shelf(taskId).get(id)
+    const checkpoint = this.records.of(taskId).get(id)
     if (!checkpoint)
       throw new MusterError('not_found', `There is no checkpoint with the id "${id}". Old ones are removed.`)
     return { taskId, checkpoint }
@@ -124,7 +129,7 @@ export class Checkpoints {
 
   save(checkpoint: Checkpoint): Checkpoint {
     const { taskId } = partsOf(checkpoint.id)
-    this.shelf(taskId).set(checkpoint.id, checkpoint)
+    this.records.of(taskId).set(checkpoint.id, checkpoint)
     this.announce(taskId)
     return checkpoint
   }
@@ -136,7 +141,7 @@ export class Checkpoints {
     try {
       for (const { id } of checkpoints) {
         await removeFolder(this.wayBackOf(id))
-        this.shelf(partsOf(id).taskId).delete(id)
+        this.records.of(partsOf(id).taskId).delete(id)
         this.announce(partsOf(id).taskId)
       }
       await git(folder, [...QUIETLY, 'update-ref', '--stdin'], {
@@ -158,7 +163,7 @@ export class Checkpoints {
   }
 
   private async forget(taskId: string, folder: string): Promise<void> {
-    const { git, store, journal, operations, tasksFolder } = this.context
+    const { git, journal, operations, tasksFolder } = this.context
     await removeFolder(join(tasksFolder, taskId))
     const commonDir = isFolder(folder) ? (await findRepository(git, folder))?.commonDir : undefined
     const listing = ['for-each-ref', '--format=%(objectname) %(refname)', refsOf(taskId)]
@@ -167,7 +172,7 @@ export class Checkpoints {
       const objects = await weightAddedBy(
         git,
         commonDir,
-        this.list(taskId).map(({ commit }) => commit),
+        refs.map(([, commit = '']) => commit),
       )
       await git(commonDir, [...QUIETLY, 'update-ref', '--stdin'], {
         input: refs.map(([, , ref]) => `delete ${ref}\n`).join(''),
@@ -179,12 +184,7 @@ export class Checkpoints {
         if (others.length === 0) await freed
       }
     }
-    for (const shelf of [this.shelf(taskId), store.shelf(`review ${taskId}`)]) shelf.clear()
     journal.fulfil('forget', taskId)
-  }
-
-  private shelf(taskId: string): Shelf<Checkpoint> {
-    return this.context.store.shelf(`checkpoints ${taskId}`)
   }
 
   private announce(taskId: string): void {

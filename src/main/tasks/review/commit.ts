@@ -33,6 +33,8 @@ export function commitAll(
       const moveHead = (): Promise<unknown> => git(task.path, commit, { env, input: message })
       await swap({ moves: [], folders: [] }, { ref: 'HEAD', from: now.head, moveHead })
     })
-    return (await resolveCommit(lastingGit, root, 'HEAD')) ?? ''
+    const commit = (await resolveCommit(lastingGit, root, 'HEAD')) ?? ''
+    store.timeline.add(taskId, 'commit', `Committed as ${commit.slice(0, 7)}: ${message.trim().split('\n')[0]}`)
+    return commit
   })
 }

@@ -48,12 +48,12 @@ export class Radar {
     private readonly context: TaskContext,
     private readonly looks: Looks,
   ) {
-    context.store.log.appended.on((change) => {
+    context.store.lifetime.own(context.store.log.appended.on((change) => {
       const hasLeft =
         change.type === 'task.removed' ||
         (change.type === 'task.updated' && (change.task.archived || change.task.missing))
       if (hasLeft && this.sides.delete(change.taskId)) this.scanSoon(change.projectId)
-    })
+    }))
   }
 
   /** `paths` are those that the task has changed since it left its base. */
@@ -93,8 +93,8 @@ export class Radar {
     clearTimeout(this.timers.get(projectId))
     this.timers.delete(projectId)
     const tryAll = async (): Promise<{ conflicts: Conflict[]; hasFailed: boolean }> => {
-      const entries = store.tasks.all().flatMap((task) => {
-        const side = task.projectId === projectId && this.sides.get(task.id)
+      const entries = store.tasks.of(projectId).flatMap((task) => {
+        const side = this.sides.get(task.id)
         return side ? { task, side } : []
       })
       const conflicts: Conflict[] = []

@@ -1,3 +1,4 @@
+import { z } from 'zod'
 import type { Params, Result } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import { KiB, MiB } from '@shared/limits'
@@ -8,7 +9,7 @@ import { raw } from '../../git/raw-path'
 import { resolveCommit } from '../../git/rev-parse'
 import { diffTrees, emptyTree } from '../../git/trees'
 import { hunksOf } from '../../providers/actions'
-import type { Shelf } from '../../store/shelf'
+import type { Records } from '../../store/records'
 import { checkoutOf } from '../checkout'
 import type { TaskContext } from '../context'
 import { forkPoint } from '../fork-point'
@@ -37,6 +38,7 @@ const isWhole = async (git: Git, root: string, from: string, to: string): Promis
 
 /** What a task has changed, and what the user does about it. */
 export class Review {
+  private readonly marks: Records<string>
   private readonly marking = new KeyedQueue()
   /** The commit under each of the latest trees that were shown. */
   private readonly shownHeads = new Map<string, string | undefined>()
@@ -46,7 +48,9 @@ export class Review {
     private readonly checkpoints: Checkpoints,
     private readonly looks: Looks,
     private readonly rewinds: Rewinds,
-  ) {}
+  ) {
+    this.marks = context.store.records('review_marks', z.string())
+  }
 
   async changes({
     taskId,
@@ -138,6 +142,7 @@ export class Review {
       })
       return [{ path: raw(path), content: { mode: fresh.mode, object } }]
     })
+    this.context.store.timeline.add(taskId, 'files', `Discarded ${hunk === undefined ? 'the changes to' : 'a hunk of'} ${path}.`)
     return { ...done, paths }
   }
 
@@ -147,8 +152,8 @@ export class Review {
     for (const old of [...this.shownHeads.keys()].slice(0, -MOST_SHOWN)) this.shownHeads.delete(old)
   }
 
-  private notes(taskId: string): Shelf<string> {
-    return this.context.store.shelf(`review ${taskId}`)
+  private notes(taskId: string): Records<string> {
+    return this.marks.of(taskId)
   }
 
   /** What the task has gained from others since an earlier moment is no change of its own, in any scope. */

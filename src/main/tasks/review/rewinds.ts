@@ -66,14 +66,16 @@ export class Rewinds {
     const refuse = (): void => (paths ? undefined : refuseIfAtWork(store, store.tasks.get(taskId)))
     const isWanted = paths ? touching(paths.map(raw)) : () => true
     const wayBack = this.checkpoints.wayBackOf(id)
+    const isUndo = !asRewind && hasWayBack(wayBack)
     refuse()
     const done = await this.change(taskId, 'rewind', async (scene, stage) => {
       refuse()
-      if (!asRewind && hasWayBack(wayBack)) return this.stageUndo(scene, stage, wayBack, isWanted)
+      if (isUndo) return this.stageUndo(scene, stage, wayBack, isWanted)
       const { tree, note } = await this.plan(scene, checkpoint, isWanted)
       if (note && tree === scene.now.tree) throw new MusterError('conflict', `Nothing was rewound. ${note}`)
       return { ...(await stageTree(scene.git, stage, scene.now.tree, tree, { keepsLineEnds: true })), note }
     })
+    store.timeline.add(taskId, 'files', `${isUndo ? `Undid a ${checkpoint.kind}` : 'Rewound to a checkpoint'}. ${done.note ?? ''}`)
     return { ...done, paths }
   }
 

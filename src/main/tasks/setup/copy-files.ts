@@ -46,7 +46,7 @@ async function realAncestor(path: string): Promise<string> {
 }
 
 /** Copies what the patterns match from the project into a worktree. It replaces nothing, and never writes through a link. */
-export async function copyFiles(source: string, destination: string, patterns: string[]): Promise<void> {
+export async function copyFiles(source: string, destination: string, patterns: string[], signal?: AbortSignal): Promise<void> {
   const files = new Map<string, number>()
   for (const pattern of patterns)
     for (const [path, size] of await findFiles(source, pattern)) files.set(path, size)
@@ -54,6 +54,7 @@ export async function copyFiles(source: string, destination: string, patterns: s
     throw new MusterError('too_large', `"copy" matches more than ${formatBytes(MOST_BYTES)}.`)
   }
   for (const path of files.keys()) {
+    signal?.throwIfAborted()
     const target = join(destination, path)
     if (await statOf(target)) continue
     if (!((await realAncestor(dirname(target))) + sep).startsWith(destination + sep)) {

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto'
 import { join } from 'node:path'
+import { z } from 'zod'
 import { MusterError, messageOf } from '@shared/errors'
 import { projectConfigSchema } from '@shared/project-config'
 import type { ProjectConfigFile } from '@shared/project-config'
 import { editConfig, parseConfig, readConfigText } from '../../store/config-file'
-import type { Shelf } from '../../store/shelf'
+import type { Records } from '../../store/records'
 import type { Store } from '../../store/store'
 import { requireFolder } from '../context'
 
@@ -12,10 +13,10 @@ const digestOf = (text: string): string => createHash('sha256').update(text).dig
 
 /** Each project's `muster.json`. It is read from the project's own folder, which no task's agent edits. */
 export class ProjectConfigs {
-  private readonly trusted: Shelf<string>
+  private readonly trusted: Records<string>
 
   constructor(private readonly store: Store) {
-    this.trusted = store.shelf('trusted-configs')
+    this.trusted = store.records('trusted_configs', z.string())
   }
 
   read(projectId: string): ProjectConfigFile {

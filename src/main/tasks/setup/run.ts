@@ -11,7 +11,7 @@ export async function runTask(
   configs: ProjectConfigs,
   taskId: string,
 ): Promise<Session> {
-  const earlier = store.sessions.all().find((session) => session.taskId === taskId && session.role === 'run')
+  const earlier = store.sessions.of(taskId).find(({ role }) => role === 'run')
   if (earlier && earlier.state !== 'exited') return earlier
 
   const { config, isTrusted, path, problems } = configs.read(store.tasks.get(taskId).projectId)

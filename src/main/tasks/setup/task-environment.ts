@@ -1,8 +1,9 @@
-import { MusterError } from '@shared/errors'
+import type { Task } from '@shared/model'
 import type { Hold, TaskEnvironment } from '../../sessions/task-environment'
-import { isFolder } from '../../store/files'
 import type { Store } from '../../store/store'
-import { isSettingUp } from '../../work/setup'
+import { refuseIfUnusable } from '../checkout'
+
+export const isSettingUp = ({ setup }: Task): boolean => setup?.state === 'copying' || setup?.state === 'running'
 
 function holdOf(store: Store, taskId: string): Hold | undefined {
   const task = store.tasks.find(taskId)
@@ -14,10 +15,9 @@ function holdOf(store: Store, taskId: string): Hold | undefined {
 
 /** Where a task's sessions run, and with what. It refuses a task that cannot take one. */
 export function environmentOfTask(store: Store, taskId: string): TaskEnvironment {
-  const { projectId, path, title, archived, operation, ports } = store.tasks.get(taskId)
-  if (operation) throw new MusterError('busy', `Muster is ${operation} "${title}".`)
-  if (archived) throw new MusterError('conflict', `"${title}" is archived. Restore it first.`)
-  if (!isFolder(path)) throw new MusterError('not_found', `The folder of "${title}" is missing: ${path}`)
+  const task = store.tasks.get(taskId)
+  const { projectId, path, ports } = task
+  refuseIfUnusable(task)
   const project = store.projects.get(projectId)
   return {
     projectId,

@@ -29,7 +29,7 @@ export async function measureChanges(
   git: Git,
   checkout: string,
   task: Task,
-): Promise<{ size: ChangeSize; status: Status; paths: string[] }> {
+): Promise<{ size: ChangeSize; status: Status; paths: string[]; fork?: string }> {
   const numstat = [
     '-c',
     'diff.autoRefreshIndex=false',
@@ -42,8 +42,9 @@ export async function measureChanges(
   ]
   const status = await readStatus(git, checkout)
   // The base may be gone, or have no commit yet.
-  const fork = (await forkPoint(git, checkout, task)) ?? (await resolveCommit(git, checkout, 'HEAD'))
-  const diff = await git(checkout, [...numstat, fork ?? (await emptyTree(git, checkout)), '--'])
+  const fork = await forkPoint(git, checkout, task)
+  const from = fork ?? (await resolveCommit(git, checkout, 'HEAD'))
+  const diff = await git(checkout, [...numstat, from ?? (await emptyTree(git, checkout)), '--'])
 
   const size = { files: status.untracked.length, added: 0, removed: 0 }
   const paths = [...status.untracked]
@@ -58,5 +59,5 @@ export async function measureChanges(
   }
   for (const path of status.untracked.slice(0, MOST_FILES_READ))
     size.added += await countLines(join(checkout, path)).catch(() => 0)
-  return { size, status, paths }
+  return { size, status, paths, fork }
 }

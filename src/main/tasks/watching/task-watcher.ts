@@ -7,10 +7,12 @@ import { messageOf } from '@shared/errors'
 import type { Task } from '@shared/model'
 import { withOptions } from '../../git/git'
 import { makePrivate } from '../../git/worktree'
+import type { Looks } from '../review/looks'
 import { BaseWatch } from './base-watch'
 import { measureChanges } from './change-size'
 import { CheckoutWatch } from './checkout-watch'
 import type { TaskContext } from '../context'
+import { judgeProgress } from './progress'
 import { retryDelay } from './retry-delay'
 
 /** A burst of writes is measured once, and a constant stream this often. */
@@ -30,6 +32,8 @@ interface Entry {
   seen?: string
   /** How often a change has been reported since. */
   news: number
+  /** Those who wait for a measuring that has not begun. */
+  waiting: (() => void)[]
 }
 
 /** Keeps each task's change size, branch and presence current from file events. While nothing changes, nothing runs. */
@@ -49,15 +53,13 @@ export class TaskWatcher {
 
   constructor(
     private readonly context: TaskContext,
+    private readonly looks: Looks,
     private readonly checkPresence: () => void,
   ) {
     this.bases = new BaseWatch(context.git, (projectPath, concerns) => {
-      for (const { id, base, branch, projectId } of this.isClosed ? [] : context.store.tasks.all())
-        if (
-          [base, branch].some((name) => name && concerns(name)) &&
-          context.store.projects.find(projectId)?.path === projectPath
-        )
-          this.measureSoon(id)
+      const project = this.isClosed ? undefined : context.store.projects.all().find(({ path }) => path === projectPath)
+      for (const { id, base, branch } of project ? context.store.tasks.of(project.id) : [])
+        if ([base, branch].some((name) => name && concerns(name))) this.measureSoon(id)
     })
   }
 
@@ -71,6 +73,21 @@ export class TaskWatcher {
       this.enqueue(id, 'edited')
     }
     await Promise.race([this.measuring, delay(LONGEST_SETTLING_MS, undefined, { ref: false })])
+  }
+
+  /** For when a task has just done something. Until its changes are counted, it says so. */
+  measureNow(id: string, signal?: AbortSignal): Promise<void> {
+    const entry = this.entries.get(id)
+    if (!entry || signal?.aborted) return Promise.resolve()
+    this.context.store.tasks.observe(id, { isMeasuring: true })
+    clearTimeout(entry.timer)
+    entry.timer = undefined
+    entry.news++
+    this.enqueue(id, 'edited')
+    return new Promise((resolve) => {
+      entry.waiting.push(resolve)
+      signal?.addEventListener('abort', () => resolve())
+    })
   }
 
   /** A look at a task's files has found this. If they changed and no event said so, the watch is made anew. */
@@ -109,7 +126,9 @@ export class TaskWatcher {
     const entry = this.entries.get(id)
     this.entries.delete(id)
     clearTimeout(entry?.timer)
+    for (const resolve of entry?.waiting ?? []) resolve()
     await entry?.measuring
+    if (this.context.store.tasks.find(id)?.isMeasuring && !this.entries.get(id)?.waiting.length) this.context.store.tasks.observe(id, { isMeasuring: undefined })
     await entry?.watch.close()
   }
 
@@ -127,10 +146,10 @@ export class TaskWatcher {
   }
 
   /** Says whether the task has a new folder to measure. */
-  private follow({ id, worktree, path, projectId, archived, missing, operation }: Task): boolean {
+  private follow({ id, worktree, path, projectId, lifecycle, operation }: Task): boolean {
     if (operation) return false
     const isGit = this.context.store.projects.find(projectId)?.isGit
-    const root = archived || missing || !isGit ? undefined : (worktree ?? path)
+    const root = lifecycle.state !== 'active' || !isGit ? undefined : (worktree ?? path)
     if (root === this.entries.get(id)?.root) return false
     void this.unwatch(id)
     if (!root) return false
@@ -139,7 +158,7 @@ export class TaskWatcher {
     if (worktree) this.makePrivate(worktree)
     const entry: Entry = {
       root,
-      failures: 0,
+      failures: 0, waiting: [],
       news: 0,
       watch: new CheckoutWatch(root, () => this.measureSoon(id)),
     }
@@ -208,21 +227,23 @@ export class TaskWatcher {
 
   private async measure(id: string, entry: Entry): Promise<void> {
     const { store, git, log } = this.context
-    const save = (changes: Partial<Task>): unknown =>
-      this.entries.get(id) === entry && store.tasks.observe(id, changes)
+    const waiting = entry.waiting.splice(0)
+    const save = (changes: Partial<Task>): Task | false =>
+      this.entries.get(id) === entry && store.tasks.observe(id, { ...changes, isMeasuring: entry.waiting.length > 0 || undefined })
     try {
-      const { size, status, paths } = await measureChanges(
-        withOptions(git, { owner: id }),
-        entry.root,
-        store.tasks.get(id),
-      )
-      if (this.entries.get(id) !== entry) return
-      const revision = (store.tasks.get(id).revision ?? 0) + 1
-      const task = store.tasks.observe(id, {
+      const before = store.tasks.get(id)
+      const { size, status, paths, fork } = await measureChanges(withOptions(git, { owner: id }), entry.root, before)
+      const { isFailureOver, isCheckStale, ...progress } = await judgeProgress(this.looks, before, entry.root, { fork, paths })
+      const { revision = 0, landing, checked } = store.tasks.find(id) ?? before
+      const task = save({
+        ...progress,
         changes: size,
-        revision,
+        revision: revision + 1,
         ...(status.branch && { branch: status.branch }),
+        ...(isFailureOver && landing?.at === before.landing?.at && { landing: undefined }),
+        ...(checked?.tree && checked.tree === before.checked?.tree && { checked: { ...checked, isStale: isCheckStale || undefined } }),
       })
+      if (!task) return
       this.measured.emit({ task, paths })
       const areNew = [
         await this.bases.add(store.projects.get(task.projectId).path),
@@ -243,6 +264,8 @@ export class TaskWatcher {
         () => this.entries.get(id) === entry && entry.failures > 0 && this.measureSoon(id),
         retryDelay(++entry.failures),
       ).unref()
+    } finally {
+      for (const resolve of waiting) resolve()
     }
   }
 }

@@ -3,8 +3,16 @@ import { Emitter } from '@shared/emitter'
 import type { Unsubscribe } from '@shared/emitter'
 import { MusterError } from '@shared/errors'
 import type { HostStatus } from '@shared/remote-contract'
-import type { Parts } from '../../engine/parts'
+import type { Processes } from '../../../processes/processes'
+import type { SettingsStore } from '../../../store/settings'
+import type { Store } from '../../../store/store'
 import { Host } from './host'
+
+interface Needed {
+  settings: SettingsStore
+  processes: Processes
+  store: Store
+}
 
 /** So that a window that reloads keeps its links. */
 const LINGER_MS = 3000
@@ -18,10 +26,10 @@ export class Hosts {
   private lingering: NodeJS.Timeout | undefined
 
   constructor(
-    private readonly parts: Pick<Parts, 'settings' | 'processes' | 'store'>,
+    private readonly parts: Needed,
     private readonly root: string,
   ) {
-    parts.settings.changed.on(() => this.apply())
+    parts.store.lifetime.own(parts.settings.changed.on(() => this.apply()))
   }
 
   hold(onChange?: () => void): Unsubscribe {

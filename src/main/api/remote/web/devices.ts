@@ -1,9 +1,11 @@
 import { hash, randomBytes, randomUUID } from 'node:crypto'
+import { z } from 'zod'
 import { Emitter } from '@shared/emitter'
 import { MusterError } from '@shared/errors'
+import { deviceSchema } from '@shared/remote-contract'
 import type { Device } from '@shared/remote-contract'
 import { oneLine } from '@shared/text'
-import type { Shelf } from '../../../store/shelf'
+import type { Records } from '../../../store/records'
 import type { Store } from '../../../store/store'
 
 const CODE_MS = 10 * 60_000
@@ -14,20 +16,18 @@ const secret = (): string => randomBytes(32).toString('base64url')
 const digestOf = (text: string): string => hash('sha256', text)
 
 /** Only digests are stored. The `pass` is a cookie, which other ports of the same host see too, so it opens only the page's files. */
-interface Paired extends Device {
-  token: string
-  pass: string
-}
+const pairedSchema = deviceSchema.extend({ token: z.string(), pass: z.string() })
+type Paired = z.infer<typeof pairedSchema>
 
 /** The browsers that have been paired, and the one-time codes that pair them. */
 export class Devices {
   readonly revoked = new Emitter<string>()
-  private readonly paired: Shelf<Paired>
+  private readonly paired: Records<Paired>
   /** By digest, with the time at which each expires. */
   private readonly codes = new Map<string, number>()
 
   constructor(private readonly store: Store) {
-    this.paired = store.shelf('devices')
+    this.paired = store.records('devices', pairedSchema)
   }
 
   list(): Device[] {

@@ -3,9 +3,16 @@ import type { Result } from '@shared/contract'
 import { MusterError, codeOf, messageOf } from '@shared/errors'
 import { PAIRING_PATH } from '@shared/web'
 import type { Connector } from '../../rpc/connection'
-import type { EngineOptions, Parts } from '../../engine/parts'
+import type { SettingsStore } from '../../../store/settings'
+import type { Store } from '../../../store/store'
+import type { EngineOptions } from '../../engine/options'
 import { Devices } from './devices'
 import type { WebServer } from './server'
+
+interface Needed {
+  store: Store
+  settings: SettingsStore
+}
 
 /** Runs the server for browsers while the settings or `--web` ask for it. */
 export class WebAccess {
@@ -16,11 +23,11 @@ export class WebAccess {
 
   constructor(
     private readonly engine: Connector,
-    private readonly parts: Pick<Parts, 'store' | 'settings'>,
+    private readonly parts: Needed,
     private readonly options: Pick<EngineOptions, 'scripts' | 'web'> & { heartbeatSeconds: () => number },
   ) {
     this.devices = new Devices(parts.store)
-    parts.settings.changed.on(() => this.apply())
+    parts.store.lifetime.own(parts.settings.changed.on(() => this.apply()))
     this.apply()
   }
 

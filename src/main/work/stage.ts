@@ -1,0 +1,116 @@
+// The one function that says where a task stands. It is pure, and every client shows what it gives.
+import { isAgent, isAtWork, needOf } from '@shared/agents'
+import type { Session, Task } from '@shared/model'
+import type { Need, NextAction, Workflow } from '@shared/stage'
+import { capitalised, plural } from '@shared/text'
+import type { Progress } from './workflow'
+
+export interface StageFacts {
+  task: Task
+  /** Oldest first. */
+  sessions: Session[]
+  workflows: (Pick<Workflow, 'kind' | 'isPaused'> & Progress)[]
+}
+
+type Verdict = Pick<Task, 'stage' | 'reason' | 'need' | 'action'> & { speaker?: Session }
+export type StageFields = Pick<Task, 'stage' | 'reason' | 'need' | 'action' | 'sessionId' | 'unread' | 'runProblem'>
+
+const BY_URGENCY: Need[] = ['request', 'failed-turn', 'cut-off', 'paused-queue']
+
+const sentence = (text: string): string => (/[.!?…]$/.test(text) ? text : `${text}.`)
+const nameOf = ({ guest, name }: Session): string => guest?.name ?? name
+const needsYou = (need: Need, action: NextAction | undefined, reason: string, speaker?: Session): Verdict => ({ stage: 'needs-you', need, action, reason: sentence(reason), speaker })
+const working = (reason: string, speaker?: Session): Verdict => ({ stage: 'working', reason, speaker })
+
+function ofSession(session: Session, need: Need): Verdict {
+  const { detail, trouble, queue = [], state } = session
+  const name = nameOf(session)
+  if (need === 'request') return needsYou(need, 'answer', detail ? `${name} asks: ${detail}` : `${name} is waiting for you`, session)
+  if (need === 'failed-turn') return needsYou(need, 'retry', trouble?.detail ? `${name} failed: ${trouble.detail}` : `${name}’s turn failed`, session)
+  if (need === 'cut-off') return needsYou(need, 'continue', trouble?.detail ?? `${name} was stopped before it had finished`, session)
+  const [count, verb] = [plural(queue.length, 'prompt'), queue.length === 1 ? 'is' : 'are']
+  const why = state === 'exited' ? `waiting for ${name} to be resumed` : queue.every(({ status }) => status === 'unconfirmed') ? 'not confirmed' : 'paused'
+  return needsYou(need, 'continue', `${count} ${verb} ${why}`, session)
+}
+
+function underWay({ task, workflows }: StageFacts, work: Progress & Pick<Workflow, 'kind'>): string {
+  if (work.kind !== 'land' || work.awaitsAgent) return workflows.find(({ kind }) => kind === 'setup')?.text ?? work.text
+  if (task.landing?.state === 'queued') return `Waiting for its turn to land on ${task.base}.`
+  return task.landing?.state === 'checking' ? `Checking it together with ${task.base}.` : `Landing on ${task.base}.`
+}
+
+/** What keeps it from being at rest, if anything does. */
+function unrest(facts: StageFacts): Verdict | undefined {
+  const { task, sessions, workflows } = facts
+  const { lifecycle, setup } = task
+  if (lifecycle.state === 'missing') return needsYou('missing', undefined, 'Its folder was moved or deleted outside Muster')
+  const failed = workflows.find(({ hasFailed }) => hasFailed)
+  if (failed) return needsYou('failed-start', 'retry', failed.text)
+  const paused = workflows.find(({ isPaused }) => isPaused)
+  if (paused) return needsYou('paused', 'continue', `Its ${{ land: 'landing', keep: 'race' }[paused.kind as string] ?? paused.kind} is paused`)
+  if (lifecycle.state === 'creating' && workflows.length === 0) return needsYou('failed-start', 'retry', 'Its files were never checked out')
+  if (setup?.state === 'failed')
+    return needsYou('failed-setup', setup.isCutOff ? 'continue' : 'retry', `Its set-up ${setup.isCutOff ? 'did not finish' : 'failed'}. ${setup.problem ?? ''}`.trim())
+
+  const own = workflows.find(({ awaitsAgent }) => !awaitsAgent)
+  // The user has gone on to land it, whatever its last turn did.
+  const needs = own?.kind === 'land' ? BY_URGENCY.slice(0, 1) : BY_URGENCY
+  for (const need of needs) {
+    const session = sessions.findLast((one) => needOf(one) === need)
+    if (session) return ofSession(session, need)
+  }
+  const agent = sessions.findLast(isAtWork)
+  const work = own ?? workflows[0]
+  if (work) return working(underWay(facts, work), agent)
+  if (agent) {
+    const waits = agent.state === 'busy' ? undefined : agent.queue?.find(({ status }) => status === 'queued')?.waits
+    return working(agent.state === 'starting' ? `${nameOf(agent)} is starting.` : waits ? `A prompt ${waits.replace(/^W/, 'w')}.` : `${nameOf(agent)} is working.`, agent)
+  }
+  return task.isMeasuring ? working('Counting its changes.') : undefined
+}
+
+function atRest({ task, sessions }: StageFacts): Verdict {
+  const { changes, isInBase, landing, checked, base, worktree } = task
+  const isArchived = task.lifecycle.state === 'archived'
+  const offered = (action: NextAction): NextAction | undefined => (isArchived ? undefined : action)
+  if (isInBase) return { stage: 'landed', reason: `Its changes are in ${base}.`, action: offered('archive') }
+  const silent = sessions.findLast((one) => isAgent(one) && one.state === 'unknown')
+  const doubt = silent && `${nameOf(silent)} reports nothing, and may be at work.`
+  if (!changes?.files) return { stage: 'idle', reason: doubt ?? (changes ? 'It has no changes.' : 'It is at rest.') }
+
+  const check = checked?.isStale ? undefined : checked?.state
+  if (!isArchived && landing?.state === 'failed') return needsYou('failed-landing', 'retry', `It did not land. ${landing.reason ?? ''}`.trim())
+  if (!isArchived && check === 'failed') return needsYou('failed-check', 'retry', 'Its check failed')
+  const count = `${plural(changes.files, 'file')} ${changes.files === 1 ? 'has' : 'have'} changed`
+  return {
+    stage: 'review',
+    reason: doubt ?? `${count}${check === 'passed' ? ', and its check has passed' : ''}.`,
+    action: offered(check === 'passed' && worktree ? 'land' : 'review'),
+  }
+}
+
+function verdictOn(facts: StageFacts): Verdict {
+  const { lifecycle, operation, stage, need } = facts.task
+  if (lifecycle.state === 'archived') return atRest(facts)
+  // Its agents are being stopped, which is no news.
+  if (operation) return { stage, need, reason: `${capitalised(operation)} it.` }
+  return unrest(facts) ?? atRest(facts)
+}
+
+export function stageOf(facts: StageFacts): StageFields {
+  const { speaker, stage, reason, need, action } = verdictOn(facts)
+  const own = facts.sessions.filter(({ role }) => !role)
+  const isLive = ({ state }: Session): boolean => state !== 'exited'
+  const agents = own.filter(isAgent)
+  const lead = speaker ?? agents.findLast(isLive) ?? agents.at(-1) ?? own.findLast(isLive) ?? own.at(-1)
+  const run = facts.sessions.findLast(({ role }) => role === 'run')
+  return {
+    stage,
+    reason,
+    need,
+    action,
+    sessionId: lead?.id,
+    unread: own.some(({ unread }) => unread),
+    runProblem: run?.outcome === 'failed' ? sentence(`Run failed: ${run.detail ?? 'it has ended'}`) : undefined,
+  }
+}

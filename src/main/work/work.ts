@@ -1,0 +1,132 @@
+import { Lifetime } from '@shared/emitter'
+import type { StopEvidence } from '@shared/model'
+import { worstEvidence } from '../processes/ladder'
+import type { Catalogue } from '../providers/catalogue'
+import type { Conversations } from '../sessions/chat/conversations'
+import type { TaskContext } from '../tasks/context'
+import type { GitHub } from '../tasks/github/github'
+import { Following } from '../tasks/landing/following'
+import type { TaskCreation } from '../tasks/lifecycle/creation'
+import type { TaskRemoval } from '../tasks/lifecycle/removal'
+import type { Checkpoints } from '../tasks/review/checkpoints'
+import type { Looks } from '../tasks/review/looks'
+import type { ProjectConfigs } from '../tasks/setup/project-config'
+import type { TaskWatcher } from '../tasks/watching/task-watcher'
+import type { Transcripts } from '../transcripts/transcripts'
+import { followUsageLimits } from '../transcripts/usage-limit'
+import { Checks } from './checks'
+import type { Clock } from './clock'
+import { ContinueLater } from './continue-later'
+import { Delegation } from './delegation'
+import { Keeping } from './keeping'
+import { Landings } from './landings'
+import { Needs } from './needs'
+import { Races } from './races'
+import { Scheduler } from './scheduler'
+import { TaskSetup } from './setup'
+import { followStages } from './stages'
+import { Starts } from './starts'
+import { TurnCheckpoints } from './turn-checkpoints'
+import { followTurns } from './turn-ends'
+import { rowSchema } from './workflow'
+
+interface Given {
+  clock: Clock
+  catalogue: Catalogue
+  conversations: Conversations
+  transcripts: Transcripts
+  creation: TaskCreation
+  removal: TaskRemoval
+  configs: ProjectConfigs
+  checkpoints: Checkpoints
+  looks: Looks
+  watcher: TaskWatcher
+  github: GitHub
+}
+
+/** All that decides what happens next to a task. */
+export class Work {
+  readonly scheduler: Scheduler
+  readonly starts: Starts
+  readonly setup: TaskSetup
+  readonly checks: Checks
+  readonly landings: Landings
+  readonly races: Races
+  readonly keeping: Keeping
+  readonly later: ContinueLater
+  readonly delegation: Delegation
+  readonly needs: Needs
+  readonly turnCheckpoints: TurnCheckpoints
+  private readonly lifetime = new Lifetime()
+  private isClosed = false
+
+  constructor(
+    private readonly context: TaskContext,
+    given: Given,
+  ) {
+    const { store, sessions, processes, operations, log } = context
+    const { lifetime } = this
+    const rows = store.records('workflows', rowSchema)
+    const scheduler = (this.scheduler = new Scheduler(rows, given.clock, log))
+    const following = new Following(context, given.checkpoints)
+    const setup = (this.setup = new TaskSetup(context, given.configs, scheduler))
+    const starts = (this.starts = new Starts(context, { ...given, scheduler, setup }))
+    const checks = (this.checks = new Checks(context, { ...given, scheduler }))
+    const landings = (this.landings = new Landings({ ...given, context, processes, following, scheduler }))
+    this.races = new Races(context, { ...given, starts, checks }, lifetime)
+    this.keeping = new Keeping(context, given.removal, scheduler)
+    this.later = new ContinueLater(context, scheduler)
+    this.delegation = new Delegation(context, { ...given, starts })
+    this.needs = new Needs(context, { scheduler, starts, setup, checks, landings })
+    this.turnCheckpoints = new TurnCheckpoints(context, given.checkpoints, lifetime)
+    followTurns(context, { ...given, scheduler }, lifetime)
+    followUsageLimits(store, sessions, given.transcripts, lifetime)
+    // Stages follow the sessions to the very end, so that a quit leaves them true.
+    followStages(store, scheduler, store.lifetime)
+
+    operations.haltWork = (taskId, reach) => this.halt(taskId, reach)
+    lifetime.own(
+      store.log.recovered.on(() => scheduler.saveAgain()),
+      store.log.appended.on((change) => {
+        if (change.type !== 'task.removed' && change.type !== 'session.removed') return
+        // Their rows have gone with them, unless the task has only left with its project.
+        for (const { id } of scheduler.of(change.taskId)) if (!rows.get(id)) void scheduler.cancel(id)
+      }),
+    )
+  }
+
+  /** Call once what a killed engine left on the disk has been settled. */
+  async start(): Promise<void> {
+    await this.landings.recover().catch(() => undefined)
+    if (!this.isClosed) this.scheduler.start()
+  }
+
+  /** Pauses every workflow, and ends every process. Nothing starts again until the user says so. */
+  async stopEverything(): Promise<StopEvidence> {
+    const { store, sessions, sessionProcesses, operations } = this.context
+    this.starts.noteStop()
+    const halted = Promise.all([this.scheduler.pauseAll(), operations.cancel()])
+    const first = await sessions.stopEvery()
+    await halted
+    // A workflow may have been launching one.
+    const ofSessions = [...first, ...(await sessions.stopEvery())]
+    const ofTasks = await Promise.all(store.tasks.all().map(({ id }) => sessionProcesses.stopLeftovers(id)))
+    for (const { taskId, isPaused } of this.scheduler.list())
+      if (taskId && isPaused && store.timeline.of(taskId).at(-1)?.kind !== 'paused') store.timeline.add(taskId, 'paused', 'Paused by Stop Everything.')
+    return worstEvidence([...ofSessions, ...ofTasks, await sessionProcesses.stopOwnWork()])
+  }
+
+  /** Workflows stay stored, and go on at the next start. */
+  async close(): Promise<void> {
+    this.isClosed = true
+    this.lifetime.end()
+    await Promise.all([this.scheduler.close(), this.context.operations.close()])
+  }
+
+  /** A start holds the user's prompt, and a set-up that is cut off must say so. The rest is given up. */
+  private async halt(taskId: string, reach: 'files' | 'all'): Promise<void> {
+    const { scheduler } = this
+    const halted = scheduler.of(taskId).filter(({ kind }) => reach === 'all' || kind === 'land' || kind === 'check')
+    await Promise.all(halted.map(({ id, kind }) => (kind === 'start' || kind === 'setup' ? scheduler.pause(id) : scheduler.cancel(id))))
+  }
+}
