@@ -95,7 +95,7 @@ test('a task is renamed, pinned, archived, restored, mended and deleted, and its
   world,
   launch,
 }) => {
-  const repository = world.repository('api', { '.gitignore': 'node_modules' })
+  const repository = world.repository('api', { '.gitignore': 'node_modules\n*.log\n.env\n' })
   world.git(repository, 'branch', 'old-work')
   world.settings({ archiveIgnoredMb: 1 })
   const app = await launch()
@@ -122,10 +122,21 @@ test('a task is renamed, pinned, archived, restored, mended and deleted, and its
   await fromMenu('Pin')
   await expect(page.locator('[data-task]')).toHaveText([/Spike/, /old-work/])
 
+  world.write('home/muster/api/draft/.env', 'SECRET=1')
+  world.write('home/muster/api/draft/server.log', 'Started')
   await fromMenu('Archive')
-  await expect(dialog).toContainText(/stops 1 session.*will be dropped:node_modules2.9 MB/)
-  await app.review('archive')
+  await expect(dialog).toContainText(/stops 1 session.*will be dropped:node_modules2.9 MBCancel/)
+  // An ignored file outgrows the limit while the dialog is open.
+  world.write('home/muster/api/draft/server.log', new Uint8Array(2_000_000))
+  await expect(app.button('Archive')).toBeEnabled()
   await app.press('Enter')
+  await expect(dialog).toContainText(/files changed.*dropped:node_modules2.9 MBserver.log1.9 MB/)
+  // A second Enter confirms nothing, however late it comes.
+  await expect(app.button('Archive')).toBeEnabled()
+  await app.press('Enter')
+  await app.review('archive')
+  expect(existsSync(world.path('home/muster/api/draft/server.log'))).toBe(true)
+  await app.button('Archive').click()
   await expect(dialog).toBeHidden()
   await expect(app.row('Spike')).toBeHidden()
   await app.button('Clean up and archived tasks').click()
@@ -143,13 +154,19 @@ test('a task is renamed, pinned, archived, restored, mended and deleted, and its
   await expect(app.state('Spike')).toHaveText('Exited')
 
   await fromMenu('Delete')
-  await expect(dialog).toContainText('1 uncommitted file: notes.txt')
+  await expect(dialog).toContainText(/its checkpoints.*1 uncommitted file: notes.txt.*\.env/)
+  world.write('home/moved/late.txt', 'Written while the dialog is open')
+  // Its second click must not confirm the new list.
+  await app.button('Delete').dblclick({ delay: 100 })
+  await expect(dialog).toContainText(/files changed.*2 uncommitted files: late.txt, notes.txt/)
   await app.review('delete')
+  expect(existsSync(world.path('home/moved/late.txt'))).toBe(true)
   await app.button('Delete').click()
   await expect(dialog).toBeHidden()
   expect(existsSync(world.path('home/moved'))).toBe(false)
 
   await app.palette('remove project')
+  await expect(dialog).toContainText('checkpoints and archives stay')
   await app.button('Remove project').click()
   await expect(page.getByRole('heading', { name: 'Welcome to Muster' })).toBeVisible()
   expect(existsSync(world.path('home/muster/api/old-work/.gitignore'))).toBe(true)

@@ -34,8 +34,8 @@ export function removeProject(project: Held<Project>): void {
       onSubmit={() => engineOf(project).call('projects.remove', { id: project.id })}
     >
       <p className="text-soft">
-        Its sessions are stopped and closed. No files are deleted: the folder, worktrees, branches and
-        archives stay, and adding the folder again brings its tasks back.
+        Its sessions are stopped and closed. No files are deleted: the folder, worktrees, branches,
+        checkpoints and archives stay, and adding the folder again brings its tasks back.
       </p>
     </FormDialog>,
   )

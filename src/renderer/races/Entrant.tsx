@@ -2,14 +2,11 @@ import { useEffect } from 'react'
 import type { ReactElement, ReactNode } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import type { Task } from '@shared/model'
-import { plural } from '@shared/text'
-import { engineOf } from '../engine/connection'
 import { sessionsIn } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
 import { CheckResult } from '../landing/CheckResult'
 import { FileBrowser } from '../review/FileBrowser'
-import { showReview } from '../review/show'
 import { treeRows } from '../review/tree'
 import { useChanges } from '../review/use-changes'
 import { StateIcon, TONES } from '../state/StateIcon'
@@ -18,30 +15,13 @@ import { ChangeSize } from '../tasks/ChangeSize'
 import { standingOf } from '../tasks/standing'
 import { Button } from '../ui/Button'
 import { Empty } from '../ui/Empty'
-import { FormDialog } from '../ui/FormDialog'
 import { Loading } from '../ui/Loading'
 import { Notice } from '../ui/Notice'
-import { openDialog, toast } from '../ui/overlays'
+import { openDialog } from '../ui/overlays'
 import { formatTokens } from '../usage/format'
 import { showWorkspace } from '../workspace/actions'
-import { entrantsOf } from './entrants'
+import { KeepDialog } from './KeepDialog'
 import { formatDuration } from './format'
-
-function askToKeep(task: Held<Task>): void {
-  async function keep(): Promise<void> {
-    const { problems } = await engineOf(task).call('races.keep', { taskId: task.id })
-    for (const problem of problems) toast(problem, 'error')
-    showReview(task, 'changes', 'task')
-  }
-  openDialog(
-    <FormDialog title={`Keep “${task.title}”?`} action="Keep" focusesAction onSubmit={keep}>
-      <p className="text-soft">
-        This stops and archives {plural(entrantsOf(task.raceId).length - 1, 'other task')} of the race. Their
-        work is saved, and Restore brings it back.
-      </p>
-    </FormDialog>,
-  )
-}
 
 function Figure({ name, children }: { name: string; children: ReactNode }): ReactElement {
   return (
@@ -80,7 +60,7 @@ export function Entrant({ task, name, tokens, treeRowCount, onTreeRows }: Props)
         <Button look={look === 'waiting' ? 'primary' : 'quiet'} onClick={() => showWorkspace(task.id)}>
           Open
         </Button>
-        <Button onClick={() => askToKeep(task)}>Keep…</Button>
+        <Button onClick={() => openDialog(<KeepDialog task={task} />)}>Keep…</Button>
       </div>
       <div className="flex shrink-0 items-end gap-2 border-b pr-2 pb-2 pl-3">
         <dl className="mr-auto flex gap-5">

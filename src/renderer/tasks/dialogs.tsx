@@ -3,16 +3,16 @@ import type { ReactElement } from 'react'
 import type { Result } from '@shared/contract'
 import { LIMITS } from '@shared/limits'
 import type { Task } from '@shared/model'
-import { formatBytes, plural } from '@shared/text'
+import { plural } from '@shared/text'
 import { engineOf } from '../engine/connection'
-import { sessionsIn, useSetting } from '../engine/selectors'
+import { sessionsIn } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
 import { Checkbox } from '../ui/Checkbox'
 import { FormDialog } from '../ui/FormDialog'
-import { Notice } from '../ui/Notice'
-import { useLoaded } from '../ui/use-loaded'
-import type { Loaded } from '../ui/use-loaded'
+import { DroppedList, DroppedNotice } from './Dropped'
+import { Losses } from './Losses'
+import { StakesDialog } from './StakesDialog'
 
 interface Props {
   task: Held<Task>
@@ -39,105 +39,99 @@ export function RenameDialog({ task }: Props): ReactElement {
   )
 }
 
-function useStakes(task: Held<Task>): Loaded<Result<'tasks.inspect'>> & { stops: string } {
+type Stakes = Result<'tasks.inspect'>
+
+const inspect = (task: Held<Task>): Promise<Stakes> => engineOf(task).call('tasks.inspect', { id: task.id })
+
+function useStops(task: Task): string {
   const live = useEngine(
     (state) => sessionsIn(state, task.id).filter((session) => session.state !== 'exited').length,
   )
-  return {
-    ...useLoaded(task.id, () => engineOf(task).call('tasks.inspect', { id: task.id })),
-    stops: live > 0 ? `This stops ${plural(live, 'session')}. ` : '',
-  }
-}
-
-function Checking({ error }: { error?: string }): ReactElement {
-  return error ? <Notice kind="error">{error}</Notice> : <p className="text-faint">Checking its files…</p>
+  return live > 0 ? `This stops ${plural(live, 'session')}. ` : ''
 }
 
 const IN_PLACE = 'The task works in the project’s own folder, which is not touched.'
 
 export function ArchiveDialog({ task }: Props): ReactElement {
-  const { value: stakes, error, stops } = useStakes(task)
-  const budget = useSetting('archiveIgnoredMb', task.host)
+  const stops = useStops(task)
+  const effect = task.worktree
+    ? 'Its worktree is removed after its work is saved. The branch stays, and Restore brings the task back.'
+    : IN_PLACE
   return (
-    <FormDialog
+    <StakesDialog
       title={`Archive “${task.title}”?`}
       action="Archive"
-      focusesAction
-      isDisabled={!stakes}
-      onSubmit={() => engineOf(task).call('tasks.archive', { id: task.id })}
+      question={{
+        inspect: () => inspect(task),
+        signatureOf: ({ confirmations }) => confirmations.archive,
+        losesAnything: ({ dropped }) => dropped.length > 0,
+        act: ({ confirmations }) =>
+          engineOf(task).call('tasks.archive', { id: task.id, confirm: confirmations.archive }),
+      }}
+      summary={stops + effect}
     >
-      <p className="text-soft">
-        {stops}
-        {task.worktree
-          ? 'Its worktree is removed after its work is saved. The branch stays, and Restore brings it all back.'
-          : IN_PLACE}
-      </p>
-      {!stakes && <Checking error={error} />}
-      {stakes && task.worktree && stakes.dropped.length === 0 && (
-        <p>
-          {stakes.uncommitted > 0
-            ? `${plural(stakes.uncommitted, 'uncommitted file')} will be saved, and nothing`
-            : 'Nothing'}{' '}
-          will be dropped.
-        </p>
-      )}
-      {stakes && stakes.dropped.length > 0 && (
-        <Notice kind="warning">
-          Ignored files are saved up to {budget} MB. These do not fit and will be dropped:
-          <ul className="mt-1.5">
-            {stakes.dropped.toReversed().map(({ path, bytes }) => (
-              <li key={path} className="flex justify-between gap-3 font-mono text-xs">
-                {path}
-                <span className="shrink-0 text-soft">{formatBytes(bytes)}</span>
-              </li>
-            ))}
-          </ul>
-        </Notice>
-      )}
-    </FormDialog>
+      {({ dropped, uncommitted }) =>
+        dropped.length > 0 ? (
+          <DroppedNotice host={task.host}>
+            <DroppedList dropped={dropped} />
+          </DroppedNotice>
+        ) : (
+          task.worktree && (
+            <p>
+              {uncommitted > 0
+                ? `${plural(uncommitted, 'uncommitted file')} will be saved, and nothing`
+                : 'Nothing'}{' '}
+              will be dropped.
+            </p>
+          )
+        )
+      }
+    </StakesDialog>
   )
 }
 
 export function DeleteDialog({ task }: Props): ReactElement {
-  const { value: stakes, error, stops } = useStakes(task)
-  const [deleteBranch, setDeleteBranch] = useState<true>()
-  const commits = plural(stakes?.ownCommits ?? 0, 'commit')
-  const losses = [...(stakes?.losses ?? []), ...(deleteBranch ? [`${commits} on ${task.branch}`] : [])]
-  // Without force, the engine refuses if work has appeared since this was shown.
-  const remove = (): Promise<unknown> =>
-    engineOf(task).call('tasks.delete', { id: task.id, force: losses.length > 0, deleteBranch })
+  const stops = useStops(task)
+  const [isBranchTicked, setBranchTicked] = useState(false)
+  const deletesBranch = ({ ownCommits }: Stakes): boolean => isBranchTicked && ownCommits > 0
+  const effect = task.worktree
+    ? `Its ${task.archived ? 'archive' : 'worktree'}, its checkpoints and its terminals’ output are deleted for good.`
+    : `${IN_PLACE} Its checkpoints and its terminals’ output are deleted for good.`
+
+  function list(stakes: Stakes): ReactElement {
+    const commits = plural(stakes.ownCommits, 'commit')
+    const losses = [...stakes.losses, ...(deletesBranch(stakes) ? [`${commits} on ${task.branch}`] : [])]
+    return (
+      <>
+        <Losses losses={losses} />
+        {stakes.ownCommits > 0 && (
+          <Checkbox isOn={isBranchTicked} onChange={setBranchTicked}>
+            Also delete its branch, with {commits} that no other branch has
+          </Checkbox>
+        )}
+      </>
+    )
+  }
 
   return (
-    <FormDialog
+    <StakesDialog
       title={`Delete “${task.title}”?`}
       action="Delete"
       isDangerous
-      isDisabled={!stakes}
-      onSubmit={remove}
+      question={{
+        inspect: () => inspect(task),
+        signatureOf: ({ confirmations }) => confirmations.delete,
+        losesAnything: (stakes) => stakes.losses.length > 0 || deletesBranch(stakes),
+        act: (stakes) =>
+          engineOf(task).call('tasks.delete', {
+            id: task.id,
+            confirm: stakes.confirmations.delete,
+            deleteBranch: deletesBranch(stakes) || undefined,
+          }),
+      }}
+      summary={stops + effect}
     >
-      <p className="text-soft">
-        {stops}
-        {task.worktree
-          ? `Its ${task.archived ? 'archive' : 'worktree'} and its terminals’ output are deleted for good.`
-          : IN_PLACE}
-      </p>
-      {!stakes && <Checking error={error} />}
-      {stakes && task.worktree && losses.length === 0 && <p>No work will be lost.</p>}
-      {losses.length > 0 && (
-        <Notice kind="error">
-          This would be lost:
-          <ul className="mt-1 list-disc pl-4">
-            {losses.map((loss) => (
-              <li key={loss}>{loss}</li>
-            ))}
-          </ul>
-        </Notice>
-      )}
-      {stakes && stakes.ownCommits > 0 && (
-        <Checkbox isOn={deleteBranch ?? false} onChange={(isOn) => setDeleteBranch(isOn || undefined)}>
-          Also delete its branch, with {commits} that no other branch has
-        </Checkbox>
-      )}
-    </FormDialog>
+      {list}
+    </StakesDialog>
   )
 }

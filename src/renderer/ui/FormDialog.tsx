@@ -5,6 +5,9 @@ import { Notice } from './Notice'
 import { closeDialog, useOverlays } from './overlays'
 import { useAction } from './use-action'
 
+/** What `onSubmit` resolves with when the dialog has more to ask. */
+export const STAY_OPEN = Symbol('stay open')
+
 interface Props {
   title: string
   /** The label of the button that does it. */
@@ -33,7 +36,7 @@ export function FormDialog({
 
   async function submit(): Promise<void> {
     const { dialog } = useOverlays.getState()
-    await onSubmit()
+    if ((await onSubmit()) === STAY_OPEN) return
     // The action may have opened the next dialog.
     if (useOverlays.getState().dialog === dialog) closeDialog()
   }
@@ -62,6 +65,8 @@ export function FormDialog({
             // Not `disabled`, which would lose the keyboard while the dialog is still checking.
             aria-disabled={isDisabled}
             aria-busy={isRunning}
+            // An Enter that is still held from opening the dialog confirms nothing.
+            onKeyDown={(event) => event.key === 'Enter' && event.repeat && event.preventDefault()}
           >
             {isRunning ? 'Working…' : action}
           </Button>
