@@ -16,18 +16,21 @@ test('two real agents race, the radar warns, a turn is rewound, and three tasks 
 }) => {
   test.slow()
   const repository = world.repository('api', {
+    '.gitignore': 'cache\ndata\n',
     'greeting.txt': 'Hello\n',
     'muster.json': JSON.stringify({ check: CHECK }),
   })
   installClaude(world, model, [repository])
   installCodex(world, model, [repository])
   installZotStandIn(world, model)
+  world.settings({ archiveIgnoredMb: 1 })
   const app = await launch()
   const { page } = app
   const [chat, review] = [new Chat(app), new Review(app)]
   const dialog = page.getByRole('dialog')
   const card = (title: string) =>
     page.getByRole('option').filter({ has: page.getByTitle(title, { exact: true }) })
+  const column = (name: string) => page.getByRole('region', { name, exact: true })
   const winner = 'Greet (Claude Code)'
   const greeting = () => world.read('home/muster/api/greet-claude-code/greeting.txt')
   async function allow(): Promise<void> {
@@ -62,7 +65,6 @@ test('two real agents race, the radar warns, a turn is rewound, and three tasks 
     await app.press('Enter')
     await app.button('Trust and start').click()
 
-    const column = (name: string) => page.getByRole('region', { name, exact: true })
     for (const name of ['Claude Code', 'Codex']) {
       await expect(column(name)).toContainText('Needs you')
       await column(name).getByRole('button', { name: 'Open' }).click()
@@ -74,9 +76,21 @@ test('two real agents race, the radar warns, a turn is rewound, and three tasks 
     await expect(page.locator('[data-figure=Time] dd')).toHaveText([/\ds$/, /\ds$/])
     await expect(page.locator('[data-figure=Tokens] dd')).toHaveText([/^\d+$/, /^\d+$/])
     await app.review('race')
+  })
+
+  await test.step('keeping one lists what the other would lose, and asks again when that grows', async () => {
+    const dropped = dialog.getByRole('group', { name: 'Greet (Codex)' }).getByRole('listitem')
+    world.write('home/muster/api/greet-codex/data/rows', new Uint8Array(3_000_000))
     await column('Claude Code').getByRole('button', { name: 'Keep…' }).click()
-    await app.review('race-keep')
+    await expect(dropped).toHaveText([/^data.*2.9 MB/])
+    world.write('home/muster/api/greet-codex/cache/pages', new Uint8Array(2_000_000))
+    await expect(app.button('Keep')).toBeEnabled()
     await app.press('Enter')
+    await expect(dialog).toContainText('The files changed')
+    await expect(dropped).toHaveText([/^data/, /^cache/])
+    await app.review('race-keep')
+    expect(world.git(repository, 'worktree', 'list')).toContain('codex')
+    await app.button('Keep').click()
     await expect(review.lines('added')).toContainText('Welcome')
     expect(world.git(repository, 'worktree', 'list')).not.toContain('codex')
   })
@@ -202,8 +216,12 @@ test('a failed check is fixed in automatic rounds, and each strategy keeps the c
   await socketClient(world).call('projects.add', { path: repository, trust: true })
   await expect(app.button('Options for api')).toBeAttached()
 
+  const hold = world.write('home/hold', '')
   await land('Greet', 'Hello', 'Merge', '0')
-  await expect(review.status('Landed on main')).toBeVisible()
+  await expect(app.state('Greet')).toHaveText('Checking')
+  world.write('home/muster/api/greet/later.md', 'Written during the check\n')
+  rmSync(hold)
+  await expect(review.status('Landed on main')).toContainText('stays as new work')
   expect(history()).toEqual(['Greet', 'By-Greet', 'Change'])
 
   model.scripts.set('Part.txt:1:BROKEN', (dialect, body) => ({

@@ -41,14 +41,15 @@ function Rewind({
 }): ReactElement {
   const { id, name, approximate, leftOut } = checkpoint
   const { value: since, error } = useChanges(task, { checkpointId: id })
-  const changes = useMemo(() => since && rewindOf(since, checkpoint), [since, checkpoint])
+  const changes = useMemo(() => since && rewindOf(since), [since])
   const count = changes && changes.files.length + changes.moreFiles
   const atWork = useAtWork(task.id)
   const action = useAction()
 
   async function rewind(): Promise<void> {
     onRewind()
-    offerUndo(task, `Rewound to “${name}”.`, await engineOf(task).call('checkpoints.restore', { id }))
+    const undo = await engineOf(task).call('checkpoints.restore', { id, asRewind: true })
+    offerUndo(task, `Rewound to “${name}”.`, undo)
   }
 
   return (
@@ -59,10 +60,22 @@ function Rewind({
         </p>
       )}
       <LeftOut paths={leftOut}>Not in this checkpoint, and left as they are:</LeftOut>
+      {changes?.note && (
+        <Notice kind="warning" className="m-2 shrink-0 text-xs">
+          {changes.note}
+        </Notice>
+      )}
       {!changes || error ? (
         <Loading error={error}>Comparing…</Loading>
       ) : count === 0 ? (
-        <Empty title="Nothing to rewind" text="The files are as they were at this checkpoint." />
+        <Empty
+          title="Nothing to rewind"
+          text={
+            changes.note
+              ? 'A rewind would change no other file.'
+              : 'The files are as they were at this checkpoint.'
+          }
+        />
       ) : (
         <>
           <p className="shrink-0 px-3 pt-2 text-xs font-medium text-faint">

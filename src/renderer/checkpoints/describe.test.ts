@@ -15,15 +15,12 @@ test('the turns of two agents keep their numbers when they overlap', () => {
   ).toBe('After turn 1,Before turn 2,Before turn 3,After turn 2,Before a rewind,After turn 3')
 })
 
-test('a rewind is the opposite of what has changed, except for what was left out', () => {
+test('a rewind is the opposite of what has changed', () => {
   const files = [
     { path: 'new', status: 'added', added: 3, removed: 0 },
     { path: 'b', oldPath: 'a', status: 'renamed', added: 0, removed: 0 },
-    { path: 'big', status: 'added', added: 1, removed: 0 },
   ]
-  expect(
-    rewindOf({ from: 'then', to: 'now', files } as Changes, { leftOut: ['big'] } as Checkpoint),
-  ).toMatchObject({
+  expect(rewindOf({ from: 'then', to: 'now', files } as Changes)).toMatchObject({
     from: 'now',
     to: 'then',
     files: [

@@ -30,17 +30,15 @@ const OPPOSITES: Partial<Record<ChangedFile['status'], ChangedFile['status']>> =
   deleted: 'added',
 }
 
-/** What a rewind would do, given what has changed since. It leaves alone the files that the checkpoint does not hold. */
-export function rewindOf(since: Changes, { leftOut = [] }: Checkpoint): Changes {
-  const files = since.files
-    .filter(({ path }) => !leftOut.includes(path))
-    .map((file) => ({
-      ...file,
-      path: file.oldPath ?? file.path,
-      oldPath: file.oldPath && file.path,
-      status: OPPOSITES[file.status] ?? file.status,
-      added: file.removed,
-      removed: file.added,
-    }))
+/** What a rewind would do, given how the files differ from what it would make of them. */
+export function rewindOf(since: Changes): Changes {
+  const files = since.files.map((file) => ({
+    ...file,
+    path: file.oldPath ?? file.path,
+    oldPath: file.oldPath && file.path,
+    status: OPPOSITES[file.status] ?? file.status,
+    added: file.removed,
+    removed: file.added,
+  }))
   return { ...since, files, from: since.to, to: since.from }
 }

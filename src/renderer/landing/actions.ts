@@ -8,6 +8,7 @@ import { openProjectSettings } from '../projects/ProjectSettingsDialog'
 import { whenTrusted } from '../projects/TrustDialog'
 import { reportSent } from '../tasks/agents'
 import { attempt, toast, toastWithAction } from '../ui/overlays'
+import { sentences } from '../ui/sentences'
 import { showWorkspace } from '../workspace/actions'
 import { useWorkspace } from '../workspace/store'
 
@@ -19,10 +20,11 @@ async function beginWhenTrusted({ projectId }: Task, work: () => Promise<unknown
 
 export function land(task: Held<Task>, options: Omit<Params<'tasks.land'>, 'id'>): Promise<void> {
   return beginWhenTrusted(task, async () => {
-    const { landed, reason } = await engineOf(task).call('tasks.land', { id: task.id, ...options })
+    const { landed, reason, note } = await engineOf(task).call('tasks.land', { id: task.id, ...options })
     const { view, current } = useWorkspace.getState()
-    if (view === 'board' || (view === 'task' && current === task.id)) return
-    if (landed) toast(`“${task.title}” has landed on ${task.base}.`)
+    // The task's banner says it all, and its card on the board all but the note.
+    if ((view === 'board' && !note) || (view === 'task' && current === task.id)) return
+    if (landed) toast(sentences(`“${task.title}” has landed on ${task.base}.`, note))
     else
       toastWithAction(`“${task.title}” has not landed. ${reason}`, 'error', {
         label: 'Show',

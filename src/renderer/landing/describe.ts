@@ -1,6 +1,7 @@
 import type { Task } from '@shared/model'
 import type { Landing, Strategy } from '@shared/review'
 import type { Look } from '../state/describe'
+import { sentences } from '../ui/sentences'
 
 export const STRATEGIES: Record<Strategy, string> = { squash: 'Squash', merge: 'Merge', rebase: 'Rebase' }
 
@@ -23,16 +24,16 @@ export const canSendFailure = ({ landing }: Task): boolean =>
   landing?.state === 'failed' && landing.failure !== 'other'
 
 export function describeLanding(
-  { state, reason, round, rounds, commit }: Landing,
+  { state, reason, round, rounds, commit, note }: Landing,
   base: string | null,
 ): string {
-  const sentences: Record<Landing['state'], string> = {
+  const byState: Record<Landing['state'], string> = {
     queued: `Waiting for its turn to land on ${base}.`,
     merging: `Merging with ${base}…`,
     checking: `Running the check on the result of merging with ${base}…`,
     fixing: `${reason} The agent is fixing it, round ${round} of ${rounds}.`,
-    landed: `Landed on ${base} as ${commit?.slice(0, 7)}.`,
+    landed: sentences(`Landed on ${base} as ${commit?.slice(0, 7)}.`, note),
     failed: `Not landed. ${reason}`,
   }
-  return sentences[state]
+  return byState[state]
 }

@@ -11,6 +11,7 @@ import { Notice } from '../ui/Notice'
 import { attempt, toast } from '../ui/overlays'
 import { PROCESSES_WIDTH } from '../workspace/side-panels'
 import { useWorkspace } from '../workspace/store'
+import { groupOf, headingOf } from './groups'
 import { inTreeOrder } from './tree-order'
 import { useProcesses } from './use-processes'
 
@@ -55,7 +56,6 @@ function Row({ task, info, depth }: { task: Held<Task>; info: TaskProcess; depth
 export function ProcessesPanel({ task }: { task: Held<Task> }): ReactElement {
   const { value: processes, error } = useProcesses(task.id, task.host)
   const sessions = useEngine((state) => state.sessions)
-  const groupOf = ({ isLeft, sessionId }: TaskProcess): string => (isLeft ? '' : sessionId)
   const groups = [...new Set(processes?.map(groupOf))]
   const memory = processes?.reduce((sum, { memoryBytes }) => sum + memoryBytes, 0)
 
@@ -79,7 +79,7 @@ export function ProcessesPanel({ task }: { task: Held<Task> }): ReactElement {
           <p className="p-1.5 text-faint">{processes ? 'Nothing is running.' : 'Looking…'}</p>
         )}
         {groups.map((group) => {
-          const heading = sessions[group]?.name ?? 'Left running'
+          const heading = headingOf(group, sessions)
           return (
             <section key={group} aria-label={heading} className="mb-2">
               <h3 className="px-1.5 py-1 text-xs font-medium text-faint">{heading}</h3>

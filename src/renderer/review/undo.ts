@@ -2,7 +2,8 @@ import type { Result } from '@shared/contract'
 import type { Task } from '@shared/model'
 import { engineOf } from '../engine/connection'
 import type { Held } from '../engine/store'
-import { dismissToast, toastWithAction } from '../ui/overlays'
+import { dismissToast, toast, toastWithAction } from '../ui/overlays'
+import { sentences } from '../ui/sentences'
 import { useReview } from './store'
 
 type Undo = Result<'checkpoints.restore'>
@@ -14,7 +15,8 @@ const offers = new WeakMap<Undo, number>()
 
 async function takeBack(task: Held<Task>, undo: Undo): Promise<void> {
   dismissToast(offers.get(undo) ?? -1)
-  await engineOf(task).call('checkpoints.restore', { id: undo.undo, paths: undo.paths })
+  const { note } = await engineOf(task).call('checkpoints.restore', { id: undo.undo, paths: undo.paths })
+  if (note) toast(sentences('Undone.', note))
   if (useReview.getState().undos[task.id] === undo) remember(task.id, undefined)
 }
 
@@ -26,5 +28,8 @@ export async function undoLast(task: Held<Task>): Promise<void> {
 /** Says what was done to a task's files, with a way back. */
 export function offerUndo(task: Held<Task>, done: string, undo: Undo): void {
   remember(task.id, undo)
-  offers.set(undo, toastWithAction(done, 'note', { label: 'Undo', run: () => takeBack(task, undo) }))
+  offers.set(
+    undo,
+    toastWithAction(sentences(done, undo.note), 'note', { label: 'Undo', run: () => takeBack(task, undo) }),
+  )
 }

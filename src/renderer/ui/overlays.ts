@@ -3,6 +3,8 @@ import { create } from 'zustand'
 import { messageOf } from '@shared/errors'
 
 const TOAST_MS = 8000
+/** A long text stays for as long as it takes to read. */
+const MS_PER_CHARACTER = 80
 const MOST_TOASTS = 4
 
 export interface Toast {
@@ -31,7 +33,7 @@ export function toastWithAction(text: string, kind: Toast['kind'], action: Toast
       -MOST_TOASTS,
     ),
   }))
-  setTimeout(dismissToast, TOAST_MS, id)
+  setTimeout(dismissToast, Math.max(TOAST_MS, text.length * MS_PER_CHARACTER), id)
   return id
 }
 
