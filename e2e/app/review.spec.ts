@@ -100,6 +100,19 @@ test('every kind of change is reviewed, commented on, discarded and committed', 
     expect(world.read(inTask('src/auth.ts'))).toBe(EDITED)
   })
 
+  await test.step('an Undo that would overwrite a later edit is refused, and can be tried again', async () => {
+    await app.button('Discard hunk').last().click()
+    await expect(review.lines('hunk')).toHaveCount(1)
+    world.write(inTask('src/auth.ts'), SAFER.replace('= 30', '= 60'))
+    await app.button('Undo').click()
+    await expect(app.page.getByRole('alert')).toContainText('src/auth.ts')
+    expect(world.read(inTask('src/auth.ts'))).toContain('= 60')
+    await app.button('Dismiss').click()
+    world.write(inTask('src/auth.ts'), SAFER)
+    await app.palette('Undo the Last')
+    await expect(review.lines('added').last()).toContainText('= 45')
+  })
+
   await test.step('by keyboard, a line gets a comment, and its file is opened and marked as viewed', async () => {
     await review.file('auth.ts').click()
     for (const key of ['s', 'Enter', 'ArrowDown', 'c']) await app.press(key)
@@ -126,9 +139,35 @@ test('every kind of change is reviewed, commented on, discarded and committed', 
     await app.review('review-split')
   })
 
+  await test.step('comments are sent with their present lines, or as outdated, though their file is not shown', async () => {
+    const dialog = app.page.getByRole('dialog')
+    const helper = 'function first() {\n  return 1\n}\n'
+    await review.diff.press('s')
+    await review.comment(7, 'Why home?')
+    await review.comment(8, 'Log it before this')
+    await review.file('gone.txt').click()
+    const moved = `${helper}// Signing in\n${EDITED}`
+    world.write(inTask('src/auth.ts'), moved)
+    await app.button('Send 3 comments…').click()
+    await expect(dialog).toContainText(/auth.ts:9if.*auth.ts:10return.*auth.ts:11}/)
+    const shortened = moved.replace("  return '/home'\n", '')
+    world.write(inTask('src/auth.ts'), shortened)
+    await expect(dialog).toContainText(/auth.ts:9if.*\(outdated, was line 7\)return.*auth.ts:10}/)
+    await app.review('comments-outdated')
+    // The window has not heard of this one yet.
+    world.write(inTask('src/auth.ts'), `// Last\n${shortened}`)
+    await app.press('Enter')
+    await expect
+      .poll(() => model.turns.at(-1)?.prompt)
+      .toMatch(/\(outdated, was line 7\)\n> return '\/home'\nWhy home.*ts:10\n> if.*ts:11\n> }\nLog it/s)
+    await expect(chat.items('assistant')).toBeVisible()
+    await expect(review.file('auth.ts')).toContainText('+7')
+  })
+
   await test.step('the last turn, the last look and the last commit each have their own changes', async () => {
     await app.button('Hide review').click()
     await chat.send('[[shell echo Notes > notes.md]]')
+    await expect.poll(() => world.read(inTask('notes.md'))).toBe('Notes\n')
     await expect(app.state('Fix login')).toHaveText('Done')
     await app.palette('Review the Last Turn')
     await expect(review.files).toHaveText([/notes.md/])
@@ -145,5 +184,23 @@ test('every kind of change is reviewed, commented on, discarded and committed', 
       'Check the destination',
     )
     expect(existsSync(join(repository, 'notes.md'))).toBe(false)
+  })
+
+  await test.step('a rewind says what it leaves alone, and unlike an Undo it takes later edits too', async () => {
+    const checkpoint = (name: string) => review.panel.getByRole('option', { name }).first()
+    world.write(inTask('local.json'), '{}\n')
+    await review.tab('Checkpoints')
+    await app.button('Save a checkpoint').click()
+    await checkpoint('Saved by you').click()
+    world.write(inTask('.gitignore'), 'local.json\n')
+    await expect(review.panel.getByRole('alert')).toContainText(/Left alone.*local.json/)
+    await app.button('Rewind').click()
+    await expect(review.status('Rewound to')).toContainText(/Left alone.*local.json/)
+
+    world.write(inTask('later.txt'), 'Later\n')
+    await checkpoint('Before a rewind').click()
+    await expect(review.file('later.txt')).toBeVisible()
+    await app.button('Rewind').click()
+    await expect.poll(() => existsSync(inTask('later.txt'))).toBe(false)
   })
 })

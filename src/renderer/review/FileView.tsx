@@ -16,8 +16,8 @@ import { Loading } from '../ui/Loading'
 import { useRefreshed } from '../ui/use-refreshed'
 import { CommentCard } from './CommentCard'
 import { FileHeader } from './FileHeader'
-import { addComment, commentsOf, useComments } from './comment-store'
-import { findSpot, spotAt } from './comments'
+import { addComment, commentsOf, placeComments, useComments } from './comment-store'
+import { findLine, spotAt } from './comments'
 import { focusReview } from './show'
 import { useReview } from './store'
 import type { Changes } from './store'
@@ -44,30 +44,37 @@ function withoutLines({ status }: ChangedFile, note: string | undefined): { titl
 }
 
 /** One file's change, kept current. */
-export function FileView({ task, changes: { from, to }, file, review }: Props): ReactElement {
+export function FileView({ task, changes, file, review }: Props): ReactElement {
+  const { from, to } = changes
   const { path, oldPath, version } = file
   const taskId = task.id
   const isSplit = useReview((state) => state.isSplit)
   const [evenIfLarge, setEvenIfLarge] = useState(false)
   const latest: Params<'review.discard'> = { taskId, from, to, path, oldPath }
-  const { value: diff, error } = useRefreshed(
-    path,
-    [from, version, oldPath, evenIfLarge].join(),
-    async () => ({
-      ...(await engineOf(task).call('review.diff', { ...latest, evenIfLarge })),
-      request: latest,
-    }),
-  )
-  const patch = diff?.patch ?? ''
-  const lines = useMemo(() => diffLines(patch), [patch])
   const spots = useComments(
     useShallow((all) =>
       commentsOf(taskId, all).flatMap(({ spot }) => (review && spot.path === path ? spot : [])),
     ),
   )
+  const { value: diff, error } = useRefreshed(
+    path,
+    [from, version, oldPath, evenIfLarge, ...spots.map(({ id }) => id)].join(),
+    async () => {
+      // Loaded together, so that the lines and the comments move at the same moment.
+      const [answer, places] = await Promise.all([
+        engineOf(task).call('review.diff', { ...latest, evenIfLarge }),
+        review && placeComments(task, changes, path),
+      ])
+      return { ...answer, places, version, request: latest }
+    },
+  )
+  const patch = diff?.patch ?? ''
+  const lines = useMemo(() => diffLines(patch), [patch])
+  const places = diff?.places
   const inserts = useMemo(
-    () => spots.map((spot) => ({ id: spot.id, under: findSpot(lines, spot) })),
-    [spots, lines],
+    () =>
+      spots.map((spot) => ({ id: spot.id, under: findLine(lines, spot, places?.[spot.id] ?? spot.line) })),
+    [spots, lines, places],
   )
 
   /** What is discarded is what is on screen, which the engine refuses if the file has moved on. */
@@ -85,7 +92,8 @@ export function FileView({ task, changes: { from, to }, file, review }: Props): 
     return engineOf(task).call('review.openInEditor', { taskId, path, line })
   }
   function comment(line: DiffLine): void {
-    const spot = spotAt(path, line)
+    if (!diff) return
+    const spot = spotAt({ ...diff.request, version: diff.version }, line)
     useReview.setState({ freshComment: spot.id })
     addComment(taskId, spot)
   }
@@ -123,7 +131,7 @@ export function FileView({ task, changes: { from, to }, file, review }: Props): 
         inserts={inserts}
         renderInsert={({ id, under }) => (
           <div className="min-w-0 flex-1 border-y bg-panel py-2 pr-1.5 pl-3">
-            <CommentCard taskId={taskId} id={id} showsLine={under < 0} />
+            <CommentCard taskId={taskId} id={id} place={places?.[id]} showsLine={under < 0} />
           </div>
         )}
         onComment={review && comment}

@@ -1,7 +1,12 @@
 import { create } from 'zustand'
+import type { Task } from '@shared/model'
+import { engineOf } from '../engine/connection'
 import { persist } from '../engine/persist'
 import { useEngine } from '../engine/store'
-import type { Comment, Spot } from './comments'
+import type { Held } from '../engine/store'
+import type { Comment, Places, Spot } from './comments'
+import { findPlaces } from './places'
+import type { Changes } from './store'
 
 type Comments = Record<string, Comment[]>
 
@@ -24,6 +29,19 @@ export const editComment = (taskId: string, id: string, text: string): void =>
 
 export const removeComments = (taskId: string, ids: string[]): void =>
   change(taskId, (all) => all.filter(({ spot }) => !ids.includes(spot.id)))
+
+/** Where a task's comments, or those on one file, are in the files of `changes`. */
+export function placeComments(task: Held<Task>, changes: Changes, path?: string): Promise<Places> {
+  const spots = commentsOf(task.id).flatMap(({ spot }) => (!path || spot.path === path ? spot : []))
+  return findPlaces(spots, changes, {
+    patchOf: async (comparison) =>
+      (await engineOf(task).call('review.diff', { taskId: task.id, ...comparison, evenIfLarge: true })).patch,
+    keepAnchor: (id, anchor) =>
+      change(task.id, (all) =>
+        all.map((one) => (one.spot.id === id ? { ...one, spot: { ...one.spot, anchor } } : one)),
+      ),
+  })
+}
 
 function worthSaving(all: Comments): Comments {
   const { tasks } = useEngine.getState()

@@ -1,5 +1,6 @@
 import type { DiffLine } from '../diff/lines'
 import { randomId } from '../ui/random-id'
+import type { Anchor } from './anchor'
 
 const LONGEST_QUOTE = 300
 
@@ -11,6 +12,10 @@ export interface Spot {
   /** Then `line` counts in the old file. */
   isRemoved: boolean
   code: string
+  /** The tree that `line` counts in. A comment that an earlier release stored has none of these three. */
+  tree?: string
+  version?: string
+  anchor?: Anchor
 }
 
 export interface Comment {
@@ -18,39 +23,58 @@ export interface Comment {
   text: string
 }
 
+/** The number that a spot's line has now. */
+export type Place = number | 'outdated'
+/** By the spot's id. */
+export type Places = Record<string, Place>
+
 const numberOf = ({ before, after }: DiffLine): number | undefined => after ?? before
-const quoteOf = ({ text }: DiffLine): string => text.slice(0, LONGEST_QUOTE)
+export const quoteOf = (text: string): string => text.slice(0, LONGEST_QUOTE)
 
-export function spotAt(path: string, line: DiffLine): Spot {
+export function spotAt(
+  { path, from, to, version }: Record<'path' | 'from' | 'to' | 'version', string>,
+  line: DiffLine,
+): Spot {
   const isRemoved = line.kind === 'removed'
-  return { id: randomId(), path, line: numberOf(line) ?? 1, isRemoved, code: quoteOf(line) }
+  const tree = isRemoved ? from : to
+  return {
+    id: randomId(),
+    path,
+    line: numberOf(line) ?? 1,
+    isRemoved,
+    code: quoteOf(line.text),
+    tree,
+    version,
+  }
 }
 
-/** The index of the nearest line that still has the same text, or -1. */
-export function findSpot(lines: readonly DiffLine[], { line, isRemoved, code }: Spot): number {
-  let best = { index: -1, distance: Infinity }
-  lines.forEach((other, index) => {
-    const distance = Math.abs((numberOf(other) ?? Infinity) - line)
-    if (distance < best.distance && (other.kind === 'removed') === isRemoved && quoteOf(other) === code)
-      best = { index, distance }
-  })
-  return best.index
-}
+/** The index of a spot's line in a diff, or -1 if that does not show it. */
+export const findLine = (lines: readonly DiffLine[], { isRemoved, code }: Spot, place: Place): number =>
+  lines.findIndex(
+    (line) =>
+      numberOf(line) === place && (line.kind === 'removed') === isRemoved && quoteOf(line.text) === code,
+  )
 
-export const placeOf = ({ path, line, isRemoved }: Spot): string =>
-  `${path}:${line}${isRemoved ? ' (removed)' : ''}`
+/** An outdated line's number is kept apart from its path, so that nobody takes it for a place to go to. */
+export function describePlace({ path, line, isRemoved }: Spot, place: Place): string {
+  if (place === 'outdated') return `${path} (outdated, was ${isRemoved ? 'removed ' : ''}line ${line})`
+  return `${path}:${place}${isRemoved ? ' (removed)' : ''}`
+}
 
 /** Those with something to say, by file and line. */
-export const worthSending = (comments: readonly Comment[]): Comment[] =>
-  comments
+export function worthSending(comments: readonly Comment[], places: Places = {}): Comment[] {
+  const lineOf = ({ id, line }: Spot): number => (typeof places[id] === 'number' ? places[id] : line)
+  return comments
     .filter(({ text }) => text.trim())
-    .sort(({ spot: a }, { spot: b }) => a.path.localeCompare(b.path) || a.line - b.line)
+    .sort(({ spot: a }, { spot: b }) => a.path.localeCompare(b.path) || lineOf(a) - lineOf(b))
+}
 
-export function commentsPrompt(comments: readonly Comment[]): string {
+export function commentsPrompt(comments: readonly Comment[], places: Places): string {
   return [
     'I have reviewed your changes. Address these comments:',
-    ...worthSending(comments).map(
-      ({ spot, text }) => `${placeOf(spot)}\n> ${spot.code.trim()}\n${text.trim()}`,
+    ...worthSending(comments, places).map(
+      ({ spot, text }) =>
+        `${describePlace(spot, places[spot.id] ?? 'outdated')}\n> ${spot.code.trim()}\n${text.trim()}`,
     ),
   ].join('\n\n')
 }
