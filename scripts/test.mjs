@@ -1,4 +1,4 @@
-// Usage: npm test [-- checks | unit [FILTER...] | app [FILTER...] | soak | bench [FILTER...]]
+// Usage: npm test [-- checks | unit [FILTER...] | app [FILTER...] | soak [files | app] | bench [FILTER...]]
 import { build } from './lib/build.mjs'
 import { findProgram } from './lib/conda.mjs'
 import { ensureElectron } from './lib/electron.mjs'
@@ -29,9 +29,24 @@ const offline = isRoot && succeeds(loopbackOnly[0], [...loopbackOnly.slice(1), '
 const display = isLinux ? ['xvfb-run', '-a', '-s', '-screen 0 1920x1200x24'] : []
 
 const playwright = (...options) =>
-  run([...offline, ...display, ...tool('@playwright/test', 'playwright'), 'test', ...options, ...filters], {
-    env,
+  run([...offline, ...display, ...tool('@playwright/test', 'playwright'), 'test', ...options], { env })
+
+// Electron's own Node is the runtime that ships, and Node 20 has no SQLite.
+const vitest = (files, { prefix = [], more = {} } = {}) =>
+  run([...offline, ...prefix, electron, tool('vitest')[1], 'run', ...files], {
+    env: { ...env, ...more, ELECTRON_RUN_AS_NODE: '1' },
   })
+
+const soaks = {
+  files() {
+    env.MUSTER_MODEL_STEPS ??= '10000'
+    return vitest(['e2e/engine/file-model.test.ts'])
+  },
+  app() {
+    env.MUSTER_SOAK_FAULTS ??= '1002'
+    return playwright('soak.spec')
+  },
+}
 
 const stages = {
   async checks() {
@@ -48,17 +63,17 @@ const stages = {
       isLinux && isFull && (filters.length === 0 || filters.some((filter) => INSTALLS_TEST.includes(filter)))
     const installs = testsInstalls && { MUSTER_TEST_INSTALLS: await installCopies() }
     const gh = isLinux && isFull && { MUSTER_TEST_GH: findProgram('gh', true) ?? '' }
-    // Electron's own Node is the runtime that ships, and Node 20 has no SQLite.
-    await run([...offline, ...(installs ? display : []), electron, tool('vitest')[1], 'run', ...filters], {
-      env: { ...env, ...installs, ...gh, ELECTRON_RUN_AS_NODE: '1' },
-    })
+    await vitest(filters, { prefix: installs ? display : [], more: { ...installs, ...gh } })
   },
-  app: () => playwright(),
-  soak() {
-    env.MUSTER_SOAK_FAULTS ??= '1002'
-    return playwright('soak.spec')
+  app: () => playwright(...filters),
+  async soak() {
+    for (const name of filters.length > 0 ? filters : Object.keys(soaks)) {
+      if (!(name in soaks))
+        throw new Error(`No soak "${name}". Choose from ${Object.keys(soaks).join(', ')}.`)
+      await soaks[name]()
+    }
   },
-  bench: () => ensureSystemPackages(['tmux']).then(() => playwright('--config', 'bench')),
+  bench: () => ensureSystemPackages(['tmux']).then(() => playwright('--config', 'bench', ...filters)),
 }
 
 if (only && !(only in stages))

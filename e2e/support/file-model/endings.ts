@@ -1,0 +1,168 @@
+import type { Result } from '@shared/contract'
+import { editFile } from './edits'
+import { replacing, LARGE_PATH } from './files'
+import type { Line } from './ledger'
+import { workIn } from './ledger'
+import { History, REFUSAL } from './operation'
+import type { Operation } from './operation'
+import type { Run } from './run'
+import { DELETED, TASKS, changing } from './state'
+import type { Actor, State, TaskName } from './state'
+
+/** A `stale` one is given after a write that the list does not show. */
+export type Consent = 'unconfirmed' | 'confirmed' | 'stale'
+
+const inspect = (run: Run, task: TaskName) =>
+  run.rig.engine.call('tasks.inspect', { id: run.rig.tasks[task].id })
+const isUnder = (path: string, item: string) => path === item || path.startsWith(item.replace(/\/?$/, '/'))
+
+/** Reads what archiving would drop, as the dialog does. */
+async function agreeToArchive(run: Run, task: TaskName, consent: Consent) {
+  if (consent === 'unconfirmed') return { drops: () => false }
+  const shown = await inspect(run, task)
+  if (consent === 'stale') editFile(run, task, 'write', LARGE_PATH)
+  const pathsOf = ({ dropped }: Result<'tasks.inspect'>) => dropped.map(({ path }) => path)
+  const isOutdated =
+    consent === 'stale' && String(pathsOf(await inspect(run, task))) !== String(pathsOf(shown))
+  const drops = (path: string) => pathsOf(shown).some((item) => isUnder(path, item))
+  return { confirm: shown.confirmations.archive, drops, isOutdated }
+}
+
+function archived(state: State, task: TaskName, drops: (path: string) => boolean): State {
+  const { status, files, ignored } = state[task]
+  if (status !== 'live') return state
+  return changing(state, task, {
+    status: 'archived',
+    files: replacing(files, ignored.filter(drops), () => undefined),
+  })
+}
+
+export async function archive(run: Run, task: TaskName, consent: Consent): Promise<Operation> {
+  const { confirm, drops, isOutdated } = await agreeToArchive(run, task, consent)
+  return {
+    name: 'archive',
+    actor: task,
+    detail: consent,
+    isEnding: true,
+    send: () => run.rig.engine.call('tasks.archive', { id: run.rig.tasks[task].id, confirm }),
+    predict(state) {
+      if (state[task].status === 'deleted' || (isOutdated && state[task].status === 'live')) return REFUSAL
+      return { results: [archived(state, task, drops)], mayRefuse: consent === 'stale' }
+    },
+    confirmsLoss: ({ holder, path }) => holder === task && drops(path),
+  }
+}
+
+export async function keep(
+  run: Run,
+  winner: TaskName,
+  consent: Consent,
+): Promise<Operation<Result<'races.keep'>>> {
+  const { tasks } = run.rig
+  const entrants = TASKS.filter((task) => task !== winner && tasks[task].raceId)
+  const agreed = new Map<TaskName, Awaited<ReturnType<typeof agreeToArchive>>>()
+  for (const task of entrants.filter((name) => run.state[name].status === 'live'))
+    agreed.set(task, await agreeToArchive(run, task, consent))
+  const confirm = Object.fromEntries([...agreed].map(([task, one]) => [tasks[task].id, one.confirm ?? '']))
+  const drops = (task: Actor) => agreed.get(task as TaskName)?.drops ?? (() => false)
+  return {
+    name: 'keep',
+    actor: winner,
+    detail: consent,
+    isEnding: true,
+    send: () =>
+      run.rig.engine.call('races.keep', {
+        taskId: tasks[winner].id,
+        ...(consent !== 'unconfirmed' && { confirm }),
+      }),
+    predict(state, answer) {
+      if (state[winner].status !== 'live') return REFUSAL
+      const losers = entrants.filter((task) =>
+        answer?.problems.length ? answer.archived.includes(tasks[task].id) : !agreed.get(task)?.isOutdated,
+      )
+      const result = losers.reduce((next, task) => archived(next, task, drops(task)), state)
+      return { results: [result], mayRefuse: consent === 'stale' }
+    },
+    confirmsLoss: ({ holder, path }) => drops(holder)(path),
+    learn(_before, _after, answer) {
+      if (answer.archived.length > 0) run.tally.add('keep that archives')
+    },
+  }
+}
+
+export function restore(run: Run, task: TaskName): Operation {
+  return {
+    name: 'restore',
+    actor: task,
+    send: () => run.rig.engine.call('tasks.restore', { id: run.rig.tasks[task].id }),
+    predict: (state) =>
+      state[task].status === 'deleted' ? REFUSAL : { results: [changing(state, task, { status: 'live' })] },
+  }
+}
+
+export async function deleteTask(run: Run, task: TaskName, consent: Consent): Promise<Operation> {
+  const { losses, confirmations } = await inspect(run, task)
+  const shown = workIn(run.state[task]).map(({ text }) => text)
+  const isOutdated = consent === 'stale' && run.state[task].status === 'live'
+  if (isOutdated) editFile(run, task, 'write', `late-${run.trail.length}.txt`)
+  const confirm = consent === 'unconfirmed' ? undefined : confirmations.delete
+  const isNamed = ({ text, path }: Line) =>
+    losses.some(
+      (loss) =>
+        loss.split(/[:,] /).some((item) => isUnder(path, item)) ||
+        /\d+ more/.test(loss) ||
+        (!shown.includes(text) && /checkpoint/.test(loss)),
+    )
+  return {
+    name: 'delete',
+    actor: task,
+    detail: `${consent}, listing ${JSON.stringify(losses)}`,
+    isEnding: true,
+    send: () => run.rig.engine.call('tasks.delete', { id: run.rig.tasks[task].id, confirm }),
+    predict(state) {
+      if (state[task].status === 'deleted' || isOutdated) return REFUSAL
+      // Whether it should have been refused shows in what is lost.
+      return { results: [{ ...state, [task]: DELETED }], mayRefuse: !confirm && losses.length > 0 }
+    },
+    confirmsLoss: (line) => confirm !== undefined && line.holder === task && isNamed(line),
+  }
+}
+
+/** Takes the place of a deleted task, on a new branch or on one that the user made. */
+export function create(run: Run, task: TaskName, isOnOwnBranch: boolean): Operation {
+  const { rig } = run
+  const name = `own-${run.trail.length}`
+  return {
+    name: 'create',
+    actor: task,
+    detail: isOnOwnBranch ? `on ${name}` : '',
+    async send() {
+      if (isOnOwnBranch) rig.observer.git(rig.repository, ['branch', name, 'main'])
+      const place = isOnOwnBranch ? { branch: name } : {}
+      const request = { projectId: rig.projectId, title: `Task ${run.trail.length}`, base: 'main', ...place }
+      rig.tasks[task] = (await rig.engine.call('tasks.create', request)).task
+      run.histories[task] = new History()
+    },
+    predict(state) {
+      const { main } = state
+      return {
+        results: [
+          changing(state, task, { status: 'live', files: main, index: main, head: main, base: main }),
+        ],
+      }
+    },
+  }
+}
+
+export function removeAndAddProject({ rig }: Run): Operation {
+  return {
+    name: 'remove and add the project',
+    actor: 'user',
+    isEnding: true,
+    async send() {
+      await rig.engine.call('projects.remove', { id: rig.projectId })
+      await rig.addProject()
+    },
+    predict: (state) => ({ results: [state] }),
+  }
+}

@@ -1,0 +1,25 @@
+import fc from 'fast-check'
+import { messageOf } from '@shared/errors'
+import { restore } from './endings'
+import { checkpoint } from './rewinding'
+import { Rig } from './rig'
+import { Run } from './run'
+import { TASKS } from './state'
+import type { Tally } from './tally'
+
+/** Plays one sequence in a world of its own. A failure tells every step that led to it. */
+export async function play(sequence: Iterable<fc.AsyncCommand<object, Run>>, disk: string, tally: Tally) {
+  const run = new Run(new Rig(disk), tally)
+  try {
+    await run.begin()
+    for (const task of TASKS) await run.perform([checkpoint(run, task)])
+    await fc.asyncModelRun(() => ({ model: {}, real: run }), sequence)
+    // Only a restore shows what an archive holds.
+    for (const task of TASKS)
+      if (run.state[task].status === 'archived') await run.perform([restore(run, task)])
+  } catch (error) {
+    throw new Error(`${messageOf(error)}\n\nAfter:\n${run.trail.join('\n')}`, { cause: error })
+  } finally {
+    await run.rig.close()
+  }
+}
