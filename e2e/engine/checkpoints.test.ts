@@ -66,7 +66,7 @@ test('a rewind leaves alone a file that is ignored now, or too large to keep', a
   world.write(`${task.path}/notes`, 'precious')
   const { undo, note } = await engine.call('checkpoints.restore', { id: checkpoint.id })
   expect([world.read(`${task.path}/notes`), existsSync(`${task.path}/huge`)]).toEqual(['precious', true])
-  expect(note).toContain('git ignores what is there: notes.')
+  expect(note).toContain('ignored, or was then: notes.')
   await engine.call('checkpoints.restore', { id: undo })
   expect(world.read(`${task.path}/notes`)).toBe('precious')
 })

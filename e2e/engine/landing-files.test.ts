@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs'
 import { expect } from 'vitest'
 import { repositoryWithSubmodules, stateOf } from '../support/checkouts'
 import { mountSmallDisk, unmount } from '../support/disk'
@@ -252,6 +252,14 @@ test.for(['a filter runs', 'the files have been swapped', 'the base has moved'])
     await first.exited
     git('config', 'filter.slow.smudge', 'cat')
     hook('reference-transaction', '')
+    if (moment === 'the files have been swapped') {
+      // Its disk is not mounted at the first start.
+      renameSync(repository, world.path('away'))
+      const without = await TestEngine.start(world)
+      await without.call('tasks.check', {})
+      await without.stop()
+      renameSync(world.path('away'), repository)
+    }
 
     const engine = await TestEngine.start(world)
     await engine.call('tasks.check', {})
@@ -330,4 +338,51 @@ test('what a hook left running ends with a killed engine', async ({ world }) => 
   await until(() => world.pidOf('sleep 7005'))
   await engine.kill()
   await expect.poll(() => world.pidOf('sleep 7005')).toBeUndefined()
+})
+
+test('work that main took in and then dropped, with other work on top, is the task’s again', async ({
+  engine,
+  world,
+}) => {
+  const { task, git, onMain } = await projectIn(engine, world)
+  const [merged, landed, last] = [await task(), await task({ loose: 'l' }), await task({ last: 'l' })]
+  const start = git('rev-parse', 'main')
+  git('merge', world.commit(merged.path, { merged: 'm' }))
+  world.commit(landed.path, { first: 'f' })
+  landed.write({ second: 's' })
+  await landed.land({ strategy: 'rebase' })
+  await last.land()
+  git('reset', '--hard', start)
+  expect([await merged.changed(), await landed.changed(), await last.changed()]).toEqual([
+    ['merged'],
+    ['first', 'loose', 'second'],
+    ['last'],
+  ])
+  await landed.land()
+  expect(onMain()).toEqual(['a', 'first', 'loose', 'second'])
+})
+
+test('a hook can reinstall and make repositories of its own, and a held index lock stops only a commit', async ({
+  engine,
+  world,
+}) => {
+  const { task, hook, repository } = await projectIn(engine, world, { '.gitignore': '.env\nnode_modules/\n' })
+  const own = await task({ work: 'w', 'node_modules/tool/index.js': 'installed', '.env': 'key' })
+  hook(
+    'pre-commit',
+    `unset $(git rev-parse --local-env-vars | grep -v CONFIG); rm -rf node_modules/*
+    echo >> ~/runs; [ $(wc -l < ~/runs) -lt 5 ] && cd $(mktemp -dp ~) && git init -q && git commit -qm Test --allow-empty`,
+  )
+  world.commit(repository, { '.gitignore': '!.env\nnode_modules/\n' })
+  world.write('home/runs', '')
+  expect((await own.land()).reason).toMatch(/\.env .* would expose it/)
+  expect([world.read('home/runs'), own.read('node_modules/tool/index.js')]).toEqual(['\n', 'installed'])
+
+  const lock = world.write(own.git('rev-parse', '--path-format=absolute', '--git-path', 'index.lock'), '')
+  const commit = () => engine.call('review.commit', { taskId: own.id, message: 'Work' })
+  await expect(commit()).rejects.toThrow('Another git is at work')
+  await own.checkpoint()
+  rmSync(lock)
+  await commit()
+  expect([world.read('home/runs'), own.git('status', '--short')]).toEqual(['\n\n', ''])
 })

@@ -24,7 +24,9 @@ test('what a turn ignored stays on the disk and out of every ref, through a rewi
     'SECRET rows',
     '?? work',
   ])
-  expect(await other.changed()).toEqual(['data/schema'])
+  own.write({ 'data/later': 'new work' })
+  expect([await own.changed(), await other.changed()]).toEqual([['data/later', 'work'], ['data/schema']])
+  rmSync(`${own.path}/data/later`)
   await undo(rewound)
   expect(filesIn(own.path)).toEqual(before)
   await own.checkpoint()
@@ -64,9 +66,10 @@ test('a rewind keeps a file that its checkpoint lacks only for having been ignor
   const own = await task({ '.env': 'key', draft: 'd' })
   const start = await own.checkpoint()
   own.write({ '.gitignore': '' })
+  own.git('add', '.env')
   rmSync(`${own.path}/draft`)
   const rewound = await rewind(start)
-  expect([own.read('.env'), await own.changed()]).toEqual(['key', ['draft']])
+  expect([own.read('.env'), await own.changed()]).toEqual(['key', ['.env', 'draft']])
 
   world.write(own.git('rev-parse', '--path-format=absolute', '--git-path', 'info/exclude'), 'draft\n')
   expect([(await undo(rewound)).note, own.read('draft')]).toEqual([
@@ -91,6 +94,7 @@ test.for(['rebases', 'merges', 'lands', 'rebases on a branch that lands later'])
     if (way === 'lands') await y.land()
     else y.git(way === 'merges' ? 'merge' : 'rebase', isLater ? (x.branch ?? '') : 'main')
     y.write({ last: 'l' })
+    y.git('branch', 'backup')
 
     const preview = await engine.call('review.changes', { taskId: y.id, checkpointId: start })
     expect(preview.files.map(({ path }) => path)).toEqual(way === 'lands' ? ['last'] : ['last', 'later'])
@@ -136,6 +140,7 @@ test('a rewind in the project’s own folder takes back its commits’ changes, 
   const start = await inPlace.checkpoint()
   await (await task({ landed: 'l' })).land()
   world.commit(inPlace.path, { own: 'o' })
+  git('reset')
   await rewind(start)
   expect(git('status', '--short')).toBe(' D own')
 })
@@ -189,4 +194,15 @@ test('modes and line ends, which git does not keep, survive a rewind, a discard 
   expect(own.read('a')).toBe(crlf(lines(40, { 2: 'first' })))
   for (const one of discarded) await undo(one)
   expect(filesIn(own.path)).toEqual(before)
+})
+
+test('a rewind keeps what a colleague has added to the task’s own branch', async ({ engine, world }) => {
+  const { task, rewind, repository, git } = await projectIn(engine, world)
+  const own = await task()
+  const start = await own.checkpoint()
+  git('switch', '--quiet', '--detach')
+  own.git('merge', '--ff-only', world.commit(repository, { theirs: 't' }))
+  world.commit(own.path, { mine: 'm' })
+  await rewind(start)
+  expect(own.git('status', '--short')).toBe(' D mine')
 })

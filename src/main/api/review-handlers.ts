@@ -68,7 +68,11 @@ export function reviewHandlers(parts: Parts): Pick<Handlers<Connection>, keyof t
       )
     },
 
-    'tasks.land': (request) => recovered.then(() => landings.land(request)),
+    async 'tasks.land'(request) {
+      await recovered
+      await parts.tasks.operations.shownEnded(request.id)
+      return landings.land(request)
+    },
     'tasks.cancelLanding': async ({ id }) => ({ task: await landings.cancel(id) }),
     'tasks.sendFailure': ({ id }) => landings.sendFailure(id),
     'tasks.runCheck': async ({ id }) => ({ task: await races.check(id) }),

@@ -1,6 +1,7 @@
 import { MusterError, messageOf } from '@shared/errors'
 import { fields } from './git'
 import type { Git } from './git'
+import { ignoreUntrackedHooks } from './hooks'
 
 const HOOK_TIMEOUT_MS = 120_000
 
@@ -18,6 +19,7 @@ async function requireLfsIfUsed(git: Git, worktree: string): Promise<void> {
   })
   // Without the filter, git would leave pointer files in place of the content.
   if (filter.code !== 0) throw lfsError('git is not set up for it. Install git-lfs')
+  await ignoreUntrackedHooks(git, worktree)
 }
 
 /** Fills a new worktree with its files, and returns warnings. */

@@ -1,24 +1,58 @@
-import { existsSync } from 'node:fs'
+import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { isFolder } from '../store/files'
 import type { Git } from './git'
+import { configEnvironment } from './submodules'
+import { requireGitFolder } from './worktree'
 
 const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg']
+
+const folderOf = async (git: Git, cwd: string): Promise<string> =>
+  (await git(cwd, ['rev-parse', '--path-format=absolute', '--git-path', 'hooks'])).text
+const holdsCommitHooks = (folder: string): boolean =>
+  COMMIT_HOOKS.some((name) => existsSync(join(folder, name)))
 
 /**
  * The folder of the hooks that apply to a checkout. A hook manager's is often ignored, and so absent from a
  * worktree, where git would then run none. The project's own stands in for it.
  */
 export async function hooksFolder(git: Git, checkout: string, project: string): Promise<string> {
-  const folderOf = async (cwd: string): Promise<string> =>
-    (await git(cwd, ['rev-parse', '--path-format=absolute', '--git-path', 'hooks'])).text
-  const own = await folderOf(checkout)
-  return isFolder(own) ? own : folderOf(project)
+  const own = await folderOf(git, checkout)
+  const projects = holdsCommitHooks(own) ? undefined : await folderOf(git, project)
+  return projects && holdsCommitHooks(projects) ? projects : own
+}
+
+/** Git LFS writes its hooks wherever the hooks' folder would be. Those are no work of the task's. */
+export async function ignoreUntrackedHooks(git: Git, worktree: string): Promise<void> {
+  const folder = await folderOf(git, worktree)
+  if (
+    !folder.startsWith(`${worktree.replaceAll('\\', '/')}/`) ||
+    (await git(worktree, ['ls-files', '--', folder])).text
+  )
+    return
+  mkdirSync(folder, { recursive: true })
+  writeFileSync(join(folder, '.gitignore'), '*\n')
+}
+
+/** The environment that gives one checkout these settings. With `-c`, they would also reach any repository that a hook makes. */
+export function settingsFor(
+  checkout: string,
+  file: string,
+  core: Record<string, string>,
+): Record<string, string> {
+  const lines = Object.entries(core).map(([key, value]) => `${key} = ${JSON.stringify(value)}`)
+  writeFileSync(file, ['[core]', ...lines, ''].join('\n'))
+  return configEnvironment({ [includeKeyFor(checkout)]: file })
+}
+
+/** The key whose file git reads for this checkout alone. */
+export function includeKeyFor(checkout: string): string {
+  const gitFolder = realpathSync.native(requireGitFolder(checkout)).replaceAll('\\', '/')
+  return `includeIf.gitdir:${gitFolder.replace(/[*?[]/g, '\\$&')}.path`
 }
 
 /** Newer gits also take hooks from their configuration. */
 export async function hasCommitHooks(git: Git, checkout: string, folder: string): Promise<boolean> {
-  if (COMMIT_HOOKS.some((name) => existsSync(join(folder, name)))) return true
+  if (holdsCommitHooks(folder)) return true
   const args = ['config', '--get-regexp', '^hook\\..*\\.event$', `^(${COMMIT_HOOKS.join('|')})$`]
   return (await git(checkout, args, { allow: [1] })).code === 0
 }

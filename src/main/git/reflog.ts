@@ -17,3 +17,9 @@ export async function reflogOf(git: Git, cwd: string, ref: string, most?: number
   const { text } = await git(cwd, ['log', ...flags, ref, '--'], { allow: [128] })
   return Array.from(text.matchAll(/^(\w+) (.*)$/gm), ([, commit = '', why = '']) => ({ commit, why }))
 }
+
+/** Whether a move of a checkout's HEAD made its commit there, as opposed to taking it from elsewhere. */
+export const isMadeHere = ({ why }: RefMove): boolean =>
+  /^(commit|cherry-pick|revert|am\b|rebase: |(rebase|pull).*\((pick|reword|edit|squash|fixup|continue|merge)\): |(merge|pull).*: Merge made)/.test(
+    why,
+  )

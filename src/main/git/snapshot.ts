@@ -30,7 +30,6 @@ export interface Snapshot {
   head?: string
   leftOut: string[]
   hasUnmerged: boolean
-  untracked: RawPath[]
   /** Whether a version of some file is only in the index. */
   hasStagedVersion: boolean
   /** Submodules that are at another commit than the index names. */
@@ -106,13 +105,12 @@ export async function fillIndex(git: IndexGit, root: string): Promise<Snapshot> 
   ]
   const entries = rawFields(await git(['status', ...flags]))
   const paths = { present: [] as string[], gone: [] as string[], 'left out': [] as string[] }
-  const found: Pick<Snapshot, 'untracked' | 'movedSubmodules'> = { untracked: [], movedSubmodules: [] }
+  const movedSubmodules: Snapshot['movedSubmodules'] = []
   for (const entry of entries) {
     const skipped = FIELDS_BEFORE_PATH[entry.charAt(0)]
     if (skipped === undefined || /^1 .\./.test(entry)) continue
     const path = entry.split(' ').slice(skipped).join(' ')
-    if (entry.startsWith('?')) found.untracked.push(path)
-    if (/^1 .M SC/.test(entry)) found.movedSubmodules.push({ path, named: entry.split(' ')[7] ?? '' })
+    if (/^1 .M SC/.test(entry)) movedSubmodules.push({ path, named: entry.split(' ')[7] ?? '' })
     // A file behind what has become a link is gone, although it can still be opened.
     paths[/^1 .D/.test(entry) ? 'gone' : standingOf(root, path)].push(path)
   }
@@ -128,7 +126,7 @@ export async function fillIndex(git: IndexGit, root: string): Promise<Snapshot> 
     leftOut: paths['left out'].map(readable),
     hasUnmerged: entries.some((entry) => entry.startsWith('u ')),
     hasStagedVersion: entries.some((entry) => /^1 [AMT][^.] N/.test(entry)),
-    ...found,
+    movedSubmodules,
   }
 }
 

@@ -170,8 +170,12 @@ export class Endings {
       if (!force) await this.agreedToLose(task, await stakes.contentsOf(task), request, false)
       await stopSessions(this.context, task)
       const checkedAt = Date.now()
-      const contents = await stakes.contentsOf(task)
-      const ownCommits = await this.agreedToLose(task, contents, request, true)
+      // With force, a worktree that git can no longer read goes too.
+      const isForced = force && !request.confirm
+      const contents = isForced ? undefined : await stakes.contentsOf(task)
+      const ownCommits = isForced
+        ? (await stakes.branchOf(task)).ownCommits
+        : await this.agreedToLose(task, contents, request, true)
       const promiseToForget = (): void => {
         journal.fulfil('follow', id)
         journal.promise({ kind: 'forget', taskId: id, folder: store.projects.get(task.projectId).path })

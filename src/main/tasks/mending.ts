@@ -97,6 +97,8 @@ export class Mending {
       if (!worktree) store.tasks.update(taskId, { path })
     }
     await refreshPins(this.context, path)
+    this.context.journal.moveStages(project.path, path)
+    await this.context.operations.settleAll()
     store.projects.update(id, { path, isGit: Boolean(commonDir) })
     this.check()
     return store.projects.get(id)
@@ -124,6 +126,8 @@ export class Mending {
       const path = join(found ?? old, relative(old, task.path))
       mkdirSync(path, { recursive: true })
       await refreshPins(this.context, found ?? old)
+      this.context.journal.moveStages(old, found ?? old)
+      await this.context.journal.settle(found ?? old)
       store.tasks.update(id, { worktree: found ?? old, path, warnings })
     })
     this.check()

@@ -156,7 +156,13 @@ export class Races {
           () => result.archived.push(id),
           (error: unknown) => result.problems.push(`"${title}" was not archived: ${messageOf(error)}`),
         )
-    context.journal.fulfil('keep', taskId)
+    const fulfil = (): void => context.journal.fulfil('keep', taskId)
+    try {
+      fulfil()
+    } catch {
+      // It has been answered, so the next start must not take it up again.
+      const stopListening = context.store.log.recovered.on(() => (stopListening(), fulfil()))
+    }
     return result
   }
 

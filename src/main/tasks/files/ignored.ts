@@ -5,8 +5,10 @@ import * as fs from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { MusterError } from '@shared/errors'
+import { plural } from '@shared/text'
 import { fields } from '../../git/git'
 import type { Git } from '../../git/git'
+import { includeKeyFor } from '../../git/hooks'
 import { asInput, foldersOf, rawFields, readable, within } from '../../git/raw-path'
 import type { RawPath } from '../../git/raw-path'
 import { readStatus } from '../../git/status'
@@ -20,6 +22,11 @@ import type { Stage } from './stage'
 const PINS = 'muster-ignored.json'
 const EXCLUDES = 'muster-ignored'
 const CONFIG = 'muster-ignored.config'
+const FINE_PINS = 500
+/** Git tries every pin on every file. */
+const MOST_PINS = 2000
+
+export class WouldExpose extends MusterError {}
 
 type Tools = Pick<TaskContext, 'git' | 'processes' | 'scratchFolder'>
 /** The ignore files that are about to change, with their new content. */
@@ -136,7 +143,7 @@ async function writePins(git: Git, root: string, pins: RawPath[], usersFile: str
   replaceFile(excludes, Buffer.from([own, ...pins.map(patternFor), ''].join('\n'), 'latin1'))
   if ((await git(root, ['config', '--get', 'core.excludesFile'], { allow: [1] })).text === excludes) return
   await git(dirname(gitFolder), ['config', '--file', config, 'core.excludesFile', excludes])
-  await git(root, ['config', '--local', `includeIf.gitdir:${escaped(gitFolder)}.path`, config])
+  await git(root, ['config', '--local', includeKeyFor(root), config])
 }
 
 /** Forgets pins that have gone or that a rule covers again, and links the rest to wherever the checkout now is. */
@@ -153,7 +160,21 @@ export async function refreshPins(tools: Tools, root: string): Promise<void> {
   )
 }
 
-/** Pins what these moves would expose, and returns that. It refuses where a rule would overrule the pin. */
+/** Takes folders apart for as long as that stays few, so that a pin hides what is there now and not what comes later. */
+function finest(root: string, paths: RawPath[]): RawPath[] {
+  const [open, done] = [[...paths], [] as RawPath[]]
+  for (let path; (path = open.shift()) !== undefined;) {
+    const children =
+      isFolderIn(root, path) && !fs.existsSync(within(root, `${path}/.git`))
+        ? childrenOf(root, path)
+        : undefined
+    if (children && open.length + done.length + children.length <= FINE_PINS) open.push(...children)
+    else done.push(path)
+  }
+  return done
+}
+
+/** Pins what these moves would expose, and returns that. It refuses where that cannot be done. */
 export async function keepIgnored(
   tools: Tools,
   { root, incoming }: Stage,
@@ -162,25 +183,32 @@ export async function keepIgnored(
   const changed = moves.filter(({ path }) => isRulesFile(path))
   if (changed.length === 0) return []
   const rules: Rules = new Map(changed.map(({ path }) => [path, readRules(incoming, path)]))
-  // A folder that gains a file is pinned piece by piece, or the pin would hide that file.
+  // A folder that gains a file is always pinned piece by piece, or the pin would hide that file.
   const gaining = new Set(moves.flatMap(({ path, fresh }) => (fresh ? foldersOf(path) : [])))
   const pieces = (path: RawPath): RawPath[] =>
     gaining.has(path) && isFolderIn(root, path) ? childrenOf(root, path).flatMap(pieces) : [path]
   const ignored = (await readStatus(tools.git, root, 'latin1')).ignored.flatMap(pieces)
   const stillIgnored = await ignoredUnder(tools, root, rules, ignored)
   const exposed = ignored.filter((path) => !stillIgnored.has(path))
-  if (exposed.length === 0) return []
+  const [first] = exposed
+  if (first === undefined) return []
+  if (exposed.length > MOST_PINS)
+    throw new WouldExpose(
+      'too_large',
+      `${plural(exposed.length, 'ignored file')} in ${root}, such as ${readable(first)}, would lose their rule. Nothing was changed. Remove them first.`,
+    )
 
+  const fresh = finest(root, exposed)
   await writePins(
     tools.git,
     root,
-    [...new Set([...(pinsOf(root) ?? []), ...exposed])],
+    [...new Set([...(pinsOf(root) ?? []), ...fresh])],
     await usersExcludesFile(tools, root),
   )
-  const pinned = await ignoredUnder(tools, root, rules, exposed)
-  const overruled = exposed.find((path) => !pinned.has(path))
+  const pinned = await ignoredUnder(tools, root, rules, fresh)
+  const overruled = fresh.find((path) => !pinned.has(path))
   if (overruled)
-    throw new MusterError(
+    throw new WouldExpose(
       'conflict',
       `${readable(overruled)} in ${root} is ignored, and a "!" rule would expose it. Nothing was changed. Move it first.`,
     )

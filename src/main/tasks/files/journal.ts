@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises'
-import { join } from 'node:path'
+import { join, sep } from 'node:path'
 import { deleteBranchAt } from '../../git/branches'
 import type { Git } from '../../git/git'
 import { deleteWorktree, worktreeRecord } from '../../git/worktree'
@@ -99,12 +99,34 @@ export class Journal {
     return this.stages.all().map(({ root }) => root)
   }
 
-  /** Finishes or undoes the changes of a checkout that were cut off. */
-  async settle(root: string): Promise<void> {
+  /** Finishes or undoes the changes of a checkout that were cut off, and says whether none is left. */
+  async settle(root: string): Promise<boolean> {
+    const { projects, tasks } = this.store
     for (const stage of this.stages.all().flatMap((note) => (note.root === root ? new Stage(note) : []))) {
-      await stage.decide(this.git)
-      await this.closeStage(stage)
+      if (!stage.isReachable) {
+        const isWanted =
+          tasks.all().some((task) => task.worktree === root) ||
+          projects.all().some(({ missing, path }) => missing ?? !isFolder(path))
+        if (!isWanted) this.stages.delete(stage.note.id)
+        continue
+      }
+      try {
+        await stage.decide(this.git)
+        await this.closeStage(stage)
+      } catch (error) {
+        // Its files and its branch are right, so other work can go on.
+        if (!stage.isDone) throw error
+      }
     }
+    return !this.stagedCheckouts().includes(root)
+  }
+
+  /** For a project or a worktree that has been moved. */
+  moveStages(from: string, to: string): void {
+    const moved = (path: string): string =>
+      (path + sep).startsWith(from + sep) ? to + path.slice(from.length) : path
+    for (const { id, root, gitFolder } of this.stages.all())
+      this.stages.set(id, { id, root: moved(root), gitFolder: moved(gitFolder) })
   }
 
   /** For a note that has lain a while: a worktree that was written to meanwhile is no longer debris. */

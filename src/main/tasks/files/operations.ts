@@ -39,6 +39,7 @@ const cancelled = (): MusterError => new MusterError('failed', 'It was cancelled
 export class Operations {
   /** Gets each turn first, for work that has been waiting for one. */
   catchUp: (turn: Turn) => Promise<void> = async () => undefined
+  private readonly retries = new Map<string, NodeJS.Timeout>()
   private readonly queue = new KeyedQueue()
   private readonly pending = new Set<{
     ids: string[]
@@ -133,12 +134,27 @@ export class Operations {
   async recover(): Promise<void> {
     const { journal, log } = this.context
     await this.swept
-    for (const root of journal.stagedCheckouts()) await this.settle(root)
+    await this.settleAll()
     for (const { taskId } of journal.all())
       await journal
         .spareIfUsed(taskId)
         .then(() => journal.clear(taskId))
         .catch((error: unknown) => log(`Could not clear up after the previous run: ${messageOf(error)}`))
+  }
+
+  async settleAll(): Promise<void> {
+    for (const root of this.context.journal.stagedCheckouts()) await this.settle(root)
+  }
+
+  /** Resolves once the task is not being archived, restored, deleted or mended. */
+  async shownEnded(taskId: string): Promise<void> {
+    for (
+      let entry;
+      (entry = [...this.pending].find(({ ids, terms }) => terms.shown && ids.includes(taskId)));
+    ) {
+      await entry.done
+      this.pending.delete(entry)
+    }
   }
 
   /** The ends of the operations that are under way now, apart from a task's own. */
@@ -162,18 +178,20 @@ export class Operations {
     await Promise.all(entries.map(({ done }) => done))
   }
 
-  private settle(root: string): Promise<void> {
+  private async settle(root: string): Promise<void> {
     const { journal, log } = this.context
-    return this.queue
+    const isSettled = await this.queue
       .run(root, () => journal.settle(root))
-      .catch((error: unknown) => {
-        log(`A change of ${root} is not settled yet: ${messageOf(error)}`)
-        this.settleSoon(root)
-      })
+      .catch((error: unknown) => log(`A change of ${root} is not settled yet: ${messageOf(error)}`))
+    if (!isSettled) this.settleSoon(root)
   }
 
   private settleSoon(root: string): void {
-    setTimeout(() => void this.settle(root), SETTLE_AGAIN_MS).unref()
+    clearTimeout(this.retries.get(root))
+    this.retries.set(
+      root,
+      setTimeout(() => this.retries.delete(root) && void this.settle(root), SETTLE_AGAIN_MS).unref(),
+    )
   }
 
   private turnOf(task: Task, signal: AbortSignal): Turn {

@@ -109,7 +109,9 @@ export class Stage implements Places {
     if (head?.to && this.copied.time) fs.utimesSync(this.index, this.copied.time, this.copied.time)
     fs.writeFileSync(join(this.records, 'plan'), JSON.stringify(plan), { flush: true })
     fs.renameSync(join(this.records, 'plan'), join(this.records, 'planned'))
-    if (head?.to) await this.lockIndex()
+    if (head) await this.lockIndex(Boolean(head.to))
+    // A commit's hooks may take long, and run git themselves. It was enough to see that the lock can be had.
+    if (head && !head.to) this.unlockIndex()
     if (moves.length + folders.length > 0) await putIn(this, moves, folders)
     this.enter(head ? 'swapped' : 'done')
     if (!head) return
@@ -120,7 +122,7 @@ export class Stage implements Places {
   /** Finishes the change or undoes it, says which, and can be repeated. */
   async decide(git: Git): Promise<boolean> {
     const { phase } = this
-    if (!phase || !isFolder(this.root)) return false
+    if (!phase) return false
     const plan = JSON.parse(fs.readFileSync(join(this.records, phase), 'utf8')) as Plan
     if (phase === 'swapped' && plan.head) {
       await this.dropStaleLocks(git, plan.head)
@@ -131,6 +133,11 @@ export class Stage implements Places {
     if (!isDone && plan.moves.length > 0)
       takeOut(this, plan.moves, plan.folders, await this.committedSince(git, plan))
     return isDone
+  }
+
+  /** Its disk may only be away for a while. */
+  get isReachable(): boolean {
+    return isFolder(this.root) && isFolder(this.note.gitFolder)
   }
 
   get isDone(): boolean {
@@ -170,14 +177,14 @@ export class Stage implements Places {
   }
 
   /** Git's own lock, so that nobody commits or switches branch while the files are half swapped. */
-  private async lockIndex(): Promise<void> {
+  private async lockIndex(mustBeAsCopied: boolean): Promise<void> {
     for (const waitMs of LOCK_RETRY_DELAYS_MS) if (!this.tryLock()) await delay(waitMs)
     if (!this.tryLock())
       throw new MusterError(
         'conflict',
         `Another git is at work in ${this.root}. If none is, delete ${this.lock}.`,
       )
-    if (stampAt(this.realIndex) !== this.copied.stamp) throw new IndexChanged(this.root)
+    if (mustBeAsCopied && stampAt(this.realIndex) !== this.copied.stamp) throw new IndexChanged(this.root)
   }
 
   private unlockIndex(): void {

@@ -108,8 +108,7 @@ export class Stakes {
     const { git, store } = this.context
     const { id, worktree, branch } = task
     const losses: string[] = []
-    let tip: string | undefined
-    let ownCommits = 0
+    const { tip, ownCommits } = await this.branchOf(task)
     if (worktree) {
       const { commonDir } = await repositoryOf(git, store.projects.get(task.projectId))
       if (contents) losses.push(...(await lossesIn(git, worktree, contents)))
@@ -125,8 +124,6 @@ export class Stakes {
           ...(stranded > 0 ? [`${plural(stranded, 'commit')} that only the archive still has`] : []),
         )
       }
-      tip = branch ? await resolveCommit(git, commonDir, `refs/heads/${branch}`) : undefined
-      if (tip && branch) ownCommits = await countOwnCommits(git, commonDir, tip, branch)
     }
     const earlier = await this.inCheckpoints(task, tip)
     if (earlier.length > 0)
@@ -142,6 +139,14 @@ export class Stakes {
       ownCommits,
       confirmation: confirmationOf(names, [names, losses, stamps, ownCommits > 0 && tip]),
     }
+  }
+
+  /** With the number of commits that only it has. */
+  async branchOf({ worktree, branch, projectId }: Task): Promise<{ tip?: string; ownCommits: number }> {
+    const { git, store } = this.context
+    const { path } = store.projects.get(projectId)
+    const tip = worktree && branch ? await resolveCommit(git, path, `refs/heads/${branch}`) : undefined
+    return { tip, ownCommits: tip && branch ? await countOwnCommits(git, path, tip, branch) : 0 }
   }
 
   private async inCheckpoints(task: Task, tip: string | undefined): Promise<string[]> {

@@ -1,6 +1,7 @@
 import { MusterError } from '@shared/errors'
 import { currentBranch } from '../../git/branches'
 import type { Git } from '../../git/git'
+import type { RawPath } from '../../git/raw-path'
 import { isAncestor, resolveCommit } from '../../git/rev-parse'
 import { emptyTree } from '../../git/trees'
 import { isMidMerge, listWorktrees, rebaseIn } from '../../git/worktree'
@@ -35,14 +36,15 @@ export async function checkoutOfBranch(git: Git, cwd: string, branch: string): P
 
 /**
  * Moves a branch on from one commit to another, or throws having changed nothing. Where it is checked out its files
- * move too, unless that would touch one that is changed, untracked or ignored.
+ * move too, unless that would touch one that is changed, untracked or ignored. Resolves to what had to be pinned there.
  */
 export async function advanceBranch(
   context: TaskContext,
   { task, git }: Turn,
   cwd: string,
   { branch, from, to, checkout }: Advance,
-): Promise<void> {
+): Promise<RawPath[]> {
+  let pinned: RawPath[] = []
   const ref = `refs/heads/${branch}`
   const hasMoved = async (): Promise<boolean> => (await resolveCommit(git, cwd, ref)) !== from
   if ((await hasMoved()) || (await checkoutOfBranch(git, cwd, branch)) !== checkout) throw new Overtaken()
@@ -57,10 +59,10 @@ export async function advanceBranch(
           if ((await currentBranch(git, checkout)) !== branch) throw new Overtaken()
           await git(checkout, update)
         }
-        await swap(prepared, { ref, from, to, keepsStaged: true, moveHead })
+        pinned = await swap(prepared, { ref, from, to, keepsStaged: true, moveHead })
       })
   } catch (error) {
-    if (await isAncestor(context.git, cwd, to, ref)) return
+    if (await isAncestor(context.git, cwd, to, ref)) return pinned
     if (await hasMoved()) throw new Overtaken()
     throw error instanceof InTheWay
       ? new MusterError(
@@ -69,6 +71,7 @@ export async function advanceBranch(
         )
       : error
   }
+  return pinned
 }
 
 /** As after `git merge --ff-only`. The hook cannot take the landing back. */

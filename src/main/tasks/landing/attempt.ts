@@ -2,10 +2,11 @@ import { join, relative } from 'node:path'
 import { MusterError } from '@shared/errors'
 import type { Task } from '@shared/model'
 import type { Checkpoint, Landing, Strategy } from '@shared/review'
-import { asList } from '@shared/text'
+import { asList, someOf } from '@shared/text'
 import { currentBranch } from '../../git/branches'
 import { withOptions } from '../../git/git'
 import type { Git } from '../../git/git'
+import { readable } from '../../git/raw-path'
 import { resolveCommit } from '../../git/rev-parse'
 import { takeSnapshot } from '../../git/snapshot'
 import type { Processes } from '../../processes/processes'
@@ -27,6 +28,7 @@ import { Setback } from './setback'
 
 /** The base may move while the check runs. */
 const MOST_TRIES = 3
+const NAMED = 5
 
 export interface LandingParts {
   context: TaskContext
@@ -183,6 +185,13 @@ export class Attempt {
     const note = await context.operations
       .run(order.taskId, terms, async (turn) => {
         checkoutOf(context.store, order.taskId)
+        // What the user has taken back meanwhile must not land.
+        if (
+          this.parts.checkpoints
+            .list(order.taskId)
+            .some(({ kind, at }) => at > work.at && (kind === 'discard' || kind === 'rewind'))
+        )
+          throw new Overtaken()
         // Noted first, so that after a crash it can be told whether the base got it.
         order.report({ state: 'merging', commit })
         const sequel = {
@@ -192,7 +201,15 @@ export class Attempt {
           commit,
           branch,
         } as const
-        return following.around(turn, sequel, () => advanceBranch(context, turn, root, advance))
+        const notes: (string | undefined)[] = []
+        const followed = await following.around(turn, sequel, async () => {
+          const pinned = (await advanceBranch(context, turn, root, advance)).map(readable)
+          if (pinned.length > 0)
+            notes.push(
+              `Still ignored in ${advance.checkout}, although the rule has gone: ${someOf(pinned, NAMED)}.`,
+            )
+        })
+        return [followed, ...notes].filter(Boolean).join(' ') || undefined
       })
       .catch((error: unknown) => {
         throw error instanceof InTheWay

@@ -9,6 +9,7 @@ import { populateSubmodules } from '../../git/submodules'
 import { isMidMerge } from '../../git/worktree'
 import { agentAtWork, findCheckout } from '../checkout'
 import type { TaskContext } from '../context'
+import { WouldExpose, keepIgnored } from '../files/ignored'
 import type { Sequel } from '../files/journal'
 import { InTheWay } from '../files/moves'
 import type { Turn } from '../files/operations'
@@ -26,6 +27,8 @@ export class EditsConflict extends Error {}
 
 /** Puts a task on the commit that it has landed as, so that it shows only what is newer and can go on. */
 export class Following {
+  private readonly retries = new Map<string, NodeJS.Timeout>()
+
   constructor(
     private readonly context: TaskContext,
     private readonly checkpoints: Checkpoints,
@@ -74,6 +77,7 @@ export class Following {
   }
 
   private resume(taskId: string): Promise<void> {
+    this.retries.delete(taskId)
     return this.context.operations.run(taskId, {}, async () => undefined).catch(() => undefined)
   }
 
@@ -92,6 +96,8 @@ export class Following {
       if (!(await isAncestor(git, root, commit, `refs/heads/${task.base}`))) return end()
       if (!checkpoint.landedAs) this.checkpoints.save({ ...checkpoint, landedAs: commit })
       const note = await this.move(turn, sequel).catch((error: unknown) => {
+        if (error instanceof WouldExpose)
+          return `The task stays on its old commit. ${error.message} Then rebase it on ${task.base}.`
         if (!(error instanceof EditsConflict || error instanceof InTheWay)) throw error
         const why = error instanceof InTheWay ? `${error.path} is in the way` : error.message
         return `The task stays on its old commit, since ${why}. Rebase it on ${task.base}.`
@@ -100,7 +106,9 @@ export class Following {
       if (isOver) return end(note)
     } catch (error) {
       this.context.log(`"${task.title}" has not followed its landing yet: ${messageOf(error)}`)
-      setTimeout(() => void this.resume(task.id), TRY_AGAIN_MS).unref()
+      clearTimeout(this.retries.get(task.id))
+      this.retries.set(task.id, setTimeout(() => void this.resume(task.id), TRY_AGAIN_MS).unref())
+      return `${later} ${messageOf(error)}`
     }
     return later
   }
@@ -134,10 +142,12 @@ export class Following {
         throw new EditsConflict(`what was edited meanwhile conflicts in ${merged.paths[0]}`)
       const prepared = await stageTree(git, stage, now.tree, merged?.tree ?? commit, { keepsLineEnds: true })
       if (merged) await index(['read-tree', '--reset', '-i', commit])
+      await keepIgnored({ ...this.context, git }, stage, prepared.moves)
       await beforeSwap?.()
 
       // Commits that were made meanwhile leave the branch too.
-      if (now.head !== (await resolveCommit(git, root, `${landed.commit}^`)))
+      const kept = this.checkpoints.list(task.id).findLast(({ kind }) => kind === 'landing') ?? landed
+      if (now.head !== (await resolveCommit(git, root, `${kept.commit}^`)))
         await this.checkpoints.record(turn, root, now, { kind: 'landing' })
       await this.checkpoints.recordStaged(turn, root, now)
       const head = await this.headMove(git, task, root, sequel, now.head)

@@ -2,7 +2,7 @@ import * as fs from 'node:fs'
 import { join } from 'node:path'
 import { MusterError } from '@shared/errors'
 import type { Git } from '../../git/git'
-import { hasCommitHooks, hooksFolder } from '../../git/hooks'
+import { hasCommitHooks, hooksFolder, settingsFor } from '../../git/hooks'
 import { foldersOf, readable, touching, within } from '../../git/raw-path'
 import type { RawPath } from '../../git/raw-path'
 import { QUIETLY } from '../../git/snapshot'
@@ -10,12 +10,14 @@ import { readStatus } from '../../git/status'
 import { diffTrees } from '../../git/trees'
 import { requireGitFolder } from '../../git/worktree'
 import { patternFor } from '../files/ignored'
-import { obstacleTo } from '../files/moves'
+import { childrenOf, obstacleTo } from '../files/moves'
 import { endOfOutput } from './check'
 import type { Scratch } from './scratch'
 import { Setback } from './setback'
 
-const MOST_LENT = 1000
+const MOST_LENT = 10_000
+/** Git tries every pattern on every file, and the commit's own rules cover most. */
+const MOST_PATTERNS = 1000
 
 export interface Draft {
   tree: string
@@ -23,16 +25,20 @@ export interface Draft {
   message: string
 }
 
-/** Hooks need what is installed in the task, such as `node_modules`. They get links to its ignored files. */
-async function lendIgnored(git: Git, { source, path }: Scratch): Promise<RawPath[]> {
-  const { ignored } = await readStatus(git, source, 'latin1')
-  const outermost = ignored.sort((a, b) => foldersOf(a).length - foldersOf(b).length).slice(0, MOST_LENT)
+/**
+ * Hooks need what is installed in the task, such as `node_modules`, and get links to its ignored files. A folder is
+ * lent piece by piece, so that a hook which empties it, as `npm ci` does, removes only the links.
+ */
+function lend({ source, path }: Scratch, ignored: RawPath[]): RawPath[] {
+  const isFolder = (entry: RawPath): boolean =>
+    fs.statSync(within(source, entry), { throwIfNoEntry: false })?.isDirectory() ?? false
+  const pieces = ignored.flatMap((entry) => (isFolder(entry) ? childrenOf(source, entry) : [entry]))
+  const outermost = pieces.sort((a, b) => foldersOf(a).length - foldersOf(b).length).slice(0, MOST_LENT)
   return outermost.filter((entry) => {
     if (obstacleTo(path, entry, new Set())) return false
     try {
       fs.mkdirSync(within(path, foldersOf(entry).at(-1) ?? ''), { recursive: true })
-      const isFolder = fs.statSync(within(source, entry)).isDirectory()
-      fs.symlinkSync(within(source, entry), within(path, entry), isFolder ? 'junction' : 'file')
+      fs.symlinkSync(within(source, entry), within(path, entry), isFolder(entry) ? 'junction' : 'file')
       return true
     } catch {
       // A hook that misses it says so.
@@ -54,24 +60,29 @@ async function runHooks(
   await git(path, [...QUIETLY, 'read-tree', '--reset', '-u', '--no-recurse-submodules', tree])
   await scratch.addSubmodules()
   const own = (name: string): string => join(requireGitFolder(path), name)
-  const lent = await lendIgnored(git, scratch)
-  fs.writeFileSync(own('lent'), lent.map(patternFor).join('\n'), 'latin1')
+  const { ignored } = await readStatus(git, scratch.source, 'latin1')
+  const lent = lend(scratch, ignored)
+  fs.writeFileSync(own('lent'), ignored.slice(0, MOST_PATTERNS).map(patternFor).join('\n'), 'latin1')
   fs.writeFileSync(own('COMMIT_EDITMSG'), `${message.trim()}\n`)
   if (merged) fs.writeFileSync(own('MERGE_HEAD'), `${merged}\n`)
 
-  const settings = ['-c', `core.hooksPath=${hooks}`, '-c', `core.excludesFile=${own('lent')}`]
-  const env = { GIT_INDEX_FILE: own('index'), GIT_EDITOR: ':' }
+  const settings = settingsFor(path, own('hooks.config'), { hooksPath: hooks, excludesFile: own('lent') })
+  const env = { ...settings, GIT_INDEX_FILE: own('index'), GIT_EDITOR: ':' }
   for (const [hook, ...args] of [
     ['pre-commit'],
     ['prepare-commit-msg', own('COMMIT_EDITMSG'), 'message'],
     ['commit-msg', own('COMMIT_EDITMSG')],
   ] as const) {
-    const { code, stderr } = await git(
-      path,
-      [...settings, 'hook', 'run', '--ignore-missing', hook, '--', ...args],
-      { env, allow: 'any' },
-    )
-    if (code !== 0) throw new Setback('check', `The ${hook} hook refused the commit.`, endOfOutput(stderr))
+    const { code, stderr } = await git(path, ['hook', 'run', '--ignore-missing', hook, '--', ...args], {
+      env,
+      allow: 'any',
+    })
+    if (code !== 0)
+      throw new Setback(
+        hook === 'pre-commit' ? 'check' : 'other',
+        `The ${hook} hook refused the commit.`,
+        endOfOutput(stderr),
+      )
   }
   for (const entry of lent)
     if (fs.lstatSync(within(path, entry), { throwIfNoEntry: false })?.isSymbolicLink())

@@ -1,16 +1,15 @@
 import type { Task } from '@shared/model'
 import type { Git } from '../../git/git'
-import { carryChanges, withoutSide } from '../../git/merge-tree'
+import { commitTree } from '../../git/commit-tree'
+import { carryChanges, trialMerge, withoutSide } from '../../git/merge-tree'
 import { raw, touching } from '../../git/raw-path'
-import { reflogOf } from '../../git/reflog'
+import { isMadeHere, reflogOf } from '../../git/reflog'
 import { isAncestor, mergeBase } from '../../git/rev-parse'
 import { withPrivateIndex } from '../../git/snapshot'
 import { diffTrees, treeWith } from '../../git/trees'
 import { forkPoint } from '../fork-point'
 
-const MOST_BRANCHES = 200
-const MADE_HERE =
-  /^(commit|cherry-pick|revert|am\b|[^:]*\((pick|reword|edit|squash|fixup|continue)\)|[^:]*: Merge made)/
+const MOST_COMMITS = 500
 
 /** A task's files at an earlier moment, with the commits that they stood on. */
 export interface Moment {
@@ -19,24 +18,35 @@ export interface Moment {
   base?: string
 }
 
-/** The newest commit under a task that is somebody else's work: its base's, or that of a branch that it took in. */
+/** A commit with all under a task that is somebody else's work: its base's, and whatever else it has taken in. */
 async function groundOf(git: Git, root: string, task: Task, head: string): Promise<string | undefined> {
   const [moves, fork] = await Promise.all([reflogOf(git, root, 'HEAD'), forkPoint(git, root, task, head)])
   // In the project's own folder, that is whatever HEAD last moved to without a commit being made.
-  if (!task.base) return moves.find(({ why }) => !/^(commit|cherry-pick|revert|am)\b/.test(why))?.commit
+  if (!task.base)
+    return moves.find(
+      ({ commit, why }, at) =>
+        commit !== moves[at + 1]?.commit && !/^(commit|cherry-pick|revert|am)\b/.test(why),
+    )?.commit
 
-  const listing = [
-    'for-each-ref',
-    '--sort=-committerdate',
-    `--count=${MOST_BRANCHES}`,
-    '--format=%(objectname) %(refname)',
-  ]
-  const others = (await git(root, [...listing, 'refs/heads', 'refs/remotes'])).text
-    .split('\n')
-    .flatMap((line) => (line && !line.endsWith(`/${task.branch}`) ? line.slice(0, line.indexOf(' ')) : []))
-  const widest = await mergeBase(git, root, head, [...(fork ? [fork] : []), ...others])
-  // Another branch may as well have been built on this task.
-  return moves.some(({ commit, why }) => commit === widest && MADE_HERE.test(why)) ? fork : widest
+  const madeHere = new Set(moves.filter(isMadeHere).map(({ commit }) => commit))
+  const { text } = await git(root, [
+    'rev-list',
+    `--max-count=${MOST_COMMITS}`,
+    head,
+    ...(fork ? [`^${fork}`] : []),
+    '--',
+  ])
+  const takenIn = text.split('\n').filter((commit) => commit && !madeHere.has(commit))
+  if (takenIn.length === 0) return fork
+  const tips = await git(root, ['merge-base', '--independent', ...takenIn, ...(fork ? [fork] : [])])
+  let [ground = head, ...others] = tips.text.split('\n')
+  for (const other of others) {
+    const { tree, isClean } = await trialMerge(git, root, ground, other)
+    // The task has joined the two itself, so nothing that it has committed can be told apart.
+    if (!isClean) return head
+    ground = await commitTree(git, root, tree, 'Ground', [ground, other])
+  }
+  return ground
 }
 
 /**

@@ -1,5 +1,5 @@
 import { MusterError } from '@shared/errors'
-import { hooksFolder } from '../../git/hooks'
+import { hooksFolder, settingsFor } from '../../git/hooks'
 import { resolveCommit } from '../../git/rev-parse'
 import { checkoutOf } from '../checkout'
 import type { TaskContext } from '../context'
@@ -24,12 +24,15 @@ export function commitAll(
       throw new MusterError('conflict', `"${task.title}" has conflicts that are not marked as resolved.`)
     const hooks = await hooksFolder(git, root, store.projects.get(task.projectId).path)
     await operations.change(git, root, async (stage, swap) => {
-      const env = { GIT_INDEX_FILE: stage.index }
+      const env = {
+        GIT_INDEX_FILE: stage.index,
+        ...settingsFor(root, `${stage.index}.config`, { hooksPath: hooks }),
+      }
       await git(task.path, ['add', '--all', '--', '.'], { env })
       if ((await git(task.path, ['diff', '--cached', '--quiet'], { env, allow: [1] })).code === 0)
         throw new MusterError('conflict', 'There is nothing to commit.')
       await checkpoints.recordStaged(turn, root, now)
-      const commit = ['-c', `core.hooksPath=${hooks}`, 'commit', '--quiet', '--file=-']
+      const commit = ['commit', '--quiet', '--file=-']
       const moveHead = (): Promise<unknown> => git(task.path, commit, { env, input: message })
       await swap({ moves: [], folders: [] }, { ref: 'HEAD', from: now.head, moveHead })
     })

@@ -113,7 +113,7 @@ export class Rewinds {
         conflicts.filter((path) => isWanted(raw(path))),
         `Left alone, since ${task.base ?? 'the branch'} has changed the same lines`,
       ),
-      ...noteOn([...spared].map(readable), 'Left alone, since git ignores what is there'),
+      ...noteOn([...spared].map(readable), 'Left alone, since what is there is ignored, or was then'),
     ]
     return {
       tree: changes.length === all.length ? tree : await this.treeWith(scene, changes),
@@ -122,14 +122,11 @@ export class Rewinds {
   }
 
   /** The changes that would replace an ignored file, or delete one that the checkpoint lacks only as it was ignored. */
-  private async ignoredOf({ git, root, now }: Scene, changes: TreeChange[]): Promise<Set<RawPath>> {
+  private async ignoredOf({ git, root }: Scene, changes: TreeChange[]): Promise<Set<RawPath>> {
     const rules: Rules = new Map()
     for (const { path, content } of changes.filter((change) => isRulesFile(change.path)))
       rules.set(path, content && (await git(root, ['cat-file', 'blob', content.object])).bytes)
-    const untracked = new Set(now.untracked)
-    const deleted = changes.flatMap(({ path, content }) =>
-      !content && untracked.has(path) && !isRulesFile(path) ? path : [],
-    )
+    const deleted = changes.flatMap(({ path, content }) => (!content && !isRulesFile(path) ? path : []))
     const spared =
       rules.size > 0 ? await ignoredUnder({ ...this.context, git }, root, rules, deleted) : new Set<RawPath>()
 
