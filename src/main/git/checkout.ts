@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { MusterError, messageOf } from '@shared/errors'
 import { fields } from './git'
 import type { Git } from './git'
+import { ignoreUntrackedHooks } from './hooks'
 import { requireGitFolder } from './worktree'
 
 const HOOK_TIMEOUT_MS = 120_000
@@ -21,10 +22,15 @@ async function requireLfsIfUsed(git: Git, worktree: string): Promise<void> {
   })
   // Without the filter, git would leave pointer files in place of the content.
   if (filter.code !== 0) throw lfsError('git is not set up for it. Install git-lfs')
+  await ignoreUntrackedHooks(git, worktree)
 }
 
 /** Fills a new worktree with its files, and returns warnings. With `canResume`, files that an earlier try finished stay. */
-export async function checkOutFiles(git: Git, worktree: string, { canResume = false } = {}): Promise<string[]> {
+export async function checkOutFiles(
+  git: Git,
+  worktree: string,
+  { canResume = false } = {},
+): Promise<string[]> {
   const index = join(requireGitFolder(worktree), 'index')
   if (!canResume || !existsSync(index)) {
     // A git that was killed leaves it behind.
@@ -34,7 +40,9 @@ export async function checkOutFiles(git: Git, worktree: string, { canResume = fa
       await requireLfsIfUsed(git, worktree)
     } catch (error) {
       rmSync(index, { force: true })
-      throw /git-lfs.*not found/.test(messageOf(error)) ? lfsError('git-lfs is not on your PATH. Install it') : error
+      throw /git-lfs.*not found/.test(messageOf(error))
+        ? lfsError('git-lfs is not on your PATH. Install it')
+        : error
     }
   }
 

@@ -4,8 +4,10 @@ import type { Conversations } from './chat/conversations'
 import type { PromptQueue } from './prompt-queue'
 import type { Runs } from './runs'
 
-const AFTER_CUT_OFF = 'You were cut off before you had finished. Check where you had got to, and carry on with your work.'
-const AFTER_FAILURE = 'Your last turn ended in an error. Check where you had got to, and carry on with your work.'
+const AFTER_CUT_OFF =
+  'You were cut off before you had finished. Check where you had got to, and carry on with your work.'
+const AFTER_FAILURE =
+  'Your last turn ended in an error. Check where you had got to, and carry on with your work.'
 
 interface Parts {
   store: Store
@@ -14,14 +16,22 @@ interface Parts {
 }
 
 /** What takes an agent on from its trouble. Nothing, if starting it again is enough. */
-function promptFor({ sessions, conversations }: Parts, before: Session): { text: string; id?: string; imagesOf?: string } | undefined {
+function promptFor(
+  { sessions, conversations }: Parts,
+  before: Session,
+): { text: string; id?: string; imagesOf?: string } | undefined {
   const { id, trouble, state, conversationId, expectsTurn, mode } = before
   const sent = sessions.prompts.ofLastTurn(id)
-  if (!trouble || (state === 'exited' && (expectsTurn || (!sent && (trouble.kind === 'failed' || !conversationId))))) return undefined
+  if (
+    !trouble ||
+    (state === 'exited' && (expectsTurn || (!sent && (trouble.kind === 'failed' || !conversationId))))
+  )
+    return undefined
   const item = mode === 'chat' && sent?.id ? conversations.of(id).find(sent.id) : undefined
   if (item?.kind === 'user' && item.status === 'not-sent') return { text: item.text, id: item.id }
   // Without a conversation, a new process knows nothing of what was asked.
-  if (sent?.text && (trouble.kind === 'failed' || !conversationId)) return { text: sent.text, imagesOf: sent.id }
+  if (sent?.text && (trouble.kind === 'failed' || !conversationId))
+    return { text: sent.text, imagesOf: sent.id }
   return { text: trouble.kind === 'failed' ? AFTER_FAILURE : AFTER_CUT_OFF }
 }
 

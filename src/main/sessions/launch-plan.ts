@@ -34,7 +34,11 @@ export interface LaunchPlan extends Launch {
 }
 
 /** What is really run. Every process of a session, in either mode, comes through here, so this is where to wrap one. */
-export function programOf({ cwd }: LaunchSpec, command: string[], env: Environment): { command: string[]; cwd: string; env: Environment } {
+export function programOf(
+  { cwd }: LaunchSpec,
+  command: string[],
+  env: Environment,
+): { command: string[]; cwd: string; env: Environment } {
   return { command: process.platform === 'win32' ? bypassBatchFile(command) : command, cwd, env }
 }
 

@@ -89,14 +89,23 @@ export class PromptQueue {
   /** What was queued behind a turn counted on that turn's finishing. If it has not, those prompts are set aside. */
   turnEnded(sessionId: string, outcome: TurnEnd['outcome']): void {
     const waits = outcome === 'done' ? undefined : `Paused, since the turn before it ${ENDINGS[outcome]}`
-    if (waits) this.changeAll(sessionId, ({ status }) => status === 'queued' && { status: 'paused', isSetAside: true, waits })
+    if (waits)
+      this.changeAll(
+        sessionId,
+        ({ status }) => status === 'queued' && { status: 'paused', isSetAside: true, waits },
+      )
     if (outcome === 'done' || outcome === 'interrupted') this.turnPrompts.delete(sessionId)
   }
 
   /** Queues every prompt that is paused. One that is unconfirmed may have been taken, and is queued only if no other is left. */
   release(sessionId: string): void {
-    const wanted = this.queueOf(sessionId).some(({ status }) => status !== 'unconfirmed') ? 'paused' : 'unconfirmed'
-    this.changeAll(sessionId, ({ status }) => status === wanted && { status: 'queued', isSetAside: undefined, waits: undefined })
+    const wanted = this.queueOf(sessionId).some(({ status }) => status !== 'unconfirmed')
+      ? 'paused'
+      : 'unconfirmed'
+    this.changeAll(
+      sessionId,
+      ({ status }) => status === wanted && { status: 'queued', isSetAside: undefined, waits: undefined },
+    )
     this.advance(sessionId)
   }
 
@@ -120,7 +129,13 @@ export class PromptQueue {
   }
 
   /** Stores a prompt in the line. */
-  enqueue(sessionId: string, text: string, images: Image[] = [], id: string = randomUUID(), at: 'first' | 'last' = 'last'): string {
+  enqueue(
+    sessionId: string,
+    text: string,
+    images: Image[] = [],
+    id: string = randomUUID(),
+    at: 'first' | 'last' = 'last',
+  ): string {
     checkText(text, images)
     const { queue = [] } = this.store.sessions.get(sessionId)
     if (at === 'last' && queue.length >= LIMITS.queuedPrompts)
@@ -130,10 +145,14 @@ export class PromptQueue {
       preview: oneLine(text, PREVIEW_LENGTH) || 'An image',
       status: 'queued',
     }
-    this.store.sessions.update(sessionId, { queue: at === 'first' ? [prompt, ...queue] : [...queue, prompt] }, () => {
-      this.texts.of(sessionId).set(id, text)
-      if (images.length > 0) this.conversations.images(sessionId).set(id, images)
-    })
+    this.store.sessions.update(
+      sessionId,
+      { queue: at === 'first' ? [prompt, ...queue] : [...queue, prompt] },
+      () => {
+        this.texts.of(sessionId).set(id, text)
+        if (images.length > 0) this.conversations.images(sessionId).set(id, images)
+      },
+    )
     return id
   }
 
@@ -233,9 +252,12 @@ export class PromptQueue {
     else this.store.sessions.observe(sessionId, { queue })
   }
 
-  private changeAll(sessionId: string, changesTo: (prompt: QueuedPrompt) => Partial<QueuedPrompt> | false): void {
+  private changeAll(
+    sessionId: string,
+    changesTo: (prompt: QueuedPrompt) => Partial<QueuedPrompt> | false,
+  ): void {
     const before = this.queueOf(sessionId)
-    const queue = before.map((prompt) => ({ ...prompt, ...(changesTo(prompt) || {}) }))
+    const queue = before.map((prompt) => ({ ...prompt, ...changesTo(prompt) }))
     if (queue.length > 0) this.store.sessions.observe(sessionId, { queue })
     for (const { id, status } of queue) if (status === 'paused') this.callers.get(id)?.('queued')
   }
@@ -288,7 +310,8 @@ export class PromptQueue {
     const proceed = (waits: string | undefined): Promise<void> | undefined => {
       const now = this.lines.get(sessionId) === line ? this.next(sessionId) : undefined
       // It may have been edited, paused or removed meanwhile.
-      const isSame = now?.id === id && now.status === 'queued' && (waits || this.texts.of(sessionId).get(id) === text)
+      const isSame =
+        now?.id === id && now.status === 'queued' && (waits || this.texts.of(sessionId).get(id) === text)
       if (isSame && !waits) return this.send(sessionId, line, id, text)
       if (isSame) this.change(sessionId, id, { waits })
       this.callers.get(id)?.('queued')

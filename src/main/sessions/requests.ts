@@ -55,10 +55,12 @@ export class Requests {
   constructor(private readonly store: Store) {
     this.answers = store.records('answers', loggedAnswerSchema)
     this.answers.deleteOlderThan(LOG_KEPT_MS)
-    store.lifetime.own(store.log.appended.on((change) => {
-      // Later, so that every subscriber gets this change before the next.
-      if ('sessionId' in change) queueMicrotask(() => this.reviewAttention(change.sessionId))
-    }))
+    store.lifetime.own(
+      store.log.appended.on((change) => {
+        // Later, so that every subscriber gets this change before the next.
+        if ('sessionId' in change) queueMicrotask(() => this.reviewAttention(change.sessionId))
+      }),
+    )
   }
 
   /** Resolves to nothing if `signal` aborts first. */

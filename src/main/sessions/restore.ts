@@ -54,7 +54,9 @@ export class Restorer {
         limit(async () => {
           const started = await this.bringBack(id).catch((error: unknown) => this.explain(id, error))
           await Promise.all(
-            started.map((one) => reachesState(this.store, one.id, ({ state }) => state !== 'starting', START_PATIENCE_MS)),
+            started.map((one) =>
+              reachesState(this.store, one.id, ({ state }) => state !== 'starting', START_PATIENCE_MS),
+            ),
           )
           return started
         }),
@@ -67,16 +69,28 @@ export class Restorer {
   takeGuestOf(shell: Session): Session | undefined {
     const { guest, ...recipe } = this.runs.recipes.get(shell.id) ?? { args: [] }
     if (!guest) return undefined
-    this.store.sessions.update(shell.id, { trouble: undefined, outcome: undefined }, () => this.runs.recipes.set(shell.id, recipe))
+    this.store.sessions.update(shell.id, { trouble: undefined, outcome: undefined }, () =>
+      this.runs.recipes.set(shell.id, recipe),
+    )
     if (!shell.conversationId || this.catalogue.get(guest.provider).kind !== 'agent') return undefined
-    return this.store.sessions.put({ ...shell, ...guest, id: randomUUID(), guest: undefined, queue: undefined })
+    return this.store.sessions.put({
+      ...shell,
+      ...guest,
+      id: randomUUID(),
+      guest: undefined,
+      queue: undefined,
+    })
   }
 
   private noteGuests(): void {
     const { recipes } = this.runs
     for (const { id, state, guest } of this.store.sessions.all())
       if (guest?.exited === false && state !== 'exited' && state !== 'stopping')
-        recipes.set(id, { args: [], ...recipes.get(id), guest: { provider: guest.provider, name: guest.name } })
+        recipes.set(id, {
+          args: [],
+          ...recipes.get(id),
+          guest: { provider: guest.provider, name: guest.name },
+        })
   }
 
   private async bringBack(id: string): Promise<Session[]> {
@@ -88,7 +102,9 @@ export class Restorer {
     if (kind !== 'shell') {
       // A custom command in a terminal is any command, and would simply be run again.
       const isCommand = kind === 'custom' && session.mode === 'terminal'
-      return isCommand || isCutOff || this.runs.recipes.get(id)?.prompt ? [] : [await this.runs.relaunch(session)]
+      return isCommand || isCutOff || this.runs.recipes.get(id)?.prompt
+        ? []
+        : [await this.runs.relaunch(session)]
     }
     const guest = this.takeGuestOf(session)
     const shell = await this.runs.relaunch({ ...session, outcome: undefined, trouble: undefined })
@@ -97,7 +113,10 @@ export class Restorer {
 
   private explain(id: string, error: unknown): Session[] {
     if (!this.isClosed && this.store.sessions.find(id)?.state === 'exited')
-      this.store.sessions.observe(id, { wish: 'stopped', detail: `Could not be resumed: ${messageOf(error)}` })
+      this.store.sessions.observe(id, {
+        wish: 'stopped',
+        detail: `Could not be resumed: ${messageOf(error)}`,
+      })
     return []
   }
 }

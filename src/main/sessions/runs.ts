@@ -39,7 +39,9 @@ type Start = Pick<RunSpec, 'size' | 'resume' | 'earlier' | 'outcome'>
 export class Runs {
   readonly turnBegan = new Emitter<Whose>((error) => this.log(`Could not act on a turn: ${messageOf(error)}`))
   /** The one signal that a turn is over. It comes before any queued prompt is sent, and just before the session shows it. */
-  readonly turnEnded = new Emitter<Whose & TurnEnd>((error) => this.log(`Could not act on a turn: ${messageOf(error)}`))
+  readonly turnEnded = new Emitter<Whose & TurnEnd>((error) =>
+    this.log(`Could not act on a turn: ${messageOf(error)}`),
+  )
   readonly recipes: Records<Recipe>
   /** Sessions whose first prompt the agent has not taken yet. */
   private readonly unprompted = new Set<string>()
@@ -81,7 +83,11 @@ export class Runs {
 
   /** Waits for the launches that are under way: a task's, one session's, or all. */
   async launches(of?: string): Promise<void> {
-    await Promise.all([...this.launching].flatMap(([id, { taskId, done }]) => (!of || of === id || of === taskId ? done : [])))
+    await Promise.all(
+      [...this.launching].flatMap(([id, { taskId, done }]) =>
+        !of || of === id || of === taskId ? done : [],
+      ),
+    )
   }
 
   forgetTrouble(id: string): void {
@@ -232,7 +238,12 @@ export class Runs {
     // In chat mode a first prompt is a prompt like any other.
     if (chat && recipe.prompt?.trim()) this.prompts.enqueue(id, recipe.prompt)
     this.prompts.attach(id, run.input)
-    if (taskId && isAgent(session)) this.store.timeline.add(taskId, 'agent', `${session.name} ${start.resume ? 'was resumed' : 'was started'}.`)
+    if (taskId && isAgent(session))
+      this.store.timeline.add(
+        taskId,
+        'agent',
+        `${session.name} ${start.resume ? 'was resumed' : 'was started'}.`,
+      )
     return this.store.sessions.get(id)
   }
 
@@ -242,7 +253,12 @@ export class Runs {
     const hasBegun = state === 'idle' || state === 'busy' || state === 'unknown'
     const hasEndedItself = state === 'exited' && (!run.turns.wasStopped || run.hasFailed)
     const expectsTurn = run.isHeld || (this.unprompted.has(id) && !hasBegun) || undefined
-    const wasStoppedFirst = state === 'exited' && before.state !== 'exited' && !hasEndedItself && expectsTurn && (this.unprompted.has(id) || queue)
+    const wasStoppedFirst =
+      state === 'exited' &&
+      before.state !== 'exited' &&
+      !hasEndedItself &&
+      expectsTurn &&
+      (this.unprompted.has(id) || queue)
     if (wasStoppedFirst) session.trouble = run.turns.trouble ??= { kind: 'cut-off' }
     return { ...session, expectsTurn, wish: hasEndedItself ? 'stopped' : before.wish }
   }
@@ -297,7 +313,8 @@ export class Runs {
     if (!before || this.runs.get(id) !== run || this.leaving.has(run)) return
     try {
       const session = this.store.sessions.observe(id, this.view(before, run))
-      if (session.stop && session.stop !== 'unverified' && !before.stop) void this.screens.settled(id).then(() => this.noteEnded(id))
+      if (session.stop && session.stop !== 'unverified' && !before.stop)
+        void this.screens.settled(id).then(() => this.noteEnded(id))
       const hasBegun =
         session.state !== before.state && (session.state === 'busy' || session.state === 'unknown')
       const recipe = (hasBegun || session.outcome === 'done') && this.recipes.get(id)

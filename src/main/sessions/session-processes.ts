@@ -46,15 +46,18 @@ export class SessionProcesses {
   ) {
     this.known = store.records('process_trees', knownTreeSchema)
     // At the start, so that its marker is known even if the engine is killed; at the end, for all that was noted.
-    store.lifetime.own(store.log.appended.on((change) => {
-      if (change.type !== 'session.updated') return
-      const { id: sessionId, taskId, stop } = change.session
-      const record = services.liveTree(sessionId)
-      if (!taskId || !record) return
-      const known = this.known.of(taskId)
-      if (stop && record.noted.length === 0) known.delete(record.marker)
-      else if (stop ?? !known.get(record.marker)) known.set(record.marker, { sessionId, record, bootId: services.system.bootId })
-    }))
+    store.lifetime.own(
+      store.log.appended.on((change) => {
+        if (change.type !== 'session.updated') return
+        const { id: sessionId, taskId, stop } = change.session
+        const record = services.liveTree(sessionId)
+        if (!taskId || !record) return
+        const known = this.known.of(taskId)
+        if (stop && record.noted.length === 0) known.delete(record.marker)
+        else if (stop ?? !known.get(record.marker))
+          known.set(record.marker, { sessionId, record, bootId: services.system.bootId })
+      }),
+    )
   }
 
   async list(taskId: string): Promise<TaskProcess[]> {
@@ -132,7 +135,8 @@ export class SessionProcesses {
 
   private treesOf(taskId: string): KnownTree[] {
     return this.known
-      .of(taskId).all()
+      .of(taskId)
+      .all()
       .filter((tree) => tree.bootId === this.services.system.bootId)
   }
 

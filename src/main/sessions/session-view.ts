@@ -31,7 +31,9 @@ function isNews(before: Session, after: Session, run: Run, now: number): boolean
 /** A session as clients see it, brought up to date with its run. */
 export function withRun(before: Session, run: Run, now: number): Session {
   const isStoppedJob = before.role && run.status.state === 'exited' && wasAskedToEnd(run)
-  const { state, evidence, detail, outcome } = isStoppedJob ? { ...run.status, detail: 'Stopped', outcome: undefined } : run.status
+  const { state, evidence, detail, outcome } = isStoppedJob
+    ? { ...run.status, detail: 'Stopped', outcome: undefined }
+    : run.status
   const { guest } = run
   const after: Session = {
     ...before,
@@ -41,7 +43,10 @@ export function withRun(before: Session, run: Run, now: number): Session {
     detail: (detail && oneLine(detail, DETAIL_LENGTH)) || undefined,
     since: state === before.state ? before.since : now,
     // A plain shell has no turns, and a stopped one no agent to carry on.
-    trouble: before.role || (before.provider === 'shell' && (!guest || state === 'exited')) ? undefined : run.turns.trouble,
+    trouble:
+      before.role || (before.provider === 'shell' && (!guest || state === 'exited'))
+        ? undefined
+        : run.turns.trouble,
     pid: run.pid,
     lock: run.lock,
     limit: state === 'busy' ? undefined : before.limit,
@@ -64,7 +69,8 @@ export function withRun(before: Session, run: Run, now: number): Session {
 
 /** What Muster's own end, however it came, makes of a session that was running. */
 export function cutOff(was: Session, hasFirstPrompt: boolean, detail: string): Partial<Session> | undefined {
-  const isInTurn = was.pid !== undefined && (was.state === 'busy' || (was.state === 'waiting' && !was.expectsTurn))
+  const isInTurn =
+    was.pid !== undefined && (was.state === 'busy' || (was.state === 'waiting' && !was.expectsTurn))
   if (!isAgent(was) || !(isInTurn || (was.expectsTurn && hasFirstPrompt))) return undefined
   return { outcome: 'interrupted', detail, trouble: { kind: 'cut-off', detail }, unread: true }
 }

@@ -73,7 +73,10 @@ export class Sessions {
     this.controls = new Controls(store, this.runs, services)
     store.lifetime.own(
       this.runs.turnBegan.on(({ sessionId }) => this.prompts.turnBegan(sessionId)),
-      this.runs.turnEnded.on(({ sessionId, outcome, wasInTurn }) => (wasInTurn || outcome === 'failed') && this.prompts.turnEnded(sessionId, outcome)),
+      this.runs.turnEnded.on(
+        ({ sessionId, outcome, wasInTurn }) =>
+          (wasInTurn || outcome === 'failed') && this.prompts.turnEnded(sessionId, outcome),
+      ),
     )
     for (const session of store.sessions.all()) {
       if (session.state === 'exited') continue
@@ -86,7 +89,12 @@ export class Sessions {
   /** Refuses what `create` would, as far as that can be known beforehand, and starts nothing. */
   async locate(params: Params<'sessions.create'>): Promise<Provider> {
     const { provider, profile } = this.resolve(params)
-    await this.services.catalogue.locate(provider, params.cwd, params.command?.[0], profile && applyProfile(profile, provider).env)
+    await this.services.catalogue.locate(
+      provider,
+      params.cwd,
+      params.command?.[0],
+      profile && applyProfile(profile, provider).env,
+    )
     return provider
   }
 
@@ -95,7 +103,10 @@ export class Sessions {
     const profile = params.profile === undefined ? undefined : catalogue.profile(params.profile)
     const providerId = params.provider ?? profile?.provider
     if (!providerId || (profile && profile.provider !== providerId))
-      throw new MusterError('invalid', 'A session needs a "provider", or a "profile" and no other provider than its own.')
+      throw new MusterError(
+        'invalid',
+        'A session needs a "provider", or a "profile" and no other provider than its own.',
+      )
     const provider = catalogue.get(providerId)
     checkLaunch(params, provider)
     return { provider, profile }
@@ -197,16 +208,24 @@ export class Sessions {
 
   /** With `text`, that is what the agent is told. */
   carryOn(id: string, text?: string): Promise<Session> {
-    return carryOn({ store: this.store, sessions: this, conversations: this.services.conversations }, id, text)
+    return carryOn(
+      { store: this.store, sessions: this, conversations: this.services.conversations },
+      id,
+      text,
+    )
   }
 
   dismiss(id: string): Session {
     const { queue = [], state } = this.store.sessions.get(id)
     for (const prompt of queue)
-      if (prompt.status === 'paused' || prompt.status === 'unconfirmed' || state === 'exited') this.prompts.remove(id, prompt.id)
+      if (prompt.status === 'paused' || prompt.status === 'unconfirmed' || state === 'exited')
+        this.prompts.remove(id, prompt.id)
     if (state === 'exited') this.runs.forgetFirstPrompt(id)
     this.runs.forgetTrouble(id)
-    return this.store.sessions.update(id, { unread: false, ...(state === 'exited' && { expectsTurn: undefined }) })
+    return this.store.sessions.update(id, {
+      unread: false,
+      ...(state === 'exited' && { expectsTurn: undefined }),
+    })
   }
 
   prompt(
@@ -285,7 +304,9 @@ export class Sessions {
 
   private stopThese(own: Session[]): Promise<StopEvidence[]> {
     for (const { id } of own) this.store.sessions.observe(id, { wish: 'stopped' })
-    return Promise.all(own.filter(({ id }) => this.runs.get(id)).map(async ({ id }) => (await this.stop(id)).stop))
+    return Promise.all(
+      own.filter(({ id }) => this.runs.get(id)).map(async ({ id }) => (await this.stop(id)).stop),
+    )
   }
 
   /** Stops every session, and leaves their wishes as they are. */

@@ -50,8 +50,14 @@ export class Turns {
     const end = hasFailed ? 'failed' : this.wasStopped ? 'cut-off' : (outcome ?? 'done')
     const { workMs, isOpen: wasInTurn } = this
     Object.assign(this, { isOpen: false, workMs: 0 })
-    if (end === 'failed' || end === 'cut-off') this.trouble = { kind: end, detail: hasFailed ? detail : undefined }
-    this.ended.emit({ outcome: end, detail: hasFailed ? detail : undefined, workMs: Math.round(workMs), wasInTurn })
+    if (end === 'failed' || end === 'cut-off')
+      this.trouble = { kind: end, detail: hasFailed ? detail : undefined }
+    this.ended.emit({
+      outcome: end,
+      detail: hasFailed ? detail : undefined,
+      workMs: Math.round(workMs),
+      wasInTurn,
+    })
   }
 
   private begin(): void {

@@ -36,7 +36,9 @@ export class ChatItems {
 
   lastReply(sessionId: string): string | undefined {
     const row = this.database
-      .prepare("SELECT data ->> 'text' AS text FROM chat_items WHERE session_id = ? AND data ->> 'kind' = 'assistant' ORDER BY position DESC LIMIT 1")
+      .prepare(
+        "SELECT data ->> 'text' AS text FROM chat_items WHERE session_id = ? AND data ->> 'kind' = 'assistant' ORDER BY position DESC LIMIT 1",
+      )
       .get(sessionId)
     return row && String(row.text)
   }

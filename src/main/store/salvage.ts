@@ -48,7 +48,9 @@ function copyReadableRows(from: DatabaseSync, to: DatabaseSync, table: string): 
     .prepare(`PRAGMA table_info(${table})`)
     .all()
     .map(({ name }) => String(name))
-  const insert = to.prepare(`INSERT OR IGNORE INTO ${table} (${columns.join()}) VALUES (${columns.map(() => '?').join()})`)
+  const insert = to.prepare(
+    `INSERT OR IGNORE INTO ${table} (${columns.join()}) VALUES (${columns.map(() => '?').join()})`,
+  )
   const next = from.prepare(`SELECT rowid AS own, * FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT 1`)
   for (let after = 0, skipped = 0; skipped < MOST_SKIPPED;) {
     try {
@@ -73,7 +75,10 @@ export function salvageIfDamaged(path: string): string | undefined {
   const from = new DatabaseSync(aside, { readOnly: true })
   // In its own format, so that the usual migrations follow.
   const to = openDatabase(path, MIGRATIONS.slice(0, formatOf(from)))
-  const tables = to.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").all().map(({ name }) => String(name))
+  const tables = to
+    .prepare("SELECT name FROM sqlite_schema WHERE type = 'table'")
+    .all()
+    .map(({ name }) => String(name))
   to.exec('PRAGMA foreign_keys = OFF')
   for (const table of tables.filter((name) => !NOT_COPIED.includes(name))) {
     try {

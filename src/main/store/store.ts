@@ -22,7 +22,12 @@ const identitySchema = z.object({ engineId: z.string(), epoch: z.string() })
 
 function flagsOf({ lifecycle }: Task): Pick<Task, FromLifecycle> {
   const archive = lifecycle.state === 'archived' ? lifecycle : undefined
-  return { archived: archive !== undefined, archivedAt: archive?.at, dropped: archive?.dropped, missing: lifecycle.state === 'missing' || undefined }
+  return {
+    archived: archive !== undefined,
+    archivedAt: archive?.at,
+    dropped: archive?.dropped,
+    missing: lifecycle.state === 'missing' || undefined,
+  }
 }
 
 export class Store {

@@ -36,7 +36,9 @@ export class Table<Row extends { id: string }, Derived extends keyof Row = never
     this.upsert = database.prepare(
       `INSERT INTO ${table} (id, data) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET data = excluded.data, is_removed = 0 RETURNING position`,
     )
-    for (const { position, data } of database.prepare(`SELECT position, data FROM ${table} WHERE NOT is_removed ORDER BY 1`).all()) {
+    for (const { position, data } of database
+      .prepare(`SELECT position, data FROM ${table} WHERE NOT is_removed ORDER BY 1`)
+      .all()) {
       const [row] = parseStored(kind.schema, data)
       if (row) this.hold(Number(position), row)
       else this.unreadable++
@@ -50,7 +52,9 @@ export class Table<Row extends { id: string }, Derived extends keyof Row = never
 
   /** Those that `hide` has taken out. `put` brings one back. */
   hidden(): Row[] {
-    const rows = this.database.prepare(`SELECT data FROM ${this.table} WHERE is_removed ORDER BY position`).all()
+    const rows = this.database
+      .prepare(`SELECT data FROM ${this.table} WHERE is_removed ORDER BY position`)
+      .all()
     return rows.flatMap(({ data }) => parseStored(this.kind.schema, data))
   }
 
@@ -72,7 +76,9 @@ export class Table<Row extends { id: string }, Derived extends keyof Row = never
     rows: Row[]
     nextCursor?: string
   } {
-    const rest = [...this.entries.values()].filter(({ position }) => position > Number(cursor ?? 0)).sort((a, b) => a.position - b.position)
+    const rest = [...this.entries.values()]
+      .filter(({ position }) => position > Number(cursor ?? 0))
+      .sort((a, b) => a.position - b.position)
     const rows = rest.slice(0, limit).map(({ row }) => row)
     return rest.length > limit ? { rows, nextCursor: String(rest[limit - 1]?.position) } : { rows }
   }

@@ -18,7 +18,9 @@ export class Timeline {
 
   /** Oldest first. */
   of(taskId: string): TimelineEvent[] {
-    const rows = this.database.prepare('SELECT data FROM timeline WHERE task_id = ? ORDER BY position').all(taskId)
+    const rows = this.database
+      .prepare('SELECT data FROM timeline WHERE task_id = ? ORDER BY position')
+      .all(taskId)
     return rows.flatMap(({ data }) => parseStored(timelineEventSchema, data))
   }
 
@@ -26,7 +28,9 @@ export class Timeline {
   add(taskId: string, kind: TimelineEvent['kind'], text: string): void {
     const data = JSON.stringify({ at: Date.now(), kind, text: oneLine(text, TEXT_LENGTH) })
     const write = (): void => {
-      this.database.prepare('INSERT INTO timeline (task_id, data) SELECT id, ? FROM tasks WHERE id = ?').run(data, taskId)
+      this.database
+        .prepare('INSERT INTO timeline (task_id, data) SELECT id, ? FROM tasks WHERE id = ?')
+        .run(data, taskId)
       this.database
         .prepare(
           `DELETE FROM timeline WHERE task_id = :taskId AND position <=

@@ -14,7 +14,13 @@ export function findCheckout(
   store: Store,
   { worktree, path, projectId, lifecycle }: Task,
 ): string | undefined {
-  if (lifecycle.state === 'archived' || lifecycle.state === 'creating' || !isFolder(path) || !store.projects.find(projectId)?.isGit) return undefined
+  if (
+    lifecycle.state === 'archived' ||
+    lifecycle.state === 'creating' ||
+    !isFolder(path) ||
+    !store.projects.find(projectId)?.isGit
+  )
+    return undefined
   let root = worktree ?? path
   while (!existsSync(join(root, '.git')) && !worktree && root !== dirname(root)) root = dirname(root)
   return existsSync(join(root, '.git')) ? root : undefined
@@ -22,8 +28,10 @@ export function findCheckout(
 
 export function refuseIfUnusable({ title, lifecycle, operation, path }: Task): void {
   if (operation) throw new MusterError('busy', `Muster is ${operation} "${title}".`)
-  if (lifecycle.state === 'creating') throw new MusterError('busy', `The files of "${title}" have not been checked out yet.`)
-  if (lifecycle.state === 'archived') throw new MusterError('conflict', `"${title}" is archived. Restore it first.`)
+  if (lifecycle.state === 'creating')
+    throw new MusterError('busy', `The files of "${title}" have not been checked out yet.`)
+  if (lifecycle.state === 'archived')
+    throw new MusterError('conflict', `"${title}" is archived. Restore it first.`)
   if (!isFolder(path)) throw new MusterError('not_found', `The folder of "${title}" is missing: ${path}`)
 }
 
@@ -42,7 +50,8 @@ export async function resolveBase(git: Git, cwd: string, base: string): Promise<
 
 export const agentsOf = (store: Store, taskId: string): Session[] => store.sessions.of(taskId).filter(isAgent)
 
-export const agentAtWork = (store: Store, taskId: string): Session | undefined => store.sessions.of(taskId).find(isAtWork)
+export const agentAtWork = (store: Store, taskId: string): Session | undefined =>
+  store.sessions.of(taskId).find(isAtWork)
 
 /** Its files then hold others' work that its commits do not yet account for. */
 export function refuseIfMidMerge({ title }: Task, root: string): void {

@@ -177,7 +177,8 @@ export class Library {
     const reply: { text?: string; isLast: boolean } = { isLast: false }
     await this.readAll(wanted, {
       message({ role, text }) {
-        if (role === 'assistant' && text.trim()) Object.assign(reply, { text: text.slice(0, 2000), isLast: true })
+        if (role === 'assistant' && text.trim())
+          Object.assign(reply, { text: text.slice(0, 2000), isLast: true })
         if (role === 'user' || role === 'tool') reply.isLast = false
       },
     })

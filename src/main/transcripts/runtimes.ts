@@ -47,15 +47,17 @@ export class Runtimes {
   private timer: NodeJS.Timeout | undefined
 
   constructor(private readonly sources: RuntimeSources) {
-    sources.store.lifetime.own(sources.store.log.appended.on((change) => {
-      if (change.type !== 'session.updated' && change.type !== 'session.removed') return
-      // Without a receipt, other engines only fail to see this one's state.
-      sources.receipts
-        .note(change.sessionId, change.type === 'session.updated' ? change.session : undefined)
-        .catch(() => undefined)
-      this.ownChanged.emit()
-      this.changed.emit()
-    }))
+    sources.store.lifetime.own(
+      sources.store.log.appended.on((change) => {
+        if (change.type !== 'session.updated' && change.type !== 'session.removed') return
+        // Without a receipt, other engines only fail to see this one's state.
+        sources.receipts
+          .note(change.sessionId, change.type === 'session.updated' ? change.session : undefined)
+          .catch(() => undefined)
+        this.ownChanged.emit()
+        this.changed.emit()
+      }),
+    )
   }
 
   own(): Runtime[] {

@@ -31,17 +31,28 @@ export async function resetTimeIn(text: string | undefined, now: number): Promis
 }
 
 /** Notes on a session when the usage limit that stopped its turn resets. */
-export function followUsageLimits(store: Store, sessions: Sessions, transcripts: Transcripts, lifetime: Lifetime): void {
+export function followUsageLimits(
+  store: Store,
+  sessions: Sessions,
+  transcripts: Transcripts,
+  lifetime: Lifetime,
+): void {
   const ended = new AbortController()
 
-  async function examine({ id, provider, guest, conversationId }: Session, detail: string | undefined): Promise<void> {
+  async function examine(
+    { id, provider, guest, conversationId }: Session,
+    detail: string | undefined,
+  ): Promise<void> {
     const at = Date.now()
     let resetsAt = await resetTimeIn(detail, at)
     const since = store.sessions.find(id)?.since
     // A reason that is no limit settles it. Some agents give none in a terminal.
     for (const ms of conversationId && (!detail || IS_LIMIT.test(detail)) ? TRANSCRIPT_DELAYS_MS : []) {
       await delay(ms, undefined, { ref: false, signal: ended.signal })
-      const wanted = await transcripts.wanted({ provider: guest?.provider ?? provider, id: conversationId ?? '' })
+      const wanted = await transcripts.wanted({
+        provider: guest?.provider ?? provider,
+        id: conversationId ?? '',
+      })
       const failure = await transcripts.library.call('lastFailure', wanted).catch(() => undefined)
       if (!failure?.text) continue
       const exact = IS_LIMIT.test(failure.text) && (failure.resetsAt ?? 0) > at ? failure.resetsAt : undefined
@@ -50,7 +61,8 @@ export function followUsageLimits(store: Store, sessions: Sessions, transcripts:
     }
     ended.signal.throwIfAborted()
     const session = store.sessions.find(id)
-    if (resetsAt && session && session.since === since && !session.limit) store.sessions.observe(id, { limit: { resetsAt } })
+    if (resetsAt && session && session.since === since && !session.limit)
+      store.sessions.observe(id, { limit: { resetsAt } })
   }
 
   lifetime.own(

@@ -17,7 +17,11 @@ const steps: Steps<null, { type: 'ran'; run: CheckRun }, CheckRun> = {
   kind: 'check',
   schema: z.null(),
   step: (state, event) =>
-    event.type === 'ran' ? { result: event.run } : event.type === 'error' ? { result: { state: 'failed', output: event.reason } } : { state },
+    event.type === 'ran'
+      ? { result: event.run }
+      : event.type === 'error'
+        ? { result: { state: 'failed', output: event.reason } }
+        : { state },
   plan: () => 'perform',
   describe: () => ({ text: 'Running its check.' }),
 }
@@ -39,7 +43,8 @@ export class Checks {
       paused: ({ taskId = '' }) => this.report(taskId, undefined),
     })
     for (const { id: taskId, checked } of context.store.tasks.all())
-      if (checked?.state === 'running' && !parts.scheduler.find('check', { taskId })) this.report(taskId, undefined)
+      if (checked?.state === 'running' && !parts.scheduler.find('check', { taskId }))
+        this.report(taskId, undefined)
   }
 
   /** A newer run replaces one that has not finished. `ended` resolves when this one has. */
@@ -47,8 +52,10 @@ export class Checks {
     const { store } = this.context
     const { scheduler } = this.parts
     this.commandsOf(taskId)
-    for (let earlier; (earlier = scheduler.find('check', { taskId })); ) await scheduler.cancel(earlier.id)
-    const { settled } = this.runner.add({ taskId }, null, (write) => store.tasks.update(taskId, { checked: { state: 'running' } }, write))
+    for (let earlier; (earlier = scheduler.find('check', { taskId }));) await scheduler.cancel(earlier.id)
+    const { settled } = this.runner.add({ taskId }, null, (write) =>
+      store.tasks.update(taskId, { checked: { state: 'running' } }, write),
+    )
     return { ended: settled.then(() => store.tasks.get(taskId)) }
   }
 
@@ -56,7 +63,8 @@ export class Checks {
     const { task } = checkoutOf(this.context.store, taskId)
     const { config, isTrusted, path, problems } = this.parts.configs.read(task.projectId)
     const commands = asList(config.check)
-    if (commands.length === 0) throw new MusterError('not_found', problems[0] ?? `${path} has no "check" command.`)
+    if (commands.length === 0)
+      throw new MusterError('not_found', problems[0] ?? `${path} has no "check" command.`)
     if (!isTrusted) throw new MusterError('untrusted', `${path} has not been trusted in its present form.`)
     return commands
   }
@@ -67,7 +75,12 @@ export class Checks {
     const work = async (): Promise<CheckRun> => {
       const { tree } = await this.parts.looks.snapshot(taskId)
       const { env } = environmentOfTask(store, taskId)
-      const { passed, output } = await runCommands(processes, this.commandsOf(taskId), { cwd, env, owner: taskId, signal })
+      const { passed, output } = await runCommands(processes, this.commandsOf(taskId), {
+        cwd,
+        env,
+        owner: taskId,
+        signal,
+      })
       signal.throwIfAborted()
       const isStale = (await this.parts.looks.snapshot(taskId)).tree !== tree
       return { state: passed ? 'passed' : 'failed', output, tree, isStale: isStale || undefined }
@@ -78,6 +91,7 @@ export class Checks {
   private report(taskId: string, checked: CheckRun | undefined): void {
     const { tasks, timeline } = this.context.store
     if (tasks.find(taskId)) tasks.observe(taskId, { checked })
-    if (checked) timeline.add(taskId, checked.state === 'passed' ? 'check' : 'failed', `The check ${checked.state}.`)
+    if (checked)
+      timeline.add(taskId, checked.state === 'passed' ? 'check' : 'failed', `The check ${checked.state}.`)
   }
 }

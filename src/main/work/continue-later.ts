@@ -15,7 +15,8 @@ const steps: Steps<Later, { type: 'sent' }, true, { isWanted: boolean }> = {
   schema,
   step(state, { type }, { isWanted }) {
     // Paused, it would start an agent at a time that nobody has chosen.
-    if (type === 'sent' || type === 'error' || type === 'paused' || (!isWanted && !state.isDue)) return { result: true }
+    if (type === 'sent' || type === 'error' || type === 'paused' || (!isWanted && !state.isDue))
+      return { result: true }
     return { state: { ...state, isDue: state.isDue || type === 'timer' } }
   },
   plan: ({ resetsAt, isDue }) => (isDue ? 'perform' : { wakeAt: resetsAt }),
@@ -53,7 +54,9 @@ export class ContinueLater {
     const waiting = this.scheduler.find('continue', subject)
     if (waiting && !continues) await this.scheduler.cancel(waiting.id)
     if (!waiting && continues)
-      this.runner.add(subject, { resetsAt: limit.resetsAt, isDue: false }, (write) => sessions.update(id, { limit: { ...limit, continues } }, write))
+      this.runner.add(subject, { resetsAt: limit.resetsAt, isDue: false }, (write) =>
+        sessions.update(id, { limit: { ...limit, continues } }, write),
+      )
     return sessions.get(id)
   }
 }

@@ -18,11 +18,7 @@ async function makeRepository({ git }: TaskContext, path: string): Promise<void>
 }
 
 /** A scratch repository with three tasks, run by the bundled scripted agent. Tasks that are already there are kept. */
-export async function startDemo(
-  context: TaskContext,
-  projects: Projects,
-  starts: Starts,
-): Promise<Project> {
+export async function startDemo(context: TaskContext, projects: Projects, starts: Starts): Promise<Project> {
   const { store, sessions, demoFolder } = context
   const path = join(demoFolder, 'demo-shop')
   if (!existsSync(join(path, '.git', 'refs', 'heads', 'main'))) await makeRepository(context, path)
@@ -30,9 +26,12 @@ export async function startDemo(
 
   for (const title of DEMO.prompts) {
     const agent = { provider: DEMO.provider, prompt: title }
-    const existing = store.tasks.of(project.id).find((task) => task.title === title && task.lifecycle.state === 'active')
+    const existing = store.tasks
+      .of(project.id)
+      .find((task) => task.title === title && task.lifecycle.state === 'active')
     if (!existing) await (await starts.start({ projectId: project.id, title, ...agent })).settled
-    else if (store.sessions.of(existing.id).every(({ state }) => state === 'exited')) await sessions.create({ ...agent, taskId: existing.id })
+    else if (store.sessions.of(existing.id).every(({ state }) => state === 'exited'))
+      await sessions.create({ ...agent, taskId: existing.id })
   }
   return project
 }

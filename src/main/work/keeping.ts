@@ -25,7 +25,10 @@ const steps: Steps<Keep, { type: 'archived' }, Kept> = {
     if (!first || (event.type !== 'archived' && event.type !== 'error')) return { state }
     const done = {
       archived: event.type === 'archived' ? [...state.archived, first.id] : state.archived,
-      problems: event.type === 'error' ? [...state.problems, `"${first.title}" was not archived: ${event.reason}`] : state.problems,
+      problems:
+        event.type === 'error'
+          ? [...state.problems, `"${first.title}" was not archived: ${event.reason}`]
+          : state.problems,
     }
     return left.length > 0 ? { state: { left, ...done } } : { result: done }
   },
@@ -70,7 +73,8 @@ export class Keeping {
         if (!earlier.isPaused) throw new MusterError('busy', 'A winner of that race is already being kept.')
         await this.scheduler.cancel(earlier.id)
       }
-      if (tasks.get(taskId).archived) throw new MusterError('conflict', `"${title}" is archived. Restore it first.`)
+      if (tasks.get(taskId).archived)
+        throw new MusterError('conflict', `"${title}" is archived. Restore it first.`)
       const others = entrants.filter(({ id, archived }) => id !== taskId && !archived)
       if (others.length === 0) return { archived: [], problems: [] }
       for (const task of others) await this.removal.checkDropping(task, confirm[task.id])

@@ -28,7 +28,8 @@ interface Parts extends LandingParts {
 }
 
 const isOver = ({ state }: Pick<Landing, 'state'>): boolean => state === 'landed' || state === 'failed'
-const roundsOf = ({ round, rounds }: Pick<Land, 'round' | 'rounds'>): Partial<Landing> => (rounds > 0 ? { round, rounds } : {})
+const roundsOf = ({ round, rounds }: Pick<Land, 'round' | 'rounds'>): Partial<Landing> =>
+  rounds > 0 ? { round, rounds } : {}
 
 /** Lands a project's tasks one at a time, and hands failures back to their agents if the user chose that. */
 export class Landings {
@@ -38,7 +39,8 @@ export class Landings {
   constructor(private readonly parts: Parts) {
     this.runner = parts.scheduler.define(landSteps, {
       facts: (state, { taskId = '' }) => this.factsOf(taskId, state),
-      perform: (state, { taskId = '' }, signal) => (state.fix ? this.ask(taskId, state, state.fix.failure, signal) : this.attempt(taskId, state, signal)),
+      perform: (state, { taskId = '' }, signal) =>
+        state.fix ? this.ask(taskId, state, state.fix.failure, signal) : this.attempt(taskId, state, signal),
       finished: (end, { taskId = '' }) => this.reportEnd(taskId, end),
       paused: ({ taskId = '' }) => this.report(taskId, { state: 'failed', failure: 'other', reason: PAUSED }),
     })
@@ -55,7 +57,11 @@ export class Landings {
       if (commit && (await isAncestor(git, folder, commit, `refs/heads/${base}`).catch(() => false)))
         this.report(id, { state: 'landed', commit })
       else if (!scheduler.find('land', { taskId: id }))
-        this.report(id, { state: 'failed', failure: 'other', reason: `It was cut off when Muster ended. ${base} is as it was.` })
+        this.report(id, {
+          state: 'failed',
+          failure: 'other',
+          reason: `It was cut off when Muster ended. ${base} is as it was.`,
+        })
     }
     await following.recover()
   }
@@ -64,22 +70,42 @@ export class Landings {
   async begin(request: Params<'tasks.land'>): Promise<{ ended: Promise<Result<'tasks.land'>> }> {
     const { context, scheduler } = this.parts
     const { store, settings } = context
+    await context.operations.shownEnded(request.id)
     const { task } = checkoutOf(store, request.id)
     const subject = { taskId: task.id }
     const earlier = scheduler.find('land', subject)
     if (earlier?.isPaused) await scheduler.cancel(earlier.id)
-    if (scheduler.find('land', subject)) throw new MusterError('busy', `"${task.title}" is already being landed.`)
+    if (scheduler.find('land', subject))
+      throw new MusterError('busy', `"${task.title}" is already being landed.`)
     refuseIfAtWork(store, task)
-    const { strategy = settings().landStrategy, fixRounds: rounds = settings().landFixRounds, message } = request
+    const {
+      strategy = settings().landStrategy,
+      fixRounds: rounds = settings().landFixRounds,
+      message,
+    } = request
     const state = { strategy, message, round: 0, rounds, restarts: 0 }
     const { settled } = this.runner.add(subject, state, (write) =>
-      store.tasks.update(task.id, { landing: { state: 'queued', at: Date.now(), order: { strategy, message }, ...roundsOf(state) } }, write),
+      store.tasks.update(
+        task.id,
+        { landing: { state: 'queued', at: Date.now(), order: { strategy, message }, ...roundsOf(state) } },
+        write,
+      ),
     )
     store.timeline.add(task.id, 'landing', `Queued to land on ${task.base}, by ${strategy}.`)
     const ended = settled.then((end) => {
-      if (end) return 'landed' in end ? { landed: true, ...end.landed } : { landed: false, reason: end.failed.reason, output: end.failed.output }
+      if (end)
+        return 'landed' in end
+          ? { landed: true, ...end.landed }
+          : { landed: false, reason: end.failed.reason, output: end.failed.output }
       const left = scheduler.find('land', subject)
-      return { landed: false, reason: !left ? 'It was cancelled.' : left.isPaused ? PAUSED : 'Muster is shutting down. The landing goes on at its next start.' }
+      return {
+        landed: false,
+        reason: !left
+          ? 'It was cancelled.'
+          : left.isPaused
+            ? PAUSED
+            : 'Muster is shutting down. The landing goes on at its next start.',
+      }
     })
     return { ended }
   }
@@ -114,18 +140,24 @@ export class Landings {
 
   private async attempt(taskId: string, state: Land, signal: AbortSignal): Promise<LandEvent> {
     const { context, looks, watcher } = this.parts
-    const report = (progress: Omit<Landing, 'at'>): void => this.report(taskId, { ...progress, ...roundsOf(state) })
+    const report = (progress: Omit<Landing, 'at'>): void =>
+      this.report(taskId, { ...progress, ...roundsOf(state) })
     try {
       report({ state: 'queued' })
       const { projectId } = context.store.tasks.get(taskId)
-      const landed = await this.queue.run(projectId, () => new Attempt(this.parts, { ...state, taskId, signal, report }).run(), signal)
+      const landed = await this.queue.run(
+        projectId,
+        () => new Attempt(this.parts, { ...state, taskId, signal, report }).run(),
+        signal,
+      )
       await watcher.measureNow(taskId, signal)
       return { type: 'landed', ...landed }
     } catch (error) {
       signal.throwIfAborted()
-      const files = await Promise.try(() => looks.snapshot(taskId)).then(filesOf, () => undefined)
+      const files = await looks.snapshot(taskId).then(filesOf, () => undefined)
       await watcher.measureNow(taskId, signal)
-      const { failure, output } = error instanceof Setback ? error : { failure: 'other' as const, output: undefined }
+      const { failure, output } =
+        error instanceof Setback ? error : { failure: 'other' as const, output: undefined }
       return { type: 'failed', failure, reason: messageOf(error), output, files }
     }
   }
@@ -133,8 +165,17 @@ export class Landings {
   private async ask(taskId: string, state: Land, failure: Failure, signal: AbortSignal): Promise<LandEvent> {
     const { context } = this.parts
     this.report(taskId, { ...failure, state: 'fixing', ...roundsOf(state) })
-    context.store.timeline.add(taskId, 'landing', `${failure.reason} Sent to the agent, round ${state.round} of ${state.rounds}.`)
-    const { sessionId, delivery } = await promptTask(context, taskId, askToFix(context.store.tasks.get(taskId), failure), signal)
+    context.store.timeline.add(
+      taskId,
+      'landing',
+      `${failure.reason} Sent to the agent, round ${state.round} of ${state.rounds}.`,
+    )
+    const { sessionId, delivery } = await promptTask(
+      context,
+      taskId,
+      askToFix(context.store.tasks.get(taskId), failure),
+      signal,
+    )
     if (delivery === 'unconfirmed') throw new Error('The agent was not seen to take it.')
     return { type: 'asked', sessionId }
   }
@@ -149,7 +190,11 @@ export class Landings {
     } else if ('landed' in end) {
       for (const { id } of store.sessions.of(taskId)) sessions.runs.forgetTrouble(id)
       this.report(taskId, { state: 'landed', ...end.landed, ...roundsOf(end) })
-      store.timeline.add(taskId, 'landing', `Landed on ${task.base} as ${end.landed.commit.slice(0, 7)}. ${end.landed.note ?? ''}`)
+      store.timeline.add(
+        taskId,
+        'landing',
+        `Landed on ${task.base} as ${end.landed.commit.slice(0, 7)}. ${end.landed.note ?? ''}`,
+      )
     } else {
       this.report(taskId, { state: 'failed', ...end.failed, ...roundsOf(end) })
       store.timeline.add(taskId, 'failed', `It did not land. ${end.failed.reason}`)
@@ -161,6 +206,7 @@ export class Landings {
     // No step is taken that could not be noted first, while an end is true in any case.
     const task = tasks.find(id)
     const order = progress.state === 'landed' ? undefined : task?.landing?.order
-    if (task) tasks[isOver(progress) ? 'observe' : 'update'](id, { landing: { ...progress, order, at: Date.now() } })
+    if (task)
+      tasks[isOver(progress) ? 'observe' : 'update'](id, { landing: { ...progress, order, at: Date.now() } })
   }
 }

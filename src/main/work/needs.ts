@@ -32,7 +32,8 @@ export class Needs {
       throw new MusterError('conflict', `"${title}" has nothing to continue or retry. ${reason}`)
     store.timeline.add(id, 'lifecycle', task.action === 'retry' ? 'Tried again.' : 'Continued.')
     if (need === 'failed-check') await checks.begin(id)
-    else if (need === 'failed-landing') await landings.begin({ id, ...landing?.order, fixRounds: landing?.rounds ?? 0 })
+    else if (need === 'failed-landing')
+      await landings.begin({ id, ...landing?.order, fixRounds: landing?.rounds ?? 0 })
     else {
       // One stop can halt all of these, and one Continue undoes it.
       if (task.setup?.state === 'failed') await setup.start(id)
@@ -49,13 +50,18 @@ export class Needs {
     const { scheduler, setup } = this.parts
     const { need, title, lifecycle } = store.tasks.observe(id, {})
     if (need === 'request' || need === 'missing' || (need && lifecycle.state === 'creating'))
-      throw new MusterError('conflict', `What "${title}" needs cannot be dismissed. ${need === 'request' ? 'Answer it' : 'Mend it, or delete it'}.`)
+      throw new MusterError(
+        'conflict',
+        `What "${title}" needs cannot be dismissed. ${need === 'request' ? 'Answer it' : 'Mend it, or delete it'}.`,
+      )
     if (need) store.timeline.add(id, 'lifecycle', `Dismissed: ${store.tasks.get(id).reason}`)
-    for (const workflow of scheduler.of(id)) if (workflow.isPaused || workflow.hasFailed) await scheduler.cancel(workflow.id)
+    for (const workflow of scheduler.of(id))
+      if (workflow.isPaused || workflow.hasFailed) await scheduler.cancel(workflow.id)
     if (need === 'failed-setup') await setup.skip(id)
     else if (need === 'failed-landing') store.tasks.update(id, { landing: undefined })
     else if (need === 'failed-check') store.tasks.update(id, { checked: undefined })
-    else if (need) for (const session of store.sessions.of(id)) if (needOf(session)) sessions.dismiss(session.id)
+    else if (need)
+      for (const session of store.sessions.of(id)) if (needOf(session)) sessions.dismiss(session.id)
     return store.tasks.observe(id, {})
   }
 
@@ -64,7 +70,8 @@ export class Needs {
     for (const session of store.sessions.of(taskId)) {
       const need = needOf(session)
       if (need && need !== 'request') await sessions.carryOn(session.id)
-      else if (session.state === 'exited' && session.expectsTurn && session.wish === 'running') await sessions.ensureRunning(session.id)
+      else if (session.state === 'exited' && session.expectsTurn && session.wish === 'running')
+        await sessions.ensureRunning(session.id)
     }
   }
 }

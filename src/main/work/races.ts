@@ -35,7 +35,9 @@ export class Races {
     lifetime.own(
       sessions.runs.turnEnded.on(({ taskId = '', outcome }) => {
         const { raceId, projectId = '' } = store.tasks.find(taskId) ?? {}
-        const isRacing = raceId && store.tasks.of(projectId).filter((task) => task.raceId === raceId && !task.archived).length > 1
+        const isRacing =
+          raceId &&
+          store.tasks.of(projectId).filter((task) => task.raceId === raceId && !task.archived).length > 1
         // A project without a trusted check has nothing to show.
         if (isRacing && outcome === 'done') parts.checks.begin(taskId).catch(() => undefined)
       }),
@@ -46,7 +48,10 @@ export class Races {
     const { store } = this.context
     const { starts, catalogue } = this.parts
     if (!store.projects.get(shared.projectId).isGit)
-      throw new MusterError('unsupported', 'A race needs a git repository, so that each agent has a worktree.')
+      throw new MusterError(
+        'unsupported',
+        'A race needs a git repository, so that each agent has a worktree.',
+      )
     const raceId = randomUUID()
     const subject = oneLine(title || titleFromPrompt(shared.prompt) || 'Race', TITLE_LENGTH)
     const requests = entrants.map((entrant) => {

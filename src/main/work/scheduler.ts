@@ -81,7 +81,8 @@ export class Scheduler {
   /** Until this, workflows are only stored. */
   start(): void {
     this.isRunning = true
-    for (const entry of this.fromBefore.splice(0)) if (!entry.row.isPaused) this.deliver(entry, { type: 'restarted' })
+    for (const entry of this.fromBefore.splice(0))
+      if (!entry.row.isPaused) this.deliver(entry, { type: 'restarted' })
     for (const entry of this.entries.values()) this.proceed(entry)
   }
 
@@ -100,7 +101,8 @@ export class Scheduler {
 
   /** Tells a task's workflows, or those without a task. */
   tell(taskId: string | undefined, signal: Signal): void {
-    for (const entry of this.byTask.get(taskId) ?? []) if (this.isRunning && !entry.row.isPaused) this.deliver(entry, signal)
+    for (const entry of this.byTask.get(taskId) ?? [])
+      if (this.isRunning && !entry.row.isPaused) this.deliver(entry, signal)
   }
 
   /** Each resolves once the effect under way has ended. One that has got too far may finish its workflow instead. */
@@ -138,7 +140,9 @@ export class Scheduler {
   /** The rows stay as they are, for the next start. */
   async close(): Promise<void> {
     this.isRunning = false
-    await Promise.all([...this.entries.keys()].map((id) => this.halting(id, (entry) => entry.settle?.(undefined))))
+    await Promise.all(
+      [...this.entries.keys()].map((id) => this.halting(id, (entry) => entry.settle?.(undefined))),
+    )
     this.saveAgain()
   }
 
@@ -166,13 +170,24 @@ export class Scheduler {
 
   private proceed(entry: Entry): void {
     const { definition, row } = entry
-    if (!this.isRunning || entry.effect || entry.halts > 0 || row.isPaused || this.entries.get(row.id) !== entry) return
+    if (
+      !this.isRunning ||
+      entry.effect ||
+      entry.halts > 0 ||
+      row.isPaused ||
+      this.entries.get(row.id) !== entry
+    )
+      return
     entry.callOffTimer?.()
     const plan = definition.plan(row.state)
     if (plan === 'perform') this.perform(entry)
     else if (plan !== 'wait') {
-      const wake = (): void => (this.clock.now() >= plan.wakeAt ? this.deliver(entry, { type: 'timer' }) : this.proceed(entry))
-      entry.callOffTimer = this.clock.after(Math.max(0, Math.min(LONGEST_WAIT_MS, plan.wakeAt - this.clock.now())), wake)
+      const wake = (): void =>
+        this.clock.now() >= plan.wakeAt ? this.deliver(entry, { type: 'timer' }) : this.proceed(entry)
+      entry.callOffTimer = this.clock.after(
+        Math.max(0, Math.min(LONGEST_WAIT_MS, plan.wakeAt - this.clock.now())),
+        wake,
+      )
     }
   }
 
@@ -181,7 +196,9 @@ export class Scheduler {
     const cancel = new AbortController()
     const done = Promise.resolve()
       .then(() => (cancel.signal.throwIfAborted(), definition.perform(row.state, row, cancel.signal)))
-      .catch((error: unknown) => (cancel.signal.aborted ? undefined : { type: 'error', reason: messageOf(error) }))
+      .catch((error: unknown) =>
+        cancel.signal.aborted ? undefined : { type: 'error', reason: messageOf(error) },
+      )
       .then((event) => {
         entry.effect = undefined
         if (event) this.deliver(entry, event)

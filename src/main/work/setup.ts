@@ -33,7 +33,8 @@ export class TaskSetup {
       finished: (end, { taskId = '' }) => this.report(taskId, end),
     })
     for (const { id: taskId } of context.store.tasks.all().filter(isSettingUp))
-      if (!scheduler.find('setup', { taskId })) this.report(taskId, { problem: 'It was cut off when Muster ended.', isCutOff: true })
+      if (!scheduler.find('setup', { taskId }))
+        this.report(taskId, { problem: 'It was cut off when Muster ended.', isCutOff: true })
   }
 
   /** Resolves once the files are copied and the commands have started. A failure is reported on the task. */
@@ -103,7 +104,11 @@ export class TaskSetup {
     if (!task) return
     const state = !end ? 'skipped' : end.problem ? 'failed' : 'done'
     store.tasks.observe(taskId, { setup: { state, sessionId: task.setup?.sessionId, ...end } })
-    const text = { skipped: 'The set-up was skipped.', done: 'The set-up finished.', failed: `The set-up did not finish. ${end?.problem}` }
+    const text = {
+      skipped: 'The set-up was skipped.',
+      done: 'The set-up finished.',
+      failed: `The set-up did not finish. ${end?.problem}`,
+    }
     store.timeline.add(taskId, state === 'failed' ? 'failed' : 'setup', text[state])
     if (state !== 'failed') this.startHeldAgents(taskId)
   }
@@ -113,6 +118,8 @@ export class TaskSetup {
     const { store, sessions, log } = this.context
     for (const { id, state, wish, expectsTurn } of store.sessions.of(taskId))
       if (state === 'exited' && wish === 'running' && expectsTurn)
-        sessions.ensureRunning(id).catch((error: unknown) => log(`An agent did not start after its set-up: ${messageOf(error)}`))
+        sessions
+          .ensureRunning(id)
+          .catch((error: unknown) => log(`An agent did not start after its set-up: ${messageOf(error)}`))
   }
 }

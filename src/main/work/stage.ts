@@ -13,44 +13,89 @@ export interface StageFacts {
 }
 
 type Verdict = Pick<Task, 'stage' | 'reason' | 'need' | 'action'> & { speaker?: Session }
-export type StageFields = Pick<Task, 'stage' | 'reason' | 'need' | 'action' | 'sessionId' | 'unread' | 'runProblem'>
+export type StageFields = Pick<
+  Task,
+  'stage' | 'reason' | 'need' | 'action' | 'sessionId' | 'unread' | 'runProblem'
+>
 
 const BY_URGENCY: Need[] = ['request', 'failed-turn', 'cut-off', 'paused-queue']
 
 const sentence = (text: string): string => (/[.!?…]$/.test(text) ? text : `${text}.`)
 const nameOf = ({ guest, name }: Session): string => guest?.name ?? name
-const needsYou = (need: Need, action: NextAction | undefined, reason: string, speaker?: Session): Verdict => ({ stage: 'needs-you', need, action, reason: sentence(reason), speaker })
+const needsYou = (
+  need: Need,
+  action: NextAction | undefined,
+  reason: string,
+  speaker?: Session,
+): Verdict => ({ stage: 'needs-you', need, action, reason: sentence(reason), speaker })
 const working = (reason: string, speaker?: Session): Verdict => ({ stage: 'working', reason, speaker })
 
 function ofSession(session: Session, need: Need): Verdict {
   const { detail, trouble, queue = [], state } = session
   const name = nameOf(session)
-  if (need === 'request') return needsYou(need, 'answer', detail ? `${name} asks: ${detail}` : `${name} is waiting for you`, session)
-  if (need === 'failed-turn') return needsYou(need, 'retry', trouble?.detail ? `${name} failed: ${trouble.detail}` : `${name}’s turn failed`, session)
-  if (need === 'cut-off') return needsYou(need, 'continue', trouble?.detail ?? `${name} was stopped before it had finished`, session)
+  if (need === 'request')
+    return needsYou(
+      need,
+      'answer',
+      detail ? `${name} asks: ${detail}` : `${name} is waiting for you`,
+      session,
+    )
+  if (need === 'failed-turn')
+    return needsYou(
+      need,
+      'retry',
+      trouble?.detail ? `${name} failed: ${trouble.detail}` : `${name}’s turn failed`,
+      session,
+    )
+  if (need === 'cut-off')
+    return needsYou(
+      need,
+      'continue',
+      trouble?.detail ?? `${name} was stopped before it had finished`,
+      session,
+    )
   const [count, verb] = [plural(queue.length, 'prompt'), queue.length === 1 ? 'is' : 'are']
-  const why = state === 'exited' ? `waiting for ${name} to be resumed` : queue.every(({ status }) => status === 'unconfirmed') ? 'not confirmed' : 'paused'
+  const why =
+    state === 'exited'
+      ? `waiting for ${name} to be resumed`
+      : queue.every(({ status }) => status === 'unconfirmed')
+        ? 'not confirmed'
+        : 'paused'
   return needsYou(need, 'continue', `${count} ${verb} ${why}`, session)
 }
 
 function underWay({ task, workflows }: StageFacts, work: Progress & Pick<Workflow, 'kind'>): string {
-  if (work.kind !== 'land' || work.awaitsAgent) return workflows.find(({ kind }) => kind === 'setup')?.text ?? work.text
+  if (work.kind !== 'land' || work.awaitsAgent)
+    return workflows.find(({ kind }) => kind === 'setup')?.text ?? work.text
   if (task.landing?.state === 'queued') return `Waiting for its turn to land on ${task.base}.`
-  return task.landing?.state === 'checking' ? `Checking it together with ${task.base}.` : `Landing on ${task.base}.`
+  return task.landing?.state === 'checking'
+    ? `Checking it together with ${task.base}.`
+    : `Landing on ${task.base}.`
 }
 
 /** What keeps it from being at rest, if anything does. */
 function unrest(facts: StageFacts): Verdict | undefined {
   const { task, sessions, workflows } = facts
   const { lifecycle, setup } = task
-  if (lifecycle.state === 'missing') return needsYou('missing', undefined, 'Its folder was moved or deleted outside Muster')
+  if (lifecycle.state === 'missing')
+    return needsYou('missing', undefined, 'Its folder was moved or deleted outside Muster')
   const failed = workflows.find(({ hasFailed }) => hasFailed)
   if (failed) return needsYou('failed-start', 'retry', failed.text)
   const paused = workflows.find(({ isPaused }) => isPaused)
-  if (paused) return needsYou('paused', 'continue', `Its ${{ land: 'landing', keep: 'race' }[paused.kind as string] ?? paused.kind} is paused`)
-  if (lifecycle.state === 'creating' && workflows.length === 0) return needsYou('failed-start', 'retry', 'Its files were never checked out')
+  if (paused)
+    return needsYou(
+      'paused',
+      'continue',
+      `Its ${{ land: 'landing', keep: 'race' }[paused.kind as string] ?? paused.kind} is paused`,
+    )
+  if (lifecycle.state === 'creating' && workflows.length === 0)
+    return needsYou('failed-start', 'retry', 'Its files were never checked out')
   if (setup?.state === 'failed')
-    return needsYou('failed-setup', setup.isCutOff ? 'continue' : 'retry', `Its set-up ${setup.isCutOff ? 'did not finish' : 'failed'}. ${setup.problem ?? ''}`.trim())
+    return needsYou(
+      'failed-setup',
+      setup.isCutOff ? 'continue' : 'retry',
+      `Its set-up ${setup.isCutOff ? 'did not finish' : 'failed'}. ${setup.problem ?? ''}`.trim(),
+    )
 
   const own = workflows.find(({ awaitsAgent }) => !awaitsAgent)
   // The user has gone on to land it, whatever its last turn did.
@@ -63,8 +108,16 @@ function unrest(facts: StageFacts): Verdict | undefined {
   const work = own ?? workflows[0]
   if (work) return working(underWay(facts, work), agent)
   if (agent) {
-    const waits = agent.state === 'busy' ? undefined : agent.queue?.find(({ status }) => status === 'queued')?.waits
-    return working(agent.state === 'starting' ? `${nameOf(agent)} is starting.` : waits ? `A prompt ${waits.replace(/^W/, 'w')}.` : `${nameOf(agent)} is working.`, agent)
+    const waits =
+      agent.state === 'busy' ? undefined : agent.queue?.find(({ status }) => status === 'queued')?.waits
+    return working(
+      agent.state === 'starting'
+        ? `${nameOf(agent)} is starting.`
+        : waits
+          ? `A prompt ${waits.replace(/^W/, 'w')}.`
+          : `${nameOf(agent)} is working.`,
+      agent,
+    )
   }
   return task.isMeasuring ? working('Counting its changes.') : undefined
 }
@@ -76,10 +129,12 @@ function atRest({ task, sessions }: StageFacts): Verdict {
   if (isInBase) return { stage: 'landed', reason: `Its changes are in ${base}.`, action: offered('archive') }
   const silent = sessions.findLast((one) => isAgent(one) && one.state === 'unknown')
   const doubt = silent && `${nameOf(silent)} reports nothing, and may be at work.`
-  if (!changes?.files) return { stage: 'idle', reason: doubt ?? (changes ? 'It has no changes.' : 'It is at rest.') }
+  if (!changes?.files)
+    return { stage: 'idle', reason: doubt ?? (changes ? 'It has no changes.' : 'It is at rest.') }
 
   const check = checked?.isStale ? undefined : checked?.state
-  if (!isArchived && landing?.state === 'failed') return needsYou('failed-landing', 'retry', `It did not land. ${landing.reason ?? ''}`.trim())
+  if (!isArchived && landing?.state === 'failed')
+    return needsYou('failed-landing', 'retry', `It did not land. ${landing.reason ?? ''}`.trim())
   if (!isArchived && check === 'failed') return needsYou('failed-check', 'retry', 'Its check failed')
   const count = `${plural(changes.files, 'file')} ${changes.files === 1 ? 'has' : 'have'} changed`
   return {
@@ -111,6 +166,7 @@ export function stageOf(facts: StageFacts): StageFields {
     action,
     sessionId: lead?.id,
     unread: own.some(({ unread }) => unread),
-    runProblem: run?.outcome === 'failed' ? sentence(`Run failed: ${run.detail ?? 'it has ended'}`) : undefined,
+    runProblem:
+      run?.outcome === 'failed' ? sentence(`Run failed: ${run.detail ?? 'it has ended'}`) : undefined,
   }
 }

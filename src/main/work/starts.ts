@@ -74,7 +74,9 @@ export class Starts {
       // An adopted worktree has been in use, and a project's folder is the user's own.
       const isFresh = (task.origin === 'new' || task.origin === 'branch') && !pull?.isFromFork
       const setup = !isFresh ? 'none' : request.skipSetup ? 'skip' : 'run'
-      started = this.runner.add({ taskId: task.id }, { phase: 'checkout', setup, agent }, (store) => write(ties.task, store))
+      started = this.runner.add({ taskId: task.id }, { phase: 'checkout', setup, agent }, (store) =>
+        write(ties.task, store),
+      )
       if (this.stopMark !== stopMark) void scheduler.pause(started.id)
     })
     pull?.attachTo(id)
@@ -93,7 +95,8 @@ export class Starts {
   private async firstInstalled(): Promise<string> {
     const { providers } = await this.parts.catalogue.list({ quick: true })
     const found = providers.find(({ kind, installed }) => kind === 'agent' && installed)
-    if (!found) throw new MusterError('not_found', 'No agent is installed. "muster doctor" says how to install one.')
+    if (!found)
+      throw new MusterError('not_found', 'No agent is installed. "muster doctor" says how to install one.')
     return found.id
   }
 

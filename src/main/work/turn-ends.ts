@@ -22,7 +22,11 @@ interface Parts {
 
 function describe(name: string, { outcome, detail }: TurnEnd): string {
   if (outcome === 'failed') return `${name} failed${detail ? `: ${detail}` : '.'}`
-  return { done: `${name} finished a turn.`, interrupted: `${name} was interrupted.`, 'cut-off': `${name} was cut off.` }[outcome]
+  return {
+    done: `${name} finished a turn.`,
+    interrupted: `${name} was interrupted.`,
+    'cut-off': `${name} was cut off.`,
+  }[outcome]
 }
 
 /** Writes into its task what each turn has come to, and tells the task's workflows. */
@@ -32,15 +36,22 @@ export function followTurns({ store, sessions }: TaskContext, parts: Parts, life
 
   async function noteReply({ id, taskId = '', mode, provider, guest }: Session): Promise<void> {
     const note = (text: string | undefined): void => {
-      if (text && !ended.signal.aborted && store.tasks.find(taskId)) store.tasks.observe(taskId, { lastReply: oneLine(text, REPLY_LENGTH) })
+      if (text && !ended.signal.aborted && store.tasks.find(taskId))
+        store.tasks.observe(taskId, { lastReply: oneLine(text, REPLY_LENGTH) })
     }
     if (mode === 'chat') return note(conversations.of(id).lastReply)
     for (const ms of TRANSCRIPT_DELAYS_MS) {
       await delay(ms, undefined, { ref: false, signal: ended.signal })
       const conversationId = store.sessions.find(id)?.conversationId
       if (!conversationId) continue
-      const locator = { provider: guest?.provider ?? provider, id: conversationId, home: sessions.runs.recipes.get(id)?.home }
-      const reply = await transcripts.library.call('lastReply', await transcripts.wanted(locator)).catch(() => undefined)
+      const locator = {
+        provider: guest?.provider ?? provider,
+        id: conversationId,
+        home: sessions.runs.recipes.get(id)?.home,
+      }
+      const reply = await transcripts.library
+        .call('lastReply', await transcripts.wanted(locator))
+        .catch(() => undefined)
       note(reply?.text)
       if (reply?.isLast) return
     }
@@ -60,7 +71,11 @@ export function followTurns({ store, sessions }: TaskContext, parts: Parts, life
       if (!session || !task) return
       void watcher.measureNow(task.id)
       store.tasks.observe(task.id, { workMs: (task.workMs ?? 0) + end.workMs })
-      store.timeline.add(task.id, end.outcome === 'failed' ? 'failed' : 'turn', describe(session.guest?.name ?? session.name, end))
+      store.timeline.add(
+        task.id,
+        end.outcome === 'failed' ? 'failed' : 'turn',
+        describe(session.guest?.name ?? session.name, end),
+      )
       // Many agents keep no transcript that can be read.
       noteReply(session).catch(() => undefined)
     }),

@@ -112,7 +112,8 @@ export class Work {
     const ofSessions = [...first, ...(await sessions.stopEvery())]
     const ofTasks = await Promise.all(store.tasks.all().map(({ id }) => sessionProcesses.stopLeftovers(id)))
     for (const { taskId, isPaused } of this.scheduler.list())
-      if (taskId && isPaused && store.timeline.of(taskId).at(-1)?.kind !== 'paused') store.timeline.add(taskId, 'paused', 'Paused by Stop Everything.')
+      if (taskId && isPaused && store.timeline.of(taskId).at(-1)?.kind !== 'paused')
+        store.timeline.add(taskId, 'paused', 'Paused by Stop Everything.')
     return worstEvidence([...ofSessions, ...ofTasks, await sessionProcesses.stopOwnWork()])
   }
 
@@ -126,7 +127,13 @@ export class Work {
   /** A start holds the user's prompt, and a set-up that is cut off must say so. The rest is given up. */
   private async halt(taskId: string, reach: 'files' | 'all'): Promise<void> {
     const { scheduler } = this
-    const halted = scheduler.of(taskId).filter(({ kind }) => reach === 'all' || kind === 'land' || kind === 'check')
-    await Promise.all(halted.map(({ id, kind }) => (kind === 'start' || kind === 'setup' ? scheduler.pause(id) : scheduler.cancel(id))))
+    const halted = scheduler
+      .of(taskId)
+      .filter(({ kind }) => reach === 'all' || kind === 'land' || kind === 'check')
+    await Promise.all(
+      halted.map(({ id, kind }) =>
+        kind === 'start' || kind === 'setup' ? scheduler.pause(id) : scheduler.cancel(id),
+      ),
+    )
   }
 }

@@ -9,6 +9,7 @@ import { openProjectSettings } from '../projects/ProjectSettingsDialog'
 import { whenTrusted } from '../projects/TrustDialog'
 import { reportSent } from '../tasks/agents'
 import { attempt, toast, toastWithAction } from '../ui/overlays'
+import { sentences } from '../ui/sentences'
 import { showWorkspace } from '../workspace/actions'
 import { useWorkspace } from '../workspace/store'
 
@@ -27,10 +28,11 @@ export function land(task: Held<Task>, options: Omit<Params<'tasks.land'>, 'id'>
         if (!(error instanceof InDoubt && useEngine.getState().tasks[task.id]?.landing)) throw error
       })
     if (!result) return
-    const { landed, reason } = result
+    const { landed, reason, note } = result
     const { view, current } = useWorkspace.getState()
-    if (view === 'board' || (view === 'task' && current === task.id)) return
-    if (landed) toast(`“${task.title}” has landed on ${task.base}.`)
+    // The task's banner says it all, and its card on the board all but the note.
+    if ((view === 'board' && !note) || (view === 'task' && current === task.id)) return
+    if (landed) toast(sentences(`“${task.title}” has landed on ${task.base}.`, note))
     else
       toastWithAction(`“${task.title}” has not landed. ${reason}`, 'error', {
         label: 'Show',

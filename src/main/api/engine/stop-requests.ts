@@ -85,12 +85,16 @@ export class StopRequests {
   }
 
   private hasWork(taskId: string): boolean {
-    return this.parts.work.scheduler.of(taskId).some(({ kind, isPaused, hasFailed }) => kind !== 'continue' && !isPaused && !hasFailed)
+    return this.parts.work.scheduler
+      .of(taskId)
+      .some(({ kind, isPaused, hasFailed }) => kind !== 'continue' && !isPaused && !hasFailed)
   }
 
   private endIfUnused(): void {
     this.unused = undefined
-    const isWaiting = this.parts.work.scheduler.list().some(({ isPaused, hasFailed }) => !isPaused && !hasFailed)
+    const isWaiting = this.parts.work.scheduler
+      .list()
+      .some(({ isPaused, hasFailed }) => !isPaused && !hasFailed)
     if (!isWaiting && !this.parts.store.tasks.all().some(isUnderWay)) this.stop('unused')
   }
 

@@ -14,7 +14,13 @@ interface Needed {
   recovered: Promise<void>
 }
 
-export function githubHandlers({ settings, github, creation, work, recovered }: Needed): Pick<Handlers<Connection>, Extract<Method, `github.${string}`>> {
+export function githubHandlers({
+  settings,
+  github,
+  creation,
+  work,
+  recovered,
+}: Needed): Pick<Handlers<Connection>, Extract<Method, `github.${string}`>> {
   return {
     'github.status': ({ projectId }) => github.status(projectId),
     'github.list': (request) => github.list(request),

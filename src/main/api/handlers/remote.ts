@@ -16,9 +16,12 @@ export interface RemoteParts {
   web: WebAccess
 }
 
-export function remoteHandlers(
-  { mode, stopRequests, hosts, web }: RemoteParts,
-): Pick<Handlers<Connection>, Exclude<keyof typeof remoteMethods, 'engine.stopEverything'>> {
+export function remoteHandlers({
+  mode,
+  stopRequests,
+  hosts,
+  web,
+}: RemoteParts): Pick<Handlers<Connection>, Exclude<keyof typeof remoteMethods, 'engine.stopEverything'>> {
   return {
     async 'engine.status'(_, connection) {
       connection.hold(

@@ -17,7 +17,10 @@ interface Needed {
   recovered: Promise<void>
 }
 
-type SessionMethod = Exclude<Extract<Method, `${'sessions' | 'prompts'}.${string}`>, 'sessions.continue' | 'sessions.dismiss'>
+type SessionMethod = Exclude<
+  Extract<Method, `${'sessions' | 'prompts'}.${string}`>,
+  'sessions.continue' | 'sessions.dismiss'
+>
 
 export function sessionHandlers(parts: Needed): Pick<Handlers<Connection>, SessionMethod> {
   const { store, settings, sessions } = parts

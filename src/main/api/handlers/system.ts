@@ -81,10 +81,7 @@ export function systemHandlers({
       // A session's own process is stopped as that session, so that it does not look like a crash.
       const session = store.sessions
         .of(taskId)
-        .find(
-          (known) =>
-            known.pid === pid && sessions.treeOf(known.id)?.root?.start === start,
-        )
+        .find((known) => known.pid === pid && sessions.treeOf(known.id)?.root?.start === start)
       return {
         stop: session
           ? (await sessions.stop(session.id)).stop

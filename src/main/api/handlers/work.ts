@@ -25,7 +25,13 @@ type WorkMethod =
   | 'usage.continueAtReset'
   | 'engine.stopEverything'
 
-export function workHandlers({ store, sessions, tasks, work, recovered }: Needed): Pick<Handlers<Connection>, WorkMethod> {
+export function workHandlers({
+  store,
+  sessions,
+  tasks,
+  work,
+  recovered,
+}: Needed): Pick<Handlers<Connection>, WorkMethod> {
   const { scheduler, starts, setup, needs, landings, checks, races, keeping, delegation, later } = work
 
   return afterRecovery<Pick<Handlers<Connection>, WorkMethod>>(recovered, {
@@ -49,7 +55,8 @@ export function workHandlers({ store, sessions, tasks, work, recovered }: Needed
     'usage.continueAtReset': async ({ id, continues }) => ({ session: await later.set(id, continues) }),
 
     'agents.delegate'(request, { agent }) {
-      if (!agent) throw new MusterError('invalid', 'Only a connection in the "agent" role has tasks of its own.')
+      if (!agent)
+        throw new MusterError('invalid', 'Only a connection in the "agent" role has tasks of its own.')
       return delegation.delegate(agent, request)
     },
     'agents.children': (_, { agent }) => ({ sessions: agent ? delegation.descendants(agent) : [] }),
@@ -58,7 +65,15 @@ export function workHandlers({ store, sessions, tasks, work, recovered }: Needed
       workflows: scheduler
         .list()
         .filter(({ taskId }) => !taskId || store.tasks.find(taskId))
-        .map(({ id, kind, taskId, sessionId, text, isPaused, hasFailed, createdAt }) => ({ id, kind, taskId, sessionId, text, isPaused: isPaused || hasFailed === true, createdAt })),
+        .map(({ id, kind, taskId, sessionId, text, isPaused, hasFailed, createdAt }) => ({
+          id,
+          kind,
+          taskId,
+          sessionId,
+          text,
+          isPaused: isPaused || hasFailed === true,
+          createdAt,
+        })),
     }),
     async 'workflows.cancel'({ id }) {
       if (!scheduler.list().some((workflow) => workflow.id === id))

@@ -17,7 +17,10 @@ export class Conversations {
     private readonly log: (line: string) => void,
   ) {
     this.notes = store.records('conversations', notesSchema)
-    this.allImages = store.records('images', z.array(z.object({ mimeType: z.enum(IMAGE_TYPES), data: z.string() })))
+    this.allImages = store.records(
+      'images',
+      z.array(z.object({ mimeType: z.enum(IMAGE_TYPES), data: z.string() })),
+    )
   }
 
   of(sessionId: string): Conversation {

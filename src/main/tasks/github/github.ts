@@ -78,7 +78,10 @@ export class GitHub {
   }
 
   /** Says how to make a task on a pull request's branch. One from a fork gets no set-up, which would run a stranger's code. */
-  async fetchPull(projectId: string, number: number): Promise<{ request: Params<'tasks.create'>; isFromFork: boolean; attachTo: (taskId: string) => Task }> {
+  async fetchPull(
+    projectId: string,
+    number: number,
+  ): Promise<{ request: Params<'tasks.create'>; isFromFork: boolean; attachTo: (taskId: string) => Task }> {
     const { git, store } = this.context
     const { path } = store.projects.get(projectId)
     const { base: remote } = await this.remotes(path)

@@ -46,8 +46,14 @@ export class TaskCreation {
     const { store, operations } = this.context
     return operations.run(id, { signal, givesWay: true }, async ({ task, git }) => {
       if (task.lifecycle.state !== 'creating') return
-      const warnings = task.origin === 'new' || task.origin === 'branch' ? await this.checkOut(git, store.projects.get(task.projectId), task) : []
-      store.tasks.update(id, { lifecycle: { state: 'active' }, warnings: [...store.tasks.get(id).warnings, ...warnings] })
+      const warnings =
+        task.origin === 'new' || task.origin === 'branch'
+          ? await this.checkOut(git, store.projects.get(task.projectId), task)
+          : []
+      store.tasks.update(id, {
+        lifecycle: { state: 'active' },
+        warnings: [...store.tasks.get(id).warnings, ...warnings],
+      })
     })
   }
 
@@ -102,8 +108,15 @@ export class TaskCreation {
             alongside?.()
           }),
         )
+        return store.tasks.get(id)
       })
-      store.timeline.add(id, 'created', location.base ? `Created on ${location.branch ?? 'a detached HEAD'}, from ${location.base}.` : 'Created in the project’s own folder.')
+      store.timeline.add(
+        id,
+        'created',
+        location.base
+          ? `Created on ${location.branch ?? 'a detached HEAD'}, from ${location.base}.`
+          : 'Created in the project’s own folder.',
+      )
       return store.tasks.get(id)
     } catch (error) {
       await this.context.sessionProcesses.stopOwnWork(id)

@@ -34,7 +34,9 @@ export class Projects {
     const path = realFolder(written)
     const repository = await findRepository(git, path)
     const defaultBranch = repository && (await listBranches(git, path)).defaultBranch
-    const known = [...store.projects.hidden(), ...store.projects.all()].findLast((project) => project.path === path)
+    const known = [...store.projects.hidden(), ...store.projects.all()].findLast(
+      (project) => project.path === path,
+    )
     const own = known ?? { id: randomUUID(), name: basename(path) || path, path, createdAt: Date.now() }
     const project = store.projects.put({
       ...own,
@@ -60,22 +62,26 @@ export class Projects {
   /** Stops its sessions and forgets it. Its folder, worktrees, branches, archives and checkpoints all stay. */
   async remove(id: string): Promise<void> {
     const { store, sessions, operations } = this.context
-    await operations.runOnAll(store.tasks.of(store.projects.get(id).id), { shown: 'deleting' }, async (tasks) => {
-      await Promise.all(tasks.map((task) => stopSessions(this.context, task)))
-      await Promise.all(tasks.map((task) => sessions.removeAll(task.id)))
-      // One may have been made meanwhile.
-      await Promise.all(store.tasks.of(id).map((task) => operations.haltWork(task.id, 'all')))
-      try {
-        for (const task of store.tasks.of(id)) store.tasks.hide(task.id)
-        store.projects.hide(id)
-      } catch (error) {
-        const stopListening = store.log.recovered.on(() => {
-          stopListening()
-          this.bringTasksBack().catch(() => undefined)
-        })
-        throw error
-      }
-    })
+    await operations.runOnAll(
+      store.tasks.of(store.projects.get(id).id),
+      { shown: 'deleting' },
+      async (tasks) => {
+        await Promise.all(tasks.map((task) => stopSessions(this.context, task)))
+        await Promise.all(tasks.map((task) => sessions.removeAll(task.id)))
+        // One may have been made meanwhile.
+        await Promise.all(store.tasks.of(id).map((task) => operations.haltWork(task.id, 'all')))
+        try {
+          for (const task of store.tasks.of(id)) store.tasks.hide(task.id)
+          store.projects.hide(id)
+        } catch (error) {
+          const stopListening = store.log.recovered.on(() => {
+            stopListening()
+            this.bringTasksBack().catch(() => undefined)
+          })
+          throw error
+        }
+      },
+    )
   }
 
   /** Also notices a folder that has become a repository, or a new default branch. */

@@ -67,7 +67,8 @@ export class TaskRemoval {
     const done = await operations.run(id, { shown: 'archiving' }, async ({ task, git }) => {
       if (task.archived) return undefined
       const { worktree } = task
-      if (task.lifecycle.state === 'creating') throw new MusterError('conflict', `"${task.title}" has no files to archive yet. Delete it instead.`)
+      if (task.lifecycle.state === 'creating')
+        throw new MusterError('conflict', `"${task.title}" has no files to archive yet. Delete it instead.`)
       const archived = (dropped: SizedPath[]): Partial<Task> => ({
         lifecycle: { state: 'archived', at: Date.now(), dropped },
         ports: undefined,
@@ -103,7 +104,12 @@ export class TaskRemoval {
       )
     })
     const dropped = done?.dropped?.map(({ path }) => path) ?? []
-    if (done) store.timeline.add(id, 'lifecycle', dropped.length > 0 ? `Archived, without ${someOf(dropped, 5)}.` : 'Archived.')
+    if (done)
+      store.timeline.add(
+        id,
+        'lifecycle',
+        dropped.length > 0 ? `Archived, without ${someOf(dropped, 5)}.` : 'Archived.',
+      )
     return store.tasks.get(id)
   }
 
@@ -172,8 +178,12 @@ export class TaskRemoval {
       if (!force) await this.agreedToLose(task, await stakes.contentsOf(task), request, false)
       await stopSessions(this.context, task)
       const checkedAt = Date.now()
-      const contents = await stakes.contentsOf(task)
-      const ownCommits = await this.agreedToLose(task, contents, request, true)
+      // With force, a worktree that git can no longer read goes too.
+      const isForced = force && !request.confirm
+      const contents = isForced ? undefined : await stakes.contentsOf(task)
+      const ownCommits = isForced
+        ? (await stakes.branchOf(task)).ownCommits
+        : await this.agreedToLose(task, contents, request, true)
       const promiseToForget = (): void => {
         journal.fulfil('follow', id)
         journal.promise({ kind: 'forget', taskId: id, folder: store.projects.get(task.projectId).path })

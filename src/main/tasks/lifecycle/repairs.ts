@@ -66,7 +66,11 @@ export class Repairs {
     const { projects, tasks } = this.context.store
     for (const { id, path } of projects.all()) projects.observe(id, { missing: !isFolder(path) || undefined })
     for (const task of tasks.all())
-      if (!task.operation && (task.lifecycle.state === 'active' || task.missing) && isMissing(task) !== Boolean(task.missing))
+      if (
+        !task.operation &&
+        (task.lifecycle.state === 'active' || task.missing) &&
+        isMissing(task) !== Boolean(task.missing)
+      )
         tasks.observe(task.id, { lifecycle: { state: task.missing ? 'active' : 'missing' } })
   }
 
@@ -98,6 +102,8 @@ export class Repairs {
       if (!worktree) store.tasks.update(taskId, { path })
     }
     await refreshPins(this.context, path)
+    this.context.journal.moveStages(project.path, path)
+    await this.context.operations.settleAll()
     store.projects.update(id, { path, isGit: Boolean(commonDir) })
     this.check()
     return store.projects.get(id)
@@ -125,6 +131,8 @@ export class Repairs {
       const path = join(found ?? old, relative(old, task.path))
       mkdirSync(path, { recursive: true })
       await refreshPins(this.context, found ?? old)
+      this.context.journal.moveStages(old, found ?? old)
+      await this.context.journal.settle(found ?? old)
       store.tasks.update(id, { worktree: found ?? old, path, warnings })
     })
     this.check()

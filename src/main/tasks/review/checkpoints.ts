@@ -43,7 +43,8 @@ export class Checkpoints {
 
   /** Oldest first. */
   list(taskId: string): Checkpoint[] {
-    return this.records.of(taskId)
+    return this.records
+      .of(taskId)
       .all()
       .sort((a, b) => a.at - b.at)
   }

@@ -48,12 +48,14 @@ export class Radar {
     private readonly context: TaskContext,
     private readonly looks: Looks,
   ) {
-    context.store.lifetime.own(context.store.log.appended.on((change) => {
-      const hasLeft =
-        change.type === 'task.removed' ||
-        (change.type === 'task.updated' && (change.task.archived || change.task.missing))
-      if (hasLeft && this.sides.delete(change.taskId)) this.scanSoon(change.projectId)
-    }))
+    context.store.lifetime.own(
+      context.store.log.appended.on((change) => {
+        const hasLeft =
+          change.type === 'task.removed' ||
+          (change.type === 'task.updated' && (change.task.archived || change.task.missing))
+        if (hasLeft && this.sides.delete(change.taskId)) this.scanSoon(change.projectId)
+      }),
+    )
   }
 
   /** `paths` are those that the task has changed since it left its base. */

@@ -142,7 +142,11 @@ export class Review {
       })
       return [{ path: raw(path), content: { mode: fresh.mode, object } }]
     })
-    this.context.store.timeline.add(taskId, 'files', `Discarded ${hunk === undefined ? 'the changes to' : 'a hunk of'} ${path}.`)
+    this.context.store.timeline.add(
+      taskId,
+      'files',
+      `Discarded ${hunk === undefined ? 'the changes to' : 'a hunk of'} ${path}.`,
+    )
     return { ...done, paths }
   }
 

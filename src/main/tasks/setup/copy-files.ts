@@ -46,7 +46,12 @@ async function realAncestor(path: string): Promise<string> {
 }
 
 /** Copies what the patterns match from the project into a worktree. It replaces nothing, and never writes through a link. */
-export async function copyFiles(source: string, destination: string, patterns: string[], signal?: AbortSignal): Promise<void> {
+export async function copyFiles(
+  source: string,
+  destination: string,
+  patterns: string[],
+  signal?: AbortSignal,
+): Promise<void> {
   const files = new Map<string, number>()
   for (const pattern of patterns)
     for (const [path, size] of await findFiles(source, pattern)) files.set(path, size)

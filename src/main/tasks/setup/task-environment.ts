@@ -3,7 +3,8 @@ import type { Hold, TaskEnvironment } from '../../sessions/task-environment'
 import type { Store } from '../../store/store'
 import { refuseIfUnusable } from '../checkout'
 
-export const isSettingUp = ({ setup }: Task): boolean => setup?.state === 'copying' || setup?.state === 'running'
+export const isSettingUp = ({ setup }: Task): boolean =>
+  setup?.state === 'copying' || setup?.state === 'running'
 
 function holdOf(store: Store, taskId: string): Hold | undefined {
   const task = store.tasks.find(taskId)

@@ -26,14 +26,25 @@ function once<Value>(compute: () => Promise<Value>): () => Promise<Value> {
 }
 
 /** How far a task's present changes have got. `paths` are those that it has changed since `fork`. */
-export async function judgeProgress(looks: Looks, task: Task, root: string, { fork, paths }: { fork?: string; paths: string[] }): Promise<Progress> {
+export async function judgeProgress(
+  looks: Looks,
+  task: Task,
+  root: string,
+  { fork, paths }: { fork?: string; paths: string[] },
+): Promise<Progress> {
   const { id, landing, checked, landedTree } = task
   const git = looks.git(root, id)
   const now = once(() => looks.snapshot(id, root))
   const base = once(async () => (task.base && fork ? resolveBase(git, root, task.base) : undefined))
   const merged = once(async () => {
     const [{ tree, head }, tip] = [await now(), await base()]
-    return tip ? mergeIntoBase(git, root, { base: tip, fork, tip: await commitTree(git, root, tree, 'Trial', head ? [head] : []) }) : undefined
+    return tip
+      ? mergeIntoBase(git, root, {
+          base: tip,
+          fork,
+          tip: await commitTree(git, root, tree, 'Trial', head ? [head] : []),
+        })
+      : undefined
   })
 
   /** The tree that is in the base, if the task's is. */
@@ -41,8 +52,11 @@ export async function judgeProgress(looks: Looks, task: Task, root: string, { fo
     if (!fork || isMidMerge(root)) return undefined
     if (paths.length === 0) {
       if (landedTree) return landedTree
-      const own = (await reflogOf(git, root, 'HEAD', MOST_MOVES_READ)).find((move) => isMadeHere(move) || move.why === 'muster: landed')
-      const hasLanded = landing?.state === 'landed' || (own && (await isAncestor(git, root, own.commit, fork)))
+      const own = (await reflogOf(git, root, 'HEAD', MOST_MOVES_READ)).find(
+        (move) => isMadeHere(move) || move.why === 'muster: landed',
+      )
+      const hasLanded =
+        landing?.state === 'landed' || (own && (await isAncestor(git, root, own.commit, fork)))
       return hasLanded ? treeOf(git, root, fork) : undefined
     }
     const tip = await base()

@@ -57,7 +57,9 @@ export class TaskWatcher {
     private readonly checkPresence: () => void,
   ) {
     this.bases = new BaseWatch(context.git, (projectPath, concerns) => {
-      const project = this.isClosed ? undefined : context.store.projects.all().find(({ path }) => path === projectPath)
+      const project = this.isClosed
+        ? undefined
+        : context.store.projects.all().find(({ path }) => path === projectPath)
       for (const { id, base, branch } of project ? context.store.tasks.of(project.id) : [])
         if ([base, branch].some((name) => name && concerns(name))) this.measureSoon(id)
     })
@@ -128,7 +130,8 @@ export class TaskWatcher {
     clearTimeout(entry?.timer)
     for (const resolve of entry?.waiting ?? []) resolve()
     await entry?.measuring
-    if (this.context.store.tasks.find(id)?.isMeasuring && !this.entries.get(id)?.waiting.length) this.context.store.tasks.observe(id, { isMeasuring: undefined })
+    if (this.context.store.tasks.find(id)?.isMeasuring && !this.entries.get(id)?.waiting.length)
+      this.context.store.tasks.observe(id, { isMeasuring: undefined })
     await entry?.watch.close()
   }
 
@@ -158,7 +161,8 @@ export class TaskWatcher {
     if (worktree) this.makePrivate(worktree)
     const entry: Entry = {
       root,
-      failures: 0, waiting: [],
+      failures: 0,
+      waiting: [],
       news: 0,
       watch: new CheckoutWatch(root, () => this.measureSoon(id)),
     }
@@ -229,11 +233,21 @@ export class TaskWatcher {
     const { store, git, log } = this.context
     const waiting = entry.waiting.splice(0)
     const save = (changes: Partial<Task>): Task | false =>
-      this.entries.get(id) === entry && store.tasks.observe(id, { ...changes, isMeasuring: entry.waiting.length > 0 || undefined })
+      this.entries.get(id) === entry &&
+      store.tasks.observe(id, { ...changes, isMeasuring: entry.waiting.length > 0 || undefined })
     try {
       const before = store.tasks.get(id)
-      const { size, status, paths, fork } = await measureChanges(withOptions(git, { owner: id }), entry.root, before)
-      const { isFailureOver, isCheckStale, ...progress } = await judgeProgress(this.looks, before, entry.root, { fork, paths })
+      const { size, status, paths, fork } = await measureChanges(
+        withOptions(git, { owner: id }),
+        entry.root,
+        before,
+      )
+      const { isFailureOver, isCheckStale, ...progress } = await judgeProgress(
+        this.looks,
+        before,
+        entry.root,
+        { fork, paths },
+      )
       const { revision = 0, landing, checked } = store.tasks.find(id) ?? before
       const task = save({
         ...progress,
@@ -241,7 +255,10 @@ export class TaskWatcher {
         revision: revision + 1,
         ...(status.branch && { branch: status.branch }),
         ...(isFailureOver && landing?.at === before.landing?.at && { landing: undefined }),
-        ...(checked?.tree && checked.tree === before.checked?.tree && { checked: { ...checked, isStale: isCheckStale || undefined } }),
+        ...(checked?.tree &&
+          checked.tree === before.checked?.tree && {
+            checked: { ...checked, isStale: isCheckStale || undefined },
+          }),
       })
       if (!task) return
       this.measured.emit({ task, paths })

@@ -21,7 +21,12 @@ const schema = z.object({
   restarts: z.number(),
   /** Set while the agent has a failure to mend. It has a `sessionId` once the agent has been asked. */
   fix: z
-    .object({ failure: failureSchema, sessionId: z.string().optional(), hasAnswered: z.boolean().optional(), wasCutOff: z.boolean().optional() })
+    .object({
+      failure: failureSchema,
+      sessionId: z.string().optional(),
+      hasAnswered: z.boolean().optional(),
+      wasCutOff: z.boolean().optional(),
+    })
     .optional(),
 })
 export type Land = z.infer<typeof schema>
@@ -31,7 +36,10 @@ export interface Landed {
   note?: string
 }
 
-export type LandEvent = ({ type: 'landed' } & Landed) | ({ type: 'failed' } & Failure) | { type: 'asked'; sessionId: string }
+export type LandEvent =
+  | ({ type: 'landed' } & Landed)
+  | ({ type: 'failed' } & Failure)
+  | { type: 'asked'; sessionId: string }
 export type LandEnd = { round: number; rounds: number } & ({ landed: Landed } | { failed: Failure })
 
 export interface LandFacts {
@@ -46,21 +54,33 @@ export const landSteps: Steps<Land, LandEvent, LandEnd, LandFacts> = {
   schema,
   step(state, event, facts) {
     const { round, rounds, fix } = state
-    const landed = ({ commit, note }: Landed): { result: LandEnd } => ({ result: { round, rounds, landed: { commit, note } } })
+    const landed = ({ commit, note }: Landed): { result: LandEnd } => ({
+      result: { round, rounds, landed: { commit, note } },
+    })
     const failed = (failure: Failure): { result: LandEnd } => ({ result: { round, rounds, failed: failure } })
     if (event.type === 'landed') return landed(event)
     if (event.type === 'error') return failed(fix?.failure ?? { failure: 'other', reason: event.reason })
     if (event.type === 'failed') {
-      const failure = { failure: event.failure, reason: event.reason, output: event.output, files: event.files }
+      const failure = {
+        failure: event.failure,
+        reason: event.reason,
+        output: event.output,
+        files: event.files,
+      }
       const mayFix = failure.failure !== 'other' && round < rounds
-      return mayFix ? { state: { ...state, round: round + 1, restarts: 0, fix: { failure } } } : failed(failure)
+      return mayFix
+        ? { state: { ...state, round: round + 1, restarts: 0, fix: { failure } } }
+        : failed(failure)
     }
     if (!fix) {
       if (event.type !== 'restarted') return { state }
       if (facts.landed) return landed(facts.landed)
       return state.restarts < MOST_RESTARTS
         ? { state: { ...state, restarts: state.restarts + 1 } }
-        : failed({ failure: 'other', reason: `Muster ended ${MOST_RESTARTS + 1} times during it. Its base is as it was.` })
+        : failed({
+            failure: 'other',
+            reason: `Muster ended ${MOST_RESTARTS + 1} times during it. Its base is as it was.`,
+          })
     }
 
     const next = { ...fix }
@@ -75,11 +95,19 @@ export const landSteps: Steps<Land, LandEvent, LandEnd, LandFacts> = {
       if (facts.agent === 'at-rest') return { state: { ...state, fix: undefined } }
       Object.assign(next, { sessionId: fix.sessionId ?? '', wasCutOff: true })
     }
-    const isPending = next.sessionId === undefined || facts.agent === 'at-work' || (facts.agent === 'halted' && next.wasCutOff)
+    const isPending =
+      next.sessionId === undefined ||
+      facts.agent === 'at-work' ||
+      (facts.agent === 'halted' && next.wasCutOff)
     if (isPending) return { state: { ...state, fix: next } }
     return next.hasAnswered ? { state: { ...state, fix: undefined } } : failed(fix.failure)
   },
   plan: ({ fix }) => (fix?.sessionId === undefined ? 'perform' : 'wait'),
   describe: ({ fix, round, rounds }) =>
-    fix ? { text: `${fix.failure.reason} The agent is fixing it, round ${round} of ${rounds}.`, awaitsAgent: true } : { text: 'Landing.' },
+    fix
+      ? {
+          text: `${fix.failure.reason} The agent is fixing it, round ${round} of ${rounds}.`,
+          awaitsAgent: true,
+        }
+      : { text: 'Landing.' },
 }

@@ -20,7 +20,9 @@ export const setupSteps: Steps<Setup, { type: 'done' }, SetupEnd> = {
   step(state, event) {
     switch (event.type) {
       case 'done':
-        return state.phase === 'copying' && state.commands.length > 0 ? { state: { ...state, phase: 'running' } } : { result: {} }
+        return state.phase === 'copying' && state.commands.length > 0
+          ? { state: { ...state, phase: 'running' } }
+          : { result: {} }
       case 'error':
         return { result: { problem: event.reason } }
       case 'restarted':
@@ -32,5 +34,7 @@ export const setupSteps: Steps<Setup, { type: 'done' }, SetupEnd> = {
     }
   },
   plan: () => 'perform',
-  describe: ({ phase }) => ({ text: phase === 'copying' ? 'Copying files for its set-up.' : 'Running its set-up.' }),
+  describe: ({ phase }) => ({
+    text: phase === 'copying' ? 'Copying files for its set-up.' : 'Running its set-up.',
+  }),
 }

@@ -18,8 +18,16 @@ const schema = z.object({
 })
 export type Start = z.infer<typeof schema>
 
-const DOING = { checkout: 'Checking out its files.', setup: 'Getting it ready.', agent: 'Starting its agent.' }
-const FAILED = { checkout: 'Its files could not be checked out.', setup: 'Its set-up did not start.', agent: 'Its agent did not start.' }
+const DOING = {
+  checkout: 'Checking out its files.',
+  setup: 'Getting it ready.',
+  agent: 'Starting its agent.',
+}
+const FAILED = {
+  checkout: 'Its files could not be checked out.',
+  setup: 'Its set-up did not start.',
+  agent: 'Its agent did not start.',
+}
 
 export const startSteps: Steps<Start, { type: 'done' }, true> = {
   kind: 'start',
