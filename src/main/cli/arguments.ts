@@ -1,3 +1,4 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import { InvalidArgumentError } from 'commander'
 import { LIMITS } from '@shared/limits'
 import { stateSchema } from '@shared/model'
@@ -41,7 +42,6 @@ export async function promptFrom(words: string[]): Promise<string> {
       throw new CliError('usage', `A prompt may be ${formatBytes(LIMITS.laterPromptBytes)} at most.`)
     chunks.push(chunk)
   }
-  const bytes = Buffer.concat(chunks)
-  // Windows PowerShell saves text as UTF-16. The decoder drops either byte order mark.
-  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes)
+  // Windows PowerShell saves text as UTF-16, with a byte order mark.
+  return legacyHookDecode(Buffer.concat(chunks))
 }

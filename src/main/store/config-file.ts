@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs'
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import { applyEdits, createScanner, modify, parse, printParseErrorCode } from 'jsonc-parser'
 import type { ParseError } from 'jsonc-parser'
 import { z } from 'zod'
@@ -12,7 +13,9 @@ type Fields = Record<string, unknown>
 const isFields = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && !Array.isArray(value)
 
-/** Reads a hand-written file in the encodings that editors save. An absent file is empty. */
+const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n|\r|\n/).length
+
+/** Reads a hand-written file in UTF-8, or in the encoding that its byte order mark names. An absent file is empty. */
 export function readConfigText(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false })
   if (!stats) return ''
@@ -20,16 +23,14 @@ export function readConfigText(path: string): string {
   if (stats.size > LIMITS.configFileBytes) {
     throw new MusterError('too_large', `${path} is larger than ${formatBytes(LIMITS.configFileBytes)}.`)
   }
-  const bytes = readFileSync(path)
-  const isBigEndian = bytes[0] === 0xfe || bytes[0] === 0
-  const isLittleEndian = bytes[0] === 0xff || bytes[1] === 0
-  try {
-    return new TextDecoder(isBigEndian ? 'utf-16be' : isLittleEndian ? 'utf-16le' : 'utf-8', {
-      fatal: true,
-    }).decode(bytes)
-  } catch {
-    throw new MusterError('invalid', `${path} is not UTF-8 or UTF-16 text. Save it as UTF-8.`)
-  }
+  const text = legacyHookDecode(readFileSync(path))
+  // Wrongly decoded text would be run as a command, or saved over the original.
+  const garbledAt = text.search(/[\0\ufffd]/)
+  if (garbledAt < 0) return text
+  throw new MusterError(
+    'invalid',
+    `${path}, line ${lineAt(text, garbledAt)}: not UTF-8 text. Save it as UTF-8.`,
+  )
 }
 
 function refuseDeepNesting(text: string, path: string): void {
@@ -52,11 +53,10 @@ function parseFields(text: string, path: string): Fields {
   const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {}
   const [first] = errors
   if (first) {
-    const line = text.slice(0, first.offset).split(/\r\n|\r|\n/).length
     const reason = printParseErrorCode(first.error)
       .replace(/\B[A-Z]/g, ' $&')
       .toLowerCase()
-    throw new MusterError('invalid', `${path}, line ${line}: ${reason}.`)
+    throw new MusterError('invalid', `${path}, line ${lineAt(text, first.offset)}: ${reason}.`)
   }
   if (!isFields(value)) throw new MusterError('invalid', `${path} must hold one object, in { }.`)
   return value

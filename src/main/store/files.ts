@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
 import { dirname } from 'node:path'
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import { parse } from 'jsonc-parser'
 import type { ParseError } from 'jsonc-parser'
 import { codeOf } from '@shared/errors'
@@ -34,7 +35,7 @@ function parseJsonc(path: string): unknown {
   const stats = fs.statSync(path)
   if (!stats.isFile() || stats.size > LIMITS.messageBytes) return undefined
   const errors: ParseError[] = []
-  const value: unknown = parse(fs.readFileSync(path, 'utf8').replace(/^\ufeff/, ''), errors, {
+  const value: unknown = parse(legacyHookDecode(fs.readFileSync(path)), errors, {
     allowTrailingComma: true,
   })
   return errors.length === 0 ? value : undefined

@@ -1,5 +1,6 @@
 import { readFileSync, realpathSync, renameSync, statSync, unwatchFile, watchFile } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import { readKeys } from '@shared/bindings'
 import { Emitter } from '@shared/emitter'
 import { messageOf } from '@shared/errors'
@@ -56,9 +57,7 @@ export class SettingsStore {
   get isDamaged(): boolean {
     const stats = this.state.problems.length > 0 && statSync(this.path, { throwIfNoEntry: false })
     if (!stats || !stats.isFile() || stats.size > LIMITS.configFileBytes) return false
-    const bytes = readFileSync(this.path)
-    // UTF-16 has single zeros, and at most two in a row.
-    return bytes.includes('\0\0\0\0') || (!bytes.includes(0) && bytes.some((byte) => byte < 9))
+    return /\0{4}|[\x01-\x08]/.test(legacyHookDecode(readFileSync(this.path)))
   }
 
   /** Starts again from the defaults, and returns where the file has gone. */

@@ -4,11 +4,10 @@ import type { AddressInfo } from 'node:net'
 import { setTimeout as delay } from 'node:timers/promises'
 import { z } from 'zod'
 import type { Unsubscribe } from '@shared/emitter'
-import { LIMITS } from '@shared/limits'
-import { LineSplitter } from '../../processes/lines'
 import type { Ask } from '../asking'
 import { readingFrom } from '../signals'
 import type { AgentSignal } from '../signals'
+import { readEvents } from './event-stream'
 import { OpenCodeEvents } from './events'
 import { getJson, open } from './http'
 import type { Server } from './http'
@@ -65,10 +64,7 @@ async function readStream(server: Server, reader: Reader): Promise<void> {
   ).finally(() => clearTimeout(timer))
   try {
     for (const event of (await reader.missed?.(server)) ?? []) reader.read(event)
-    const lines = new LineSplitter(LIMITS.messageBytes, (line) => {
-      if (line.startsWith('data:')) reader.read(JSON.parse(line.slice('data:'.length)))
-    })
-    for await (const chunk of stream as AsyncIterable<Buffer>) lines.push(chunk)
+    await readEvents(stream.setEncoding('utf8'), (event) => reader.read(event))
   } finally {
     stream.destroy()
   }
