@@ -4,7 +4,7 @@ import type { Exit, TerminalSize } from '@shared/contract'
 import { messageOf } from '@shared/errors'
 import { KiB } from '@shared/limits'
 import type { Shelf } from '../store/shelf'
-import { Beat } from '../terminals/beat'
+import { SharedTimer } from '../terminals/shared-timer'
 import type { Mirrors } from '../terminals/mirrors'
 import { Terminal } from '../terminals/terminal'
 
@@ -37,7 +37,7 @@ function unpacked(saved: SavedScreen | undefined): Uint8Array | undefined {
 /** Keeps each session's screen and scrollback on disk: soon after it changes, and at its exit. */
 export class SavedScreens {
   private readonly kept = new Map<string, Kept>()
-  private readonly beat = new Beat(SAVE_AFTER_MS)
+  private readonly saveTimer = new SharedTimer(SAVE_AFTER_MS)
   /** Live terminals are saved one at a time, so that many busy ones cannot crowd the mirror worker. */
   private queue: Promise<void> = Promise.resolve()
 
@@ -53,7 +53,7 @@ export class SavedScreens {
     terminal.active.on(() => {
       if (entry.isDue) return
       entry.isDue = true
-      this.beat.next(() => {
+      this.saveTimer.schedule(() => {
         this.queue = this.queue.then(() => {
           entry.isDue = false
           return this.save(id, entry, false)

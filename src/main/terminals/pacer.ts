@@ -1,16 +1,16 @@
 import { KiB } from '@shared/limits'
-import { Beat } from './beat'
+import { SharedTimer } from './shared-timer'
 
-/** This is how much later a status can show for it. */
-const BEAT_MS = 36
-/** A program that writes more than this in one beat could fill the kernel's buffer, and be slowed. */
+/** How often a paced program is read, and so the most that pacing delays its status. */
+const TICK_MS = 36
+/** A program that writes more than this in one tick could fill the kernel's buffer, and be slowed. */
 const BRISK_BYTES = 16 * KiB
-/** A spinner turns faster than this. */
-const QUIET_BEATS = 5
-/** A program is often woken by its own echo or by an answer, and what follows should not wait. */
-const WARM_UP_BEATS = 8
+/** Pacing ends after this many ticks without output, which is longer than the gap between a spinner's frames. */
+const QUIET_TICKS = 5
+/** Pacing begins only after this many ticks, so that the short burst after a key or an answer is not delayed. */
+const WARM_UP_TICKS = 8
 
-const shared = new Beat(BEAT_MS)
+const readTimer = new SharedTimer(TICK_MS)
 
 export interface Source {
   /** Whether output is handed over as it comes. */
@@ -19,17 +19,17 @@ export interface Source {
   fetch(most: number): boolean
 }
 
-/** Reads a program that keeps redrawing out of sight on a shared beat, instead of waking for each of its writes. */
+/** Reads a program that keeps redrawing out of sight on a shared timer, instead of waking for each of its writes. */
 export class Pacer {
   isPacing = false
   private isWanted = false
   private bytes = 0
-  private beats = 0
-  private quietBeats = 0
+  private ticks = 0
+  private quietTicks = 0
 
   constructor(
     private readonly source: Source,
-    private readonly beat: Pick<Beat, 'next'> = shared,
+    private readonly timer: Pick<SharedTimer, 'schedule'> = readTimer,
   ) {}
 
   setWanted(isWanted: boolean): void {
@@ -41,7 +41,7 @@ export class Pacer {
   count(bytes: number): void {
     if (!this.isWanted) return
     this.bytes += bytes
-    this.beat.next(this.onBeat)
+    this.timer.schedule(this.onTick)
   }
 
   catchUp(): void {
@@ -50,7 +50,7 @@ export class Pacer {
 
   /** Goes back to reading at once. */
   hurry(): void {
-    this.beats = 0
+    this.ticks = 0
     this.setPacing(false)
   }
 
@@ -60,13 +60,13 @@ export class Pacer {
     this.source.listen(!isPacing)
   }
 
-  private readonly onBeat = (): void => {
+  private readonly onTick = (): void => {
     this.catchUp()
     const { bytes } = this
     this.bytes = 0
-    this.quietBeats = bytes > 0 ? 0 : this.quietBeats + 1
-    if (!this.isWanted || bytes >= BRISK_BYTES || this.quietBeats >= QUIET_BEATS) return this.hurry()
-    if (++this.beats >= WARM_UP_BEATS && bytes > 0) this.setPacing(true)
-    this.beat.next(this.onBeat)
+    this.quietTicks = bytes > 0 ? 0 : this.quietTicks + 1
+    if (!this.isWanted || bytes >= BRISK_BYTES || this.quietTicks >= QUIET_TICKS) return this.hurry()
+    if (++this.ticks >= WARM_UP_TICKS && bytes > 0) this.setPacing(true)
+    this.timer.schedule(this.onTick)
   }
 }

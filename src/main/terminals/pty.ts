@@ -127,7 +127,7 @@ export class Pty {
     this.pacer?.setWanted(isHidden && !this.isPaused)
   }
 
-  /** Hands over what is waiting for its beat. */
+  /** Reads now what pacing has left unread. */
   catchUp(): void {
     this.pacer?.catchUp()
   }

@@ -2,11 +2,11 @@ import type { Exit, Screen, TerminalSize } from '@shared/contract'
 import { Emitter } from '@shared/emitter'
 import { MusterError } from '@shared/errors'
 import { KiB } from '@shared/limits'
-import { Beat } from './beat'
 import type { InputView, Observation } from './mirror-protocol'
 import type { MirrorHandle, Mirrors } from './mirrors'
 import { Pty } from './pty'
 import type { PtySpec } from './pty'
+import { SharedTimer } from './shared-timer'
 import { Viewer } from './viewer'
 import type { ViewerSink } from './viewer'
 
@@ -19,7 +19,7 @@ const GATHER_UP_TO_BYTES = 64 * KiB
 const GATHER_MS = 2
 
 /** Redraws out of sight go to the mirrors together, or when they stop. Anything that could be a status, a title or a query goes at once. */
-const redraws = new Beat(1000)
+const redrawTimer = new SharedTimer(1000)
 // oxlint-disable-next-line no-control-regex -- It is about control characters.
 const MORE_THAN_DRAWING = /\x07|\x1b(?!\[(?:[\d;:]*[@A-HJ-MPSTXdfmr]|\?(?:25|2026)[hl])|[78M])/
 
@@ -194,7 +194,7 @@ export class Terminal {
     this.gathered.push(data)
     this.gatheredBytes += data.length
     if (this.gatheredBytes >= GATHER_UP_TO_BYTES) this.flush()
-    else if (this.pty?.isPaced && onlyDraws(data)) redraws.next(this.flush)
+    else if (this.pty?.isPaced && onlyDraws(data)) redrawTimer.schedule(this.flush)
     else if (this.pty?.isPaced || this.gatheredBytes < GATHER_FROM_BYTES) this.flush()
     else this.gathering ??= setTimeout(this.flush, GATHER_MS)
   }
