@@ -80,39 +80,3 @@ export interface ChatSupport {
   capabilities: Capability[]
   start(request: ChatRequest): Promise<ChatDriver>
 }
-
-/** Calls that wait for their answers. All fail when the agent has gone. */
-export class Calls {
-  private count = 0
-  private readonly waiting = new Map<
-    string,
-    { resolve: (value: unknown) => void; reject: (error: Error) => void }
-  >()
-
-  constructor(private readonly ended: AbortSignal) {
-    ended.addEventListener('abort', () => {
-      for (const id of this.waiting.keys()) this.settle(id, undefined, 'The agent has exited.')
-    })
-  }
-
-  make(send: (id: string) => void, label = 'call'): Promise<unknown> {
-    return new Promise((resolve, reject) => {
-      if (this.ended.aborted) throw new Error('The agent has exited.')
-      const id = `${label}-${++this.count}`
-      this.waiting.set(id, { resolve, reject })
-      send(id)
-    })
-  }
-
-  /** For an answer that names its command but not its id. */
-  oldest(label: string): string | undefined {
-    return [...this.waiting.keys()].find((id) => id.startsWith(`${label}-`))
-  }
-
-  settle(id: string, result: unknown, error?: string): void {
-    const call = this.waiting.get(id)
-    this.waiting.delete(id)
-    if (error === undefined) call?.resolve(result)
-    else call?.reject(new Error(error))
-  }
-}

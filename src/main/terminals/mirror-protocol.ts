@@ -22,9 +22,9 @@ export type MirrorCommand =
   | { type: 'write'; data: Uint8Array }
   | ({ type: 'resize' } & TerminalSize)
   | { type: 'watch'; patterns: RegExp[] }
-  | { type: 'snapshot'; request: number; scrollback: number }
-  | { type: 'read'; request: number; scrollback: number }
-  | { type: 'inspect'; request: number }
+  | { type: 'snapshot'; request: string; scrollback: number }
+  | { type: 'read'; request: string; scrollback: number }
+  | { type: 'inspect'; request: string }
   | { type: 'dispose' }
 
 export type ToWorker = ({ id: number } & MirrorCommand) | { type: 'theme'; theme: TerminalTheme }
@@ -33,7 +33,7 @@ export type MirrorReport =
   | { type: 'observed'; observation: Observation }
   | { type: 'reply'; text: string }
   | { type: 'parsed'; bytes: number }
-  | { type: 'answer'; request: number; value: Screen | InputView | string }
-  | { type: 'failure'; request?: number; message: string }
+  | { type: 'answer'; request: string; value: Screen | InputView | string }
+  | { type: 'failure'; request?: string; message: string }
 
 export type FromWorker = { id: number } & MirrorReport

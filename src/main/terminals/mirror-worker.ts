@@ -122,7 +122,7 @@ class Slot {
   }
 
   /** One terminal's fault must not take the other mirrors with it. */
-  private guarded(work: () => void, request?: number): void {
+  private guarded(work: () => void, request?: string): void {
     try {
       work()
       this.limitSize()

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { Worker } from 'node:worker_threads'
 import type { Screen, TerminalSize, TerminalTheme } from '@shared/contract'
 import { MusterError } from '@shared/errors'
+import { Calls } from '../processes/calls'
 import type { FromWorker, InputView, MirrorCommand, Observation, ToWorker } from './mirror-protocol'
 
 export interface MirrorListener {
@@ -35,10 +36,7 @@ export class Mirrors {
   private theme: TerminalTheme | undefined
   private nextNumber = 0
   private readonly entries = new Map<number, Entry>()
-  private readonly requests = new Map<
-    number,
-    { resolve: (value: never) => void; reject: (error: Error) => void }
-  >()
+  private readonly calls = new Calls()
 
   constructor(
     private readonly script: string,
@@ -49,13 +47,10 @@ export class Mirrors {
     const id = this.nextNumber++
     const entry: Entry = { listener, create: { type: 'create', ...size, scrollback }, patterns: [] }
     const send = (command: MirrorCommand): void => this.post({ id, ...command })
-    const ask = <Value>(type: 'snapshot' | 'read' | 'inspect', lines: number): Promise<Value> =>
-      new Promise((resolve, reject) => {
-        if (!this.entries.has(id)) throw new MusterError('not_found', 'That terminal has been closed.')
-        const request = this.nextNumber++
-        this.requests.set(request, { resolve, reject })
-        send({ type, request, scrollback: lines })
-      })
+    const ask = async <Value>(type: 'snapshot' | 'read' | 'inspect', lines: number): Promise<Value> => {
+      if (!this.entries.has(id)) throw new MusterError('not_found', 'That terminal has been closed.')
+      return (await this.calls.make((request) => send({ type, request, scrollback: lines }))) as Value
+    }
     send(entry.create)
     this.entries.set(id, entry)
     return {
@@ -96,9 +91,7 @@ export class Mirrors {
     this.worker.on('error', (error: Error) => this.log(`The screen worker failed: ${error.message}`))
     this.worker.on('exit', () => {
       this.worker = undefined
-      for (const { reject } of this.requests.values())
-        reject(new MusterError('failed', 'The screen could not be read.'))
-      this.requests.clear()
+      this.calls.failAll('The screen could not be read.')
       for (const { listener } of this.entries.values()) listener.lost()
     })
     if (this.theme) this.post({ type: 'theme', theme: this.theme })
@@ -114,10 +107,9 @@ export class Mirrors {
     if (message.type === 'reply') return listener?.reply(message.text)
     if (message.type === 'parsed') return listener?.parsed(message.bytes)
 
-    const request = this.requests.get(message.request ?? -1)
-    this.requests.delete(message.request ?? -1)
-    if (message.type === 'answer') return request?.resolve(message.value as never)
+    if (message.type === 'answer') return this.calls.settle(message.request, { value: message.value })
     this.log(`A screen mirror failed: ${message.message}`)
-    request?.reject(new MusterError('failed', `The screen could not be read: ${message.message}`))
+    const error = new MusterError('failed', `The screen could not be read: ${message.message}`)
+    if (message.request) this.calls.settle(message.request, { error })
   }
 }

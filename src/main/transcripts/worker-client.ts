@@ -3,6 +3,7 @@ import { Emitter } from '@shared/emitter'
 import { MusterError } from '@shared/errors'
 import type { ErrorKind } from '@shared/errors'
 import type { Progress, TranscriptChange } from '@shared/transcripts'
+import { Calls } from '../processes/calls'
 import type { Library } from './library'
 import type { Home } from './stored'
 
@@ -13,13 +14,13 @@ const HEAP_MB = 1024
 export type Services = Pick<Library, keyof Library> & { sync(homes: Home[]): Promise<number> }
 
 export interface ToWorker {
-  id: number
+  id: string
   method: keyof Services
   argument: unknown
 }
 
 type News = { subscription: string; change: TranscriptChange } | { progress: Progress }
-export type FromWorker = News | { id: number; result?: unknown; error?: { kind: ErrorKind; message: string } }
+export type FromWorker = News | { id: string; result?: unknown; error?: { kind: ErrorKind; message: string } }
 
 /** A transcript worker, started when it is needed. */
 export class WorkerClient {
@@ -27,11 +28,8 @@ export class WorkerClient {
   /** It died, and has forgotten what it was following. */
   readonly lost = new Emitter()
   private worker: Worker | undefined
-  private readonly calls = new Map<
-    number,
-    { resolve: (value: never) => void; reject: (error: Error) => void }
-  >()
-  private count = 0
+  private readonly calls = new Calls()
+  private openCalls = 0
   private idle: NodeJS.Timeout | undefined
 
   constructor(
@@ -44,23 +42,26 @@ export class WorkerClient {
     return this.worker !== undefined
   }
 
-  call<Name extends keyof Services>(
+  async call<Name extends keyof Services>(
     method: Name,
     argument?: Parameters<Services[Name]>[0],
   ): Promise<Awaited<ReturnType<Services[Name]>>> {
-    return new Promise((resolve, reject) => {
-      const id = ++this.count
-      this.calls.set(id, { resolve, reject })
-      ;(this.worker ??= this.start()).postMessage({ id, method, argument } satisfies ToWorker)
-    })
+    this.openCalls++
+    try {
+      const result = await this.calls.make((id) =>
+        (this.worker ??= this.start()).postMessage({ id, method, argument } satisfies ToWorker),
+      )
+      return result as Awaited<ReturnType<Services[Name]>>
+    } finally {
+      this.openCalls--
+    }
   }
 
   async stop(reason = 'The reading of conversations was stopped.'): Promise<void> {
     const { worker } = this
     this.worker = undefined
     clearTimeout(this.idle)
-    for (const { reject } of this.calls.values()) reject(new MusterError('failed', reason))
-    this.calls.clear()
+    this.calls.failAll(reason)
     await worker?.terminate()
   }
 
@@ -72,13 +73,11 @@ export class WorkerClient {
     })
     worker.on('message', (message: FromWorker) => {
       if (!('id' in message)) return this.news.emit(message)
-      const call = this.calls.get(message.id)
-      this.calls.delete(message.id)
-      if (message.error) call?.reject(new MusterError(message.error.kind, message.error.message))
-      else call?.resolve(message.result as never)
+      const { id, result, error } = message
+      this.calls.settle(id, error ? { error: new MusterError(error.kind, error.message) } : { value: result })
       clearTimeout(this.idle)
       this.idle = setTimeout(
-        () => void (this.calls.size === 0 && !this.isInUse() && this.stop()),
+        () => void (this.openCalls === 0 && !this.isInUse() && this.stop()),
         IDLE_MS,
       ).unref()
     })

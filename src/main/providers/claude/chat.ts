@@ -3,11 +3,12 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import type { Usage } from '@shared/chat'
 import { maybe, maybeNumber, maybeText } from '../actions'
-import { Calls } from '../chat'
 import type { Change, Channel, ChatDriver, ChatEvent, ChatRequest, Message } from '../chat'
 import { option } from '../provider'
 import { decide, toolRequestSchema } from './approval'
 import { PERMISSION_MODES, STREAM_FLAGS, commonFlags } from './flags'
+import { controlClient } from './control'
+import type { Control } from './control'
 import { ClaudeMessages } from './messages'
 import { modelSchema } from './probe'
 import { replayTranscript, transcriptOf, trustsFolder } from './stored'
@@ -24,7 +25,6 @@ const lineSchema = z.object({
   subtype: maybeText,
   request_id: maybeText,
   request: maybe(z.looseObject({ subtype: z.string() })),
-  response: maybe(z.object({ request_id: z.string(), response: z.unknown().optional(), error: maybeText })),
   session_id: maybeText,
   model: maybeText,
   permissionMode: maybeText,
@@ -70,7 +70,7 @@ function endingOf({ is_error: isError, terminal_reason: reason, result, errors }
 }
 
 class ClaudeChat implements ChatDriver {
-  private readonly calls: Calls
+  readonly control: Control
   private readonly messages = new ClaudeMessages()
   private readonly asking = new Map<string, AbortController>()
   /** One prompt can have several results, when it was steered or left work in the background. */
@@ -83,12 +83,7 @@ class ClaudeChat implements ChatDriver {
     private readonly request: ChatRequest,
   ) {
     this.chosenModel = request.model
-    this.calls = new Calls(channel.ended)
-    channel.onMessage((message) => this.receive(message))
-  }
-
-  control(request: object): Promise<unknown> {
-    return this.calls.make((id) => this.channel.send({ type: 'control_request', request_id: id, request }))
+    this.control = controlClient(channel, (message) => this.receive(message))
   }
 
   async prompt({ text, images }: Message): Promise<void> {
@@ -129,8 +124,6 @@ class ClaudeChat implements ChatDriver {
   private receive(message: object): void {
     const { emit } = this.request
     const line = lineSchema.safeParse(message).data
-    if (line?.type === 'control_response' && line.response)
-      return this.calls.settle(line.response.request_id, line.response.response, line.response.error)
     if (line?.type === 'control_request') return void this.answer(line)
     if (line?.type === 'control_cancel_request') return this.asking.get(line.request_id ?? '')?.abort()
     if (line?.type === 'system') return this.fromSystem(line).forEach(emit)

@@ -4,9 +4,11 @@ import { z } from 'zod'
 import type { ProviderContext } from '@shared/model'
 import type { Environment } from '../../processes/environment'
 import { readJson } from '../../store/files'
-import { request } from '../json-lines'
+import { ignoreRefusal } from '../agent-calls'
+import { probeChannel } from '../probe-output'
 import { questionServer } from '../probe-server'
 import type { ProbeRequest } from '../provider'
+import { controlClient } from './control'
 import { STREAM_FLAGS } from './flags'
 import { configFolder } from './status-file'
 
@@ -15,10 +17,7 @@ export const modelSchema = z.object({
   displayName: z.string().optional(),
   supportedEffortLevels: z.array(z.string()).optional(),
 })
-const replySchema = z.object({
-  type: z.literal('control_response'),
-  response: z.object({ response: z.object({ models: z.array(modelSchema) }).optional() }),
-})
+const replySchema = z.object({ models: z.array(modelSchema) })
 const settingsSchema = z.object({ model: z.string().optional(), agent: z.string().optional() })
 
 /** Weakest first. */
@@ -55,18 +54,18 @@ export async function probeClaude(probe: ProbeRequest): Promise<ProviderContext>
     env,
     lifetime: 'session',
   } as const
-  const initialize = { type: 'control_request', request_id: 'models', request: { subtype: 'initialize' } }
-  const { response } = await questionServer(installation.processes, spec, (server) =>
-    request(server, initialize, replySchema),
+  const reply = await questionServer(installation.processes, spec, (server) =>
+    controlClient(probeChannel(server))({ subtype: 'initialize' }).catch(ignoreRefusal),
   )
-  if (!response.response) throw new Error('it refused to list them')
+  const models = replySchema.safeParse(reply).data?.models
+  if (!models) throw new Error('it refused to list them')
 
   const settings = settingsFiles(env, cwd).flatMap(
     (file) => settingsSchema.safeParse(readJson(file)).data ?? [],
   )
   return {
     // "default" is no model, but the choice to name none.
-    models: response.response.models
+    models: models
       .filter(({ value }) => value !== 'default')
       .map((model) => ({
         id: model.value,

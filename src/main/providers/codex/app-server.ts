@@ -1,8 +1,10 @@
-import { z } from 'zod'
-import { request, send } from '../json-lines'
+import type { z } from 'zod'
+import { ignoreRefusal } from '../agent-calls'
+import { probeChannel } from '../probe-output'
 import { questionServer } from '../probe-server'
 import type { ServerSpec } from '../probe-server'
 import type { Installation } from '../provider'
+import { codexClient } from './client'
 
 export const GREETING = {
   clientInfo: { name: 'muster', version: '1' },
@@ -22,17 +24,14 @@ export function askAppServer<Answer>(
     processes,
     { ...place, command: [executable, ...flags, 'app-server'], lifetime: 'session' },
     async (server) => {
-      const call: Call = async (method, params, result) => {
-        const reply = await request(
-          server,
-          { id: method, method, params },
-          z.object({ id: z.literal(method), result: z.unknown().optional() }),
-        )
-        return result.safeParse(reply.result).data
-      }
-      await call('initialize', GREETING, z.unknown())
-      send(server, { method: 'initialized' })
-      return ask(call)
+      const channel = probeChannel(server)
+      const call = codexClient(channel)
+      await call('initialize', GREETING).catch(ignoreRefusal)
+      channel.send({ method: 'initialized' })
+      return ask(
+        async (method, params, result) =>
+          result.safeParse(await call(method, params).catch(ignoreRefusal)).data,
+      )
     },
   )
 }

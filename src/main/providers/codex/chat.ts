@@ -2,23 +2,17 @@ import { z } from 'zod'
 import type { FileDiff } from '@shared/chat'
 import { messageOf } from '@shared/errors'
 import { maybe, maybeNumber, maybeText, stepStatus, textOf } from '../actions'
-import { Calls } from '../chat'
 import type { Change, Channel, ChatDriver, ChatEvent, ChatRequest, Message } from '../chat'
 import { answerCall } from './approval'
 import { GREETING } from './app-server'
+import { codexClient } from './client'
+import type { CodexCall } from './client'
 import { POLICIES, commonFlags } from './flags'
 import { diffsOf, itemEvents, itemSchema } from './items'
 import { listedModels, modelListSchema } from './probe'
 
 const errorSchema = z.object({ message: z.string() })
 const tokensSchema = z.object({ totalTokens: z.number(), inputTokens: z.number(), outputTokens: z.number() })
-const lineSchema = z.object({
-  id: maybe(z.union([z.string(), z.number()])),
-  method: maybeText,
-  params: z.unknown().optional(),
-  result: z.unknown().optional(),
-  error: maybe(errorSchema),
-})
 const paramsSchema = z.object({
   threadId: maybeText,
   thread: maybe(z.object({ id: z.string(), ephemeral: maybe(z.boolean()) })),
@@ -54,7 +48,7 @@ const inputOf = ({ text, images }: Message): object[] => [
 class CodexChat implements ChatDriver {
   threadId = ''
   private turnId: Promise<string | undefined> = Promise.resolve(undefined)
-  private readonly calls: Calls
+  readonly call: CodexCall
   private readonly overrides: { model?: string; effort?: string } = {}
   private readonly asking = new Map<string | number, AbortController>()
   private readonly diffs = new Map<string, FileDiff[]>()
@@ -66,17 +60,10 @@ class CodexChat implements ChatDriver {
     private readonly channel: Channel,
     private readonly request: ChatRequest,
   ) {
-    this.calls = new Calls(channel.ended)
-    channel.onMessage((message) => {
-      const { id, method, params, result, error } = lineSchema.parse(message)
-      if (!method) this.calls.settle(String(id), result, error?.message)
-      else if (id !== undefined) void this.answer(id, method, params)
+    this.call = codexClient(channel, (method, params, id) => {
+      if (id !== undefined) void this.answer(id, method, params)
       else this.translate(method, paramsSchema.parse(params ?? {})).forEach(request.emit)
     })
-  }
-
-  call(method: string, params: object): Promise<unknown> {
-    return this.calls.make((id) => this.channel.send({ id, method, params }))
   }
 
   async prompt(message: Message): Promise<void> {

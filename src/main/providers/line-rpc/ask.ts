@@ -1,8 +1,10 @@
-import { z } from 'zod'
-import { request } from '../json-lines'
+import type { z } from 'zod'
+import { ignoreRefusal } from '../agent-calls'
+import { probeChannel } from '../probe-output'
 import { questionServer } from '../probe-server'
 import type { ServerSpec } from '../probe-server'
 import type { Installation } from '../provider'
+import { lineClient } from './client'
 
 type Call = <Data>(command: string, data: z.ZodType<Data>) => Promise<Data>
 
@@ -16,17 +18,13 @@ export function askLineRpc<Answer>(
   return questionServer(
     processes,
     { ...place, command: [executable, ...args], lifetime: 'session' },
-    (server) =>
-      ask(async (command, data) => {
-        // Matched by command: older versions leave the id out of some replies.
-        const envelope = z.object({
-          type: z.literal('response'),
-          command: z.literal(command),
-          data: z.unknown().optional(),
-        })
-        const parsed = data.safeParse((await request(server, { id: command, type: command }, envelope)).data)
+    (server) => {
+      const call = lineClient(probeChannel(server))
+      return ask(async (command, data) => {
+        const parsed = data.safeParse(await call(command).catch(ignoreRefusal))
         if (!parsed.success) throw new Error(`it did not answer ${command} in a form that Muster knows`)
         return parsed.data
-      }),
+      })
+    },
   )
 }

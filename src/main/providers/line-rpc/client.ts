@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { maybe, maybeText } from '../actions'
-import { Calls } from '../chat'
+import { AgentCalls } from '../agent-calls'
 import type { Channel } from '../chat'
 
 const responseSchema = z.object({
@@ -15,18 +15,22 @@ const responseSchema = z.object({
 export type LineCall = (command: string, fields?: object) => Promise<unknown>
 
 /** Speaks the line protocol that pi and zot share. Whatever is not a response goes to `onEvent`. */
-export function lineClient(channel: Channel, onEvent: (event: object) => void): LineCall {
-  const calls = new Calls(channel.ended)
+export function lineClient(channel: Channel, onEvent?: (event: object) => void): LineCall {
+  const calls = new AgentCalls(channel.ended)
+  // Older versions leave the id out of some responses, which then answer the oldest call of their command.
+  const commandsById = new Map<string, string>()
+  const oldestCallOf = (command: string): string =>
+    [...commandsById].find(([, unanswered]) => unanswered === command)?.[0] ?? ''
   channel.onMessage((message) => {
     const response = responseSchema.safeParse(message).data
-    if (!response) return onEvent(message)
-    const { id, command = '', success, data, error } = response
-    // Older versions leave the id out of some replies.
-    calls.settle(
-      id ?? calls.oldest(command) ?? '',
-      data,
-      success === false ? (error ?? `It refused ${command}.`) : undefined,
-    )
+    if (!response) return onEvent?.(message)
+    const { command = '', id = oldestCallOf(command), success, data, error } = response
+    commandsById.delete(id)
+    calls.settle(id, data, success === false ? (error ?? `It refused ${command}.`) : undefined)
   })
-  return (command, fields) => calls.make((id) => channel.send({ ...fields, id, type: command }), command)
+  return (command, fields) =>
+    calls.make((id) => {
+      commandsById.set(id, command)
+      channel.send({ ...fields, id, type: command })
+    })
 }
