@@ -16,7 +16,7 @@ export interface ChildSpec {
   command: readonly string[]
   cwd: string
   env: Environment
-  /** A `session` is asked to stop by closing its input; for a `one-shot` that is no stop. */
+  /** A `session` is stopped by first closing its input. A `one-shot` may not read its input, so it gets a signal. */
   lifetime: 'session' | 'one-shot'
   label: string
   /** The task that it runs for. It is listed there and stopped with it, and so is whatever it leaves behind. */
@@ -40,7 +40,10 @@ export interface Stoppable extends Pick<Child, 'pipesClose'> {
   tree: Pick<Tree, 'stop' | 'release'>
 }
 
-/** Stops a piped child. Open pipes after its exit mean a process that may not have been seen. */
+/**
+ * Stops a piped child. If its pipes stay open after it exits, an unknown descendant holds them, and the stop
+ * is `unverified`.
+ */
 export async function stopChild(
   child: Stoppable,
   platform: NodeJS.Platform,
@@ -49,7 +52,7 @@ export async function stopChild(
   const hadExited = child.hasExited()
   const leftPipesOpen = hadExited && !(await child.pipesClose())
   if (hadExited && platform === 'win32') {
-    // With no marker to go by, the holder of the pipes cannot be told from a stranger.
+    // Windows hides other processes' markers, so whatever holds the pipes cannot be identified and is left alone.
     if (!leftPipesOpen) child.tree.release()
     return leftPipesOpen ? 'unverified' : 'clean'
   }

@@ -46,7 +46,7 @@ export function scrub(
       continue
     }
     const folders = value.split(delimiter).filter((folder) => folder && !isForeign(folder))
-    // Windows spells it Path, and a plain object would not know the two for one.
+    // Windows spells it `Path`. Its names ignore case, but the keys of this object do not.
     if (folders.length > 0) env[name.toUpperCase()] = folders.join(delimiter)
   }
   if (desktop) env.XDG_CURRENT_DESKTOP = desktop

@@ -75,7 +75,7 @@ export async function stopTree(tree: TreeRecord, options: LadderOptions): Promis
     if (await sweep('SIGTERM', grace.termMs, isUnasked)) return 'clean'
     return (await sweep('SIGKILL', grace.killMs)) ? 'forced' : 'unverified'
   } catch {
-    // Without a listing there is no proof, and doubt never justifies a kill.
+    // The process listing failed, so the stop cannot be verified, and killing blindly could hit a reused pid.
     return 'unverified'
   }
 }

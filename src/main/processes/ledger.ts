@@ -14,7 +14,7 @@ export class Ledger {
     private readonly bootId: string,
   ) {}
 
-  /** Trees from before a reboot are gone, and their start times would name strangers. */
+  /** Ignores trees from before a reboot, whose pids and start times could now match unrelated processes. */
   read(): TreeRecord[] {
     const ledger = ledgerSchema.safeParse(readJson(this.path)).data
     return ledger?.bootId === this.bootId ? ledger.trees : []

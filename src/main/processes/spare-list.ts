@@ -19,7 +19,7 @@ export const isShellName = (name: string): boolean => SHELLS.test(name.toLowerCa
 /** Whether a program is the user's to keep. An entry is a name, or a pattern with `*` for the command line. */
 export function isSpared(info: ProcessInfo, spareList: readonly string[]): boolean {
   const argv = info.argv().map((word) => word.toLowerCase())
-  // Nobody is using a browser without a window.
+  // A headless browser belongs to a test or a tool, so it is never spared.
   if (argv.some((word) => /(^| )--?headless\b/.test(word))) return false
   const names = [info.name.toLowerCase(), argv[0]?.split(/[\\/]/).at(-1)]
   return spareList.some((written) => {

@@ -29,7 +29,7 @@ async function killStuckEngine(): Promise<void> {
   if (!isEnding && then && then.start === now?.start) await system.signal(enginePid, 'SIGKILL')
 }
 
-/** One that only gathers others by their markers has nothing to note. */
+/** Leaves out records that merely group other trees by marker, since those have no processes of their own. */
 const startedTrees = (): TreeRecord[] => [...trees.values()].filter(({ root, since }) => root ?? since)
 
 async function noteDescendants(): Promise<void> {

@@ -69,7 +69,7 @@ export function linuxSystem(): ProcessSystem {
     async glance(watched) {
       const pids = listPids()
       const added = new Map(pids.filter((pid) => !known.has(pid)).map((pid) => [pid, read(pid)]))
-      // Parents are read again, so that a reused pid cannot adopt a stranger.
+      // A new process's parent is read again, in case its pid has been reused since it was cached.
       const stale = new Set([...watched, ...Array.from(added.values(), (info) => info?.ppid)])
       return remember(
         pids.map((pid) => (added.has(pid) ? added.get(pid) : stale.has(pid) ? read(pid) : known.get(pid))),

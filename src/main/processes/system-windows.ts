@@ -30,7 +30,8 @@ export function windowsSystem(runTool: RunTool): ProcessSystem {
       name: row.Name.replace(/\.exe$/i, ''),
       argv: () =>
         Array.from(row.CommandLine?.match(/"[^"]*"|\S+/g) ?? [], (word) => word.replace(/^"|"$/g, '')),
-      // Windows does not show another process's environment, so trees rest on ancestry and notes.
+      // Windows does not show another process's environment, so a tree is found only by ancestry and by
+      // descendants seen earlier.
       marker: () => undefined,
     }))
   }

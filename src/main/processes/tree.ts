@@ -13,7 +13,7 @@ export const treeRecordSchema = z.object({
   root: processIdSchema.optional(),
   /** When its first process started, if that was not the root. */
   since: z.number().optional(),
-  /** Descendants seen while they lived, which finds those that later lose parent and marker. */
+  /** Descendants seen so far, so that one is still found after it loses both its parent and its marker. */
   noted: z.array(processIdSchema),
   foreground: z.array(processIdSchema),
 })
@@ -30,7 +30,7 @@ export interface Survey {
 function withDescendants(seeds: ProcessInfo[], children: Map<number, ProcessInfo[]>): Set<ProcessInfo> {
   const found = new Set(seeds)
   for (const parent of found) {
-    // Windows keeps a dead parent's pid, so a child older than its parent is a stranger.
+    // Windows keeps a dead parent's pid, which can be reused. A process older than its "parent" is therefore unrelated.
     for (const child of children.get(parent.pid) ?? []) if (child.start >= parent.start) found.add(child)
   }
   return found
@@ -41,7 +41,7 @@ function among(ids: ProcessId[]): (info: ProcessInfo) => boolean {
   return (info) => starts.get(info.pid) === info.start
 }
 
-/** Finds a tree among `processes` by ancestry, marker and notes, and brings its notes up to date. */
+/** Finds a tree's processes by ancestry, by marker and from `tree.noted`, which it also updates. */
 export function survey(tree: TreeRecord, processes: ProcessInfo[], spareList: readonly string[]): Survey {
   const children = new Map<number, ProcessInfo[]>()
   for (const info of processes) {
@@ -53,7 +53,7 @@ export function survey(tree: TreeRecord, processes: ProcessInfo[], spareList: re
   const root = processes.find(among(tree.root ? [tree.root] : []))
   const isNoted = among(tree.noted)
   const couldBeMarked = (info: ProcessInfo): boolean => info.start >= (tree.since ?? tree.root?.start ?? 0)
-  // A marker that continues this one is of a tree within it.
+  // Markers nest like paths: `a/b` marks a tree inside the tree `a`.
   const isMarked = (info: ProcessInfo): boolean => `${info.marker()}/`.startsWith(`${tree.marker}/`)
   const seeds = processes.filter(
     (info) => info === root || isNoted(info) || (couldBeMarked(info) && isMarked(info)),

@@ -13,7 +13,7 @@ import { survey } from './tree'
 import type { Survey, TreeRecord } from './tree'
 
 const LEDGER_DELAY_MS = 250
-/** Every report repeats the living, so only the long dead fall off the end. */
+/** How many earlier descendants to keep. Each report lists all live ones again, so only dead ones are dropped. */
 const KEPT_NOTES = 200
 
 export type StopOptions = Pick<LadderOptions, 'ask' | 'grace'>
@@ -53,7 +53,7 @@ export class Trees {
   private ledgerTimer: NodeJS.Timeout | undefined
   private deadline: number | undefined
   private isClosing = false
-  /** The marker of a tree without a root, which holds every tree that has an owner, and outlasts them. */
+  /** The marker prefix of every tree that has an owner. It also finds what those trees left running after they ended. */
   private allOwned: string | undefined
 
   constructor(private readonly options: TreesOptions) {
@@ -62,7 +62,7 @@ export class Trees {
     this.supervisor.reported.on(({ marker, noted, foreground }) => {
       const record = this.live.get(marker)?.record
       if (!record) return
-      // A report can be older than the engine's own last look, so it only adds.
+      // The supervisor's report can be older than the engine's own listing, so it is merged in and removes nothing.
       const known = new Map([...record.noted.slice(-KEPT_NOTES), ...noted].map((id) => [keyOf(id), id]))
       record.noted = [...known.values()]
       if (!this.stopping.has(marker)) record.foreground = foreground
@@ -142,7 +142,7 @@ export class Trees {
       await adopted
       const evidence = await stopTree(record, { system, spareList: spareList(), ask, ...options })
       this.stopping.delete(marker)
-      // Without proof it stays supervised, and the next stop tries again.
+      // A tree that may still be running stays supervised, and the next stop tries again.
       if (evidence === 'unverified') stopped = undefined
       else tree.release()
       return evidence

@@ -141,7 +141,7 @@ export class Catalogue {
       Object.assign(info, { installed: true, path: installation.executable })
       if (kind !== 'agent' || isQuick) return info
       const version = this.limit(() => installation.version())
-      // Nothing says that an untested CLI has such a flag.
+      // An untested CLI may have no version flag, so a failure is not reported.
       info.version = await (isUntested ? version.catch(() => undefined) : version)
       void provider.warmUp?.(installation).catch(() => undefined)
     } catch (error) {

@@ -10,7 +10,7 @@ import { applyProfile } from './profiles'
 import type { Installation } from './provider'
 
 const AT_ONCE = 2
-/** Models and sign-ins also change without any file that Muster may look at. */
+/** A cached answer expires, since models and sign-ins can change without any change to a watched file. */
 const FRESH_FOR_MS = 10 * 60_000
 const MOST_MODELS = 2000
 

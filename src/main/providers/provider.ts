@@ -58,7 +58,7 @@ export interface BaseRequest {
 export interface LaunchRequest extends BaseRequest {
   hookUrl: string
   ask: Ask
-  /** Runs its executable once more, beside the pane and for as long as that. */
+  /** Starts a second process of the same executable, which lasts as long as the pane. */
   startCompanion(args: string[], env: Environment): Companion
 }
 
@@ -69,11 +69,11 @@ export interface Launch {
   titleSpinsAtStart?: boolean
   /** Its prompt hook waits for the turn's preparation, and takes what that adds. */
   preparesInHook?: boolean
-  /** Known before the agent has said a word. */
+  /** Set when the conversation's id is known at launch. */
   conversationId?: string
   /** Asked after each turn: the conversation that it went to, if that is not the `known` one. */
   identify?: (turnStartedAt: number, known: string | undefined) => string | undefined
-  /** A prompt that came before this is in its terminal would start without the conversation that it resumes. */
+  /** Appears on screen once a resumed conversation has loaded. A prompt sent earlier would start a new one. */
   showsWhenLoaded?: RegExp
   /** The prompt only lands in its input box, and still has to be submitted. */
   prefillsPrompt?: boolean
@@ -95,7 +95,7 @@ export interface StatusQuery {
   /** The agent's processes, its root first. */
   pids: number[]
   env: Environment
-  /** Anything written before this time is a leftover. */
+  /** A status file older than this was left by an earlier process. */
   notBefore: number
 }
 
@@ -128,7 +128,7 @@ export interface Provider {
   markers?: string[]
   /** Sent one after the other. */
   interruptKeys: string[]
-  /** What it means when a turn that a hook announced ends without one. */
+  /** The outcome to assume when a hook announced a turn's start and none announces its end. */
   silentEnd?: Outcome
   screen: ScreenRule[]
   readTitle?(title: string): Reading | null

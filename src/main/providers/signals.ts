@@ -7,7 +7,7 @@ export interface Reading {
   activity: Activity
   detail?: string
   outcome?: Outcome
-  /** This source shows the same thing while the agent waits for the user. */
+  /** This source cannot tell this activity from waiting for the user. */
   orWaiting?: boolean
 }
 

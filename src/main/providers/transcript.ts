@@ -21,7 +21,7 @@ export interface Spending {
   key: string
   at: number
   model: string
-  /** With the cached ones. */
+  /** Includes cached tokens. */
   input: number
   cached: number
   output: number
@@ -30,7 +30,7 @@ export interface Spending {
 
 export interface Sink {
   say(event: ChatEvent, at?: number): void
-  /** What has been said so far no longer stands. */
+  /** Discards all messages so far. */
   restart(): void
   about(about: About): void
   spend(spending: Spending): void
@@ -48,7 +48,7 @@ export interface RecordParser {
 
 interface Format {
   home(env: Environment): string
-  /** What makes it use another folder. */
+  /** The environment variables that make the agent use `home`. */
   envFor(home: string): Environment
   /** Later records can change earlier messages. */
   rewrites?: boolean
@@ -57,7 +57,7 @@ interface Format {
   /** The conversations that its own processes say they hold, and the folder where they say so. */
   receipts?: {
     folder(home: string, env: Environment): string
-    /** `isHolding` is set while there is a process to keep asking. */
+    /** `isHolding` is set while a live process holds conversations, and so has to be polled. */
     read(
       folder: string,
       system: ProcessSystem,
@@ -75,7 +75,10 @@ export interface LineFormat extends Format {
   depth: number
   /** A variable that names one more such folder. */
   rootVariable?: string
-  /** Its forks can name a base. This gives what of the base's memory they start with. */
+  /**
+   * Set if a fork can refer to its source's file. Returns the part of the source's parser memory that the
+   * fork inherits.
+   */
   hasBases?(memory: Json): Json
   /** From a path below its root, with `/`: the conversation's id or the start of it, or nothing for another file. */
   identify(path: string): { idStart: string; parentId?: string } | undefined
@@ -91,7 +94,7 @@ export interface DatabaseFormat extends Format {
   kind: 'database'
   file(home: string): string
   list(file: string): (About & { id: string; updatedAt: number })[]
-  /** Each call reads the rows that have changed, and says the whole conversation. It returns how many it had to skip. */
+  /** Each call reads the changed rows and emits the whole conversation. It returns how many rows it had to skip. */
   reader(file: string, id: string): (sink: Sink) => number
 }
 

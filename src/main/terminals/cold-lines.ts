@@ -12,7 +12,7 @@ export class ColdLines {
   count = 0
   private packed: Buffer | undefined
 
-  /** Paints them on a blank screen. */
+  /** The escape sequences that paint these lines on a blank screen. */
   read(): Buffer {
     return this.packed ? inflateRawSync(this.packed) : Buffer.alloc(0)
   }
@@ -28,7 +28,7 @@ export class ColdLines {
     this.count = 0
   }
 
-  /** They go when the terminal's own scrollback is erased. */
+  /** Clears these lines whenever the program erases the terminal's scrollback. */
   attach({ parser, buffer }: Terminal): void {
     const clearIf = (isErased: boolean): boolean => (isErased && this.clear(), false)
     for (const prefix of ['', '?'])

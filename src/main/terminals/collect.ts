@@ -17,7 +17,7 @@ function collect(): void {
   ;(gc ??= runInNewContext('gc') as () => void)()
 }
 
-/** A worker that has gone quiet never collects by itself, so what it has let go of would stay resident. */
+/** Schedules a garbage collection. V8 runs none in an idle worker, so freed lines would stay in memory. */
 export function collectSoon(freedLines: number): void {
   gathered += freedLines
   if (gathered >= MOST_GATHERED_LINES) collect()

@@ -12,7 +12,10 @@ const TURN_BYTES = 64 * KiB
 const SETTLE_MS = 30
 const LONGEST_UNWATCHED_MS = 250
 const PARK_AFTER_MS = 20_000
-/** A full scrollback takes over 10 MB as cells, and the allocator keeps much of a peak. So only the last few used stay large. */
+/**
+ * A full scrollback takes over 10 MB as cells, and the allocator rarely returns memory. So all but the last
+ * few used are compressed.
+ */
 const MOST_LARGE = 4
 const LARGE_FROM_LINES = 250
 

@@ -27,7 +27,7 @@ export interface MirrorOptions extends TerminalSize {
   observe: (observation: Observation) => void
 }
 
-/** The truth about one screen, and the only thing that answers its program's queries. */
+/** A headless copy of one terminal. Viewers get their snapshots from it, and it alone answers the program's queries. */
 export class Mirror {
   private live: Terminal | undefined
   private parked: { screen: Buffer; wantsSchemeUpdates: boolean } | undefined
@@ -48,7 +48,10 @@ export class Mirror {
     return this.live !== undefined
   }
 
-  /** The scrollback that parking would free for good. A flood would only fill it again. */
+  /**
+   * The uncompressed scrollback lines that `park` would free. During a flood that is none, since they would
+   * refill at once.
+   */
   get looseLines(): number {
     return this.skim?.hasDropped ? 0 : (this.live?.buffer.normal.baseY ?? 0)
   }
@@ -93,11 +96,11 @@ export class Mirror {
     if (wantsUpdates) this.options.reply(colourSchemeReport(this.options.theme()))
   }
 
-  /** Trades the live cells for their compressed snapshot. Output wakes only the screen. */
+  /** Replaces the live terminal with a compressed snapshot. Later output unpacks the screen, but not the old scrollback. */
   park(): void {
     if (this.skim) this.current()
     if (!this.live || this.tail.length > 0) return
-    // Cold lines are trimmed only by passing through a terminal, so some too many are put up with.
+    // Trimming compressed lines means parsing them all again, so it waits until they are well over the limit.
     const isOverfull = this.cold.count + this.looseLines > OVERFULL * this.options.scrollback
     const live = isOverfull ? this.whole() : this.live
     const { text, count } = serializeOldest(live)

@@ -37,7 +37,7 @@ export class Pacer {
     if (!isWanted) this.hurry()
   }
 
-  /** To be told of all output. */
+  /** Call this for every piece of output. */
   count(bytes: number): void {
     if (!this.isWanted) return
     this.bytes += bytes

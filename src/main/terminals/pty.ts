@@ -31,7 +31,7 @@ export interface PtySpec extends TerminalSize {
   cwd: string
   env: Environment
   onData: (data: Uint8Array) => void
-  /** It is no longer paced. */
+  /** Called when output is read as it comes again, instead of on the pacer's timer. */
   onUnpaced: () => void
   onExit: (exit: Exit) => void
 }
@@ -61,7 +61,7 @@ export class Pty {
     this.pty = spawn(file, args, { name: 'xterm-256color', cwd, env, cols, rows, encoding: 'utf8' })
     this.unix = process.platform === 'win32' ? undefined : (this.pty as UnixPty)
     this.unix?._socket.setEncoding('latin1')
-    // Other kernels hold too little output for a program to be kept waiting.
+    // Only Linux buffers enough PTY output that reading it late does not block the program.
     this.pacer =
       this.unix && process.platform === 'linux' ? this.createPacer(this.unix, onUnpaced) : undefined
     this.onData = (data) => {
@@ -80,7 +80,7 @@ export class Pty {
     return this.pty.pid
   }
 
-  /** Its program keeps redrawing out of sight. */
+  /** Whether output is being read on a timer, because the program keeps redrawing while nobody watches. */
   get isPaced(): boolean {
     return this.pacer?.isPacing === true
   }

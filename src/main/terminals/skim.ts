@@ -7,14 +7,14 @@ const NOT_PLAIN = /[\0-\x08\x0b\x0c\x0e-\x1a\x1c-\x1f]|\x1b(?!\[[\d;:]*(?:[mK]|$
 const COLOURS = /\x1b\[[\d;:]*m/g
 /* oxlint-enable no-control-regex */
 const RESETS = ['\x1b[0m', '\x1b[m', '\x1b[0;', '\x1b[00m']
-/** Cancels whatever a glimpse has left half done. */
+/** Cancels any unfinished escape sequence that `glimpse` left, and starts a new line. */
 const FRESH_LINE = '\x18\r\n'
 const LONGEST_LINE = 64 * KiB
 const LONGEST_PEN = 4 * KiB
 /** Longer lines than this on average are parsed as they come. */
 const BYTES_A_LINE = 400
 
-/** Whole lines, as Latin-1, with the sequences that set the pen as it is before them. */
+/** Whole lines, as Latin-1, with the sequences that set the colours and style in which they begin. */
 interface Run {
   pen: string
   text: string
@@ -71,12 +71,12 @@ export class Skim {
     return true
   }
 
-  /** Has the effect of all that was taken. */
+  /** The bytes that leave the terminal as if it had parsed everything that was taken. */
   remainder(): Uint8Array {
     return this.from(0)
   }
 
-  /** Gives the screen its present look, and leaves the scrollback wrong until `remainder()`. Only once some has been dropped. */
+  /** The bytes that bring only the screen up to date; the scrollback is wrong until `remainder()`. Needs `hasDropped`. */
   glimpse(rows: number): Uint8Array {
     let [first, lines] = [this.runs.length, 0]
     while (first > 0 && lines <= 2 * rows) lines += this.runs[--first]?.lines ?? 0

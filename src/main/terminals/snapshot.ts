@@ -91,7 +91,10 @@ export function serialize(terminal: Terminal, scrollback: number): string {
   return writer.text + modeSequences(terminal)
 }
 
-/** The first `count` rows of the scrollback, which no output can reach or continue. The rest's snapshot may follow their text. */
+/**
+ * Serializes the oldest `count` rows of the scrollback, which later output cannot change. A snapshot of the
+ * rest can be appended.
+ */
 export function serializeOldest(terminal: Terminal): { text: string; count: number } {
   const { normal } = terminal.buffer
   let count = Math.max(0, normal.baseY - 1)

@@ -10,7 +10,10 @@ import { SharedTimer } from './shared-timer'
 import { Viewer } from './viewer'
 import type { ViewerSink } from './viewer'
 
-/** Only the mirror slows a PTY. Its backlog is also how late a status or a Ctrl-C can show. */
+/**
+ * The PTY is paused while the mirror has this much left to parse, which bounds how late a status or a Ctrl-C
+ * shows. Viewers never pause it.
+ */
 const PAUSE_ABOVE_BYTES = 512 * KiB
 const RESUME_BELOW_BYTES = 128 * KiB
 /** The kernel hands a flood over in 4 KiB pieces, which are gathered. A small write, such as an echo, goes at once. */
@@ -18,7 +21,10 @@ const GATHER_FROM_BYTES = KiB
 const GATHER_UP_TO_BYTES = 64 * KiB
 const GATHER_MS = 2
 
-/** Redraws out of sight go to the mirrors together, or when they stop. Anything that could be a status, a title or a query goes at once. */
+/**
+ * Batches the redraws of hidden terminals on their way to the mirrors. Anything that could be a status, a
+ * title or a query is sent at once.
+ */
 const redrawTimer = new SharedTimer(1000)
 // oxlint-disable-next-line no-control-regex -- It is about control characters.
 const MORE_THAN_DRAWING = /\x07|\x1b(?!\[(?:[\d;:]*[@A-HJ-MPSTXdfmr]|\?(?:25|2026)[hl])|[78M])/

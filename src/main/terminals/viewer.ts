@@ -30,7 +30,10 @@ export class Viewer {
   private mode: 'syncing' | 'streaming' | 'behind' | 'closed' = 'behind'
   private hasOpened = false
   private held: Uint8Array[] = []
-  /** Unacknowledged while streaming, held while syncing, missed in this frame while behind. */
+  /**
+   * Counts output: while streaming, what is unacknowledged; while syncing, what is held; while behind, what
+   * this frame has missed.
+   */
   private bytes = 0
   private generation = 0
   private exit: Exit | undefined

@@ -11,7 +11,7 @@ import type { Known } from './reading'
 import { formatOf, listStored, stampOf } from './stored'
 import type { Home, Stored } from './stored'
 
-/** A first prompt with images can be this far in. */
+/** How far into a file to look for the first prompt, which can be this large with images. */
 const LONGEST_HEAD_BYTES = 40 * MiB
 const SHORT_HEAD_BYTES = 128 * KiB
 const TAIL_BYTES = 64 * KiB
@@ -31,7 +31,7 @@ export function repositoryOf(folder: string): string | undefined {
       if (!link) return at
       return basename(link) === '.git' ? dirname(resolve(at, link)) : resolve(at, link)
     } catch {
-      // Not here.
+      // No repository at this level.
     }
   }
   return undefined
@@ -86,7 +86,8 @@ export class Describer {
     const format = formatOf(stored.home.provider)
     const reading = new Reading(stored, { message: () => undefined })
     const hasPrompt = (): boolean => reading.bookmark.known.firstPrompt !== undefined
-    // A format that rewrites says nothing until the reading stops.
+    // A format whose later records change earlier ones emits messages only when reading stops, so try a
+    // short read first.
     await reading.advance(
       (offset) => hasPrompt() || offset > (format.rewrites ? SHORT_HEAD_BYTES : LONGEST_HEAD_BYTES),
     )
@@ -120,7 +121,7 @@ export class Describer {
   }
 }
 
-/** Agents repeat a title as they go, and the last one stands. */
+/** Agents write the title again as it changes, so the last one in the file is current. */
 function lastTitles(format: LineFormat, path: string): About {
   const titles: About = {}
   const nothing = (): void => undefined

@@ -15,7 +15,7 @@ const READ_DELAYS_MS = { lines: [15], database: [50, 250, 1000] }
 export class Follower {
   private reading: Reading
   private window = new Window()
-  /** One for each message, where a format says them all again at each change. */
+  /** A hash of each message, to find what changed in formats that emit the whole conversation each time. */
   private digests: string[] = []
   private sent: { count: number; skipped: number; digests: string[] } | undefined
   private hasRestarted = false
@@ -53,7 +53,7 @@ export class Follower {
     this.watcher?.close()
     // Its folder, because a watch on the file would end when the file is replaced.
     this.watcher = watch(dirname(stored.path), (_, changed) => {
-      // Reading a database touches its index of the log, which is no news.
+      // Merely reading a SQLite database touches its `-shm` file, so that is not a change.
       if (!changed || (changed.startsWith(name) && !changed.endsWith('-shm')))
         this.readSoon(READ_DELAYS_MS[kind])
     }).on('error', () => undefined)
@@ -93,7 +93,7 @@ export class Follower {
         await advance()
       })
     } catch {
-      // It is gone for now. What was read stands, and its return is an event too.
+      // The file is missing for now. Keep what was read; the watcher fires again if it returns.
     }
     if (!this.isClosed) this.report()
   }

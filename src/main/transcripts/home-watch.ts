@@ -43,7 +43,7 @@ export class HomeWatch {
 
   private add(folder: string, start: () => Promise<() => unknown>): void {
     if (this.watched.has(folder) || !isFolder(folder)) return
-    // One that cannot be watched is tried, and so read, each time that somebody asks.
+    // A folder that cannot be watched is forgotten, so each `update` reports it as new and it is read again.
     this.watched.set(
       folder,
       start().catch(() => (this.watched.delete(folder), () => undefined)),

@@ -80,7 +80,7 @@ export class Window {
     return this.count - (this.messages.length - this.first)
   }
 
-  /** The oldest give way. */
+  /** Drops the oldest messages once the page is full. */
   add(message: TranscriptMessage): void {
     while (this.isFull) this.length -= this.messages[this.first++]?.length ?? 0
     if (this.first > 100) {

@@ -9,7 +9,7 @@ import { formatOf, listStored } from './stored'
 import type { Stored } from './stored'
 
 const TITLE_LENGTH = 120
-/** A fork of a fork of a fork. It also ends a circle. */
+/** How far to follow forks back to their sources. The limit also stops a cycle. */
 const MOST_BASES = 20
 
 export interface Listener extends Partial<Pick<Sink, 'restart' | 'spend' | 'limit'>> {

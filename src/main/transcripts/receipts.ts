@@ -34,7 +34,7 @@ export function heldBy({
   }
 }
 
-/** This engine's receipts in the folder that all of a user's engines share, and the reading of the others'. */
+/** A receipt is a file that says which conversation a session holds. All of a user's engines share one folder of them. */
 export class Receipts {
   private readonly token = randomBytes(24).toString('hex')
   private readonly written = new Map<string, string>()
@@ -87,7 +87,7 @@ export class Receipts {
     )
   }
 
-  /** Those of other engines that still run. The rest are removed. */
+  /** The receipts of other engines that are still running. Those of dead engines are removed. */
   async ofOthers(): Promise<Receipt[]> {
     const names = isFolder(this.folder)
       ? readdirSync(this.folder).filter((name) => name.endsWith('.json') && !name.startsWith(this.prefix))

@@ -14,7 +14,7 @@ import type { Receipt, Receipts } from './receipts'
 import { formatOf } from './stored'
 import type { Home } from './stored'
 
-/** A process that is killed writes nothing, so it has to be looked for. On macOS and Windows a look runs a program. */
+/** How often to poll for killed processes, which leave no file event. On macOS and Windows each poll runs a program. */
 const CHECK_MS = { linux: 1000, other: 4000 }
 const PEER_PATIENCE_MS = 2000
 
@@ -88,7 +88,7 @@ export class Runtimes {
 
   /** Looks now, and from then on calls back on any change in these homes. */
   async watch(given: Home[], listener: () => void): Promise<Unsubscribe> {
-    // Copies, so that each watcher holds its own.
+    // Copied, so that removing one watcher's homes from the set leaves another's.
     const homes = given.map((home) => ({ ...home }))
     for (const home of homes) this.homes.add(home)
     await this.look()
@@ -114,7 +114,7 @@ export class Runtimes {
     for (const held of [this.homes, this.watchers, this.peers]) held.clear()
   }
 
-  /** One look at a time, and at most one more waiting. */
+  /** Refreshes the runtimes. One refresh runs at a time, and at most one more is queued. */
   private look(): Promise<void> {
     if (this.isLookDue) return this.looking
     this.isLookDue = true
@@ -130,7 +130,7 @@ export class Runtimes {
     }))
   }
 
-  /** Resolves to whether something could change without an event. */
+  /** Resolves to whether polling must go on, because something could change without a file event. */
   private async lookNow(): Promise<boolean> {
     const { system, receipts, environment } = this.sources
     const env = await environment()
@@ -185,7 +185,8 @@ export class Runtimes {
     client.on('transcripts.runtimes', update)
     client.closed.on(() => {
       if (this.peers.get(token) === peer) this.peers.delete(token)
-      // Its receipts are about to be stale. The next look sees that, without a moment of "unknown" before it.
+      // That engine is probably exiting. Dropping its receipts now keeps them from showing as "unknown"
+      // until the next refresh.
       if (peer.runtimes) {
         this.receipts = this.receipts.filter((receipt) => receipt.token !== token)
         setTimeout(() => void this.look(), 200).unref()

@@ -10,7 +10,7 @@ import { isFolder } from '../store/files'
 export interface Home {
   provider: string
   path: string
-  /** The one that it uses unless it is told otherwise. */
+  /** Whether this is the agent's default folder. */
   isUsual: boolean
   /** Where its conversations are. */
   roots: string[]

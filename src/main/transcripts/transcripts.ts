@@ -109,7 +109,7 @@ export class Transcripts {
     return this.library.call('get', await this.wanted(locator))
   }
 
-  /** Events start only after the caller has had its turn to answer. */
+  /** Sends no event until the caller has been able to reply with the subscription's id. */
   async follow(
     locator: Locator,
     subscriber: Subscriber,
@@ -123,7 +123,7 @@ export class Transcripts {
     let sentState: RuntimeState | undefined
     let isOpen = false
     let retry: NodeJS.Timeout | undefined
-    /** After something was dropped, only a snapshot will do. */
+    /** Once a change has been dropped, the subscriber needs a new snapshot. */
     let hasMissed = false
     const early: TranscriptChange[] = []
 

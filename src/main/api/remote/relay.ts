@@ -7,14 +7,14 @@ import { encodeLine } from '../rpc/line-transport'
 
 const RETRY_MS = 20
 
-/** Leads a connection on to the engine at the other end of a stream. The end of either ends both. */
+/** Relays a connection to the engine at the other end of a stream. When either closes, so does the other. */
 export function relay(connection: Connection, stream: Duplex): void {
   const resume = (): unknown =>
     connection.isCongested && !stream.destroyed ? setTimeout(resume, RETRY_MS) : stream.resume()
   readMessages(stream, (message) => {
     connection.send(message)
     if (!connection.isCongested || stream.isPaused()) return
-    // That engine then sees a slow client, and holds back what it can send later.
+    // Pausing passes the back-pressure on, so the far engine holds back what it can send later.
     stream.pause()
     setTimeout(resume, RETRY_MS)
   })

@@ -25,7 +25,7 @@ export interface AcpAgent {
   env?: Environment
   /** Muster's name for each of its modes that has one. */
   modes?: Record<string, string>
-  /** Text in its replay of a conversation that nobody said. */
+  /** Matches text that the agent adds when it replays a conversation, and that is not shown. */
   replayNoise?: RegExp
 }
 

@@ -73,7 +73,10 @@ class ClaudeChat implements ChatDriver {
   readonly control: Control
   private readonly messages = new ClaudeMessages()
   private readonly asking = new Map<string, AbortController>()
-  /** One prompt can have several results, when it was steered or left work in the background. */
+  /**
+   * Whether it reports its own state. That marks a turn's end better than a result, of which steering or
+   * background work can cause several.
+   */
   private reportsState = false
   private chosenModel: string | undefined
   private ending: Ending | undefined
@@ -108,7 +111,7 @@ class ClaudeChat implements ChatDriver {
   }
 
   async apply({ setting, value }: Change): Promise<boolean> {
-    // It takes a flag at launch.
+    // Bypassing permissions needs a flag at launch, and so a new process.
     if (setting === 'permissions' && value === 'bypass') return false
     await this.control(
       {
@@ -143,7 +146,7 @@ class ClaudeChat implements ChatDriver {
     attempt,
     error,
   }: Line): ChatEvent[] {
-    // It reports the model that a name stands for, which is not one of those on offer.
+    // It reports the full id behind an alias, which is not in its list of models, so the user's choice is kept.
     const current = { model: this.chosenModel ?? model, permissions: permissionsOf(permissionMode) }
     if (subtype === 'init' && id)
       return [

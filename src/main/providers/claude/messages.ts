@@ -46,7 +46,7 @@ const recordSchema = z.object({
 const todosSchema = z.object({ todos: z.array(z.object({ content: z.string(), status: z.string() })) })
 const stepSchema = z.object({ taskId: maybeText, subject: maybeText, status: maybeText })
 
-/** What Claude Code itself puts in the user's mouth. */
+/** Text that Claude Code inserts as a user message. */
 const INJECTED = /^\s*(<(?!pasted_content)[a-z][\w-]*>|\[Request interrupted)/
 
 /** Translates Claude Code's messages, which have one shape in its stream and in its transcripts. */

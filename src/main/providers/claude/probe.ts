@@ -20,7 +20,7 @@ export const modelSchema = z.object({
 const replySchema = z.object({ models: z.array(modelSchema) })
 const settingsSchema = z.object({ model: z.string().optional(), agent: z.string().optional() })
 
-/** Weakest first. */
+/** In rising order of precedence. */
 export function settingsFiles(env: Environment, cwd: string): string[] {
   return [
     join(configFolder(env), 'settings.json'),
@@ -64,7 +64,7 @@ export async function probeClaude(probe: ProbeRequest): Promise<ProviderContext>
     (file) => settingsSchema.safeParse(readJson(file)).data ?? [],
   )
   return {
-    // "default" is no model, but the choice to name none.
+    // "default" only means that no model is chosen.
     models: models
       .filter(({ value }) => value !== 'default')
       .map((model) => ({

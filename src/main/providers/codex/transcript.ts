@@ -115,7 +115,8 @@ function parser(sink: Sink, memory: Json): RecordParser {
       })
     const { total_token_usage: totals, last_token_usage: call } = fieldsOf(info)
     const total = countOf(fieldsOf(totals).total_tokens)
-    // The count is repeated whenever the limits are, and a fork starts with that of its source.
+    // An unchanged total is no new call: Codex repeats it with each rate-limit update, and a fork inherits
+    // its source's.
     if (total === memory.total || !total) return
     memory.total = total
     const { input_tokens: input, cached_input_tokens: cached, output_tokens: output } = fieldsOf(call)

@@ -27,7 +27,10 @@ function idIn(path: string): string | undefined {
   }
 }
 
-/** `/clear` changes the id without a word. A turn that did not touch our file was written to the one file that it did. */
+/**
+ * `/clear` starts a new conversation without reporting it. If a turn wrote to exactly one other file, that
+ * is the new one.
+ */
 export function conversationWrittenSince(
   since: number,
   known: string | undefined,

@@ -134,7 +134,8 @@ export const gemini: Provider = {
     const conversationId = continued ?? (choosesItsOwn ? undefined : randomUUID())
     return {
       conversationId,
-      // A reply, or a prompt's box above the input's. A line of its logo ends in one such block too.
+      // Matches a reply, or an earlier prompt's box above the input box. Two edges are needed, since its
+      // logo contains one.
       showsWhenLoaded: continued ? /^✦ |▀{9}\n[^]*▀{9}\n/m : undefined,
       identify: (since, known) => conversationWrittenSince(since, known, cwd, env),
       args: [

@@ -28,7 +28,7 @@ export function newPassword(): { password: string; env: Environment } {
 
 export function open({ url, password, signal }: Server, route: string): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
-    // Its own agent, so that no proxy setting applies.
+    // `agent: false` keeps proxy settings from applying.
     get(url + route, { auth: `opencode:${password}`, agent: false, signal }, resolve).on('error', reject)
   })
 }

@@ -27,7 +27,7 @@ type Properties = z.infer<typeof eventSchema>['properties']
 
 export const REPLIES = { [ALLOW.id]: 'once', [ALLOW_FOR_SESSION.id]: 'always', [DENY.id]: 'reject' }
 
-/** The requests of one server that are before the user. An answer names its request, so it can reach no other. */
+/** One server's requests that await the user. An answer carries its request's id, so it cannot reach another. */
 export class OpenRequests {
   private readonly open = new Map<string, { session?: string; cancel: AbortController }>()
 
@@ -38,7 +38,7 @@ export class OpenRequests {
     const cancel = new AbortController()
     this.open.set(id, { session, cancel })
     void answer(AbortSignal.any([cancel.signal, this.serverGone]))
-      // The pane's own dialog is still there.
+      // If the answer fails, the user can still use the pane's own dialog.
       .catch(() => undefined)
       .then(() => this.open.delete(id))
   }

@@ -23,7 +23,7 @@ function partEvents(part: Json, isUser: boolean, isMessageOver: boolean): ChatEv
   ]
 }
 
-/** Says one message of either major version. */
+/** Emits one stored message of either major version. */
 export function sayMessage(sink: Sink, role: unknown, message: Json, parts: Json[]): void {
   if (role !== 'user' && role !== 'assistant') return
   const { created, completed } = fieldsOf(message.time)

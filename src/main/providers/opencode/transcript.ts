@@ -13,7 +13,7 @@ import { sayMessage } from './stored-messages'
 
 const SERVICE_PATIENCE_MS = 2000
 
-/** With no log beside it nothing has it open, and opening it in the usual way would create one. */
+/** Without a write-ahead log nobody has the database open, and it is read as immutable so that no log is created. */
 function reading<Value>(
   file: string,
   read: (database: DatabaseSync, has: (table: string) => boolean) => Value,
@@ -137,7 +137,10 @@ const serviceSchema = z.object({
   password: z.string(),
 })
 
-/** Version 2's shared service says where it listens. It counts if what answers there with its password is that process. */
+/**
+ * Asks version 2's shared service for its sessions' states, after checking that the process at its address
+ * is the one that its file names.
+ */
 async function readService(
   folder: string,
   isAlive: (pid: number) => Promise<unknown>,

@@ -101,7 +101,7 @@ class PiChat implements ChatDriver {
     if (!this.isCurrent) return false
     const [provider, ...rest] = value.split('/')
     if (setting === 'reasoning') await this.call('set_thinking_level', { level: value })
-    // Its own flag also finds a model by part of its name.
+    // A name without a provider needs a new process, since only pi's launch flag matches part of a name.
     else if (rest.length === 0) return false
     else await this.call('set_model', { provider, modelId: rest.join('/') })
     return true

@@ -25,7 +25,7 @@ const STATEMENTS = {
   addWords: 'INSERT INTO words (rowid, text) VALUES (?, ?)',
   dropWords: 'DELETE FROM words WHERE rowid BETWEEN ? AND ?',
   dropMessages: 'DELETE FROM messages WHERE row BETWEEN ? AND ?',
-  // A call that is seen again is the same call, though perhaps further along.
+  // One model call can be recorded several times as it streams, so the highest counts are kept.
   spend: `INSERT INTO spending VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET input = max(input, excluded.input),
     cached = max(cached, excluded.cached), output = max(output, excluded.output), cost = coalesce(max(cost, excluded.cost), cost, excluded.cost)`,
   limit: `INSERT INTO limits VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET percent = excluded.percent, resets = excluded.resets, at = excluded.at
@@ -52,7 +52,7 @@ export class Indexer {
     const queue = stored.filter((one) => stamps.get(one.key) !== stampOf(one)).reverse()
     queue.sort((a, b) => Number(a.size > SLICE_BYTES) - Number(b.size > SLICE_BYTES))
     for (const { key } of stored) stamps.delete(key)
-    // What is in a folder that cannot be read just now has not gone.
+    // If a folder could not be listed, its conversations may still exist, so nothing is removed.
     const gone = problems.length > 0 ? [] : [...stamps.keys()]
     const total = queue.length
     if (total + gone.length === 0) return 0
@@ -82,7 +82,7 @@ export class Indexer {
     return true
   }
 
-  /** Numbers follow the time of first sight, so that the newest rows are the highest. */
+  /** Picks an unused conversation number near its time in seconds, so that row order is newest last. */
   private freeNumber({ updatedAt }: Stored, hint: number): number {
     let number = Math.min(Math.max(1, Math.floor(updatedAt / 1000)), 2 ** 32)
     if (this.sql.taken.get(number)) number = Math.max(number, hint)

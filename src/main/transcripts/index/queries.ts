@@ -8,7 +8,7 @@ import { matchExpression } from './words'
 
 const HITS_A_CONVERSATION = 3
 const MOST_TITLE_HITS = 10
-/** Beyond this many rows of one conversation, it is quicker to ask again for those before it. */
+/** After skipping this many matches in one conversation, a new query that starts past it is faster. */
 const MOST_PASSED_OVER = 200
 
 export interface Found {
@@ -75,7 +75,7 @@ export function search(database: DatabaseSync, terms: string[], limit: number): 
   const message = database.prepare(
     'SELECT role, text, stored, bookmark FROM messages, conversations WHERE row = ? AND number = ?',
   )
-  // A prefix has all its words' rows gathered first, which a common word makes slow and needless.
+  // Prefix queries are slow for common words, so one runs only if whole words give too few hits.
   const whole = matchingRows(database, matchExpression(terms, false), limit)
   const inMessages = (
     whole.length >= limit ? whole : matchingRows(database, matchExpression(terms), limit)

@@ -4,7 +4,7 @@ import type { HostDefinition } from '@shared/settings'
 const SSH = [
   'ssh',
   '-T',
-  // There is no terminal to ask on, and a link is made again and again. An unknown host key is refused.
+  // ssh must never prompt: it has no terminal, and reconnects by itself. An unknown host key is therefore refused.
   '-oBatchMode=yes',
   '-oConnectTimeout=20',
   // These belong to the user's interactive logins.
@@ -25,7 +25,7 @@ export function connectCommand(host: HostDefinition): string[] {
   return onHost(host, host.muster ? [host.muster, ...CONNECT] : ['sh', '-c', script])
 }
 
-/** Adds what to do to the two refusals that every user of ssh meets. */
+/** Adds advice to ssh's two common failures. */
 export function explainFailure({ name, ssh = name, command }: HostDefinition, said: string): string {
   if (command) return said
   if (/Host key verification failed/.test(said) && !/HAS CHANGED/.test(said))

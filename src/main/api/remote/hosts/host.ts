@@ -10,7 +10,7 @@ import { Link } from './link'
 
 const FIRST_WAIT_MS = 500
 const LONGEST_WAIT_MS = 30_000
-/** A link that lasted this long was a good one, and the waits start over. */
+/** After a link has lasted this long, the back-off starts again from its shortest wait. */
 const STABLE_MS = 10_000
 
 export interface HostServices {
@@ -18,7 +18,7 @@ export interface HostServices {
   /** The folder that holds this engine's package.json and `out/`. */
   root: string
   heartbeatSeconds: () => number
-  /** What an engine is already known as, if it is. */
+  /** The name under which this engine is already connected, if any. */
   nameOfEngine: (engineId: string) => string | undefined
 }
 

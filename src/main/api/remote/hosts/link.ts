@@ -12,7 +12,7 @@ import { connectCommand, explainFailure } from './commands'
 import { Channels } from './multiplex'
 
 const START_MS = 60_000
-/** A link is asked three times in each heartbeat, and is lost after one whole heartbeat of silence. */
+/** Pings per heartbeat interval. A link that answers none of them counts as lost. */
 const ASKS = 3
 const NOT_FOUND = 127
 const KEPT_ERRORS = 2000

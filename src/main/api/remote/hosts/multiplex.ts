@@ -6,7 +6,7 @@ import { Duplex, PassThrough } from 'node:stream'
 import type { Readable, Writable } from 'node:stream'
 import { MiB } from '@shared/limits'
 
-/** Whatever a login script prints comes before this. */
+/** Marks where HTTP/2 begins, so that anything a login script printed before it can be skipped. */
 const GREETING = '\nmuster-multiplex-1\n'
 const ENGINE_PATH = '/engine'
 /** The default of 64 KB would throttle a distant link. */
@@ -47,7 +47,7 @@ export function serveChannels(input: Readable, output: Writable, openEngine: () 
   })
 }
 
-/** The near end. Until the greeting, `input` may hold anything. */
+/** The local side of `serveChannels`. It skips `input` up to the greeting. */
 export class Channels {
   readonly greeted: Promise<void>
   /** Set whenever anything arrives. */
@@ -74,7 +74,7 @@ export class Channels {
     })
   }
 
-  /** To the host's engine, or to a port on its loopback. Nothing, once the link has gone. */
+  /** Opens a stream to the host's engine, or to a port on its loopback. Returns nothing once the link is closed. */
   open(port?: number): Duplex | undefined {
     if (!this.session || this.session.destroyed || this.session.closed) return undefined
     const path = port === undefined ? ENGINE_PATH : `/port/${port}`
