@@ -1,5 +1,14 @@
-import { chmodSync, copyFileSync, readFileSync, readdirSync, readlinkSync, statSync } from 'node:fs'
+import {
+  chmodSync,
+  copyFileSync,
+  readFileSync,
+  readdirSync,
+  readlinkSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
+import { DatabaseSync } from 'node:sqlite'
 import { describe, expect } from 'vitest'
 import { MIGRATIONS } from '../../src/main/store/migrations'
 import { LogFile } from '../../src/main/api/engine/log-file'
@@ -8,6 +17,7 @@ import { test } from '../support/fixtures'
 import type { ModelServer } from '../support/model-server'
 import { webClient } from '../support/peers'
 import { IMAGE, fixtureFormats, unpackFixture } from '../support/stored/fixture'
+import type { Facts } from '../support/stored/fixture'
 import { makeFixture } from '../support/stored/make'
 import { until } from '../support/until'
 import { ROOT } from '../support/world'
@@ -19,9 +29,27 @@ test('the present format has a fixture', { timeout: 300_000 }, async ({ world, m
   expect(fixtureFormats()).toContain(MIGRATIONS.length)
 })
 
+/** Overwrites the first page of a table, which makes all of its rows unreadable. */
+function wreckTable(path: string, table: string): void {
+  const database = new DatabaseSync(path)
+  const page = Number(
+    database.prepare('SELECT rootpage FROM sqlite_schema WHERE name = ?').get(table)?.rootpage,
+  )
+  const size = Number(database.prepare('PRAGMA page_size').get()?.page_size)
+  database.close()
+  writeFileSync(path, readFileSync(path).fill('x', (page - 1) * size, page * size))
+}
+
+function garbleTask(path: string, id: string): void {
+  const database = new DatabaseSync(path)
+  database.prepare('UPDATE tasks SET data = substr(data, 1, 40) WHERE id = ?').run(id)
+  database.close()
+}
+
 describe.for(fixtureFormats())('a data folder of format %i', (format) => {
-  async function open(world: World, model: ModelServer) {
+  async function open(world: World, model: ModelServer, damage?: (facts: Facts) => void) {
     const facts = unpackFixture(world, model, format)
+    damage?.(facts)
     const engine = await TestEngine.start(world)
     const tasks = async () => (await engine.call('tasks.list', {})).tasks
     const task = async (title: string) => {
@@ -176,6 +204,44 @@ describe.for(fixtureFormats())('a data folder of format %i', (format) => {
     const image = await engine.call('chat.image', { id: cutOff, itemId: queued?.id ?? '', index: 0 })
     expect(image.base64).toBe(IMAGE.data)
     await engine.stop()
+  })
+
+  test('is salvaged when its database is damaged, and loses only what was hit', async ({ world, model }) => {
+    const path = join(world.data, 'muster.db')
+    let damaged = Buffer.alloc(0)
+    const { facts, engine, tasks, task, session } = await open(world, model, ({ tasks: ids }) => {
+      garbleTask(path, ids['Failed turn'] ?? '')
+      wreckTable(path, 'change_log')
+      damaged = readFileSync(path)
+    })
+    const { notices } = await engine.call('notices.list', {})
+    const [, aside = ''] = /database was damaged.* kept as (\S+)\./.exec(notices.at(-1)?.text ?? '') ?? []
+    expect([notices.length, readFileSync(aside).equals(damaged)]).toEqual([2, true])
+    expect((await tasks()).map(({ title }) => title)).toEqual(
+      Object.keys(facts.tasks).filter((title) => !/^Left|^Failed turn/.test(title)),
+    )
+
+    const { chat, command, cutOff, limitAhead } = facts.sessions
+    expect((await engine.items(chat)).map(({ text }) => text)).toContain('Noted')
+    expect(await engine.screen(command)).toBe('last words')
+    const id = (await session(cutOff)).queue?.at(-1)?.id ?? ''
+    expect(await engine.call('prompts.get', { sessionId: cutOff, id })).toEqual({ text: 'Paused by hand' })
+    expect((await session(limitAhead)).limit?.continues).toBe(true)
+    expect((await engine.call('projects.config', { id: facts.projects.api })).isTrusted).toBe(true)
+    expect((await engine.call('web.status', {})).devices).toHaveLength(1)
+    expect((await engine.call('requests.log', {})).answers).toHaveLength(2)
+    expect((await engine.call('client.load', { key: 'chat.drafts' })).value).toContain('Half a reply')
+    await engine.call('checkpoints.restore', { id: facts.firstDraft })
+    expect(world.read(`${(await task('Fix login')).path}/login.txt`)).toBe('first\n')
+    const restored = (await engine.call('tasks.restore', { id: (await task('Old work')).id })).task
+    expect(world.read(`${restored.path}/.env`)).toBe('KEY=ignored\n')
+    await engine.call('projects.add', { path: world.path('home/retired') })
+    await task('Left behind')
+    await engine.stop()
+
+    const next = await TestEngine.start(world)
+    expect((await next.call('notices.list', {})).notices).toEqual(notices)
+    await next.stop()
   })
 
   test('carries on with its set-up, landings and race', async ({ world, model }) => {
