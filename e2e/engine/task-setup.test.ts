@@ -104,7 +104,6 @@ test('a prompt that waited for a set-up survives a crash', async ({ engine, worl
     problem: expect.stringContaining('cut off'),
   })
   await next.call('tasks.setup', { id: task.id, skip: true })
-  await next.call('sessions.resume', { id })
   await next.sees(id, 'started with the prompt')
 })
 

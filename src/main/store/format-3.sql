@@ -116,6 +116,8 @@ UPDATE tasks SET data = json_set(data,
     WHEN data ->> 'missing' THEN json_object('state', 'missing')
     ELSE json_object('state', 'active') END,
   '$.stage', 'idle', '$.reason', '', '$.stageSince', data ->> 'createdAt', '$.unread', json('false'));
+UPDATE tasks SET data = json_set(data, '$.isInBase', json('true'))
+  WHERE data ->> '$.landing.state' = 'landed' AND NOT coalesce(data ->> '$.changes.files', 0);
 INSERT INTO timeline (task_id, data)
   SELECT id, json_object('at', data ->> 'createdAt', 'kind', 'created', 'text', 'Created.') FROM tasks;
 

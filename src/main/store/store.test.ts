@@ -41,8 +41,13 @@ test('any damage is survived: the file is kept as it was, the user is told, and 
       const store = new Store(world.write(`${kept.length}/db`, damaged))
       const aside = readdirSync(world.path(`${kept.length}`)).find((name) => /damaged.*Z$/.test(name))
       if (aside) expect(readFileSync(world.path(`${kept.length}`, aside)).equals(damaged)).toBe(true)
-      expect(store.notices.all().map(({ text }) => text.includes(`${aside}`))).toEqual(aside ? [true] : [])
-      if (!aside) expect(store.projects.all()).toHaveLength(ids.length)
+      // Damage inside a row can leave it valid JSON, but no project.
+      const { unreadable } = store.projects
+      expect(store.notices.all().map(({ text }) => text)).toEqual([
+        ...(unreadable > 0 ? [expect.stringContaining('could not be read')] : []),
+        ...(aside ? [expect.stringContaining(aside)] : []),
+      ])
+      if (!aside) expect(store.projects.all()).toHaveLength(ids.length - unreadable)
       kept.push(aside ? store.projects.all().length : NaN)
       store.projects.put(project('new'))
       store.close()

@@ -87,7 +87,7 @@ export class Scheduler {
   }
 
   list(): (Workflow & Progress)[] {
-    return [...this.entries.values()].map(describe)
+    return [...this.entries.values()].map(describe).sort((a, b) => a.createdAt - b.createdAt)
   }
 
   of(taskId: string | undefined): (Workflow & Progress)[] {

@@ -3,11 +3,12 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import type { Usage } from '@shared/chat'
 import { maybe, maybeNumber, maybeText } from '../actions'
-import { Calls } from '../chat'
 import type { Change, Channel, ChatDriver, ChatEvent, ChatRequest, Message } from '../chat'
 import { option } from '../provider'
 import { decide, toolRequestSchema } from './approval'
 import { PERMISSION_MODES, STREAM_FLAGS, commonFlags } from './flags'
+import { controlClient } from './control'
+import type { Control } from './control'
 import { ClaudeMessages } from './messages'
 import { modelSchema } from './probe'
 import { replayTranscript, transcriptOf, trustsFolder } from './stored'
@@ -24,7 +25,6 @@ const lineSchema = z.object({
   subtype: maybeText,
   request_id: maybeText,
   request: maybe(z.looseObject({ subtype: z.string() })),
-  response: maybe(z.object({ request_id: z.string(), response: z.unknown().optional(), error: maybeText })),
   session_id: maybeText,
   model: maybeText,
   permissionMode: maybeText,
@@ -70,10 +70,13 @@ function endingOf({ is_error: isError, terminal_reason: reason, result, errors }
 }
 
 class ClaudeChat implements ChatDriver {
-  private readonly calls: Calls
+  readonly control: Control
   private readonly messages = new ClaudeMessages()
   private readonly asking = new Map<string, AbortController>()
-  /** One prompt can have several results, when it was steered or left work in the background. */
+  /**
+   * Whether it reports its own state. That marks a turn's end better than a result, of which steering or
+   * background work can cause several.
+   */
   private reportsState = false
   private chosenModel: string | undefined
   private ending: Ending | undefined
@@ -83,12 +86,7 @@ class ClaudeChat implements ChatDriver {
     private readonly request: ChatRequest,
   ) {
     this.chosenModel = request.model
-    this.calls = new Calls(channel.ended)
-    channel.onMessage((message) => this.receive(message))
-  }
-
-  control(request: object): Promise<unknown> {
-    return this.calls.make((id) => this.channel.send({ type: 'control_request', request_id: id, request }))
+    this.control = controlClient(channel, (message) => this.receive(message))
   }
 
   async prompt({ text, images }: Message): Promise<void> {
@@ -113,7 +111,7 @@ class ClaudeChat implements ChatDriver {
   }
 
   async apply({ setting, value }: Change): Promise<boolean> {
-    // It takes a flag at launch.
+    // Bypassing permissions needs a flag at launch, and so a new process.
     if (setting === 'permissions' && value === 'bypass') return false
     await this.control(
       {
@@ -129,8 +127,6 @@ class ClaudeChat implements ChatDriver {
   private receive(message: object): void {
     const { emit } = this.request
     const line = lineSchema.safeParse(message).data
-    if (line?.type === 'control_response' && line.response)
-      return this.calls.settle(line.response.request_id, line.response.response, line.response.error)
     if (line?.type === 'control_request') return void this.answer(line)
     if (line?.type === 'control_cancel_request') return this.asking.get(line.request_id ?? '')?.abort()
     if (line?.type === 'system') return this.fromSystem(line).forEach(emit)
@@ -150,7 +146,7 @@ class ClaudeChat implements ChatDriver {
     attempt,
     error,
   }: Line): ChatEvent[] {
-    // It reports the model that a name stands for, which is not one of those on offer.
+    // It reports the full id behind an alias, which is not in its list of models, so the user's choice is kept.
     const current = { model: this.chosenModel ?? model, permissions: permissionsOf(permissionMode) }
     if (subtype === 'init' && id)
       return [

@@ -1,0 +1,200 @@
+import { existsSync } from 'node:fs'
+import { DatabaseSync } from 'node:sqlite'
+import { expect } from 'vitest'
+import { installZotStandIn } from '../support/agents'
+import { killAtEveryStep } from '../support/crashes'
+import { TestEngine } from '../support/engine'
+import { test } from '../support/fixtures'
+import { projectIn } from '../support/projects'
+import { until } from '../support/until'
+import { startChat, taskReaches } from '../support/work'
+
+const GATE = 'until [ -e ~/go ]; do sleep 0.05; done'
+const workflowsOf = async (engine: TestEngine) => (await engine.call('workflows.list', {})).workflows
+const atRest = (engine: TestEngine) => until(async () => (await workflowsOf(engine)).length === 0)
+
+test(
+  'a kill at any step of a start leaves no task, or one whose agent gets its prompt once',
+  { timeout: 400_000 },
+  async ({ world }) => {
+    const first = await TestEngine.start(world)
+    const { projectId } = await projectIn(first, world)
+    await first.stop()
+    const command = ['bash', '-c', 'cat a > /dev/null && echo >> ran']
+    let made = 0
+    await killAtEveryStep(
+      world,
+      async (engine) => (await engine.call('tasks.start', { projectId, command }), atRest(engine)),
+      async (engine) => {
+        await atRest(engine)
+        for (const { id, path } of (await engine.call('tasks.list', {})).tasks) {
+          made++
+          const own = (await engine.call('sessions.list', {})).sessions.filter(({ taskId }) => taskId === id)
+          expect([
+            own.length,
+            world.git(path, 'diff', 'HEAD'),
+            world.read(`${path}/ran`).length <= 1,
+          ]).toEqual([1, '', true])
+          await engine.call('tasks.delete', { id, force: true })
+        }
+      },
+      process.env.MUSTER_TEST_FULL ? 1 : 3,
+    )
+    expect(made).toBeGreaterThan(1)
+  },
+)
+
+test('queued landings outlast a kill, and each lands once and in order', async ({ world }) => {
+  const first = await TestEngine.start(world)
+  const { task, git } = await projectIn(first, world, { 'muster.json': JSON.stringify({ check: GATE }) })
+  const tasks = [await task({ a: '' }, { title: 'A' }), await task({ b: '' }, { title: 'B' })]
+  for (const one of tasks) void one.land().catch(() => undefined)
+  await until(() => world.pidOf('sleep 0.05'))
+  await first.kill()
+  const engine = await TestEngine.start(world)
+  expect(await workflowsOf(engine)).toMatchObject(
+    tasks.map(({ id }) => ({ kind: 'land', taskId: id, isPaused: false })),
+  )
+  world.write('home/go', '')
+  for (const { id } of tasks) await taskReaches(engine, id, { stage: 'landed' })
+  expect(git('log', '--format=%s')).toBe('B\nA\nChange')
+  await engine.stop()
+})
+
+test('a fix round that a quit cuts off goes on to its landing after Continue', async ({ world, model }) => {
+  installZotStandIn(world, model)
+  model.scripts.set('could not land', () => ({ text: 'Looking.', holds: true }))
+  model.scripts.set('You were cut off', (dialect, body) => ({
+    text: 'Fixing.',
+    call: dialect.shell('touch fixed', body),
+  }))
+  const first = await TestEngine.start(world)
+  const { projectId, onMain } = await projectIn(first, world, { 'muster.json': '{"check": "test -e fixed"}' })
+  const { id } = await startChat(first, projectId, '[[shell touch work]]')
+  await taskReaches(first, id, { stage: 'review' })
+  void first.call('tasks.land', { id, fixRounds: 1 }).catch(() => undefined)
+  await expect.poll(() => model.holding).toBe(1)
+  await first.stop()
+  const engine = await TestEngine.start(world)
+  await taskReaches(engine, id, { need: 'cut-off' })
+  await engine.call('tasks.continue', { id })
+  await taskReaches(engine, id, { stage: 'landed' })
+  expect(onMain()).toEqual(['fixed', 'muster.json', 'work'])
+  await engine.stop()
+})
+
+test('a set-up that a crash cut off needs the user, and its agent starts after Continue', async ({
+  world,
+  model,
+}) => {
+  installZotStandIn(world, model)
+  const first = await TestEngine.start(world)
+  const { projectId } = await projectIn(first, world, { 'muster.json': JSON.stringify({ setup: GATE }) })
+  const { id } = await startChat(first, projectId, '[[say Started]]')
+  await taskReaches(first, id, { sessionId: /./, reason: 'Running its set-up.' })
+  await first.kill()
+  const engine = await TestEngine.start(world)
+  await taskReaches(engine, id, { need: 'failed-setup', action: 'continue' })
+  world.write('home/go', '')
+  await engine.call('tasks.continue', { id })
+  await taskReaches(engine, id, { stage: 'idle', lastReply: 'Started' })
+  expect(model.turns).toHaveLength(1)
+  await engine.stop()
+})
+
+test('a set-up that is skipped while it copies runs no command', async ({ engine, world }) => {
+  const { projectId, repository } = await projectIn(engine, world, {
+    'muster.json': '{"copy": "data", "setup": "touch ran"}',
+  })
+  for (let count = 0; count < 1500; count++) world.write(`${repository}/data/${count}`, '')
+  const copying = new Promise<string>((resolve) =>
+    engine.client.on(
+      'event',
+      (event) =>
+        event.type === 'task.updated' && event.task.setup?.state === 'copying' && resolve(event.taskId),
+    ),
+  )
+  const { id, path } = (await engine.call('tasks.start', { projectId, command: ['touch', 'started'] })).task
+  await engine.call('tasks.setup', { id: await copying, skip: true })
+  await until(() => existsSync(`${path}/started`))
+  expect([engine.latest({ id })?.setup?.state, existsSync(`${path}/ran`)]).toEqual(['skipped', false])
+})
+
+test('Stop Everything pauses starts and landings, stops what is launching, and holds through a restart', async ({
+  world,
+  model,
+}) => {
+  installZotStandIn(world, model)
+  const first = await TestEngine.start(world)
+  const { task, projectId, hook, onMain } = await projectIn(first, world, {
+    'muster.json': JSON.stringify({ check: GATE }),
+  })
+  const landing = await task({ work: '' })
+  const answer = landing.land()
+  await taskReaches(first, landing.id, { reason: /^Checking/ })
+  hook('post-checkout', `touch ~/hooked; ${GATE}`)
+  const starting = await startChat(first, projectId, '[[say Started]]')
+  await until(() => existsSync(world.path('home/hooked')))
+  const launched = first.run('sleep 7006')
+  const unstored = startChat(first, projectId, 'Late')
+  expect(await first.call('engine.stopEverything', {})).toEqual({ stop: 'clean' })
+  const ids = [landing.id, starting.id, (await unstored).id]
+  expect([
+    world.pidOf(/^sleep/),
+    (await answer).landed,
+    (await first.reaches(await launched, { state: 'exited' })).wish,
+  ]).toEqual([undefined, false, 'stopped'])
+  await first.stop()
+
+  world.write('home/go', '')
+  const engine = await TestEngine.start(world)
+  expect([
+    await engine.call('sessions.restore', {}),
+    (await workflowsOf(engine)).map(({ isPaused }) => isPaused),
+  ]).toEqual([{ sessions: [] }, [true, true, true]])
+  for (const id of ids) await taskReaches(engine, id, { need: 'paused', action: 'continue' })
+  await engine.call('workflows.cancel', { id: (await workflowsOf(engine)).at(-1)?.id ?? '' })
+  for (const id of ids.slice(0, 2)) await engine.call('tasks.continue', { id })
+  await taskReaches(engine, starting.id, { lastReply: 'Started' })
+  await taskReaches(engine, landing.id, { stage: 'landed' })
+  expect([onMain(), model.turns.length]).toEqual([['muster.json', 'work'], 1])
+  await engine.stop()
+})
+
+test('Stop Everything calls off "Continue then"', async ({ engine, world }) => {
+  const task = await engine.task(world.repository())
+  const failure = `usage limit reached|${Math.round(Date.now() / 1000) + 3600}`
+  const id = await engine.run(
+    `printf '\\033]7501;state=working\\033\\\\\\033]7501;state=error:msg=${Buffer.from(failure).toString('base64')}\\033\\\\'; sleep 600`,
+    { taskId: task.id },
+  )
+  await until(() => engine.history(id).at(-1)?.limit)
+  await engine.call('usage.continueAtReset', { id, continues: true })
+  await taskReaches(engine, task.id, { stage: 'working', reason: 'Waiting for a usage limit to reset.' })
+  await engine.call('engine.stopEverything', {})
+  await taskReaches(engine, task.id, { need: 'failed-turn' })
+  expect([await workflowsOf(engine), engine.history(id).at(-1)?.limit?.continues]).toEqual([[], false])
+})
+
+test('remembered results are bounded, an ended terminal comes back from the disk, and a deleted task leaves no record', async ({
+  engine,
+  world,
+}) => {
+  const task = await engine.task(world.repository())
+  const ids = []
+  for (let count = 0; count < 13; count++) {
+    ids.push(await engine.run(`echo screen ${count}`, { taskId: task.id }))
+    await until(() => engine.history(ids.at(-1) ?? '').at(-1)?.stop)
+  }
+  expect(await engine.screen(ids[0] ?? '')).toBe('screen 0')
+  await engine.call('checkpoints.create', { taskId: task.id })
+  await engine.call('tasks.delete', { id: task.id })
+  for (let count = 0; count < 40; count++)
+    await engine.call('command.exec', { command: ['seq', '200000'], cwd: world.home, requestId: `${count}` })
+  const database = new DatabaseSync(world.path('data/muster.db'), { readOnly: true })
+  const count = (table: string) => database.prepare(`SELECT count(*) AS count FROM ${table}`).get()?.count
+  expect(['checkpoints', 'timeline', 'screens', 'recipes', 'process_trees'].map(count)).toEqual([
+    0, 0, 0, 0, 0,
+  ])
+  expect(count('request_results')).toSatisfy((kept: number) => kept > 20 && kept < 34)
+})
