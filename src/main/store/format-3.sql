@@ -128,6 +128,11 @@ UPDATE sessions SET data = json_patch(data, json_object('trouble', json_object(
   'kind', iif(data ->> 'outcome' = 'failed', 'failed', 'cut-off'), 'detail', data ->> 'detail')))
   WHERE data ->> 'role' IS NULL AND data ->> 'state' IN ('idle', 'exited')
     AND ((data ->> 'outcome' = 'failed' AND data ->> 'provider' != 'shell') OR data ->> 'detail' LIKE 'Cut off%');
+UPDATE sessions SET data = json_set(data, '$.queue', (
+  SELECT json_group_array(json(iif(value ->> 'status' = 'queued', json_set(value,
+    '$.status', 'paused', '$.isSetAside', json('true'), '$.waits', 'Paused, since the turn before it did not finish'), value)))
+  FROM json_each(data, '$.queue')))
+  WHERE data -> 'trouble' IS NOT NULL AND data -> 'queue' IS NOT NULL;
 UPDATE sessions SET data = json_set(data, '$.expectsTurn', json('true'))
   WHERE data ->> 'state' IN ('starting', 'waiting', 'exited')
     AND id IN (SELECT session_id FROM recipes WHERE data ->> 'prompt' IS NOT NULL);
