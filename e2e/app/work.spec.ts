@@ -164,6 +164,20 @@ test('the board tells each task’s stage and next action, and a dev server is n
     await client.call('tasks.delete', { id: good.id, confirm: confirmations.delete })
     await expect.poll(stored).not.toContain(good.id)
   })
+
+  await test.step('a layout that the first release stored still opens', async () => {
+    const released = {
+      view: 'inbox',
+      current: bad.id,
+      layouts: {},
+      grid: [],
+      collapsedProjects: [],
+      showsReview: true,
+    }
+    await client.call('client.save', { key: 'window.workspace', value: JSON.stringify(released) })
+    await page.reload()
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText('Needs you')
+  })
 })
 
 test('with a slow checkout, the next prompt and a reload lose nothing and make no task twice', async ({

@@ -7,7 +7,7 @@ import { Notice } from '../ui/Notice'
 import { onKeys } from '../ui/keys'
 import { useAction } from '../ui/use-action'
 import type { Entry } from './entries'
-import { DISMISS, NEEDS, sessionRemedies, taskRemedies } from './remedies'
+import { DISMISS, NEEDS, isHalt, sessionRemedies, taskRemedies } from './remedies'
 import type { Remedy } from './remedies'
 import { useSeen } from './use-seen'
 
@@ -31,7 +31,7 @@ export function NeedCard({ entry, takesFocus, onChosen }: Props): ReactElement {
   const { run, isRunning, error } = useAction()
   const body = useRef<HTMLDivElement>(null)
   const output = outputOf(entry)
-  const queue = session?.queue ?? []
+  const queue = (isHalt(need) && session?.queue) || []
 
   useEffect(() => {
     if (takesFocus) body.current?.focus()

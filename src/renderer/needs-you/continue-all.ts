@@ -1,24 +1,20 @@
 import { needOf } from '@shared/agents'
 import { messageOf } from '@shared/errors'
-import type { Need } from '@shared/stage'
 import { whatNeedsYou } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import type { EngineState } from '../engine/store'
 import { canContinue, continueTask } from '../tasks/next-action'
 import { toast } from '../ui/overlays'
-import { continueSession } from './remedies'
-
-/** Work that only has to go on. A failed start, set-up, check or landing would fail again unless something is mended first. */
-const HALTED: (Need | undefined)[] = ['failed-turn', 'cut-off', 'paused-queue', 'paused']
+import { continueSession, isHalt } from './remedies'
 
 export function continuable(state: EngineState): { name: string; run: () => Promise<unknown> }[] {
   const { tasks, sessions } = whatNeedsYou(state)
   return [
     ...tasks
-      .filter((task) => HALTED.includes(task.need) && canContinue(task))
+      .filter((task) => isHalt(task.need) && canContinue(task))
       .map((task) => ({ name: task.title, run: () => continueTask(task) })),
     ...sessions
-      .filter((session) => HALTED.includes(needOf(session)))
+      .filter((session) => isHalt(needOf(session)))
       .map((session) => ({ name: session.name, run: () => continueSession(session) })),
   ]
 }

@@ -6,6 +6,8 @@ import { askToLand } from '../landing/LandDialog'
 import { sendFailure } from '../landing/actions'
 import { canSendFailure } from '../landing/describe'
 import type { Look } from '../state/describe'
+import { deleteTask } from '../tasks/actions'
+import { isBeingMade } from '../tasks/checkout'
 import { NEXT_ACTIONS, canContinue, continueTask } from '../tasks/next-action'
 import { showWorkspace } from '../workspace/actions'
 
@@ -23,6 +25,10 @@ export const NEEDS: Record<Need, { look: Look; name: string }> = {
 }
 
 export const DISMISS = 'Dismiss'
+
+/** Work that only has to go on. A failed start, set-up, check or landing would fail again unless something is mended first. */
+export const isHalt = (need: Need | undefined): boolean =>
+  need === 'failed-turn' || need === 'cut-off' || need === 'paused-queue' || need === 'paused'
 
 /** A way out of a need. */
 export interface Remedy {
@@ -44,14 +50,19 @@ export function sessionRemedies(session: Held<Session>): [carryOn: Remedy, dismi
 export function taskRemedies(task: Held<Task>): Remedy[] {
   const { id, need, action } = task
   if (need === 'missing') return [{ label: 'Open task', run: async () => showWorkspace(id) }]
-  const skip: Remedy = { label: 'Skip', run: () => engineOf(task).call('tasks.setup', { id, skip: true }) }
+  const isSetup = need === 'failed-setup'
   const isLanding = need === 'failed-landing'
   const offers: [boolean, Remedy][] = [
     [isLanding && canSendFailure(task), { label: 'Send to agent', run: () => sendFailure(task) }],
     [isLanding && !canContinue(task), { label: 'Land again…', run: async () => askToLand(task) }],
     [canContinue(task), { label: NEXT_ACTIONS[action ?? 'retry'].label, run: () => continueTask(task) }],
-    [need === 'failed-setup', skip],
-    [true, { label: DISMISS, run: () => engineOf(task).call('tasks.dismiss', { id }) }],
+    [isSetup, { label: 'Skip', run: () => engineOf(task).call('tasks.setup', { id, skip: true }) }],
+    // Without its files, nothing would be left of it to keep.
+    [isBeingMade(task), { label: 'Delete…', run: async () => deleteTask(task) }],
+    [
+      !isSetup && !isBeingMade(task),
+      { label: DISMISS, run: () => engineOf(task).call('tasks.dismiss', { id }) },
+    ],
   ]
   return offers.flatMap(([applies, remedy]) => (applies ? remedy : []))
 }

@@ -22,6 +22,9 @@ interface Props {
   project: Held<Project>
 }
 
+const actionsOf = (task: Held<Task>): Record<string, () => unknown> =>
+  Object.fromEntries(taskRemedies(task).map(({ label, run }) => [label, run]))
+
 function MissingBanner({ task, project }: Props): ReactElement {
   if (project.missing) {
     return (
@@ -49,7 +52,7 @@ function MissingBanner({ task, project }: Props): ReactElement {
 }
 
 function SetupBanner({ task }: Pick<Props, 'task'>): ReactElement | null {
-  const { state, problem, sessionId = '' } = task.setup ?? {}
+  const { state, sessionId = '' } = task.setup ?? {}
   const hasOutput = useEngine(({ sessions }) => sessionId in sessions)
   const isInView = useWorkspace((workspace) => currentLayout(workspace).focused === sessionId)
   const start = (): Promise<void> => runSetup(task)
@@ -63,12 +66,13 @@ function SetupBanner({ task }: Pick<Props, 'task'>): ReactElement | null {
       </Banner>
     )
   }
-  if (state === 'failed')
+  if (task.need === 'failed-setup')
     return (
-      <Banner look="failed" actions={{ ...output, Retry: start, Skip: skip }}>
-        The set-up failed. {problem}
+      <Banner look="failed" actions={{ ...output, ...actionsOf(task) }}>
+        {task.reason}
       </Banner>
     )
+  if (task.stage !== 'working') return null
   if (state === 'copying')
     return (
       <Banner look="busy" actions={{ Skip: skip }}>
@@ -92,7 +96,7 @@ function NeedBanner({ task }: Pick<Props, 'task'>): ReactElement | null {
   return (
     <Banner
       look={NEEDS[need].look}
-      actions={Object.fromEntries(taskRemedies(task).map(({ label, run }) => [label, run]))}
+      actions={actionsOf(task)}
       details={output && <Output text={output} className="max-h-30 bg-canvas" />}
     >
       {reason}

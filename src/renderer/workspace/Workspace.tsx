@@ -8,6 +8,7 @@ import { LOCAL, useEngine } from '../engine/store'
 import { PullMark } from '../github/PullMark'
 import { HostLabel } from '../hosts/HostLabel'
 import { LostBar } from '../hosts/LostBar'
+import { isLanding } from '../landing/describe'
 import { ProcessesPanel } from '../processes/ProcessesPanel'
 import { TaskTools } from '../processes/TaskTools'
 import { BesideReview } from '../review/BesideReview'
@@ -51,7 +52,7 @@ function Content({ id }: { id: string }): ReactElement {
         text="Its prompt is kept, and goes to the agent once it does."
       />
     )
-  if (task && (isBeingMade(task) || (task.stage === 'working' && !task.landing && !task.checked)))
+  if (task?.stage === 'working' && !isLanding(task) && task.checked?.state !== 'running')
     return (
       // A quick start shows nothing in between.
       <div className="h-full transition-[visibility] delay-200 starting:invisible">
