@@ -121,7 +121,7 @@ test('the board tells each task’s stage and next action, and a dev server is n
     await expect(page.getByRole('region', { name: 'Request' })).toContainText('make')
     await app.press('ArrowDown')
     await expect(page.getByRole('region', { name: 'Need' })).toContainText(
-      /broken.txt:1:BROKEN.*Send to agent/s,
+      /1:BROKEN.*Send to agent/s,
     )
     await app.review('needs-you-landing')
   })

@@ -60,7 +60,9 @@ export const Card = memo(function Card({
         aria-selected={isSelected}
         style={{ height: CARD_HEIGHT }}
         className={clsx(
-          'group flex flex-col gap-1 rounded-lg border bg-raised px-2.5 pt-2.5 pb-2 text-xs *:shrink-0 phone:h-auto! phone:px-3',
+          'group relative flex flex-col gap-1 rounded-lg border bg-raised px-2.5 pt-2.5 pb-2 text-xs *:shrink-0 phone:h-auto! phone:px-3',
+          // On a phone the action stands beside the text, not under it.
+          action && 'phone:[&>p]:mr-25',
           isSelected ? 'border-accent' : 'hover:border-line-strong',
         )}
         onClick={({ shiftKey, metaKey, ctrlKey }) =>
@@ -122,10 +124,10 @@ export const Card = memo(function Card({
             <span
               role="button"
               className={clsx(
-                'ml-auto flex h-6 items-center rounded-md px-2 font-medium phone:h-11 phone:px-4 phone:text-sm',
+                'ml-auto flex h-6 items-center rounded-md border px-2 font-medium phone:absolute phone:right-3 phone:bottom-2.5 phone:h-11 phone:w-22 phone:justify-center phone:text-sm',
                 task.stage === 'needs-you'
-                  ? 'bg-accent-fill text-on-accent hover:brightness-110'
-                  : 'border border-line-strong hover:bg-hover',
+                  ? 'border-accent/35 bg-accent/8 text-accent hover:border-accent'
+                  : 'border-line-strong hover:bg-hover',
               )}
               onClick={instead(() => takeNextAction(task))}
             >

@@ -35,6 +35,7 @@ function NothingSaid({
     return (
       <Empty title={`Starting ${name}`} text={detail ?? 'What you send now goes to it once it is ready.'} />
     )
+  if (state === 'waiting') return <Empty title={`${name} is waiting`} text={detail} />
   if (state === 'exited') return <Empty title="No messages" text={`Start ${name} again to talk to it.`} />
   return <Empty title={`What should ${name} do?`} text={`It works in ${shortPath(cwd, host)}.`} />
 }

@@ -1,11 +1,13 @@
 import { useEffect, useRef } from 'react'
 import type { ReactElement } from 'react'
 import { plural } from '@shared/text'
+import { engineOf } from '../engine/connection'
 import { Output } from '../landing/Output'
 import { Button } from '../ui/Button'
 import { Notice } from '../ui/Notice'
 import { onKeys } from '../ui/keys'
 import { useAction } from '../ui/use-action'
+import { useRefreshed } from '../ui/use-refreshed'
 import type { Entry } from './entries'
 import { DISMISS, NEEDS, isHalt, sessionRemedies, taskRemedies } from './remedies'
 import type { Remedy } from './remedies'
@@ -18,9 +20,12 @@ interface Props {
   onChosen: () => void
 }
 
-function outputOf({ need, task }: Entry): string | undefined {
+/** What the command that failed has printed. */
+function useOutput({ need, task, host, since }: Entry): string | undefined {
+  const id = (need === 'failed-setup' && task?.setup?.sessionId) || ''
+  const screen = useRefreshed(id, since, () => engineOf({ host }).call('terminal.read', { id })).value
   if (need === 'failed-landing') return task?.landing?.output
-  return need === 'failed-check' ? task?.checked?.output : undefined
+  return need === 'failed-check' ? task?.checked?.output : screen?.text.trim()
 }
 
 /** A need that is no request, and the ways out of it. Key it by the entry's id, so that each has to be seen afresh. */
@@ -30,7 +35,7 @@ export function NeedCard({ entry, takesFocus, onChosen }: Props): ReactElement {
   const { isSeen, startAgain } = useSeen()
   const { run, isRunning, error } = useAction()
   const body = useRef<HTMLDivElement>(null)
-  const output = outputOf(entry)
+  const output = useOutput(entry)
   const queue = (isHalt(need) && session?.queue) || []
 
   useEffect(() => {

@@ -53,5 +53,9 @@ export function entriesOf(
     }
   })
   const others = [...ofTasks, ...ofSessions].filter(({ need }) => need !== 'request')
-  return [...asked, ...others.sort((a, b) => a.since - b.since)]
+  // An agent that waits for a failed set-up asks for attention too, which is the same need.
+  const own = asked.filter(
+    ({ request, task }) => request?.kind !== 'attention' || task?.need !== 'failed-setup',
+  )
+  return [...own, ...others.sort((a, b) => a.since - b.since)]
 }

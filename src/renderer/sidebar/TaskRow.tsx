@@ -82,7 +82,7 @@ export const TaskRow = memo(function TaskRow({
               {lead && ` · ${nameOf(lead)}`}
               {others > 0 && ` +${others}`}
             </span>
-            <span className="text-xs text-faint">
+            <span className="text-right text-xs text-faint">
               {!isStale && <Elapsed since={since} countsSeconds={look === 'busy' || look === 'waiting'} />}
             </span>
           </button>

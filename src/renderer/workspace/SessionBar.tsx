@@ -41,7 +41,7 @@ function Bar({
   return (
     <div
       role="status"
-      className="flex min-h-11 shrink-0 items-center gap-2 border-t bg-panel px-3 phone:flex-wrap phone:py-2"
+      className="flex min-h-11 shrink-0 items-center gap-2 border-t bg-panel px-3 phone:flex-wrap phone:justify-end phone:py-2"
     >
       <StateIcon look={look} />
       <p title={text} className="min-w-0 flex-1 truncate phone:basis-4/5">
@@ -71,7 +71,7 @@ function TroubleBar({ session }: Props): ReactElement {
   return (
     <Bar look={hasFailed ? 'failed' : 'interrupted'} title={title} text={text}>
       <ActionButton look="quiet" run={dismiss.run}>
-        {dismiss.label}
+        {session.queue?.length ? 'Dismiss with its queue' : dismiss.label}
       </ActionButton>
       {session.state === 'exited' && <ResumeButton session={session} look="quiet" />}
       <ActionButton run={carryOn.run}>{carryOn.label}</ActionButton>
