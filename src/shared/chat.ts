@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { LOCKS } from './choices'
 import type { IMAGE_TYPES } from './choices'
 
 export const fileDiffSchema = z.object({
@@ -98,5 +99,5 @@ export interface Image {
 }
 
 /** What holds the turn lock. */
-export const lockSchema = z.enum(['preparing', 'turn', 'compacting', 'changing'])
+export const lockSchema = z.enum(LOCKS)
 export type Lock = z.infer<typeof lockSchema>

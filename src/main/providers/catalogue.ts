@@ -14,7 +14,8 @@ import { PROVIDERS } from './index'
 import { createInstallation, fingerprint } from './installation'
 import type { OwnFiles } from './installation'
 import { findProfile } from './profiles'
-import type { Installation, Provider } from './provider'
+import type { Installation } from './installation'
+import type { Provider } from './provider'
 
 const VERSION_CHECKS_AT_ONCE = 3
 const INTERPRETERS = /^(node|bun|deno|python[\d.]*|sh|bash|env)$/

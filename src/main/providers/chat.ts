@@ -3,7 +3,7 @@ import type { Action, Capability, ChatOptions, Image, PlanStep, ToolStatus, Usag
 import type { Outcome } from '@shared/model'
 import type { Environment } from '../processes/environment'
 import type { Ask } from './asking'
-import type { BaseRequest } from './provider'
+import type { BaseRequest } from './base-request'
 
 /** Everything that a chat agent can say. */
 export type ChatEvent =

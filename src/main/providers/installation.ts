@@ -2,12 +2,26 @@ import { realpathSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { oneLine } from '@shared/text'
 import type { Processes } from '../processes/processes'
-import type { Installation } from './provider'
 import { findVersion } from '@shared/version'
 
 const ASK_TIMEOUT_MS = 20_000
 
 export type OwnFiles = Pick<Installation, 'hookCommand' | 'scripts'>
+
+/** One installed copy of a CLI. */
+export interface Installation {
+  executable: string
+  processes: Processes
+  /** Runs it to its end, bounded in time and size, and returns what it printed. */
+  ask(args: string[]): Promise<string>
+  /** Computes a fact once for this copy. A failure is not remembered. */
+  remember<Value>(key: string, compute: () => Promise<Value>): Promise<Value>
+  version(): Promise<string>
+  /** A shell command that posts its input to the address in `MUSTER_HOOK_URL`. The same for every launch. */
+  hookCommand: string
+  /** The folder of Muster's own built scripts. */
+  scripts: string
+}
 
 /** Changes when an update replaces the executable or points its link elsewhere. */
 export function fingerprint(executable: string): string {

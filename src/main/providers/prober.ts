@@ -7,7 +7,7 @@ import { oneLine } from '@shared/text'
 import { isFolder } from '../store/files'
 import type { Catalogue } from './catalogue'
 import { applyProfile } from './profiles'
-import type { Installation } from './provider'
+import type { Installation } from './installation'
 
 const AT_ONCE = 2
 /** A cached answer expires, since models and sign-ins can change without any change to a watched file. */

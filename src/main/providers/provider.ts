@@ -4,56 +4,13 @@ import type { Outcome, ProviderContext, ProviderInfo } from '@shared/model'
 import type { Permissions } from '@shared/settings'
 import type { Companion } from '../processes/companion'
 import type { Environment } from '../processes/environment'
-import type { Processes } from '../processes/processes'
 import type { Ask } from './asking'
+import type { BaseRequest } from './base-request'
 import type { ChatSupport } from './chat'
 import type { InputBox } from './input-box'
+import type { Installation } from './installation'
 import type { AgentSignal, Reading } from './signals'
 import type { TranscriptFormat } from './transcript'
-
-/** One installed copy of a CLI. */
-export interface Installation {
-  executable: string
-  processes: Processes
-  /** Runs it to its end, bounded in time and size, and returns what it printed. */
-  ask(args: string[]): Promise<string>
-  /** Computes a fact once for this copy. A failure is not remembered. */
-  remember<Value>(key: string, compute: () => Promise<Value>): Promise<Value>
-  version(): Promise<string>
-  /** A shell command that posts its input to the address in `MUSTER_HOOK_URL`. The same for every launch. */
-  hookCommand: string
-  /** The folder of Muster's own built scripts. */
-  scripts: string
-}
-
-/** How an agent starts `muster mcp`. */
-export interface McpServer {
-  command: string
-  args: string[]
-  env: Environment
-}
-
-/** What a launch is given in either mode. */
-export interface BaseRequest {
-  installation: Installation
-  cwd: string
-  env: Environment
-  prompt?: string
-  model?: string
-  reasoning?: string
-  /** Set when the agent may delegate. */
-  mcp?: McpServer
-  /** The user's own arguments. */
-  args: string[]
-  /** The conversation to continue. */
-  resume?: string
-  /** The conversation to start a new one from. */
-  fork?: string
-  /** The project that `cwd` belongs to, and whether the user has vouched for it. */
-  project?: { path: string; isTrusted: boolean }
-  /** Writes a private file that lasts as long as the launch, and returns its path. */
-  writeFile(name: string, content: string): string
-}
 
 export interface LaunchRequest extends BaseRequest {
   hookUrl: string

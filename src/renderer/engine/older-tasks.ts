@@ -1,11 +1,13 @@
 import type { Task } from '@shared/model'
-import type { Held } from './store'
 
 type Staged = 'lifecycle' | 'stage' | 'reason' | 'stageSince' | 'unread'
 export type TaskWithoutStage = Omit<Task, Staged> & Partial<Pick<Task, Staged>>
 
 /** An engine of an earlier version tells no stage, and stays in use until its agents are at rest. */
-export function heldTask(task: TaskWithoutStage, host: string): Held<Task> {
+export function heldTask(
+  task: TaskWithoutStage,
+  host: string,
+): Task & { host: string; isStageUnknown?: boolean } {
   if (task.stage) return { ...(task as Task), host }
   const { archived, archivedAt: at = 0, dropped = [], missing, createdAt } = task
   return {

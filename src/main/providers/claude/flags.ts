@@ -1,6 +1,6 @@
 import type { Permissions } from '@shared/settings'
 import { joinedOption, option } from '../provider'
-import type { BaseRequest } from '../provider'
+import type { BaseRequest } from '../base-request'
 import { transcriptOf } from './stored'
 
 export const PERMISSION_MODES: Record<Permissions, string> = {

@@ -3,7 +3,7 @@ import { ignoreRefusal } from '../agent-calls'
 import { probeChannel } from '../probe-output'
 import { questionServer } from '../probe-server'
 import type { ServerSpec } from '../probe-server'
-import type { Installation } from '../provider'
+import type { Installation } from '../installation'
 import { codexClient } from './client'
 
 export const GREETING = {

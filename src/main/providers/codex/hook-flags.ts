@@ -1,7 +1,7 @@
 import { homedir } from 'node:os'
 import { z } from 'zod'
 import { PROMPT_HOOK_SECONDS } from '../hook-events'
-import type { Installation } from '../provider'
+import type { Installation } from '../installation'
 import { askAppServer } from './app-server'
 import { toml } from './flags'
 

@@ -3,7 +3,7 @@ import { ignoreRefusal } from '../agent-calls'
 import { probeChannel } from '../probe-output'
 import { questionServer } from '../probe-server'
 import type { ServerSpec } from '../probe-server'
-import type { Installation } from '../provider'
+import type { Installation } from '../installation'
 import { lineClient } from './client'
 
 type Call = <Data>(command: string, data: z.ZodType<Data>) => Promise<Data>

@@ -1,6 +1,6 @@
 import { unlessSlow } from '../patience'
 import { option } from '../provider'
-import type { BaseRequest } from '../provider'
+import type { BaseRequest } from '../base-request'
 import { isAtLeast } from '@shared/version'
 
 const TRUST_FLAGS_SINCE = '1.0.0'

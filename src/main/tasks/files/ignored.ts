@@ -13,8 +13,8 @@ import { asInput, foldersOf, rawFields, readable, within } from '../../git/raw-p
 import type { RawPath } from '../../git/raw-path'
 import { readStatus } from '../../git/status'
 import { gitFolderOf, requireGitFolder } from '../../git/worktree'
+import type { Processes } from '../../processes/processes'
 import { removeFolder, replaceFile } from '../../store/files'
-import type { TaskContext } from '../context'
 import { childrenOf, stampIn } from './moves'
 import type { Move } from './moves'
 import type { Stage } from './stage'
@@ -28,7 +28,11 @@ const MOST_PINS = 2000
 
 export class WouldExpose extends MusterError {}
 
-type Tools = Pick<TaskContext, 'git' | 'processes' | 'scratchFolder'>
+export interface PinTools {
+  git: Git
+  processes: Processes
+  scratchFolder: string
+}
 /** The ignore files that are about to change, with their new content. */
 export type Rules = Map<RawPath, Buffer | undefined>
 
@@ -65,7 +69,7 @@ export const ignoredNow = (git: Git, root: string, paths: RawPath[]): Promise<Se
 
 /** Those of a checkout's paths that would be ignored under other rules. Git is asked in a folder with just the rules. */
 export async function ignoredUnder(
-  { git, scratchFolder }: Tools,
+  { git, scratchFolder }: PinTools,
   root: string,
   rules: Rules,
   paths: RawPath[],
@@ -97,7 +101,7 @@ function pinsOf(root: string): RawPath[] | undefined {
 }
 
 /** Git reads only one such file, so the pins' has a copy of the user's. */
-async function usersExcludesFile({ git, processes }: Tools, root: string): Promise<string> {
+async function usersExcludesFile({ git, processes }: PinTools, root: string): Promise<string> {
   const listing = await git(root, ['config', '-z', '--path', '--get-all', 'core.excludesFile'], {
     allow: [1],
   })
@@ -147,7 +151,7 @@ async function writePins(git: Git, root: string, pins: RawPath[], usersFile: str
 }
 
 /** Forgets pins that have gone or that a rule covers again, and links the rest to wherever the checkout now is. */
-export async function refreshPins(tools: Tools, root: string): Promise<void> {
+export async function refreshPins(tools: PinTools, root: string): Promise<void> {
   const pins = pinsOf(root)?.filter((path) => stampIn(root, path) ?? isFolderIn(root, path))
   if (!pins) return
   const usersFile = await usersExcludesFile(tools, root)
@@ -176,7 +180,7 @@ function finest(root: string, paths: RawPath[]): RawPath[] {
 
 /** Pins what these moves would expose, and returns that. It refuses where that cannot be done. */
 export async function keepIgnored(
-  tools: Tools,
+  tools: PinTools,
   { root, incoming }: Stage,
   moves: Move[],
 ): Promise<RawPath[]> {

@@ -3,10 +3,12 @@ import type { Task } from '@shared/model'
 import { withOptions } from '../../git/git'
 import type { Git } from '../../git/git'
 import type { RawPath } from '../../git/raw-path'
+import type { Store } from '../../store/store'
 import { findCheckout } from '../checkout'
-import type { TaskContext } from '../context'
 import { KeyedQueue } from '../keyed-queue'
 import { keepIgnored, refreshPins } from './ignored'
+import type { PinTools } from './ignored'
+import type { Journal } from './journal'
 import { IndexChanged, Stage } from './stage'
 import type { Prepared } from './stage-tree'
 
@@ -18,6 +20,12 @@ export interface Turn {
   /** Its processes are the task's, and end if the operation is cancelled. */
   git: Git
   signal: AbortSignal
+}
+
+interface Parts extends PinTools {
+  store: Store
+  journal: Journal
+  log: (line: string) => void
 }
 
 interface Terms {
@@ -52,7 +60,7 @@ export class Operations {
 
   /** `swept` settles when the previous run's processes, its git among them, have ended. */
   constructor(
-    private readonly context: Omit<TaskContext, 'operations'>,
+    private readonly context: Parts,
     private readonly swept: Promise<void>,
   ) {}
 
@@ -232,23 +240,5 @@ export class Operations {
     } finally {
       for (const { id } of tasks) if (store.tasks.find(id)) store.tasks.observe(id, { operation: undefined })
     }
-  }
-}
-
-export async function stopSessions(
-  { sessions, sessionProcesses, operations }: TaskContext,
-  { id, title }: Task,
-): Promise<void> {
-  await operations.haltWork(id, 'all')
-  const evidence = [
-    ...(await sessions.stopAll(id)),
-    await sessionProcesses.stopLeftovers(id),
-    await sessionProcesses.stopOwnWork(id),
-  ]
-  if (evidence.includes('unverified')) {
-    throw new MusterError(
-      'failed',
-      `Some processes of "${title}" could not be ended, so its files were left as they are.`,
-    )
   }
 }

@@ -11,7 +11,7 @@ import { isFolder } from '../../store/files'
 import { expandHome } from '../../store/home'
 import { requireFolder } from '../context'
 import type { TaskContext } from '../context'
-import { stopSessions } from '../files/operations'
+import { stopSessions } from './stop-sessions'
 
 const MOST_BRANCHES = 5000
 

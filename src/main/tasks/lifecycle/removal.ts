@@ -16,12 +16,12 @@ import { saveWorktree } from './archive/save'
 import { repositoryOf } from '../context'
 import type { TaskContext } from '../context'
 import { refreshPins } from '../files/ignored'
-import { stopSessions } from '../files/operations'
 import { refuseIfChanged } from '../files/stakes'
 import type { Stakes } from '../files/stakes'
 import { firstFree } from './naming'
 import type { Checkpoints } from '../review/checkpoints'
 import type { Looks } from '../review/looks'
+import { stopSessions } from './stop-sessions'
 
 const MOST_LISTED = 200
 

@@ -25,8 +25,8 @@ import { relinkSubmodule } from './archive/restore'
 import { repositoryOf } from '../context'
 import type { TaskContext } from '../context'
 import { refreshPins } from '../files/ignored'
-import { stopSessions } from '../files/operations'
 import { realFolder } from './projects'
+import { stopSessions } from './stop-sessions'
 
 function isMissing({ archived, path, worktree }: Task): boolean {
   return !archived && !(isFolder(path) && (!worktree || isFolder(gitFolderOf(worktree) ?? '')))
