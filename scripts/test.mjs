@@ -55,6 +55,7 @@ const stages = {
     for (const part of ['shared', 'main', 'preload', 'renderer']) {
       await run([...tool('typescript', 'tsc'), '-p', `src/${part}`])
     }
+    await run([...tool('knip'), '--no-progress'])
     await checkReference()
     await checkWorkflow(isFull)
   },

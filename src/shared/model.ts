@@ -31,7 +31,6 @@ export const lifecycleSchema = z.discriminatedUnion('state', [
   z.object({ state: z.literal('missing') }),
   z.object({ state: z.literal('archived'), at: z.number(), dropped: z.array(sizedPathSchema) }),
 ])
-export type Lifecycle = z.infer<typeof lifecycleSchema>
 
 export const taskSchema = z.object({
   id: z.string(),

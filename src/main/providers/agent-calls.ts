@@ -1,7 +1,7 @@
 import { Calls } from '../processes/calls'
 
 /** The agent answered a call with an error, as opposed to not answering. */
-export class Refusal extends Error {}
+class Refusal extends Error {}
 
 /** For a caller to whom a refusal is just an empty answer. */
 export function ignoreRefusal(error: unknown): undefined {
