@@ -97,6 +97,37 @@ describe.for(fixtureFormats())('a data folder of format %i', (format) => {
     await engine.stop()
   })
 
+  test('gives each task its true stage', async ({ world, model }) => {
+    const { engine, tasks } = await open(world, model)
+    const stages = async () =>
+      Object.fromEntries((await tasks()).map(({ title, stage, need }) => [title, need ?? stage]))
+    await expect.poll(stages).toMatchObject({
+      'Fix login': 'review',
+      'Landed work': 'landed',
+      'Failed landing': 'failed-landing',
+      'Race (zot, first)': 'review',
+      'Failed set-up': 'failed-setup',
+      'Failed turn': 'failed-turn',
+      Asking: 'cut-off',
+      'Cut off': 'cut-off',
+      'Limit due': 'idle',
+    })
+    await engine.stop()
+  })
+
+  test.runIf(format >= 3)(
+    'keeps its timelines, and a start that waits for its set-up',
+    async ({ world, model }) => {
+      const { engine, task } = await open(world, model)
+      const { events } = await engine.call('tasks.timeline', { id: (await task('Landed work')).id })
+      expect(events.map(({ kind }) => kind)).toEqual(expect.arrayContaining(['created', 'landing']))
+      world.write('home/online', '')
+      await engine.call('tasks.continue', { id: (await task('Held start')).id })
+      await until(() => model.turns.some(({ prompt }) => prompt?.includes('Begin at last')))
+      await engine.stop()
+    },
+  )
+
   test('restores its archive, and the tasks of a removed project', async ({ world, model }) => {
     const { facts, engine, task } = await open(world, model)
     const { path } = (await engine.call('tasks.restore', { id: (await task('Old work')).id })).task
@@ -183,7 +214,7 @@ describe.for(fixtureFormats())('a data folder of format %i', (format) => {
     await engine.stop()
   })
 
-  test('sends its queued prompt on resuming, and continues after a limit that has reset', async ({
+  test('sends its queued prompts when continued, and continues after a limit that has reset', async ({
     world,
     model,
   }) => {
@@ -198,9 +229,11 @@ describe.for(fixtureFormats())('a data folder of format %i', (format) => {
       engine.call('prompts.get', { sessionId: cutOff, id: one?.id ?? '' }),
     )
     expect(await Promise.all(texts)).toEqual([{ text: 'Queued\nwith a picture' }, { text: 'Paused by hand' }])
-    await engine.call('sessions.resume', { id: cutOff })
-    await until(() => model.turns.some(({ prompt }) => prompt === 'Queued\nwith a picture'))
-    await expect.poll(async () => (await session(cutOff)).queue).toMatchObject([{ status: 'paused' }])
+    expect(paused?.status).toBe('paused')
+    await engine.call('sessions.continue', { id: cutOff })
+    await expect
+      .poll(() => model.turns.slice(1).map(({ prompt }) => prompt))
+      .toEqual([expect.stringContaining('You were cut off'), 'Queued\nwith a picture', 'Paused by hand'])
     const image = await engine.call('chat.image', { id: cutOff, itemId: queued?.id ?? '', index: 0 })
     expect(image.base64).toBe(IMAGE.data)
     await engine.stop()

@@ -53,6 +53,9 @@ export async function makeFixture(world: World, model: ModelServer): Promise<voi
   const removed = await makeRemovedProject(engine)
   const unready = await engine.task(site, { title: 'Failed set-up' })
   await until(() => engine.latest(unready)?.setup?.state === 'failed')
+  const held = { projectId: projects.site, title: 'Held start', prompt: 'Begin at last' }
+  const started = (await engine.call('tasks.start', { ...held, provider: 'zot', mode: 'chat' })).task
+  await until(() => engine.latest(started)?.need === 'failed-setup' && engine.latest(started)?.sessionId)
   const once = await engine.task(api, { title: 'Asked once', requestId: 'remembered' })
   const command = await engine.run('echo last words; exit 3', { taskId: once.id })
   await engine.reaches(command, { state: 'exited' })
