@@ -64,7 +64,8 @@ const stages = {
       isLinux && isFull && (filters.length === 0 || filters.some((filter) => INSTALLS_TEST.includes(filter)))
     const installs = testsInstalls && { MUSTER_TEST_INSTALLS: await installCopies() }
     const gh = isLinux && isFull && { MUSTER_TEST_GH: findProgram('gh', true) ?? '' }
-    await vitest(filters, { prefix: installs ? display : [], more: { ...installs, ...gh } })
+    const pwsh = isLinux && { MUSTER_TEST_PWSH: findProgram('pwsh', isFull, 'powershell') ?? '' }
+    await vitest(filters, { prefix: installs ? display : [], more: { ...installs, ...gh, ...pwsh } })
   },
   app: () => playwright(...filters),
   async soak() {

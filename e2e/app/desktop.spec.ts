@@ -5,6 +5,7 @@ import { expect } from '@playwright/test'
 import { installClaude } from '../support/agents'
 import { SANDBOX_FLAGS, displayEnvironment, launchElectron, setTrayHost, test } from '../support/app'
 import type { App } from '../support/app'
+import { socketClient } from '../support/peers'
 import { status } from '../support/stubs'
 import { ELECTRON, ROOT } from '../support/world'
 import type { World } from '../support/world'
@@ -49,10 +50,10 @@ test('Quick launch starts real Claude Code from the tray while the window stays 
   await expect.poll(() => model.holding).toBe(1)
   await expect.poll(() => app.trayMenu()).toContain('Working: Fix login · Claude Code')
   model.release()
-  await expect.poll(() => app.trayMenu()).toContain('Done: Fix login · Claude Code')
+  await expect.poll(() => app.trayMenu()).toContain('Idle: Fix login · Claude Code')
   expect(await app.windows()).toEqual([])
 
-  const window = await app.opened(() => app.clickTray('Done: Fix login · Claude Code'))
+  const window = await app.opened(() => app.clickTray('Idle: Fix login · Claude Code'))
   await expect(window.screen()).toContainText('Fix login. [[hold]]')
 })
 
@@ -177,7 +178,9 @@ for (const [situation, arrange] of Object.entries({
     const app = await withBusyAgent(world, launch)
     await app.answerBoxes('Cancel')
     await app.closeWindow()
-    await expect.poll(() => asked(app)).toEqual([expect.stringContaining('[Quit,Cancel,Minimise Instead]')])
+    await expect
+      .poll(() => asked(app))
+      .toEqual([expect.stringContaining('[Quit,Cancel,Quit When All Are at Rest,Minimise Instead]')])
     expect(await app.windows()).toEqual(['Muster'])
 
     await app.answerBoxes('Quit')
@@ -197,7 +200,7 @@ test('quitting asks about a busy agent, and a signal does not wait for the answe
   await app.clickTray('Quit Muster')
   await expect
     .poll(() => asked(app))
-    .toEqual([expect.stringMatching(/stop 1 agent\? Refactor · Claude Code/)])
+    .toEqual([expect.stringMatching(/in progress\? Refactor · Claude Code\n\n.*offers Continue/)])
   await expect(app.state('Refactor')).toHaveText('Working')
   await app.quit()
 
@@ -213,6 +216,72 @@ test('quitting asks about a busy agent, and a signal does not wait for the answe
   again.electron.process().kill('SIGTERM')
   expect(await exited).toBe(0)
   await expect.poll(() => world.processes()).toEqual([])
+})
+
+test('a set-up is work, and a quit can leave it in the tray or wait for it, but not for a dev server', async ({
+  world,
+  launch,
+}) => {
+  setTrayHost(world, true)
+  const config = { setup: 'until [ -e ~/go ]; do sleep 0.05; done', run: 'sleep 600' }
+  const repository = world.repository('api', { 'muster.json': JSON.stringify(config) })
+  const app = await launch()
+  const client = socketClient(world)
+  const { project } = await client.call('projects.add', { path: repository, trust: true })
+  const { task } = await client.call('tasks.create', { projectId: project.id, title: 'Serve', inPlace: true })
+  await client.call('tasks.run', { id: task.id })
+  await client.call('tasks.create', { projectId: project.id, title: 'Install' })
+  await expect.poll(() => app.trayMenu()).toContain('Working: Install')
+  expect((await app.trayMenu())[0]).toBe('1 working')
+
+  await app.answerBoxes('Quit When All Are at Rest')
+  await app.clickTray('Quit Muster')
+  await expect.poll(() => app.windows()).toEqual(['Muster: Quitting when all are at rest'])
+  expect(await asked(app)).toEqual([expect.stringMatching(/\? Install\n\n/)])
+  expect((await app.trayMenu())[0]).toBe('1 working. Quitting when all are at rest')
+  await app.clickMenu('quit.callOff')
+  await expect.poll(() => app.windows()).toEqual(['Muster'])
+
+  await app.answerBoxes('Keep Working in the Tray')
+  await app.clickTray('Quit Muster')
+  await expect.poll(() => app.windows()).toEqual([])
+
+  await app.answerBoxes('Quit When All Are at Rest')
+  await app.clickTray('Quit Muster')
+  await expect.poll(() => app.trayMenu()).toContain('Call Off Quit')
+  const exited = exitOf(app)
+  world.write('home/go', '')
+  expect(await exited).toBe(0)
+  await expect.poll(() => world.processes()).toEqual([])
+})
+
+test('a failed landing counts once in the tray, the badge and a notification', async ({ world, launch }) => {
+  const repository = world.repository('api', { 'muster.json': '{ "check": "false" }' })
+  const app = await launch()
+  // There is no notification server under Xvfb.
+  await app.electron.evaluate(({ Notification, app: electron }) => {
+    globalThis.shown = []
+    Notification.isSupported = () => true
+    Notification.prototype.show = function () {
+      globalThis.shown.push(this)
+    }
+    electron.setBadgeCount = (count) => Reflect.set(globalThis, 'badge', count)
+  })
+  const told = () =>
+    app.read(() => [Reflect.get(globalThis, 'badge'), ...globalThis.shown.map(({ title }) => title)])
+  const client = socketClient(world)
+  const { project } = await client.call('projects.add', { path: repository, trust: true })
+  const { task } = await client.call('tasks.create', { projectId: project.id, title: 'Broken' })
+  world.write(`${task.path}/new.txt`, 'new\n')
+  await client.call('tasks.land', { id: task.id })
+  await expect.poll(told).toEqual([1, 'Broken needs you'])
+  await expect
+    .poll(async () => (await app.trayMenu()).slice(0, 2))
+    .toEqual(['1 needs you', 'Needs you: Broken'])
+
+  await client.call('tasks.dismiss', { id: task.id })
+  await expect.poll(() => app.trayMenu()).toContain('To review: Broken')
+  expect(await told()).toEqual([0, 'Broken needs you'])
 })
 
 test('the desktop settings take effect, and say why when they cannot', async ({ world, launch }) => {

@@ -117,7 +117,7 @@ test('no key lands on a request that has not been seen, and the tray allows only
     expect(await clickUnder(app, 'Approval: Short · scripted', 'Allow')).toEqual([
       'Allow',
       'Deny',
-      'Open in Inbox…',
+      'Open in Muster…',
     ])
     await expect(app.page.getByRole('heading', { name: 'That no longer needs you' })).toBeVisible()
     await app.press('y')
@@ -130,9 +130,9 @@ test('no key lands on a request that has not been seen, and the tray allows only
   await test.step('hidden characters are spelled out, and a long command is read to its end', async () => {
     await app.row('Short').click()
     await expect(chat.items('assistant')).toHaveText('I was told yes.')
-    expect(await clickUnder(app, 'Approval: Hidden · scripted', 'Open in Inbox…')).toEqual([
+    expect(await clickUnder(app, 'Approval: Hidden · scripted', 'Open in Muster…')).toEqual([
       'Deny',
-      'Open in Inbox…',
+      'Open in Muster…',
     ])
     await isReadyFor(app, 'echo \\u{202e}ko')
     await app.press('y')

@@ -47,9 +47,9 @@ test('a copied link opens its session through xdg-open, and on a cold start', as
   await app.quit()
   const again = await launch([sessionLink])
   await expect(again.screen()).toContainText('in first')
-  await expect(again.state('First')).toHaveText('Exited')
+  await again.expectSession('Exited')
   await again.button('Start again').click()
-  await expect(again.state('First')).toHaveText('Idle')
+  await again.expectSession('Idle')
 })
 
 test('a link for a new task only fills in the form, and leaves the draft alone', async ({

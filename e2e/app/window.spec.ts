@@ -280,7 +280,9 @@ test('a session out of view raises a notification and the badge, and a click ope
       Reflect.get(globalThis, 'badge'),
       ...globalThis.shown.map(({ title, body }) => `${title}: ${body}`),
     ])
-  await expect.poll(told).toEqual([2, 'Hidden needs you: Run &lt;b&gt;it&lt;/b&gt;?'])
+  await expect
+    .poll(told)
+    .toEqual([2, expect.stringMatching(/^Hidden needs you: .*Run &lt;b&gt;it&lt;\/b&gt;\?$/)])
   await app.electron.evaluate(() => globalThis.shown[0].emit('click'))
   await expect(app.screen()).toContainText('pane Hidden')
 })

@@ -120,9 +120,7 @@ test('the board tells each task’s stage and next action, and a dev server is n
     await app.card('Ask').getByRole('button', { name: 'Answer' }).click()
     await expect(page.getByRole('region', { name: 'Request' })).toContainText('make')
     await app.press('ArrowDown')
-    await expect(page.getByRole('region', { name: 'Need' })).toContainText(
-      /1:BROKEN.*Send to agent/s,
-    )
+    await expect(page.getByRole('region', { name: 'Need' })).toContainText(/1:BROKEN.*Send to agent/s)
     await app.review('needs-you-landing')
   })
 

@@ -32,6 +32,24 @@ test('however many race to start one, a data folder gets one engine, also after 
   expect((await muster(world, ['serve', '--stdio'])).stderr).toContain('in use by muster serve --detach')
 })
 
+test('after a crash, a background engine resumes the agents unless told not to', async ({ world, model }) => {
+  installZotStandIn(world, model)
+  const first = await TestEngine.start(world)
+  const id = await first.session({ provider: 'zot', mode: 'chat', prompt: 'Hello' })
+  await first.reaches(id, { state: 'idle', outcome: 'done' })
+  await first.kill()
+
+  await muster(world, ['serve', '--detach', '--no-resume'])
+  expect((await muster(world, ['wait', id, '--state', 'starting,idle', '--timeout', '0'])).code).toBe(5)
+  const { pid } = await socketClient(world).call('initialize', {})
+  process.kill(pid, 'SIGKILL')
+  await until(() => !isAlive(pid))
+
+  await muster(world, ['serve', '--detach', '--web', '--port', '0'])
+  const client = socketClient(world)
+  await expect.poll(async () => (await client.call('sessions.get', { id })).session.state).toBe('idle')
+})
+
 test('a background engine outlives its installation, and one command stops everything', async ({ world }) => {
   const older = otherMuster(world, '0.0.1')
   const start = spawn(NODE, [older.cli, 'serve', '--detach'], { env: world.env })

@@ -18,7 +18,7 @@ test('a task is started, listed, prompted, awaited, read and stopped', async ({ 
   expect(task.path).toBe(world.path('home/muster/api/fix-2jlogin'))
   expect(await run('wait', task.branch)).toMatchObject({ code: 0, stdout: 'idle\n' })
   expect((await run('ls')).stdout).toMatch(
-    new RegExp(`^ID .*\\n${session.id.slice(0, 8)} +idle +\\d+s +stub +api +Fix \\[2Jlogin\\n$`),
+    new RegExp(`^ID .*\\n${session.id.slice(0, 8)} +idle +\\d+s +stub +idle +api +Fix \\[2Jlogin +\\w.*\\n$`),
   )
 
   const input = Buffer.from('\ufeffone\r\ntwo', 'utf16le')
@@ -53,6 +53,9 @@ test('mistakes get a reason and an exit code, and leave nothing behind', async (
     [['wait', 'abcd', '--state', 'asleep'], 2, /Choose from starting, idle/],
     [['wait', 'abcd', '--timeout', 'soon'], 2, /number of seconds/],
     [['read', 'abcd'], 3, /no session or task "abcd"/],
+    [['rm', 'abcd'], 3, /no session or task "abcd"/],
+    [['resume'], 2, /Name a session, or give --all/],
+    [['answer', 'abcd', 'allow'], 3, /no open request "abcd"/],
     [['new', '-a', 'nobody', 'x'], 3, /no agent "nobody"/],
     [['new', '-a', 'codex', 'x'], 3, /npm install -g @openai\/codex/],
     [['new', '-a', 'shell', '-p', 'nowhere'], 3, /no project or folder "nowhere"/],
@@ -77,7 +80,7 @@ test('a waiter is released when an agent dies in a shell', async ({ engine, worl
   const waiter = muster(world, ['wait', id])
   process.kill(await until(() => world.pidOf(/bin\/stub$/)), 'SIGKILL')
   expect(await waiter).toMatchObject({
-    code: 5,
+    code: 6,
     stderr: expect.stringContaining('exited in the middle of a turn'),
   })
 })

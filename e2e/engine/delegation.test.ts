@@ -98,6 +98,11 @@ test('delegation stops at its limits, and an agent reaches only its own tasks', 
     state: 'idle',
     reply: expect.stringMatching(/^Part \d$/),
   })
+  await call('send_prompt', { id: first.id, text: '[[error 401]]' })
+  expect(await call('wait_for_task', { id: first.id })).toMatchObject({
+    trouble: 'failed',
+    problem: expect.stringContaining('The turn failed.'),
+  })
   expect(await call('send_prompt', { id: first.id, text: '/clear [[hold]]' })).toEqual({
     delivery: 'confirmed',
   })

@@ -13,6 +13,8 @@ export const TEST_PROGRAMS = [
   'openssh-client',
   'openssh-server',
   'curl',
+  'zsh',
+  'fish',
   'xdg-utils',
   'x11-utils',
   'fonts-noto-color-emoji',

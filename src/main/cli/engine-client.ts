@@ -1,8 +1,21 @@
 import { once } from 'node:events'
 import type { EngineClient } from '@shared/client'
+import { MusterError } from '@shared/errors'
 import { clientOverLines, openEngineSocket } from '../api/rpc/line-client'
 import { dataFolder } from '../store/home'
 import { CliError } from './exit'
+
+/** After an update, the earlier engine stays in use until its agents are at rest. It may lack a method, or a safeguard. */
+export async function refuseOlderEngine(client: EngineClient): Promise<void> {
+  await client.call('workflows.list', {}).catch(async (error: unknown) => {
+    if (!(error instanceof MusterError) || error.kind !== 'unsupported') throw error
+    const running = (await client.call('initialize', {})).version
+    throw new CliError(
+      'failed',
+      `The running engine (Muster ${running}) is too old for this. Quit it, or run "muster stop --all", and start it again.`,
+    )
+  })
+}
 
 /** Runs `work` as a client of the running engine. With no engine, `otherwise` runs instead. */
 export async function withEngine<Value>(

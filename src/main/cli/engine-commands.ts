@@ -6,6 +6,7 @@ import { dataFolder } from '../store/home'
 import { secondsUpTo } from './arguments'
 import { withEngine } from './engine-client'
 import { CliError } from './exit'
+import { print } from './output'
 import { invitation } from './pairing'
 import { canHostEngine, handOverToElectron } from './runtime'
 import { flagsOf } from './serve-options'
@@ -21,7 +22,12 @@ function parsePort(text: string): number {
 
 async function detach(options: ServeOptions): Promise<void> {
   const home = dataFolder(process.env, process.platform)
-  const flags = ['--background', 'background', ...(options.resume ? ['--resume'] : []), ...flagsOf(options)]
+  const flags = [
+    '--background',
+    'background',
+    ...(options.resume === false ? ['--no-resume'] : []),
+    ...flagsOf(options),
+  ]
   const { startInBackground } = await import('./background')
   const started = (await hasEngine(home)) ? undefined : await startInBackground(home, flags)
   await withEngine(async (client) => {
@@ -48,7 +54,8 @@ export function addEngineCommands(program: Command, scripts: string): void {
     )
     .option('--web', 'also serve browsers, on loopback, and print a pairing link')
     .option('--port <number>', 'the port for --web (default: the setting "webPort")', parsePort)
-    .option('--resume', 'resume the sessions that were running when the last engine ended')
+    .option('--resume', 'resume what was running when the last engine ended (default with --detach or --web)')
+    .option('--no-resume', 'leave those sessions as they are')
     .option('--heartbeat <seconds>', 'how often clients are pinged; 0 is off', secondsUpTo(LONGEST_SECONDS))
     .option(
       '--shutdown-timeout <seconds>',
@@ -92,7 +99,7 @@ export function addEngineCommands(program: Command, scripts: string): void {
           const lines = devices.map(
             ({ id, name, seenAt }) => `${id}  ${name}, seen ${new Date(seenAt).toLocaleString()}`,
           )
-          console.log(json ? JSON.stringify({ devices }) : lines.join('\n') || 'No device is paired.')
+          print({ json }, { devices }, lines.join('\n') || 'No device is paired.')
         }),
     )
 }

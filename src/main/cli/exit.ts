@@ -7,6 +7,9 @@ export const EXIT = {
   noEngine: 4,
   /** The session ended first, or the agent was not seen to take a prompt. */
   notReached: 5,
+  turnUnfinished: 6,
+  notLanded: 7,
+  notConfirmed: 8,
   timeout: 124,
 } as const
 
@@ -15,15 +18,20 @@ Exit codes:
   0    done
   1    failed
   2    bad arguments or input
-  3    no such session, task, project or agent
+  3    no such session, task, project, agent or request
   4    no engine is running
-  5    the session ended first, or a prompt was not confirmed
+  5    the session ended first, or a prompt was not taken
+  6    the turn failed or was cut off
+  7    the task did not land
+  8    something would be lost, and that was not confirmed
   124  timed out`
 
 export class CliError extends Error {
   constructor(
     readonly kind: keyof typeof EXIT,
     message: string,
+    /** Printed beside the error under `--json`. */
+    readonly data: object = {},
   ) {
     super(message)
   }

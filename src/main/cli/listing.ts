@@ -1,10 +1,11 @@
-import type { Session } from '@shared/model'
+import { needOf, needingYou } from '@shared/agents'
+import type { Session, Task } from '@shared/model'
 import { oneLine, plural } from '@shared/text'
 import { SHORT_ID } from './lookup'
 import type { Listing } from './lookup'
 
 const TITLE_LENGTH = 40
-const DETAIL_LENGTH = 60
+const REASON_LENGTH = 100
 
 export const describeState = ({ state, outcome }: Session): string =>
   outcome && (state === 'idle' || state === 'exited') ? `${state} (${outcome})` : state
@@ -21,47 +22,35 @@ function age(ms: number): string {
   return `${Math.floor(seconds / size)}${unit}`
 }
 
-/** Sessions as a table, those that wait first. Foreign text is flattened, so it cannot drive the terminal. */
-export function formatListing({ projects, tasks, sessions }: Listing, now = Date.now()): string {
-  const titles = new Map(tasks.map(({ id, title }) => [id, title]))
-  const names = new Map(projects.map(({ id, name }) => [id, name]))
-  const busyTasks = new Set(sessions.map(({ taskId }) => taskId))
-  const waits = ({ state }: Session): number => Number(state === 'waiting')
-  const rows = [
-    ['ID', 'STATE', 'FOR', 'AGENT', 'PROJECT', 'TASK', 'DETAIL'],
-    ...sessions
-      .toSorted((a, b) => waits(b) - waits(a))
-      .map((session) => [
-        session.id.slice(0, SHORT_ID),
-        describeState(session),
-        age(now - session.since),
-        session.guest?.name ?? session.name,
-        names.get(session.projectId ?? '') ?? '-',
-        titles.get(session.taskId ?? '') ?? session.cwd,
-        [session.queue && `${plural(session.queue.length, 'prompt')} queued`, session.detail]
-          .filter(Boolean)
-          .join('; '),
-      ]),
-    ...tasks
-      .filter(({ id }) => !busyTasks.has(id))
-      .map(({ id, projectId, title, archived }) => [
-        id.slice(0, SHORT_ID),
-        archived ? 'archived' : '-',
-        '-',
-        '-',
-        names.get(projectId) ?? '-',
-        title,
-        '',
-      ]),
-  ].map((row) =>
-    row.map((cell, column) => oneLine(cell, column === row.length - 1 ? DETAIL_LENGTH : TITLE_LENGTH)),
+/** A failed one stays, so that its output can be read. */
+const isFinishedSetup = ({ id, role, state }: Session, task: Task | undefined): boolean =>
+  role === 'setup' && state === 'exited' && !(task?.need === 'failed-setup' && task.setup?.sessionId === id)
+
+/** Leaves out archived tasks and finished set-ups. */
+export function currentPart({ projects, tasks, sessions }: Listing): Listing {
+  const byId = new Map(tasks.map((task) => [task.id, task]))
+  return {
+    projects,
+    tasks: tasks.filter(({ archived }) => !archived),
+    sessions: sessions.filter((session) => {
+      const task = byId.get(session.taskId ?? '')
+      return !task?.archived && !isFinishedSetup(session, task)
+    }),
+  }
+}
+
+const detailOf = ({ queue, trouble, detail }: Session): string =>
+  [queue && `${plural(queue.length, 'prompt')} queued`, trouble?.detail ?? detail].filter(Boolean).join('; ')
+
+function asTable(rows: string[][]): string {
+  const cells = rows.map((row) =>
+    row.map((cell, column) => oneLine(cell, column === row.length - 1 ? REASON_LENGTH : TITLE_LENGTH)),
   )
-  if (rows.length === 1) return 'No tasks yet. Start one with: muster new "what to do"'
-  const widths = rows.reduce(
+  const widths = cells.reduce(
     (most, row) => row.map((cell, column) => Math.max(cell.length, most[column] ?? 0)),
     [0],
   )
-  return rows
+  return cells
     .map((row) =>
       row
         .map((cell, column) => cell.padEnd(widths[column] ?? 0))
@@ -69,4 +58,50 @@ export function formatListing({ projects, tasks, sessions }: Listing, now = Date
         .trimEnd(),
     )
     .join('\n')
+}
+
+/** A row for each task and its agent, with its other sessions below. What needs the user comes first. */
+export function formatListing({ projects, tasks, sessions }: Listing, now = Date.now()): string {
+  const names = new Map(projects.map(({ id, name }) => [id, name]))
+  const nameOf = (session: Session): string => session.guest?.name ?? session.name
+
+  const sessionRow = (session: Session, task?: Task): string[] => [
+    session.id.slice(0, SHORT_ID),
+    !task && needOf(session) ? 'needs-you' : '-',
+    age(now - session.since),
+    nameOf(session),
+    describeState(session),
+    names.get(session.projectId ?? '') ?? '-',
+    task?.title ?? session.cwd,
+    detailOf(session),
+  ]
+
+  function taskRows(task: Task): string[][] {
+    const own = sessions.filter(({ taskId }) => taskId === task.id)
+    const agent = own.find(({ id }) => id === task.sessionId)
+    // An engine of an earlier version tells no stage.
+    const row = [
+      (agent ?? task).id.slice(0, SHORT_ID),
+      task.archived ? 'archived' : (task.stage ?? '-'),
+      age(now - (task.archivedAt ?? task.stageSince ?? task.createdAt)),
+      agent ? nameOf(agent) : '-',
+      agent ? describeState(agent) : '-',
+      names.get(task.projectId) ?? '-',
+      task.title,
+      task.reason ?? '',
+    ]
+    return [row, ...own.filter((other) => other !== agent).map((other) => sessionRow(other, task))]
+  }
+
+  const urgent = needingYou(tasks, sessions)
+  const rows = [
+    ...urgent.tasks.flatMap(taskRows),
+    ...urgent.sessions.map((session) => sessionRow(session)),
+    ...tasks.filter((task) => !urgent.tasks.includes(task)).flatMap(taskRows),
+    ...sessions
+      .filter((session) => !session.taskId && !urgent.sessions.includes(session))
+      .map((session) => sessionRow(session)),
+  ]
+  if (rows.length === 0) return 'No tasks yet. Start one with: muster new "what to do"'
+  return asTable([['ID', 'STAGE', 'FOR', 'AGENT', 'STATE', 'PROJECT', 'TASK', 'REASON'], ...rows])
 }

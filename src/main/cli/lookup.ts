@@ -12,50 +12,78 @@ export interface Listing {
   sessions: Session[]
 }
 
+export const listTasks = async (client: EngineClient): Promise<Task[]> =>
+  (await allPages((cursor) => client.call('tasks.list', { cursor }))).flatMap(({ tasks }) => tasks)
+
 export async function listEverything(client: EngineClient): Promise<Listing> {
   const [projects, tasks, sessions] = await Promise.all([
     allPages((cursor) => client.call('projects.list', { cursor })),
-    allPages((cursor) => client.call('tasks.list', { cursor })),
+    listTasks(client),
     allPages((cursor) => client.call('sessions.list', { cursor })),
   ])
   return {
     projects: projects.flatMap((page) => page.projects),
-    tasks: tasks.flatMap((page) => page.tasks),
+    tasks,
     sessions: sessions.flatMap((page) => page.sessions),
   }
 }
 
-function only<One extends { id: string }>(found: One[], name: string): One | undefined {
+export const hasIdStartingWith = ({ id }: { id: string }, name: string): boolean =>
+  name.trim().length >= SHORTEST_PREFIX && id.startsWith(name.trim().toLowerCase())
+
+export function only<One extends { id: string }>(found: One[], name: string): One | undefined {
   if (found.length <= 1) return found[0]
   const ids = found.map(({ id }) => id.slice(0, SHORT_ID)).join(', ')
   throw new CliError('usage', `"${name}" could mean several: ${ids}. Give one of these ids.`)
 }
 
-/** A session or a task by the start of its id, or a task by its title or branch. */
-export function lookUp({ tasks, sessions }: Listing, name: string): { session: Session } | { task: Task } {
+/** A session or a task by the start of its id, or a task by its title or branch. `among` settles a shared title. */
+export function lookUp(
+  { tasks, sessions }: Listing,
+  name: string,
+  among: 'active' | 'archived' = 'active',
+): { session: Session } | { task: Task } {
   const wanted = name.trim().toLowerCase()
-  const hasId = ({ id }: { id: string }): boolean => wanted.length >= SHORTEST_PREFIX && id.startsWith(wanted)
   const named = tasks.filter(({ title, branch }) => title.toLowerCase() === wanted || branch === name)
-  const active = named.filter(({ archived }) => !archived)
+  const preferred = named.filter(({ archived }) => archived === (among === 'archived'))
   const found =
-    only<Session | Task>(active.length > 0 ? active : named, name) ??
-    only([...sessions, ...tasks].filter(hasId), name)
+    only<Session | Task>(preferred.length > 0 ? preferred : named, name) ??
+    only(
+      [...sessions, ...tasks].filter((one) => hasIdStartingWith(one, name)),
+      name,
+    )
   if (!found) throw new CliError('notFound', `There is no session or task "${name}". "muster ls" lists them.`)
   return 'provider' in found ? { session: found } : { task: found }
 }
 
-/** A task stands for its one agent, or failing that its one shell. Those that run come first. */
-function sessionNamed(listing: Listing, name: string): Session {
-  const found = lookUp(listing, name)
-  if ('session' in found) return found.session
-  const own = listing.sessions.filter(({ taskId, role }) => taskId === found.task.id && !role)
-  const agents = own.filter(({ provider, guest }) => provider !== 'shell' || guest)
-  const isLive = ({ state }: Session): boolean => state !== 'exited'
+/** A task stands for the session that speaks for it, or with no agent for its latest shell. */
+export function sessionOf({ sessions }: Listing, task: Task): Session {
+  const own = sessions.filter(({ taskId, role }) => taskId === task.id && !role)
   const session =
-    only(agents.filter(isLive), name) ?? agents.at(-1) ?? only(own.filter(isLive), name) ?? own.at(-1)
-  if (!session) throw new CliError('notFound', `"${found.task.title}" has no session.`)
+    own.find(({ id }) => id === task.sessionId) ??
+    own.findLast(({ state }) => state !== 'exited') ??
+    own.at(-1)
+  if (!session) throw new CliError('notFound', `"${task.title}" has no agent. ${task.reason ?? ''}`)
   return session
 }
 
-export const findSession = async (client: EngineClient, name: string): Promise<Session> =>
-  sessionNamed(await listEverything(client), name)
+export async function findSession(client: EngineClient, name: string): Promise<Session> {
+  const listing = await listEverything(client)
+  const found = lookUp(listing, name)
+  return 'session' in found ? found.session : sessionOf(listing, found.task)
+}
+
+/** A session stands for its task, since its id is what `muster new` prints. */
+export async function findTask(client: EngineClient, name: string, among?: 'archived'): Promise<Task> {
+  const listing = await listEverything(client)
+  const found = lookUp(listing, name, among)
+  const task = 'task' in found ? found.task : listing.tasks.find(({ id }) => id === found.session.taskId)
+  if (!task) throw new CliError('notFound', `The session "${name}" belongs to no task.`)
+  return task
+}
+
+export async function findTaskById(client: EngineClient, id: string): Promise<Task> {
+  const task = (await listTasks(client)).find((one) => one.id === id)
+  if (!task) throw new CliError('notFound', 'The task was deleted.')
+  return task
+}

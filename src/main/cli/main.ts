@@ -3,15 +3,19 @@ import { Command, CommanderError } from 'commander'
 import { codeOf, messageOf } from '@shared/errors'
 import { sessionLink, taskLink } from '@shared/links'
 import { version } from '../../../package.json'
+import { addCompletionCommands } from './completions/commands'
 import { examine, formatChecks } from './doctor-report'
 import type { Check } from './doctor-report'
 import { withEngine } from './engine-client'
 import { addEngineCommands } from './engine-commands'
-import { EXIT, EXIT_HELP, exitCodeOf } from './exit'
+import { CliError, EXIT, EXIT_HELP, exitCodeOf } from './exit'
 import { listEverything, lookUp } from './lookup'
 import { openApp } from './open-app'
+import { printJson, printable, warn } from './output'
+import { addRequestCommands } from './request-commands'
 import { canHostEngine, handOverToElectron } from './runtime'
 import { addSessionCommands } from './session-commands'
+import { addTaskCommands } from './task-commands'
 
 async function open(name?: string): Promise<void> {
   if (name === undefined || /^muster:/i.test(name)) return openApp(name)
@@ -25,7 +29,9 @@ const program = new Command('muster')
   .addHelpText('after', EXIT_HELP)
   .exitOverride()
 
+addTaskCommands(program)
 addSessionCommands(program)
+addRequestCommands(program)
 
 program
   .command('open')
@@ -53,18 +59,23 @@ program
     )
     if (!checks) return
     const code = checks.some(({ status }) => status === 'problem') ? EXIT.failed : 0
-    process.stdout.write(json ? `${JSON.stringify({ checks })}\n` : formatChecks(checks), () =>
+    process.stdout.write(printable(json ? `${JSON.stringify({ checks })}\n` : formatChecks(checks)), () =>
       process.exit(code),
     )
   })
+
+addCompletionCommands(program)
 
 function fail(error: unknown): void {
   // Commander has already said what is wrong.
   if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : EXIT.usage)
   const exitCode = exitCodeOf(error)
   if (process.argv.includes('--json'))
-    console.log(JSON.stringify({ error: { message: messageOf(error), exitCode } }))
-  console.error(`muster: ${messageOf(error)}`)
+    printJson({
+      error: { message: messageOf(error), exitCode },
+      ...(error instanceof CliError && error.data),
+    })
+  warn(messageOf(error))
   process.exit(exitCode)
 }
 

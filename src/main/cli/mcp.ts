@@ -5,7 +5,8 @@ import type { EngineClient } from '@shared/client'
 import { messageOf } from '@shared/errors'
 import type { Session } from '@shared/model'
 import { withEngine } from './engine-client'
-import { waitForState } from './wait'
+import { timeLimit, waitForState } from './wait'
+import { troubleOf } from './wait-report'
 
 /** Most clients give up on a tool after a minute. */
 const DEFAULT_WAIT_SECONDS = 50
@@ -15,14 +16,19 @@ const INSTRUCTIONS =
   'Muster runs coding agents, each on its own task in its own git worktree. Use these tools to hand independent work to other agents. ' +
   'A new task branches from your last commit, so commit what it needs first. Only the user can approve what those agents ask for.'
 
-const summary = ({ id, name, state, outcome, detail, cwd }: Session): object => ({
-  id,
-  agent: name,
-  state,
-  outcome,
-  detail,
-  folder: cwd,
-})
+const summary = (session: Session): object => {
+  const { id, name, state, outcome, detail, trouble, cwd } = session
+  return {
+    id,
+    agent: name,
+    state,
+    outcome,
+    detail,
+    trouble: trouble?.kind,
+    problem: troubleOf(session),
+    folder: cwd,
+  }
+}
 
 async function lastReply(client: EngineClient, id: string): Promise<string> {
   const { items } = await client.call('chat.history', { id })
@@ -104,14 +110,14 @@ function createServer(version: string, sessionId: string | undefined): McpServer
   )
   tool(
     'wait_for_task',
-    'Wait until one of your tasks has finished its turn, and return its reply. If it times out, call it again. The state "waiting" means that it needs the user.',
+    'Wait until one of your tasks has finished its turn, and return its reply. If it times out, call it again. The state "waiting" means that it needs the user. A "problem" means that the turn failed or was cut off, so the work is not done.',
     { id, timeoutSeconds: z.number().min(0).max(3000).default(DEFAULT_WAIT_SECONDS) },
     async (client, wanted) => {
       const { session, result } = await waitForState(
         client,
         wanted.id,
         ['idle'],
-        wanted.timeoutSeconds * 1000,
+        timeLimit(wanted.timeoutSeconds),
       )
       return {
         ...summary(session),

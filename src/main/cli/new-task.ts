@@ -1,13 +1,14 @@
 import { realpathSync } from 'node:fs'
 import { resolve, sep } from 'node:path'
 import type { EngineClient } from '@shared/client'
-import { messageOf } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
 import type { Project, Session, Task } from '@shared/model'
 import { formatBytes } from '@shared/text'
 import { isFolder } from '../store/files'
+import { refuseOlderEngine } from './engine-client'
 import { CliError } from './exit'
 import { listEverything } from './lookup'
+import { waitForTask } from './wait'
 
 export interface NewTaskOptions {
   prompt?: string
@@ -50,7 +51,7 @@ async function findProject(client: EngineClient, given = '.'): Promise<Project> 
   return known ?? (await client.call('projects.add', { path: root ?? folder })).project
 }
 
-/** Checked before the task is made, so that a slip leaves no worktree behind. */
+/** Checked before the task is made, so that a slip leaves no task or project behind. */
 async function chooseAgent(client: EngineClient, { agent, profile }: NewTaskOptions): Promise<string> {
   const [{ providers }, { settings }] = await Promise.all([
     client.call('providers.list', { quick: true }),
@@ -74,35 +75,39 @@ async function chooseAgent(client: EngineClient, { agent, profile }: NewTaskOpti
   )
 }
 
+/** An agent gets its session after a failed set-up too, and waits in it. */
+const isStartOver = ({ sessionId, stage, need }: Task): boolean =>
+  sessionId !== undefined || (stage !== 'working' && need !== 'failed-setup')
+
+/** The engine goes on with the task by itself, whether or not this command stays to see its agent. */
 export async function newTask(
   client: EngineClient,
   options: NewTaskOptions,
+  limit?: AbortSignal,
 ): Promise<{ task: Task; session: Session }> {
-  const { prompt, title, base, inPlace, profile, model } = options
+  const { prompt, title, base, inPlace, profile, model, chat } = options
   if (Buffer.byteLength(prompt ?? '') > LIMITS.promptBytes)
     throw new CliError(
       'usage',
       `A first prompt may be ${formatBytes(LIMITS.promptBytes)} at most. Send a longer one with "muster send".`,
     )
+  await refuseOlderEngine(client)
   const provider = await chooseAgent(client, options)
   const project = await findProject(client, options.project)
   if (options.trust) await client.call('projects.add', { path: project.path, trust: true })
-  const { task } = await client.call('tasks.create', { projectId: project.id, title, prompt, base, inPlace })
-  try {
-    const first = provider === 'shell' ? undefined : prompt
-    const { session } = await client.call('sessions.create', {
-      provider,
-      profile,
-      model,
-      taskId: task.id,
-      mode: options.chat ? 'chat' : undefined,
-      prompt: first,
-    })
-    return { task, session }
-  } catch (error) {
-    throw new CliError(
-      'failed',
-      `The task "${task.title}" was made, but its agent did not start. ${messageOf(error)}`,
-    )
-  }
+  const agent = { provider, profile, model, mode: chat ? ('chat' as const) : undefined }
+  const stored = await client.call('tasks.start', {
+    projectId: project.id,
+    title,
+    prompt,
+    base,
+    inPlace,
+    ...agent,
+  })
+  const task = await waitForTask(client, stored.task, isStartOver, limit)
+  if (!isStartOver(task))
+    throw new CliError('timeout', `Timed out; "${task.title}" goes on starting. ${task.reason}`, { task })
+  if (!task.sessionId || task.need === 'failed-start')
+    throw new CliError('failed', `"${task.title}" did not start. ${task.reason}`, { task })
+  return { task, ...(await client.call('sessions.get', { id: task.sessionId })) }
 }

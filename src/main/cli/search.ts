@@ -4,6 +4,7 @@ import type { Result } from '@shared/contract'
 import { transcriptLink } from '@shared/links'
 import { oneLine } from '@shared/text'
 import type { Hit } from '@shared/transcripts'
+import { printable } from './output'
 
 const ASK_AGAIN_MS = 300
 
@@ -24,11 +25,12 @@ export async function searchAll(
 }
 
 function highlighted({ snippet, highlights }: Hit): string {
-  return highlights.reduceRight(
-    (text, [start, end]) =>
-      `${text.slice(0, start)}\x1b[1;4m${text.slice(start, end)}\x1b[m${text.slice(end)}`,
-    snippet,
-  )
+  const edges = [0, ...highlights.flat(), snippet.length]
+  return edges
+    .slice(1)
+    .map((end, index) => printable(snippet.slice(edges[index], end)))
+    .map((part, index) => (index % 2 === 1 ? `\x1b[1;4m${part}\x1b[m` : part))
+    .join('')
 }
 
 export function formatHits(hits: Hit[], hasStyles: boolean): string {
@@ -37,7 +39,7 @@ export function formatHits(hits: Hit[], hasStyles: boolean): string {
       const link = transcriptLink(hit.locator)
       const before = hits[index - 1]
       const heading = `${oneLine(hit.title, 80)}  (${new Date(hit.updatedAt).toLocaleDateString('sv')}, ${oneLine(hit.cwd, 200)})\n${link}\n`
-      return `${before && transcriptLink(before.locator) === link ? '' : `${before ? '\n' : ''}${heading}`}  ${hasStyles ? highlighted(hit) : hit.snippet}`
+      return `${before && transcriptLink(before.locator) === link ? '' : `${before ? '\n' : ''}${heading}`}  ${hasStyles ? highlighted(hit) : printable(hit.snippet)}`
     })
     .join('\n')
 }

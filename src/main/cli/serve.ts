@@ -18,7 +18,9 @@ const LAST_ANSWERS_MS = 2000
 const FLUSH_MS = 500
 
 export async function serve(scripts: string, options: ServeOptions): Promise<void> {
-  const { stdio, background, web, port, resume, heartbeat, shutdownTimeout } = options
+  const { stdio, background, web, port, heartbeat, shutdownTimeout } = options
+  // These stand in for the app, so `resumeOnStart` holds for them. A script's engine starts nothing unasked.
+  const resume = options.resume ?? Boolean(background ?? web)
   const home = dataFolder(process.env, process.platform)
   const shutdownTimeoutMs = shutdownTimeout * 1000
   const log = createLog(process.stderr)

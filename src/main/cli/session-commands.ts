@@ -1,47 +1,55 @@
 import type { Command } from 'commander'
 import type { EngineClient } from '@shared/client'
-import type { State } from '@shared/model'
-import { oneLine } from '@shared/text'
-import { parseCount, parseStates, promptFrom, secondsUpTo } from './arguments'
+import type { State, Task } from '@shared/model'
+import { parseCount, parseStates, promptFrom } from './arguments'
 import { attach } from './attach'
 import { withEngine } from './engine-client'
 import { CliError, EXIT } from './exit'
-import { describeState, formatListing } from './listing'
+import { describeState } from './listing'
 import { findSession, listEverything, lookUp } from './lookup'
-import { newTask } from './new-task'
-import type { NewTaskOptions } from './new-task'
+import { SESSION_HELP, addJsonCommand, timeoutOption, waitOption } from './options'
+import type { Waiting } from './options'
+import { failWith, hasStyles, print, printJson, warn } from './output'
+import type { Output } from './output'
+import { resumeAll, resumeNamed } from './resume'
 import { formatHits, searchAll } from './search'
-import { waitForState } from './wait'
-import type { Waited } from './wait'
+import { timeLimit, waitForTask } from './wait'
+import { AT_REST, waitAndReport } from './wait-report'
 
-const LONGEST_WAIT_SECONDS = 7 * 24 * 3600
-/** Where an agent stops by itself. */
-const AT_REST: State[] = ['idle', 'waiting']
-const TARGET = 'the start of a session’s or task’s id, or a task’s title or branch'
-
-interface Output {
-  json?: boolean
+async function send(client: EngineClient, name: string, text: string, options: Waiting): Promise<void> {
+  const { id } = await findSession(client, name)
+  const sent = await client.call('sessions.prompt', { id, text })
+  const isInDoubt = sent.delivery === 'unconfirmed'
+  const waited =
+    options.wait && !isInDoubt
+      ? await waitAndReport(client, id, AT_REST, timeLimit(options.timeout))
+      : undefined
+  const kept = waited?.session.queue?.find((prompt) => prompt.id === sent.promptId)
+  if (isInDoubt || kept?.status === 'unconfirmed')
+    failWith('notReached', 'The prompt was sent, but the agent was not seen to start on it.')
+  else if (kept && waited?.session.state === 'idle' && waited.result !== 'timeout') {
+    process.exitCode ??= EXIT.notReached
+    warn('The prompt was not sent, because the queue is paused. "muster resume" sends it.')
+  }
+  print(options, { ...sent, ...waited }, waited ? describeState(waited.session) : sent.delivery)
 }
 
-interface Waiting extends Output {
-  wait?: boolean
-  timeout?: number
-}
+const isStillStarting = ({ sessionId, stage }: Task): boolean => !sessionId && stage === 'working'
 
-function print({ json }: Output, data: object, text: string): void {
-  process.stdout.write(`${json ? JSON.stringify(data) : text}\n`)
-}
-
-async function wait(client: EngineClient, id: string, states: State[], seconds?: number): Promise<Waited> {
-  const waited = await waitForState(client, id, states, seconds === undefined ? undefined : seconds * 1000)
-  const { result, session } = waited
-  if (result === 'reached') return waited
-  process.exitCode = result === 'timeout' ? EXIT.timeout : EXIT.notReached
-  const why = session.queue?.[0]?.waits ?? session.detail
-  console.error(
-    `muster: ${result === 'timeout' ? `Timed out; the session is ${session.state}` : 'The agent has ended'}.${why ? ` ${why}.` : ''}`,
-  )
-  return waited
+async function wait(
+  client: EngineClient,
+  name: string,
+  options: Waiting & { state?: State[] },
+): Promise<void> {
+  const limit = timeLimit(options.timeout)
+  const found = lookUp(await listEverything(client), name)
+  if ('task' in found && isStillStarting(found.task)) {
+    const task = await waitForTask(client, found.task, (latest) => !isStillStarting(latest), limit)
+    if (isStillStarting(task)) throw new CliError('timeout', `Timed out. ${task.reason}`, { task })
+  }
+  const id = 'session' in found ? found.session.id : (await findSession(client, found.task.id)).id
+  const waited = await waitAndReport(client, id, options.state ?? AT_REST, limit)
+  print(options, waited, describeState(waited.session))
 }
 
 async function stopEverything(client: EngineClient, options: Output): Promise<void> {
@@ -55,102 +63,39 @@ async function stopEverything(client: EngineClient, options: Output): Promise<vo
 }
 
 export function addSessionCommands(program: Command): void {
-  const command = (name: string, description: string): Command =>
-    program.command(name).description(description).option('--json', 'print JSON')
-  const timeout = [
-    '--timeout <seconds>',
-    'give up waiting after this long (90, 15m, 2h)',
-    secondsUpTo(LONGEST_WAIT_SECONDS),
-  ] as const
-  const thenWait = ['--wait', 'then wait until the agent is idle or needs you'] as const
-
-  command('new', 'start a task in a worktree of its own, and print its session’s id')
-    .argument('[prompt...]', 'what the agent should do; - reads standard input')
-    .option('-p, --project <folder>', 'a project’s folder or name (default: the current folder)')
-    .option(
-      '-a, --agent <id>',
-      'claude, codex, opencode, gemini, pi, zot, shell, … (default: the first installed)',
-    )
-    .option('--profile <name>', 'a launch profile from the settings')
-    .option('-m, --model <model>', 'the model')
-    .option('-t, --title <title>', 'the task’s title (default: from the prompt)')
-    .option('--chat', 'run the agent in chat mode')
-    .option('--base <ref>', 'what to branch from')
-    .option('--in-place', 'work in the project’s own folder')
-    .option('--trust', 'trust the project, and the commands in its muster.json')
-    .option(...thenWait)
-    .option(...timeout)
-    .action(async (words: string[], options: NewTaskOptions & Waiting) => {
-      const prompt = (await promptFrom(words)).trim() || undefined
-      await withEngine(async (client) => {
-        const { task, session } = await newTask(client, { ...options, prompt })
-        for (const warning of task.warnings) console.error(`muster: ${oneLine(warning, 500)}`)
-        if (task.setup?.state === 'untrusted')
-          console.error(
-            'muster: The set-up in muster.json was not run, because it is not trusted. Read it, then pass --trust.',
-          )
-        const waited = options.wait ? await wait(client, session.id, AT_REST, options.timeout) : undefined
-        print(options, { task, session, ...waited }, session.id)
-      })
-    })
-
-  command('ls', 'list sessions, those that need you first')
-    .option('--all', 'include archived tasks')
-    .action((options: Output & { all?: boolean }) =>
-      withEngine(async (client) => {
-        const { projects, tasks, sessions } = await listEverything(client)
-        const hidden = new Set(tasks.flatMap(({ id, archived }) => (archived && !options.all ? id : [])))
-        const listing = {
-          projects,
-          tasks: tasks.filter(({ id }) => !hidden.has(id)),
-          sessions: sessions.filter(({ taskId = '' }) => !hidden.has(taskId)),
-        }
-        print(options, listing, formatListing(listing))
-      }),
-    )
-
-  command('send', 'give an agent a prompt: now if it is free, or else as soon as it is')
-    .argument('<session>', TARGET)
+  addJsonCommand(program, 'send', 'give an agent a prompt: now if it is free, or else as soon as it is')
+    .argument('<session>', SESSION_HELP)
     .argument('<prompt...>', 'the text; - reads standard input')
-    .option(...thenWait)
-    .option(...timeout)
+    .addOption(waitOption())
+    .addOption(timeoutOption())
     .action(async (name: string, words: string[], options: Waiting) => {
       const text = await promptFrom(words)
-      await withEngine(async (client) => {
-        const { id } = await findSession(client, name)
-        const sent = await client.call('sessions.prompt', { id, text })
-        const isInDoubt = sent.delivery === 'unconfirmed'
-        const waited =
-          options.wait && !isInDoubt ? await wait(client, id, AT_REST, options.timeout) : undefined
-        const isKept = waited?.session.queue?.some(
-          (kept) => kept.id === sent.promptId && kept.status === 'unconfirmed',
-        )
-        if (isInDoubt || isKept) {
-          process.exitCode = EXIT.notReached
-          console.error('muster: The prompt was sent, but the agent was not seen to start on it.')
-        }
-        print(options, { ...sent, ...waited }, waited ? describeState(waited.session) : sent.delivery)
-      })
+      await withEngine((client) => send(client, name, text, options))
     })
 
-  command('wait', 'wait for a session to reach a state, and print it')
-    .argument('<session>', TARGET)
+  addJsonCommand(program, 'wait', 'wait for a session to reach a state, and print it')
+    .argument('<session>', SESSION_HELP)
     .option(
       '--state <states>',
       'idle, waiting, busy, exited, …, with commas between (default: idle,waiting)',
       parseStates,
     )
-    .option(...timeout)
-    .action((name: string, options: Waiting & { state?: State[] }) =>
-      withEngine(async (client) => {
-        const { id } = await findSession(client, name)
-        const waited = await wait(client, id, options.state ?? AT_REST, options.timeout)
-        print(options, waited, describeState(waited.session))
-      }),
-    )
+    .addOption(timeoutOption())
+    .action((name: string, options: Waiting) => withEngine((client) => wait(client, name, options)))
 
-  command('read', 'print a session’s screen as text')
-    .argument('<session>', TARGET)
+  addJsonCommand(program, 'resume', 'make a failed or cut-off agent carry on, or start a stopped one again')
+    .argument('[session]', SESSION_HELP)
+    .option('--all', 'all that failed, was cut off or is paused')
+    .action((name: string | undefined, options: Output & { all?: boolean }) => {
+      if ((name === undefined) !== Boolean(options.all))
+        throw new CliError('usage', 'Name a session, or give --all.')
+      return withEngine((client) =>
+        name === undefined ? resumeAll(client, options) : resumeNamed(client, name, options),
+      )
+    })
+
+  addJsonCommand(program, 'read', 'print a session’s screen as text')
+    .argument('<session>', SESSION_HELP)
     .option('-n, --scrollback <lines>', 'also this many earlier lines', parseCount)
     .action((name: string, options: Output & { scrollback?: number }) =>
       withEngine(async (client) => {
@@ -160,26 +105,23 @@ export function addSessionCommands(program: Command): void {
       }),
     )
 
-  command('search', 'search every stored conversation of every agent')
+  addJsonCommand(program, 'search', 'search every stored conversation of every agent')
     .argument('<words...>', 'all must be in one message; put a phrase in double quotes')
     .option('--limit <hits>', 'how many at most (default: 50)', parseCount)
     .action((words: string[], options: Output & { limit?: number }) =>
       withEngine(async (client) => {
         const { hits, problem } = await searchAll(client, words.join(' '), options.limit)
-        if (problem) console.error(`muster: ${problem}`)
+        if (problem) warn(problem)
         if (hits.length === 0) process.exitCode = EXIT.notFound
-        print(
-          options,
-          { hits },
-          formatHits(hits, process.stdout.isTTY && !process.env.NO_COLOR) || 'Nothing matches.',
-        )
+        if (options.json) printJson({ hits })
+        else console.log(formatHits(hits, hasStyles()) || 'Nothing matches.')
       }),
     )
 
   program
     .command('attach')
     .description('use a session in this terminal; Ctrl-] detaches and leaves it running')
-    .argument('<session>', TARGET)
+    .argument('<session>', SESSION_HELP)
     .action((name: string) =>
       withEngine(async (client) => {
         const { id } = await findSession(client, name)
@@ -195,8 +137,8 @@ export function addSessionCommands(program: Command): void {
       }),
     )
 
-  command('stop', 'stop a session, or all of a task’s, with everything that they started')
-    .argument('[session]', TARGET)
+  addJsonCommand(program, 'stop', 'stop a session, or all of a task’s, with everything that they started')
+    .argument('[session]', SESSION_HELP)
     .option('--all', 'stop everything, and end an engine that runs in the background')
     .action((name: string | undefined, options: Output & { all?: boolean }) =>
       withEngine(async (client) => {

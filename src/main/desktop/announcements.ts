@@ -1,80 +1,81 @@
-import type { Session } from '@shared/model'
+import type { Need, Stage } from '@shared/stage'
 import { plural } from '@shared/text'
+import { linkTo } from './entries'
+import type { Entry } from './entries'
 
 const MOST_NAMED = 5
+const VERBS: Record<Stage, string> = {
+  'needs-you': 'needs you',
+  review: 'is ready for review',
+  idle: 'finished',
+  landed: 'has landed',
+  working: 'is working',
+}
+/** No agent's pane shows these, so having one in view does not mean that they were seen. */
+const BESIDE_THE_AGENT = new Set<Need | undefined>([
+  'failed-start',
+  'failed-setup',
+  'failed-check',
+  'failed-landing',
+])
 
 export interface Announcement {
   title: string
   body: string
   /** Where a click leads. */
-  sessionId: string
+  link: string
 }
 
-/** A state that is entered anew has a new time. */
-const eventOf = ({ state, since }: Session): string => `${state} ${since}`
+/** A further request leaves the stage as it is, and is news all the same. */
+const needKey = ({ need, agent }: Entry): string => `${need} ${need === 'request' && agent?.since}`
 
-const verbOf = ({ state, outcome }: Session): string =>
-  state === 'waiting'
-    ? 'needs you'
-    : outcome === 'failed'
-      ? 'failed'
-      : outcome === 'interrupted'
-        ? 'stopped'
-        : 'finished'
+function hasNews(before: Entry, now: Entry): boolean {
+  if (now.unread && !before.unread) return true
+  return now.stage === 'needs-you' ? needKey(now) !== needKey(before) : before.stage === 'working'
+}
 
-/** Remembers what the user has been told, so that each event is announced once. */
+/** What the user has seen, or has stopped themselves, is no news. */
+function isWorthTelling({ stage, need, unread, agent }: Entry): boolean {
+  if (stage === 'needs-you') return need !== 'paused' && (unread || BESIDE_THE_AGENT.has(need))
+  return unread && (stage === 'landed' || agent?.outcome !== 'interrupted')
+}
+
+const headlineOf = ({ title, agent, stage }: Entry): string => `${title ?? agent?.name} ${VERBS[stage]}`
+
+/** Gathers changes of stage, so that each is announced once. */
 export class Announcements {
-  private readonly told = new Map<string, string>()
-  private readonly stopped = new Set<string>()
-  /** Those that came back from a restart still unread, and have done nothing since. */
-  private readonly carriedOver = new Set<string>()
-  private readonly pending = new Map<string, Session>()
+  private readonly seen = new Map<string, Entry>()
+  private readonly pending = new Set<string>()
 
-  /** Returns whether there is something to announce. A pane in view is marked read, which withdraws its news. */
-  note(session: Session): boolean {
-    const { id, state, unread } = session
-    // What the user stopped is no news, even if it was unread before.
-    if (state === 'stopping') this.stopped.add(id)
-    else if (state !== 'exited') this.stopped.delete(id)
-    if (state === 'starting' && unread) this.carriedOver.add(id)
-    else if (state !== 'idle' && state !== 'unknown') this.carriedOver.delete(id)
-    const hasBrokenDown = session.mode === 'chat' && session.outcome === 'failed'
-    const isOld = (this.stopped.has(id) && !hasBrokenDown) || this.carriedOver.has(id)
-    const isNews = unread && state !== 'busy' && state !== 'starting' && state !== 'stopping' && !isOld
-    if (isNews && this.told.get(id) !== eventOf(session)) this.pending.set(id, session)
-    else this.pending.delete(id)
+  /** Returns whether there may be something to announce. How an entry is first found is no news. */
+  note(entry: Entry): boolean {
+    const before = this.seen.get(entry.id)
+    this.seen.set(entry.id, entry)
+    if (entry.stage === 'working') this.pending.delete(entry.id)
+    else if (before && hasNews(before, entry)) this.pending.add(entry.id)
     return this.pending.size > 0
   }
 
-  forget(sessionId: string): void {
-    this.pending.delete(sessionId)
-    this.told.delete(sessionId)
-    this.stopped.delete(sessionId)
-    this.carriedOver.delete(sessionId)
+  forget(id: string): void {
+    this.seen.delete(id)
+    this.pending.delete(id)
   }
 
   /** One announcement for all that has gathered, led by whoever needs the user. */
-  take(titleOf: (session: Session) => string): Announcement | undefined {
-    const sessions = [...this.pending.values()].sort(
-      (a, b) => Number(b.state === 'waiting') - Number(a.state === 'waiting'),
-    )
+  take(): Announcement | undefined {
+    const entries = [...this.pending]
+      .flatMap((id) => this.seen.get(id) ?? [])
+      .filter(isWorthTelling)
+      .sort((a, b) => Number(b.stage === 'needs-you') - Number(a.stage === 'needs-you'))
     this.pending.clear()
-    for (const session of sessions) this.told.set(session.id, eventOf(session))
-    const [first] = sessions
+    const [first] = entries
     if (!first) return undefined
-    if (sessions.length === 1)
-      return {
-        sessionId: first.id,
-        title: `${titleOf(first)} ${verbOf(first)}`,
-        body: first.detail ?? first.name,
-      }
-    return {
-      sessionId: first.id,
-      title: `News from ${plural(sessions.length, 'session')}`,
-      body: sessions
-        .slice(0, MOST_NAMED)
-        .map((session) => `${titleOf(session)} ${verbOf(session)}`)
-        .join('\n'),
+    const link = linkTo(first)
+    if (entries.length > 1) {
+      const body = entries.slice(0, MOST_NAMED).map(headlineOf).join('\n')
+      return { link, title: `News from ${plural(entries.length, 'task')}`, body }
     }
+    const hasReplied = first.stage === 'review' || first.stage === 'idle'
+    return { link, title: headlineOf(first), body: (hasReplied && first.lastReply) || first.reason }
   }
 }

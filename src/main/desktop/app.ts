@@ -21,12 +21,12 @@ import type { Installation } from './installation'
 import { registerLinks } from './link-registration'
 import { AT_LOGIN, wasStartedAtLogin } from './login-item'
 import { installMenu } from './menu'
-import { notifyOfSessions } from './notifications'
+import { notifyOfStages } from './notifications'
 import { servePages } from './page-scheme'
 import { Presence } from './presence'
 import { QuickLaunch } from './quick-launch'
 import { routeQuits } from './quit-events'
-import { Quitting, mayStopEverything } from './quitting'
+import { QUIT_IS_WAITING, Quitting, mayStopEverything } from './quitting'
 import { Roster } from './roster'
 import { runThrough } from './run-program'
 import { checkForUpdates, watchForUpdates } from './updates'
@@ -90,23 +90,15 @@ async function run(home: string, scripts: string): Promise<Open> {
   const quickLaunch = new QuickLaunch(scripts)
   const window: MainWindow = new MainWindow(scripts, home, async () => {
     if (await presence.isReachable()) window.close()
-    else await quitting.request(() => window.minimise())
+    else await quitting.request(async () => ({ label: 'Minimise Instead', choose: () => window.minimise() }))
   })
   const ask = (question: MessageBoxOptions): Promise<number> => window.ask(question)
   async function stopEverything(): Promise<void> {
-    if (await mayStopEverything({ members: () => roster.members(), ask }))
+    if (await mayStopEverything({ entries: () => roster.entries(), ask }))
       await Promise.all(roster.clients().map((client) => client.call('engine.stopEverything', {})))
   }
-  const presence = new Presence({
-    source,
-    installation,
-    roster,
-    window,
-    quickLaunch,
-    stopEverything: () => void stopEverything().catch((error: unknown) => warn(messageOf(error))),
-  })
-  const quitting = new Quitting({
-    members: () => roster.members().filter(({ host }) => !host && source.stopsWithApp),
+  const quitting: Quitting = new Quitting({
+    entries: () => (source.stopsWithApp ? roster.localEntries() : []),
     ask,
     shutDown() {
       void source.leave().then((isComplete) => app.exit(isComplete ? 0 : 1))
@@ -115,8 +107,23 @@ async function run(home: string, scripts: string): Promise<Open> {
       presence.leave()
     },
   })
+  const presence: Presence = new Presence({
+    source,
+    installation,
+    roster,
+    window,
+    quickLaunch,
+    quitting,
+    stopEverything: () => void stopEverything().catch((error: unknown) => warn(messageOf(error))),
+  })
 
-  routeQuits(quitting)
+  const inTray = {
+    label: `Keep Working in the ${process.platform === 'darwin' ? 'Background' : 'Tray'}`,
+    choose: () => window.close(),
+  }
+  routeQuits(quitting, async () => ((await presence.isReachable()) ? inTray : undefined))
+  roster.changed.on(() => quitting.reconsider())
+  quitting.waitingChanged.on(() => window.setStatus(quitting.isWaiting ? QUIT_IS_WAITING : undefined))
   serveBridge(source, {
     desktopProblems: () => presence.currentProblems(),
     showQuickLaunch: async () => quickLaunch.show(),
@@ -126,11 +133,13 @@ async function run(home: string, scripts: string): Promise<Open> {
     installCli: () => installCli(source.client),
     checkForUpdates,
   })
-  installMenu(source, (command) => (command === 'app.quickLaunch' ? quickLaunch.show() : window.run(command)))
-  notifyOfSessions(
+  installMenu(source, quitting, (command) =>
+    command === 'app.quickLaunch' ? quickLaunch.show() : window.run(command),
+  )
+  notifyOfStages(
     roster,
     () => presence.settings?.notifications === true,
-    (id) => window.showSession(id),
+    (link) => window.openLink(link),
   )
   // It fails only if that engine has gone too.
   source.attached.on(

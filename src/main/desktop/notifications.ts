@@ -27,40 +27,35 @@ function badgeDot(): Electron.NativeImage {
 function showBadge(count: number): void {
   if (process.platform !== 'win32') return void app.setBadgeCount(count)
   for (const window of BrowserWindow.getAllWindows())
-    window.setOverlayIcon(count > 0 ? badgeDot() : null, `${count} waiting`)
+    window.setOverlayIcon(count > 0 ? badgeDot() : null, `${count} need${count === 1 ? 's' : ''} you`)
 }
 
-/** Tells the user when a session out of view needs them, finishes or fails, and counts those that wait on the app's icon. */
-export function notifyOfSessions(
-  roster: Roster,
-  isOn: () => boolean,
-  showSession: (id: string) => void,
-): void {
+/** Tells the user when a task out of view needs them or comes to rest, and shows the one count on the app's icon. */
+export function notifyOfStages(roster: Roster, isOn: () => boolean, openLink: (link: string) => void): void {
   const announcements = new Announcements()
-  let waiting = 0
+  let badge = 0
   // Held, because a notification that is collected no longer reports its click.
   const shown = new Set<Notification>()
   let gathering: NodeJS.Timeout | undefined
 
   function announce(): void {
     gathering = undefined
-    const titles = new Map(roster.members().map(({ id, title }) => [id, title]))
-    const news = announcements.take(({ id, name }) => titles.get(id) ?? name)
+    const news = announcements.take()
     if (!news || !isOn() || !Notification.isSupported()) return
     const notification = new Notification({ title: news.title, body: asPlainText(news.body) })
-    notification.on('click', () => showSession(news.sessionId))
+    notification.on('click', () => openLink(news.link))
     shown.add(notification)
     for (const old of [...shown].slice(0, -MOST_HELD)) shown.delete(old)
     notification.show()
   }
 
   roster.changed.on(() => {
-    const before = waiting
-    waiting = roster.count(({ state }) => state === 'waiting')
-    if (waiting !== before) showBadge(waiting)
+    const count = roster.needingYou
+    if (count !== badge) showBadge(count)
+    badge = count
   })
-  roster.sessionChanged.on(({ id, session }) => {
-    if (!session) announcements.forget(id)
-    else if (announcements.note(session)) gathering ??= setTimeout(announce, GATHER_MS)
+  roster.entryChanged.on(({ id, entry }) => {
+    if (!entry) announcements.forget(id)
+    else if (announcements.note(entry)) gathering ??= setTimeout(announce, GATHER_MS)
   })
 }

@@ -4,12 +4,13 @@ import type { DesktopProblems } from '@shared/desktop'
 import { messageOf } from '@shared/errors'
 import type { Settings } from '@shared/settings'
 import type { EngineSource } from './engine-source'
+import { isGettingOn } from './entries'
 import { Shortcut } from './global-shortcut'
 import type { Installation } from './installation'
 import { wakeLock } from './keep-awake'
 import { AT_LOGIN, setStartAtLogin } from './login-item'
 import type { QuickLaunch } from './quick-launch'
-import { isBusyAgent } from './roster'
+import type { Quitting } from './quitting'
 import type { Roster } from './roster'
 import { runThrough } from './run-program'
 import { TrayIcon } from './tray'
@@ -26,6 +27,7 @@ interface Parts {
   roster: Roster
   window: MainWindow
   quickLaunch: QuickLaunch
+  quitting: Quitting
 }
 
 /** What Muster keeps on the desktop besides its windows, as the settings ask. */
@@ -38,10 +40,10 @@ export class Presence {
   private hasLeft = false
 
   constructor(private readonly parts: Parts) {
-    const { source, roster, window, quickLaunch, stopEverything } = parts
+    const { source, roster, window, quickLaunch, quitting, stopEverything } = parts
     this.shortcut = new Shortcut(globalShortcut, process.platform, () => quickLaunch.toggle())
-    this.tray = new TrayIcon(roster, {
-      showSession: (id) => window.showSession(id),
+    this.tray = new TrayIcon(roster, quitting, {
+      openLink: (link) => window.openLink(link),
       showInbox: (id) => window.showInbox(id),
       answer: (id, option) =>
         void (roster.clientAsking(id) ?? source.client)
@@ -54,6 +56,7 @@ export class Presence {
       open: () => window.show(),
       stopEverything,
       quit: () => app.quit(),
+      callOffQuit: () => quitting.callOff(),
     })
     roster.changed.on(() => this.followWork())
     // It fails only when the engine has gone.
@@ -120,10 +123,7 @@ export class Presence {
   }
 
   private followWork(): void {
-    this.holdAwake(
-      this.settings?.keepAwake === true &&
-        this.parts.roster.count((session, host) => !host && isBusyAgent(session)) > 0,
-    )
+    this.holdAwake(this.settings?.keepAwake === true && this.parts.roster.localEntries().some(isGettingOn))
   }
 
   private attempt(setting: keyof DesktopProblems, change: () => void): void {

@@ -1,13 +1,16 @@
 import { app, autoUpdater, powerMonitor } from 'electron'
 import { STOP_SIGNALS } from '../cli/runtime'
-import type { Quitting } from './quitting'
+import type { Alternative, Quitting } from './quitting'
 
 /** Sends every way of ending the app through `quitting`. Signal handlers set before `ready` would never run. */
-export function routeQuits(quitting: Quitting): void {
+export function routeQuits(
+  quitting: Quitting,
+  findAlternative: () => Promise<Alternative | undefined>,
+): void {
   const now = (): void => quitting.now()
   app.on('before-quit', (event) => {
     event.preventDefault()
-    void quitting.request()
+    void quitting.request(findAlternative)
   })
   // Without a listener, Electron quits with its last window.
   app.on('window-all-closed', () => undefined)

@@ -1,49 +1,64 @@
 import type { MessageBoxOptions } from 'electron'
-import { plural } from '@shared/text'
-import { mayBeMidTurn } from './roster'
-import type { Member } from './roster'
-import { labelOf } from './tray-template'
+import { Emitter } from '@shared/emitter'
+import { labelOf, wouldBeCutOff } from './entries'
+import type { Entry } from './entries'
 
 const MOST_NAMED = 5
+/** One piece of work can hand over to the next, as a turn does to a queued prompt. */
+const REST_MS = 1000
+
+const QUIT = 'Quit'
+const QUIT_AT_REST = 'Quit When All Are at Rest'
+export const CALL_OFF_QUIT = 'Call Off Quit'
+export const QUIT_IS_WAITING = 'Quitting when all are at rest'
 
 export interface QuitServices {
-  members: () => Member[]
+  /** What would stop with the app. */
+  entries: () => Entry[]
   /** Resolves to the index of the button that was pressed. */
   ask: (question: MessageBoxOptions) => Promise<number>
   shutDown(): void
 }
 
-function question(
-  verb: string,
-  agents: Member[],
-  buttons: string[],
-  signal?: AbortSignal,
-): MessageBoxOptions {
-  const unnamed = agents.length - MOST_NAMED
-  const names = [...agents.slice(0, MOST_NAMED).map(labelOf), ...(unnamed > 0 ? [`and ${unnamed} more`] : [])]
+/** A way to get Muster out of sight with its agents running. */
+export interface Alternative {
+  label: string
+  choose: () => void
+}
+
+function question(message: string, atWork: Entry[], outcome: string, buttons: string[]): MessageBoxOptions {
+  const unnamed = atWork.length - MOST_NAMED
+  const names = [...atWork.slice(0, MOST_NAMED).map(labelOf), ...(unnamed > 0 ? [`and ${unnamed} more`] : [])]
   return {
     type: 'question',
     title: 'Muster',
-    message: `${verb} ${plural(agents.length, 'agent')}?`,
-    detail: `${names.join('\n')}\n\nWork in progress is cut off. Files and conversations are kept.`,
+    message,
+    detail: `${names.join('\n')}\n\n${outcome} Files and conversations are kept.`,
     buttons,
-    defaultId: buttons.length - 1,
+    defaultId: 1,
     cancelId: 1,
     noLink: true,
-    signal,
   }
 }
 
 /** Asks first if work would be cut off. */
-export async function mayStopEverything({ members, ask }: Omit<QuitServices, 'shutDown'>): Promise<boolean> {
-  const agents = members().filter(mayBeMidTurn)
-  return agents.length === 0 || (await ask(question('Stop', agents, ['Stop Everything', 'Cancel']))) === 0
+export async function mayStopEverything({ entries, ask }: Omit<QuitServices, 'shutDown'>): Promise<boolean> {
+  const atWork = entries().filter(wouldBeCutOff)
+  if (atWork.length === 0) return true
+  const outcome = 'Agents, set-ups and landings stay stopped until you continue them.'
+  return (
+    (await ask(question('Stop the work in progress?', atWork, outcome, ['Stop Everything', 'Cancel']))) === 0
+  )
 }
 
-/** Decides whether a quit goes ahead. */
+/** Decides whether a quit goes ahead, and when. */
 export class Quitting {
   hasBegun = false
+  /** The app quits once nothing would be cut off. */
+  isWaiting = false
+  readonly waitingChanged = new Emitter()
   private asking: AbortController | undefined
+  private resting: NodeJS.Timeout | undefined
 
   constructor(private readonly services: QuitServices) {}
 
@@ -55,19 +70,59 @@ export class Quitting {
     this.services.shutDown()
   }
 
-  /** Asks first if work would be cut off. With `minimise`, that is offered as a way to keep it going. */
-  async request(minimise?: () => void): Promise<void> {
+  /** Asks first if work would be cut off. */
+  async request(findAlternative?: () => Promise<Alternative | undefined>): Promise<void> {
     if (this.asking || this.hasBegun) return
-    const agents = this.services.members().filter(mayBeMidTurn)
-    if (agents.length === 0) return this.now()
-    const buttons = ['Quit', 'Cancel', ...(minimise ? ['Minimise Instead'] : [])]
+    if (this.atWork().length === 0) return this.now()
     this.asking = new AbortController()
     try {
-      const answer = await this.services.ask(question('Quit and stop', agents, buttons, this.asking.signal))
-      if (answer === 0) this.now()
-      if (answer === 2) minimise?.()
+      await this.askUser(await findAlternative?.(), this.asking.signal)
     } finally {
       this.asking = undefined
     }
+  }
+
+  callOff(): void {
+    this.setWaiting(false)
+  }
+
+  /** Call it whenever the entries may have changed. */
+  reconsider(): void {
+    if (this.isWaiting && this.atWork().length === 0) {
+      this.resting ??= setTimeout(() => this.now(), REST_MS)
+      return
+    }
+    clearTimeout(this.resting)
+    this.resting = undefined
+  }
+
+  private atWork(): Entry[] {
+    return this.services.entries().filter(wouldBeCutOff)
+  }
+
+  private async askUser(alternative: Alternative | undefined, signal: AbortSignal): Promise<void> {
+    if (signal.aborted) return
+    const atWork = this.atWork()
+    if (atWork.length === 0) return this.now()
+    const buttons = [QUIT, 'Cancel', this.isWaiting ? CALL_OFF_QUIT : QUIT_AT_REST]
+    const defaultId = alternative ? buttons.push(alternative.label) - 1 : 1
+    const outcome =
+      'An agent that is cut off offers Continue at the next start, and a landing goes on by itself then.'
+    const asked = question('Quit and cut off the work in progress?', atWork, outcome, buttons)
+    const answer = buttons[await this.services.ask({ ...asked, defaultId, signal })]
+    if (answer === QUIT) this.now()
+    else if (answer === QUIT_AT_REST) this.setWaiting(true)
+    else if (answer === CALL_OFF_QUIT) this.callOff()
+    else if (alternative && answer === alternative.label) {
+      this.callOff()
+      alternative.choose()
+    }
+  }
+
+  private setWaiting(isWaiting: boolean): void {
+    if (isWaiting === this.isWaiting) return
+    this.isWaiting = isWaiting
+    this.reconsider()
+    this.waitingChanged.emit()
   }
 }

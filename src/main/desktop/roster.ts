@@ -1,74 +1,88 @@
+import { needingYou } from '@shared/agents'
 import { allPages } from '@shared/client'
 import type { EngineClient } from '@shared/client'
 import { Emitter } from '@shared/emitter'
 import type { EngineEvent, Session, Task } from '@shared/model'
 import type { AgentRequest } from '@shared/requests'
-
-/** A session with the title of its task, and its host if that is not this machine. */
-export type Member = Session & { title?: string; host?: string }
-
-/** A dev server or a job in a shell is no reason to stay awake, or to ask before quitting. */
-const isAgent = ({ provider, guest, role }: Session): boolean =>
-  !role && (provider !== 'shell' || guest?.exited === false)
-
-export const isBusyAgent = (session: Session): boolean => session.state === 'busy' && isAgent(session)
-
-/** An agent that reports nothing may well be at work. */
-export const mayBeMidTurn = (session: Session): boolean =>
-  ['busy', 'waiting', 'unknown'].includes(session.state) && isAgent(session)
+import { sessionEntry, taskEntry } from './entries'
+import type { Entry } from './entries'
 
 /** What one engine has. */
 interface Source {
   client: EngineClient
+  host?: string
   isLive: boolean
   sessions: Map<string, Session>
-  tasks: Map<string, Pick<Task, 'title' | 'archived'>>
+  tasks: Map<string, Task>
   requests: AgentRequest[]
 }
 
-/** The sessions of tasks that are not archived, on every engine that can be reached, kept current from events. */
+function entriesOf({ tasks, sessions, host }: Source): Entry[] {
+  const byTask = Map.groupBy(sessions.values(), ({ taskId }) => taskId)
+  return [
+    ...[...tasks.values()].flatMap((task) =>
+      task.archived ? [] : taskEntry(task, byTask.get(task.id) ?? [], host),
+    ),
+    ...(byTask.get(undefined) ?? []).map((session) => sessionEntry(session, host)),
+  ]
+}
+
+function entryIn({ tasks, sessions, host }: Source, id: string): Entry | undefined {
+  const [task, session] = [tasks.get(id), sessions.get(id)]
+  if (session) return sessionEntry(session, host)
+  if (!task || task.archived) return undefined
+  return taskEntry(
+    task,
+    [...sessions.values()].filter(({ taskId }) => taskId === id),
+    host,
+  )
+}
+
+/** The tasks and sessions of every engine that can be reached, kept current from events. */
 export class Roster {
   readonly changed = new Emitter<void>()
-  /** Also for what changed while its engine was out of reach. */
-  readonly sessionChanged = new Emitter<{ id: string; session?: Session }>()
+  /** Also for every entry of an engine that has just been reached. */
+  readonly entryChanged = new Emitter<{ id: string; entry?: Entry }>()
   /** By host. This machine's has no name. */
   private readonly sources = new Map<string | undefined, Source>()
 
   /** What they wait on, oldest first. */
   get requests(): AgentRequest[] {
     return this.live()
-      .flatMap(([, { requests }]) => requests)
+      .flatMap(({ requests }) => requests)
       .sort((a, b) => a.createdAt - b.createdAt)
   }
 
-  members(): Member[] {
-    return this.live().flatMap(([host, { sessions, tasks }]) =>
-      [...sessions.values()].flatMap((session) => {
-        const task = tasks.get(session.taskId ?? '')
-        return task?.archived ? [] : { ...session, title: task?.title, host }
-      }),
+  /** The one count, over all engines. */
+  get needingYou(): number {
+    return this.live().reduce(
+      (sum, { tasks, sessions }) => sum + needingYou(tasks.values(), sessions.values()).count,
+      0,
     )
   }
 
-  /** It runs at every event, so it copies nothing. */
-  count(fits: (session: Session, host?: string) => boolean): number {
-    let count = 0
-    for (const [host, { sessions }] of this.live())
-      for (const session of sessions.values()) if (fits(session, host)) count++
-    return count
+  /** Archived tasks are left out. */
+  entries(): Entry[] {
+    return this.live().flatMap(entriesOf)
+  }
+
+  localEntries(): Entry[] {
+    return this.live()
+      .filter(({ host }) => !host)
+      .flatMap(entriesOf)
   }
 
   clients(): EngineClient[] {
-    return this.live().map(([, { client }]) => client)
+    return this.live().map(({ client }) => client)
   }
 
   clientAsking(requestId: string): EngineClient | undefined {
-    return this.live().find(([, { requests }]) => requests.some(({ id }) => id === requestId))?.[1].client
+    return this.live().find(({ requests }) => requests.some(({ id }) => id === requestId))?.client
   }
 
   /** The client must already be subscribed to events. */
   async follow(client: EngineClient, host?: string): Promise<void> {
-    const source: Source = { client, isLive: true, sessions: new Map(), tasks: new Map(), requests: [] }
+    const source: Source = { client, host, isLive: true, sessions: new Map(), tasks: new Map(), requests: [] }
     let duringLoad: EngineEvent[] | undefined = []
     let listings = 0
     const listRequests = async (): Promise<void> => {
@@ -91,31 +105,33 @@ export class Roster {
       allPages((cursor) => client.call('tasks.list', { cursor })),
       allPages((cursor) => client.call('sessions.list', { cursor })),
     ])
-    const before = this.sources.get(host)?.sessions
     this.sources.set(host, source)
     for (const task of taskPages.flatMap(({ tasks }) => tasks)) source.tasks.set(task.id, task)
-    for (const session of sessionPages.flatMap(({ sessions }) => sessions)) {
+    for (const session of sessionPages.flatMap(({ sessions }) => sessions))
       source.sessions.set(session.id, session)
-      if (host && before && before.get(session.id)?.since !== session.since)
-        this.sessionChanged.emit({ id: session.id, session })
-    }
+    for (const entry of entriesOf(source)) this.entryChanged.emit({ id: entry.id, entry })
     for (const event of duringLoad) this.apply(source, event)
     duringLoad = undefined
     this.changed.emit()
   }
 
-  private live(): [string | undefined, Source][] {
-    return [...this.sources].filter(([, { isLive }]) => isLive)
+  private live(): Source[] {
+    return [...this.sources.values()].filter(({ isLive }) => isLive)
   }
 
-  private apply({ sessions, tasks }: Source, event: EngineEvent): void {
-    if (event.type === 'session.updated') sessions.set(event.sessionId, event.session)
-    else if (event.type === 'session.removed') sessions.delete(event.sessionId)
-    else if (event.type === 'task.updated') tasks.set(event.taskId, event.task)
-    else if (event.type === 'task.removed') tasks.delete(event.taskId)
+  private apply(source: Source, event: EngineEvent): void {
+    const { sessions, tasks } = source
+    let id: string
+    if (event.type === 'session.updated') {
+      id = event.session.taskId ?? event.sessionId
+      sessions.set(event.sessionId, event.session)
+    } else if (event.type === 'session.removed') {
+      id = sessions.get(event.sessionId)?.taskId ?? event.sessionId
+      sessions.delete(event.sessionId)
+    } else if (event.type === 'task.updated') tasks.set((id = event.taskId), event.task)
+    else if (event.type === 'task.removed') tasks.delete((id = event.taskId))
     else return
-    if ('sessionId' in event)
-      this.sessionChanged.emit({ id: event.sessionId, session: sessions.get(event.sessionId) })
+    this.entryChanged.emit({ id, entry: entryIn(source, id) })
     this.changed.emit()
   }
 }

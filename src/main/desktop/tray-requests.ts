@@ -39,7 +39,7 @@ export function requestItem(request: AgentRequest, asker: string, actions: Reque
       ...[title, command].flatMap((text) => (text ? { label: line(text), enabled: false } : [])),
       { type: 'separator' },
       ...offered.map((option) => ({ label: line(option.label), click: () => actions.answer(id, option.id) })),
-      { label: 'Open in Inbox…', click: () => actions.showInbox(id) },
+      { label: 'Open in Muster…', click: () => actions.showInbox(id) },
     ],
   }
 }

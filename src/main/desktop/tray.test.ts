@@ -1,50 +1,51 @@
 import { expect, test, vi } from 'vitest'
+import { sessionEntry, taskEntry } from './entries'
+import type { Entry } from './entries'
+import { agent, entry } from './entries.test-helper'
 import { hasTrayHost } from './tray-host'
 import { trayPicture } from './tray-picture'
 import { traySummary, trayTemplate } from './tray-template'
 
-const member = (id: string, state: string, more = {}): any => ({
-  id,
-  title: id,
-  name: 'Agent',
-  provider: 'agent',
-  state,
-  since: 1,
-  ...more,
-})
 const actions = {
   answer: vi.fn(),
   showInbox: vi.fn(),
-  showSession: vi.fn(),
+  openLink: vi.fn(),
   quickLaunch: vi.fn(),
   open: vi.fn(),
+  stopEverything: vi.fn(),
   quit: vi.fn(),
+  callOffQuit: vi.fn(),
 }
-const labels = (...members: any[]) => trayTemplate({ members }, actions).flatMap(({ label }) => label ?? [])
+const labels = (needingYou: number, ...entries: Entry[]) =>
+  trayTemplate({ entries, needingYou }, actions).flatMap(({ label }) => label ?? [])
 
-test('the longest wait comes first, then news, then work, and what has ended and been seen is left out', () => {
+test('the longest wait comes first, then news, then work, and what is over and has been seen is left out', () => {
+  const stopped = agent({ state: 'exited' })
   expect(
     labels(
-      member('idle', 'idle'),
-      member('gone', 'exited'),
-      member('busy', 'busy', { unread: true }),
-      member('news', 'exited', { unread: true, outcome: 'failed' }),
-      member('late', 'waiting', { since: 9 }),
-      member('early', 'waiting'),
+      2,
+      entry('idle', 'idle'),
+      entry('gone', 'landed', { agent: stopped }),
+      entry('changed', 'review', { agent: stopped }),
+      entry('busy', 'working', { unread: true }),
+      entry('news', 'landed', { unread: true, agent: stopped }),
+      entry('late', 'needs-you', { stageSince: 9, agent: undefined, sessions: [] }),
+      entry('early', 'needs-you'),
     ).slice(0, -4),
   ).toEqual([
     '2 need you, 1 working',
     'Needs you: early · Agent',
-    'Needs you: late · Agent',
-    'Failed: news · Agent',
+    'Needs you: late',
+    'Landed: news · Agent',
     'Working: busy · Agent',
+    'To review: changed · Agent',
     'Idle: idle · Agent',
   ])
 })
 
 test('the menu is bounded, and a title stays one short line of text', () => {
-  const many = Array.from({ length: 100 }, (_, index) => member(`task ${index}`, 'idle'))
-  const menu = labels(...many, member('a', 'waiting', { title: `R&D\tCtrl+Q\n${'x'.repeat(200)}` }))
+  const many = Array.from({ length: 100 }, (_, index) => entry(`task ${index}`, 'idle'))
+  const menu = labels(1, ...many, entry('a', 'needs-you', { title: `R&D\tCtrl+Q\n${'x'.repeat(200)}` }))
   expect(menu[1]).toMatch(/^Needs you: R&&D Ctrl\+Q x{28}… · Agent$/)
   expect(menu.slice(13)).toEqual([
     '89 More…',
@@ -55,11 +56,16 @@ test('the menu is bounded, and a title stays one short line of text', () => {
   ])
 })
 
-test('a job in a shell is not an agent at work, but an agent started there is', () => {
-  const moodOf = (more: object) => traySummary([member('a', 'busy', more)]).mood
+test('without a task, a job in a shell is not work, but an agent started there is', () => {
+  const moodOf = (more: object) =>
+    traySummary({ entries: [sessionEntry(agent({ state: 'busy', ...more }))], needingYou: 0 }).mood
   expect(moodOf({ provider: 'shell' })).toBe('quiet')
-  expect(moodOf({ role: 'run' })).toBe('quiet')
   expect(moodOf({ provider: 'shell', guest: { exited: false } })).toBe('busy')
+})
+
+test('a task of an engine that tells no stage is shown by its agent', () => {
+  const older: any = { id: 'a', title: 'Old' }
+  expect(labels(0, taskEntry(older, [agent({ state: 'busy' })]))[1]).toBe('Working: Old · Agent')
 })
 
 test('the three template images are black, so they differ by shape alone', () => {
@@ -89,7 +95,7 @@ test.each([
 ])('whether the menu offers Allow for %s', (_, fields, isOffered) => {
   const options = ['allow', 'deny'].map((effect) => ({ id: effect, label: effect, effect }))
   const request: any = { id: 'r', sessionId: 'a', kind: 'approval', title: 'Run', options, ...fields }
-  const [, item] = trayTemplate({ members: [member('a', 'waiting')], requests: [request] }, actions)
+  const [, item] = trayTemplate({ entries: [], needingYou: 1, requests: [request] }, actions)
   const offered = (item as any).submenu.flatMap(({ label, click }: any) => (click ? label : []))
-  expect(offered).toEqual([...(isOffered ? ['allow'] : []), 'deny', 'Open in Inbox…'])
+  expect(offered).toEqual([...(isOffered ? ['allow'] : []), 'deny', 'Open in Muster…'])
 })

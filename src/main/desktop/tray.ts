@@ -1,5 +1,6 @@
 import { Menu, Tray, nativeImage } from 'electron'
 import type { NativeImage } from 'electron'
+import type { Quitting } from './quitting'
 import type { Roster } from './roster'
 import { PICTURE_SIZE, trayPicture } from './tray-picture'
 import { traySummary, trayTemplate } from './tray-template'
@@ -27,11 +28,13 @@ export class TrayIcon {
 
   constructor(
     private readonly roster: Roster,
+    private readonly quitting: Quitting,
     private readonly actions: TrayActions,
   ) {
     roster.changed.on(() => {
       if (this.tray) this.gathering ??= setTimeout(() => this.draw(), GATHER_MS)
     })
+    quitting.waitingChanged.on(() => this.draw())
   }
 
   get isShown(): boolean {
@@ -58,15 +61,19 @@ export class TrayIcon {
     clearTimeout(this.gathering)
     this.gathering = undefined
     if (!this.tray) return
-    const members = this.roster.members()
-    const template = trayTemplate(
-      { members, requests: this.roster.requests, shortcut: this.shortcut || undefined },
-      this.actions,
-    )
+    const { requests, needingYou } = this.roster
+    const shown = {
+      entries: this.roster.entries(),
+      needingYou,
+      requests,
+      isQuitWaiting: this.quitting.isWaiting,
+      shortcut: this.shortcut || undefined,
+    }
+    const template = trayTemplate(shown, this.actions)
     const menu = JSON.stringify(template)
     // Replacing a menu closes it on some panels, and most events change nothing in it.
     if (menu === this.drawn.menu) return
-    const { mood, text } = traySummary(members)
+    const { mood, text } = traySummary(shown)
     if (mood !== this.drawn.mood) this.tray.setImage(imageOf(mood))
     this.tray.setToolTip(`Muster: ${text}`)
     this.tray.setContextMenu(Menu.buildFromTemplate(template))

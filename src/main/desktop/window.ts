@@ -4,7 +4,6 @@ import type { BrowserWindow, MessageBoxOptions, Rectangle } from 'electron'
 import { z } from 'zod'
 import type { CommandId } from '@shared/commands'
 import { COMMAND_CHANNEL, INBOX_CHANNEL, LINK_CHANNEL, WARNING_CHANNEL } from '@shared/desktop'
-import { sessionLink } from '@shared/links'
 import { readJson, replaceFile } from '../store/files'
 import { openPage } from './page'
 
@@ -28,6 +27,7 @@ export class MainWindow {
   private window: BrowserWindow | undefined
   private crashTimes: number[] = []
   private warnings: string[] = []
+  private title = 'Muster'
   private mayClose = false
   private isRetired = false
   private readonly boundsFile: string
@@ -62,8 +62,10 @@ export class MainWindow {
     this.send(LINK_CHANNEL, link)
   }
 
-  showSession(id: string): void {
-    this.openLink(sessionLink(id))
+  /** Shown after the app's name in the title bar. */
+  setStatus(status: string | undefined): void {
+    this.title = status ? `Muster: ${status}` : 'Muster'
+    this.window?.setTitle(this.title)
   }
 
   showInbox(requestId = ''): void {
@@ -121,7 +123,7 @@ export class MainWindow {
       ...(saved && isOnScreen(saved) ? saved : { width: 1360, height: 860 }),
       minWidth: 640,
       minHeight: 420,
-      title: 'Muster',
+      title: this.title,
       show: takesFocus,
       titleBarStyle: process.platform === 'darwin' ? 'hiddenInset' : 'default',
     })
@@ -138,6 +140,7 @@ export class MainWindow {
       this.saveBounds(window)
       void this.onClose()
     })
+    window.on('page-title-updated', (event) => event.preventDefault())
     window.on('closed', () => (this.window = undefined))
     for (const text of this.warnings.splice(0)) this.warn(text)
   }

@@ -1,0 +1,64 @@
+// What the tray, notifications and the quit dialog list. Stages come from the engine, and are only passed on here.
+import { isAgent, isAtWork, mayBeAtWork, needOf } from '@shared/agents'
+import { sessionLink, taskLink } from '@shared/links'
+import type { Session, Task } from '@shared/model'
+import { oneLine } from '@shared/text'
+
+const TITLE_LENGTH = 40
+const NAME_LENGTH = 20
+
+/** A task, or a session that has none. */
+export interface Entry extends Pick<
+  Task,
+  'id' | 'stage' | 'stageSince' | 'reason' | 'need' | 'unread' | 'lastReply'
+> {
+  title?: string
+  /** The session that speaks for it. */
+  agent?: Session
+  sessions: Session[]
+  /** Absent on this machine. */
+  host?: string
+}
+
+/** An engine of an earlier version tells no stage, and stays in use until its agents are at rest. */
+function olderTaskEntry({ id, title }: Task, sessions: Session[], host?: string): Entry {
+  const agent = sessions.find(needOf) ?? sessions.find(isAtWork) ?? sessions.findLast(isAgent)
+  const atRest = { stage: 'idle', stageSince: 0, reason: '', unread: false } as const
+  return { ...(agent ? sessionEntry(agent) : atRest), id, title, sessions, host }
+}
+
+export function taskEntry(task: Task, sessions: Session[], host?: string): Entry {
+  if (!task.stage) return olderTaskEntry(task, sessions, host)
+  const { id, title, stage, stageSince, reason, need, unread, lastReply } = task
+  const agent = sessions.find((session) => session.id === task.sessionId)
+  return { id, title, stage, stageSince, reason, need, unread, lastReply, agent, sessions, host }
+}
+
+export function sessionEntry(session: Session, host?: string): Entry {
+  const { id, since, unread, trouble, detail } = session
+  const need = needOf(session)
+  const stage = need ? 'needs-you' : isAtWork(session) ? 'working' : 'idle'
+  const reason = trouble?.detail ?? detail ?? ''
+  return { id, stage, stageSince: since, reason, need, unread, agent: session, sessions: [session], host }
+}
+
+/** An agent that waits for an answer is in mid-turn too. */
+export const wouldBeCutOff = ({ stage, sessions }: Entry): boolean =>
+  stage === 'working' || sessions.some(mayBeAtWork)
+
+/** One agent of a task can work on while the task needs the user for another. */
+export const isGettingOn = ({ stage, sessions }: Entry): boolean =>
+  stage === 'working' || sessions.some((session) => isAtWork(session) && !needOf(session))
+
+export const linkTo = ({ id, agent }: Entry): string => (agent ? sessionLink(agent.id) : taskLink(id))
+
+export function labelOf({ title, agent, host }: Entry): string {
+  const name = agent?.guest?.exited === false ? agent.guest.name : agent?.name
+  return [
+    title && oneLine(title, TITLE_LENGTH),
+    name && oneLine(name, NAME_LENGTH),
+    host && oneLine(host, NAME_LENGTH),
+  ]
+    .filter(Boolean)
+    .join(' · ')
+}
