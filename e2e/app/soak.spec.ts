@@ -4,9 +4,10 @@ import { installZotStandIn } from '../support/agents'
 import { App, test } from '../support/app'
 import { mountSmallDisk, unmount } from '../support/disk'
 import { socketClient } from '../support/peers'
-import { checkIntegrity, findProblems, footprint } from '../support/soak/checks'
+import { checkIntegrity, describeTasks, findProblems, footprint } from '../support/soak/checks'
 import type { Scene } from '../support/soak/checks'
 import { FAULTS } from '../support/soak/faults'
+import { projectConfig } from '../support/soak/programs'
 import { CANARY, Dice, User, listAll } from '../support/soak/user'
 import { World } from '../support/world'
 
@@ -14,12 +15,13 @@ const FAULT_COUNT = Number(process.env.MUSTER_SOAK_FAULTS ?? 21)
 const SEED = process.env.MUSTER_TEST_SEED ?? '7501'
 
 async function measureAtRest(scene: Scene) {
+  scene.user.tellAll('stop')
   await scene.client.call('engine.stopEverything', {})
   await expect.poll(() => findProblems(scene)).toEqual([])
   return footprint(scene)
 }
 
-test(`${FAULT_COUNT} faults among random work leave no orphan, loss, damage, wrong state or growth`, async ({
+test(`${FAULT_COUNT} faults among random work leave no orphan, loss, damage, wrong stage, stuck work or growth`, async ({
   remote: notes,
   model,
 }) => {
@@ -31,14 +33,16 @@ test(`${FAULT_COUNT} faults among random work leave no orphan, loss, damage, wro
   const dice = new Dice(SEED)
   const app = await App.launch(world)
   const client = socketClient(world)
-  const { project } = await client.call('projects.add', { path: world.repository() })
+  const repository = world.repository('api', { 'muster.json': JSON.stringify(projectConfig(notes)) })
+  const { project } = await client.call('projects.add', { path: repository, trust: true })
   const scene: Scene = {
     app,
     client,
     world,
+    repository,
     notes,
     model,
-    user: new User(world, dice, project.id, notes.home),
+    user: new User(world, dice, project.id, notes),
   }
   const done: Record<string, number> = {}
 
@@ -74,7 +78,15 @@ test(`${FAULT_COUNT} faults among random work leave no orphan, loss, damage, wro
     await suffer(third, milder)
     const after = await measureAtRest(scene)
 
-    console.log(JSON.stringify({ faults: done, ...scene.user.counts, before, after }))
+    console.log(
+      JSON.stringify({
+        faults: done,
+        ...scene.user.counts,
+        landings: scene.user.landed.length,
+        before,
+        after,
+      }),
+    )
     expect(after.descriptors).toBeLessThanOrEqual(before.descriptors + 10)
     expect(after.heapMb).toBeLessThan(before.heapMb + 3)
     expect((await listAll(scene.client)).tasks.length).toBeGreaterThan(0)
@@ -84,6 +96,7 @@ test(`${FAULT_COUNT} faults among random work leave no orphan, loss, damage, wro
     await expect.poll(() => world.processes()).toEqual([])
   } catch (error) {
     console.log(world.read('data/logs/muster.log').slice(-5000))
+    console.log(await describeTasks(scene).catch(String))
     throw error
   } finally {
     world.destroy()

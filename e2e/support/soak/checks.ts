@@ -1,31 +1,47 @@
 import { readdirSync } from 'node:fs'
 import type { EngineClient } from '@shared/client'
+import type { Session } from '@shared/model'
+import type { Stage } from '@shared/stage'
 import type { App } from '../app'
 import type { ModelServer } from '../model-server'
 import { isAlive, readProc } from '../world'
 import type { World } from '../world'
+import { notedBy, workFile } from './programs'
+import { findStageProblem } from './stages'
 import { listAll } from './user'
 import type { User } from './user'
+import { findLandingProblems, findStartProblems, findStuck } from './workflows'
 
 const STATES: Record<string, string> = { working: 'busy', blocked: 'waiting', idle: 'idle' }
-const WORDS: Record<string, string> = { busy: 'Working', waiting: 'Needs you' }
+const WORDS: Record<Stage, string> = {
+  'needs-you': 'Needs you',
+  working: 'Working',
+  review: 'To review',
+  idle: 'Idle',
+  landed: 'Landed',
+}
 
 export interface Scene {
   app: App
   client: EngineClient
   world: World
-  /** Where the agents note their true states. */
+  repository: string
+  /** Where the agents and set-ups note what they truly do. */
   notes: World
   model: ModelServer
   user: User
 }
 
-/** Everything that is wrong just now. */
-export async function findProblems({ app, client, world, notes, model, user }: Scene): Promise<string[]> {
+/** Everything that is wrong just now. When nothing is, the tasks' stories go on from here. */
+export async function findProblems(scene: Scene): Promise<string[]> {
+  const { app, client, world, repository, notes, model, user } = scene
   const { tasks, sessions } = await listAll(client)
   const problems: string[] = []
   const expect = (holds: unknown, problem: string) => holds || problems.push(problem)
-  const live = sessions.filter(({ state }) => state !== 'exited')
+  // An agent that is held back by its task's failed set-up has no process yet.
+  const isHeld = ({ taskId, state }: Session) =>
+    state === 'starting' && tasks.some(({ id, need }) => id === taskId && need === 'failed-setup')
+  const live = sessions.filter((session) => session.state !== 'exited' && !isHeld(session))
 
   for (const { pid, command } of world.processes()) {
     const owner = /MUSTER_SESSION_ID=([^\0]*)/.exec(readProc(pid, 'environ'))?.[1]
@@ -39,8 +55,9 @@ export async function findProblems({ app, client, world, notes, model, user }: S
   )
 
   for (const { id, mode, state, pid = 0, lock, queue = [] } of live) {
-    const truth = mode === 'chat' ? 'idle' : STATES[notes.read(`home/${id}`).trim()]
-    const isWaitingInVain = queue.some(({ status }) => status === 'queued' || status === 'sending')
+    const truth = mode === 'chat' ? 'idle' : STATES[notedBy(notes, id).at(-1) ?? '']
+    const isWaitingInVain =
+      truth === 'idle' && queue.some(({ status }) => status === 'queued' || status === 'sending')
     expect(
       state === truth && isAlive(pid) && !(lock && truth === 'idle') && !isWaitingInVain,
       `${mode} ${id} is ${state} (${lock}, ${JSON.stringify(queue)}), and truly ${truth}`,
@@ -55,7 +72,7 @@ export async function findProblems({ app, client, world, notes, model, user }: S
     actual.set(`title ${id}`, title).set(`archived ${id}`, archived)
     actual.set(
       `work ${id}`,
-      archived ? [...(user.allowed.get(`work ${id}`) ?? [])][0] : world.read(`${path}/work`),
+      archived ? [...(user.allowed.get(`work ${id}`) ?? [])][0] : world.read(`${path}/${workFile(id)}`),
     )
   }
   for (const [key, values] of user.allowed) {
@@ -65,27 +82,55 @@ export async function findProblems({ app, client, world, notes, model, user }: S
     )
     if (values.has(undefined) && !actual.has(key)) user.allowed.delete(key)
   }
-  for (const { id, queue = [] } of sessions.filter((session) => user.prompts.has(session.id))) {
-    const { items } = await client.call('chat.history', { id })
-    const kept = [...items.map((item) => 'text' in item && item.text), ...queue.map(({ preview }) => preview)]
-    for (const text of user.prompts.get(id) ?? []) expect(kept.includes(text), `The prompt "${text}" is lost`)
+
+  const baseFiles = world.git(repository, 'ls-tree', 'main')
+  const sent = model.turns.map(({ prompt }) => prompt ?? '')
+  const active = tasks
+    .filter(({ archived }) => !archived)
+    .map((task) => {
+      const own = sessions.filter(({ taskId }) => taskId === task.id)
+      const agent = own.find(({ role }) => !role)
+      const notesSeen = notedBy(notes, agent?.id).length
+      return { task, own, agent, notesSeen, story: user.storyOf(task), world, notes, baseFiles, sent }
+    })
+  for (const facts of active) {
+    problems.push(...[findStageProblem(facts) ?? []].flat(), ...findStartProblems(facts, facts.own))
+    const { agent, story } = facts
+    if (agent?.mode !== 'chat') continue
+    const { items } = await client.call('chat.history', { id: agent.id })
+    const kept = [
+      ...items.map((item) => 'text' in item && item.text),
+      ...(agent.queue ?? []).map(({ preview }) => preview),
+    ]
+    for (const text of story.prompts.kept) expect(kept.includes(text), `The prompt "${text}" is lost`)
   }
-  const sent = model.turns.map(({ prompt }) => prompt)
-  expect(new Set(sent).size === sent.length, 'A prompt was sent twice')
+  problems.push(
+    ...findStuck((await client.call('workflows.list', {})).workflows, tasks),
+    ...findLandingProblems(world.git(repository, 'log', '--format=%s', 'main').split('\n'), user),
+  )
   expect((await client.call('notices.list', {})).notices.length === 0, 'A notice is up')
 
   const shown: Record<string, string> | undefined = await app.evaluateInWindow(
     `Object.fromEntries([...document.querySelectorAll('[data-task]')].map((row) => [row.dataset.task, row.querySelector('[data-state-word]').textContent]))`,
   )
-  for (const { id } of tasks.filter(({ archived }) => !archived)) {
-    const wanted = WORDS[live.find(({ taskId }) => taskId === id)?.state ?? '']
-    const word = shown?.[id]
-    expect(
-      word && (wanted ? word === wanted : !Object.values(WORDS).includes(word)),
-      `The window shows ${word} for ${wanted}`,
-    )
+  for (const { id, stage } of active.map(({ task }) => task))
+    expect(shown?.[id] === WORDS[stage], `The window shows ${shown?.[id]} for ${stage}`)
+
+  for (const { task, agent, story, notesSeen } of problems.length === 0 ? active : []) {
+    story.checked = { need: task.need, sessionId: agent?.id, notes: notesSeen }
+    story.recent = []
   }
   return problems
+}
+
+/** Each task's recent past, as the test and as the engine have it, for a run that has failed. */
+export async function describeTasks({ client, user }: Scene): Promise<string> {
+  const lines: string[] = []
+  for (const task of (await listAll(client)).tasks) {
+    const { events } = await client.call('tasks.timeline', { id: task.id })
+    lines.push(`${task.id}: ${user.storyOf(task).recent.join(', ')}`, ...events.slice(-10).map(({ text }) => `  ${text}`))
+  }
+  return lines.join('\n')
 }
 
 export const checkIntegrity = (app: App): Promise<string> =>

@@ -35,9 +35,10 @@ export const FAULTS: Record<string, (scene: Scene, dice: Dice) => Promise<unknow
     process.kill(await until(() => world.pidOf(/supervisor\.js/)), 'SIGKILL')
   },
 
-  async agent({ client }, dice) {
-    const { pid } =
-      dice.pick((await listAll(client)).sessions.filter((one) => one.state !== 'exited' && one.pid)) ?? {}
+  async agent({ client, user }, dice) {
+    const { tasks, sessions } = await listAll(client)
+    const { pid, taskId } = dice.pick(sessions.filter((one) => one.state !== 'exited' && one.pid)) ?? {}
+    for (const task of tasks) if (task.id === taskId) user.storyOf(task).add('agent killed')
     try {
       return pid !== undefined && process.kill(pid, 'SIGKILL')
     } catch {
@@ -49,6 +50,7 @@ export const FAULTS: Record<string, (scene: Scene, dice: Dice) => Promise<unknow
     const pid = await scene.app.read(() => process.pid)
     process.kill(pid, 'SIGKILL')
     await until(() => !isAlive(pid))
+    scene.user.tellAll('engine killed')
     scene.app = await App.launch(scene.world)
     scene.client = socketClient(scene.world)
   },
@@ -57,6 +59,7 @@ export const FAULTS: Record<string, (scene: Scene, dice: Dice) => Promise<unknow
     const makeRoom = await fillDisk(world.path('ballast'), client)
     for (let round = 0; round < 2; round++) await user.act(client)
     makeRoom()
+    user.tellAll('disk filled')
   },
 
   async client({ world, client, user }) {

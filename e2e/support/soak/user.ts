@@ -1,13 +1,18 @@
 // Random work, and a record of what Muster has acknowledged of it.
 import { hash } from 'node:crypto'
 import type { EngineClient } from '@shared/client'
+import type { Params } from '@shared/contract'
 import type { Session, Task } from '@shared/model'
 import { base64 } from '../engine'
 import type { World } from '../world'
+import { BROKEN, KEYS, agentCommand, workFile } from './programs'
+import { Story } from './story'
+import type { Happening } from './story'
 
 const MOST_TASKS = 5
 /** In every prompt, so that the log can be searched for it. */
 export const CANARY = 'walrus'
+export const FAILING = '[[error 500]]'
 
 export class Dice {
   private throws = 0
@@ -15,12 +20,6 @@ export class Dice {
   below = (limit: number) => parseInt(hash('sha1', `${this.seed} ${this.throws++}`).slice(0, 8), 16) % limit
   pick = <One>(all: One[]): One | undefined => all[this.below(all.length || 1)]
 }
-
-/** Says each state that it is told to, after noting it in a folder that never fills. Its helper has no parent. */
-const agentScript = (truths: string) => `(setsid sleep 7001 &)
-  say() { echo $1 > ${truths}/$MUSTER_SESSION_ID; printf '\\033]7501;state=%s\\033\\\\' $1; seq 200; }
-  say idle
-  while read -rsn1 key; do case $key in w) say working;; b) say blocked;; i) say idle;; esac; done`
 
 export async function listAll(client: EngineClient) {
   const [{ tasks }, { sessions }] = await Promise.all([
@@ -33,17 +32,33 @@ export async function listAll(client: EngineClient) {
 export class User {
   /** What each thing may be: its last acknowledged value, or any that was tried since. */
   readonly allowed = new Map<string, Set<unknown>>()
-  /** Acknowledged prompts, by session. */
-  readonly prompts = new Map<string, string[]>()
-  readonly counts = { rounds: 0, actions: 0, acknowledged: 0 }
+  /** The messages of acknowledged landings. */
+  readonly landed: string[] = []
+  readonly counts = { rounds: 0, actions: 0, acknowledged: 0, starts: 0, continues: 0 }
+  /** By task id. One whose start has not been answered yet is under its title. */
+  private readonly stories = new Map<string, Story>()
+  /** It is sent again with the same `requestId`, as the window would. */
+  private unansweredStart: Params<'tasks.start'> | undefined
   private round = Promise.resolve()
 
   constructor(
     private readonly world: World,
     private readonly dice: Dice,
     private readonly projectId: string,
-    private readonly truths: string,
+    private readonly notes: World,
   ) {}
+
+  storyOf({ id, title }: Task): Story {
+    const story = this.stories.get(id) ?? this.stories.get(title)
+    if (!story) throw new Error(`The task "${title}" was never asked for, or was made twice.`)
+    if (!this.stories.has(id)) this.stories.set(id, story).delete(title)
+    return story
+  }
+
+  /** For what befalls every task. */
+  tellAll(happening: Happening): void {
+    for (const story of this.stories.values()) story.add(happening)
+  }
 
   /** One action for each task, all at once. Any may be refused or cut off. Rounds follow one another. */
   act(client: EngineClient): Promise<void> {
@@ -56,12 +71,12 @@ export class User {
     const value = `${CANARY} ${this.counts.rounds++}`
     const actions = [
       this.change('draft', value, () => client.call('client.save', { key: 'soak', value })),
-      ...(tasks.length < MOST_TASKS ? [this.create(client, value)] : []),
+      ...(tasks.length < MOST_TASKS || this.unansweredStart ? [this.start(client, value)] : []),
       ...tasks.map((task, index) =>
         this.actOn(
           client,
           task,
-          sessions.find(({ taskId }) => taskId === task.id),
+          sessions.find(({ taskId, role }) => taskId === task.id && !role),
           `${value}.${index}`,
         ),
       ),
@@ -77,50 +92,110 @@ export class User {
     this.allowed.set(key, new Set([value]))
   }
 
-  private async create(client: EngineClient, title: string): Promise<void> {
-    const { task } = await client.call('tasks.create', { projectId: this.projectId, title })
-    this.allowed.set(`title ${task.id}`, new Set([title]))
+  private someAgent() {
+    return this.dice.below(2)
+      ? ({ provider: 'custom', command: agentCommand(this.notes) } as const)
+      : ({ provider: 'zot', mode: 'chat' } as const)
+  }
+
+  private async start(client: EngineClient, title: string): Promise<void> {
+    if (!this.unansweredStart) {
+      const agent = this.someAgent()
+      const prompt = agent.provider === 'zot' ? title : undefined
+      this.stories.set(title, new Story(prompt))
+      this.unansweredStart = { projectId: this.projectId, title, prompt, ...agent, requestId: title }
+    }
+    const { task } = await client.call('tasks.start', this.unansweredStart)
+    this.unansweredStart = undefined
+    this.counts.starts++
+    // A repeat may be answered after the task has been renamed or deleted.
+    if (!this.stories.has(task.id)) this.allowed.set(`title ${task.id}`, new Set([task.title]))
+    this.storyOf(task)
   }
 
   private async actOn(
     client: EngineClient,
     task: Task,
-    session: Session | undefined,
+    agent: Session | undefined,
     value: string,
   ): Promise<unknown> {
-    const { id, path, archived } = task
+    const { id, path, archived, stage, action } = task
+    const story = this.storyOf(task)
     const roll = this.dice.below(100)
-    const setArchived = (method: 'tasks.archive' | 'tasks.restore') =>
-      this.change(`archived ${id}`, !archived, () => client.call(method, { id }))
-    if (archived) return setArchived('tasks.restore')
-    if (roll < 4) return setArchived('tasks.archive')
-    if (roll < 6) {
+    const setArchived = (verb: 'archive' | 'restore') => {
+      story.add(verb)
+      story.refusedWork = undefined
+      return this.change(`archived ${id}`, !archived, () => client.call(`tasks.${verb}`, { id }))
+    }
+    if (archived) return setArchived('restore')
+    if (roll < 4) return setArchived('archive')
+    if (roll < 12) {
+      story.add('archive')
       for (const kind of ['archived', 'work']) this.allowed.delete(`${kind} ${id}`)
       return this.change(`title ${id}`, undefined, () => client.call('tasks.delete', { id, force: true }))
     }
-    if (roll < 16)
+    if (roll < 17)
       return this.change(`title ${id}`, value, () => client.call('tasks.update', { id, title: value }))
-    if (roll < 26) {
+    if (roll < 32 && task.lifecycle.state === 'active') {
+      story.add('edit')
+      const work = roll % 4 ? value : `${value} ${BROKEN}`
       this.allowed.delete(`work ${id}`)
-      await this.change(`work ${id}`, value, () => this.world.write(`${path}/work`, value))
+      await this.change(`work ${id}`, work, () => this.world.write(`${path}/${workFile(id)}`, work))
       return client.call('checkpoints.create', { taskId: id })
     }
-    if (!session)
-      return client.call(
-        'sessions.create',
-        roll % 3
-          ? { taskId: id, provider: 'custom', command: ['bash', '-c', agentScript(this.truths)] }
-          : { taskId: id, provider: 'zot', mode: 'chat' },
-      )
-    if (roll < 30) {
-      this.prompts.delete(session.id)
-      return client.call('sessions.remove', { id: session.id })
+    if (roll < 75 && stage === 'review') return this.land(client, task, value)
+    if (roll < 70 && (action === 'retry' || action === 'continue'))
+      return this.attend(client, task, roll < 60)
+    return this.actOnAgent(client, task, agent, value)
+  }
+
+  private async land(client: EngineClient, task: Task, message: string): Promise<void> {
+    const story = this.storyOf(task)
+    story.add('land')
+    story.refusedWork = undefined
+    const work = this.world.read(`${task.path}/${workFile(task.id)}`)
+    const { landed, reason } = await client.call('tasks.land', { id: task.id, message, fixRounds: 0 })
+    if (landed) this.landed.push(message)
+    else if (work.includes(BROKEN) && /check/i.test(reason ?? '')) story.refusedWork = work
+  }
+
+  private async attend(client: EngineClient, task: Task, goesOn: boolean): Promise<void> {
+    const story = this.storyOf(task)
+    story.add(goesOn ? 'continue' : 'dismiss')
+    story.refusedWork = undefined
+    if (!goesOn) story.prompts.kept = []
+    await client.call(goesOn ? 'tasks.continue' : 'tasks.dismiss', { id: task.id })
+    if (goesOn) this.counts.continues++
+  }
+
+  private async actOnAgent(client: EngineClient, task: Task, agent: Session | undefined, value: string) {
+    const story = this.storyOf(task)
+    const roll = this.dice.below(100)
+    if (!agent) {
+      // Its start is still to bring one.
+      if (task.stage === 'working' || task.need === 'failed-start') return undefined
+      story.add('resume')
+      return client.call('sessions.create', { taskId: task.id, ...this.someAgent() })
     }
-    if (session.state === 'exited') return client.call('sessions.resume', { id: session.id })
-    if (roll < 34) return client.call('sessions.stop', { id: session.id })
-    if (session.mode === 'terminal')
-      return client.call('terminal.write', { id: session.id, data: base64('wbi'.charAt(roll % 3)) })
-    await client.call('sessions.prompt', { id: session.id, text: value })
-    return this.prompts.set(session.id, [...(this.prompts.get(session.id) ?? []), value].slice(-50))
+    const { id, state, mode } = agent
+    if (roll < 4) {
+      story.add('remove')
+      story.prompts.kept = []
+      return client.call('sessions.remove', { id })
+    }
+    if (state === 'exited' || roll < 10) {
+      const verb = state === 'exited' ? 'resume' : 'stop'
+      story.add(verb)
+      return client.call(`sessions.${verb}`, { id })
+    }
+    if (mode === 'terminal') {
+      story.add('key')
+      return client.call('terminal.write', { id, data: base64(this.dice.pick(Object.values(KEYS)) ?? '') })
+    }
+    const text = roll < 30 ? `${value} ${FAILING}` : value
+    story.add('prompt')
+    story.prompts.tried.push(text)
+    await client.call('sessions.prompt', { id, text })
+    return (story.prompts.kept = [...story.prompts.kept, text].slice(-50))
   }
 }
