@@ -65,12 +65,12 @@ test('real Claude Code and Codex work side by side, and the state shown is true 
     expect(existsSync(worktree('add-cache', 'from-codex'))).toBe(false)
   })
 
+  const atRest = { [CLAUDE]: 'To review', [CODEX]: 'Idle' }
   for (const [title, other] of [
     [CLAUDE, CODEX],
     [CODEX, CLAUDE],
   ] as const) {
     await test.step(`${title}: Esc, an API error, and a subagent that outlasts the reply`, async () => {
-      const otherState = await app.state(other).innerText()
       await app.row(title).click()
       await app.prompt('Ponder [[hold]]')
       await expect.poll(() => model.holding).toBe(1)
@@ -97,8 +97,8 @@ test('real Claude Code and Codex work side by side, and the state shown is true 
       expect(await app.state(title).innerText()).toBe('Working')
       model.release()
       await app.expectSession('Done')
-      await expect(app.state(title)).toHaveText(title === CLAUDE ? 'To review' : 'Idle')
-      await expect(app.state(other)).toHaveText(otherState)
+      await expect(app.state(title)).toHaveText(atRest[title])
+      await expect(app.state(other)).toHaveText(atRest[other])
     })
   }
 
