@@ -27,6 +27,7 @@ test('several projects and agents at a glance', async ({ world, model, launch })
   await app.addProject(web)
   await app.newTask('Claude Code', 'Write the release notes')
   await app.newTask('Claude Code', 'Add dark mode to settings')
+  world.write('home/muster/web/write-the-release-notes/CHANGELOG.md', '# 2.0\n')
   await app.row('login redirect').click()
   await app.row('Cache the').click({ modifiers: ['Alt'] })
   await app.pane(0).click()
@@ -36,7 +37,7 @@ test('several projects and agents at a glance', async ({ world, model, launch })
     'Working',
     'Idle',
     'Working',
-    'Idle',
+    'To review',
   ])
   await expect(app.screen(0)).toContainText('Do you want to proceed?')
   await expect(app.screen(1)).toContainText('Cover both with tests')
