@@ -218,10 +218,11 @@ test('a failed check is fixed in automatic rounds, and each strategy keeps the c
 
   const hold = world.write('home/hold', '')
   await land('Greet', 'Hello', 'Merge', '0')
-  await expect(app.state('Greet')).toHaveText('Checking')
+  await expect(review.status('Running the check')).toBeVisible()
   world.write('home/muster/api/greet/later.md', 'Written during the check\n')
   rmSync(hold)
   await expect(review.status('Landed on main')).toContainText('stays as new work')
+  await expect(app.state('Greet')).toHaveText('To review')
   expect(history()).toEqual(['Greet', 'By-Greet', 'Change'])
 
   model.scripts.set('Part.txt:1:BROKEN', (dialect, body) => ({

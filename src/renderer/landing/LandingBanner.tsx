@@ -18,7 +18,7 @@ export function LandingBanner({ task }: { task: Held<Task> }): ReactElement | nu
       actions={{
         'Send to agent': canSendFailure(task) ? () => sendFailure(task) : undefined,
         'Land again…': state === 'failed' ? () => askToLand(task) : undefined,
-        'Archive…': state === 'landed' ? () => archiveTask(task) : undefined,
+        'Archive…': task.stage === 'landed' ? () => archiveTask(task) : undefined,
         [isLanding(task) ? 'Cancel landing' : 'Dismiss']: () => cancelLanding(task),
       }}
       details={state === 'failed' && output && <Output text={output} className="max-h-30 bg-canvas" />}

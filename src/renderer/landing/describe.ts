@@ -14,9 +14,9 @@ export const LANDING_LOOKS: Record<Landing['state'], Look> = {
   failed: 'failed',
 }
 
-/** A landing that is over says nothing true of a task that has moved on. */
+/** A landing that is over says nothing true of a task that has moved on. Its note may be why it has, and waits to be read. */
 export const isOvertaken = ({ landing, stage, need }: Task): boolean =>
-  (landing?.state === 'landed' && stage !== 'landed') ||
+  (landing?.state === 'landed' && stage !== 'landed' && !landing.note) ||
   (landing?.state === 'failed' && need !== 'failed-landing')
 
 export const isLanding = ({ landing }: Task): boolean =>
