@@ -128,7 +128,10 @@ export async function describeTasks({ client, user }: Scene): Promise<string> {
   const lines: string[] = []
   for (const task of (await listAll(client)).tasks) {
     const { events } = await client.call('tasks.timeline', { id: task.id })
-    lines.push(`${task.id}: ${user.storyOf(task).recent.join(', ')}`, ...events.slice(-10).map(({ text }) => `  ${text}`))
+    lines.push(
+      `${task.id}: ${user.storyOf(task).recent.join(', ')}`,
+      ...events.slice(-10).map(({ text }) => `  ${text}`),
+    )
   }
   return lines.join('\n')
 }
