@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs'
 import { expect } from 'vitest'
-import { installZotStandIn } from '../support/agents'
+import { installClaude, installZotStandIn } from '../support/agents'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 import { lines, projectIn } from '../support/projects'
@@ -212,5 +212,80 @@ test('a start that cannot work is refused with nothing made, and one that fails 
     'a',
     { workflows: [] },
   ])
+  await engine.stop()
+})
+
+test('an agent that was started by hand carries on after a quit or Stop Everything, and its queue follows it', async ({
+  world,
+  model,
+}) => {
+  const repository = world.repository()
+  installClaude(world, model, [repository])
+  model.scripts.set('You were cut off', () => ({ text: 'Carried on.' }))
+  const startByHand = async (engine: TestEngine) => {
+    const { id } = await engine.task(repository)
+    const shell = await engine.shell({ taskId: id })
+    await engine.type(shell, 'claude "[[hold]]"\r')
+    await expect.poll(() => model.holding, { timeout: 60_000 }).toBe(1)
+    await engine.reaches(shell, { state: 'busy', conversationId: /./ })
+    return { id, shell }
+  }
+  const first = await TestEngine.start(world)
+  const quit = await startByHand(first)
+  await first.call('sessions.prompt', { id: quit.shell, text: '[[say Queued]]' })
+  await first.stop()
+
+  const engine = await TestEngine.start(world)
+  await engine.call('sessions.restore', {})
+  await engine.call('tasks.continue', { id: quit.id })
+  await taskReaches(engine, quit.id, { stage: 'idle', lastReply: 'Queued' })
+
+  const stopped = await startByHand(engine)
+  await engine.call('engine.stopEverything', {})
+  await taskReaches(engine, stopped.id, { need: 'cut-off' })
+  await engine.call('tasks.continue', { id: stopped.id })
+  await taskReaches(engine, stopped.id, { stage: 'idle', lastReply: 'Carried on.' })
+  await engine.stop()
+})
+
+test('a custom command is retried with its prompt, and its failure is over once its work is merged', async ({
+  engine,
+  world,
+}) => {
+  const { projectId, git } = await projectIn(engine, world)
+  const command = ['bash', '-c', 'echo "$1" >> ~/ran; read -rn1; exit 1', 'agent']
+  const { id, path } = (await engine.call('tasks.start', { projectId, prompt: 'Do it', command })).task
+  const fail = async () => {
+    const { sessionId = '' } = await taskReaches(engine, id, { reason: /reports nothing/ })
+    await engine.type(sessionId, 'x')
+    await taskReaches(engine, id, { need: 'failed-turn' })
+  }
+  await fail()
+  await engine.call('tasks.continue', { id })
+  await fail()
+  expect(world.read('home/ran')).toBe('Do it\nDo it\n')
+  git('merge', world.commit(path, { m: 'm' }))
+  await taskReaches(engine, id, { stage: 'landed' })
+  expect((await timelineOf(engine, id)).at(-1)).toBe('Its changes have reached main.')
+})
+
+test('a prompt behind half-typed text needs the user, and a silent agent that a quit ends may have been at work', async ({
+  world,
+}) => {
+  const first = await TestEngine.start(world)
+  const { projectId } = await projectIn(first, world)
+  const { id } = (await first.call('tasks.start', { projectId, command: ['cat'] })).task
+  const { sessionId = '' } = await taskReaches(first, id, { reason: /reports nothing/ })
+  await first.type(sessionId, 'half')
+  await first.call('sessions.prompt', { id: sessionId, text: 'Next' })
+  expect(await taskReaches(first, id, { stage: 'needs-you' })).toMatchObject({
+    action: 'answer',
+    reason: 'A prompt waits until you send or clear what you have typed.',
+  })
+  await first.type(sessionId, '\r')
+  await taskReaches(first, id, { stage: 'idle' })
+  await first.stop()
+  const engine = await TestEngine.start(world)
+  await taskReaches(engine, id, { stage: 'idle', reason: /may have been at work when Muster ended/ })
   await engine.stop()
 })

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs'
+import { connect } from 'node:net'
 import { DatabaseSync } from 'node:sqlite'
 import { expect } from 'vitest'
-import { installZotStandIn } from '../support/agents'
+import { clientOverLines } from '../../src/main/api/rpc/line-client'
+import { installClaude, installZotStandIn } from '../support/agents'
 import { killAtEveryStep } from '../support/crashes'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
@@ -161,20 +163,61 @@ test('Stop Everything pauses starts and landings, stops what is launching, and h
   await engine.stop()
 })
 
-test('Stop Everything calls off "Continue then"', async ({ engine, world }) => {
-  const task = await engine.task(world.repository())
-  const failure = `usage limit reached|${Math.round(Date.now() / 1000) + 3600}`
-  const id = await engine.run(
-    `printf '\\033]7501;state=working\\033\\\\\\033]7501;state=error:msg=${Buffer.from(failure).toString('base64')}\\033\\\\'; sleep 600`,
-    { taskId: task.id },
-  )
-  await until(() => engine.history(id).at(-1)?.limit)
-  await engine.call('usage.continueAtReset', { id, continues: true })
-  await taskReaches(engine, task.id, { stage: 'working', reason: 'Waiting for a usage limit to reset.' })
+test('a delegation that waits for its turn does not slip past Stop Everything, and a hook that was cut off runs again', async ({
+  world,
+  model,
+}) => {
+  installClaude(world, model, [])
+  const engine = await TestEngine.start(world)
+  const { task, hook } = await projectIn(engine, world)
+  const sessionId = await engine.run('sleep 600', { taskId: (await task()).id })
+  hook('post-checkout', `touch ~/hooked; ${GATE}; touch prepared`)
+  const socket = connect(world.path('data/run/engine.sock'))
+  const agent = clientOverLines(socket, socket)
+  await agent.call('initialize', { role: 'agent', sessionId })
+  const delegate = () => agent.call('agents.delegate', { prompt: '[[say Done]]', provider: 'claude' })
+  const answers = Promise.allSettled([delegate(), delegate()])
+  await until(() => existsSync(world.path('home/hooked')))
   await engine.call('engine.stopEverything', {})
-  await taskReaches(engine, task.id, { need: 'failed-turn' })
-  expect([await workflowsOf(engine), engine.history(id).at(-1)?.limit?.continues]).toEqual([[], false])
+  world.write('home/go', '')
+  await answers
+  socket.destroy()
+  const children = (await engine.call('tasks.list', {})).tasks.filter(({ parentId }) => parentId)
+  expect([children.map(({ need }) => need), model.turns]).toEqual([['paused', 'paused'], []])
+  const { id, path } = children[0]
+  await engine.call('tasks.continue', { id })
+  await taskReaches(engine, id, { lastReply: 'Done' })
+  expect(existsSync(`${path}/prepared`)).toBe(true)
+  await engine.stop()
 })
+
+test('a delete that is refused leaves the landing going', async ({ engine, world }) => {
+  const { task } = await projectIn(engine, world, { 'muster.json': JSON.stringify({ check: GATE }) })
+  const { id, land } = await task({ work: 'x' })
+  const answer = land()
+  await taskReaches(engine, id, { reason: /^Checking/ })
+  await expect(engine.call('tasks.delete', { id })).rejects.toThrow('would lose')
+  world.write('home/go', '')
+  expect((await answer).landed).toBe(true)
+})
+
+test.for(['engine.stopEverything', 'sessions.stop'] as const)(
+  '%s calls off "Continue then"',
+  async (method, { engine, world }) => {
+    const task = await engine.task(world.repository())
+    const failure = `usage limit reached|${Math.round(Date.now() / 1000) + 3600}`
+    const id = await engine.run(
+      `printf '\\033]7501;state=working\\033\\\\\\033]7501;state=error:msg=${Buffer.from(failure).toString('base64')}\\033\\\\'; sleep 600`,
+      { taskId: task.id },
+    )
+    await until(() => engine.history(id).at(-1)?.limit)
+    await engine.call('usage.continueAtReset', { id, continues: true })
+    await taskReaches(engine, task.id, { stage: 'working', reason: 'Waiting for a usage limit to reset.' })
+    await engine.call(method, method === 'sessions.stop' ? { id } : {})
+    await taskReaches(engine, task.id, { need: 'failed-turn' })
+    expect([await workflowsOf(engine), engine.history(id).at(-1)?.limit?.continues]).toEqual([[], false])
+  },
+)
 
 test('remembered results are bounded, an ended terminal comes back from the disk, and a deleted task leaves no record', async ({
   engine,

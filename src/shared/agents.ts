@@ -10,7 +10,8 @@ export const isAgent = ({ role, provider, guest }: Session): boolean =>
 export function isAtWork(session: Session): boolean {
   const { state, lock, queue, expectsTurn } = session
   if (!isAgent(session) || state === 'exited') return false
-  const isDue = expectsTurn === true || ['queued', 'sending'].includes(nextPrompt(queue)?.status ?? '')
+  const { status, isBlocked } = nextPrompt(queue) ?? {}
+  const isDue = expectsTurn === true || status === 'sending' || (status === 'queued' && !isBlocked)
   return state === 'busy' || state === 'waiting' || (lock !== undefined && lock !== 'changing') || isDue
 }
 

@@ -132,6 +132,8 @@ const queuedPromptSchema = z.object({
   status: z.enum(['queued', 'paused', 'sending', 'unconfirmed']),
   /** Why the first in line has not been sent. */
   waits: z.string().optional(),
+  /** What it waits for is up to the user. */
+  isBlocked: z.boolean().optional(),
   /** It was paused because the turn before it failed or was stopped. Later prompts do not wait behind it. */
   isSetAside: z.boolean().optional(),
 })

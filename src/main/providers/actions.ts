@@ -32,7 +32,8 @@ export function diffOf(path: string, before: string, after: string, isExcerpt = 
   return { path, patch: (lines ?? ['@@', ...marked('-', before), ...marked('+', after)]).join('\n') }
 }
 
-export const hunksOf = (patch: string): string => patch.slice(Math.max(0, patch.search(/^@@/m))).trimEnd()
+export const hunksOf = (patch: string): string =>
+  patch.slice(Math.max(0, patch.search(/^@@/m))).replace(/\n+$/, '')
 
 const editSchema = z.object({
   old_string: maybeText,

@@ -39,7 +39,12 @@ function promptFor(
 export async function carryOn(parts: Parts, id: string, text?: string): Promise<Session> {
   const { store, sessions, conversations } = parts
   const before = store.sessions.get(id)
-  const prompt = text ? { text } : promptFor(parts, before)
+  const sent = sessions.prompts.ofLastTurn(id)
+  // A command may read its prompt from its arguments alone.
+  const isFromScratch = before.state === 'exited' && before.mode === 'terminal' && !before.conversationId
+  const first = isFromScratch && before.trouble && !sent?.id && sent?.text
+  if (first) sessions.runs.repeatFirstPrompt(id, first)
+  const prompt = first ? undefined : text ? { text } : promptFor(parts, before)
   const agent = await sessions.ensureAgentRuns(id)
   // Another call may have done it meanwhile.
   const isStillDue = text ?? (agent.id !== id || store.sessions.get(id).trouble)

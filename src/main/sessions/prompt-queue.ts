@@ -11,6 +11,7 @@ import { formatBytes, oneLine } from '@shared/text'
 import type { Records } from '../store/records'
 import type { Store } from '../store/store'
 import type { Conversations } from './chat/conversations'
+import { needsUser } from './prompt-target'
 import type { Handover, PromptTarget } from './prompt-target'
 import { withoutKeys } from './prompt-text'
 import type { TurnEnd } from './turns'
@@ -107,6 +108,21 @@ export class PromptQueue {
       ({ status }) => status === wanted && { status: 'queued', isSetAside: undefined, waits: undefined },
     )
     this.advance(sessionId)
+  }
+
+  /** For an agent that goes on in another session. */
+  move(fromId: string, toId: string): void {
+    const { queue } = this.store.sessions.get(fromId)
+    if (!queue) return
+    this.store.sessions.update(
+      toId,
+      { queue: queue.map((prompt) => ({ ...prompt, isBlocked: undefined })) },
+      () => {
+        for (const { id } of queue) this.texts.of(toId).set(id, this.texts.of(fromId).get(id) ?? '')
+      },
+    )
+    for (const { id } of queue) this.drop(fromId, id)
+    this.advance(toId)
   }
 
   /** From now on this session's prompts go to `target`. */
@@ -244,7 +260,7 @@ export class PromptQueue {
     alongside?: () => void,
   ): void {
     const queue = this.queueOf(sessionId).map((prompt) =>
-      prompt.id === id ? { ...prompt, waits: undefined, ...changes } : prompt,
+      prompt.id === id ? { ...prompt, waits: undefined, isBlocked: undefined, ...changes } : prompt,
     )
     if (queue.length === 0) return
     // A prompt that could not be marked as being sent would be sent again after a crash.
@@ -313,7 +329,7 @@ export class PromptQueue {
       const isSame =
         now?.id === id && now.status === 'queued' && (waits || this.texts.of(sessionId).get(id) === text)
       if (isSame && !waits) return this.send(sessionId, line, id, text)
-      if (isSame) this.change(sessionId, id, { waits })
+      if (isSame) this.change(sessionId, id, { waits, isBlocked: needsUser(waits) || undefined })
       this.callers.get(id)?.('queued')
       return undefined
     }

@@ -33,3 +33,12 @@ export const WAITS_FOR = {
   stopping: 'Waits for the session to be resumed',
   exited: 'Waits for the session to be resumed',
 }
+
+/** Obstacles that do not go by themselves. */
+export const WAITS_FOR_USER = {
+  draft: 'Waits until you send or clear what you have typed',
+  pastes: 'Waits for the program to accept pasted text',
+  agent: 'Waits for an agent to run in this shell',
+}
+
+export const needsUser = (obstacle = ''): boolean => Object.values(WAITS_FOR_USER).includes(obstacle)

@@ -7,6 +7,7 @@ import type { Catalogue } from '../providers/catalogue'
 import type { Records } from '../store/records'
 import type { Store } from '../store/store'
 import { reachesState } from './await-state'
+import type { PromptQueue } from './prompt-queue'
 import type { Runs } from './runs'
 
 /** Agents are heavy to start, so a few go at a time. One that is slow does not hold up the rest for long. */
@@ -23,6 +24,7 @@ export class Restorer {
   constructor(
     private readonly store: Store,
     private readonly runs: Runs,
+    private readonly prompts: PromptQueue,
     private readonly catalogue: Catalogue,
   ) {
     this.flags = store.records('meta', z.boolean())
@@ -73,18 +75,21 @@ export class Restorer {
       this.runs.recipes.set(shell.id, recipe),
     )
     if (!shell.conversationId || this.catalogue.get(guest.provider).kind !== 'agent') return undefined
-    return this.store.sessions.put({
+    const { id } = this.store.sessions.put({
       ...shell,
       ...guest,
       id: randomUUID(),
       guest: undefined,
       queue: undefined,
     })
+    this.prompts.move(shell.id, id)
+    return this.store.sessions.get(id)
   }
 
-  private noteGuests(): void {
+  /** Remembers the agents that run by hand in shells which are about to end. */
+  noteGuests(sessions = this.store.sessions.all()): void {
     const { recipes } = this.runs
-    for (const { id, state, guest } of this.store.sessions.all())
+    for (const { id, state, guest } of sessions)
       if (guest?.exited === false && state !== 'exited' && state !== 'stopping')
         recipes.set(id, {
           args: [],

@@ -96,6 +96,11 @@ export class Runs {
     if (this.store.sessions.find(id)?.trouble) this.store.sessions.observe(id, { trouble: undefined })
   }
 
+  /** Its next launch is given this, as its first was. */
+  repeatFirstPrompt(id: string, prompt: string): void {
+    this.recipes.set(id, { args: [], ...this.recipes.get(id), prompt })
+  }
+
   forgetFirstPrompt(id: string): void {
     const recipe = this.recipes.get(id)
     this.unprompted.delete(id)
@@ -264,7 +269,7 @@ export class Runs {
   }
 
   private turnsOf({ id: sessionId, taskId, role, provider, trouble, outcome }: Session): Turns {
-    const turns = new Turns({ trouble, outcome })
+    const turns = new Turns({ trouble: provider === 'shell' ? undefined : trouble, outcome })
     const isNews = (): boolean => {
       const run = this.runs.get(sessionId)
       // Whatever the rate of its reports, the session shows this before anybody who waits for it looks.

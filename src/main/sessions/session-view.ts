@@ -35,6 +35,11 @@ export function withRun(before: Session, run: Run, now: number): Session {
     ? { ...run.status, detail: 'Stopped', outcome: undefined }
     : run.status
   const { guest } = run
+  const { trouble } = run.turns
+  // Of a shell that has ended, only an agent that was cut off with it can be brought back.
+  const hasAgent =
+    !before.role &&
+    (before.provider !== 'shell' || (state === 'exited' ? trouble?.kind === 'cut-off' : guest))
   const after: Session = {
     ...before,
     state,
@@ -42,11 +47,7 @@ export function withRun(before: Session, run: Run, now: number): Session {
     outcome,
     detail: (detail && oneLine(detail, DETAIL_LENGTH)) || undefined,
     since: state === before.state ? before.since : now,
-    // A plain shell has no turns, and a stopped one no agent to carry on.
-    trouble:
-      before.role || (before.provider === 'shell' && (!guest || state === 'exited'))
-        ? undefined
-        : run.turns.trouble,
+    trouble: hasAgent ? trouble : undefined,
     pid: run.pid,
     lock: run.lock,
     limit: state === 'busy' ? undefined : before.limit,

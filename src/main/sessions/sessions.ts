@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { basename } from 'node:path'
+import { isAgent, isAtWork } from '@shared/agents'
 import type { Image } from '@shared/chat'
 import type { Params, Result } from '@shared/contract'
 import { MusterError } from '@shared/errors'
@@ -69,7 +70,7 @@ export class Sessions {
   ) {
     this.prompts = new PromptQueue(store, services.conversations, log)
     this.runs = new Runs(store, services, this.prompts, environmentOf, log)
-    this.restorer = new Restorer(store, this.runs, services.catalogue)
+    this.restorer = new Restorer(store, this.runs, this.prompts, services.catalogue)
     this.controls = new Controls(store, this.runs, services)
     store.lifetime.own(
       this.runs.turnBegan.on(({ sessionId }) => this.prompts.turnBegan(sessionId)),
@@ -179,7 +180,8 @@ export class Sessions {
       )
       shell.forgetGuest()
       this.runs.forgetTrouble(id)
-      return successor
+      this.prompts.move(id, successor.id)
+      return this.store.sessions.get(successor.id)
     }
     if (session.state !== 'exited' || this.runs.isLaunching(id))
       throw new MusterError('conflict', 'That session is still running, so there is nothing to resume.')
@@ -284,7 +286,12 @@ export class Sessions {
 
   async stop(id: string): Promise<{ session: Session; stop: StopEvidence }> {
     if (this.runs.isLaunching(id)) await this.runs.launches(id)
-    this.store.sessions.observe(id, { wish: 'stopped' })
+    const { limit } = this.store.sessions.get(id)
+    const session = this.store.sessions.observe(id, {
+      wish: 'stopped',
+      limit: limit && { ...limit, continues: false },
+    })
+    if (isAtWork(session)) this.restorer.noteGuests([session])
     return this.runs.stop(id)
   }
 
@@ -340,6 +347,8 @@ export class Sessions {
   }
 
   private noteCutOff(was: Session, detail: string): void {
+    if (isAgent(was) && was.state === 'unknown' && this.store.sessions.find(was.id))
+      return void this.store.sessions.observe(was.id, { evidence: 'none' })
     const changes = cutOff(was, Boolean(this.runs.recipes.get(was.id)?.prompt ?? was.queue), detail)
     if (!changes || !this.store.sessions.find(was.id)) return
     this.store.sessions.observe(was.id, changes)

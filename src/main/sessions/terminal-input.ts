@@ -9,7 +9,7 @@ import type { Terminal } from '../terminals/terminal'
 import { AfterActivity } from './after-activity'
 import { PREPARATION_PATIENCE_MS, prepareTurn, withContext } from './preparation'
 import type { Step } from './preparation'
-import { WAITS_FOR } from './prompt-target'
+import { WAITS_FOR, WAITS_FOR_USER } from './prompt-target'
 import type { Handover, Prompt, PromptTarget } from './prompt-target'
 import { asPaste, asTypedLine } from './prompt-text'
 import type { Status } from './state'
@@ -27,8 +27,6 @@ const BOX_PATIENCE_MS = 10_000
 /** On a busy machine, an input box can still look empty this long after keys were typed into it. */
 const ECHO_PATIENCE_MS = 2000
 const LOADED_LINES = 1000
-const TAKES_NO_PASTES = 'Waits for the program to accept pasted text'
-const HAS_DRAFT = 'Waits until you send or clear what you have typed'
 
 export interface InputHost {
   terminal: Terminal
@@ -133,18 +131,18 @@ export class TerminalInput implements PromptTarget {
     const isStirring = this.stirredAt !== stirredAt || performance.now() - stirredAt < CALM_MS - 10
     const mayLag = performance.now() - this.typedAt < ECHO_PATIENCE_MS
     if (box === 'empty' && !isStirring && !mayLag) this.typing = NOTHING_TYPED
-    if (box === 'draft' || this.typing.length > 0) return HAS_DRAFT
+    if (box === 'draft' || this.typing.length > 0) return WAITS_FOR_USER.draft
     // Codex takes a prompt into the turn that is ending, and never answers it.
     const isEnding = this.host.isWindingDown() && performance.now() - stirredAt < BOX_PATIENCE_MS
     if (isStirring || isEnding) return 'Waits for the agent to settle'
     if (agent?.readInput && !box && performance.now() - (this.firstReadyAt ?? 0) < BOX_PATIENCE_MS)
       return WAITS_FOR.starting
     const canBeTyped = !agent?.readInput && !isFullScreen && asTypedLine(text) !== undefined
-    return takesPastes || canBeTyped ? undefined : TAKES_NO_PASTES
+    return takesPastes || canBeTyped ? undefined : WAITS_FOR_USER.pastes
   }
 
   async holdsDraft(): Promise<boolean> {
-    return (await this.obstacle('')) === HAS_DRAFT
+    return (await this.obstacle('')) === WAITS_FOR_USER.draft
   }
 
   deliver({ text }: Prompt, onSlow: () => void): Promise<Handover> {
@@ -208,7 +206,7 @@ export class TerminalInput implements PromptTarget {
       const { takesPastes } = await this.look()
       const typed = isCommand ? text : takesPastes ? asPaste(text) : asTypedLine(text)
       const why = this.stateObstacle()
-      if (typed === undefined || why) return { kept: 'queued', why: why ?? TAKES_NO_PASTES }
+      if (typed === undefined || why) return { kept: 'queued', why: why ?? WAITS_FOR_USER.pastes }
       terminal.write(Buffer.from(typed))
       await terminal.inputTaken()
       await delay(ENTER_AFTER_MS)
@@ -261,7 +259,7 @@ export class TerminalInput implements PromptTarget {
 
   private stateObstacle(): string | undefined {
     const { state } = this.host.status()
-    if (state !== 'exited' && !this.host.agent()) return 'Waits for an agent to run in this shell'
+    if (state !== 'exited' && !this.host.agent()) return WAITS_FOR_USER.agent
     return state === 'idle' || state === 'unknown' ? undefined : WAITS_FOR[state]
   }
 

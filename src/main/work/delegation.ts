@@ -64,12 +64,14 @@ export class Delegation {
 
   /** One at a time, so that calls made together cannot pass the limits together. */
   delegate(caller: Caller, request: Params<'agents.delegate'>): Promise<Result<'agents.delegate'>> {
-    return this.queue.run('delegate', () => this.start(caller, request))
+    const { stopMark } = this.parts.starts
+    return this.queue.run('delegate', () => this.start(caller, request, stopMark))
   }
 
   private async start(
     caller: Caller,
     { prompt, title, model, ...request }: Params<'agents.delegate'>,
+    stopMark: number,
   ): Promise<Result<'agents.delegate'>> {
     const { store } = this.context
     const { catalogue, starts } = this.parts
@@ -111,7 +113,7 @@ export class Delegation {
         permissions,
         profile,
       },
-      { task: { parentId: parentTask?.id }, session: { parentId: parent?.id, depth } },
+      { task: { parentId: parentTask?.id }, session: { parentId: parent?.id, depth }, stopMark },
     )
     await started.settled
     const task = store.tasks.observe(started.task.id, {})

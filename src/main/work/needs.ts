@@ -36,8 +36,11 @@ export class Needs {
       await landings.begin({ id, ...landing?.order, fixRounds: landing?.rounds ?? 0 })
     else {
       // One stop can halt all of these, and one Continue undoes it.
+      const { stopMark } = starts
+      const isStillWanted = (): boolean => starts.stopMark === stopMark
       if (task.setup?.state === 'failed') await setup.start(id)
-      await this.continueAgents(id)
+      await this.continueAgents(id, isStillWanted)
+      if (!isStillWanted()) return store.tasks.observe(id, {})
       const halted = scheduler.of(id).filter(({ isPaused, hasFailed }) => isPaused || hasFailed)
       for (const workflow of halted) scheduler.resume(workflow.id)
       if (task.lifecycle.state === 'creating' && scheduler.of(id).length === 0) starts.checkOutAgain(id)
@@ -65,9 +68,10 @@ export class Needs {
     return store.tasks.observe(id, {})
   }
 
-  private async continueAgents(taskId: string): Promise<void> {
+  private async continueAgents(taskId: string, isStillWanted: () => boolean): Promise<void> {
     const { store, sessions } = this.context
     for (const session of store.sessions.of(taskId)) {
+      if (!isStillWanted()) return
       const need = needOf(session)
       if (need && need !== 'request') await sessions.carryOn(session.id)
       else if (session.state === 'exited' && session.expectsTurn && session.wish === 'running')

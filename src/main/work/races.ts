@@ -52,6 +52,7 @@ export class Races {
         'unsupported',
         'A race needs a git repository, so that each agent has a worktree.',
       )
+    const { stopMark } = starts
     const raceId = randomUUID()
     const subject = oneLine(title || titleFromPrompt(shared.prompt) || 'Race', TITLE_LENGTH)
     const requests = entrants.map((entrant) => {
@@ -65,7 +66,6 @@ export class Races {
     // All are looked for first, so that one slip starts nothing.
     for (const request of requests) await starts.checkAgent(request)
     const started = []
-    const stopMark = starts.stopMark
     for (const request of requests) started.push(await starts.start(request, { task: { raceId }, stopMark }))
     await Promise.all(started.map(({ settled }) => settled))
     return { raceId, tasks: started.map(({ task }) => store.tasks.find(task.id) ?? task) }

@@ -1,6 +1,6 @@
 // The one function that says where a task stands. It is pure, and every client shows what it gives.
-import { isAgent, isAtWork, needOf } from '@shared/agents'
-import type { Session, Task } from '@shared/model'
+import { isAgent, isAtWork, needOf, nextPrompt } from '@shared/agents'
+import type { QueuedPrompt, Session, Task } from '@shared/model'
 import type { Need, NextAction, Workflow } from '@shared/stage'
 import { capitalised, plural } from '@shared/text'
 import type { Progress } from './workflow'
@@ -22,6 +22,7 @@ const BY_URGENCY: Need[] = ['request', 'failed-turn', 'cut-off', 'paused-queue']
 
 const sentence = (text: string): string => (/[.!?…]$/.test(text) ? text : `${text}.`)
 const nameOf = ({ guest, name }: Session): string => guest?.name ?? name
+const asPromptWaits = ({ waits = '' }: QueuedPrompt): string => `A prompt ${waits.replace(/^W/, 'w')}.`
 const needsYou = (
   need: Need,
   action: NextAction | undefined,
@@ -54,6 +55,8 @@ function ofSession(session: Session, need: Need): Verdict {
       trouble?.detail ?? `${name} was stopped before it had finished`,
       session,
     )
+  const next = nextPrompt(queue)
+  if (next?.isBlocked && state !== 'exited') return needsYou(need, 'answer', asPromptWaits(next), session)
   const [count, verb] = [plural(queue.length, 'prompt'), queue.length === 1 ? 'is' : 'are']
   const why =
     state === 'exited'
@@ -108,13 +111,12 @@ function unrest(facts: StageFacts): Verdict | undefined {
   const work = own ?? workflows[0]
   if (work) return working(underWay(facts, work), agent)
   if (agent) {
-    const waits =
-      agent.state === 'busy' ? undefined : agent.queue?.find(({ status }) => status === 'queued')?.waits
+    const next = agent.state === 'busy' ? undefined : nextPrompt(agent.queue)
     return working(
       agent.state === 'starting'
         ? `${nameOf(agent)} is starting.`
-        : waits
-          ? `A prompt ${waits.replace(/^W/, 'w')}.`
+        : next?.waits
+          ? asPromptWaits(next)
           : `${nameOf(agent)} is working.`,
       agent,
     )
@@ -127,15 +129,20 @@ function atRest({ task, sessions }: StageFacts): Verdict {
   const isArchived = task.lifecycle.state === 'archived'
   const offered = (action: NextAction): NextAction | undefined => (isArchived ? undefined : action)
   if (isInBase) return { stage: 'landed', reason: `Its changes are in ${base}.`, action: offered('archive') }
-  const silent = sessions.findLast((one) => isAgent(one) && one.state === 'unknown')
-  const doubt = silent && `${nameOf(silent)} reports nothing, and may be at work.`
-  if (!changes?.files)
-    return { stage: 'idle', reason: doubt ?? (changes ? 'It has no changes.' : 'It is at rest.') }
+  const silent = sessions.findLast((one) => isAgent(one) && one.evidence === 'none')
+  const doubt =
+    silent &&
+    `${nameOf(silent)} reports nothing, and may ${silent.state === 'exited' ? 'have been at work when Muster ended' : 'be at work'}.`
+  if (changes?.files === 0) return { stage: 'idle', reason: doubt ?? 'It has no changes.' }
 
   const check = checked?.isStale ? undefined : checked?.state
   if (!isArchived && landing?.state === 'failed')
     return needsYou('failed-landing', 'retry', `It did not land. ${landing.reason ?? ''}`.trim())
   if (!isArchived && check === 'failed') return needsYou('failed-check', 'retry', 'Its check failed')
+  if (!changes)
+    return task.stage === 'review'
+      ? { stage: 'review', reason: 'Its changes cannot be counted just now.', action: offered('review') }
+      : { stage: 'idle', reason: doubt ?? 'It is at rest.' }
   const count = `${plural(changes.files, 'file')} ${changes.files === 1 ? 'has' : 'have'} changed`
   return {
     stage: 'review',

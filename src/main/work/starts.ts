@@ -83,9 +83,9 @@ export class Starts {
     return { task: this.context.store.tasks.get(id), settled: started.settled }
   }
 
-  /** For a task whose start was given up before its files were there. */
+  /** For a task whose start was given up before its files were there. Whether its code may be run is no longer known. */
   checkOutAgain(taskId: string): void {
-    this.runner.add({ taskId }, { phase: 'checkout', setup: 'run' })
+    this.runner.add({ taskId }, { phase: 'checkout', setup: 'skip' })
   }
 
   noteStop(): void {

@@ -87,6 +87,11 @@ export class Work {
     operations.haltWork = (taskId, reach) => this.halt(taskId, reach)
     lifetime.own(
       store.log.recovered.on(() => scheduler.saveAgain()),
+      given.watcher.landed.on(({ id, base, landing }) => {
+        for (const session of store.sessions.of(id)) sessions.runs.forgetTrouble(session.id)
+        if (!landing || landing.state === 'failed')
+          store.timeline.add(id, 'landing', `Its changes have reached ${base}.`)
+      }),
       store.log.appended.on((change) => {
         if (change.type !== 'task.removed' && change.type !== 'session.removed') return
         // Their rows have gone with them, unless the task has only left with its project.

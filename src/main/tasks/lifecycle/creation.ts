@@ -44,12 +44,15 @@ export class TaskCreation {
   /** It can be repeated, also after a kill. */
   fill(id: string, signal: AbortSignal): Promise<void> {
     const { store, operations } = this.context
-    return operations.run(id, { signal, givesWay: true }, async ({ task, git }) => {
+    return operations.run(id, { signal, givesWay: true }, async (turn) => {
+      const { task, git } = turn
       if (task.lifecycle.state !== 'creating') return
       const warnings =
         task.origin === 'new' || task.origin === 'branch'
           ? await this.checkOut(git, store.projects.get(task.projectId), task)
           : []
+      // A hook or a submodule that was cut off has only left a warning.
+      turn.signal.throwIfAborted()
       store.tasks.update(id, {
         lifecycle: { state: 'active' },
         warnings: [...store.tasks.get(id).warnings, ...warnings],

@@ -33,6 +33,10 @@ interface Parts {
   unwatch: (taskId: string) => Promise<void>
 }
 
+/** A turn to remove it begins by giving that up, so any refusal has to come before the turn. */
+const isBeingChecked = ({ landing, checked }: Task): boolean =>
+  checked?.state === 'running' || ['queued', 'checking', 'fixing'].includes(landing?.state ?? '')
+
 /** Something outside Muster, such as an editor, can write while a task is being looked through. */
 async function refuseIfWritten(
   { title }: Task,
@@ -64,6 +68,7 @@ export class TaskRemoval {
   /** It drops only what `confirm` stands for. */
   async archive(id: string, confirm?: string): Promise<Task> {
     const { store, journal, operations } = this.context
+    if (isBeingChecked(store.tasks.get(id))) await this.checkDropping(store.tasks.get(id), confirm)
     const done = await operations.run(id, { shown: 'archiving' }, async ({ task, git }) => {
       if (task.archived) return undefined
       const { worktree } = task
@@ -169,6 +174,9 @@ export class TaskRemoval {
     const { store, journal, sessions, settings, operations } = this.context
     const { stakes, checkpoints, unwatch } = this.parts
     const { id, force, deleteBranch } = request
+    const before = store.tasks.get(id)
+    if (!force && isBeingChecked(before))
+      await this.agreedToLose(before, await stakes.contentsOf(before), request, false)
 
     await operations.run(id, { shown: 'deleting' }, async ({ task, git }) => {
       const commonDir = task.worktree && (await this.commonDirOf(task))

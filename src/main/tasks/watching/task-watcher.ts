@@ -40,6 +40,8 @@ interface Entry {
 export class TaskWatcher {
   /** With the paths that the task has changed since it left its base. */
   readonly measured = new Emitter<{ task: Task; paths: string[] }>()
+  /** Its changes have just been found in its base. */
+  readonly landed = new Emitter<Task>()
   private readonly bases: BaseWatch
   private readonly entries = new Map<string, Entry>()
   /** Measured one at a time: edits first, then those that were never measured since the start. */
@@ -262,6 +264,7 @@ export class TaskWatcher {
       })
       if (!task) return
       this.measured.emit({ task, paths })
+      if (task.isInBase && task.landedTree !== before.landedTree) this.landed.emit(task)
       const areNew = [
         await this.bases.add(store.projects.get(task.projectId).path),
         await entry.watch.update(status.ignored),
