@@ -1,8 +1,7 @@
-import { join, relative } from 'node:path'
 import { MusterError } from '@shared/errors'
 import type { Task } from '@shared/model'
 import type { Checkpoint, Landing, Strategy } from '@shared/review'
-import { asList, someOf } from '@shared/text'
+import { someOf } from '@shared/text'
 import { currentBranch } from '../../git/branches'
 import { withOptions } from '../../git/git'
 import type { Git } from '../../git/git'
@@ -12,19 +11,16 @@ import { takeSnapshot } from '../../git/snapshot'
 import type { Processes } from '../../processes/processes'
 import { checkoutOf, refuseIfAtWork, refuseIfMidMerge } from '../checkout'
 import type { TaskContext } from '../context'
-import { copyFiles } from '../setup/copy-files'
 import { InTheWay } from '../files/moves'
-import { environmentOfTask } from '../setup/task-environment'
 import type { ProjectConfigs } from '../setup/project-config'
 import type { Checkpoints } from '../review/checkpoints'
 import { Overtaken, advanceBranch, announceAdvance, checkoutOfBranch } from './advance'
-import { runCommands } from './check'
+import { checkCommit } from './check-commit'
 import { combine } from './combine'
 import { refuseUnfit } from './fitness'
 import { EditsConflict } from './following'
 import type { Following } from './following'
 import { Scratch } from './scratch'
-import { Setback } from './setback'
 
 /** The base may move while the check runs. */
 const MOST_TRIES = 3
@@ -93,7 +89,7 @@ export class Attempt {
       try {
         const base = await this.baseCommit()
         const commit = await combine({ ...order, ...own, git, scratch, task, project, base })
-        await this.check(commit)
+        await checkCommit(this.parts, { ...order, task, scratch, commit })
         return await this.putOnBase(own, base, commit)
       } catch (error) {
         await this.parts.checkpoints.drop(project, [own.work])
@@ -143,37 +139,6 @@ export class Attempt {
       'unsupported',
       `The task's base, ${this.base}, is not a local branch. Open a pull request instead.`,
     )
-  }
-
-  /** In a fresh worktree, set up as a task's would be, so that nothing but that commit can make it pass. */
-  private async check(commit: string): Promise<void> {
-    const { context, configs, processes } = this.parts
-    const { task, root, scratch, order } = this
-    const { config, isTrusted, path, problems } = configs.read(task.projectId)
-    // A file that cannot be read may well have a check in it.
-    if (problems.length > 0 && asList(config.check).length === 0)
-      throw new MusterError('invalid', `Nothing was landed, since no check could be read. ${problems[0]}`)
-    if (asList(config.check).length === 0) return
-    if (!isTrusted)
-      throw new MusterError('untrusted', `${path} has a check, but has not been trusted in its present form.`)
-
-    order.report({ state: 'checking' })
-    await scratch.checkOut(commit)
-    await scratch.addSubmodules()
-    const cwd = join(scratch.path, relative(root, task.path))
-    await copyFiles(this.project, cwd, asList(config.copy))
-    const env = { ...environmentOfTask(context.store, task.id).env, MUSTER_TASK_PATH: cwd }
-    for (const [name, commands] of [
-      ['set-up before the check', asList(config.setup)],
-      ['check', asList(config.check)],
-    ] as const) {
-      const { passed, output } =
-        commands.length > 0
-          ? await runCommands(processes, commands, { cwd, env, owner: task.id, signal: order.signal })
-          : { passed: true, output: '' }
-      order.signal.throwIfAborted()
-      if (!passed) throw new Setback('check', `The ${name} failed.`, output)
-    }
   }
 
   /** It throws only if the base has not moved. */

@@ -1,0 +1,58 @@
+import { join, relative } from 'node:path'
+import { MusterError } from '@shared/errors'
+import type { Task } from '@shared/model'
+import { asList } from '@shared/text'
+import type { Processes } from '../../processes/processes'
+import type { TaskContext } from '../context'
+import { copyFiles } from '../setup/copy-files'
+import type { ProjectConfigs } from '../setup/project-config'
+import { environmentOfTask } from '../setup/task-environment'
+import { runCommands } from './check'
+import type { Scratch } from './scratch'
+import { Setback } from './setback'
+
+export interface CheckParts {
+  context: TaskContext
+  configs: ProjectConfigs
+  processes: Processes
+}
+
+interface Candidate {
+  task: Task
+  scratch: Scratch
+  commit: string
+  signal: AbortSignal
+  report: (progress: { state: 'checking' }) => void
+}
+
+/** In a fresh worktree, set up as a task's would be, so that nothing but that commit can make it pass. */
+export async function checkCommit(
+  { context, configs, processes }: CheckParts,
+  { task, scratch, commit, signal, report }: Candidate,
+): Promise<void> {
+  const { config, isTrusted, path, problems } = configs.read(task.projectId)
+  // A file that cannot be read may well have a check in it.
+  if (problems.length > 0 && asList(config.check).length === 0)
+    throw new MusterError('invalid', `Nothing was landed, since no check could be read. ${problems[0]}`)
+  if (asList(config.check).length === 0) return
+  if (!isTrusted)
+    throw new MusterError('untrusted', `${path} has a check, but has not been trusted in its present form.`)
+
+  report({ state: 'checking' })
+  await scratch.checkOut(commit)
+  await scratch.addSubmodules()
+  const cwd = join(scratch.path, relative(scratch.source, task.path))
+  await copyFiles(context.store.projects.get(task.projectId).path, cwd, asList(config.copy))
+  const env = { ...environmentOfTask(context.store, task.id).env, MUSTER_TASK_PATH: cwd }
+  for (const [name, commands] of [
+    ['set-up before the check', asList(config.setup)],
+    ['check', asList(config.check)],
+  ] as const) {
+    const { passed, output } =
+      commands.length > 0
+        ? await runCommands(processes, commands, { cwd, env, owner: task.id, signal })
+        : { passed: true, output: '' }
+    signal.throwIfAborted()
+    if (!passed) throw new Setback('check', `The ${name} failed.`, output)
+  }
+}
