@@ -19,7 +19,7 @@ const names = (query) =>
   database
     .prepare(query)
     .all()
-    .map(({ name }) => name)
+    .map(({ name }) => String(name))
 for (const table of names(`SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'`))
   for (const column of names(`PRAGMA table_info("${table}")`))
     database.exec(

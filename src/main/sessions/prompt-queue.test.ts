@@ -28,11 +28,11 @@ function rig(handover: () => Promise<any> = async () => 'confirmed') {
     store,
     queue: boot(),
     listed: () => (store.sessions.get('s').queue ?? []).map(({ preview, status }) => `${preview} ${status}`),
-    async add(...texts: string[]) {
+    add: async (...texts: string[]) => {
       for (const text of texts) void own.queue.add('s', text)
       await vi.advanceTimersByTimeAsync(0)
     },
-    async end(outcome: any) {
+    end: async (outcome: any) => {
       own.queue.turnEnded('s', outcome)
       agent.isBusy = false
       agent.changed.emit()
