@@ -20,10 +20,13 @@ export const STREAM_FLAGS = [
 ]
 
 /** What both modes pass. */
-export function commonFlags({ resume, fork, model, reasoning, mcp, args, env }: BaseRequest): string[] {
+export function commonFlags(request: BaseRequest): string[] {
+  const { resume, fork, model, reasoning, mcp, args, env, project } = request
   return [
     // Joined, because this flag takes every word that follows it.
     ...joinedOption('--mcp-config', mcp && JSON.stringify({ mcpServers: { muster: mcp } })),
+    // A task has a checkout already, and work in another would be missing from its review. This adds to the user's own list.
+    ...joinedOption('--disallowedTools', project && 'EnterWorktree'),
     ...option('--resume', transcriptOf(resume, env) && resume),
     ...(fork ? ['--resume', fork, '--fork-session'] : []),
     ...option('--model', model),
