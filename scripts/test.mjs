@@ -65,7 +65,9 @@ const stages = {
     const installs = testsInstalls && { MUSTER_TEST_INSTALLS: await installCopies() }
     const gh = isLinux && isFull && { MUSTER_TEST_GH: findProgram('gh', true) ?? '' }
     const pwsh = isLinux && { MUSTER_TEST_PWSH: findProgram('pwsh', isFull, 'powershell') ?? '' }
-    await vitest(filters, { prefix: installs ? display : [], more: { ...installs, ...gh, ...pwsh } })
+    const mise = isLinux && isFull && { MUSTER_TEST_MISE: findProgram('mise', true) ?? '' }
+    const more = { ...installs, ...gh, ...pwsh, ...mise }
+    await vitest(filters, { prefix: installs ? display : [], more })
   },
   app: () => playwright(...filters),
   async soak() {

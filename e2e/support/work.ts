@@ -35,3 +35,11 @@ export const startChat = async (
 
 export const timelineOf = async (engine: TestEngine, id: string) =>
   (await engine.call('tasks.timeline', { id })).events.map(({ text }) => text)
+
+/** Waits for the end of a task's set-up, and says how it went. */
+export const setupEnds = (engine: TestEngine, task: { id: string }) =>
+  until(
+    () => [engine.latest(task)?.setup].find((setup) => setup?.state === 'done' || setup?.state === 'failed'),
+    () => engine.stderr,
+    60_000,
+  )

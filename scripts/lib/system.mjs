@@ -15,6 +15,7 @@ export const TEST_PROGRAMS = [
   'curl',
   'zsh',
   'fish',
+  'direnv',
   'xdg-utils',
   'x11-utils',
   'fonts-noto-color-emoji',

@@ -1,6 +1,13 @@
 import { posix } from 'node:path'
 
 export type Environment = Record<string, string>
+/** `null` removes a variable. */
+export type EnvironmentChanges = Record<string, string | null>
+
+export const withChanges = (env: Environment, changes: EnvironmentChanges = {}): Environment =>
+  Object.fromEntries(
+    Object.entries({ ...env, ...changes }).filter((entry): entry is [string, string] => entry[1] !== null),
+  )
 
 /** Set by Electron, its tools, an AppImage or an outer Muster, and wrong for anything that Muster starts. */
 const HOST_VARIABLES =

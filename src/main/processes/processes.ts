@@ -1,7 +1,8 @@
 import { homedir } from 'node:os'
 import { startChild } from './child'
 import type { Child, ChildSpec } from './child'
-import type { Environment } from './environment'
+import { withChanges } from './environment'
+import type { Environment, EnvironmentChanges } from './environment'
 import { findExecutable } from './executable'
 import { resolveLoginEnvironment } from './login-environment'
 import type { LoginEnvironment } from './login-environment'
@@ -9,8 +10,8 @@ import { run } from './run'
 import type { RunResult, RunSpec } from './run'
 import type { Trees } from './trees'
 
-/** `env` adds to the user's environment. */
-type InUserEnvironment<Spec> = Omit<Spec, 'env'> & { env?: Environment }
+/** `env` changes the user's environment. */
+type InUserEnvironment<Spec> = Omit<Spec, 'env'> & { env?: EnvironmentChanges }
 
 /** Starts programs in the user's own environment, under supervision. */
 export class Processes {
@@ -40,10 +41,10 @@ export class Processes {
   }
 
   async start(spec: InUserEnvironment<ChildSpec>): Promise<Child> {
-    return startChild(this.trees, { ...spec, env: { ...(await this.login).env, ...spec.env } })
+    return startChild(this.trees, { ...spec, env: withChanges((await this.login).env, spec.env) })
   }
 
   async run(spec: InUserEnvironment<RunSpec>): Promise<RunResult> {
-    return run(this.trees, { ...spec, env: { ...(await this.login).env, ...spec.env } })
+    return run(this.trees, { ...spec, env: withChanges((await this.login).env, spec.env) })
   }
 }

@@ -1,7 +1,9 @@
 import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
 import type { Permissions } from '@shared/settings'
 import type { Companion } from '../processes/companion'
-import type { Environment } from '../processes/environment'
+import { withChanges } from '../processes/environment'
+import type { Environment, EnvironmentChanges } from '../processes/environment'
 import { bypassBatchFile } from '../processes/executable'
 import type { Processes } from '../processes/processes'
 import type { Catalogue } from '../providers/catalogue'
@@ -9,6 +11,8 @@ import type { BaseRequest, McpServer } from '../providers/base-request'
 import type { Launch, LaunchRequest, Provider } from '../providers/provider'
 import { replaceFile } from '../store/files'
 import { withoutBang } from './prompt-text'
+
+const PATIENCE_MS = 2000
 
 export interface LaunchSpec extends Pick<
   LaunchRequest,
@@ -19,6 +23,8 @@ export interface LaunchSpec extends Pick<
   permissions?: string
   /** Replaces the provider's own executable. */
   program?: string
+  /** Loads what direnv and mise give its folder, where either may be in use. */
+  folderEnvironment?: (signal?: AbortSignal) => Promise<EnvironmentChanges>
 }
 
 export interface LaunchServices {
@@ -43,14 +49,23 @@ export function programOf(
   return { command: process.platform === 'win32' ? bypassBatchFile(command) : command, cwd, env }
 }
 
+/** Nothing if the folder's environment is slow to load. The launch then goes on in view, where it can be stopped. */
+export const unlessSlow = <Value>(spec: LaunchSpec, preparing: Promise<Value>): Promise<Value | undefined> =>
+  spec.folderEnvironment
+    ? Promise.race([preparing, delay(PATIENCE_MS, undefined, { ref: false })])
+    : preparing
+
 /** Finds the program, and works out the environment and arguments that both modes start from. */
 export async function launchRequest(
   { catalogue, processes, mcp, scratchFolder }: LaunchServices,
   spec: LaunchSpec,
+  signal?: AbortSignal,
 ): Promise<BaseRequest> {
   const { provider, cwd, sessionId } = spec
-  const installation = await catalogue.locate(provider, cwd, spec.program, spec.env)
-  const userEnv = (await processes.environment()).env
+  const userEnv = withChanges((await processes.environment()).env, await spec.folderEnvironment?.(signal))
+  // An agent is the one that was probed, and never a file that the folder's PATH finds in the worktree.
+  const searched = provider.kind === 'agent' ? spec.env : { ...userEnv, ...spec.env }
+  const installation = await catalogue.locate(provider, cwd, spec.program, searched)
   const hasLocale = userEnv.LANG || userEnv.LC_ALL || userEnv.LC_CTYPE
   return {
     ...spec,
@@ -79,13 +94,15 @@ export async function planLaunch(
     hookUrl,
     ask,
     companion,
+    signal,
   }: Pick<LaunchRequest, 'hookUrl' | 'ask'> & {
     companion: (command: string[], env: Environment) => Companion
+    signal: AbortSignal
   },
 ): Promise<LaunchPlan> {
   const { provider, prompt, permissions } = spec
   const flags = provider.permissions?.[permissions as Permissions] ?? []
-  const request = await launchRequest(services, { ...spec, args: [...flags, ...spec.args] })
+  const request = await launchRequest(services, { ...spec, args: [...flags, ...spec.args] }, signal)
   const env: Environment = {
     ...request.env,
     COLORTERM: 'truecolor',

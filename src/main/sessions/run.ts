@@ -32,6 +32,7 @@ export interface RunServices {
   conversations: Conversations
   /** What has to be done before this session's next turn, in order. */
   steps: (sessionId: string) => Step[]
+  folderEnvironment: (where: { cwd: string; taskId?: string }) => LaunchSpec['folderEnvironment']
   /** Rejects if something else is writing to the conversation. */
   refuseIfHeld: (
     sessionId: string,

@@ -210,6 +210,9 @@ export class Runs {
       project: task?.project,
       args: [...(profile?.args ?? []), ...recipe.args],
       env: { ...task?.env, ...profile?.env, ...(recipe.home && provider.transcripts?.envFor(recipe.home)) },
+      // A shell has the user's own hooks for this.
+      folderEnvironment:
+        provider.kind === 'shell' ? undefined : this.services.folderEnvironment({ cwd, taskId }),
       // Once the fork has an id of its own, that is what goes on.
       fork: start.resume ? undefined : recipe.fork,
       gate: provider.kind === 'shell' || role ? undefined : task?.gate,

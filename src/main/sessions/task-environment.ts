@@ -7,6 +7,8 @@ export interface Hold {
   needsUser: boolean
 }
 
+export const LOADING_ENVIRONMENT: Hold = { detail: 'Loading the folder’s environment', needsUser: false }
+
 export interface Gate {
   hold(): Hold | undefined
   onChange(listener: () => void): Unsubscribe

@@ -11,10 +11,11 @@ import { startCompanion } from '../processes/companion'
 import type { Tree } from '../processes/trees'
 import { Terminal } from '../terminals/terminal'
 import { HookAnswers } from './hook-answers'
-import { planLaunch, programOf } from './launch-plan'
+import { planLaunch, programOf, unlessSlow } from './launch-plan'
 import type { LaunchPlan } from './launch-plan'
 import { Observer } from './observer'
 import type { Guest } from './observer'
+import { LOADING_ENVIRONMENT } from './task-environment'
 import type { Gate } from './task-environment'
 import { submitWhenShown } from './prefilled-prompt'
 import { CONVERSATION_ID, describeFailure } from './run'
@@ -111,11 +112,14 @@ export class TerminalRun implements Run {
   async start(): Promise<void> {
     const { gate } = this.spec
     try {
-      const plan = await this.prepare()
+      // The set-up may yet change what its folder's environment is made from.
+      const preparing = this.spec.folderEnvironment && gate?.hold() ? undefined : this.prepare()
+      const plan = preparing && (await unlessSlow(this.spec, preparing))
       const earlier = await this.spec.earlier?.().catch(() => undefined)
       if (earlier) this.terminal.showEarlier(earlier)
-      if (gate?.hold()) this.waitAt(gate, plan)
-      else this.spawn(plan)
+      if (gate?.hold()) this.waitAt(gate, preparing)
+      else if (plan) this.spawn(plan)
+      else void this.leaveGate(preparing)
     } catch (error) {
       this.cleanUp()
       void this.tree?.stop()
@@ -155,20 +159,35 @@ export class TerminalRun implements Run {
     return (this.stopping ??= this.stopTree())
   }
 
-  private waitAt(gate: Gate, plan: LaunchPlan): void {
+  private waitAt(gate: Gate, preparing: Promise<LaunchPlan> | undefined): void {
+    let hasLeft = false
     const stopListening = gate.onChange(() => {
-      if (this.pid !== undefined || this.stopping) return
-      this.signal({ type: 'held', hold: gate.hold() })
-      try {
-        if (!gate.hold()) this.spawn(plan)
-      } catch (error) {
-        this.terminal.show(Buffer.from(messageOf(error)))
-        this.terminal.end({ code: 1, signal: null })
-      }
-      this.changed.emit()
+      if (hasLeft || this.stopping) return
+      if (gate.hold()) return this.signal({ type: 'held', hold: gate.hold() })
+      hasLeft = true
+      void this.leaveGate(preparing)
     })
     this.cleanUps.push(stopListening)
     this.signal({ type: 'held', hold: gate.hold() })
+  }
+
+  private async leaveGate(preparing: Promise<LaunchPlan> | undefined): Promise<void> {
+    try {
+      if (this.spec.folderEnvironment) this.signal({ type: 'held', hold: LOADING_ENVIRONMENT })
+      const plan = await (preparing ?? this.prepare())
+      if (this.stopping) {
+        this.cleanUp()
+        return void this.tree?.stop()
+      }
+      this.signal({ type: 'held', hold: undefined })
+      this.spawn(plan)
+    } catch (error) {
+      if (this.stopping) return this.cleanUp()
+      this.signal({ type: 'held', hold: undefined })
+      this.terminal.show(Buffer.from(messageOf(error)))
+      this.terminal.end({ code: 1, signal: null })
+    }
+    this.changed.emit()
   }
 
   private async stopTree(): Promise<StopEvidence> {
@@ -209,6 +228,7 @@ export class TerminalRun implements Run {
 
     return planLaunch(this.services, this.spec, {
       hookUrl: hook?.url ?? '',
+      signal: ended.signal,
       companion: (command, env) => {
         const program = programOf(this.spec, command, env)
         const companion = startCompanion(this.openTree(), program.command, program.cwd, program.env)

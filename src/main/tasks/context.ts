@@ -13,12 +13,16 @@ import type { Journal } from './files/journal'
 import type { Operations } from './files/operations'
 import type { KeyedQueue } from './keyed-queue'
 import type { Ports } from './lifecycle/ports'
+import type { Environments } from './setup/environment/environments'
+import type { Installs } from './setup/packages/installs'
 
 /** What the parts of `tasks/` share. */
 export interface TaskContext {
   store: Store
   git: Git
   processes: Processes
+  environments: Environments
+  installs: Installs
   journal: Journal
   operations: Operations
   ports: Ports
@@ -32,6 +36,8 @@ export interface TaskContext {
   scratchFolder: string
   /** Has a folder for each task, with its ways back and the objects that looking at it made. */
   tasksFolder: string
+  /** Has a folder for each project whose `muster.json` is kept out of its repository. */
+  projectsFolder: string
   settings: () => Settings
   log: (line: string) => void
 }

@@ -9,7 +9,6 @@ import { KeyedQueue } from '../tasks/keyed-queue'
 import { runCommands } from '../tasks/landing/check'
 import type { Looks } from '../tasks/review/looks'
 import type { ProjectConfigs } from '../tasks/setup/project-config'
-import { environmentOfTask } from '../tasks/setup/task-environment'
 import type { Scheduler } from './scheduler'
 import type { Runner, Steps } from './workflow'
 
@@ -70,11 +69,11 @@ export class Checks {
   }
 
   private run(taskId: string, signal: AbortSignal): Promise<CheckRun> {
-    const { store, processes } = this.context
+    const { store, processes, environments } = this.context
     const { projectId, path: cwd } = store.tasks.observe(taskId, { checked: { state: 'running' } })
     const work = async (): Promise<CheckRun> => {
       const { tree } = await this.parts.looks.snapshot(taskId)
-      const { env } = environmentOfTask(store, taskId)
+      const env = await environments.forCommand({ cwd, taskId }, { signal })
       const { passed, output } = await runCommands(processes, this.commandsOf(taskId), {
         cwd,
         env,

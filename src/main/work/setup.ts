@@ -10,7 +10,7 @@ import { shellScript } from '../tasks/setup/shell-script'
 import { isSettingUp } from '../tasks/setup/task-environment'
 import type { Scheduler } from './scheduler'
 import { setupSteps } from './steps/setup'
-import type { Setup, SetupEnd } from './steps/setup'
+import type { Setup, SetupEnd, SetupEvent } from './steps/setup'
 import type { Runner } from './workflow'
 
 /** Gets a new worktree ready: copies files, then runs the project's set-up in a terminal of its own. */
@@ -27,6 +27,7 @@ export class TaskSetup {
     this.runner = scheduler.define(setupSteps, {
       facts: () => undefined,
       perform: async (state, { taskId = '' }, signal) => {
+        if (state.phase === 'installing') return this.install(taskId, state, signal)
         await (state.phase === 'copying' ? this.copy(taskId, state, signal) : this.run(taskId, state, signal))
         return { type: 'done' }
       },
@@ -81,6 +82,17 @@ export class TaskSetup {
     for (const { id, role } of store.sessions.of(taskId)) if (role === 'setup') await sessions.remove(id)
     await copyFiles(store.projects.get(projectId).path, path, patterns, signal)
     signal.throwIfAborted()
+  }
+
+  private async install(taskId: string, { commands }: Setup, signal: AbortSignal): Promise<SetupEvent> {
+    const { store, environments, installs } = this.context
+    const { path: cwd } = store.tasks.observe(taskId, { setup: { state: 'running' } })
+    this.commandsStarted.emit(taskId)
+    const [command = ''] = commands
+    const env = await environments.forCommand({ cwd, taskId }, { signal })
+    const isInstalled = await installs.provide(command, { cwd, env, owner: taskId, signal })
+    if (isInstalled) store.timeline.add(taskId, 'setup', `Its packages are a copy of what "${command}" gave.`)
+    return { type: 'done', isInstalled }
   }
 
   private async run(taskId: string, { commands }: Setup, signal: AbortSignal): Promise<void> {

@@ -24,6 +24,8 @@ import { replaceFile } from '../../store/files'
 import { SettingsStore } from '../../store/settings'
 import { Store } from '../../store/store'
 import { beforeTurnStep } from '../../tasks/setup/before-turn'
+import { Environments } from '../../tasks/setup/environment/environments'
+import { Installs } from '../../tasks/setup/packages/installs'
 import { StoredConversations } from '../../work/stored-conversations'
 import { environmentOfTask } from '../../tasks/setup/task-environment'
 import { Mirrors } from '../../terminals/mirrors'
@@ -103,8 +105,9 @@ export function assemble(
   const scrollback = (): number => settings.current.scrollback
   const requests = new Requests(store)
   const conversations = new Conversations(store, log)
+  const environments = new Environments(store, processes)
   const steps = (sessionId: string): Step[] =>
-    [beforeTurnStep(store, tasks.configs, processes, sessionId), work.turnCheckpoints.step(sessionId)].filter(
+    [beforeTurnStep(tasks.tasks, tasks.configs, sessionId), work.turnCheckpoints.step(sessionId)].filter(
       (step) => step !== undefined,
     )
   // Some agents hand a server none of their own environment.
@@ -128,6 +131,7 @@ export function assemble(
       requests,
       conversations,
       steps,
+      folderEnvironment: (where) => environments.loaderFor(where),
       refuseIfHeld: (...which) => refuseIfHeld(stored, ...which),
       mcp,
       scratchFolder,
@@ -155,11 +159,14 @@ export function assemble(
       store,
       git,
       processes,
+      environments,
+      installs: new Installs(processes, join(runFolder, 'installs'), log),
       sessions,
       sessionProcesses,
       log,
       scratchFolder,
       tasksFolder: join(home, 'tasks'),
+      projectsFolder: join(home, 'projects'),
       demoFolder: join(home, 'demo'),
       settings: () => settings.current,
     },

@@ -12,10 +12,11 @@ import type { Tree } from '../../processes/trees'
 import type { Answer, Question } from '../../providers/asking'
 import type { Change, Channel, ChatDriver, ChatEvent, ChatSupport } from '../../providers/chat'
 import type { BaseRequest } from '../../providers/base-request'
-import { launchRequest, programOf } from '../launch-plan'
+import { launchRequest, programOf, unlessSlow } from '../launch-plan'
 import { CONVERSATION_ID, describeFailure } from '../run'
 import type { Run, RunServices, RunSpec } from '../run'
 import type { Status } from '../state'
+import { LOADING_ENVIRONMENT } from '../task-environment'
 import type { Turns } from '../turns'
 import { ChatInput } from './chat-input'
 import { ChatProcess } from './chat-process'
@@ -51,6 +52,7 @@ export class ChatRun implements Run {
   private process: ChatProcess | undefined
   private driver: ChatDriver | undefined
   private watchdog: NodeJS.Timeout | undefined
+  private readonly loading = new AbortController()
   private leaveGate: (() => void) | undefined
   private stopping: Promise<StopEvidence> | undefined
 
@@ -108,16 +110,21 @@ export class ChatRun implements Run {
   }
 
   async start(): Promise<void> {
-    const request = await launchRequest(this.services, this.spec)
-    const { gate } = this.spec
+    const { gate, folderEnvironment } = this.spec
+    // The set-up may yet change what its folder's environment is made from.
+    const preparing = folderEnvironment && gate?.hold() ? undefined : this.prepare()
+    const request = preparing && (await unlessSlow(this.spec, preparing))
+    let hasLeft = false
     const tryGate = (): void => {
-      if (this.turn.phase !== 'starting') return
-      this.signal({ type: 'held', hold: gate?.hold() })
-      if (gate?.hold()) return
+      if (this.turn.phase !== 'starting' || hasLeft) return
+      if (gate?.hold()) return this.signal({ type: 'held', hold: gate.hold() })
+      hasLeft = true
       this.leaveGate?.()
-      void this.connect(request)
+      this.launch(request ?? preparing ?? this.prepare()).catch((error: unknown) =>
+        this.fail(`It could not start: ${messageOf(error)}`, false),
+      )
     }
-    if (gate?.hold()) this.leaveGate = gate.onChange(() => this.turn.hold && tryGate())
+    if (gate?.hold()) this.leaveGate = gate.onChange(tryGate)
     tryGate()
   }
 
@@ -168,6 +175,18 @@ export class ChatRun implements Run {
       throw new MusterError('conflict', 'The agent is not running.')
     this.signal({ type: 'locked', lock })
     return this.driver
+  }
+
+  private prepare(): Promise<BaseRequest> {
+    return launchRequest(this.services, this.spec, this.loading.signal)
+  }
+
+  private async launch(given: BaseRequest | Promise<BaseRequest>): Promise<void> {
+    if (given instanceof Promise) this.signal({ type: 'held', hold: LOADING_ENVIRONMENT })
+    const request = given instanceof Promise ? await given : given
+    if (this.stopping) return
+    this.signal({ type: 'held', hold: undefined })
+    await this.connect(request)
   }
 
   private async connect(request: BaseRequest): Promise<void> {
@@ -315,6 +334,7 @@ export class ChatRun implements Run {
     const prepared = this.input.cancelPreparation()
     this.hasFailed ||= failure !== undefined
     this.leaveGate?.()
+    this.loading.abort()
     // Later, so that this call has been recorded by the time that anybody reacts to it.
     await Promise.resolve()
     this.signal({ type: 'stopping', failure })

@@ -5,8 +5,8 @@ import { asList } from '@shared/text'
 import type { Processes } from '../../processes/processes'
 import type { TaskContext } from '../context'
 import { copyFiles } from '../setup/copy-files'
+import type { Place } from '../setup/packages/installs'
 import type { ProjectConfigs } from '../setup/project-config'
-import { environmentOfTask } from '../setup/task-environment'
 import { runCommands } from './check'
 import type { Scratch } from './scratch'
 import { Setback } from './setback'
@@ -42,17 +42,23 @@ export async function checkCommit(
   await scratch.checkOut(commit)
   await scratch.addSubmodules()
   const cwd = join(scratch.path, relative(scratch.source, task.path))
-  await copyFiles(context.store.projects.get(task.projectId).path, cwd, asList(config.copy))
-  const env = { ...environmentOfTask(context.store, task.id).env, MUSTER_TASK_PATH: cwd }
-  for (const [name, commands] of [
-    ['set-up before the check', asList(config.setup)],
-    ['check', asList(config.check)],
-  ] as const) {
-    const { passed, output } =
-      commands.length > 0
-        ? await runCommands(processes, commands, { cwd, env, owner: task.id, signal })
-        : { passed: true, output: '' }
+  await copyFiles(context.store.projects.get(task.projectId).path, cwd, asList(config.copy), signal)
+
+  const placeNow = async (): Promise<Place> => {
+    const where = { cwd: task.path, taskId: task.id }
+    const env = await context.environments.forCommand(where, { root: scratch.path, signal })
+    return { cwd, env, owner: task.id, signal }
+  }
+  const run = async (name: string, commands: string[], place: Place): Promise<void> => {
+    if (commands.length === 0) return
+    const { passed, output } = await runCommands(processes, commands, place)
     signal.throwIfAborted()
     if (!passed) throw new Setback('check', `The ${name} failed.`, output)
   }
+  const [setup, place] = [asList(config.setup), await placeNow()]
+  scratch.isHeavy = setup.length > 0
+  const isInstalled = await context.installs.provide(setup[0] ?? '', place)
+  await run('set-up before the check', setup.slice(isInstalled ? 1 : 0), place)
+  // The set-up may have changed what the environment is made from.
+  await run('check', asList(config.check), setup.length > 0 ? await placeNow() : place)
 }

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util'
 import { KiB } from '@shared/limits'
-import type { Environment } from '../../processes/environment'
+import type { EnvironmentChanges } from '../../processes/environment'
 import type { Processes } from '../../processes/processes'
 import { shellScript } from '../setup/shell-script'
 
@@ -17,7 +17,7 @@ export const endOfOutput = (text: string): string =>
 export async function runCommands(
   processes: Processes,
   commands: string[],
-  place: { cwd: string; env: Environment; owner: string; signal?: AbortSignal },
+  place: { cwd: string; env: EnvironmentChanges; owner: string; signal?: AbortSignal },
 ): Promise<{ passed: boolean; output: string }> {
   let tail = Buffer.alloc(0)
   const { code, ended } = await processes.run({

@@ -1,15 +1,20 @@
+import { randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync, realpathSync } from 'node:fs'
+import { rename } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { checkOutFiles } from '../../git/checkout'
 import type { Git } from '../../git/git'
 import { QUIETLY } from '../../git/snapshot'
 import { populateSubmodules } from '../../git/submodules'
 import { commonDirOf } from '../../git/worktree'
+import { removeFolder } from '../../store/files'
 import type { TaskContext } from '../context'
 
 /** The worktree in which a landing is put together and tried. It is made when first needed. */
 export class Scratch {
   readonly path: string
+  /** It holds installed packages, whose removal nobody should wait for. */
+  isHeavy = false
   private readonly debrisId: string
 
   constructor(
@@ -45,7 +50,14 @@ export class Scratch {
     await populateSubmodules(this.git, this.path, this.source)
   }
 
-  remove(): Promise<void> {
-    return this.context.journal.clear(this.debrisId)
+  async remove(): Promise<void> {
+    const { journal, scratchFolder } = this.context
+    if (this.isHeavy) {
+      const aside = join(scratchFolder, `landed-${randomUUID()}`)
+      // What cannot be moved is removed in place, and what is left aside goes at the next start.
+      await rename(this.path, aside).catch(() => undefined)
+      removeFolder(aside).catch(() => undefined)
+    }
+    await journal.clear(this.debrisId)
   }
 }

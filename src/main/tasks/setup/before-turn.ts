@@ -1,10 +1,8 @@
 import { stripVTControlCharacters } from 'node:util'
 import { KiB } from '@shared/limits'
 import { asList, oneLine } from '@shared/text'
-import type { Processes } from '../../processes/processes'
 import type { Step } from '../../sessions/preparation'
-import type { Store } from '../../store/store'
-import { environmentOfTask } from './task-environment'
+import type { TaskContext } from '../context'
 import type { ProjectConfigs } from './project-config'
 import { shellScript } from './shell-script'
 
@@ -13,9 +11,8 @@ const LONGEST_OUTPUT_BYTES = 64 * KiB
 
 /** The step that runs the project's `beforeTurn` command, if it has one. Its output is added to the prompt. */
 export function beforeTurnStep(
-  store: Store,
+  { store, processes, environments }: TaskContext,
   configs: ProjectConfigs,
-  processes: Processes,
   sessionId: string,
 ): Step | undefined {
   const {
@@ -41,7 +38,10 @@ export function beforeTurnStep(
         owner: taskId,
         command: shellScript(commands, process.platform, { isQuiet: true }),
         cwd,
-        env: { ...(taskId && environmentOfTask(store, taskId).env), MUSTER_SESSION_ID: sessionId },
+        env: {
+          ...(await environments.forCommand({ cwd, taskId }, { signal })),
+          MUSTER_SESSION_ID: sessionId,
+        },
         timeoutMs: TIMEOUT_MINUTES * 60_000,
         maxBytes: LONGEST_OUTPUT_BYTES,
         signal,

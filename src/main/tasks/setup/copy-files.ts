@@ -1,6 +1,7 @@
 import { constants } from 'node:fs'
 import * as fs from 'node:fs/promises'
-import { dirname, join, posix, sep } from 'node:path'
+import { dirname, join, normalize, posix, sep } from 'node:path'
+import pLimit from 'p-limit'
 import { MusterError } from '@shared/errors'
 import { MiB } from '@shared/limits'
 import { formatBytes } from '@shared/text'
@@ -8,6 +9,7 @@ import { readable } from '../../git/raw-path'
 import { statOf, walk } from '../lifecycle/archive/files'
 
 const MOST_FILES = 20_000
+const AT_ONCE = 8
 const MOST_BYTES = 1024 * MiB
 
 async function findFiles(source: string, written: string): Promise<Map<string, number>> {
@@ -54,21 +56,31 @@ export async function copyFiles(
 ): Promise<void> {
   const files = new Map<string, number>()
   for (const pattern of patterns)
-    for (const [path, size] of await findFiles(source, pattern)) files.set(path, size)
+    for (const [path, size] of await findFiles(source, pattern)) files.set(normalize(path), size)
   if ([...files.values()].reduce((sum, size) => sum + size, 0) > MOST_BYTES) {
     throw new MusterError('too_large', `"copy" matches more than ${formatBytes(MOST_BYTES)}.`)
   }
-  for (const path of files.keys()) {
-    signal?.throwIfAborted()
-    const target = join(destination, path)
-    if (await statOf(target)) continue
-    if (!((await realAncestor(dirname(target))) + sep).startsWith(destination + sep)) {
+  const makeFolderFor = async (path: string): Promise<void> => {
+    const folder = dirname(join(destination, path))
+    if (!((await realAncestor(folder)) + sep).startsWith(destination + sep)) {
       throw new MusterError(
         'invalid',
         `${path} was not copied, because its folder in the worktree is a link to somewhere else.`,
       )
     }
-    await fs.mkdir(dirname(target), { recursive: true })
+    await fs.mkdir(folder, { recursive: true })
+  }
+  const folders = new Map<string, Promise<void>>()
+  const copy = async (path: string): Promise<void> => {
+    signal?.throwIfAborted()
+    const target = join(destination, path)
+    if (await statOf(target)) return
+    if (!folders.has(dirname(path))) folders.set(dirname(path), makeFolderFor(path))
+    await folders.get(dirname(path))
     await fs.copyFile(join(source, path), target, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE)
   }
+  // Nothing may still be writing when a failure is reported.
+  const limit = pLimit(AT_ONCE)
+  const results = await Promise.allSettled([...files.keys()].map((path) => limit(copy, path)))
+  for (const result of results) if (result.status === 'rejected') throw result.reason
 }

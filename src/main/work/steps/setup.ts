@@ -1,12 +1,19 @@
 import { z } from 'zod'
+import { isNpmCi } from '../../tasks/setup/packages/pure-install'
 import type { Steps } from '../workflow'
 
 const schema = z.object({
-  phase: z.enum(['copying', 'running']),
+  phase: z.enum(['copying', 'installing', 'running']),
   patterns: z.array(z.string()),
   commands: z.array(z.string()),
 })
 export type Setup = z.infer<typeof schema>
+
+/** `isInstalled`: the first command's work is done. */
+export interface SetupEvent {
+  type: 'done'
+  isInstalled?: boolean
+}
 
 export interface SetupEnd {
   problem?: string
@@ -14,15 +21,17 @@ export interface SetupEnd {
 }
 
 /** One that is cut off is not run again unasked: half of a migration, say, needs a look first. */
-export const setupSteps: Steps<Setup, { type: 'done' }, SetupEnd> = {
+export const setupSteps: Steps<Setup, SetupEvent, SetupEnd> = {
   kind: 'setup',
   schema,
   step(state, event) {
     switch (event.type) {
-      case 'done':
-        return state.phase === 'copying' && state.commands.length > 0
-          ? { state: { ...state, phase: 'running' } }
-          : { result: {} }
+      case 'done': {
+        const commands = state.commands.slice(event.isInstalled ? 1 : 0)
+        if (state.phase === 'running' || commands.length === 0) return { result: {} }
+        const phase = state.phase === 'copying' && isNpmCi(commands[0]) ? 'installing' : 'running'
+        return { state: { ...state, commands, phase } }
+      }
       case 'error':
         return { result: { problem: event.reason } }
       case 'restarted':
