@@ -19,7 +19,7 @@ import {
   taskSchema,
 } from './model'
 import type { EngineEvent } from './model'
-import { projectConfigFileSchema } from './project-config'
+import { projectConfigFileSchema, suggestionSchema } from './project-config'
 import { remoteMethods } from './remote-contract'
 import type { HostStatus } from './remote-contract'
 import { loggedAnswerSchema, requestSchema } from './requests'
@@ -131,9 +131,10 @@ export const methods = {
   ),
   'projects.config': method({ id }, projectConfigFileSchema.shape),
   'projects.configure': method(
-    { id, values: z.record(z.string(), z.unknown()) },
+    { id, values: z.record(z.string(), z.unknown()), private: z.boolean().optional() },
     projectConfigFileSchema.shape,
   ),
+  'projects.suggestConfig': method({ id }, suggestionSchema.shape),
   'projects.trust': method({ id, digest: id }, projectConfigFileSchema.shape),
   'projects.relocate': method({ id, path }, project),
   'projects.remove': method({ id }, {}),

@@ -1,8 +1,10 @@
 import { z } from 'zod'
 import { text } from './fields'
 
+export const MOST_CONFIG_ITEMS = 100
+
 const oneOrMore = (length: number): z.ZodType<string | string[]> =>
-  z.union([text(length), z.array(text(length)).max(100)], 'expected text, or a list of texts')
+  z.union([text(length), z.array(text(length)).max(MOST_CONFIG_ITEMS)], 'expected text, or a list of texts')
 
 /** A repository's `muster.json`. */
 export const projectConfigSchema = z.object({
@@ -14,8 +16,17 @@ export const projectConfigSchema = z.object({
 })
 export type ProjectConfig = z.infer<typeof projectConfigSchema>
 
+export const suggestionSchema = z.object({
+  values: projectConfigSchema,
+  /** What could not be read, or was left out. */
+  problems: z.array(z.string()),
+})
+export type Suggestion = z.infer<typeof suggestionSchema>
+
 export const projectConfigFileSchema = z.object({
   path: z.string(),
+  /** In the project's folder, or in Muster's own. Nothing while there is no file. */
+  kept: z.enum(['shared', 'private']).optional(),
   config: projectConfigSchema,
   problems: z.array(z.string()),
   /** Names the file's exact text. */

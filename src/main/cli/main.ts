@@ -15,6 +15,7 @@ import { printJson, printable, warn } from './output'
 import { addRequestCommands } from './request-commands'
 import { canHostEngine, handOverToElectron } from './runtime'
 import { addSessionCommands } from './session-commands'
+import { addInitCommand } from './init'
 import { addTaskCommands } from './task-commands'
 
 async function open(name?: string): Promise<void> {
@@ -30,6 +31,7 @@ const program = new Command('muster')
   .exitOverride()
 
 addTaskCommands(program)
+addInitCommand(program)
 addSessionCommands(program)
 addRequestCommands(program)
 

@@ -27,7 +27,7 @@ const contains = (folder: string, path: string): boolean =>
   (path + sep).startsWith(folder.replace(/[\\/]$/, '') + sep)
 
 /** The project of that name, or the one that a folder lies in. A repository that Muster does not know is added. */
-async function findProject(client: EngineClient, given = '.'): Promise<Project> {
+export async function findProject(client: EngineClient, given = '.'): Promise<Project> {
   const { projects, tasks } = await listEverything(client)
   if (!isFolder(resolve(given))) {
     const named = projects.filter(({ name, id }) => name === given || id === given)

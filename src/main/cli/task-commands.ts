@@ -9,6 +9,7 @@ import { parseCount, promptFrom } from './arguments'
 import { printDiff } from './diff'
 import type { DiffOptions } from './diff'
 import { withEngine } from './engine-client'
+import { mentionInit } from './init'
 import { currentPart, formatListing } from './listing'
 import { SHORT_ID, findTask, listEverything } from './lookup'
 import { newTask } from './new-task'
@@ -34,6 +35,8 @@ async function start(client: EngineClient, options: NewTaskOptions & Waiting): P
   showWarnings(task)
   if (task.setup?.state === 'untrusted')
     warn('The set-up in muster.json was not run, because it is not trusted. Read it, then pass --trust.')
+  // The task has started, so a hint that fails is no failure.
+  if (!task.setup) await mentionInit(client, task).catch(() => undefined)
   const waited = options.wait ? await waitAndReport(client, session.id, AT_REST, limit) : undefined
   print(options, { task, session, ...waited }, session.id)
 }

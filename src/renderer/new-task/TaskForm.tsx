@@ -12,6 +12,8 @@ import { IssuePicker } from '../github/IssuePicker'
 import { withIssue } from '../github/quote-issue'
 import { onHost } from '../hosts/names'
 import { ConfigSummary } from '../projects/ConfigSummary'
+import { SetupOffer } from '../projects/SetupOffer'
+import { useOffer } from '../projects/offers'
 import { Rivals } from '../races/Rivals'
 import { MOST_RIVALS, canRace, withRival } from '../races/line-up'
 import type { Rival } from '../races/line-up'
@@ -67,6 +69,7 @@ function Form({
   const kind = launcher?.provider.kind
   const racers = launchers.filter(canRace)
   const untrusted = starter.asked?.projectId === project.id ? starter.asked.file : undefined
+  const offer = useOffer(project, 'afresh')
   const start = (answer?: TrustAnswer): Promise<void> => starter.start(draft, plan, answer)
   const { run, isRunning, error } = useAction()
   const body = useRef<HTMLDivElement>(null)
@@ -183,6 +186,16 @@ function Form({
           </Notice>
         )}
         {children}
+        {offer && !untrusted && (
+          <div className="mt-1 border-t pt-3">
+            <SetupOffer
+              key={project.id}
+              project={project}
+              offer={offer}
+              onAnswered={() => promptField.current?.focus()}
+            />
+          </div>
+        )}
         {untrusted && (
           <>
             <Notice kind="warning" className="mt-1">

@@ -6,11 +6,14 @@ import { HostPicker } from '../hosts/HostPicker'
 import { onHost } from '../hosts/names'
 import { updateDraft } from '../new-task/draft'
 import { FolderDialog } from '../ui/FolderDialog'
+import { offerSetup } from './OfferDialog'
 
 export function AddProjectDialog({ host: firstHost = LOCAL }: { host?: string }): ReactElement {
   const [host, setHost] = useState(firstHost)
   async function add(path: string): Promise<void> {
-    updateDraft({ projectId: (await engineOf({ host }).call('projects.add', { path })).project.id })
+    const { project } = await engineOf({ host }).call('projects.add', { path })
+    updateDraft({ projectId: project.id })
+    await offerSetup({ ...project, host })
   }
   return (
     <FolderDialog

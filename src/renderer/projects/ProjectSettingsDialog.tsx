@@ -9,6 +9,10 @@ import type { Held } from '../engine/store'
 import { FormDialog } from '../ui/FormDialog'
 import { Notice } from '../ui/Notice'
 import { openDialog } from '../ui/overlays'
+import { SaveChoices } from './SaveChoices'
+import { setUpTasks, useTasksToSetUp } from './existing-tasks'
+import { loadOffer, saveConfig } from './offers'
+import type { Offer } from './offers'
 
 const FIELDS: { key: keyof ProjectConfig; label: string; help: string; placeholder: string }[] = [
   {
@@ -43,22 +47,35 @@ const FIELDS: { key: keyof ProjectConfig; label: string; help: string; placehold
   },
 ]
 
-function ProjectSettingsDialog({
-  project,
-  file,
-}: {
+interface Props {
   project: Held<Project>
   file: ProjectConfigFile
-}): ReactElement {
-  const [edits, setEdits] = useState<Partial<Record<keyof ProjectConfig, string>>>({})
+  /** Fills in the fields of a project that has no file yet. */
+  offer: Offer | null
+}
+
+function ProjectSettingsDialog({ project, file, offer }: Props): ReactElement {
+  const [edits, setEdits] = useState<Record<string, string>>(() =>
+    Object.fromEntries(
+      Object.entries(offer?.values ?? {}).map(([key, list]) => [key, asList(list).join('\n')]),
+    ),
+  )
+  const existing = useTasksToSetUp(project)
+  const wasPrivate = file.kept === 'private'
+  // Running it again in a task that is in use takes a decision.
+  const [choices, setChoices] = useState({
+    isPrivate: wasPrivate,
+    setsUpTasks: existing.every(({ setup }) => !setup),
+  })
+  const tasks = edits.copy?.trim() || edits.setup?.trim() ? existing : []
 
   async function save(): Promise<void> {
-    const engine = engineOf(project)
     const lists = Object.entries(edits).map(([key, text]) => [key, asList(text.split('\n'))] as const)
     const values = Object.fromEntries(lists.map(([key, list]) => [key, list.length > 0 ? list : null]))
-    // The user has the whole file in front of them. This also refuses to save over one that changed meanwhile.
-    await engine.call('projects.trust', { id: project.id, digest: file.digest })
-    if (lists.length > 0) await engine.call('projects.configure', { id: project.id, values })
+    if (lists.length > 0 || choices.isPrivate !== wasPrivate)
+      await saveConfig(project, file, values, choices.isPrivate)
+    else await engineOf(project).call('projects.trust', { id: project.id, digest: file.digest })
+    if (choices.setsUpTasks) setUpTasks(tasks)
   }
 
   return (
@@ -67,11 +84,22 @@ function ProjectSettingsDialog({
       action={file.isTrusted ? 'Save' : 'Trust and save'}
       className="w-150"
       onSubmit={save}
+      choices={
+        <SaveChoices
+          choices={choices}
+          canBePrivate={file.kept !== 'shared'}
+          tasks={tasks}
+          onChange={setChoices}
+        />
+      }
     >
       <p className="wrap-anywhere text-soft">
-        Kept in {shortPath(file.path, project.host)}. Commit it to share it with your team.
+        {offer && 'Filled in from what the project holds. '}
+        {choices.isPrivate
+          ? 'Kept in Muster’s own folder, for you alone.'
+          : `Kept in ${wasPrivate ? 'the project’s muster.json' : shortPath(file.path, project.host)}. Commit it to share it with your team.`}
       </p>
-      {file.problems.map((problem) => (
+      {[...file.problems, ...(offer?.problems ?? [])].map((problem) => (
         <Notice key={problem} kind="warning">
           {problem}
         </Notice>
@@ -99,10 +127,9 @@ function ProjectSettingsDialog({
 }
 
 export async function openProjectSettings(project: Held<Project>): Promise<void> {
-  openDialog(
-    <ProjectSettingsDialog
-      project={project}
-      file={await engineOf(project).call('projects.config', { id: project.id })}
-    />,
-  )
+  const [file, offer] = await Promise.all([
+    engineOf(project).call('projects.config', { id: project.id }),
+    loadOffer(project),
+  ])
+  openDialog(<ProjectSettingsDialog project={project} file={file} offer={offer} />)
 }

@@ -10,11 +10,13 @@ import { LandingBanner } from '../landing/LandingBanner'
 import { Output } from '../landing/Output'
 import { NEEDS, taskRemedies } from '../needs-you/remedies'
 import { locateProject, removeProject } from '../projects/actions'
+import { canBeSetUp } from '../projects/existing-tasks'
 import { RaceBanner } from '../races/RaceBanner'
 import { focusSession } from '../workspace/actions'
 import { toggleProcesses, useAreProcessesShown } from '../workspace/side-panels'
 import { currentLayout, useWorkspace } from '../workspace/store'
 import { Banner } from './Banner'
+import { OfferBanner } from './OfferBanner'
 import { deleteTask, locateTask, runSetup } from './actions'
 
 interface Props {
@@ -125,6 +127,7 @@ export function TaskBanners({ task, project }: Props): ReactElement {
   return (
     <>
       {task.missing ? <MissingBanner task={task} project={project} /> : <SetupBanner task={task} />}
+      {!task.setup && canBeSetUp(task) && <OfferBanner project={project} />}
       <NeedBanner task={task} />
       <MemoryBanner task={task} />
       <RaceBanner task={task} />

@@ -19,6 +19,8 @@ interface Props {
   className?: string
   /** The dialog closes when this succeeds, and shows why if it does not. */
   onSubmit: () => Promise<unknown>
+  /** Beside the buttons, where they stay in view. */
+  choices?: ReactNode
   children: ReactNode
 }
 
@@ -30,6 +32,7 @@ export function FormDialog({
   focusesAction,
   className,
   onSubmit,
+  choices,
   children,
 }: Props): ReactElement {
   const { run, isRunning, error } = useAction()
@@ -55,6 +58,7 @@ export function FormDialog({
           {error && <Notice kind="error">{error}</Notice>}
         </div>
         <DialogFooter>
+          {choices && <div className="mr-auto phone:w-full">{choices}</div>}
           <Button look="quiet" onClick={closeDialog}>
             Cancel
           </Button>

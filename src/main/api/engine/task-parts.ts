@@ -55,7 +55,7 @@ export function assembleTasks(
   const checkpoints = new Checkpoints(tasks)
   const looks = new Looks(tasks)
   const stakes = new Stakes(tasks, checkpoints, looks)
-  const configs = new ProjectConfigs(store)
+  const configs = new ProjectConfigs(store, tasks.projectsFolder)
   const repairs = new Repairs(tasks)
   const watcher = new TaskWatcher(tasks, looks, () => repairs.check())
   const rewinds = new Rewinds(tasks, checkpoints, looks)

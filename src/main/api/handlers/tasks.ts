@@ -5,6 +5,7 @@ import { oneLine } from '@shared/text'
 import { startDemo } from '../../work/demo'
 import { KeyedQueue } from '../../tasks/keyed-queue'
 import { runTask } from '../../tasks/setup/run'
+import { suggestConfig } from '../../tasks/setup/suggest/suggest-config'
 import type { Connection } from '../rpc/connection'
 import type { Store } from '../../store/store'
 import type { TaskContext } from '../../tasks/context'
@@ -58,7 +59,8 @@ export function taskHandlers(parts: Needed): Pick<Handlers<Connection>, TaskMeth
     },
     'projects.branches': ({ id }) => projects.branches(id),
     'projects.config': ({ id }) => configs.read(id),
-    'projects.configure': ({ id, values }) => configs.edit(id, values),
+    'projects.configure': ({ id, values, private: isPrivate }) => configs.edit(id, values, isPrivate),
+    'projects.suggestConfig': ({ id }) => suggestConfig(parts.tasks, store.projects.get(id)),
     'projects.trust': ({ id, digest }) => configs.trust(id, digest),
     'projects.relocate': afterRecovery(async ({ id, path }) => ({
       project: await repairs.relocateProject(id, path),

@@ -1,0 +1,23 @@
+/** A folder of the project, as a new worktree would have it. */
+export interface Folder {
+  path: string
+  /** The checkout's root, or the project itself where there is none. */
+  root: string
+  platform: NodeJS.Platform
+  /** Whether a worktree gets this file. The name may start with `../`. */
+  has: (name: string) => boolean
+}
+
+export type Commands = Partial<Record<'setup' | 'check' | 'run', string[]>>
+
+/** Nothing if the folder does not use it. It throws a sentence for a file that it cannot read. */
+export type Toolchain = (folder: Folder) => Commands | undefined
+
+export const portIn = ({ platform }: Folder): string =>
+  platform === 'win32' ? '$env:MUSTER_PORT' : '$MUSTER_PORT'
+
+/** Most servers listen on `PORT`. */
+export const withPort = (folder: Folder, command: string): string =>
+  folder.platform === 'win32'
+    ? `$env:PORT = ${portIn(folder)}; ${command}`
+    : `PORT=${portIn(folder)} ${command}`
