@@ -13,11 +13,18 @@ test('a project without muster.json is offered one, and nothing runs until it is
   const npm = await installNpm(world)
   const repository = world.repository('api', {
     ...npmFiles({ dep: npm.publish('dep', '1.0.0', { 'index.js': '' }) }, { test: 'node -r dep -e 0' }),
-    '.gitignore': '.env*\n!.env.example\nnode_modules\ncerts\n*.local\n*.log\n',
+    '.gitignore': '.env*\n!.env.example\nnode_modules\ncerts\nkeys\n*.local\n*.log\n',
     '.env.example': '',
-    '.worktreeinclude': '# Local files\r\ncerts/\r\n*.local\r\n!skipped.local\r\nnotes.txt\r\n',
+    '.worktreeinclude': '# Local files\r\ncerts/\r*.local\r\nkeys/one\r\n!skipped.local\r\nnotes.txt\r\n',
   })
-  const wanted = ['.env', 'apps/[id]/.env.local', 'certs/a/key.pem', 'certs/b.pem', 'conf/db.local']
+  const wanted = [
+    '.env',
+    'apps/[id]/.env.local',
+    'certs/a/key.pem',
+    'certs/b.pem',
+    'conf/db.local',
+    'keys/one',
+  ]
   const unwanted = [
     '.env.bak',
     'tools/.env/bin/python',
@@ -34,7 +41,7 @@ test('a project without muster.json is offered one, and nothing runs until it is
   const { values, problems } = await engine.call('projects.suggestConfig', { id })
   expect([values, problems]).toEqual([
     {
-      copy: ['.env', 'apps/[[]id]/.env.local', 'certs', 'conf/db.local'],
+      copy: ['.env', 'apps/[[]id]/.env.local', 'certs', 'conf/db.local', 'keys/one'],
       setup: ['npm ci --no-audit --no-fund'],
       check: ['npm test'],
     },

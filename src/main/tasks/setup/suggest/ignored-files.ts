@@ -23,15 +23,18 @@ export async function includedAmong(
   ignored: string[],
   scratchFolder: string,
 ): Promise<string[]> {
-  const rules = readConfigText(join(root, '.worktreeinclude'))
+  const rules = readConfigText(join(root, '.worktreeinclude')).replace(/\r\n?/g, '\n')
   if (!rules.trim()) return []
-  // Git reads only UTF-8.
+  // Git reads only UTF-8, and lines that end in a line feed.
   const file = join(scratchFolder, `include-${randomUUID()}`)
   replaceFile(file, rules)
   const list = async (...flags: string[]): Promise<string[]> =>
     fields(await git(root, ['ls-files', '-z', '--others', '--ignored', `--exclude-from=${file}`, ...flags]))
   try {
-    const [files, whole] = [await list(), new Set(await list('--directory'))]
+    const [files, collapsed] = [await list(), await list('--directory')]
+    // A folder that merely happens to hold nothing else is listed along with its content.
+    const opened = new Set(collapsed.flatMap((path) => foldersOf(path.replace(/\/$/, ''))))
+    const whole = new Set(collapsed.filter((path) => !opened.has(path.slice(0, -1))))
     const entries = new Set(ignored)
     const isIgnored = (path: string): boolean => [...foldersOf(path), path].some((one) => entries.has(one))
     const namesPackages = /^(?![#!]).*node_modules/m.test(rules)
