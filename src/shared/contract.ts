@@ -24,6 +24,7 @@ import { remoteMethods } from './remote-contract'
 import type { HostStatus } from './remote-contract'
 import { loggedAnswerSchema, requestSchema } from './requests'
 import { reviewMethods } from './review-contract'
+import { upstreamMethods } from './upstream-contract'
 import { settingsFileSchema } from './settings'
 import { transcriptMethods } from './transcript-contract'
 import type { Runtime, TranscriptEvent } from './transcripts'
@@ -158,6 +159,8 @@ export const methods = {
       id,
       title: text(LIMITS.titleLength).optional(),
       pinned: z.boolean().optional(),
+      /** Its own commits move on to the new base as soon as it is at rest. */
+      base: operand.optional(),
       dismissWarnings: z.boolean().optional(),
     },
     task,
@@ -286,6 +289,7 @@ export const methods = {
   ...transcriptMethods,
 
   ...reviewMethods,
+  ...upstreamMethods,
 
   ...workMethods,
 

@@ -3,12 +3,28 @@ import { capabilitySchema, lockSchema, usageSchema } from './chat'
 import { checkRunSchema, landingSchema, pullSchema } from './review'
 import { needSchema, nextActionSchema, stageSchema } from './stage'
 
+/** How a project's default branch stands to its copies on remotes. */
+export const upstreamSchema = z.object({
+  /** Such as `origin/main`. */
+  name: z.string(),
+  /** Commits that have not been pushed. */
+  ahead: z.number(),
+  behind: z.number(),
+  /** Why the last fetch failed. The numbers are then those of the one before. */
+  problem: z.string().optional(),
+  fetchedAt: z.number().optional(),
+})
+export type Upstream = z.infer<typeof upstreamSchema>
+
 export const projectSchema = z.object({
   id: z.string(),
   name: z.string(),
   path: z.string(),
   isGit: z.boolean(),
   defaultBranch: z.string().optional(),
+  /** Both are absent without a remote. The first of `remotes` is the one that the default branch is pushed to. */
+  upstream: upstreamSchema.optional(),
+  remotes: z.array(z.string()).optional(),
   /** The user vouched for it when adding it, which is passed on to agents that ask about each folder. */
   isTrusted: z.boolean().optional(),
   isDemo: z.boolean().optional(),
@@ -42,6 +58,20 @@ export const taskSchema = z.object({
   worktree: z.string().optional(),
   branch: z.string().nullable(),
   base: z.string().nullable(),
+  /** The task whose branch is its base, and which it follows between turns. */
+  onTaskId: z.string().optional(),
+  /** The commit at which its own work begins. */
+  fork: z.string().optional(),
+  /** Commits of its base that it lacks. Absent while it stands on the newest; 0 if the base has only lost some. */
+  behind: z.number().optional(),
+  /** Why Land is not offered. */
+  cannotLand: z.string().optional(),
+  /** Commits under it that are not its own work: they have landed as another commit, or were an earlier base's. */
+  takenIn: z.array(z.object({ commit: z.string(), landedAs: z.string().optional() })).optional(),
+  /** Its base has been changed, and it moves on to the new one once it is at rest. */
+  followsOnce: z.boolean().optional(),
+  /** The user has undone an update to this commit, so it is not repeated unasked. */
+  heldAt: z.string().optional(),
   /** What it was made from: a new branch, an existing branch, an existing worktree, or the project's folder. */
   origin: z.enum(['new', 'branch', 'worktree', 'folder']),
   warnings: z.array(z.string()),

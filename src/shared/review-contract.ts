@@ -87,6 +87,9 @@ export const reviewMethods = {
       strategy: strategySchema.optional(),
       message: message.optional(),
       fixRounds: z.int().min(0).max(10).optional(),
+      /** Pushes the base too, and lands only if the remote takes it. Naming a `remote` implies this. */
+      push: z.boolean().optional(),
+      remote: operand.optional(),
       ...once,
     },
     {

@@ -3,14 +3,16 @@ import { z } from 'zod'
 export const checkpointSchema = z.object({
   id: z.string(),
   at: z.number(),
-  /** What it was taken for. A `rewind`, `discard` or `landing` holds the files as they were just before that; `staged`, the index that a commit or landing replaced. */
-  kind: z.enum(['before-turn', 'after-turn', 'rewind', 'discard', 'landing', 'staged', 'manual']),
+  /** What it was taken for. A `rewind`, `discard`, `update` or `landing` holds the files as they were just before that; `staged`, the index that a commit or landing replaced. */
+  kind: z.enum(['before-turn', 'after-turn', 'rewind', 'discard', 'update', 'landing', 'staged', 'manual']),
   commit: z.string(),
   tree: z.string(),
   /** The commit of the task's base that it stood on. */
   base: z.string().optional(),
   /** For a `landing`, the commit that the base got. */
   landedAs: z.string().optional(),
+  /** For an `update`, the commit that the task moved to. */
+  movedTo: z.string().optional(),
   sessionId: z.string().optional(),
   /** The agent was already at work, and may have edited something first. */
   approximate: z.boolean().optional(),
@@ -41,6 +43,8 @@ export type ChangedFile = z.infer<typeof changedFileSchema>
 export const conflictSchema = z.object({
   /** One id means against its base. */
   taskIds: z.array(z.string()),
+  /** Against its base: which copy of that, such as `main` or `origin/main`. */
+  base: z.string().optional(),
   paths: z.array(z.string()),
   /** `ours` is the first task's side. A file that one side deleted has none. */
   hunks: z.array(z.object({ path: z.string(), line: z.number(), ours: z.string(), theirs: z.string() })),
@@ -49,6 +53,14 @@ export type Conflict = z.infer<typeof conflictSchema>
 
 export const strategySchema = z.enum(['squash', 'merge', 'rebase'])
 export type Strategy = z.infer<typeof strategySchema>
+
+export const landOrderSchema = z.object({
+  strategy: strategySchema,
+  message: z.string().optional(),
+  /** The base is pushed there. */
+  remote: z.string().optional(),
+})
+export type LandOrder = z.infer<typeof landOrderSchema>
 
 export const landingSchema = z.object({
   /** While it is `fixing`, the agent has the failure, and the task is queued again when its turn ends. */
@@ -68,7 +80,7 @@ export const landingSchema = z.object({
   /** For one that failed, the task's files and last commit at the time. */
   files: z.string().optional(),
   /** How it was asked for, which a retry repeats. */
-  order: z.object({ strategy: strategySchema, message: z.string().optional() }).optional(),
+  order: landOrderSchema.optional(),
 })
 export type Landing = z.infer<typeof landingSchema>
 

@@ -113,6 +113,7 @@ export const settingsSchema = z.object({
   delegationChildren: z.int().min(0).max(50).default(8),
   indexing: z.boolean().default(true),
   editor: text(4096).default(''),
+  fetch: z.boolean().default(true),
   landStrategy: strategySchema.default('squash'),
   landFixRounds: z.int().min(0).max(10).default(0),
   /** Entries are checked one by one, by `readKeys`, so that a bad one costs only itself. */

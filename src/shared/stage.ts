@@ -33,6 +33,7 @@ export const timelineEventSchema = z.object({
     'landing',
     'files',
     'commit',
+    'base',
     'lifecycle',
     'paused',
     'failed',

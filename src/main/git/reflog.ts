@@ -18,8 +18,18 @@ export async function reflogOf(git: Git, cwd: string, ref: string, most?: number
   return Array.from(text.matchAll(/^(\w+) (.*)$/gm), ([, commit = '', why = '']) => ({ commit, why }))
 }
 
+/** Begins the entry of a move that made several commits at once, and is followed by their ids. */
+export const UPDATED = 'muster: updated'
+
 /** Whether a move of a checkout's HEAD made its commit there, as opposed to taking it from elsewhere. */
 export const isMadeHere = ({ why }: RefMove): boolean =>
-  /^(commit|cherry-pick|revert|am\b|rebase: |(rebase|pull).*\((pick|reword|edit|squash|fixup|continue|merge)\): |(merge|pull).*: Merge made)/.test(
+  /^(commit|cherry-pick|revert|am\b|muster: updated \w|rebase: |(rebase|pull).*\((pick|reword|edit|squash|fixup|continue|merge)\): |(merge|pull).*: Merge made)/.test(
     why,
+  )
+
+export const commitsMadeBy = (moves: RefMove[]): Set<string> =>
+  new Set(
+    moves
+      .filter(isMadeHere)
+      .flatMap(({ commit, why }) => (why.startsWith(UPDATED) ? why.split(' ').slice(2) : commit)),
   )

@@ -3,8 +3,6 @@ import { dirname, join } from 'node:path'
 import { isAgent, isAtWork } from '@shared/agents'
 import { MusterError } from '@shared/errors'
 import type { Session, Task } from '@shared/model'
-import { resolveCommit } from '../git/rev-parse'
-import type { Git } from '../git/git'
 import { isMidMerge } from '../git/worktree'
 import { isFolder } from '../store/files'
 import type { Store } from '../store/store'
@@ -41,11 +39,6 @@ export function checkoutOf(store: Store, taskId: string): { task: Task; root: st
   const root = findCheckout(store, task)
   if (root) return { task, root }
   throw new MusterError('unsupported', `"${task.title}" is not in a git repository.`)
-}
-
-/** A branch beats a tag of the same name. */
-export async function resolveBase(git: Git, cwd: string, base: string): Promise<string | undefined> {
-  return (await resolveCommit(git, cwd, `refs/heads/${base}`)) ?? resolveCommit(git, cwd, base)
 }
 
 export const agentsOf = (store: Store, taskId: string): Session[] => store.sessions.of(taskId).filter(isAgent)

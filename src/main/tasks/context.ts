@@ -13,6 +13,7 @@ import type { Journal } from './files/journal'
 import type { Operations } from './files/operations'
 import type { KeyedQueue } from './keyed-queue'
 import type { Ports } from './lifecycle/ports'
+import type { Fetches } from './upstream/fetches'
 
 /** What the parts of `tasks/` share. */
 export interface TaskContext {
@@ -22,6 +23,7 @@ export interface TaskContext {
   journal: Journal
   operations: Operations
   ports: Ports
+  fetches: Fetches
   sessions: Sessions
   sessionProcesses: SessionProcesses
   /** Keyed by git folder: names are chosen and worktrees registered one at a time. */

@@ -3,10 +3,18 @@ import type { Task } from '@shared/model'
 import type { Landing } from '@shared/review'
 
 const listed = (paths: string[]): string => paths.map((path) => `- ${path}`).join('\n')
-const COMMIT_AND_RESOLVE = 'resolve the conflicts so that both sides’ intent is kept, and finish the rebase.'
+const COMMIT_AND_RESOLVE =
+  'resolve the conflicts so that both sides’ intent is kept, and finish what git has begun.'
 
-export function askToRebase({ base }: Task, paths: string[]): string {
-  return `Your changes conflict with ${base} in:\n${listed(paths)}\n\nCommit your work, run \`git rebase ${base}\`, ${COMMIT_AND_RESOLVE}`
+const inCode = (commands: string[]): string => commands.map((command) => `\`${command}\``).join(', then ')
+
+/** `commands` bring the task up to its base. */
+export function askToUpdate(base: string | null, paths: string[], commands: string[]): string {
+  const lead =
+    paths.length > 0
+      ? `Your changes conflict with ${base} in:\n${listed(paths)}`
+      : `Your branch has to move on to ${base}.`
+  return `${lead}\n\nCommit your work, run ${inCode(commands)}, ${COMMIT_AND_RESOLVE}`
 }
 
 /** The other task may not have committed anything, so its files are named as well as its branch. */
@@ -22,10 +30,11 @@ export function askToMakeWay({ title, branch, path }: Task, paths: string[]): st
 export function askToFix(
   task: Task,
   { failure, reason, output = '' }: Pick<Landing, 'failure' | 'reason' | 'output'>,
+  commands: string[],
 ): string {
-  if (failure === 'conflict') return askToRebase(task, output.split('\n'))
+  if (failure === 'conflict') return askToUpdate(task.base, output.split('\n'), commands)
   return (
     `Your changes were merged with the latest ${task.base}, and could not land. ${reason} Fix the cause, and do not weaken any check or hook. ` +
-    `If it comes from newer work on ${task.base}, rebase onto that first. The end of the output:\n\n${output}`
+    `If it comes from newer work on ${task.base}, commit and run ${inCode(commands)} first. The end of the output:\n\n${output}`
   )
 }

@@ -3,16 +3,19 @@ import type { Params, Result } from '@shared/contract'
 import { MusterError, messageOf } from '@shared/errors'
 import type { Task } from '@shared/model'
 import type { Landing } from '@shared/review'
-import { isAncestor } from '../git/rev-parse'
+import { chooseRemote, readRemotes } from '../git/remotes'
 import { agentsOf, checkoutOf, refuseIfAtWork } from '../tasks/checkout'
 import { KeyedQueue } from '../tasks/keyed-queue'
 import { Attempt } from '../tasks/landing/attempt'
 import type { LandingParts } from '../tasks/landing/attempt'
 import { Setback } from '../tasks/landing/setback'
 import type { Looks } from '../tasks/review/looks'
+import { baseHolds } from '../tasks/upstream/base'
+import { updateCommands } from '../tasks/upstream/update-plan'
 import { filesOf } from '../tasks/watching/progress'
 import type { TaskWatcher } from '../tasks/watching/task-watcher'
 import { askToFix } from './asking'
+import type { KeepingUp } from './keeping-up'
 import type { Scheduler } from './scheduler'
 import { landSteps } from './steps/land'
 import type { Failure, Land, LandEnd, LandEvent, LandFacts } from './steps/land'
@@ -25,6 +28,7 @@ interface Parts extends LandingParts {
   scheduler: Scheduler
   looks: Looks
   watcher: TaskWatcher
+  keepingUp: KeepingUp
 }
 
 const isOver = ({ state }: Pick<Landing, 'state'>): boolean => state === 'landed' || state === 'failed'
@@ -49,13 +53,11 @@ export class Landings {
   /** Before the workflows go on, finds out which landings had reached their base when Muster ended. */
   async recover(): Promise<void> {
     const { context, scheduler, following } = this.parts
-    const { store, git } = context
-    for (const { id, landing, base, projectId } of store.tasks.all()) {
+    const { store } = context
+    for (const task of store.tasks.all()) {
+      const { id, landing, base } = task
       if (!landing || isOver(landing)) continue
-      const { commit } = landing
-      const folder = store.projects.get(projectId).path
-      if (commit && (await isAncestor(git, folder, commit, `refs/heads/${base}`).catch(() => false)))
-        this.report(id, { state: 'landed', commit })
+      if (await this.hasArrived(task)) this.report(id, { state: 'landed', commit: landing.commit })
       else if (!scheduler.find('land', { taskId: id }))
         this.report(id, {
           state: 'failed',
@@ -71,7 +73,11 @@ export class Landings {
     const { context, scheduler } = this.parts
     const { store, settings } = context
     await context.operations.shownEnded(request.id)
-    const { task } = checkoutOf(store, request.id)
+    const { task, root } = checkoutOf(store, request.id)
+    const remote =
+      (request.push ?? request.remote)
+        ? chooseRemote(await readRemotes(context.git, root), task.base ?? '', request.remote)
+        : undefined
     const subject = { taskId: task.id }
     const earlier = scheduler.find('land', subject)
     if (earlier?.isPaused) await scheduler.cancel(earlier.id)
@@ -83,11 +89,12 @@ export class Landings {
       fixRounds: rounds = settings().landFixRounds,
       message,
     } = request
-    const state = { strategy, message, round: 0, rounds, restarts: 0 }
+    const order = { strategy, message, remote }
+    const state = { ...order, round: 0, rounds, restarts: 0 }
     const { settled } = this.runner.add(subject, state, (write) =>
       store.tasks.update(
         task.id,
-        { landing: { state: 'queued', at: Date.now(), order: { strategy, message }, ...roundsOf(state) } },
+        { landing: { state: 'queued', at: Date.now(), order, ...roundsOf(state) } },
         write,
       ),
     )
@@ -119,12 +126,31 @@ export class Landings {
     return underWay ? context.store.tasks.get(id) : context.store.tasks.update(id, { landing: undefined })
   }
 
-  sendFailure(id: string): Promise<Result<'tasks.prompt'>> {
+  async sendFailure(id: string): Promise<Result<'tasks.prompt'>> {
     const task = this.parts.context.store.tasks.get(id)
     const { landing } = task
     if (landing?.state !== 'failed' || landing.failure === 'other')
       throw new MusterError('conflict', `"${task.title}" has no conflict or failed check to send.`)
-    return promptTask(this.parts.context, id, askToFix(task, landing))
+    return promptTask(this.parts.context, id, await this.howToFix(id, landing))
+  }
+
+  private async howToFix(id: string, failure: Parameters<typeof askToFix>[1]): Promise<string> {
+    const { store, git } = this.parts.context
+    const { task, root } = checkoutOf(store, id)
+    return askToFix(task, failure, await updateCommands(git, root, task))
+  }
+
+  /** Whether the commit of a landing that was cut off has reached the base. */
+  private async hasArrived(task: Task): Promise<boolean> {
+    const { store, git, fetches } = this.parts.context
+    const { commit, order } = task.landing ?? {}
+    if (!commit) return false
+    const isHeld = (): Promise<boolean> =>
+      baseHolds(git, store.projects.get(task.projectId).path, task, commit).catch(() => false)
+    if (await isHeld()) return true
+    // Only the remote knows whether a push went through.
+    if (order?.remote) await fetches.now(task.projectId)
+    return isHeld()
   }
 
   private factsOf(taskId: string, { fix }: Land): LandFacts {
@@ -147,7 +173,10 @@ export class Landings {
       const { projectId } = context.store.tasks.get(taskId)
       const landed = await this.queue.run(
         projectId,
-        () => new Attempt(this.parts, { ...state, taskId, signal, report }).run(),
+        async () => {
+          await this.parts.keepingUp.refresh(taskId, signal)
+          return new Attempt(this.parts, { ...state, taskId, signal, report }).run()
+        },
         signal,
       )
       await watcher.measureNow(taskId, signal)
@@ -173,7 +202,7 @@ export class Landings {
     const { sessionId, delivery } = await promptTask(
       context,
       taskId,
-      askToFix(context.store.tasks.get(taskId), failure),
+      await this.howToFix(taskId, failure),
       signal,
     )
     if (delivery === 'unconfirmed') throw new Error('The agent was not seen to take it.')

@@ -125,7 +125,7 @@ function unrest(facts: StageFacts): Verdict | undefined {
 }
 
 function atRest({ task, sessions }: StageFacts): Verdict {
-  const { changes, isInBase, landing, checked, base, worktree } = task
+  const { changes, isInBase, landing, checked, base, worktree, cannotLand } = task
   const isArchived = task.lifecycle.state === 'archived'
   const offered = (action: NextAction): NextAction | undefined => (isArchived ? undefined : action)
   if (isInBase) return { stage: 'landed', reason: `Its changes are in ${base}.`, action: offered('archive') }
@@ -147,7 +147,7 @@ function atRest({ task, sessions }: StageFacts): Verdict {
   return {
     stage: 'review',
     reason: doubt ?? `${count}${check === 'passed' ? ', and its check has passed' : ''}.`,
-    action: offered(check === 'passed' && worktree ? 'land' : 'review'),
+    action: offered(check === 'passed' && worktree && !cannotLand ? 'land' : 'review'),
   }
 }
 

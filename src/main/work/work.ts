@@ -11,6 +11,9 @@ import type { TaskRemoval } from '../tasks/lifecycle/removal'
 import type { Checkpoints } from '../tasks/review/checkpoints'
 import type { Looks } from '../tasks/review/looks'
 import type { ProjectConfigs } from '../tasks/setup/project-config'
+import type { BaseChanges } from '../tasks/upstream/base-changes'
+import type { ProjectUpstreams } from '../tasks/upstream/project-upstreams'
+import type { Updates } from '../tasks/upstream/updates'
 import type { TaskWatcher } from '../tasks/watching/task-watcher'
 import type { Transcripts } from '../transcripts/transcripts'
 import { followUsageLimits } from '../transcripts/usage-limit'
@@ -19,6 +22,7 @@ import type { Clock } from './clock'
 import { ContinueLater } from './continue-later'
 import { Delegation } from './delegation'
 import { Keeping } from './keeping'
+import { KeepingUp } from './keeping-up'
 import { Landings } from './landings'
 import { Needs } from './needs'
 import { Races } from './races'
@@ -42,6 +46,9 @@ interface Given {
   looks: Looks
   watcher: TaskWatcher
   github: GitHub
+  updates: Updates
+  baseChanges: BaseChanges
+  upstreams: ProjectUpstreams
 }
 
 /** All that decides what happens next to a task. */
@@ -53,6 +60,7 @@ export class Work {
   readonly landings: Landings
   readonly races: Races
   readonly keeping: Keeping
+  readonly keepingUp: KeepingUp
   readonly later: ContinueLater
   readonly delegation: Delegation
   readonly needs: Needs
@@ -68,11 +76,20 @@ export class Work {
     const { lifetime } = this
     const rows = store.records('workflows', rowSchema)
     const scheduler = (this.scheduler = new Scheduler(rows, given.clock, log))
-    const following = new Following(context, given.checkpoints)
+    const following = new Following(context, given.checkpoints, given.baseChanges)
+    const keepingUp = (this.keepingUp = new KeepingUp(context, { ...given, scheduler }))
+    given.upstreams.start(lifetime)
     const setup = (this.setup = new TaskSetup(context, given.configs, scheduler))
     const starts = (this.starts = new Starts(context, { ...given, scheduler, setup }))
     const checks = (this.checks = new Checks(context, { ...given, scheduler }))
-    const landings = (this.landings = new Landings({ ...given, context, processes, following, scheduler }))
+    const landings = (this.landings = new Landings({
+      ...given,
+      context,
+      processes,
+      following,
+      scheduler,
+      keepingUp,
+    }))
     this.races = new Races(context, { ...given, starts, checks }, lifetime)
     this.keeping = new Keeping(context, given.removal, scheduler)
     this.later = new ContinueLater(context, scheduler)
@@ -103,13 +120,16 @@ export class Work {
   /** Call once what a killed engine left on the disk has been settled. */
   async start(): Promise<void> {
     await this.landings.recover().catch(() => undefined)
-    if (!this.isClosed) this.scheduler.start()
+    if (this.isClosed) return
+    this.scheduler.start()
+    this.keepingUp.start(this.lifetime)
   }
 
   /** Pauses every workflow, and ends every process. Nothing starts again until the user says so. */
   async stopEverything(): Promise<StopEvidence> {
     const { store, sessions, sessionProcesses, operations } = this.context
     this.starts.noteStop()
+    this.context.fetches.cancel()
     const halted = Promise.all([this.scheduler.pauseAll(), operations.cancel()])
     const first = await sessions.stopEvery()
     await halted
@@ -126,6 +146,7 @@ export class Work {
   async close(): Promise<void> {
     this.isClosed = true
     this.lifetime.end()
+    this.context.fetches.close()
     await Promise.all([this.scheduler.close(), this.context.operations.close()])
   }
 

@@ -8,6 +8,7 @@ const NAMES: Record<Checkpoint['kind'], string> = {
   'after-turn': 'After turn',
   rewind: 'Before a rewind',
   discard: 'Before a discard',
+  update: 'Before an update',
   landing: 'Before landing',
   staged: 'What was staged',
   manual: 'Saved by you',

@@ -16,6 +16,10 @@ import { GitHub } from '../../tasks/github/github'
 import { Radar } from '../../tasks/review/radar'
 import { Review } from '../../tasks/review/review'
 import { Rewinds } from '../../tasks/review/rewinds'
+import { BaseChanges } from '../../tasks/upstream/base-changes'
+import { Fetches } from '../../tasks/upstream/fetches'
+import { ProjectUpstreams } from '../../tasks/upstream/project-upstreams'
+import { Updates } from '../../tasks/upstream/updates'
 import { filesOf } from '../../tasks/watching/progress'
 import { TaskWatcher } from '../../tasks/watching/task-watcher'
 
@@ -34,13 +38,16 @@ export interface TaskParts {
   removal: TaskRemoval
   repairs: Repairs
   watcher: TaskWatcher
+  upstreams: ProjectUpstreams
+  updates: Updates
+  baseChanges: BaseChanges
   /** Settles once what a killed engine left behind has been cleared away. */
   filesSettled: Promise<void>
 }
 
 /** `swept` settles when the previous run's processes, its git among them, have ended. */
 export function assembleTasks(
-  given: Omit<TaskContext, 'journal' | 'operations' | 'ports' | 'repositories'>,
+  given: Omit<TaskContext, 'journal' | 'operations' | 'ports' | 'repositories' | 'fetches'>,
   swept: Promise<void>,
 ): TaskParts {
   const { store, git, log } = given
@@ -49,6 +56,7 @@ export function assembleTasks(
     journal: new Journal(store, git),
     ports: new Ports(() => store.tasks.all()),
     repositories: new KeyedQueue(),
+    fetches: new Fetches(given),
   }
   const tasks = { ...core, operations: new Operations(core, swept) }
   const projects = new Projects(tasks)
@@ -60,6 +68,9 @@ export function assembleTasks(
   const watcher = new TaskWatcher(tasks, looks, () => repairs.check())
   const rewinds = new Rewinds(tasks, checkpoints, looks)
   const radar = new Radar(tasks, looks)
+  const baseChanges = new BaseChanges(tasks)
+  baseChanges.onChange = (id) => void watcher.measureNow(id)
+  watcher.onArrival = (task, arrival) => baseChanges.credit(task, arrival)
   store.lifetime.own(
     looks.taken.on(({ taskId, snapshot }) => watcher.saw(taskId, filesOf(snapshot))),
     watcher.measured.on(({ task, paths }) => radar.measured(task, paths)),
@@ -85,6 +96,9 @@ export function assembleTasks(
     checkpoints,
     looks,
     stakes,
+    baseChanges,
+    upstreams: new ProjectUpstreams(tasks, watcher),
+    updates: new Updates(tasks, checkpoints),
     creation: new TaskCreation(tasks),
     rewinds,
     radar,

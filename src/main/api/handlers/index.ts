@@ -19,6 +19,7 @@ import { taskHandlers } from './tasks'
 import { terminalHandlers } from './terminals'
 import { transcriptHandlers } from './transcripts'
 import { githubHandlers } from './github'
+import { upstreamHandlers } from './upstream'
 import { workHandlers } from './work'
 
 /** Each group of handlers names the few parts that it needs. */
@@ -86,6 +87,8 @@ export function createHandlers(parts: Parts, remote: RemoteParts, logFile: LogFi
     ...workHandlers(parts),
 
     ...reviewHandlers(parts),
+
+    ...upstreamHandlers(parts),
 
     ...githubHandlers(parts),
 

@@ -3,7 +3,7 @@ import { MusterError } from '@shared/errors'
 import { findCheckout } from '../../tasks/checkout'
 import { commitAll } from '../../tasks/review/commit'
 import { openInEditor } from '../../tasks/review/editor'
-import { askToMakeWay, askToRebase } from '../../work/asking'
+import { askToMakeWay, askToUpdate } from '../../work/asking'
 import { promptTask } from '../../work/task-prompt'
 import type { Connection } from '../rpc/connection'
 import type { SettingsStore } from '../../store/settings'
@@ -14,6 +14,8 @@ import type { Looks } from '../../tasks/review/looks'
 import type { Radar } from '../../tasks/review/radar'
 import type { Review } from '../../tasks/review/review'
 import type { Rewinds } from '../../tasks/review/rewinds'
+import { updateCommands } from '../../tasks/upstream/update-plan'
+import type { Updates } from '../../tasks/upstream/updates'
 import type { TaskWatcher } from '../../tasks/watching/task-watcher'
 import type { Handlers } from '../rpc/rpc'
 
@@ -25,6 +27,7 @@ interface Needed {
   rewinds: Rewinds
   checkpoints: Checkpoints
   looks: Looks
+  updates: Updates
   radar: Radar
   watcher: TaskWatcher
   recovered: Promise<void>
@@ -66,7 +69,12 @@ export function reviewHandlers(parts: Needed): Pick<Handlers<Connection>, Review
     'checkpoints.create': async ({ taskId }) => ({
       checkpoint: await checkpoints.take(taskId, () => ({ kind: 'manual' })),
     }),
-    'checkpoints.restore': (request) => recovered.then(() => parts.rewinds.restore(request)),
+    async 'checkpoints.restore'(request) {
+      await recovered
+      const { id, asRewind, paths } = request
+      const isOfUpdate = checkpoints.get(id).checkpoint.kind === 'update' && !asRewind && !paths
+      return isOfUpdate ? parts.updates.undo(id) : parts.rewinds.restore(request)
+    },
 
     async 'conflicts.list'({ projectId }) {
       store.projects.get(projectId)
@@ -86,7 +94,11 @@ export function reviewHandlers(parts: Needed): Pick<Handlers<Connection>, Review
         taskId,
         otherTaskId
           ? askToMakeWay(store.tasks.get(otherTaskId), conflict.paths)
-          : askToRebase(task, conflict.paths),
+          : askToUpdate(
+              conflict.base ?? task.base,
+              conflict.paths,
+              await updateCommands(parts.tasks.git, task.worktree ?? task.path, task),
+            ),
       )
     },
   }

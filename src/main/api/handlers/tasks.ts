@@ -2,6 +2,7 @@ import type { Method } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
 import { oneLine } from '@shared/text'
+import type { upstreamMethods } from '@shared/upstream-contract'
 import { startDemo } from '../../work/demo'
 import { KeyedQueue } from '../../tasks/keyed-queue'
 import { runTask } from '../../tasks/setup/run'
@@ -14,6 +15,8 @@ import type { Projects } from '../../tasks/lifecycle/projects'
 import type { TaskRemoval } from '../../tasks/lifecycle/removal'
 import type { Repairs } from '../../tasks/lifecycle/repairs'
 import type { ProjectConfigs } from '../../tasks/setup/project-config'
+import type { BaseChanges } from '../../tasks/upstream/base-changes'
+import type { ProjectUpstreams } from '../../tasks/upstream/project-upstreams'
 import type { Work } from '../../work/work'
 import type { Handlers } from '../rpc/rpc'
 
@@ -26,12 +29,14 @@ interface Needed {
   removal: TaskRemoval
   repairs: Repairs
   stakes: Stakes
+  upstreams: ProjectUpstreams
+  baseChanges: BaseChanges
   work: Work
   recovered: Promise<void>
 }
 
 type TaskMethod =
-  | Extract<Method, `${'projects' | 'demo'}.${string}`>
+  | Exclude<Extract<Method, `${'projects' | 'demo'}.${string}`>, keyof typeof upstreamMethods>
   | `tasks.${'create' | 'list' | 'update' | 'run' | 'inspect' | 'archive' | 'restore' | 'delete' | 'diskUse' | 'check' | 'repair'}`
 
 export function taskHandlers(parts: Needed): Pick<Handlers<Connection>, TaskMethod> {
@@ -47,7 +52,9 @@ export function taskHandlers(parts: Needed): Pick<Handlers<Connection>, TaskMeth
   return {
     async 'projects.add'({ path, trust }) {
       await parts.recovered
-      const project = await projects.add(path)
+      const { id } = await projects.add(path)
+      await parts.upstreams.count(id)
+      const project = store.projects.get(id)
       if (!trust) return { project }
       configs.trust(project.id, configs.read(project.id).digest)
       return { project: store.projects.update(project.id, { isTrusted: true }) }
@@ -56,7 +63,7 @@ export function taskHandlers(parts: Needed): Pick<Handlers<Connection>, TaskMeth
       const { rows, nextCursor } = store.projects.page(page)
       return { projects: rows, nextCursor }
     },
-    'projects.branches': ({ id }) => projects.branches(id),
+    'projects.branches': ({ id }) => projects.branches(id).finally(() => void parts.upstreams.count(id)),
     'projects.config': ({ id }) => configs.read(id),
     'projects.configure': ({ id, values }) => configs.edit(id, values),
     'projects.trust': ({ id, digest }) => configs.trust(id, digest),
@@ -75,13 +82,14 @@ export function taskHandlers(parts: Needed): Pick<Handlers<Connection>, TaskMeth
       const { rows, nextCursor } = store.tasks.page(page)
       return { tasks: rows, nextCursor }
     },
-    'tasks.update'({ id, title, pinned, dismissWarnings }) {
+    async 'tasks.update'({ id, title, pinned, base, dismissWarnings }) {
+      const newTitle = title === undefined ? undefined : oneLine(title, LIMITS.titleLength)
+      if (newTitle === '') throw new MusterError('invalid', 'A title cannot be empty.')
+      if (base) await parts.recovered.then(() => parts.baseChanges.change(id, base))
       const task = store.tasks.get(id)
-      const newTitle = oneLine(title ?? task.title, LIMITS.titleLength)
-      if (!newTitle) throw new MusterError('invalid', 'A title cannot be empty.')
       return {
         task: store.tasks.update(id, {
-          title: newTitle,
+          title: newTitle ?? task.title,
           pinned: pinned ?? task.pinned,
           warnings: dismissWarnings ? [] : task.warnings,
         }),

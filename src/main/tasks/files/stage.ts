@@ -192,8 +192,9 @@ export class Stage implements Places {
   }
 
   private async hasMoved(git: Git, { ref, from, to }: HeadMove): Promise<boolean> {
-    if (to) return isAncestor(git, this.root, to, ref)
-    if ((await resolveCommit(git, this.root, ref)) === from) return false
+    const now = await resolveCommit(git, this.root, ref)
+    if (to) return now === to || (now !== from && isAncestor(git, this.root, to, ref))
+    if (now === from) return false
     const compare = ['diff-index', '--cached', '--quiet', ref, '--']
     return (await onIndex(git, this.root, this.index)(compare, { allow: [1, 128] })).code === 0
   }

@@ -20,6 +20,8 @@ import { repositoryOf } from '../context'
 import type { TaskContext } from '../context'
 import type { Checkpoints } from '../review/checkpoints'
 import type { Looks } from '../review/looks'
+import { readBase } from '../upstream/base'
+import { findCommitInBase } from '../upstream/in-base'
 import { heldOnlyBy } from './checkpoint-losses'
 import { NAMED_PATHS, lossesIn } from './losses'
 import { stampAt } from './moves'
@@ -144,12 +146,16 @@ export class Stakes {
     }
   }
 
-  /** With the number of commits that only it has. */
-  async branchOf({ worktree, branch, projectId }: Task): Promise<{ tip?: string; ownCommits: number }> {
+  /** With the number of commits that only it has, unless their changes are in its base. */
+  async branchOf(task: Task): Promise<{ tip?: string; ownCommits: number }> {
     const { git, store } = this.context
+    const { worktree, branch, projectId } = task
     const { path } = store.projects.get(projectId)
     const tip = worktree && branch ? await resolveCommit(git, path, `refs/heads/${branch}`) : undefined
-    return { tip, ownCommits: tip && branch ? await countOwnCommits(git, path, tip, branch) : 0 }
+    const ownCommits = tip && branch ? await countOwnCommits(git, path, tip, branch) : 0
+    const base = ownCommits > 0 && branch !== task.base ? await readBase(git, path, task) : undefined
+    const hasLanded = tip && base && (await findCommitInBase(git, path, tip, base))
+    return { tip, ownCommits: hasLanded ? 0 : ownCommits }
   }
 
   private async inCheckpoints(task: Task, tip: string | undefined): Promise<string[]> {
@@ -160,7 +166,10 @@ export class Stakes {
     // An archived task's files are gone, unless they are the project's own.
     const root = findCheckout(store, task.worktree ? task : { ...task, lifecycle: { state: 'active' } })
     const live = task.missing ? undefined : root
-    const tips = [tip, live && 'HEAD', task.base].flatMap((name) => name || [])
+    const base = await readBase(git, project.path, task)
+    const tips = [tip, live && 'HEAD', ...(base?.tips ?? []).map(({ commit }) => commit)].flatMap(
+      (name) => name || [],
+    )
     return heldOnlyBy(git, live ?? project.path, checkpoints, tips, async () => {
       if (!live) return []
       const { head, tree } = await this.looks.snapshot(task.id, live)

@@ -7,6 +7,7 @@ import { resolveCommit } from '../../git/rev-parse'
 import type { Processes } from '../../processes/processes'
 import { checkoutOf } from '../checkout'
 import type { TaskContext } from '../context'
+import { pushTask } from '../upstream/push-task'
 import { detailsOf, feedbackOn, quoted, visible } from './feedback'
 import { Gh, findRemotes, jsonFlag } from './gh'
 import type { Remote } from './gh'
@@ -116,33 +117,11 @@ export class GitHub {
     return { request, attachTo, isFromFork: pull.isCrossRepository }
   }
 
-  /** Never over anybody else's commits. After a rebase it replaces only what this checkout has seen. */
-  async push(taskId: string): Promise<Task> {
-    const { git, store } = this.context
-    const { root, task } = checkoutOf(store, taskId)
-    const { branch, worktree, pull, title } = task
-    if (!branch || !worktree) throw new MusterError('unsupported', `"${title}" has no branch of its own.`)
-    if (pull && branch === `pull/${pull.number}`)
-      throw new MusterError(
-        'unsupported',
-        'That pull request comes from a fork, which Muster does not push to.',
-      )
-    const { push } = await this.remotes(root)
-    const ref = `refs/heads/${branch}`
-    await git(
-      root,
-      [
-        'push',
-        '--quiet',
-        '--set-upstream',
-        '--force-with-lease',
-        '--force-if-includes',
-        '--',
-        push.name,
-        `${ref}:${ref}`,
-      ],
-      { timeoutMs: NETWORK_TIMEOUT_MS, owner: taskId },
-    )
+  /** To any remote. A pull request that the task has is then looked at again. */
+  async push(taskId: string, remote?: string): Promise<Task> {
+    await pushTask(this.context, taskId, remote)
+    const { root, task } = checkoutOf(this.context.store, taskId)
+    const { pull } = task
     return pull && isOpen(pull) ? this.watch.note(taskId, await this.watch.view(root, pull.number)) : task
   }
 

@@ -5,9 +5,9 @@ import type { RawPath } from '../../git/raw-path'
 import { isAncestor, resolveCommit } from '../../git/rev-parse'
 import { emptyTree } from '../../git/trees'
 import { isMidMerge, listWorktrees, rebaseIn } from '../../git/worktree'
+import { refuseIfAtWork } from '../checkout'
 import type { TaskContext } from '../context'
 import { InTheWay } from '../files/moves'
-import type { Turn } from '../files/operations'
 import { stageTree } from '../files/stage-tree'
 
 /** What the landing was made for is no longer so. It starts again. */
@@ -19,6 +19,8 @@ export interface Advance {
   to: string
   /** Where the branch is checked out. */
   checkout: string | undefined
+  /** For the branch's log. */
+  why: string
 }
 
 export async function checkoutOfBranch(git: Git, cwd: string, branch: string): Promise<string | undefined> {
@@ -29,7 +31,7 @@ export async function checkoutOfBranch(git: Git, cwd: string, branch: string): P
   if (checkout && isMidMerge(checkout))
     throw new MusterError(
       'conflict',
-      `${branch} is being merged or rebased in ${checkout}. Finish that, and land again.`,
+      `${branch} is being merged or rebased in ${checkout}. Finish that, and try again.`,
     )
   return checkout
 }
@@ -37,28 +39,36 @@ export async function checkoutOfBranch(git: Git, cwd: string, branch: string): P
 /**
  * Moves a branch on from one commit to another, or throws having changed nothing. Where it is checked out its files
  * move too, unless that would touch one that is changed, untracked or ignored. Resolves to what had to be pinned there.
+ * `whenSure` is called once nothing is seen to be in the way.
  */
 export async function advanceBranch(
   context: TaskContext,
-  { task, git }: Turn,
+  git: Git,
   cwd: string,
-  { branch, from, to, checkout }: Advance,
+  { branch, from, to, checkout, why }: Advance,
+  whenSure?: () => Promise<void>,
 ): Promise<RawPath[]> {
   let pinned: RawPath[] = []
   const ref = `refs/heads/${branch}`
   const hasMoved = async (): Promise<boolean> => (await resolveCommit(git, cwd, ref)) !== from
+  const owner = context.store.tasks
+    .all()
+    .find(({ worktree, archived }) => checkout && worktree === checkout && !archived)
+  if (owner) refuseIfAtWork(context.store, owner)
   if ((await hasMoved()) || (await checkoutOfBranch(git, cwd, branch)) !== checkout) throw new Overtaken()
-  // The task's id tells its own landings from others in the branch's log.
-  const update = ['update-ref', '-m', `muster: landed ${task.id}`, ref, to, from ?? '']
+  const update = ['update-ref', '-m', why, ref, to, from ?? '']
   try {
-    if (!checkout) await git(cwd, update)
-    else
+    if (!checkout) {
+      await whenSure?.()
+      await git(cwd, update)
+    } else
       await context.operations.change(git, checkout, async (stage, swap) => {
         const prepared = await stageTree(git, stage, from ?? (await emptyTree(git, checkout)), to)
         const moveHead = async (): Promise<void> => {
           if ((await currentBranch(git, checkout)) !== branch) throw new Overtaken()
           await git(checkout, update)
         }
+        await whenSure?.()
         pinned = await swap(prepared, { ref, from, to, keepsStaged: true, moveHead })
       })
   } catch (error) {

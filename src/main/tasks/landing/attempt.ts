@@ -1,13 +1,13 @@
-import { MusterError } from '@shared/errors'
+import { MusterError, messageOf } from '@shared/errors'
 import type { Task } from '@shared/model'
-import type { Checkpoint, Landing, Strategy } from '@shared/review'
+import type { Checkpoint, LandOrder, Landing } from '@shared/review'
 import { someOf } from '@shared/text'
 import { currentBranch } from '../../git/branches'
 import { withOptions } from '../../git/git'
 import type { Git } from '../../git/git'
 import { readable } from '../../git/raw-path'
-import { resolveCommit } from '../../git/rev-parse'
 import { takeSnapshot } from '../../git/snapshot'
+import { PushRefused, RemoteMoved, pushCommit } from '../../git/transfer'
 import type { Processes } from '../../processes/processes'
 import { checkoutOf, refuseIfAtWork, refuseIfMidMerge } from '../checkout'
 import type { TaskContext } from '../context'
@@ -15,12 +15,17 @@ import { InTheWay } from '../files/moves'
 import type { ProjectConfigs } from '../setup/project-config'
 import type { Checkpoints } from '../review/checkpoints'
 import { Overtaken, advanceBranch, announceAdvance, checkoutOfBranch } from './advance'
+import type { Advance } from './advance'
+import { endOfOutput } from './check'
 import { checkCommit } from './check-commit'
 import { combine } from './combine'
 import { refuseUnfit } from './fitness'
 import { EditsConflict } from './following'
 import type { Following } from './following'
+import { findGround } from './ground'
+import type { Ground } from './ground'
 import { Scratch } from './scratch'
+import { Setback } from './setback'
 
 /** The base may move while the check runs. */
 const MOST_TRIES = 3
@@ -34,10 +39,8 @@ export interface LandingParts {
   processes: Processes
 }
 
-export interface Order {
+export interface Order extends LandOrder {
   taskId: string
-  strategy: Strategy
-  message?: string
   signal: AbortSignal
   report: (progress: Pick<Landing, 'state' | 'commit'>) => void
 }
@@ -85,12 +88,20 @@ export class Attempt {
     for (let tries = 0; tries < MOST_TRIES; tries++) {
       order.report({ state: 'merging' })
       await scratch.remove()
+      if (tries > 0 && !order.remote) await this.parts.context.fetches.refresh(task.projectId)
       const own = await this.ownWork()
       try {
-        const base = await this.baseCommit()
-        const commit = await combine({ ...order, ...own, git, scratch, task, project, base })
+        const ground = await findGround({
+          ...order,
+          git,
+          task,
+          project,
+          root: this.root,
+          work: own.work.commit,
+        })
+        const commit = await combine({ ...order, ...own, git, scratch, task, project, base: ground.commit })
         await checkCommit(this.parts, { ...order, task, scratch, commit })
-        return await this.putOnBase(own, base, commit)
+        return await this.putOnBase(own, ground, commit)
       } catch (error) {
         await this.parts.checkpoints.drop(project, [own.work])
         if (!(error instanceof Overtaken || error instanceof EditsConflict)) throw error
@@ -131,30 +142,53 @@ export class Attempt {
     })
   }
 
-  /** Nothing for a branch that has no commit yet. */
-  private async baseCommit(): Promise<string | undefined> {
-    const commit = await resolveCommit(this.git, this.root, `refs/heads/${this.base}`)
-    if (commit || (await currentBranch(this.git, this.project)) === this.base) return commit
-    throw new MusterError(
-      'unsupported',
-      `The task's base, ${this.base}, is not a local branch. Open a pull request instead.`,
-    )
+  /** Resolves to what the user should know. Once a remote has the commit, the task has landed. */
+  private async advance(git: Git, advance: Advance): Promise<string[]> {
+    const { root, base: branch } = this
+    const { remote } = this.order
+    const notes: string[] = []
+    const push = async (): Promise<void> => {
+      if (!remote || notes.length > 0) return
+      await pushCommit(git, root, { remote, branch, commit: advance.to }).catch((error: unknown) => {
+        if (error instanceof RemoteMoved) throw new Overtaken()
+        throw error instanceof PushRefused
+          ? new Setback('other', `Nothing was landed. ${error.message}`, endOfOutput(error.output))
+          : error
+      })
+      notes.push(`Pushed to ${remote}.`)
+    }
+    try {
+      const pinned = (await advanceBranch(this.parts.context, git, root, advance, push)).map(readable)
+      if (pinned.length > 0)
+        notes.push(
+          `Still ignored in ${advance.checkout}, although the rule has gone: ${someOf(pinned, NAMED)}.`,
+        )
+    } catch (error) {
+      if (notes.length === 0) throw error
+      notes.push(`Your own ${branch} has yet to be updated. ${messageOf(error)}`.trim())
+    }
+    return notes
   }
 
   /** It throws only if the base has not moved. */
-  private async putOnBase({ work, branch }: Work, from: string | undefined, commit: string): Promise<Landed> {
+  private async putOnBase({ work, branch }: Work, ground: Ground, commit: string): Promise<Landed> {
     const { context, following } = this.parts
     const { git, root, base, order } = this
-    const advance = { branch: base, from, to: commit, checkout: await checkoutOfBranch(git, root, base) }
+    // The task's id tells its own landings from others in the branch's log.
+    const why = `muster: landed ${order.taskId}`
+    const checkout = await checkoutOfBranch(git, root, base)
+    const advance = { branch: base, from: ground.from, to: commit, checkout, why }
     const terms = { signal: order.signal, givesWay: true, alsoIn: advance.checkout }
     const note = await context.operations
       .run(order.taskId, terms, async (turn) => {
-        checkoutOf(context.store, order.taskId)
+        const { base: present } = checkoutOf(context.store, order.taskId).task
+        if (present !== base)
+          throw new MusterError('conflict', `Its base has become ${present} meanwhile. Land it again.`)
         // What the user has taken back meanwhile must not land.
         if (
           this.parts.checkpoints
             .list(order.taskId)
-            .some(({ kind, at }) => at > work.at && (kind === 'discard' || kind === 'rewind'))
+            .some(({ kind, at }) => at > work.at && ['discard', 'rewind', 'update'].includes(kind))
         )
           throw new Overtaken()
         // Noted first, so that after a crash it can be told whether the base got it.
@@ -166,13 +200,9 @@ export class Attempt {
           commit,
           branch,
         } as const
-        const notes: (string | undefined)[] = []
+        const notes = [ground.note]
         const followed = await following.around(turn, sequel, async () => {
-          const pinned = (await advanceBranch(context, turn, root, advance)).map(readable)
-          if (pinned.length > 0)
-            notes.push(
-              `Still ignored in ${advance.checkout}, although the rule has gone: ${someOf(pinned, NAMED)}.`,
-            )
+          notes.push(...(await this.advance(turn.git, advance)))
         })
         return [followed, ...notes].filter(Boolean).join(' ') || undefined
       })

@@ -1,7 +1,6 @@
 import { MusterError } from '@shared/errors'
 import type { Task } from '@shared/model'
 import type { Checkpoint, Strategy } from '@shared/review'
-import { plural } from '@shared/text'
 import { fields, reasonIn } from '../../git/git'
 import type { Git } from '../../git/git'
 import { QUIETLY } from '../../git/snapshot'
@@ -10,7 +9,7 @@ import { forkPoint, mergeIntoBase } from '../fork-point'
 import { refuseMarkers } from './fitness'
 import { hookedCommit } from './hooked-commit'
 import type { Scratch } from './scratch'
-import { Setback } from './setback'
+import { conflictIn } from './setback'
 
 export interface Combination {
   git: Git
@@ -26,15 +25,6 @@ export interface Combination {
   message?: string
 }
 
-function conflictIn({ base }: Task, paths: string[]): Setback {
-  const where = paths.length === 1 ? paths[0] : plural(paths.length, 'file')
-  return new Setback(
-    'conflict',
-    `There is a conflict with ${base} in ${where}.`,
-    paths.slice(0, 100).join('\n'),
-  )
-}
-
 async function replay({ git, scratch, task }: Combination, tip: string, onto: string[]): Promise<string> {
   await scratch.checkOut(tip)
   const settings = ['rebase.updateRefs=false', 'rebase.autoSquash=false', 'rerere.enabled=false'].flatMap(
@@ -46,7 +36,7 @@ async function replay({ git, scratch, task }: Combination, tip: string, onto: st
   if (code === 0) return (await git(scratch.path, ['rev-parse', 'HEAD'])).text
   const unmerged = fields(await git(scratch.path, ['diff', '--name-only', '-z', '--diff-filter=U']))
   throw unmerged.length > 0
-    ? conflictIn(task, unmerged)
+    ? conflictIn(task.base, unmerged)
     : new MusterError('failed', `git rebase failed: ${reasonIn(stderr)}`)
 }
 
@@ -66,7 +56,7 @@ export async function combine(combination: Combination): Promise<string> {
   const fork = await forkPoint(git, root, task, work.commit)
   const merge = async (tip: string): ReturnType<typeof mergeIntoBase> => {
     const merged = await mergeIntoBase(git, root, { base, tip, fork })
-    if (!merged.isClean) throw conflictIn(task, merged.paths)
+    if (!merged.isClean) throw conflictIn(task.base, merged.paths)
     return merged
   }
   const trial = await merge(work.commit)

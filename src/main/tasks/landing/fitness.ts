@@ -13,10 +13,14 @@ import { Setback } from './setback'
 
 const NAMED = 5
 
-export async function refuseUnfit(git: Git, task: Task, root: string, snapshot: Snapshot): Promise<void> {
-  const { hasUnmerged, leftOut, movedSubmodules } = snapshot
+export function refuseUnmerged({ title }: Task, { hasUnmerged }: Snapshot): void {
   if (hasUnmerged)
-    throw new MusterError('conflict', `"${task.title}" has conflicts that are not marked as resolved.`)
+    throw new MusterError('conflict', `"${title}" has conflicts that are not marked as resolved.`)
+}
+
+export async function refuseUnfit(git: Git, task: Task, root: string, snapshot: Snapshot): Promise<void> {
+  const { leftOut, movedSubmodules } = snapshot
+  refuseUnmerged(task, snapshot)
   if (leftOut.length > 0)
     throw new MusterError(
       'too_large',

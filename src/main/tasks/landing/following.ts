@@ -17,6 +17,8 @@ import type { HeadMove } from '../files/stage'
 import { stageTree } from '../files/stage-tree'
 import { clashes, firstFree, slugOf, usablePrefix } from '../lifecycle/naming'
 import type { Checkpoints } from '../review/checkpoints'
+import { baseHolds } from '../upstream/base'
+import type { BaseChanges } from '../upstream/base-changes'
 
 const TRY_AGAIN_MS = 15_000
 
@@ -32,6 +34,7 @@ export class Following {
   constructor(
     private readonly context: TaskContext,
     private readonly checkpoints: Checkpoints,
+    private readonly baseChanges: BaseChanges,
   ) {
     context.operations.catchUp = async (turn) => {
       const sequel = this.dueFor(turn.task.id)
@@ -93,8 +96,12 @@ export class Following {
     try {
       const checkpoint = this.checkpoints.list(task.id).find(({ id }) => id === checkpointId)
       if (!checkpoint) return end()
-      if (!(await isAncestor(git, root, commit, `refs/heads/${task.base}`))) return end()
-      if (!checkpoint.landedAs) this.checkpoints.save({ ...checkpoint, landedAs: commit })
+      if (!(await baseHolds(git, root, task, commit))) return end()
+      if (!checkpoint.landedAs) {
+        const head = await resolveCommit(git, root, `${checkpoint.commit}^`)
+        if (head) await this.baseChanges.credit(task, { commit: head, landedAs: commit })
+        this.checkpoints.save({ ...checkpoint, landedAs: commit })
+      }
       const note = await this.move(turn, sequel).catch((error: unknown) => {
         if (error instanceof WouldExpose)
           return `The task stays on its old commit. ${error.message} Then rebase it on ${task.base}.`

@@ -8,6 +8,8 @@ import type { RawPath } from '../../git/raw-path'
 import { QUIETLY } from '../../git/snapshot'
 import { readStatus } from '../../git/status'
 import { diffTrees } from '../../git/trees'
+import { commitAsUser } from '../../git/user-commit'
+import type { Draft } from '../../git/user-commit'
 import { requireGitFolder } from '../../git/worktree'
 import { patternFor } from '../files/ignored'
 import { childrenOf, obstacleTo } from '../files/moves'
@@ -18,12 +20,6 @@ import { Setback } from './setback'
 const MOST_LENT = 10_000
 /** Git tries every pattern on every file, and the commit's own rules cover most. */
 const MOST_PATTERNS = 1000
-
-export interface Draft {
-  tree: string
-  parents: string[]
-  message: string
-}
 
 /**
  * Hooks need what is installed in the task, such as `node_modules`, and get links to its ignored files. A folder is
@@ -107,8 +103,5 @@ export async function hookedCommit(
   const { source } = scratch
   const hooks = await hooksFolder(git, source, project)
   const isHooked = draft.parents.length > 0 && (await hasCommitHooks(git, source, hooks))
-  const { tree, parents, message } = isHooked ? await runHooks(git, scratch, hooks, draft) : draft
-  const signs = (await git(source, ['config', '--bool', 'commit.gpgSign'], { allow: [1] })).text === 'true'
-  const args = ['commit-tree', ...(signs ? ['-S'] : []), ...parents.flatMap((parent) => ['-p', parent]), tree]
-  return (await git(source, args, { input: `${message.trim()}\n` })).text
+  return commitAsUser(git, source, isHooked ? await runHooks(git, scratch, hooks, draft) : draft)
 }

@@ -18,17 +18,29 @@ import { addEmptyWorktree, listWorktrees, worktreeRecord } from '../../git/workt
 import { expandHome } from '../../store/home'
 import { requireFolder } from '../context'
 import type { TaskContext } from '../context'
+import { readBase } from '../upstream/base'
+import type { Fetches } from '../upstream/fetches'
+import { ownerOfBase } from '../upstream/stack'
+import { moveToNewest, notesOnStart } from './fresh-start'
 import { clashes, firstFree, slugOf, titleFromPrompt, usablePrefix } from './naming'
 import { realFolder } from './projects'
 import { startFromBase, startFromBranch } from './starting-point'
 
 type Request = Params<'tasks.create'>
-type Location = Pick<Task, 'path' | 'worktree' | 'branch' | 'base' | 'warnings' | 'origin'>
+type Stacked = Request & Pick<Task, 'onTaskId'>
+type HeldFetch = ReturnType<Fetches['hold']>
+type Location = Pick<
+  Task,
+  'path' | 'worktree' | 'branch' | 'base' | 'onTaskId' | 'fork' | 'warnings' | 'origin'
+>
 
 type Storing = (task: Task, write: (ties?: Partial<Task>, alongside?: () => void) => void) => void
 
 /** Makes a task whole, or leaves nothing behind. */
 export class TaskCreation {
+  /** The fetches that reserved tasks wait for before they get their files. */
+  private readonly fetching = new Map<string, HeldFetch>()
+
   constructor(private readonly context: TaskContext) {}
 
   /** With its files. */
@@ -44,13 +56,24 @@ export class TaskCreation {
   /** It can be repeated, also after a kill. */
   fill(id: string, signal: AbortSignal): Promise<void> {
     const { store, operations } = this.context
-    return operations.run(id, { signal, givesWay: true }, async (turn) => {
+    const held: (() => void)[] = []
+    const filled = operations.run(id, { signal, givesWay: true }, async (turn) => {
       const { task, git } = turn
       if (task.lifecycle.state !== 'creating') return
-      const warnings =
-        task.origin === 'new' || task.origin === 'branch'
-          ? await this.checkOut(git, store.projects.get(task.projectId), task)
-          : []
+      const project = store.projects.get(task.projectId)
+      const warnings: string[] = []
+      if (task.origin === 'new') {
+        // After a restart, it has none.
+        const { ready, release } =
+          this.fetching.get(id) ?? this.context.fetches.hold(project, task.base ?? undefined)
+        this.fetching.delete(id)
+        held.push(release)
+        const problem = task.onTaskId ? undefined : await ready
+        store.tasks.update(id, { fork: await moveToNewest(git, task, task.worktree ?? task.path) })
+        warnings.push(...(await notesOnStart(git, store, project.path, task, problem)))
+      }
+      if (task.origin === 'new' || task.origin === 'branch')
+        warnings.push(...(await this.checkOut(git, project, task)))
       // A hook or a submodule that was cut off has only left a warning.
       turn.signal.throwIfAborted()
       store.tasks.update(id, {
@@ -58,6 +81,7 @@ export class TaskCreation {
         warnings: [...store.tasks.get(id).warnings, ...warnings],
       })
     })
+    return filled.finally(() => held.forEach((release) => release()))
   }
 
   private async checkOut(git: Git, project: Project, { path, worktree = path }: Location): Promise<string[]> {
@@ -81,8 +105,18 @@ export class TaskCreation {
       titleFromPrompt(request.prompt ?? '') ||
       oneLine(named ?? 'New task', LIMITS.titleLength)
     const id = randomUUID()
+    const onTaskId = ownerOfBase(store, project.id, request.base ?? null)?.id
+    const isFresh = !onTaskId && !request.inPlace && !request.worktree && !request.branch
+    const fetch = isFresh ? this.context.fetches.hold(project, request.base) : undefined
     try {
-      const location = await this.makeLocation(id, title, project, request)
+      // A base may be known only to the remote.
+      const isUnknown =
+        fetch && request.base && project.isGit && !(await readBase(git, project.path, { base: request.base }))
+      const problem = withFiles || isUnknown ? await fetch?.ready : undefined
+      const location = await this.makeLocation(id, title, project, { ...request, onTaskId })
+      if (withFiles && location.origin === 'new')
+        location.warnings.push(...(await notesOnStart(git, store, project.path, location, problem)))
+      if (fetch && !withFiles && location.origin === 'new') this.fetching.set(id, fetch)
       if (withFiles && (location.origin === 'new' || location.origin === 'branch'))
         location.warnings.push(...(await this.checkOut(withOptions(git, { owner: id }), project, location)))
       await ports.assign((range) => {
@@ -122,6 +156,7 @@ export class TaskCreation {
       )
       return store.tasks.get(id)
     } catch (error) {
+      this.fetching.delete(id)
       await this.context.sessionProcesses.stopOwnWork(id)
       await journal
         .clear(id)
@@ -129,6 +164,8 @@ export class TaskCreation {
           log(`A half-made task will be cleared at the next start: ${messageOf(reason)}`),
         )
       throw error
+    } finally {
+      if (!this.fetching.has(id)) fetch?.release()
     }
   }
 
@@ -136,13 +173,13 @@ export class TaskCreation {
     id: string,
     title: string,
     project: Project,
-    request: Request,
+    request: Stacked,
   ): Promise<Location> {
     const { git } = this.context
     requireFolder(project)
     const repository = await findRepository(git, project.path)
     if (repository && request.worktree)
-      return this.adopt(project, repository, realFolder(request.worktree), request.base)
+      return this.adopt(project, repository, realFolder(request.worktree), request)
     if (repository && !request.inPlace) return this.makeWorktree(id, title, project, repository, request)
 
     if (request.base ?? request.branch ?? request.worktree) {
@@ -161,20 +198,21 @@ export class TaskCreation {
     project: Project,
     { commonDir, prefix }: Repository,
     worktree: string,
-    wantedBase?: string,
+    request: Stacked,
   ): Promise<Location> {
     const { git } = this.context
     const listed = (await listWorktrees(git, project.path)).find(({ path }) => path === worktree)
     if (!listed || !worktreeRecord(commonDir, worktree) || resolve(worktree, prefix) === project.path) {
       throw new MusterError('invalid', `${worktree} is not one of the extra worktrees of ${project.name}.`)
     }
-    const { base } = await startFromBase(git, project, await listBranches(git, project.path), wantedBase)
+    const { base } = await startFromBase(git, project, await listBranches(git, project.path), request)
     return {
       origin: 'worktree',
       path: resolve(worktree, prefix),
       worktree,
       branch: listed.branch ?? null,
       base,
+      onTaskId: request.onTaskId,
       warnings: [],
     }
   }
@@ -191,15 +229,15 @@ export class TaskCreation {
     title: string,
     project: Project,
     { commonDir, prefix }: Repository,
-    request: Request,
+    request: Stacked,
   ): Promise<Location> {
     const { journal, repositories } = this.context
     const git = withOptions(this.context.git, { owner: taskId })
     const { worktree, branch, start } = await repositories.run(commonDir, async () => {
       const branches = await listBranches(git, project.path)
       const point = request.branch
-        ? await startFromBranch(git, project, branches, request.branch, request.base)
-        : await startFromBase(git, project, branches, request.base)
+        ? await startFromBranch(git, project, branches, request.branch, request)
+        : await startFromBase(git, project, branches, request)
       const { existing, commit } = point
       const names = this.chooseNames(title, project, commonDir, branches)
       const name = existing?.name ?? names.branch
@@ -223,7 +261,8 @@ export class TaskCreation {
     })
 
     const [path, { warnings }] = [resolve(worktree, prefix), start]
-    return { origin: start.existing ? 'branch' : 'new', path, worktree, branch, base: start.base, warnings }
+    const [origin, fork] = start.existing ? (['branch'] as const) : (['new', start.commit] as const)
+    return { origin, path, worktree, branch, base: start.base, onTaskId: request.onTaskId, fork, warnings }
   }
 
   private chooseNames(

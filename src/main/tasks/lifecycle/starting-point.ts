@@ -5,6 +5,7 @@ import { emptyCommit } from '../../git/commit-tree'
 import type { Git } from '../../git/git'
 import { resolveCommit } from '../../git/rev-parse'
 import { listWorktrees } from '../../git/worktree'
+import { readBase } from '../upstream/base'
 
 export interface StartingPoint {
   base: string
@@ -14,19 +15,19 @@ export interface StartingPoint {
   warnings: string[]
 }
 
+interface Wanted {
+  base?: string
+  onTaskId?: string
+}
+
 export async function startFromBase(
   git: Git,
   project: Project,
   branches: Branches,
-  wanted?: string,
+  { base: wanted, onTaskId }: Wanted,
 ): Promise<StartingPoint> {
   const base = wanted ?? branches.defaultBranch ?? 'HEAD'
-  // A tag of the same name would otherwise win.
-  const commit = await resolveCommit(
-    git,
-    project.path,
-    branches.local.includes(base) ? `refs/heads/${base}` : base,
-  )
+  const commit = (await readBase(git, project.path, { base, onTaskId }))?.newest.commit
   if (commit) return { base: base === 'HEAD' ? commit : base, commit, warnings: [] }
   if (base !== branches.defaultBranch) {
     throw new MusterError('not_found', `${project.name} has no branch, tag or commit named "${base}".`)
@@ -40,7 +41,7 @@ export async function startFromBranch(
   project: Project,
   branches: Branches,
   wanted: string,
-  base?: string,
+  base: Wanted,
 ): Promise<StartingPoint> {
   const { local, remote } = branches
   const withoutRemote = (name: string): string => name.slice(name.indexOf('/') + 1)

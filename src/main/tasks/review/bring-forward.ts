@@ -3,8 +3,9 @@ import type { Git } from '../../git/git'
 import { commitTree } from '../../git/commit-tree'
 import { carryChanges, trialMerge, withoutSide } from '../../git/merge-tree'
 import { raw, touching } from '../../git/raw-path'
-import { isMadeHere, reflogOf } from '../../git/reflog'
-import { isAncestor, mergeBase } from '../../git/rev-parse'
+import { joinCommits, mergeBases } from '../../git/history'
+import { commitsMadeBy, reflogOf } from '../../git/reflog'
+import { isAncestor, resolveCommit } from '../../git/rev-parse'
 import { withPrivateIndex } from '../../git/snapshot'
 import { diffTrees, treeWith } from '../../git/trees'
 import { forkPoint } from '../fork-point'
@@ -28,7 +29,7 @@ async function groundOf(git: Git, root: string, task: Task, head: string): Promi
         commit !== moves[at + 1]?.commit && !/^(commit|cherry-pick|revert|am)\b/.test(why),
     )?.commit
 
-  const madeHere = new Set(moves.filter(isMadeHere).map(({ commit }) => commit))
+  const madeHere = commitsMadeBy(moves)
   const { text } = await git(root, [
     'rev-list',
     `--max-count=${MOST_COMMITS}`,
@@ -49,6 +50,24 @@ async function groundOf(git: Git, root: string, task: Task, head: string): Promi
   return ground
 }
 
+/** What of somebody else's the task stood on at that moment, going by all that is known now. */
+async function groundThen(
+  git: Git,
+  root: string,
+  { takenIn = [] }: Task,
+  { head, base }: Moment & { head: string },
+  ground: string,
+): Promise<string | undefined> {
+  const known = [base ?? [], takenIn.map(({ commit }) => commit)].flat()
+  // Git may have pruned some of them.
+  const others = await Promise.all(known.map((commit) => resolveCommit(git, root, commit)))
+  return joinCommits(
+    git,
+    root,
+    await mergeBases(git, root, head, [ground, ...others.flatMap((one) => one ?? [])]),
+  )
+}
+
 /**
  * The task's own changes of an earlier moment, on top of what it stands on now. Comparing with the old files
  * themselves would take everything that it has gained from others since for its own. A file in which the two
@@ -65,7 +84,7 @@ export async function bringForward(
   const ground = await groundOf(git, root, task, head)
   if (!ground) return unchanged
   const earlier = task.base
-    ? await mergeBase(git, root, then.head, [ground, ...(then.base ? [then.base] : [])])
+    ? await groundThen(git, root, task, { ...then, head: then.head }, ground)
     : (await isAncestor(git, root, ground, then.head)) && (await isAncestor(git, root, then.head, head))
       ? ground
       : then.head

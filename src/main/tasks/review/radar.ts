@@ -11,10 +11,10 @@ import { readable, touching } from '../../git/raw-path'
 import { isAncestor } from '../../git/rev-parse'
 import { diffTrees } from '../../git/trees'
 import { rebaseIn } from '../../git/worktree'
-import { resolveBase } from '../checkout'
 import type { TaskContext } from '../context'
-import { forkPoint } from '../fork-point'
+import { readFooting, targetOf } from '../fork-point'
 import { KeyedQueue } from '../keyed-queue'
+import { headsOf } from '../upstream/base'
 import { retryDelay } from '../watching/retry-delay'
 import type { Looks } from './looks'
 
@@ -155,17 +155,27 @@ export class Radar {
     const root = task.worktree ?? task.path
     const git = this.looks.git(root, task.id)
     const rebased = rebaseIn(root)?.tip
-    const base = task.base && (await resolveBase(git, root, task.base))
-    const fork = base && (await forkPoint(git, root, task, rebased))
-    if (!base || !fork || fork === base) return undefined
-    const moved = (await diffTrees(git, root, fork, base)).map(({ path }) => readable(path))
-    if (!rebased && !overlaps(side.paths, moved)) return undefined
-    const ours = await this.commitOf(task, side)
-    // The task's side comes first.
-    const trial = (await isAncestor(git, root, fork, base))
-      ? await trialMerge(git, root, ours, base)
-      : await carryChanges(git, root, { from: fork, to: base, onto: ours })
-    return this.describe(git, root, [task.id], trial)
+    const footing = await readFooting(git, root, task, rebased)
+    if (!footing) return undefined
+    const { fork, base } = footing
+    const target = (await targetOf(git, root, footing)) ?? base.newest
+    for (const { name, commit } of new Set([target, ...headsOf(base)])) {
+      if (commit === fork) continue
+      const moved = (await diffTrees(git, root, fork, commit)).map(({ path }) => readable(path))
+      if (!rebased && !overlaps(side.paths, moved)) continue
+      const ours = await this.commitOf(task, side)
+      const isTarget = commit === target.commit
+      // The task's side comes first.
+      const trial =
+        isTarget && !(await isAncestor(git, root, fork, commit))
+          ? await carryChanges(git, root, { from: fork, to: commit, onto: ours })
+          : await trialMerge(git, root, ours, commit)
+      // What two copies of the base have against each other is not the task's doing.
+      const counts = (path: string): boolean => isTarget || overlaps(side.paths, [withoutSide(path)])
+      const conflict = await this.describe(git, root, [task.id], trial, counts)
+      if (conflict) return { ...conflict, base: name }
+    }
+    return undefined
   }
 
   private async tryPair(task: Task, side: Side, other: Task, otherSide: Side): Promise<Conflict | undefined> {

@@ -66,7 +66,7 @@ export class Rewinds {
     const refuse = (): void => (paths ? undefined : refuseIfAtWork(store, store.tasks.get(taskId)))
     const isWanted = paths ? touching(paths.map(raw)) : () => true
     const wayBack = this.checkpoints.wayBackOf(id)
-    const isUndo = !asRewind && hasWayBack(wayBack)
+    const isUndo = !asRewind && checkpoint.kind !== 'update' && hasWayBack(wayBack)
     refuse()
     const done = await this.change(taskId, 'rewind', async (scene, stage) => {
       refuse()

@@ -1,10 +1,19 @@
 import { existsSync } from 'node:fs'
-import { join, sep } from 'node:path'
+import { join, relative, sep } from 'node:path'
 import type { Git } from '../../git/git'
 import { findRepository } from '../../git/rev-parse'
 import { watchTree } from '../../store/watch-tree'
 
 type Stop = () => Promise<unknown>
+
+/** Whether a path under `refs/` is the branch, a remote's copy of it, or a folder above either. */
+function mayName([kind = '', ...rest]: string[], branch: string): boolean {
+  const leadsTo = (parts: string[]): boolean =>
+    `${branch}/`.startsWith(parts.map((part) => `${part}/`).join(''))
+  return kind === 'remotes'
+    ? leadsTo(rest) || leadsTo(rest.slice(1))
+    : ['heads', 'tags', ''].includes(kind) && leadsTo(rest)
+}
 
 /** Reports, by file events, when a branch of a project has moved or the repository's own ignore rules have changed. */
 export class BaseWatch {
@@ -35,20 +44,19 @@ export class BaseWatch {
     )?.()
   }
 
-  async close(): Promise<void> {
-    await Promise.all([...this.watched.keys()].map((path) => this.remove(path)))
+  async keepOnly(projectPaths: string[]): Promise<void> {
+    const others = [...this.watched.keys()].filter((path) => !projectPaths.includes(path))
+    await Promise.all(others.map((path) => this.remove(path)))
   }
 
   private async start(projectPath: string): Promise<Stop | undefined> {
     const repository = await findRepository(this.git, projectPath)
     if (!repository) return undefined
     const own = (...parts: string[]): string => join(repository.commonDir, ...parts)
-    const onRefs = (paths?: string[]): void =>
-      this.onChange(projectPath, (branch) =>
-        ['heads', 'remotes', 'tags'].some(
-          (kind) => !paths || paths.some((path) => (own('refs', kind, branch) + sep).startsWith(path + sep)),
-        ),
-      )
+    const onRefs = (paths?: string[]): void => {
+      const refs = paths?.map((path) => relative(own('refs'), path).split(sep))
+      this.onChange(projectPath, (branch) => refs?.some((ref) => mayName(ref, branch)) ?? true)
+    }
     const onFile = (name: string) => (paths?: string[]) =>
       paths?.some((path) => path.endsWith(sep + name)) !== false && this.onChange(projectPath, () => true)
     const stops = [await watchTree(own('refs'), onRefs, [own('refs', 'muster')])]

@@ -8,7 +8,8 @@ import { resolveCommit } from '../../git/rev-parse'
 import { readStatus } from '../../git/status'
 import type { Status } from '../../git/status'
 import { emptyTree } from '../../git/trees'
-import { forkPoint } from '../fork-point'
+import { forkPoint, readFooting } from '../fork-point'
+import type { Footing } from '../fork-point'
 
 /** Beyond these, a new file counts as a file but its lines do not. */
 const MOST_FILES_READ = 2000
@@ -29,7 +30,7 @@ export async function measureChanges(
   git: Git,
   checkout: string,
   task: Task,
-): Promise<{ size: ChangeSize; status: Status; paths: string[]; fork?: string }> {
+): Promise<{ size: ChangeSize; status: Status; paths: string[]; fork?: string; footing?: Footing }> {
   const numstat = [
     '-c',
     'diff.autoRefreshIndex=false',
@@ -42,7 +43,8 @@ export async function measureChanges(
   ]
   const status = await readStatus(git, checkout)
   // The base may be gone, or have no commit yet.
-  const fork = await forkPoint(git, checkout, task)
+  const footing = await readFooting(git, checkout, task)
+  const fork = footing?.fork ?? (task.fork && (await forkPoint(git, checkout, task)))
   const from = fork ?? (await resolveCommit(git, checkout, 'HEAD'))
   const diff = await git(checkout, [...numstat, from ?? (await emptyTree(git, checkout)), '--'])
 
@@ -59,5 +61,5 @@ export async function measureChanges(
   }
   for (const path of status.untracked.slice(0, MOST_FILES_READ))
     size.added += await countLines(join(checkout, path)).catch(() => 0)
-  return { size, status, paths, fork }
+  return { size, status, paths, fork, footing }
 }

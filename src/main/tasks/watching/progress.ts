@@ -1,18 +1,22 @@
 import type { Task } from '@shared/model'
 import { commitTree } from '../../git/commit-tree'
-import { readable } from '../../git/raw-path'
+import { countLacking } from '../../git/history'
 import { isMadeHere, reflogOf } from '../../git/reflog'
 import { isAncestor } from '../../git/rev-parse'
 import type { Snapshot } from '../../git/snapshot'
-import { diffTrees, treeOf } from '../../git/trees'
+import { treeOf } from '../../git/trees'
 import { isMidMerge } from '../../git/worktree'
-import { resolveBase } from '../checkout'
-import { mergeIntoBase } from '../fork-point'
+import { mergeIntoBase, targetOf } from '../fork-point'
+import type { Footing } from '../fork-point'
 import type { Looks } from '../review/looks'
+import { headsOf, whyNotLocal } from '../upstream/base'
+import { findInBase } from '../upstream/in-base'
 
 const MOST_MOVES_READ = 50
 
-export interface Progress extends Pick<Task, 'isInBase' | 'landedTree'> {
+export interface Progress extends Pick<Task, 'isInBase' | 'landedTree' | 'behind' | 'cannotLand'> {
+  /** Its last commit, and the base's commit that has its changes, if that is another. */
+  arrival?: { commit: string; landedAs: string }
   /** What made its landing fail no longer holds. */
   isFailureOver: boolean
   isCheckStale: boolean
@@ -25,31 +29,39 @@ function once<Value>(compute: () => Promise<Value>): () => Promise<Value> {
   return () => (value ??= compute())
 }
 
-/** How far a task's present changes have got. `paths` are those that it has changed since `fork`. */
+/** How far a task's present changes have got. `paths` are those that it has changed since its fork point. */
 export async function judgeProgress(
   looks: Looks,
   task: Task,
   root: string,
-  { fork, paths }: { fork?: string; paths: string[] },
+  { footing, paths }: { footing?: Footing; paths: string[] },
 ): Promise<Progress> {
   const { id, landing, checked, landedTree } = task
   const git = looks.git(root, id)
   const now = once(() => looks.snapshot(id, root))
-  const base = once(async () => (task.base && fork ? resolveBase(git, root, task.base) : undefined))
-  const merged = once(async () => {
-    const [{ tree, head }, tip] = [await now(), await base()]
-    return tip
-      ? mergeIntoBase(git, root, {
-          base: tip,
-          fork,
-          tip: await commitTree(git, root, tree, 'Trial', head ? [head] : []),
-        })
-      : undefined
+  const tip = once(async () => {
+    const { tree, head } = await now()
+    return commitTree(git, root, tree, 'Trial', head ? [head] : [])
   })
+  let arrival: Progress['arrival']
+
+  async function mergesCleanly({ base, fork }: Footing): Promise<boolean> {
+    for (const { commit } of headsOf(base))
+      if (!(await mergeIntoBase(git, root, { base: commit, fork, tip: await tip() })).isClean) return false
+    return true
+  }
+
+  async function countBehind(own: Footing): Promise<number | undefined> {
+    const { commit } = (await targetOf(git, root, own)) ?? own.base.newest
+    if (commit === own.fork) return undefined
+    const count = await countLacking(git, root, [commit], ['HEAD'])
+    return count > 0 || own.isAstray ? count : undefined
+  }
 
   /** The tree that is in the base, if the task's is. */
-  async function findInBase(): Promise<string | undefined> {
-    if (!fork || isMidMerge(root)) return undefined
+  async function findLandedTree(): Promise<string | undefined> {
+    if (!footing || isMidMerge(root)) return undefined
+    const { fork, base } = footing
     if (paths.length === 0) {
       if (landedTree) return landedTree
       const own = (await reflogOf(git, root, 'HEAD', MOST_MOVES_READ)).find(
@@ -59,24 +71,29 @@ export async function judgeProgress(
         landing?.state === 'landed' || (own && (await isAncestor(git, root, own.commit, fork)))
       return hasLanded ? treeOf(git, root, fork) : undefined
     }
-    const tip = await base()
-    if (!tip || tip === fork) return undefined
-    const moved = new Set((await diffTrees(git, root, fork, tip)).map(({ path }) => readable(path)))
-    if (!paths.every((path) => moved.has(path))) return undefined
-    const [{ tree }, trial] = [await now(), await merged()]
+    const landedAs = await findInBase(git, root, { fork, paths, tip }, base)
+    if (landedAs) {
+      const { tree, head } = await now()
+      arrival = head ? { commit: head, landedAs } : undefined
+      return tree
+    }
     // Once it has been there, a later change of the same lines is somebody else's matter.
-    const isThere = trial?.isClean ? trial.tree === (await treeOf(git, root, tip)) : tree === landedTree
-    return isThere ? tree : undefined
+    const wasThere = landedTree !== undefined && landedTree === (await now()).tree
+    return wasThere && !(await mergesCleanly(footing)) ? landedTree : undefined
   }
 
   async function isFailureOver(): Promise<boolean> {
     if (landing?.state !== 'failed') return false
-    if (landing.failure === 'conflict') return !isMidMerge(root) && (await merged())?.isClean === true
+    if (landing.failure === 'conflict')
+      return !isMidMerge(root) && footing !== undefined && mergesCleanly(footing)
     return landing.files !== undefined && landing.files !== filesOf(await now())
   }
 
-  const inBase = await findInBase()
+  const inBase = await findLandedTree()
   return {
+    arrival,
+    behind: footing && (await countBehind(footing)),
+    cannotLand: footing && !footing.base.local ? whyNotLocal(task) : undefined,
     isInBase: inBase ? true : undefined,
     landedTree: inBase ?? landedTree,
     isFailureOver: await isFailureOver(),

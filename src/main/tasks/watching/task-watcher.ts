@@ -2,9 +2,10 @@ import { watch } from 'node:fs'
 import type { FSWatcher } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
+import { isDeepStrictEqual } from 'node:util'
 import { Emitter } from '@shared/emitter'
 import { messageOf } from '@shared/errors'
-import type { Task } from '@shared/model'
+import type { Project, Task } from '@shared/model'
 import { withOptions } from '../../git/git'
 import { makePrivate } from '../../git/worktree'
 import type { Looks } from '../review/looks'
@@ -13,6 +14,7 @@ import { measureChanges } from './change-size'
 import { CheckoutWatch } from './checkout-watch'
 import type { TaskContext } from '../context'
 import { judgeProgress } from './progress'
+import type { Progress } from './progress'
 import { retryDelay } from './retry-delay'
 
 /** A burst of writes is measured once, and a constant stream this often. */
@@ -39,7 +41,11 @@ interface Entry {
 /** Keeps each task's change size, branch and presence current from file events. While nothing changes, nothing runs. */
 export class TaskWatcher {
   /** With the paths that the task has changed since it left its base. */
-  readonly measured = new Emitter<{ task: Task; paths: string[] }>()
+  readonly measured = new Emitter<{ task: Task; paths: string[]; hasFooting: boolean }>()
+  /** With a project's folder, and which of its branches may have moved. */
+  readonly refsMoved = new Emitter<{ project: Project; concerns: (branch: string) => boolean }>()
+  /** Is told of a task whose changes its base has under another commit. */
+  onArrival: (task: Task, arrival: NonNullable<Progress['arrival']>) => Promise<void> = async () => undefined
   /** Its changes have just been found in its base. */
   readonly landed = new Emitter<Task>()
   private readonly bases: BaseWatch
@@ -62,7 +68,9 @@ export class TaskWatcher {
       const project = this.isClosed
         ? undefined
         : context.store.projects.all().find(({ path }) => path === projectPath)
-      for (const { id, base, branch } of project ? context.store.tasks.of(project.id) : [])
+      if (!project) return
+      this.refsMoved.emit({ project, concerns })
+      for (const { id, base, branch } of context.store.tasks.of(project.id))
         if ([base, branch].some((name) => name && concerns(name))) this.measureSoon(id)
     })
   }
@@ -77,6 +85,11 @@ export class TaskWatcher {
       this.enqueue(id, 'edited')
     }
     await Promise.race([this.measuring, delay(LONGEST_SETTLING_MS, undefined, { ref: false })])
+  }
+
+  /** Has `refsMoved` report on a project that may have no task. */
+  async watchRefs({ path }: Project): Promise<void> {
+    if (!this.isClosed) await this.bases.add(path)
   }
 
   /** For when a task has just done something. Until its changes are counted, it says so. */
@@ -120,6 +133,8 @@ export class TaskWatcher {
       if (change.type === 'task.updated' && this.follow(change.task))
         this.enqueue(change.task.id, 'unmeasured')
       if (change.type === 'task.removed') void this.unwatch(change.taskId)
+      if (change.type === 'project.removed')
+        void this.bases.keepOnly(store.projects.all().map(({ path }) => path))
       if (change.type === 'project.updated') this.watchPresence(change.project.path)
       if (change.type === 'project.updated' && change.project.missing)
         void this.bases.remove(change.project.path)
@@ -143,7 +158,7 @@ export class TaskWatcher {
     clearTimeout(this.checkTimer)
     for (const { watcher } of this.parents.values()) watcher.close()
     await Promise.all(Array.from(this.entries.keys(), (id) => this.unwatch(id)))
-    await this.bases.close()
+    await this.bases.keepOnly([])
   }
 
   private surveyStored(): void {
@@ -239,20 +254,28 @@ export class TaskWatcher {
       store.tasks.observe(id, { ...changes, isMeasuring: entry.waiting.length > 0 || undefined })
     try {
       const before = store.tasks.get(id)
-      const { size, status, paths, fork } = await measureChanges(
+      const { size, status, paths, fork, footing } = await measureChanges(
         withOptions(git, { owner: id }),
         entry.root,
         before,
       )
-      const { isFailureOver, isCheckStale, ...progress } = await judgeProgress(
+      const { isFailureOver, isCheckStale, arrival, ...progress } = await judgeProgress(
         this.looks,
         before,
         entry.root,
-        { fork, paths },
+        { footing, paths },
       )
+      const { base, takenIn } = store.tasks.find(id) ?? before
+      // Its base has been changed meanwhile.
+      if (base !== before.base || !isDeepStrictEqual(takenIn, before.takenIn)) {
+        entry.waiting.push(...waiting.splice(0))
+        return this.enqueue(id, 'edited')
+      }
+      if (arrival) await this.onArrival(before, arrival)
       const { revision = 0, landing, checked } = store.tasks.find(id) ?? before
       const task = save({
         ...progress,
+        fork: fork ?? before.fork,
         changes: size,
         revision: revision + 1,
         ...(status.branch && { branch: status.branch }),
@@ -263,7 +286,7 @@ export class TaskWatcher {
           }),
       })
       if (!task) return
-      this.measured.emit({ task, paths })
+      this.measured.emit({ task, paths: task.isInBase ? [] : paths, hasFooting: footing !== undefined })
       if (task.isInBase && task.landedTree !== before.landedTree) this.landed.emit(task)
       const areNew = [
         await this.bases.add(store.projects.get(task.projectId).path),

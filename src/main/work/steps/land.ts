@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { strategySchema } from '@shared/review'
+import { landOrderSchema } from '@shared/review'
 import type { Steps } from '../workflow'
 
 /** A landing that keeps being cut off may be the cause. */
@@ -13,9 +13,7 @@ const failureSchema = z.object({
 })
 export type Failure = z.infer<typeof failureSchema>
 
-const schema = z.object({
-  strategy: strategySchema,
-  message: z.string().optional(),
+const schema = landOrderSchema.extend({
   round: z.number(),
   rounds: z.number(),
   restarts: z.number(),

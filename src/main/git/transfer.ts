@@ -1,0 +1,104 @@
+// Fetching and pushing single branches. They name their refs in full, so a clone's own refspecs do not matter.
+import { MusterError } from '@shared/errors'
+import { reasonIn } from './git'
+import type { Git } from './git'
+import { trackingRef } from './remotes'
+
+const PUSH_TIMEOUT_MS = 10 * 60_000
+/** Git has no terminal here, and would otherwise open a window to ask. */
+const NO_PROMPTS = {
+  GIT_ASKPASS: '',
+  SSH_ASKPASS_REQUIRE: 'never',
+  GCM_INTERACTIVE: 'never',
+}
+const SETTINGS = ['credential.interactive=false', 'core.logAllRefUpdates=true'].flatMap((one) => ['-c', one])
+const ONLY_THESE_REFS = [
+  '--refmap=',
+  '--no-tags',
+  '--no-prune',
+  '--no-write-fetch-head',
+  '--no-recurse-submodules',
+  '--no-auto-gc',
+]
+const HAS_MOVED =
+  /\((fetch first|non-fast-forward|stale info|failed to update ref|incorrect old value provided|cannot lock ref.*)\)/
+
+/** The remote has commits that the push did not expect. */
+export class RemoteMoved extends MusterError {}
+
+/** The remote, or the `pre-push` hook, has refused it. */
+export class PushRefused extends MusterError {
+  constructor(
+    message: string,
+    readonly output: string,
+  ) {
+    super('failed', message)
+  }
+}
+
+/** Resolves to those of the branches that the remote does not have. It never prompts. */
+export async function fetchBranches(
+  git: Git,
+  cwd: string,
+  remote: string,
+  branches: string[],
+): Promise<string[]> {
+  const ask = (args: string[]): ReturnType<Git> => git(cwd, [...SETTINGS, ...args], { env: NO_PROMPTS })
+  const fetch = (some: string[]): ReturnType<Git> =>
+    ask([
+      'fetch',
+      '--quiet',
+      ...ONLY_THESE_REFS,
+      '--',
+      remote,
+      ...some.map((branch) => `+refs/heads/${branch}:${trackingRef(remote, branch)}`),
+    ])
+  try {
+    await fetch(branches)
+    return []
+  } catch (error) {
+    if (!(error instanceof MusterError && error.message.includes("couldn't find remote ref"))) throw error
+  }
+  const { text } = await ask(['ls-remote', '--heads', '--', remote, ...branches])
+  const there = new Set(text.split('\n').map((line) => line.split('\trefs/heads/')[1]))
+  const present = branches.filter((branch) => there.has(branch))
+  if (present.length > 0) await fetch(present)
+  return branches.filter((branch) => !there.has(branch))
+}
+
+export interface Push {
+  remote: string
+  branch: string
+  commit: string
+  /** The remote's commit that may be replaced. Without it, the push only adds. */
+  over?: string
+}
+
+export async function pushCommit(
+  git: Git,
+  cwd: string,
+  { remote, branch, commit, over }: Push,
+): Promise<void> {
+  const ref = `refs/heads/${branch}`
+  const flags = ['--porcelain', '--no-follow-tags', ...(over ? [`--force-with-lease=${ref}:${over}`] : [])]
+  const { code, text, stderr } = await git(
+    cwd,
+    ['-c', `remote.${remote}.mirror=false`, 'push', ...flags, '--', remote, `${commit}:${ref}`],
+    { allow: 'any', timeoutMs: PUSH_TIMEOUT_MS },
+  )
+  const verdict = /^!\t.*\t(.*)$/m.exec(text)?.[1] ?? ''
+  if (HAS_MOVED.test(verdict))
+    throw new RemoteMoved('conflict', `${remote}/${branch} has commits that ${branch} lacks.`)
+  if (code !== 0) {
+    const said = stderr.replace(/^(remote:|error: failed to push some refs.*)/gm, '')
+    throw new PushRefused(
+      `${branch} could not be pushed to ${remote}: ${reasonIn(said) || verdict || 'the pre-push hook refused it'}`,
+      [stderr, verdict].join('\n'),
+    )
+  }
+  // Git leaves it alone in a clone that does not fetch this branch.
+  await git(cwd, [...SETTINGS, 'update-ref', '-m', 'update by push', trackingRef(remote, branch), commit], {
+    allow: 'any',
+    signal: undefined,
+  })
+}

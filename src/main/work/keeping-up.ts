@@ -1,0 +1,175 @@
+import { mayBeAtWork } from '@shared/agents'
+import type { Result } from '@shared/contract'
+import type { Lifetime } from '@shared/emitter'
+import { MusterError, messageOf } from '@shared/errors'
+import type { Task } from '@shared/model'
+import { isMidMerge } from '../git/worktree'
+import { agentsOf, checkoutOf, refuseIfAtWork } from '../tasks/checkout'
+import type { TaskContext } from '../tasks/context'
+import type { Looks } from '../tasks/review/looks'
+import { readBase } from '../tasks/upstream/base'
+import type { BaseChanges } from '../tasks/upstream/base-changes'
+import { ownerOfBase } from '../tasks/upstream/stack'
+import { UpdateConflict, updateCommands } from '../tasks/upstream/update-plan'
+import type { Updates } from '../tasks/upstream/updates'
+import { filesOf } from '../tasks/watching/progress'
+import type { TaskWatcher } from '../tasks/watching/task-watcher'
+import { askToUpdate } from './asking'
+import type { Scheduler } from './scheduler'
+import { promptTask } from './task-prompt'
+
+interface Parts {
+  scheduler: Scheduler
+  watcher: TaskWatcher
+  looks: Looks
+  updates: Updates
+  baseChanges: BaseChanges
+}
+
+/** Keeps tasks on their bases: when the user asks, and by itself for those that stand on another task. */
+export class KeepingUp {
+  private readonly following = new Set<string>()
+  /** The files and the base with which following a task last failed, and what was said of it. */
+  private readonly failures = new Map<string, { state: string; reason: string }>()
+  private isClosed = false
+
+  constructor(
+    private readonly context: TaskContext,
+    private readonly parts: Parts,
+  ) {}
+
+  start(lifetime: Lifetime): void {
+    const { store, fetches } = this.context
+    const { watcher } = this.parts
+    // Format 2 did not say which task another stands on.
+    for (const { id, projectId, base, fork, onTaskId, createdAt } of store.tasks.all()) {
+      const owner = fork || onTaskId ? undefined : ownerOfBase(store, projectId, base)
+      if (owner && owner.createdAt < createdAt) store.tasks.observe(id, { onTaskId: owner.id })
+    }
+    const settleAll = (projectId: string, absent: string[] = []): void => {
+      for (const { id, base, onTaskId, archived } of store.tasks.of(projectId)) {
+        const isAbsent = absent.includes(base ?? '')
+        const parent = store.tasks.find(onTaskId ?? '')
+        if (!archived && (isAbsent || (onTaskId && (!parent || parent.archived))))
+          void this.settle(id, isAbsent)
+      }
+    }
+    lifetime.own(
+      () => (this.isClosed = true),
+      fetches.fetched.on(({ projectId, absent }) => settleAll(projectId, absent)),
+      watcher.refsMoved.on(({ project }) => settleAll(project.id)),
+      watcher.measured.on(({ task, hasFooting }) => {
+        if (task.base && task.fork && !hasFooting) void this.findNewBase(task)
+        else if (task.onTaskId) void this.settle(task.id)
+        if (task.isInBase)
+          for (const { id, onTaskId } of store.tasks.of(task.projectId))
+            if (onTaskId === task.id) void this.settle(id)
+      }),
+      store.log.appended.on((change) => {
+        if (change.type === 'task.updated') void this.follow(change.taskId)
+        if (change.type !== 'task.removed') return
+        this.failures.delete(change.taskId)
+        settleAll(change.projectId)
+      }),
+    )
+  }
+
+  /** Fetches, and sees to it that the task has the base that it should. */
+  async refresh(id: string, signal?: AbortSignal): Promise<void> {
+    const { store, fetches } = this.context
+    await fetches.refresh(store.tasks.get(id).projectId)
+    const { onTaskId } = store.tasks.get(id)
+    if (onTaskId) await this.parts.watcher.measureNow(onTaskId, signal)
+    await this.settle(id)
+  }
+
+  async updateFromBase(id: string): Promise<Result<'tasks.updateFromBase'>> {
+    const { store, git } = this.context
+    const { updates, watcher, scheduler } = this.parts
+    refuseIfAtWork(store, checkoutOf(store, id).task)
+    await this.refresh(id)
+    const { task, root } = checkoutOf(store, id)
+    if (scheduler.of(id).some(({ isPaused, hasFailed }) => !isPaused && !hasFailed))
+      throw new MusterError('busy', `"${task.title}" cannot be updated just now. ${task.reason}`)
+    try {
+      const undo = await updates.update(id)
+      await watcher.measureNow(id)
+      return { task: store.tasks.get(id), undo }
+    } catch (error) {
+      if (!(error instanceof UpdateConflict)) throw error
+      const commands = await updateCommands(git, root, task)
+      if (agentsOf(store, id).length === 0)
+        throw new MusterError(
+          'conflict',
+          `${error.message} Nothing was changed. Start an agent in the task, or commit its work and run: ${commands.join(' && ')}`,
+        )
+      const sent = await promptTask(this.context, id, askToUpdate(task.base, error.paths, commands))
+      store.timeline.add(id, 'base', `${error.message} Sent to the agent.`)
+      return { task: store.tasks.get(id), conflict: { paths: error.paths, ...sent } }
+    }
+  }
+
+  /** Whether the old base was merged may be known only to the remote. */
+  private async findNewBase({ id, projectId }: Task): Promise<void> {
+    await this.context.fetches.refresh(projectId)
+    await this.settle(id)
+  }
+
+  private async settle(id: string, isAbsent?: boolean): Promise<void> {
+    const { store, log } = this.context
+    if (this.isClosed || !store.tasks.find(id)) return
+    await this.parts.baseChanges.settle(id, isAbsent).catch((error: unknown) => {
+      if (!this.isClosed) log(`Could not look at a task's base: ${messageOf(error)}`)
+    })
+  }
+
+  private isDue(task: Task | undefined): task is Task {
+    if (!task || this.isClosed || (!task.onTaskId && !task.followsOnce)) return false
+    const { id, behind, isInBase, lifecycle, operation, isMeasuring, worktree } = task
+    if (behind === undefined || isInBase || lifecycle.state !== 'active' || operation || isMeasuring)
+      return false
+    return (
+      !this.context.store.sessions.of(id).some(mayBeAtWork) &&
+      this.parts.scheduler.of(id).length === 0 &&
+      !isMidMerge(worktree ?? '')
+    )
+  }
+
+  private async follow(id: string): Promise<void> {
+    const { store } = this.context
+    if (this.following.has(id)) return
+    this.following.add(id)
+    try {
+      // Out of the write that has told of it.
+      await Promise.resolve()
+      for (let last: Task | undefined, task; this.isDue((task = store.tasks.find(id))); last = task) {
+        if (task.revision === last?.revision) break
+        await this.tryToFollow(task)
+      }
+    } catch (error) {
+      if (!this.isClosed) this.context.log(`A task could not follow its base: ${messageOf(error)}`)
+    } finally {
+      this.following.delete(id)
+    }
+  }
+
+  private async tryToFollow(task: Task): Promise<void> {
+    const { store, git } = this.context
+    const { updates, watcher, looks } = this.parts
+    const { id, path } = task
+    const tips = (await readBase(git, path, task))?.tips.map(({ commit }) => commit) ?? []
+    if (tips.length === 0 || tips.includes(task.heldAt ?? '')) return
+    const state = [filesOf(await looks.snapshot(id)), ...tips].join(' ')
+    if (this.failures.get(id)?.state === state) return
+    try {
+      if (await updates.update(id, (present) => this.isDue(present))) await watcher.measureNow(id)
+      this.failures.delete(id)
+    } catch (error) {
+      if (!this.isDue(store.tasks.find(id))) return
+      const reason = messageOf(error)
+      if (this.failures.get(id)?.reason !== reason)
+        store.timeline.add(id, 'base', `It could not follow ${task.base}. ${reason}`)
+      this.failures.set(id, { state, reason })
+    }
+  }
+}
