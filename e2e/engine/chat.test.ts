@@ -112,7 +112,7 @@ test('queued prompts follow each other without a moment of idleness', async ({ e
   for (const text of ['one', 'two'])
     expect(await engine.call('sessions.prompt', { id, text })).toMatchObject({ delivery: 'queued' })
   await until(() => world.read('home/prompts'))
-  await engine.call('sessions.interrupt', { id })
+  process.kill(await until(() => world.pidOf(/^\S*node .*faulty-acp/)), 'SIGUSR2')
   await engine.reaches(id, { state: 'idle' })
   expect([world.read('home/prompts'), engine.states(id)]).toEqual([
     '"hold"\n"one"\n"two"\n',

@@ -252,6 +252,8 @@ test.for(['a filter runs', 'the files have been swapped', 'the base has moved'])
     await first.exited
     git('config', 'filter.slow.smudge', 'cat')
     hook('reference-transaction', '')
+    // It goes on at the next start, which would hide what the kill has left.
+    hook('pre-commit', 'exit 1')
     if (moment === 'the files have been swapped') {
       // Its disk is not mounted at the first start.
       renameSync(repository, world.path('away'))
@@ -262,12 +264,13 @@ test.for(['a filter runs', 'the files have been swapped', 'the base has moved'])
     }
 
     const engine = await TestEngine.start(world)
-    await engine.call('tasks.check', {})
+    await until(async () => (await engine.call('workflows.list', {})).workflows.length === 0)
     expect((await engine.call('tasks.list', {})).tasks[0]?.landing?.state).toBe(
       hasLanded ? 'landed' : 'failed',
     )
     if (!hasLanded) {
       expect(stateOf(world, repository)).toEqual(before)
+      hook('pre-commit', '')
       expect(await engine.call('tasks.land', { id: own.id })).toMatchObject({ landed: true })
     }
     expect([

@@ -5,6 +5,7 @@ import { filesIn, stateOf } from '../support/checkouts'
 import { killAtEveryStep } from '../support/crashes'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
+import { until } from '../support/until'
 import type { World } from '../support/world'
 
 async function projectWith(engine: TestEngine, world: World, config: object = {}) {
@@ -183,10 +184,12 @@ test(
       world,
       (engine) => engine.call('tasks.land', { id }),
       async (engine) => {
+        await until(async () => (await engine.call('workflows.list', {})).workflows.length === 0)
         const { landing } = (await engine.call('tasks.list', {})).tasks[0] ?? {}
         const hasLanded = tip() !== before
         expect(landing?.state === 'landed' && landing.commit !== before).toBe(hasLanded)
-        expect(landing?.state ?? 'failed').toMatch(/landed|failed/)
+        expect(landing?.state ?? 'landed').toBe('landed')
+        expect(world.git(repository, 'rev-list', '--count', `${before}..main`)).toBe(hasLanded ? '1' : '0')
         expect([
           world.git(repository, 'status', '--porcelain'),
           world.read(`${path}/work-${round}`),
@@ -196,7 +199,7 @@ test(
         if (hasLanded) world.write(`${path}/work-${++round}`, 'work')
         before = tip()
       },
-      process.env.MUSTER_TEST_FULL ? 1 : 7,
+      process.env.MUSTER_TEST_FULL ? 1 : 23,
     )
     expect([steps > 20, round > 1]).toEqual([true, true])
   },

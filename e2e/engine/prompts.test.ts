@@ -112,7 +112,10 @@ test('a prompt for an agent that died in a shell never reaches the shell', async
   await engine.reaches(id, { state: 'busy', evidence: 'osc7501' })
   await send('touch ran')
   process.kill(await until(() => world.pidOf(/bin\/stub$/)), 'SIGKILL')
-  await expect.poll(() => engine.history(id).at(-1)?.queue?.[0]?.waits).toMatch(/agent to run in this shell/)
+  const queued = () => engine.history(id).at(-1)?.queue?.[0]
+  await expect.poll(() => queued()?.status).toBe('paused')
+  await engine.call('prompts.update', { sessionId: id, id: queued()?.id ?? '' })
+  await expect.poll(() => queued()?.waits).toMatch(/agent to run in this shell/)
   await expect(send('again')).rejects.toMatchObject({ kind: 'conflict' })
   expect(await engine.screen(id)).not.toContain('touch')
 })
@@ -126,8 +129,11 @@ test('queued prompts survive a kill, and a repeated request queues nothing', asy
 
   const next = await TestEngine.start(world)
   await next.call('sessions.prompt', request)
-  expect((await next.call('sessions.get', { id })).session.queue).toMatchObject([{ preview: 'kept' }])
-  await next.call('sessions.resume', { id })
+  expect((await next.call('sessions.get', { id })).session.queue).toMatchObject([
+    { preview: 'kept', status: 'paused' },
+  ])
+  const { session } = await next.call('sessions.resume', { id })
+  await next.call('prompts.update', { sessionId: id, id: session.queue?.[0]?.id ?? '' })
   await expect.poll(texts).toEqual(['first', 'kept'])
   await next.stop()
 })

@@ -12,6 +12,7 @@ const ACTIVE = {
   archives: 0,
 }
 const TIMEOUT_MS = 400_000
+const STRIDE = process.env.MUSTER_TEST_FULL ? 1 : 5
 
 test(
   'SIGKILL at any step of creation leaves a whole task or none',
@@ -31,6 +32,7 @@ test(
         ])
         await engine.call('tasks.delete', { id: task.id })
       },
+      STRIDE,
     )
     expect(steps).toBeGreaterThan(16)
   },
@@ -66,7 +68,9 @@ test.for(['tasks.archive', 'tasks.restore'] as const)(
       expect(stateOf(world, path)).toEqual(before)
       await prepare(engine)
     }
-    expect(await killAtEveryStep(world, (engine) => engine.call(method, { id }), check)).toBeGreaterThan(10)
+    expect(
+      await killAtEveryStep(world, (engine) => engine.call(method, { id }), check, STRIDE),
+    ).toBeGreaterThan(10)
   },
 )
 

@@ -43,6 +43,9 @@ function prompt(id, text) {
   }
 }
 
+// Ends a turn that is held.
+process.on('SIGUSR2', () => say({ id: turn.id, result: { stopReason: 'end_turn' } }))
+
 createInterface({ input: process.stdin }).on('line', (line) => {
   const { id, method, params, result } = JSON.parse(line)
   if (isFaulty && fault === 'hangs') return

@@ -74,10 +74,11 @@ export class Sessions {
     this.controls = new Controls(store, this.runs, services)
     store.lifetime.own(
       this.runs.turnBegan.on(({ sessionId }) => this.prompts.turnBegan(sessionId)),
-      this.runs.turnEnded.on(
-        ({ sessionId, outcome, wasInTurn }) =>
-          (wasInTurn || outcome === 'failed') && this.prompts.turnEnded(sessionId, outcome),
-      ),
+      this.runs.turnEnded.on(({ sessionId, outcome, wasInTurn }) => {
+        // An agent that fails before it has been given anything has had no turn.
+        if (wasInTurn || (outcome === 'failed' && this.prompts.ofLastTurn(sessionId)))
+          this.prompts.turnEnded(sessionId, outcome)
+      }),
     )
     for (const session of store.sessions.all()) {
       if (session.state === 'exited') continue

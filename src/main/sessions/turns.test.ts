@@ -1,5 +1,5 @@
 import fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { Turns } from './turns'
 
 /** Each step is a state with an optional outcome, and takes a second. */
@@ -31,6 +31,20 @@ test('a failure from the run before is no news, and stays until the next turn', 
     heard: [],
     trouble: 'failed',
   })
+})
+
+test('a storm of turns is taken for a few, and the last one still ends', () => {
+  vi.useFakeTimers()
+  onTestFinished(() => void vi.useRealTimers())
+  const turns = new Turns({}, () => Date.now())
+  const ends: string[] = []
+  turns.ended.on(({ outcome }) => ends.push(outcome))
+  for (let count = 1; count <= 1000; count++) {
+    turns.follow({ state: 'busy' } as any)
+    turns.follow({ state: 'idle', outcome: count < 1000 ? 'done' : 'failed' } as any)
+  }
+  vi.advanceTimersByTime(1000)
+  expect(ends).toEqual([...Array(50).fill('done'), 'failed'])
 })
 
 test('each turn ends once, and all its busy time is counted', () => {

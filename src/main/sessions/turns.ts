@@ -2,6 +2,9 @@ import { Emitter } from '@shared/emitter'
 import type { Outcome, Session } from '@shared/model'
 import type { Status } from './state'
 
+/** Each turn costs checkpoints and a count of changes. Those that come faster than this are taken for one. */
+const MOST_TURNS_A_SECOND = 50
+
 export interface TurnEnd {
   /** `cut-off` means that its process was ended, where `interrupted` leaves the agent running. */
   outcome: Outcome | 'cut-off'
@@ -24,6 +27,8 @@ export class Turns {
   private hasToldFailure: boolean
   private busySince: number | undefined
   private workMs = 0
+  private recent = { since: -Infinity, count: 0 }
+  private lateEnd: NodeJS.Timeout | undefined
 
   constructor(
     before: Pick<Session, 'trouble' | 'outcome'>,
@@ -34,7 +39,9 @@ export class Turns {
   }
 
   /** Call with every status, before anybody else hears of it. */
-  follow({ state, evidence, outcome, detail }: Status): void {
+  follow(status: Status): void {
+    const { state, evidence, outcome, detail } = status
+    clearTimeout(this.lateEnd)
     const now = this.now()
     const isBusy = state === 'busy' && evidence !== 'foreground'
     this.workMs += now - (this.busySince ?? now)
@@ -47,6 +54,11 @@ export class Turns {
     const isNews = this.isOpen || (hasFailed && !this.hasToldFailure)
     this.hasToldFailure ||= hasFailed
     if (!isNews) return
+    if (now - this.recent.since >= 1000) this.recent = { since: now, count: 0 }
+    if (++this.recent.count > MOST_TURNS_A_SECOND && this.isOpen && state !== 'exited') {
+      this.lateEnd = setTimeout(() => this.follow(status), this.recent.since + 1000 - now).unref()
+      return
+    }
     const end = hasFailed ? 'failed' : this.wasStopped ? 'cut-off' : (outcome ?? 'done')
     const { workMs, isOpen: wasInTurn } = this
     Object.assign(this, { isOpen: false, workMs: 0 })
