@@ -89,8 +89,9 @@ test('what a remote drops by force does not become the task’s', async ({ engin
   expect(git('ls-tree', '--name-only', 'main')).toBe('a\nmine')
 })
 
-test('a conflict in an update changes nothing, and goes to the agent', async ({ engine, world }) => {
-  installZotStandIn(world)
+test('a conflict in an update changes nothing, and goes to the agent', async ({ world, model }) => {
+  installZotStandIn(world, model)
+  const engine = await TestEngine.start(world)
   const { task, colleague } = await teamIn(engine, world)
   const own = await task({ a: lines(40, { 1: 'mine' }) })
   colleague.push({ a: lines(40, { 1: 'theirs' }) })
@@ -101,6 +102,7 @@ test('a conflict in an update changes nothing, and goes to the agent', async ({ 
   expect((await update()).conflict).toMatchObject({ paths: ['a'], sessionId: id })
   expect(JSON.stringify(await engine.items(id))).toContain('`git rebase origin/main`')
   expect(own.read('a')).toBe(lines(40, { 1: 'mine' }))
+  await engine.stop()
 })
 
 test('an update merges into a branch that Muster did not make, and a rewind keeps what it brought', async ({
