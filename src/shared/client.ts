@@ -4,7 +4,7 @@ import type { Method, Notifications, Params, Result } from './contract'
 import { Emitter } from './emitter'
 import type { Unsubscribe } from './emitter'
 import { MusterError } from './errors'
-import type { ErrorKind } from './errors'
+import type { ErrorDetails, ErrorKind } from './errors'
 
 type Incoming = JSONRPCResponse | { id?: string; method: string; params: unknown }
 
@@ -27,7 +27,8 @@ export class EngineClient {
       return (await this.rpc.request(method, params)) as Result<Name>
     } catch (error) {
       if (!(error instanceof JSONRPCErrorException)) throw error
-      throw new MusterError((error.data as { kind?: ErrorKind } | undefined)?.kind ?? 'failed', error.message)
+      const { kind = 'failed', ...details } = (error.data ?? {}) as ErrorDetails & { kind?: ErrorKind }
+      throw new MusterError(kind, error.message, details)
     }
   }
 

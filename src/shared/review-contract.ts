@@ -56,7 +56,8 @@ export const reviewMethods = {
   'review.markSeen': method({ taskId: id, to: object }, {}),
   /** `hunk` counts from 0. It is refused if the file is no longer as it was in `to`. */
   'review.discard': method({ ...file, hunk: z.int().min(0).optional(), ...once }, undo),
-  'review.commit': method({ taskId: id, message: message.min(1), ...once }, { commit: z.string() }),
+  /** With the `to` of a `review.changes`, it is refused unless the files are still those. */
+  'review.commit': method({ taskId: id, message: message.min(1), to: object.optional(), ...once }, { commit: z.string() }),
   'review.openInEditor': method({ taskId: id, path: path.optional(), line: z.int().min(1).optional() }, {}),
   /** Prompts the task's latest agent, resuming it if need be. */
   'tasks.prompt': method({ id, text: z.string().max(LIMITS.laterPromptBytes), ...once }, sent),

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander'
-import { codeOf, messageOf } from '@shared/errors'
+import { codeOf, detailsOf, furtherOutput, messageOf } from '@shared/errors'
 import { sessionLink, taskLink } from '@shared/links'
 import { version } from '../../../package.json'
 import { addCompletionCommands } from './completions/commands'
@@ -11,7 +11,7 @@ import { addEngineCommands } from './engine-commands'
 import { CliError, EXIT, EXIT_HELP, exitCodeOf } from './exit'
 import { listEverything, lookUp } from './lookup'
 import { openApp } from './open-app'
-import { printJson, printable, warn } from './output'
+import { printJson, printable, warn, withOutput } from './output'
 import { addRequestCommands } from './request-commands'
 import { canHostEngine, handOverToElectron } from './runtime'
 import { addSessionCommands } from './session-commands'
@@ -72,10 +72,10 @@ function fail(error: unknown): void {
   const exitCode = exitCodeOf(error)
   if (process.argv.includes('--json'))
     printJson({
-      error: { message: messageOf(error), exitCode },
+      error: { message: messageOf(error), exitCode, ...detailsOf(error) },
       ...(error instanceof CliError && error.data),
     })
-  warn(messageOf(error))
+  warn(withOutput(messageOf(error), furtherOutput(error)))
   process.exit(exitCode)
 }
 

@@ -16,6 +16,10 @@ export const hasStyles = (): boolean => process.stdout.isTTY && !process.env.NO_
 
 export const indented = (text: string): string => text.replace(/^/gm, '  ')
 
+/** A sentence, and under it what a program printed. */
+export const withOutput = (text: string, output: string | undefined): string =>
+  output?.trim() ? `${text}\n${indented(output.trimEnd())}` : text
+
 export const asSentence = (text: string): string => (/[.!?…]$/.test(text) ? text : `${text}.`)
 
 export function printJson(data: object): void {

@@ -1,6 +1,8 @@
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { MusterError, messageOf } from '@shared/errors'
+import { MusterError, detailsOf, messageOf } from '@shared/errors'
+import { asWarning } from './failure'
+import { fitWorktree } from './fit-worktree'
 import { fields } from './git'
 import type { Git } from './git'
 import { ignoreUntrackedHooks } from './hooks'
@@ -8,10 +10,11 @@ import { requireGitFolder } from './worktree'
 
 const HOOK_TIMEOUT_MS = 120_000
 
-function lfsError(problem: string): MusterError {
+function lfsError(problem: string, output?: string): MusterError {
   return new MusterError(
     'failed',
     `This repository keeps files in Git LFS, but ${problem}, then run "git lfs install".`,
+    { cause: 'filter', output },
   )
 }
 
@@ -36,12 +39,14 @@ export async function checkOutFiles(
     // A git that was killed leaves it behind.
     rmSync(`${index}.lock`, { force: true })
     try {
+      await fitWorktree(git, worktree)
       await git(worktree, ['reset', '--hard', '--quiet', '--no-recurse-submodules'])
       await requireLfsIfUsed(git, worktree)
     } catch (error) {
       rmSync(index, { force: true })
-      throw /git-lfs.*not found/.test(messageOf(error))
-        ? lfsError('git-lfs is not on your PATH. Install it')
+      const { output = '' } = detailsOf(error)
+      throw /git-lfs.*not found/.test(output)
+        ? lfsError('git-lfs is not on your PATH. Install it', output)
         : error
     }
   }
@@ -51,6 +56,6 @@ export async function checkOutFiles(
   const hook = ['hook', 'run', '--ignore-missing', 'post-checkout', '--', '0'.repeat(head.length), head, '1']
   return git(worktree, hook, { timeoutMs: HOOK_TIMEOUT_MS }).then(
     () => [],
-    (error: unknown) => [messageOf(error).replace(/^git hook/, 'The post-checkout hook')],
+    (error: unknown) => [asWarning(messageOf(error).replace(/^git hook/, 'The post-checkout hook'), error)],
   )
 }

@@ -42,16 +42,17 @@ export async function changedFiles(
   )
 }
 
-/** With the file's headers. */
+/** With the file's headers. `asText` has the file's diff driver convert both sides first. */
 export async function patchOf(
   git: Git,
   cwd: string,
   from: string,
   to: string,
   paths: string[],
+  asText = false,
 ): Promise<string> {
   return (
-    await git(cwd, [...PLAINLY, '-p', '-U3', from, to, '--', ...paths], {
+    await git(cwd, [...PLAINLY, ...(asText ? ['--textconv'] : []), '-p', '-U3', from, to, '--', ...paths], {
       env: { GIT_LITERAL_PATHSPECS: '1' },
     })
   ).text

@@ -1,15 +1,25 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { MusterError } from '@shared/errors'
 import { MiB } from '@shared/limits'
-import { oneLine } from '@shared/text'
 import type { Environment } from '../processes/environment'
 import type { Processes } from '../processes/processes'
+import { LOCKED, gitFailure, wholeOutput } from './failure'
+import { addressOf } from './places'
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000
 const OUTPUT_LIMIT_BYTES = 256 * MiB
 /** Another git, often an editor's, holds its lock for a moment. */
 const LOCK_RETRY_DELAYS_MS = [100, 300, 1000]
-const LOCKED = /\.lock'?: File exists|could not lock config file/
+
+const USUAL_ENVIRONMENT = {
+  // Looking must never get in the way of an agent's own git.
+  GIT_OPTIONAL_LOCKS: '0',
+  GIT_TERMINAL_PROMPT: '0',
+  LANGUAGE: 'en',
+  LC_MESSAGES: 'C',
+}
+/** They change what a path on git's command line means. */
+const PATHSPEC_MODES = ['LITERAL', 'GLOB', 'NOGLOB', 'ICASE'].map((mode) => `GIT_${mode}_PATHSPECS`)
 
 export interface GitOptions {
   /** Exit codes that are answers rather than failures. */
@@ -20,6 +30,8 @@ export interface GitOptions {
   /** The task whose processes this git and its hooks and filters are. */
   owner?: string
   signal?: AbortSignal
+  /** Git is left to find the repository, whatever is known of this folder. */
+  discovers?: boolean
 }
 
 export interface GitResult {
@@ -33,21 +45,34 @@ export interface GitResult {
 /** Runs the user's own git. Any exit code that the caller did not allow throws, with git's reason. */
 export type Git = (cwd: string, args: string[], options?: GitOptions) => Promise<GitResult>
 
-export function reasonIn(stderr: string): string {
-  const lines = stderr.split('\n').filter((line) => line.trim() && !line.startsWith('hint:'))
-  return oneLine(lines.map((line) => line.replace(/^(fatal|error): /, '')).join(' '), 600)
+/** Git on a private copy of a checkout's index. */
+export type IndexGit = (args: string[], options?: GitOptions) => Promise<GitResult>
+
+export { reasonIn } from './failure'
+
+/** `own` on top of the user's environment. Settings that both give in `GIT_CONFIG_KEY_<n>` add up. */
+function fittedTo(users: Environment, own: Environment): Environment {
+  const taken = Number(users.GIT_CONFIG_COUNT) || 0
+  const entries = Object.entries(own).map(([name, value]) => [
+    name.replace(/(?<=^GIT_CONFIG_(KEY|VALUE)_)\d+$/, (index) => String(Number(index) + taken)),
+    name === 'GIT_CONFIG_COUNT' ? String(Number(value) + taken) : value,
+  ])
+  const modes = PATHSPEC_MODES.filter((name) => name in users).map((name) => [name, '0'])
+  return Object.fromEntries([...modes, ...entries]) as Environment
 }
 
 export function createGit(processes: Processes): Git {
   return async (
     cwd,
     args,
-    { allow = [], input, env, timeoutMs = DEFAULT_TIMEOUT_MS, owner, signal } = {},
+    { allow = [], input, env, timeoutMs = DEFAULT_TIMEOUT_MS, owner, signal, discovers } = {},
   ) => {
     const executable = await processes.find('git')
     if (!executable)
       throw new MusterError('not_found', 'Git was not found on your PATH. Install git 2.38 or later.')
     const name = `git ${args.find((arg, index) => !arg.startsWith('-') && args[index - 1] !== '-c')}`
+    const own = { ...USUAL_ENVIRONMENT, ...(!discovers && addressOf(cwd)), ...env }
+    const fitted = fittedTo((await processes.environment()).env, own)
 
     for (let attempt = 0; ; attempt++) {
       signal?.throwIfAborted()
@@ -56,8 +81,7 @@ export function createGit(processes: Processes): Git {
         owner,
         signal,
         command: [executable, ...args],
-        // No optional locks: looking must never get in the way of an agent's own git.
-        env: { GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LANGUAGE: 'en', LC_MESSAGES: 'C', ...env },
+        env: fitted,
         cwd,
         input,
         timeoutMs,
@@ -65,19 +89,22 @@ export function createGit(processes: Processes): Git {
         keepDescendants: true,
       })
       if (result.ended === 'cancel') signal?.throwIfAborted()
-      if (result.ended === 'timeout')
-        throw new MusterError('failed', `${name} did not finish within ${timeoutMs / 1000} s.`)
       if (result.truncated) throw new MusterError('too_large', `${name} printed more than Muster can read.`)
 
       const { code, stdout } = result
       const stderr = result.stderr.toString()
+      if (result.ended === 'timeout')
+        throw new MusterError('failed', `${name} did not finish within ${timeoutMs / 1000} s.`, {
+          output: wholeOutput(stderr) || undefined,
+        })
       if (code !== null && (code === 0 || allow === 'any' || allow.includes(code))) {
         return { code, bytes: stdout, text: stdout.toString().replace(/\r?\n$/, ''), stderr }
       }
       const retryMs = LOCKED.test(stderr) ? LOCK_RETRY_DELAYS_MS[attempt] : undefined
       if (retryMs === undefined) {
-        const reason = reasonIn(stderr || stdout.toString()) || `it ended with ${code ?? result.signal}`
-        throw new MusterError(LOCKED.test(stderr) ? 'conflict' : 'failed', `${name} failed: ${reason}`)
+        const printed = stderr || stdout.toString()
+        const lead = printed.trim() ? `${name} failed` : `${name} failed: it ended with ${code ?? result.signal}`
+        throw Object.assign(gitFailure(lead, printed), { exitCode: code ?? undefined })
       }
       await delay(retryMs)
     }

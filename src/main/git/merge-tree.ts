@@ -1,4 +1,5 @@
 import { commitTree } from './commit-tree'
+import { gitFailure } from './failure'
 import { fields } from './git'
 import type { Git } from './git'
 
@@ -16,7 +17,7 @@ export async function trialMerge(git: Git, cwd: string, ours: string, theirs: st
     allow: [1],
   })
   const [tree, ...paths] = fields(result)
-  if (!tree) throw new Error(`git merge-tree failed: ${result.stderr}`)
+  if (!tree) throw gitFailure('git merge-tree failed', result.stderr)
   return { tree, isClean: result.code === 0, paths }
 }
 

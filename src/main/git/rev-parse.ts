@@ -1,30 +1,35 @@
-import { existsSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { MusterError } from '@shared/errors'
-import { reasonIn } from './git'
+import { gitFailure } from './failure'
 import type { Git } from './git'
+import { notePlace } from './places'
+import type { Place } from './places'
 
-export interface Repository {
-  /** The git folder that all its worktrees share. */
-  commonDir: string
+export interface Repository extends Place {
   /** Where the folder that was asked about lies inside its checkout: empty, or ending in a slash. */
   prefix: string
 }
 
 /** The repository that holds a folder, if any. */
 export async function findRepository(git: Git, folder: string): Promise<Repository | undefined> {
-  const args = ['rev-parse', '--path-format=absolute', '--git-common-dir', '--show-prefix']
-  const result = await git(folder, args, { allow: [128] }).catch((error: unknown) => {
+  // Unlike --show-toplevel, --show-cdup does not fail without a checkout. From outside one, it gives its full path.
+  const questions = ['--git-common-dir', '--git-dir', '--show-prefix', '--is-inside-work-tree', '--show-cdup']
+  const args = ['rev-parse', '--path-format=absolute', ...questions]
+  const result = await git(folder, args, { allow: [128], discovers: true }).catch((error: unknown) => {
     // A plain folder needs no git.
     if (error instanceof MusterError && error.kind === 'not_found' && !existsSync(join(folder, '.git')))
       return undefined
     throw error
   })
+  if (result?.code !== 0) notePlace(folder, undefined)
   if (!result || result.stderr.includes('not a git repository')) return undefined
-  if (result.code !== 0)
-    throw new MusterError('failed', `Git cannot read ${folder}: ${reasonIn(result.stderr)}`)
-  const [commonDir = '', prefix = ''] = result.text.split('\n')
-  return { commonDir: resolve(commonDir), prefix }
+  if (result.code !== 0) throw gitFailure(`Git cannot read ${folder}`, result.stderr)
+  const [commonDir = '', gitFolder = '', prefix = '', isInside, toRoot = ''] = result.text.split('\n')
+  const root = isInside === 'true' || toRoot ? resolve(realpathSync.native(folder), toRoot) : undefined
+  const place = { commonDir: resolve(commonDir), gitFolder: resolve(gitFolder), root }
+  notePlace(folder, place)
+  return { ...place, prefix }
 }
 
 export async function resolveCommit(git: Git, cwd: string, name: string): Promise<string | undefined> {

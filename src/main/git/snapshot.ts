@@ -12,7 +12,8 @@ import {
 import { join } from 'node:path'
 import { codeOf } from '@shared/errors'
 import { MiB } from '@shared/limits'
-import type { Git, GitOptions } from './git'
+import { refuseUnencrypted } from './filters'
+import type { Git, IndexGit } from './git'
 import { asInput, rawFields, readable, within } from './raw-path'
 import type { RawPath } from './raw-path'
 import { requireGitFolder } from './worktree'
@@ -35,9 +36,6 @@ export interface Snapshot {
   /** Submodules that are at another commit than the index names. */
   movedSubmodules: { path: RawPath; named: string }[]
 }
-
-/** Git on a private copy of a checkout's index. */
-export type IndexGit = (args: string[], options?: GitOptions) => ReturnType<Git>
 
 const FIELDS_BEFORE_PATH: Record<string, number> = { '1': 8, u: 10, '?': 1 }
 
@@ -114,6 +112,7 @@ export async function fillIndex(git: IndexGit, root: string): Promise<Snapshot> 
     // A file behind what has become a link is gone, although it can still be opened.
     paths[/^1 .D/.test(entry) ? 'gone' : presenceOf(root, path)].push(path)
   }
+  await refuseUnencrypted(git, [...paths.present, ...paths['left out']])
   if (paths.gone.length > 0)
     await git(['update-index', '--force-remove', '-z', '--stdin'], { input: asInput(paths.gone) })
   if (paths.present.length > 0)

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf } from '@shared/errors'
+import { asWarning } from './failure'
 import { fields } from './git'
 import type { Git } from './git'
 
@@ -51,7 +52,7 @@ export async function populateSubmodules(git: Git, worktree: string, source: str
       if (fromCopy.code !== 0) await git(worktree, update, { timeoutMs: FETCH_TIMEOUT_MS })
       warnings.push(...(await populateSubmodules(git, target, copy)))
     } catch (error) {
-      warnings.push(`The submodule ${path} could not be checked out. ${messageOf(error)}`)
+      warnings.push(asWarning(`The submodule ${path} could not be checked out. ${messageOf(error)}`, error))
     }
   }
   return warnings

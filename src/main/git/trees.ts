@@ -1,7 +1,6 @@
-import type { Git } from './git'
+import type { Git, IndexGit } from './git'
 import { asInput, rawFields } from './raw-path'
 import type { RawPath } from './raw-path'
-import type { IndexGit } from './snapshot'
 
 export interface Content {
   mode: string
@@ -48,5 +47,6 @@ export async function treeWith(index: IndexGit, tree: string, entries: Entry[]):
     ({ path, content }) => `${content?.mode ?? 0} ${content?.object ?? '0'.repeat(tree.length)}\t${path}`,
   )
   await index(['update-index', '--add', '--replace', '-z', '--index-info'], { input: asInput(lines) })
-  return (await index(['write-tree'])).text
+  // Or a partial clone would fetch every file that it has left out.
+  return (await index(['write-tree', '--missing-ok'])).text
 }

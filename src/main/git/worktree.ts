@@ -1,9 +1,11 @@
-import { chmodSync, existsSync, readFileSync, readdirSync, statSync } from 'node:fs'
+import { chmodSync, existsSync, readFileSync, readdirSync, realpathSync, statSync } from 'node:fs'
 import { mkdir, rm, writeFile } from 'node:fs/promises'
-import { dirname, join, resolve } from 'node:path'
+import { dirname, join, relative, resolve, sep } from 'node:path'
 import { MusterError } from '@shared/errors'
 import { isFolder, removeFolder } from '../store/files'
+import { fields } from './git'
 import type { Git } from './git'
+import { gitFolderOfUnlinked, knownMainCheckout } from './places'
 
 /** Registers a worktree without filling it, which is quick enough to do one at a time. */
 export async function addEmptyWorktree(git: Git, cwd: string, path: string, branch: string): Promise<void> {
@@ -17,19 +19,26 @@ export function makePrivate(worktree: string): void {
   if (mode & 0o077) chmodSync(worktree, mode & 0o7700)
 }
 
-function recordedPath(record: string): string | undefined {
+const real = (path: string): string => (existsSync(path) ? realpathSync.native(path) : resolve(path))
+
+/** The worktree that a record names. A relative link is read as if the record lay at `seenFrom`. */
+export function recordedPath(record: string, seenFrom = record): string | undefined {
   try {
-    return dirname(resolve(record, readFileSync(join(record, 'gitdir'), 'utf8').trim()))
+    return dirname(resolve(seenFrom, readFileSync(join(record, 'gitdir'), 'utf8').trim()))
   } catch {
     return undefined
   }
 }
 
-/** The folder in which the repository keeps one worktree's HEAD, index and submodules. */
+/** A record is the folder in which the repository keeps one worktree's HEAD, index and submodules. */
+export function recordsIn(commonDir: string): string[] {
+  const records = real(join(commonDir, 'worktrees'))
+  return isFolder(records) ? readdirSync(records).map((name) => join(records, name)) : []
+}
+
 export function worktreeRecord(commonDir: string, path: string): string | undefined {
-  const records = join(commonDir, 'worktrees')
-  const all = isFolder(records) ? readdirSync(records).map((name) => join(records, name)) : []
-  return all.find((record) => recordedPath(record) === resolve(path))
+  const names = [resolve(path), real(path)]
+  return recordsIn(commonDir).find((record) => names.includes(recordedPath(record) ?? ''))
 }
 
 /** The record, if the folder is still that worktree. */
@@ -52,10 +61,26 @@ export interface ListedWorktree {
   branch?: string
 }
 
-/** Every checkout of the repository that still has its folder, the main one first. */
+/**
+ * `git worktree list` only guesses the main checkout from the name of the git folder, and from another worktree can
+ * miss that there is none. Where nothing tells, the guess stays.
+ */
+async function mainCheckout(git: Git, cwd: string, guess: ListedWorktree): Promise<ListedWorktree> {
+  const commonDir = gitFolderOf(guess.path) ?? guess.path
+  const known = knownMainCheckout(commonDir)
+  if (known && gitFolderOf(known) === commonDir) return { ...guess, path: known }
+  const args = ['config', '-z', '--type=bool-or-str', '--get-regexp', '^core\\.(bare|worktree)$']
+  const listing = await git(cwd, args, { allow: [1, 128], env: { GIT_DIR: commonDir } })
+  const settings = new Map(fields(listing).map((entry) => entry.split('\n') as [string, string]))
+  if (settings.get('core.bare') === 'true') return { path: guess.path }
+  const named = settings.get('core.worktree')
+  return named ? { ...guess, path: real(resolve(commonDir, named)) } : guess
+}
+
+/** Every checkout of the repository that still has its folder, the main one first. A bare one has no branch. */
 export async function listWorktrees(git: Git, cwd: string): Promise<ListedWorktree[]> {
   const { text } = await git(cwd, ['worktree', 'list', '--porcelain', '-z'])
-  return text.split('\0\0').flatMap((block) => {
+  const [main, ...others] = text.split('\0\0').flatMap((block) => {
     const value = (name: string): string | undefined =>
       block
         .split('\0')
@@ -64,16 +89,17 @@ export async function listWorktrees(git: Git, cwd: string): Promise<ListedWorktr
     const path = value('worktree ')
     return path && isFolder(path) ? { path: resolve(path), branch: value('branch refs/heads/') } : []
   })
+  return main ? [main.branch ? await mainCheckout(git, cwd, main) : main, ...others] : []
 }
 
 /** The git folder that a checkout's `.git` is or names, whether or not that exists. */
 export function gitFolderOf(checkout: string): string | undefined {
   const link = join(checkout, '.git')
-  if (isFolder(link)) return link
+  if (isFolder(link)) return real(link)
   try {
-    return resolve(checkout, readFileSync(link, 'utf8').replace(/^gitdir: |\r?\n$/g, ''))
+    return real(resolve(real(checkout), readFileSync(link, 'utf8').replace(/^gitdir: |\r?\n$/g, '')))
   } catch {
-    return undefined
+    return gitFolderOfUnlinked(checkout)
   }
 }
 
@@ -110,10 +136,24 @@ export const isMidMerge = (checkout: string): boolean =>
     existsSync(join(gitFolderOf(checkout) ?? checkout, name)),
   )
 
-export async function linkCheckout(checkout: string, gitFolder: string): Promise<void> {
+const pathFrom = (folder: string, to: string): string => relative(folder, to).replaceAll(sep, '/')
+
+export async function linkCheckout(checkout: string, gitFolder: string, isRelative = false): Promise<void> {
   await mkdir(checkout, { recursive: true })
   await rm(join(checkout, '.git'), { force: true })
-  await writeFile(join(checkout, '.git'), `gitdir: ${gitFolder}\n`)
+  await writeFile(join(checkout, '.git'), `gitdir: ${isRelative ? pathFrom(checkout, gitFolder) : gitFolder}\n`)
+}
+
+/** Points a worktree and its record at each other, as `git worktree repair` would if it left other worktrees alone. */
+export async function linkWorktree(git: Git, commonDir: string, worktree: string, record: string): Promise<void> {
+  const keys = ['worktree.useRelativePaths', 'extensions.relativeWorktrees']
+  const answers = await Promise.all(keys.map((key) => git(commonDir, ['config', '--bool', key], { allow: [1] })))
+  const isRelative = answers.every(({ text }) => text === 'true')
+  const link = join(worktree, '.git')
+  await mkdir(record, { recursive: true })
+  // First, because this is how an unfinished record is found again.
+  await writeFile(join(record, 'gitdir'), `${isRelative ? pathFrom(record, link) : link}\n`)
+  await linkCheckout(worktree, record, isRelative)
 }
 
 /**
@@ -128,8 +168,6 @@ export async function checkOutIndex(
 ): Promise<boolean> {
   await mkdir(into, { recursive: true })
   const env = { GIT_DIR: gitFolder, GIT_WORK_TREE: into }
-  return (
-    (await git(into, ['checkout-index', '--all', '--force'], { env, allow: mustSucceed ? [] : [1, 128] }))
-      .code === 0
-  )
+  const args = ['-c', 'core.fsmonitor=false', 'checkout-index', '--all', '--force']
+  return (await git(into, args, { env, allow: mustSucceed ? [] : [1, 128] })).code === 0
 }

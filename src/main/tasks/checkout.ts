@@ -5,7 +5,8 @@ import { MusterError } from '@shared/errors'
 import type { Session, Task } from '@shared/model'
 import { resolveCommit } from '../git/rev-parse'
 import type { Git } from '../git/git'
-import { isMidMerge } from '../git/worktree'
+import { unlinkedPlaceOf } from '../git/places'
+import { gitFolderOf, isMidMerge } from '../git/worktree'
 import { isFolder } from '../store/files'
 import type { Store } from '../store/store'
 
@@ -21,9 +22,17 @@ export function findCheckout(
     !store.projects.find(projectId)?.isGit
   )
     return undefined
-  let root = worktree ?? path
-  while (!existsSync(join(root, '.git')) && !worktree && root !== dirname(root)) root = dirname(root)
-  return existsSync(join(root, '.git')) ? root : undefined
+  const root = worktree ?? checkoutAround(path)
+  return root && gitFolderOf(root) ? root : undefined
+}
+
+/** Nothing for a bare repository. */
+export function checkoutAround(folder: string): string | undefined {
+  const unlinked = unlinkedPlaceOf(folder)
+  if (unlinked) return unlinked.root
+  let root = folder
+  while (!existsSync(join(root, '.git')) && root !== dirname(root)) root = dirname(root)
+  return gitFolderOf(root) ? root : undefined
 }
 
 export function refuseIfUnusable({ title, lifecycle, operation, path }: Task): void {
@@ -40,7 +49,13 @@ export function checkoutOf(store: Store, taskId: string): { task: Task; root: st
   refuseIfUnusable(task)
   const root = findCheckout(store, task)
   if (root) return { task, root }
-  throw new MusterError('unsupported', `"${task.title}" is not in a git repository.`)
+  const isBare = !task.worktree && unlinkedPlaceOf(task.path)
+  throw new MusterError(
+    'unsupported',
+    isBare
+      ? `"${task.title}" works in a bare repository's folder, which has no files under git. Start a task in a worktree.`
+      : `"${task.title}" is not in a git repository.`,
+  )
 }
 
 /** A branch beats a tag of the same name. */

@@ -68,6 +68,7 @@ export function assembleTasks(
     if (operation ?? isMeasuring) store.tasks.observe(id, { operation: undefined, isMeasuring: undefined })
 
   async function recover(): Promise<void> {
+    await projects.locateAll()
     await tasks.operations.recover()
     await projects
       .bringTasksBack()

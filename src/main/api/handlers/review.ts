@@ -44,8 +44,8 @@ export function reviewHandlers(parts: Needed): Pick<Handlers<Connection>, Review
     },
     'review.markSeen': ({ taskId, to }) => review.markSeen(taskId, to).then(() => ({})),
     'review.discard': (request) => recovered.then(() => review.discard(request)),
-    'review.commit': async ({ taskId, message }) => ({
-      commit: await recovered.then(() => commitAll(parts.tasks, parts, taskId, message)),
+    'review.commit': async (request) => ({
+      commit: await recovered.then(() => commitAll(parts.tasks, parts, request)),
     }),
     async 'review.openInEditor'({ taskId, path, line }) {
       const task = store.tasks.get(taskId)

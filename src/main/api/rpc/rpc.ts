@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { methods } from '@shared/contract'
 import type { Method, Params, Result } from '@shared/contract'
-import { MusterError, messageOf } from '@shared/errors'
+import { MusterError, detailsOf, messageOf } from '@shared/errors'
 import { describeIssue } from '../../store/config-file'
 
 export const PARSE_ERROR = -32700
@@ -26,7 +26,7 @@ const requestSchema = z.object({
 
 export function errorResponse(id: RequestId, error: unknown, code = REFUSED): object {
   const kind = error instanceof MusterError ? error.kind : 'failed'
-  return { jsonrpc: '2.0', id, error: { code, message: messageOf(error), data: { kind } } }
+  return { jsonrpc: '2.0', id, error: { code, message: messageOf(error), data: { kind, ...detailsOf(error) } } }
 }
 
 export type Call = { id: RequestId | undefined } & (

@@ -1,10 +1,10 @@
 import { chmod, lstat, readFile, writeFile } from 'node:fs/promises'
-import { MusterError } from '@shared/errors'
 import { MiB } from '@shared/limits'
-import { fields, reasonIn } from '../../git/git'
+import { gitFailure } from '../../git/failure'
+import { fields } from '../../git/git'
 import type { Git } from '../../git/git'
 import { SUBMODULE_MODE } from '../../git/ls-files'
-import { rawFields, within } from '../../git/raw-path'
+import { asInput, rawFields, within } from '../../git/raw-path'
 import { onIndex } from '../../git/snapshot'
 import { configEnvironment } from '../../git/submodules'
 import { diffTrees } from '../../git/trees'
@@ -66,14 +66,15 @@ async function inherit(
 
 /**
  * Prepares the files that differ between two trees, and takes the stage's index from one to the other. It refuses if
- * such a file is no longer as in `from`, or if anything that git does not hold is in the way.
+ * such a file is no longer as in `from`, or if anything that git does not hold is in the way. With `movesNoHead`
+ * the real index stays, so a file outside a sparse checkout can change only by being written.
  */
 export async function stageTree(
   git: Git,
   stage: Stage,
   from: string,
   to: string,
-  { keepsLineEnds = false } = {},
+  { keepsLineEnds = false, movesNoHead = false } = {},
 ): Promise<Prepared> {
   const { root, incoming, note } = stage
   const index = onIndex(git, root, stage.index)
@@ -97,17 +98,22 @@ export async function stageTree(
     const path = /^error: .*?'(.*)'/m.exec(stderr)?.[1]
     throw path && !/No space|unable to|\.lock/i.test(stderr)
       ? new InTheWay(path)
-      : new MusterError('failed', reasonIn(stderr))
+      : gitFailure('git read-tree failed', stderr)
   }
   stage.makeRoom()
   // With the stage as its work tree, git writes just the changed files, by the new attributes and sparse patterns.
-  await onIndex(
-    git,
-    incoming,
-    stage.index,
-  )(['-c', 'core.fsmonitor=false', ...readTree, from, to], {
-    env: { ...filters, GIT_DIR: note.gitFolder, GIT_WORK_TREE: incoming },
-  })
+  const inStage = onIndex(git, incoming, stage.index, ['-c', 'core.fsmonitor=false'])
+  const env = { ...filters, GIT_DIR: note.gitFolder, GIT_WORK_TREE: incoming }
+  await inStage([...readTree, from, to], { env })
+  // A file that is there although the sparse patterns leave it out would otherwise pass for deleted.
+  const unwritten = changes.flatMap(({ path, content }) =>
+    isFile(content) && (movesNoHead || stamps.get(path)) && !stampIn(incoming, path) ? path : [],
+  )
+  if (unwritten.length > 0)
+    await inStage(['checkout-index', '--ignore-skip-worktree-bits', '-z', '--stdin'], {
+      env,
+      input: asInput(unwritten),
+    })
 
   const prepared: Prepared = { moves: [], folders: [] }
   for (const change of changes) {

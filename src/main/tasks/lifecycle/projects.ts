@@ -49,6 +49,13 @@ export class Projects {
     return project
   }
 
+  /** At a start, git says anew where each project's folders are. One that it cannot read says so when it is used. */
+  async locateAll(): Promise<void> {
+    const { store, git } = this.context
+    const present = store.projects.all().filter(({ isGit, path }) => isGit && isFolder(path))
+    await Promise.allSettled(present.map(({ path }) => findRepository(git, path)))
+  }
+
   /** A removal or an addition that was cut off leaves the project with all its tasks. */
   async bringTasksBack(): Promise<void> {
     const { store, ports } = this.context

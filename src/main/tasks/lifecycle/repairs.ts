@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs'
-import { writeFile } from 'node:fs/promises'
+import { existsSync, mkdirSync, readdirSync } from 'node:fs'
 import { basename, join, relative, resolve } from 'node:path'
 import { MusterError } from '@shared/errors'
 import type { Project, Task } from '@shared/model'
 import { checkOutFiles } from '../../git/checkout'
+import { fitWorktree } from '../../git/fit-worktree'
 import { withOptions } from '../../git/git'
 import type { Git } from '../../git/git'
 import { SUBMODULE_MODE, listIndex } from '../../git/ls-files'
@@ -14,9 +14,10 @@ import {
   addEmptyWorktree,
   checkOutIndex,
   gitFolderOf,
-  linkCheckout,
+  linkWorktree,
   listWorktrees,
   makePrivate,
+  recordedPath,
   worktreeRecord,
 } from '../../git/worktree'
 import { isFolder } from '../../store/files'
@@ -40,14 +41,23 @@ function recordNamedBy(checkout: string, commonDir: string): string | undefined 
   return record && isFolder(record) ? record : undefined
 }
 
+/** A worktree's record in a repository that has moved. A relative link makes sense only from where it was. */
+function movedRecord(commonDir: string, worktree: string): string | undefined {
+  const named = recordNamedBy(worktree, commonDir)
+  return (
+    worktreeRecord(commonDir, worktree) ??
+    (named && recordedPath(named, gitFolderOf(worktree)) === worktree ? named : undefined)
+  )
+}
+
 /** Ties a worktree and its record together again, and likewise each of its submodules. */
-async function relink(git: Git, worktree: string, record: string): Promise<void> {
-  await writeFile(join(record, 'gitdir'), `${join(worktree, '.git')}\n`)
-  await linkCheckout(worktree, record)
+async function relink(git: Git, commonDir: string, worktree: string, record: string): Promise<void> {
+  await linkWorktree(git, commonDir, worktree, record)
+  await fitWorktree(git, worktree)
   const checkouts = [worktree]
   for (const checkout of checkouts) {
     for (const { path } of (await listIndex(git, checkout)).filter(({ mode }) => mode === SUBMODULE_MODE)) {
-      const inRecord = /[\\/]worktrees[\\/][^\\/]+[\\/](modules[\\/].+)$/.exec(
+      const inRecord = /.*[\\/]worktrees[\\/][^\\/]+[\\/](modules[\\/].+)$/.exec(
         gitFolderOf(join(checkout, path)) ?? '',
       )?.[1]
       if (!inRecord || !isFolder(join(record, inRecord))) continue
@@ -88,7 +98,7 @@ export class Repairs {
       commonDir &&
       (task.archived
         ? isFolder(archiveFolder(commonDir, task.id))
-        : worktreeRecord(commonDir, task.worktree ?? ''))
+        : movedRecord(commonDir, task.worktree ?? ''))
     if (needy.length > 0 && !needy.some(isKnownThere)) {
       throw new MusterError(
         'invalid',
@@ -97,8 +107,8 @@ export class Repairs {
     }
     for (const { id: taskId, worktree, archived } of tasks) {
       const record =
-        commonDir && worktree && !archived && isFolder(worktree) && worktreeRecord(commonDir, worktree)
-      if (record) await relink(git, worktree, record).then(() => refreshPins(this.context, worktree))
+        commonDir && worktree && !archived && isFolder(worktree) && movedRecord(commonDir, worktree)
+      if (record) await relink(git, commonDir, worktree, record).then(() => refreshPins(this.context, worktree))
       if (!worktree) store.tasks.update(taskId, { path })
     }
     await refreshPins(this.context, path)
@@ -146,14 +156,14 @@ export class Repairs {
     listedPath?: string,
   ): Promise<string[]> {
     const record = recordNamedBy(found, commonDir)
-    const recordedAt = record && resolve(record, readFileSync(join(record, 'gitdir'), 'utf8').trim(), '..')
+    const recordedAt = record && recordedPath(record)
     if (!record || (recordedAt !== old && found !== listedPath)) {
       throw new MusterError(
         'invalid',
         `${found} is not this task's worktree, or the repository no longer knows it. Its files were left alone.`,
       )
     }
-    await relink(this.context.git, found, record)
+    await relink(this.context.git, commonDir, found, record)
     return []
   }
 
@@ -174,8 +184,9 @@ export class Repairs {
     const record = worktreeRecord(commonDir, worktree)
     if (record) {
       // Git still has its index, and so whatever was staged.
-      await linkCheckout(worktree, record)
+      await linkWorktree(git, commonDir, worktree, record)
       makePrivate(worktree)
+      await fitWorktree(git, worktree)
       await checkOutIndex(git, record, worktree)
     } else {
       if (!branch || !(await resolveCommit(git, commonDir, `refs/heads/${branch}`))) {

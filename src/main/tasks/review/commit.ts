@@ -1,24 +1,28 @@
+import type { Params } from '@shared/contract'
 import { MusterError } from '@shared/errors'
-import { hooksFolder, settingsFor } from '../../git/hooks'
+import { GitFailure, hookRefusal } from '../../git/failure'
+import { hasCommitHooks, hooksFolder, settingsFor } from '../../git/hooks'
 import { resolveCommit } from '../../git/rev-parse'
+import { fillIndex, onIndex } from '../../git/snapshot'
 import { checkoutOf } from '../checkout'
 import type { TaskContext } from '../context'
+import { refuseIfNotAsShown } from './as-shown'
 import type { Checkpoints } from './checkpoints'
 import type { Looks } from './looks'
 
 /**
- * Commits everything, as the user would: with their name, hooks and signature. It stages in an index of its own,
- * so that a file that a hook rejects does not stay staged, where ignoring it would no longer help.
+ * Commits all that a review shows, as the user would: with their name, hooks and signature. It stages in an index of
+ * its own, so that a file that a hook rejects does not stay staged, where ignoring it would no longer help.
  */
 export function commitAll(
-  { store, operations, git: lastingGit }: TaskContext,
+  { store, operations, scratchFolder, git: lastingGit }: TaskContext,
   { checkpoints, looks }: { checkpoints: Checkpoints; looks: Looks },
-  taskId: string,
-  message: string,
+  { taskId, message, to }: Params<'review.commit'>,
 ): Promise<string> {
   return operations.run(taskId, { givesWay: true }, async (turn) => {
     const { git } = turn
     const { task, root } = checkoutOf(store, taskId)
+    if (!message.trim()) throw new MusterError('invalid', 'A commit needs a message.')
     const now = await looks.snapshot(taskId)
     if (now.hasUnmerged)
       throw new MusterError('conflict', `"${task.title}" has conflicts that are not marked as resolved.`)
@@ -28,12 +32,24 @@ export function commitAll(
         GIT_INDEX_FILE: stage.index,
         ...settingsFor(root, `${stage.index}.config`, { hooksPath: hooks }),
       }
-      await git(task.path, ['add', '--all', '--', '.'], { env })
-      if ((await git(task.path, ['diff', '--cached', '--quiet'], { env, allow: [1] })).code === 0)
+      // Git's own way keeps the user's guards, such as core.safecrlf. The review's way then takes what that passes over.
+      await git(root, ['add', '--all', '--sparse'], { env })
+      const { tree } = await fillIndex(onIndex(git, root, stage.index), root)
+      if (to) {
+        const scene = { task, root, git: looks.git(root, taskId), now: { ...now, tree } }
+        await refuseIfNotAsShown(scratchFolder, scene, { tree: to })
+      }
+      const compare = ['diff', '--cached', '--quiet', '--no-ext-diff', '--ignore-submodules=none']
+      if ((await git(root, compare, { env, allow: [1] })).code === 0)
         throw new MusterError('conflict', 'There is nothing to commit.')
       await checkpoints.recordStaged(turn, root, now)
-      const commit = ['commit', '--quiet', '--file=-']
-      const moveHead = (): Promise<unknown> => git(task.path, commit, { env, input: message })
+      const moveHead = (): Promise<unknown> =>
+        git(root, ['commit', '--quiet', '--file=-'], { env, input: message }).catch(async (error: unknown) => {
+          // Git's own failures end with 128.
+          const isRefused =
+            error instanceof GitFailure && error.exitCode === 1 && (await hasCommitHooks(git, root, hooks))
+          throw isRefused ? hookRefusal('A hook', error.details.output ?? '') : error
+        })
       await swap({ moves: [], folders: [] }, { ref: 'HEAD', from: now.head, moveHead })
     })
     const commit = (await resolveCommit(lastingGit, root, 'HEAD')) ?? ''

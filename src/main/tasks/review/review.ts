@@ -4,6 +4,7 @@ import { MusterError } from '@shared/errors'
 import { KiB, MiB } from '@shared/limits'
 import type { Scope } from '@shared/review'
 import { changedFiles, patchOf, withoutHunk } from '../../git/diff-tree'
+import { isInGitCrypt } from '../../git/filters'
 import type { Git } from '../../git/git'
 import { raw } from '../../git/raw-path'
 import { resolveCommit } from '../../git/rev-parse'
@@ -35,6 +36,18 @@ const pathsOf = ({ path, oldPath }: File): string[] => (oldPath ? [oldPath, path
 /** Whether git still has all in which two trees differ. */
 const isWhole = async (git: Git, root: string, from: string, to: string): Promise<boolean> =>
   (await git(root, ['diff-tree', '-r', '--shortstat', from, to], { allow: [128] })).code === 0
+
+/** git-crypt's files are binary to git, and text to the user. */
+async function readablePatch(
+  git: Git,
+  root: string,
+  file: File & Pick<Params<'review.diff'>, 'from' | 'to'>,
+): Promise<{ patch: string; isEncrypted: boolean }> {
+  const read = (asText: boolean): Promise<string> => patchOf(git, root, file.from, file.to, pathsOf(file), asText)
+  const plain = await read(false)
+  const isEncrypted = /^Binary files /m.test(plain) && (await isInGitCrypt(git, root, raw(file.path)))
+  return { patch: isEncrypted ? await read(true) : plain, isEncrypted }
+}
 
 /** What a task has changed, and what the user does about it. */
 export class Review {
@@ -89,7 +102,7 @@ export class Review {
     if (sizes.text.split('\n').some((size) => Number(size) > HUGE_FILE_BYTES))
       return { patch: '', withheld: 'huge' }
 
-    const whole = await patchOf(git, root, from, to, pathsOf(request))
+    const { patch: whole } = await readablePatch(git, root, request)
     const hasHunks = /^@@/m.test(whole)
     const header = hasHunks ? whole.slice(0, whole.search(/^@@/m)) : whole
     if (/^Binary files /m.test(header)) return { patch: '', withheld: 'binary' }
@@ -132,12 +145,15 @@ export class Review {
       // The only hunk of a file that was added or deleted is the file.
       if (hunk === undefined || !old || !fresh) return changes
 
+      const { patch, isEncrypted } = await readablePatch(git, root, request)
+      const [reading, writing] = isEncrypted
+        ? [['--filters', `--path=${path}`], `--path=${path}`]
+        : [['blob'], '--no-filters']
       const read = async (object: string): Promise<string> =>
-        (await git(root, ['cat-file', 'blob', object])).bytes.toString('latin1')
-      const patch = await patchOf(git, root, from, to, paths)
+        (await git(root, ['cat-file', ...reading, object])).bytes.toString('latin1')
       const content = withoutHunk(await read(old.object), await read(fresh.object), patch, hunk)
       if (content === undefined) throw new MusterError('not_found', `${path} has no hunk number ${hunk}.`)
-      const { text: object } = await git(root, ['hash-object', '-w', '--no-filters', '--stdin'], {
+      const { text: object } = await git(root, ['hash-object', '-w', writing, '--stdin'], {
         input: Buffer.from(content, 'latin1'),
       })
       return [{ path: raw(path), content: { mode: fresh.mode, object } }]

@@ -73,7 +73,7 @@ export class Rewinds {
       if (isUndo) return this.stageUndo(scene, stage, wayBack, isWanted)
       const { tree, note } = await this.plan(scene, checkpoint, isWanted)
       if (note && tree === scene.now.tree) throw new MusterError('conflict', `Nothing was rewound. ${note}`)
-      return { ...(await stageTree(scene.git, stage, scene.now.tree, tree, { keepsLineEnds: true })), note }
+      return { ...(await stageTree(scene.git, stage, scene.now.tree, tree, { keepsLineEnds: true, movesNoHead: true })), note }
     })
     store.timeline.add(
       taskId,
@@ -88,6 +88,7 @@ export class Rewinds {
     return this.change(taskId, 'discard', async (scene, stage) =>
       stageTree(scene.git, stage, scene.now.tree, await this.treeWith(scene, await choose(scene)), {
         keepsLineEnds,
+        movesNoHead: true,
       }),
     )
   }

@@ -6,14 +6,14 @@ import { gitFolderOf } from '../../git/worktree'
 import { isFolder } from '../../store/files'
 import { watchTree } from '../../store/watch-tree'
 
-const STATE_FILES = /^(HEAD|index|MERGE_HEAD|rebase-merge|rebase-apply|muster-ignored)$/
+const STATE_FILES = /^(HEAD|index|MERGE_HEAD|rebase-merge|rebase-apply|muster-ignored|tables\.list)$/
 
 /** Reports when a checkout's files, index or HEAD change. What git ignores is left unwatched. */
 export class CheckoutWatch {
   private ignored = new Set<string>()
   private unwatched: string | undefined
   private stopWatching: (() => Promise<void>) | undefined
-  private record: FSWatcher | undefined
+  private records: FSWatcher[] = []
 
   constructor(
     private readonly root: string,
@@ -35,13 +35,13 @@ export class CheckoutWatch {
     if (wanted === this.unwatched) return false
     await this.close()
 
-    this.record = gitFolder
-      ? watch(
-          gitFolder,
-          { persistent: false },
-          (_, name) => STATE_FILES.test(name ?? 'HEAD') && this.onChange(),
-        ).on('error', this.onChange)
-      : undefined
+    // With reftable, HEAD is kept there.
+    this.records = (gitFolder ? [gitFolder, join(gitFolder, 'reftable')] : []).filter(isFolder).map((folder) =>
+      watch(folder, { persistent: false }, (_, name) => STATE_FILES.test(name ?? 'HEAD') && this.onChange()).on(
+        'error',
+        this.onChange,
+      ),
+    )
     this.stopWatching = await watchTree(
       this.root,
       (paths) => {
@@ -62,7 +62,7 @@ export class CheckoutWatch {
   async close(): Promise<void> {
     const { stopWatching } = this
     this.stopWatching = this.unwatched = undefined
-    this.record?.close()
+    for (const record of this.records.splice(0)) record.close()
     await stopWatching?.()
   }
 

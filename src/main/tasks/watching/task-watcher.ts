@@ -7,6 +7,7 @@ import { messageOf } from '@shared/errors'
 import type { Task } from '@shared/model'
 import { withOptions } from '../../git/git'
 import { makePrivate } from '../../git/worktree'
+import { checkoutAround } from '../checkout'
 import type { Looks } from '../review/looks'
 import { BaseWatch } from './base-watch'
 import { measureChanges } from './change-size'
@@ -154,7 +155,7 @@ export class TaskWatcher {
   private follow({ id, worktree, path, projectId, lifecycle, operation }: Task): boolean {
     if (operation) return false
     const isGit = this.context.store.projects.find(projectId)?.isGit
-    const root = lifecycle.state !== 'active' || !isGit ? undefined : (worktree ?? path)
+    const root = lifecycle.state !== 'active' || !isGit ? undefined : (worktree ?? checkoutAround(path))
     if (root === this.entries.get(id)?.root) return false
     void this.unwatch(id)
     if (!root) return false

@@ -1,6 +1,7 @@
 import { lstatSync, readdirSync } from 'node:fs'
 import { dirname, join, relative, sep } from 'node:path'
 import type { SizedPath } from '@shared/model'
+import { strippedFiles } from '../../../git/filters'
 import type { Git } from '../../../git/git'
 import { SUBMODULE_MODE, listIndex } from '../../../git/ls-files'
 import type { IndexEntry } from '../../../git/ls-files'
@@ -53,11 +54,16 @@ export async function readContents(git: Git, worktree: string, record: string): 
 
   async function visit(prefix: string): Promise<void> {
     const checkout = join(worktree, prefix)
-    const [status, index] = await Promise.all([readStatus(git, checkout, 'latin1'), listIndex(git, checkout)])
-    contents.uncommitted.push(
-      ...[...status.changed, ...status.untracked].map((path) => prefix + readable(path)),
-      ...(await hiddenEdits(git, checkout, index)).map((path) => prefix + path),
-    )
+    const [status, index, stripped] = await Promise.all([
+      readStatus(git, checkout, 'latin1'),
+      listIndex(git, checkout),
+      strippedFiles(git, checkout),
+    ])
+    const uncommitted = new Set([
+      ...[...status.changed, ...status.untracked, ...stripped].map(readable),
+      ...(await hiddenEdits(git, checkout, index)),
+    ])
+    for (const path of uncommitted) contents.uncommitted.push(prefix + path)
     for (const path of status.ignored) {
       const raw = Buffer.from(prefix).toString('latin1') + path
       contents.ignored.push({ raw, path: readable(raw), bytes: await sizeOf(worktree, raw) })

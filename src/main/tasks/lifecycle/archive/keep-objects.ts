@@ -8,12 +8,15 @@ import { within } from '../../../git/raw-path'
 import { walk } from './files'
 
 const MOST_PARENTS = 200
+/** A worktree's own refs, which with reftable are no files. */
+const OWN_HEADS = ['ORIG_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'REBASE_HEAD', 'BISECT_HEAD', 'MERGE_AUTOSTASH']
+const OWN_REFS = ['refs/worktree', 'refs/bisect', 'refs/rewritten']
 
 /** Commits that the record names: a merge or rebase under way, an autostash, its reflog. */
 async function commitsNamedIn(git: Git, worktree: string, record: string): Promise<string[]> {
-  const names = new Set<string>()
+  const names = new Set(OWN_HEADS)
   for await (const [path, stats] of walk(record, '', (own) =>
-    /^(modules|index|sharedindex.*|logs)$/.test(own),
+    /^(modules|index|sharedindex.*|logs|reftable)$/.test(own),
   )) {
     if (!stats.isFile() || stats.size > MiB) continue
     for (const [name] of (await readFile(within(record, path), 'latin1')).matchAll(
@@ -24,8 +27,9 @@ async function commitsNamedIn(git: Git, worktree: string, record: string): Promi
   const reflog = await git(worktree, ['rev-list', '--walk-reflogs', '--max-count=100', 'HEAD', '--'], {
     allow: [128],
   })
+  const refs = await git(worktree, ['for-each-ref', '--format=%(objectname)', ...OWN_REFS])
   const checked = await git(worktree, ['cat-file', '--batch-check'], {
-    input: `${[...names].join('\n')}\n${reflog.text}\n`,
+    input: `${[...names].join('\n')}\n${refs.text}\n${reflog.text}\n`,
   })
   return Array.from(checked.text.matchAll(/^(\w+) commit /gm), ([, name = '']) => name)
 }

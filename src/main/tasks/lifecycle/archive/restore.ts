@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs'
-import { chmod, mkdir, rm, writeFile } from 'node:fs/promises'
+import { chmod, rm } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { MusterError } from '@shared/errors'
 import { createBranch, deleteBranchAt, listBranches } from '../../../git/branches'
+import { fitWorktree } from '../../../git/fit-worktree'
 import type { Git } from '../../../git/git'
 import { within } from '../../../git/raw-path'
 import { resolveCommit } from '../../../git/rev-parse'
-import { checkOutIndex, linkCheckout, listWorktrees, makePrivate } from '../../../git/worktree'
+import { checkOutIndex, linkCheckout, linkWorktree, listWorktrees, makePrivate } from '../../../git/worktree'
 import { readJson } from '../../../store/files'
 import { clashes, firstFree, slugOf } from '../naming'
 import { overlay } from './files'
@@ -41,12 +42,10 @@ export async function rebuildWorktree(
     records,
     firstFree(slugOf(basename(worktree)), (name) => existsSync(join(records, name))),
   )
-  await mkdir(record, { recursive: true })
-  // First, because this is how an unfinished record is found again.
-  await writeFile(join(record, 'gitdir'), `${join(worktree, '.git')}\n`)
-  await linkCheckout(worktree, record)
+  await linkWorktree(git, commonDir, worktree, record)
   makePrivate(worktree)
   await overlay(join(folder, 'record'), record)
+  await fitWorktree(git, worktree)
 
   const mustSucceed = manifest.isIndexComplete
   await checkOutIndex(git, record, worktree, mustSucceed)

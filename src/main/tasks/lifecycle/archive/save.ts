@@ -2,6 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { SizedPath } from '@shared/model'
 import { currentBranch } from '../../../git/branches'
+import { hasGitCryptKeys } from '../../../git/fit-worktree'
 import type { Git } from '../../../git/git'
 import { readable, within } from '../../../git/raw-path'
 import { resolveCommit } from '../../../git/rev-parse'
@@ -65,7 +66,9 @@ export async function saveWorktree(git: Git, request: SaveRequest): Promise<Size
 
   const head = await resolveCommit(git, worktree, 'HEAD')
   await keepObjects(git, worktree, record, head, archiveRef(taskId))
-  await overlay(record, join(folder, 'record'), (path) => path === 'gitdir' || path.endsWith('.lock'))
+  // A copy of the repository's keys must not outlast `git-crypt lock`. Restoring makes another.
+  const unwanted = ['gitdir', ...(hasGitCryptKeys(commonDir) ? ['git-crypt'] : [])]
+  await overlay(record, join(folder, 'record'), (path) => unwanted.includes(path) || path.endsWith('.lock'))
   const manifest: Manifest = {
     format: 1,
     head,

@@ -1,0 +1,31 @@
+import { MusterError } from '@shared/errors'
+import { someOf } from '@shared/text'
+import { raw, readable, touching } from '../../git/raw-path'
+import { diffTrees } from '../../git/trees'
+import { bringForward } from './bring-forward'
+import type { Moment } from './bring-forward'
+import type { Scene } from './rewinds'
+
+const NAMED = 5
+
+/**
+ * An action takes exactly what the review showed. `shown` is the `to` of a `review.changes`. With its `head`, what the
+ * task has gained from its base since then is no difference. The scene's git must be able to read the task's looks.
+ */
+export async function refuseIfNotAsShown(scratchFolder: string, scene: Scene, shown: Moment): Promise<void> {
+  const { git, root, now } = scene
+  if (now.tree === shown.tree) return
+  // These were named, without their content.
+  const isLeftOut = touching(now.leftOut.map((path) => raw(path.replace(/\/$/, ''))))
+  // An old look's objects are gone, and then the files cannot be named.
+  const changed = await bringForward({ git, scratchFolder }, { ...scene, head: now.head }, shown)
+    .then(({ tree }) => diffTrees(git, root, tree, now.tree))
+    .then((changes) => changes.flatMap(({ path }) => (isLeftOut(path) ? [] : readable(path))))
+    .catch(() => undefined)
+  if (changed?.length === 0) return
+  throw new MusterError(
+    'conflict',
+    `${changed ? someOf(changed, NAMED) : 'Its files'} changed after the review was shown. Look again first.`,
+    { cause: 'changed' },
+  )
+}
