@@ -1,6 +1,6 @@
 // Usage: npm test [-- checks | unit [FILTER...] | app [FILTER...] | soak [files | app] | bench [FILTER...]]
 import { build } from './lib/build.mjs'
-import { findProgram } from './lib/conda.mjs'
+import { condaProgram, findProgram } from './lib/conda.mjs'
 import { ensureElectron } from './lib/electron.mjs'
 import { installCopies } from './lib/installs.mjs'
 import { ensurePackages } from './lib/packages.mjs'
@@ -21,6 +21,8 @@ if (isLinux) await ensurePackages('e2e/agents')
 // Its lock file lacks other platforms' optional packages, which `npm ci` would refuse. The versions are still held to.
 if (isLinux && isFull) await ensurePackages('e2e/agents/more', ['install', '--no-save'])
 await ensureSystemPackages([...DISPLAY_LIBRARIES, ...TEST_PROGRAMS, 'chromium'])
+if (isLinux && isFull) await ensurePackages('e2e/hooks')
+if (isFull) await ensureSystemPackages(['gnupg', 'pre-commit'])
 const electron = ensureElectron()
 
 /** Where the system allows it, tests get a network with nothing but loopback. */
@@ -65,7 +67,12 @@ const stages = {
     const installs = testsInstalls && { MUSTER_TEST_INSTALLS: await installCopies() }
     const gh = isLinux && isFull && { MUSTER_TEST_GH: findProgram('gh', true) ?? '' }
     const pwsh = isLinux && { MUSTER_TEST_PWSH: findProgram('pwsh', isFull, 'powershell') ?? '' }
-    await vitest(filters, { prefix: installs ? display : [], more: { ...installs, ...gh, ...pwsh } })
+    const git = isLinux &&
+      isFull && {
+        MUSTER_TEST_NEWEST_GIT: condaProgram('git', true) ?? '',
+        MUSTER_TEST_LEFTHOOK: findProgram('lefthook', true) ?? '',
+      }
+    await vitest(filters, { prefix: installs ? display : [], more: { ...installs, ...gh, ...git, ...pwsh } })
   },
   app: () => playwright(...filters),
   async soak() {

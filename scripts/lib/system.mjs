@@ -6,6 +6,7 @@ export const DISPLAY_LIBRARIES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm
 export const TEST_PROGRAMS = [
   'git',
   'git-lfs',
+  'git-crypt',
   'xvfb',
   'xauth',
   'iproute2',

@@ -47,8 +47,18 @@ export const detailsOf = (error: unknown): ErrorDetails => (error instanceof Mus
 /** What was printed, unless the message already says it all. */
 export function furtherOutput(error: unknown): string | undefined {
   const { output } = detailsOf(error)
-  const isSaid = (line: string): boolean => messageOf(error).includes(line.replace(/^(fatal|error): /, '').trim())
+  const isSaid = (line: string): boolean =>
+    messageOf(error).includes(line.replace(/^(fatal|error): /, '').trim())
   return output?.split('\n').every(isSaid) ? undefined : output
+}
+
+/** A task's warning is one line, with whatever was printed on the lines after it. */
+export const asWarning = (sentence: string, error: unknown): string =>
+  [sentence, furtherOutput(error) ?? []].flat().join('\n')
+
+export function partsOfWarning(warning: string): { sentence: string; output: string } {
+  const [sentence = '', ...printed] = warning.split('\n')
+  return { sentence, output: printed.join('\n') }
 }
 
 /** The `code` of a system error, such as `ENOENT`. */

@@ -83,6 +83,8 @@ export const taskSchema = z.object({
   reason: z.string(),
   stageSince: z.number(),
   need: needSchema.optional(),
+  /** For a failed start, what git or a filter printed. */
+  output: z.string().optional(),
   action: nextActionSchema.optional(),
   /** The session that speaks for it: the agent that needs the user, or is at work, or was last. Never Set-up or Run. */
   sessionId: z.string().optional(),

@@ -13,6 +13,8 @@ import {
 } from './review'
 
 const object = z.string().regex(/^[\da-f]{40,64}$/)
+/** The `to` of a `review.changes`. The call is refused with `conflict` unless the files are still those. */
+const asShown = { to: object.optional() }
 const task = { task: taskSchema }
 const sent = { sessionId: z.string(), delivery: deliverySchema }
 /** One file of a `review.changes` answer. */
@@ -57,7 +59,10 @@ export const reviewMethods = {
   /** `hunk` counts from 0. It is refused if the file is no longer as it was in `to`. */
   'review.discard': method({ ...file, hunk: z.int().min(0).optional(), ...once }, undo),
   /** With the `to` of a `review.changes`, it is refused unless the files are still those. */
-  'review.commit': method({ taskId: id, message: message.min(1), to: object.optional(), ...once }, { commit: z.string() }),
+  'review.commit': method(
+    { taskId: id, message: message.min(1), ...asShown, ...once },
+    { commit: z.string() },
+  ),
   'review.openInEditor': method({ taskId: id, path: path.optional(), line: z.int().min(1).optional() }, {}),
   /** Prompts the task's latest agent, resuming it if need be. */
   'tasks.prompt': method({ id, text: z.string().max(LIMITS.laterPromptBytes), ...once }, sent),
@@ -71,6 +76,7 @@ export const reviewMethods = {
       paths: z.array(path).min(1).max(100).optional(),
       /** Treats an `undo` as any other checkpoint, so that later edits go too. */
       asRewind: z.boolean().optional(),
+      ...asShown,
       ...once,
     },
     undo,
@@ -88,6 +94,7 @@ export const reviewMethods = {
       strategy: strategySchema.optional(),
       message: message.optional(),
       fixRounds: z.int().min(0).max(10).optional(),
+      ...asShown,
       ...once,
     },
     {

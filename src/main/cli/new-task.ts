@@ -8,6 +8,7 @@ import { isFolder } from '../store/files'
 import { refuseOlderEngine } from './engine-client'
 import { CliError } from './exit'
 import { listEverything } from './lookup'
+import { withOutput } from './output'
 import { waitForTask } from './wait'
 
 export interface NewTaskOptions {
@@ -108,6 +109,8 @@ export async function newTask(
   if (!isStartOver(task))
     throw new CliError('timeout', `Timed out; "${task.title}" goes on starting. ${task.reason}`, { task })
   if (!task.sessionId || task.need === 'failed-start')
-    throw new CliError('failed', `"${task.title}" did not start. ${task.reason}`, { task })
+    throw new CliError('failed', withOutput(`"${task.title}" did not start. ${task.reason}`, task.output), {
+      task,
+    })
   return { task, ...(await client.call('sessions.get', { id: task.sessionId })) }
 }

@@ -2,6 +2,7 @@ import { Option } from 'commander'
 import type { Command } from 'commander'
 import type { EngineClient } from '@shared/client'
 import type { Params } from '@shared/contract'
+import { partsOfWarning } from '@shared/errors'
 import type { Task } from '@shared/model'
 import { scopeSchema, strategySchema } from '@shared/review'
 import { oneLine } from '@shared/text'
@@ -15,7 +16,7 @@ import { newTask } from './new-task'
 import type { NewTaskOptions } from './new-task'
 import { TASK_HELP, addJsonCommand, timeoutOption, waitOption } from './options'
 import type { Waiting } from './options'
-import { failWith, indented, print, warn } from './output'
+import { failWith, print, warn, withOutput } from './output'
 import type { Output } from './output'
 import { archiveTask, deleteTask } from './removal'
 import type { ArchiveOptions, DeleteOptions } from './removal'
@@ -25,7 +26,8 @@ import { AT_REST, waitAndReport } from './wait-report'
 const WARNING_LENGTH = 500
 
 function showWarnings({ warnings }: Task): void {
-  for (const warning of warnings) warn(oneLine(warning, WARNING_LENGTH))
+  for (const { sentence, output } of warnings.map(partsOfWarning))
+    warn(withOutput(oneLine(sentence, WARNING_LENGTH), output))
 }
 
 async function start(client: EngineClient, options: NewTaskOptions & Waiting): Promise<void> {
@@ -48,10 +50,7 @@ async function land(
   const result = await client.call('tasks.land', { id, strategy, message, fixRounds })
   const { landed, reason, output, commit, note } = result
   if (note) warn(note)
-  if (!landed) {
-    const details = output?.trim() ? `\n${indented(output.trimEnd())}` : ''
-    failWith('notLanded', `"${title}" did not land. ${reason}${details}`)
-  }
+  if (!landed) failWith('notLanded', withOutput(`"${title}" did not land. ${reason}`, output))
   const where = commit ? ` as ${commit.slice(0, SHORT_ID)}` : ''
   print(options, result, landed ? `landed on ${base}${where}` : 'not landed')
 }

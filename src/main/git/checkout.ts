@@ -1,7 +1,6 @@
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { MusterError, detailsOf, messageOf } from '@shared/errors'
-import { asWarning } from './failure'
+import { MusterError, asWarning, detailsOf, messageOf } from '@shared/errors'
 import { fitWorktree } from './fit-worktree'
 import { fields } from './git'
 import type { Git } from './git'

@@ -1,6 +1,6 @@
 // What a failed git says: a sentence with the next step, and beside it all that was printed.
 import { stripVTControlCharacters } from 'node:util'
-import { MusterError, furtherOutput } from '@shared/errors'
+import { MusterError } from '@shared/errors'
 import type { ErrorKind, FailureCause } from '@shared/errors'
 import { KiB } from '@shared/limits'
 import { oneLine, quotePosix } from '@shared/text'
@@ -106,7 +106,3 @@ export function hookRefusal(hook: string, printed: string): MusterError {
     output: wholeOutput(printed) || undefined,
   })
 }
-
-/** A task's warning is one line, with whatever was printed on the lines after it. */
-export const asWarning = (sentence: string, error: unknown): string =>
-  [sentence, furtherOutput(error) ?? []].flat().join('\n')

@@ -48,8 +48,6 @@ export type Git = (cwd: string, args: string[], options?: GitOptions) => Promise
 /** Git on a private copy of a checkout's index. */
 export type IndexGit = (args: string[], options?: GitOptions) => Promise<GitResult>
 
-export { reasonIn } from './failure'
-
 /** `own` on top of the user's environment. Settings that both give in `GIT_CONFIG_KEY_<n>` add up. */
 function fittedTo(users: Environment, own: Environment): Environment {
   const taken = Number(users.GIT_CONFIG_COUNT) || 0
@@ -103,7 +101,9 @@ export function createGit(processes: Processes): Git {
       const retryMs = LOCKED.test(stderr) ? LOCK_RETRY_DELAYS_MS[attempt] : undefined
       if (retryMs === undefined) {
         const printed = stderr || stdout.toString()
-        const lead = printed.trim() ? `${name} failed` : `${name} failed: it ended with ${code ?? result.signal}`
+        const lead = printed.trim()
+          ? `${name} failed`
+          : `${name} failed: it ended with ${code ?? result.signal}`
         throw Object.assign(gitFailure(lead, printed), { exitCode: code ?? undefined })
       }
       await delay(retryMs)

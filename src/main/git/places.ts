@@ -26,14 +26,14 @@ export const unlinkedPlaceOf = (folder: string): Place | undefined =>
   [places.get(folder)].find((place) => !place?.isLinked)
 
 export const gitFolderOfUnlinked = (root: string): string | undefined =>
-  places.values().find((place) => place.root === root && !place.isLinked)?.gitFolder
+  [...places.values()].find((place) => place.root === root && !place.isLinked)?.gitFolder
 
 export const knownMainCheckout = (commonDir: string): string | undefined =>
-  places.values().find(({ root, gitFolder }) => root && gitFolder === commonDir)?.root
+  [...places.values()].find(({ root, gitFolder }) => root && gitFolder === commonDir)?.root
 
 /** Names the repository where git would not find it, or by `safe.bareRepository` would not look. */
 export function addressOf(cwd: string): Environment {
   const gitFolder = gitFolderOfUnlinked(cwd)
   if (gitFolder) return { GIT_DIR: gitFolder }
-  return places.values().some(({ commonDir }) => commonDir === cwd) ? { GIT_DIR: cwd } : {}
+  return [...places.values()].some(({ commonDir }) => commonDir === cwd) ? { GIT_DIR: cwd } : {}
 }

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { messageOf } from '@shared/errors'
-import { asWarning } from './failure'
+import { asWarning, messageOf } from '@shared/errors'
 import { fields } from './git'
 import type { Git } from './git'
 

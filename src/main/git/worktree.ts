@@ -141,13 +141,23 @@ const pathFrom = (folder: string, to: string): string => relative(folder, to).re
 export async function linkCheckout(checkout: string, gitFolder: string, isRelative = false): Promise<void> {
   await mkdir(checkout, { recursive: true })
   await rm(join(checkout, '.git'), { force: true })
-  await writeFile(join(checkout, '.git'), `gitdir: ${isRelative ? pathFrom(checkout, gitFolder) : gitFolder}\n`)
+  await writeFile(
+    join(checkout, '.git'),
+    `gitdir: ${isRelative ? pathFrom(checkout, gitFolder) : gitFolder}\n`,
+  )
 }
 
 /** Points a worktree and its record at each other, as `git worktree repair` would if it left other worktrees alone. */
-export async function linkWorktree(git: Git, commonDir: string, worktree: string, record: string): Promise<void> {
+export async function linkWorktree(
+  git: Git,
+  commonDir: string,
+  worktree: string,
+  record: string,
+): Promise<void> {
   const keys = ['worktree.useRelativePaths', 'extensions.relativeWorktrees']
-  const answers = await Promise.all(keys.map((key) => git(commonDir, ['config', '--bool', key], { allow: [1] })))
+  const answers = await Promise.all(
+    keys.map((key) => git(commonDir, ['config', '--bool', key], { allow: [1] })),
+  )
   const isRelative = answers.every(({ text }) => text === 'true')
   const link = join(worktree, '.git')
   await mkdir(record, { recursive: true })

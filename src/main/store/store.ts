@@ -16,7 +16,16 @@ import { Table } from './table'
 import { Timeline } from './timeline'
 
 type FromLifecycle = 'archived' | 'archivedAt' | 'dropped' | 'missing'
-type FromStage = 'stage' | 'reason' | 'stageSince' | 'need' | 'action' | 'sessionId' | 'unread' | 'runProblem'
+type FromStage =
+  | 'stage'
+  | 'reason'
+  | 'stageSince'
+  | 'need'
+  | 'action'
+  | 'output'
+  | 'sessionId'
+  | 'unread'
+  | 'runProblem'
 
 const identitySchema = z.object({ engineId: z.string(), epoch: z.string() })
 

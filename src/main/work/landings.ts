@@ -1,6 +1,6 @@
 import { isAtWork, needOf } from '@shared/agents'
 import type { Params, Result } from '@shared/contract'
-import { MusterError, messageOf } from '@shared/errors'
+import { MusterError, furtherOutput, messageOf } from '@shared/errors'
 import type { Task } from '@shared/model'
 import type { Landing } from '@shared/review'
 import { isAncestor } from '../git/rev-parse'
@@ -9,7 +9,7 @@ import { KeyedQueue } from '../tasks/keyed-queue'
 import { Attempt } from '../tasks/landing/attempt'
 import type { LandingParts } from '../tasks/landing/attempt'
 import { Setback } from '../tasks/landing/setback'
-import type { Looks } from '../tasks/review/looks'
+import { momentShown } from '../tasks/review/as-shown'
 import { filesOf } from '../tasks/watching/progress'
 import type { TaskWatcher } from '../tasks/watching/task-watcher'
 import { askToFix } from './asking'
@@ -23,7 +23,6 @@ const PAUSED = 'It was paused.'
 
 interface Parts extends LandingParts {
   scheduler: Scheduler
-  looks: Looks
   watcher: TaskWatcher
 }
 
@@ -71,6 +70,9 @@ export class Landings {
     const { context, scheduler } = this.parts
     const { store, settings } = context
     await context.operations.shownEnded(request.id)
+    const shown = request.to
+      ? await momentShown(context, this.parts.looks, request.id, request.to)
+      : undefined
     const { task } = checkoutOf(store, request.id)
     const subject = { taskId: task.id }
     const earlier = scheduler.find('land', subject)
@@ -83,7 +85,7 @@ export class Landings {
       fixRounds: rounds = settings().landFixRounds,
       message,
     } = request
-    const state = { strategy, message, round: 0, rounds, restarts: 0 }
+    const state = { strategy, message, shown, round: 0, rounds, restarts: 0 }
     const { settled } = this.runner.add(subject, state, (write) =>
       store.tasks.update(
         task.id,
@@ -157,7 +159,7 @@ export class Landings {
       const files = await looks.snapshot(taskId).then(filesOf, () => undefined)
       await watcher.measureNow(taskId, signal)
       const { failure, output } =
-        error instanceof Setback ? error : { failure: 'other' as const, output: undefined }
+        error instanceof Setback ? error : { failure: 'other' as const, output: furtherOutput(error) }
       return { type: 'failed', failure, reason: messageOf(error), output, files }
     }
   }

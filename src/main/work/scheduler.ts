@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { Emitter } from '@shared/emitter'
-import { messageOf } from '@shared/errors'
+import { furtherOutput, messageOf } from '@shared/errors'
 import type { Workflow } from '@shared/stage'
 import type { Clock } from './clock'
 import type { Effects, Progress, Row, Runner, Signal, Steps, Subject } from './workflow'
@@ -197,7 +197,9 @@ export class Scheduler {
     const done = Promise.resolve()
       .then(() => (cancel.signal.throwIfAborted(), definition.perform(row.state, row, cancel.signal)))
       .catch((error: unknown) =>
-        cancel.signal.aborted ? undefined : { type: 'error', reason: messageOf(error) },
+        cancel.signal.aborted
+          ? undefined
+          : { type: 'error', reason: messageOf(error), output: furtherOutput(error) },
       )
       .then((event) => {
         entry.effect = undefined

@@ -12,10 +12,10 @@ export interface StageFacts {
   workflows: (Pick<Workflow, 'kind' | 'isPaused'> & Progress)[]
 }
 
-type Verdict = Pick<Task, 'stage' | 'reason' | 'need' | 'action'> & { speaker?: Session }
+type Verdict = Pick<Task, 'stage' | 'reason' | 'need' | 'action' | 'output'> & { speaker?: Session }
 export type StageFields = Pick<
   Task,
-  'stage' | 'reason' | 'need' | 'action' | 'sessionId' | 'unread' | 'runProblem'
+  'stage' | 'reason' | 'need' | 'action' | 'output' | 'sessionId' | 'unread' | 'runProblem'
 >
 
 const BY_URGENCY: Need[] = ['request', 'failed-turn', 'cut-off', 'paused-queue']
@@ -83,7 +83,7 @@ function unrest(facts: StageFacts): Verdict | undefined {
   if (lifecycle.state === 'missing')
     return needsYou('missing', undefined, 'Its folder was moved or deleted outside Muster')
   const failed = workflows.find(({ hasFailed }) => hasFailed)
-  if (failed) return needsYou('failed-start', 'retry', failed.text)
+  if (failed) return { ...needsYou('failed-start', 'retry', failed.text), output: failed.output }
   const paused = workflows.find(({ isPaused }) => isPaused)
   if (paused)
     return needsYou(
@@ -160,7 +160,7 @@ function verdictOn(facts: StageFacts): Verdict {
 }
 
 export function stageOf(facts: StageFacts): StageFields {
-  const { speaker, stage, reason, need, action } = verdictOn(facts)
+  const { speaker, stage, reason, need, action, output } = verdictOn(facts)
   const own = facts.sessions.filter(({ role }) => !role)
   const isLive = ({ state }: Session): boolean => state !== 'exited'
   const agents = own.filter(isAgent)
@@ -171,6 +171,7 @@ export function stageOf(facts: StageFacts): StageFields {
     reason,
     need,
     action,
+    output,
     sessionId: lead?.id,
     unread: own.some(({ unread }) => unread),
     runProblem:

@@ -12,7 +12,7 @@ export type Signal =
   | { type: 'restarted' | 'paused' | 'resumed' | 'timer' | 'changed' }
   | { type: 'turn-ended'; sessionId: string; outcome: TurnEnd['outcome'] }
   /** Its effect has thrown. */
-  | { type: 'error'; reason: string }
+  | { type: 'error'; reason: string; output?: string }
 
 export type Next<State, Result> = { state: State } | { result: Result }
 
@@ -21,6 +21,8 @@ export interface Progress {
   text: string
   /** It cannot go on until it is resumed. */
   hasFailed?: boolean
+  /** What the program that failed has printed. */
+  output?: string
   /** It is the agent's move. */
   awaitsAgent?: boolean
 }

@@ -40,7 +40,7 @@ function Rewind({
   onRewind: () => void
 }): ReactElement {
   const { id, name, approximate, leftOut } = checkpoint
-  const { value: since, error } = useChanges(task, { checkpointId: id })
+  const { value: since, error, output } = useChanges(task, { checkpointId: id })
   const changes = useMemo(() => since && rewindOf(since), [since])
   const count = changes && changes.files.length + changes.moreFiles
   const atWork = useAtWork(task.id)
@@ -48,7 +48,7 @@ function Rewind({
 
   async function rewind(): Promise<void> {
     onRewind()
-    const undo = await engineOf(task).call('checkpoints.restore', { id, asRewind: true })
+    const undo = await engineOf(task).call('checkpoints.restore', { id, asRewind: true, to: since?.to })
     offerUndo(task, `Rewound to “${name}”.`, undo)
   }
 
@@ -66,7 +66,9 @@ function Rewind({
         </Notice>
       )}
       {!changes || error ? (
-        <Loading error={error}>Comparing…</Loading>
+        <Loading error={error} output={output}>
+          Comparing…
+        </Loading>
       ) : count === 0 ? (
         <Empty
           title="Nothing to rewind"
@@ -85,7 +87,7 @@ function Rewind({
         </>
       )}
       {action.error && (
-        <Notice kind="error" className="m-2">
+        <Notice kind="error" className="m-2" output={action.output}>
           {action.error}
         </Notice>
       )}

@@ -6,7 +6,7 @@ import { StateIcon } from '../state/StateIcon'
 import { Button } from '../ui/Button'
 import { FormDialog } from '../ui/FormDialog'
 import { attempt, openDialog } from '../ui/overlays'
-import { Output } from './Output'
+import { Output } from '../ui/Output'
 import { runCheck } from './actions'
 
 /** A button that runs the project's check in a task, and then shows how that went. */

@@ -6,6 +6,8 @@ import { asList } from '@shared/text'
 import { engineOf } from '../engine/connection'
 import { useSetting } from '../engine/selectors'
 import type { Held } from '../engine/store'
+import { TakenFiles } from '../review/TakenFiles'
+import { useTaken } from '../review/use-taken'
 import { useAtWork } from '../tasks/agents'
 import { FormDialog } from '../ui/FormDialog'
 import { Notice } from '../ui/Notice'
@@ -30,6 +32,7 @@ function LandDialog({ task }: { task: Held<Task> }): ReactElement {
   const [message, setMessage] = useState(task.title)
   const atWork = useAtWork(task.id)
   const file = useLoaded(task.id, () => engineOf(task).call('projects.config', { id: task.projectId })).value
+  const taken = useTaken(task, 'task')
   const check = asList(file?.config.check).join('\n')
 
   return (
@@ -37,8 +40,10 @@ function LandDialog({ task }: { task: Held<Task> }): ReactElement {
       title={`Land “${task.title}” on ${task.base}`}
       action="Land"
       className="w-140"
-      isDisabled={atWork !== undefined}
-      onSubmit={() => land(task, { strategy, message: message.trim(), fixRounds: Number(rounds) })}
+      isDisabled={atWork !== undefined || taken.hasChanged}
+      onSubmit={() =>
+        land(task, { strategy, message: message.trim(), fixRounds: Number(rounds), to: taken.to })
+      }
     >
       <TextArea
         aria-label="Commit message"
@@ -48,6 +53,7 @@ function LandDialog({ task }: { task: Held<Task> }): ReactElement {
         onChange={setMessage}
         onFocus={({ target }) => message === task.title && target.select()}
       />
+      <TakenFiles taken={taken} />
       <div className="flex items-center gap-3">
         <Segmented label="Strategy" choices={STRATEGIES} value={strategy} onChange={setStrategy} />
         <p className="text-xs text-faint">{EFFECTS[strategy]}</p>

@@ -4,7 +4,7 @@ import type { Held } from '../engine/store'
 import { Banner } from '../tasks/Banner'
 import { archiveTask } from '../tasks/actions'
 import { askToLand } from './LandDialog'
-import { Output } from './Output'
+import { Output } from '../ui/Output'
 import { cancelLanding, sendFailure } from './actions'
 import { LANDING_LOOKS, canSendFailure, describeLanding, isLanding, isOvertaken } from './describe'
 

@@ -2,7 +2,7 @@ import { useEffect, useRef } from 'react'
 import type { ReactElement } from 'react'
 import { plural } from '@shared/text'
 import { engineOf } from '../engine/connection'
-import { Output } from '../landing/Output'
+import { Output } from '../ui/Output'
 import { Button } from '../ui/Button'
 import { Notice } from '../ui/Notice'
 import { onKeys } from '../ui/keys'
@@ -24,6 +24,7 @@ interface Props {
 function useOutput({ need, task, host, since }: Entry): string | undefined {
   const id = (need === 'failed-setup' && task?.setup?.sessionId) || ''
   const screen = useRefreshed(id, since, () => engineOf({ host }).call('terminal.read', { id })).value
+  if (need === 'failed-start') return task?.output
   if (need === 'failed-landing') return task?.landing?.output
   return need === 'failed-check' ? task?.checked?.output : screen?.text.trim()
 }

@@ -7,7 +7,7 @@ import { engineOf } from '../engine/connection'
 import { hasAnswered } from '../engine/has-answered'
 import { persist } from '../engine/persist'
 import { applyChange, useEngine } from '../engine/store'
-import { toast } from '../ui/overlays'
+import { toastFailure } from '../ui/overlays'
 import { addToDraft } from './draft'
 import type { DraftOwner, Unsent } from './draft'
 
@@ -48,9 +48,9 @@ export function noteStarted(task: Task, host: string): void {
   useEngine.setState((state) => (task.id in state.tasks ? state : applyChange(state, host, change)))
 }
 
-export function giveBack({ unsent }: Start, why: string): void {
+export function giveBack({ unsent }: Start, error: unknown): void {
   addToDraft(unsent)
-  toast(`${why} Your prompt is back in New task.`, 'error')
+  toastFailure(error, `${messageOf(error)} Your prompt is back in New task.`)
 }
 
 async function repeat(start: Start): Promise<void> {
@@ -64,6 +64,6 @@ export async function finishStarts(owner: DraftOwner): Promise<void> {
   await persist(`${owner}.starts`, useStarts)
   for (const start of useStarts.getState().starts)
     void repeat(start)
-      .catch((error: unknown) => giveBack(start, messageOf(error)))
+      .catch((error: unknown) => giveBack(start, error))
       .finally(() => forgetStart(start))
 }

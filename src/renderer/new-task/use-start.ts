@@ -1,5 +1,4 @@
 import { useEffect, useRef, useState } from 'react'
-import { messageOf } from '@shared/errors'
 import type { Task } from '@shared/model'
 import type { ProjectConfigFile } from '@shared/project-config'
 import { desktop } from '../desktop'
@@ -72,7 +71,7 @@ export function useStart({ onChange, onStarted, onRaced }: StartListeners): Star
       if (await settleTrust(plan, answer)) started = await sendStart(own)
     } catch (error) {
       if (isOpen.current) throw error
-      giveBack(own, messageOf(error))
+      giveBack(own, error)
     } finally {
       if (!started && isOpen.current) onChange(own.unsent)
       if (!started) setSent(undefined)

@@ -42,7 +42,7 @@ export function ChangesTab({
 }): ReactElement {
   const scope = useReview((state) => state.scope)
   const [looks, setLooks] = useState(0)
-  const { value: changes, error } = useChanges(task, { scope }, looks)
+  const { value: changes, error, output } = useChanges(task, { scope }, looks)
   const comments = useComments((all) => worthSending(commentsOf(task.id, all)).length)
   // The other scopes leave some changes out.
   const seen = scope === 'task' || scope === 'unseen' ? changes?.to : undefined
@@ -54,6 +54,12 @@ export function ChangesTab({
     window.addEventListener('focus', look)
     return () => window.removeEventListener('focus', look)
   }, [seen, onShown])
+
+  const shownTree = changes?.to
+  useEffect(() => {
+    useReview.setState({ shown: shownTree ? { taskId: task.id, to: shownTree } : undefined })
+    return () => useReview.setState({ shown: undefined })
+  }, [task.id, shownTree])
 
   async function markSeen(to: string): Promise<void> {
     await engineOf(task).call('review.markSeen', { taskId: task.id, to })
@@ -86,7 +92,9 @@ export function ChangesTab({
         Too large, unreadable or a repository of its own, and so not shown:
       </LeftOut>
       {!changes || error ? (
-        <Loading error={error}>Reading the changes…</Loading>
+        <Loading error={error} output={output}>
+          Reading the changes…
+        </Loading>
       ) : changes.files.length === 0 ? (
         <Empty {...NOTHING[scope]} />
       ) : (

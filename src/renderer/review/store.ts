@@ -16,6 +16,8 @@ interface ReviewState {
   marks: Record<string, string>
   /** What takes back each task's last discard or rewind. */
   undos: Record<string, Result<'checkpoints.restore'> | undefined>
+  /** The files that the Changes tab is showing. */
+  shown?: { taskId: string; to: string }
   /** The comment that has just been begun, and takes the keyboard. */
   freshComment?: string
   /** What the commands for the file under review do. */

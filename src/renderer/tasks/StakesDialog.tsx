@@ -29,7 +29,7 @@ export function StakesDialog<Stakes>({
   summary,
   children,
 }: Props<Stakes>): ReactElement {
-  const { value: first, error } = useLoaded('stakes', question.inspect)
+  const { value: first, error, output } = useLoaded('stakes', question.inspect)
   const [changed, setChanged] = useState<Stakes>()
   const stakes = changed ?? first
 
@@ -68,7 +68,11 @@ export function StakesDialog<Stakes>({
         </p>
       )}
       {stakes && children(stakes)}
-      {!stakes && error && <Notice kind="error">{error}</Notice>}
+      {!stakes && error && (
+        <Notice kind="error" output={output}>
+          {error}
+        </Notice>
+      )}
       {!stakes && !error && <p className="text-faint">Checking the files…</p>}
     </FormDialog>
   )

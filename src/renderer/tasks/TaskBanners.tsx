@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react'
+import { partsOfWarning } from '@shared/errors'
 import type { Project, Task } from '@shared/model'
 import { formatBytes } from '@shared/text'
 import { ConflictBanner } from '../conflicts/ConflictBanner'
@@ -7,7 +8,7 @@ import { sessionsIn, shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
 import { LandingBanner } from '../landing/LandingBanner'
-import { Output } from '../landing/Output'
+import { Output } from '../ui/Output'
 import { NEEDS, taskRemedies } from '../needs-you/remedies'
 import { locateProject, removeProject } from '../projects/actions'
 import { RaceBanner } from '../races/RaceBanner'
@@ -92,7 +93,7 @@ function SetupBanner({ task }: Pick<Props, 'task'>): ReactElement | null {
 function NeedBanner({ task }: Pick<Props, 'task'>): ReactElement | null {
   const { need, reason } = task
   if (need !== 'failed-start' && need !== 'failed-check' && need !== 'paused') return null
-  const output = need === 'failed-check' && task.checked?.output
+  const output = need === 'failed-check' ? task.checked?.output : task.output
   return (
     <Banner
       look={NEEDS[need].look}
@@ -118,10 +119,25 @@ function MemoryBanner({ task }: Pick<Props, 'task'>): ReactElement | null {
   )
 }
 
-/** What stands between a task and its work, with the ways out. */
-export function TaskBanners({ task, project }: Props): ReactElement {
+function WarningsBanner({ task }: Pick<Props, 'task'>): ReactElement | null {
+  const warnings = task.warnings.map(partsOfWarning)
+  const printed = warnings.flatMap(({ output }) => output || []).join('\n\n')
   const dismiss = (): Promise<unknown> =>
     engineOf(task).call('tasks.update', { id: task.id, dismissWarnings: true })
+  if (warnings.length === 0) return null
+  return (
+    <Banner
+      look="waiting"
+      actions={{ Dismiss: dismiss }}
+      details={printed && <Output text={printed} className="max-h-30 bg-canvas" />}
+    >
+      {warnings.map(({ sentence }) => sentence).join(' ')}
+    </Banner>
+  )
+}
+
+/** What stands between a task and its work, with the ways out. */
+export function TaskBanners({ task, project }: Props): ReactElement {
   return (
     <>
       {task.missing ? <MissingBanner task={task} project={project} /> : <SetupBanner task={task} />}
@@ -130,11 +146,7 @@ export function TaskBanners({ task, project }: Props): ReactElement {
       <RaceBanner task={task} />
       <LandingBanner task={task} />
       <ConflictBanner task={task} />
-      {task.warnings.length > 0 && (
-        <Banner look="waiting" actions={{ Dismiss: dismiss }}>
-          {task.warnings.join(' ')}
-        </Banner>
-      )}
+      <WarningsBanner task={task} />
     </>
   )
 }

@@ -17,6 +17,8 @@ interface Props {
   /** For a dialog without a field, where Enter should confirm. */
   focusesAction?: boolean
   className?: string
+  /** A button for another way on, at the other end of the footer. */
+  alternative?: ReactNode
   /** The dialog closes when this succeeds, and shows why if it does not. */
   onSubmit: () => Promise<unknown>
   children: ReactNode
@@ -29,10 +31,11 @@ export function FormDialog({
   isDisabled,
   focusesAction,
   className,
+  alternative,
   onSubmit,
   children,
 }: Props): ReactElement {
-  const { run, isRunning, error } = useAction()
+  const { run, isRunning, error, output } = useAction()
 
   async function submit(): Promise<void> {
     const { dialog } = useOverlays.getState()
@@ -52,9 +55,14 @@ export function FormDialog({
       >
         <div className="flex flex-col gap-3 overflow-y-auto px-5 pt-2 pb-5">
           {children}
-          {error && <Notice kind="error">{error}</Notice>}
+          {error && (
+            <Notice kind="error" output={output}>
+              {error}
+            </Notice>
+          )}
         </div>
         <DialogFooter>
+          {alternative && <div className="mr-auto">{alternative}</div>}
           <Button look="quiet" onClick={closeDialog}>
             Cancel
           </Button>

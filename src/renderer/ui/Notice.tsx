@@ -1,14 +1,17 @@
 import { clsx } from 'clsx'
 import { CircleAlert, TriangleAlert } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
+import { Output } from './Output'
 
 interface Props {
   kind: 'error' | 'warning'
   className?: string
+  /** What a program printed, shown under the sentence. */
+  output?: string
   children: ReactNode
 }
 
-export function Notice({ kind, className, children }: Props): ReactElement {
+export function Notice({ kind, className, output, children }: Props): ReactElement {
   const isError = kind === 'error'
   return (
     <div
@@ -20,7 +23,10 @@ export function Notice({ kind, className, children }: Props): ReactElement {
       ) : (
         <TriangleAlert className="mt-0.75 text-warn" />
       )}
-      <div className="min-w-0 flex-1 wrap-anywhere select-text">{children}</div>
+      <div className="min-w-0 flex-1 wrap-anywhere select-text">
+        {children}
+        {output && <Output text={output} className="mt-2 mb-1 max-h-56 bg-canvas" />}
+      </div>
     </div>
   )
 }

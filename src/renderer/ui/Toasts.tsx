@@ -1,13 +1,14 @@
 import { CircleAlert, Info, X } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { Button, IconButton } from './Button'
+import { Output } from './Output'
 import { attempt, dismissToast, useOverlays } from './overlays'
 
 export function Toasts(): ReactElement {
   const toasts = useOverlays((state) => state.toasts)
   return (
     <div className="pointer-events-none fixed right-4 bottom-20 z-60 flex w-96 max-w-[calc(100vw-2rem)] flex-col gap-2">
-      {toasts.map(({ id, kind, text, action }) => (
+      {toasts.map(({ id, kind, text, action, output }) => (
         <div
           key={id}
           role={kind === 'error' ? 'alert' : 'status'}
@@ -18,7 +19,10 @@ export function Toasts(): ReactElement {
           ) : (
             <Info className="mt-1.25 text-faint" />
           )}
-          <p className="min-w-0 flex-1 py-0.5 wrap-anywhere select-text">{text}</p>
+          <div className="min-w-0 flex-1 py-0.5">
+            <p className="wrap-anywhere select-text">{text}</p>
+            {output && <Output text={output} className="mt-2 max-h-40" />}
+          </div>
           {action && (
             <Button
               className="h-6!"

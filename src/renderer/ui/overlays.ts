@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
 import { create } from 'zustand'
-import { messageOf } from '@shared/errors'
+import { furtherOutput, messageOf } from '@shared/errors'
 
 const TOAST_MS = 8000
 /** A long text stays for as long as it takes to read. */
@@ -12,6 +12,8 @@ export interface Toast {
   kind: 'error' | 'note'
   text: string
   action?: { label: string; run: () => unknown }
+  /** What the program that failed has printed. Such a toast stays until it is dismissed. */
+  output?: string
 }
 
 export const useOverlays = create<{ dialog?: ReactElement; toasts: Toast[] }>(() => ({ toasts: [] }))
@@ -25,22 +27,27 @@ export function dismissToast(id: number): void {
   useOverlays.setState(({ toasts }) => ({ toasts: toasts.filter((toast) => toast.id !== id) }))
 }
 
-/** Returns its id. */
-export function toastWithAction(text: string, kind: Toast['kind'], action: Toast['action']): number {
+function show(shown: Omit<Toast, 'id'>): number {
+  const { text, output } = shown
   const id = nextToastId++
   useOverlays.setState(({ toasts }) => ({
-    toasts: [...toasts.filter((other) => other.text !== text), { id, kind, text, action }].slice(
-      -MOST_TOASTS,
-    ),
+    toasts: [...toasts.filter((other) => other.text !== text), { id, ...shown }].slice(-MOST_TOASTS),
   }))
-  setTimeout(dismissToast, Math.max(TOAST_MS, text.length * MS_PER_CHARACTER), id)
+  if (!output) setTimeout(dismissToast, Math.max(TOAST_MS, text.length * MS_PER_CHARACTER), id)
   return id
 }
+
+/** Returns its id. */
+export const toastWithAction = (text: string, kind: Toast['kind'], action: Toast['action']): number =>
+  show({ text, kind, action })
+
+export const toastFailure = (error: unknown, text = messageOf(error)): void =>
+  void show({ text, kind: 'error', output: furtherOutput(error) })
 
 export const toast = (text: string, kind: Toast['kind'] = 'note'): void =>
   void toastWithAction(text, kind, undefined)
 
 /** Runs a user's action, and shows why if it fails. */
 export function attempt(action: () => unknown): void {
-  void (async () => action())().catch((error: unknown) => toast(messageOf(error), 'error'))
+  void (async () => action())().catch(toastFailure)
 }

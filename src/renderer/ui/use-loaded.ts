@@ -1,9 +1,11 @@
 import { useEffect, useEffectEvent, useState } from 'react'
-import { messageOf } from '@shared/errors'
+import { furtherOutput, messageOf } from '@shared/errors'
 
 export interface Loaded<Value> {
   value?: Value
   error?: string
+  /** What the program that failed has printed. */
+  output?: string
 }
 
 /** Loads a value once for each `key`. An answer for an earlier key is never shown. */
@@ -14,7 +16,8 @@ export function useLoaded<Value>(key: string, load: () => Promise<Value>): Loade
     let isWanted = true
     start().then(
       (value) => isWanted && setLoaded({ key, value }),
-      (error: unknown) => isWanted && setLoaded({ key, error: messageOf(error) }),
+      (error: unknown) =>
+        isWanted && setLoaded({ key, error: messageOf(error), output: furtherOutput(error) }),
     )
     return () => {
       isWanted = false

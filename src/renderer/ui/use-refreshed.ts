@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react'
-import { messageOf } from '@shared/errors'
+import { furtherOutput, messageOf } from '@shared/errors'
 import type { Loaded } from './use-loaded'
 
 /**
@@ -28,10 +28,13 @@ export function useRefreshed<Value>(
       isStale = isLoading
       if (isLoading) return
       isLoading = true
-      const error = await start(value).then((fresh) => void (value = fresh), messageOf)
+      const failure = await start(value).then(
+        (fresh) => void (value = fresh),
+        (error: unknown) => ({ error: messageOf(error), output: furtherOutput(error) }),
+      )
       isLoading = false
       if (!isWanted) return
-      setLoaded({ key, value, error })
+      setLoaded({ key, value, ...failure })
       if (isStale) void run()
     }
     const timer = setTimeout(() => {

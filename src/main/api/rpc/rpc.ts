@@ -26,7 +26,11 @@ const requestSchema = z.object({
 
 export function errorResponse(id: RequestId, error: unknown, code = REFUSED): object {
   const kind = error instanceof MusterError ? error.kind : 'failed'
-  return { jsonrpc: '2.0', id, error: { code, message: messageOf(error), data: { kind, ...detailsOf(error) } } }
+  return {
+    jsonrpc: '2.0',
+    id,
+    error: { code, message: messageOf(error), data: { kind, ...detailsOf(error) } },
+  }
 }
 
 export type Call = { id: RequestId | undefined } & (

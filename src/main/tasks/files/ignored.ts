@@ -89,7 +89,13 @@ export async function ignoredUnder(
     }
     const settings = excludesFile ? ['-c', `core.excludesFile=${excludesFile}`] : []
     const env = { GIT_DIR: requireGitFolder(root), GIT_WORK_TREE: model }
-    return await checkIgnore(git, model, [...settings, '-c', 'core.fsmonitor=false', 'check-ignore', '--no-index'], paths, env)
+    return await checkIgnore(
+      git,
+      model,
+      [...settings, '-c', 'core.fsmonitor=false', 'check-ignore', '--no-index'],
+      paths,
+      env,
+    )
   } finally {
     await removeFolder(model)
   }

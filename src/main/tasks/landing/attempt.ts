@@ -13,7 +13,10 @@ import { checkoutOf, refuseIfAtWork, refuseIfMidMerge } from '../checkout'
 import type { TaskContext } from '../context'
 import { InTheWay } from '../files/moves'
 import type { ProjectConfigs } from '../setup/project-config'
+import { refuseIfNotAsShown } from '../review/as-shown'
+import type { Moment } from '../review/bring-forward'
 import type { Checkpoints } from '../review/checkpoints'
+import type { Looks } from '../review/looks'
 import { Overtaken, advanceBranch, announceAdvance, checkoutOfBranch } from './advance'
 import { checkCommit } from './check-commit'
 import { combine } from './combine'
@@ -30,6 +33,7 @@ export interface LandingParts {
   context: TaskContext
   configs: ProjectConfigs
   checkpoints: Checkpoints
+  looks: Looks
   following: Following
   processes: Processes
 }
@@ -38,6 +42,7 @@ export interface Order {
   taskId: string
   strategy: Strategy
   message?: string
+  shown?: Moment
   signal: AbortSignal
   report: (progress: Pick<Landing, 'state' | 'commit'>) => void
 }
@@ -123,6 +128,10 @@ export class Attempt {
       if (branch === base)
         throw new MusterError('conflict', `"${task.title}" is on ${base} itself. Commit instead.`)
       await refuseUnfit(turn.git, task, root, snapshot)
+      if (order.shown) {
+        const scene = { task, root, now: snapshot, git: this.parts.looks.git(root, task.id) }
+        await refuseIfNotAsShown(context.scratchFolder, scene, order.shown)
+      }
       return {
         work: await checkpoints.record(turn, root, snapshot, { kind: 'landing' }),
         head: snapshot.head,

@@ -2,7 +2,8 @@ import { MusterError } from '@shared/errors'
 import type { Task } from '@shared/model'
 import type { Checkpoint, Strategy } from '@shared/review'
 import { plural } from '@shared/text'
-import { fields, reasonIn } from '../../git/git'
+import { gitFailure } from '../../git/failure'
+import { fields } from '../../git/git'
 import type { Git } from '../../git/git'
 import { QUIETLY } from '../../git/snapshot'
 import { emptyTree, treeOf } from '../../git/trees'
@@ -45,9 +46,7 @@ async function replay({ git, scratch, task }: Combination, tip: string, onto: st
   })
   if (code === 0) return (await git(scratch.path, ['rev-parse', 'HEAD'])).text
   const unmerged = fields(await git(scratch.path, ['diff', '--name-only', '-z', '--diff-filter=U']))
-  throw unmerged.length > 0
-    ? conflictIn(task, unmerged)
-    : new MusterError('failed', `git rebase failed: ${reasonIn(stderr)}`)
+  throw unmerged.length > 0 ? conflictIn(task, unmerged) : gitFailure('git rebase failed', stderr)
 }
 
 /** Makes the commit that the base is to move to: the base, with the task's own changes and nothing else. */

@@ -1,6 +1,7 @@
 import * as fs from 'node:fs'
 import { join } from 'node:path'
 import { MusterError } from '@shared/errors'
+import { wholeOutput } from '../../git/failure'
 import type { Git } from '../../git/git'
 import { hasCommitHooks, hooksFolder, settingsFor } from '../../git/hooks'
 import { foldersOf, readable, touching, within } from '../../git/raw-path'
@@ -11,7 +12,6 @@ import { diffTrees } from '../../git/trees'
 import { requireGitFolder } from '../../git/worktree'
 import { patternFor } from '../files/ignored'
 import { childrenOf, obstacleTo } from '../files/moves'
-import { endOfOutput } from './check'
 import type { Scratch } from './scratch'
 import { Setback } from './setback'
 
@@ -81,7 +81,7 @@ async function runHooks(
       throw new Setback(
         hook === 'pre-commit' ? 'check' : 'other',
         `The ${hook} hook refused the commit.`,
-        endOfOutput(stderr),
+        wholeOutput(stderr),
       )
   }
   for (const entry of lent)

@@ -108,7 +108,8 @@ export class Repairs {
     for (const { id: taskId, worktree, archived } of tasks) {
       const record =
         commonDir && worktree && !archived && isFolder(worktree) && movedRecord(commonDir, worktree)
-      if (record) await relink(git, commonDir, worktree, record).then(() => refreshPins(this.context, worktree))
+      if (record)
+        await relink(git, commonDir, worktree, record).then(() => refreshPins(this.context, worktree))
       if (!worktree) store.tasks.update(taskId, { path })
     }
     await refreshPins(this.context, path)

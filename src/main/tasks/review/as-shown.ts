@@ -1,12 +1,25 @@
 import { MusterError } from '@shared/errors'
+import type { Task } from '@shared/model'
 import { someOf } from '@shared/text'
+import type { Git } from '../../git/git'
 import { raw, readable, touching } from '../../git/raw-path'
+import type { Snapshot } from '../../git/snapshot'
 import { diffTrees } from '../../git/trees'
+import { checkoutOf } from '../checkout'
+import type { TaskContext } from '../context'
 import { bringForward } from './bring-forward'
 import type { Moment } from './bring-forward'
-import type { Scene } from './rewinds'
+import type { Looks } from './looks'
 
 const NAMED = 5
+
+/** A task's files as they are, and a git that can also read what was shown of them. */
+export interface Scene {
+  task: Task
+  root: string
+  git: Git
+  now: Snapshot
+}
 
 /**
  * An action takes exactly what the review showed. `shown` is the `to` of a `review.changes`. With its `head`, what the
@@ -28,4 +41,17 @@ export async function refuseIfNotAsShown(scratchFolder: string, scene: Scene, sh
     `${changed ? someOf(changed, NAMED) : 'Its files'} changed after the review was shown. Look again first.`,
     { cause: 'changed' },
   )
+}
+
+/** For an action that takes the files later: refuses now if it must, and gives what to compare them with then. */
+export async function momentShown(
+  context: TaskContext,
+  looks: Looks,
+  taskId: string,
+  tree: string,
+): Promise<Moment> {
+  const { task, root } = checkoutOf(context.store, taskId)
+  const now = await looks.snapshot(taskId)
+  await refuseIfNotAsShown(context.scratchFolder, { task, root, now, git: looks.git(root, taskId) }, { tree })
+  return { tree: now.tree, head: now.head }
 }

@@ -44,12 +44,14 @@ export function commitAll(
         throw new MusterError('conflict', 'There is nothing to commit.')
       await checkpoints.recordStaged(turn, root, now)
       const moveHead = (): Promise<unknown> =>
-        git(root, ['commit', '--quiet', '--file=-'], { env, input: message }).catch(async (error: unknown) => {
-          // Git's own failures end with 128.
-          const isRefused =
-            error instanceof GitFailure && error.exitCode === 1 && (await hasCommitHooks(git, root, hooks))
-          throw isRefused ? hookRefusal('A hook', error.details.output ?? '') : error
-        })
+        git(root, ['commit', '--quiet', '--file=-'], { env, input: message }).catch(
+          async (error: unknown) => {
+            // Git's own failures end with 128.
+            const isRefused =
+              error instanceof GitFailure && error.exitCode === 1 && (await hasCommitHooks(git, root, hooks))
+            throw isRefused ? hookRefusal('A hook', error.details.output ?? '') : error
+          },
+        )
       await swap({ moves: [], folders: [] }, { ref: 'HEAD', from: now.head, moveHead })
     })
     const commit = (await resolveCommit(lastingGit, root, 'HEAD')) ?? ''

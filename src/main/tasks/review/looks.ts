@@ -44,7 +44,15 @@ export class Looks {
   /** Keeps one tree beyond the sweeps, in place of the last. */
   async keep(root: string, taskId: string, tree: string): Promise<void> {
     const packs = join(this.folderOf(taskId), 'pack')
-    const args = ['pack-objects', '--quiet', '--revs', '--local', '--window=0', '--missing=allow-any', join(packs, 'pack')]
+    const args = [
+      'pack-objects',
+      '--quiet',
+      '--revs',
+      '--local',
+      '--window=0',
+      '--missing=allow-any',
+      join(packs, 'pack'),
+    ]
     const { text: name } = await this.git(root, taskId)(root, args, { input: `${tree}^{tree}\n` })
     for (const file of await readdir(packs))
       if (!file.includes(name)) await rm(join(packs, file), { force: true })

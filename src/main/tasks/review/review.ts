@@ -15,12 +15,13 @@ import { checkoutOf } from '../checkout'
 import type { TaskContext } from '../context'
 import { forkPoint } from '../fork-point'
 import { KeyedQueue } from '../keyed-queue'
+import type { Scene } from './as-shown'
 import { bringForward } from './bring-forward'
 import type { Moment } from './bring-forward'
 import type { Checkpoints } from './checkpoints'
 import type { Looks } from './looks'
 import { momentOf } from './rewinds'
-import type { Rewinds, Scene } from './rewinds'
+import type { Rewinds } from './rewinds'
 
 const MOST_FILES = 5000
 const LARGE_PATCH = 400 * KiB
@@ -43,7 +44,8 @@ async function readablePatch(
   root: string,
   file: File & Pick<Params<'review.diff'>, 'from' | 'to'>,
 ): Promise<{ patch: string; isEncrypted: boolean }> {
-  const read = (asText: boolean): Promise<string> => patchOf(git, root, file.from, file.to, pathsOf(file), asText)
+  const read = (asText: boolean): Promise<string> =>
+    patchOf(git, root, file.from, file.to, pathsOf(file), asText)
   const plain = await read(false)
   const isEncrypted = /^Binary files /m.test(plain) && (await isInGitCrypt(git, root, raw(file.path)))
   return { patch: isEncrypted ? await read(true) : plain, isEncrypted }

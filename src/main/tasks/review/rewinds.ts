@@ -1,6 +1,5 @@
 import type { Params, Result } from '@shared/contract'
 import { MusterError } from '@shared/errors'
-import type { Task } from '@shared/model'
 import type { Checkpoint } from '@shared/review'
 import { someOf } from '@shared/text'
 import { withOptions } from '../../git/git'
@@ -9,7 +8,6 @@ import { raw, readable, touching } from '../../git/raw-path'
 import type { RawPath } from '../../git/raw-path'
 import { resolveCommit } from '../../git/rev-parse'
 import { fillIndex, onIndex, withPrivateIndex } from '../../git/snapshot'
-import type { Snapshot } from '../../git/snapshot'
 import { diffTrees, treeWith } from '../../git/trees'
 import type { Entry, TreeChange } from '../../git/trees'
 import { checkoutOf, refuseIfAtWork, refuseIfMidMerge } from '../checkout'
@@ -21,6 +19,8 @@ import type { Stage } from '../files/stage'
 import { stageTree } from '../files/stage-tree'
 import type { Prepared } from '../files/stage-tree'
 import { hasWayBack, saveWayBack, stageWayBack } from '../files/way-back'
+import { refuseIfNotAsShown } from './as-shown'
+import type { Scene } from './as-shown'
 import { bringForward } from './bring-forward'
 import type { Moment } from './bring-forward'
 import type { Checkpoints } from './checkpoints'
@@ -30,14 +30,6 @@ const NAMED = 5
 
 type Done = Result<'checkpoints.restore'>
 type Prepare = (scene: Scene, stage: Stage) => Promise<Prepared & { note?: string }>
-
-/** A task's files as they are, and a git that can also read what was shown of them. */
-export interface Scene {
-  task: Task
-  root: string
-  git: Git
-  now: Snapshot
-}
 
 const noteOn = (paths: string[], why: string): string[] =>
   paths.length > 0 ? [`${why}: ${someOf(paths, NAMED)}.`] : []
@@ -60,7 +52,7 @@ export class Rewinds {
     private readonly looks: Looks,
   ) {}
 
-  async restore({ id, paths, asRewind }: Params<'checkpoints.restore'>): Promise<Done> {
+  async restore({ id, paths, asRewind, to }: Params<'checkpoints.restore'>): Promise<Done> {
     const { store } = this.context
     const { taskId, checkpoint } = this.checkpoints.get(id)
     const refuse = (): void => (paths ? undefined : refuseIfAtWork(store, store.tasks.get(taskId)))
@@ -70,10 +62,17 @@ export class Rewinds {
     refuse()
     const done = await this.change(taskId, 'rewind', async (scene, stage) => {
       refuse()
+      if (to) await refuseIfNotAsShown(this.context.scratchFolder, scene, { tree: to })
       if (isUndo) return this.stageUndo(scene, stage, wayBack, isWanted)
       const { tree, note } = await this.plan(scene, checkpoint, isWanted)
       if (note && tree === scene.now.tree) throw new MusterError('conflict', `Nothing was rewound. ${note}`)
-      return { ...(await stageTree(scene.git, stage, scene.now.tree, tree, { keepsLineEnds: true, movesNoHead: true })), note }
+      return {
+        ...(await stageTree(scene.git, stage, scene.now.tree, tree, {
+          keepsLineEnds: true,
+          movesNoHead: true,
+        })),
+        note,
+      }
     })
     store.timeline.add(
       taskId,

@@ -36,12 +36,15 @@ export class CheckoutWatch {
     await this.close()
 
     // With reftable, HEAD is kept there.
-    this.records = (gitFolder ? [gitFolder, join(gitFolder, 'reftable')] : []).filter(isFolder).map((folder) =>
-      watch(folder, { persistent: false }, (_, name) => STATE_FILES.test(name ?? 'HEAD') && this.onChange()).on(
-        'error',
-        this.onChange,
-      ),
-    )
+    this.records = (gitFolder ? [gitFolder, join(gitFolder, 'reftable')] : [])
+      .filter(isFolder)
+      .map((folder) =>
+        watch(
+          folder,
+          { persistent: false },
+          (_, name) => STATE_FILES.test(name ?? 'HEAD') && this.onChange(),
+        ).on('error', this.onChange),
+      )
     this.stopWatching = await watchTree(
       this.root,
       (paths) => {

@@ -16,6 +16,8 @@ export type Failure = z.infer<typeof failureSchema>
 const schema = z.object({
   strategy: strategySchema,
   message: z.string().optional(),
+  /** The files that the user was shown, and the commit under them. Only a fix round may add to them. */
+  shown: z.object({ tree: z.string(), head: z.string().optional() }).optional(),
   round: z.number(),
   rounds: z.number(),
   restarts: z.number(),
@@ -69,7 +71,7 @@ export const landSteps: Steps<Land, LandEvent, LandEnd, LandFacts> = {
       }
       const mayFix = failure.failure !== 'other' && round < rounds
       return mayFix
-        ? { state: { ...state, round: round + 1, restarts: 0, fix: { failure } } }
+        ? { state: { ...state, round: round + 1, restarts: 0, shown: undefined, fix: { failure } } }
         : failed(failure)
     }
     if (!fix) {

@@ -15,6 +15,7 @@ const schema = z.object({
     })
     .optional(),
   problem: z.string().optional(),
+  output: z.string().optional(),
 })
 export type Start = z.infer<typeof schema>
 
@@ -33,13 +34,15 @@ export const startSteps: Steps<Start, { type: 'done' }, true> = {
   kind: 'start',
   schema,
   step(state, event) {
-    if (event.type === 'error') return { state: { ...state, problem: event.reason } }
-    if (event.type === 'resumed') return { state: { ...state, problem: undefined } }
+    if (event.type === 'error') return { state: { ...state, problem: event.reason, output: event.output } }
+    if (event.type === 'resumed') return { state: { ...state, problem: undefined, output: undefined } }
     if (event.type !== 'done') return { state }
     if (state.phase === 'agent') return { result: true }
     return { state: { ...state, phase: state.phase === 'checkout' ? 'setup' : 'agent' } }
   },
   plan: ({ problem }) => (problem === undefined ? 'perform' : 'wait'),
-  describe: ({ phase, problem }) =>
-    problem === undefined ? { text: DOING[phase] } : { text: `${FAILED[phase]} ${problem}`, hasFailed: true },
+  describe: ({ phase, problem, output }) =>
+    problem === undefined
+      ? { text: DOING[phase] }
+      : { text: `${FAILED[phase]} ${problem}`, hasFailed: true, output },
 }

@@ -9,7 +9,14 @@ import { walk } from './files'
 
 const MOST_PARENTS = 200
 /** A worktree's own refs, which with reftable are no files. */
-const OWN_HEADS = ['ORIG_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'REBASE_HEAD', 'BISECT_HEAD', 'MERGE_AUTOSTASH']
+const OWN_HEADS = [
+  'ORIG_HEAD',
+  'CHERRY_PICK_HEAD',
+  'REVERT_HEAD',
+  'REBASE_HEAD',
+  'BISECT_HEAD',
+  'MERGE_AUTOSTASH',
+]
 const OWN_REFS = ['refs/worktree', 'refs/bisect', 'refs/rewritten']
 
 /** Commits that the record names: a merge or rebase under way, an autostash, its reflog. */

@@ -7,8 +7,6 @@ import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
 import { reportSent } from '../tasks/agents'
 import { FormDialog } from '../ui/FormDialog'
-import { TextArea } from '../ui/TextArea'
-import { toast } from '../ui/overlays'
 import { useRefreshed } from '../ui/use-refreshed'
 import { CommentCard } from './CommentCard'
 import { commentsOf, placeComments, removeComments, useComments } from './comment-store'
@@ -45,28 +43,6 @@ export function CommentsDialog({ task }: { task: Held<Task> }): ReactElement {
       {listed.map((id) => (
         <CommentCard key={id} taskId={task.id} id={id} place={places?.[id]} showsLine />
       ))}
-    </FormDialog>
-  )
-}
-
-export function CommitDialog({ task }: { task: Held<Task> }): ReactElement {
-  const [message, setMessage] = useState(task.title)
-  async function commit(): Promise<void> {
-    const made = await engineOf(task).call('review.commit', { taskId: task.id, message })
-    toast(`Committed as ${made.commit.slice(0, 7)}.`)
-  }
-  return (
-    <FormDialog title="Commit all changes" action="Commit" isDisabled={!message.trim()} onSubmit={commit}>
-      <TextArea
-        aria-label="Commit message"
-        className="mt-1 min-h-20"
-        value={message}
-        onChange={setMessage}
-        onFocus={({ target }) => message === task.title && target.select()}
-      />
-      <p className="text-xs wrap-anywhere text-faint">
-        Everything uncommitted goes to {task.branch ?? 'HEAD'}, new files too. Shift+Enter adds a line.
-      </p>
     </FormDialog>
   )
 }
