@@ -42,8 +42,6 @@ class Life {
 
   private git = (...args: string[]) => this.world.git(this.worktree, ...args)
   private inProject = (...args: string[]) => this.world.git(this.made.project, ...args)
-  private onOrigin = (...args: string[]) =>
-    this.world.git(this.site.origin, `--git-dir=${this.site.origin}`, ...args)
   private read = (path: string) => this.world.read(join(this.worktree, path))
   private write = (path: string, text: string) => this.world.write(join(this.worktree, path), text)
   private changes = (scope?: Params<'review.changes'>['scope'], taskId = this.task.id) =>

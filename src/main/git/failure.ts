@@ -99,10 +99,10 @@ export function gitFailure(lead: string, printed: string): GitFailure {
   return new GitFailure(kind, message, { cause, output: output || undefined })
 }
 
-/** `hook` is as in "The pre-commit hook". A hook's words are its own, so none of them is taken for git's. */
-export function hookRefusal(hook: string, printed: string): MusterError {
-  return new MusterError('failed', `${hook} refused the commit. Fix what it reports, and try again.`, {
-    cause: 'hook',
-    output: wholeOutput(printed) || undefined,
-  })
+/** A hook's words are its own, so none of them is taken for git's. */
+export function hookRefusal(output: string | undefined): MusterError {
+  const isShort = output && output.split('\n').length <= FEW_LINES
+  const said = isShort ? `: ${reasonIn(output)}` : ''
+  const message = `A hook refused the commit${said.replace(/[.:]$/, '')}. Fix what it reports, and try again.`
+  return new MusterError('failed', message, { cause: 'hook', output })
 }

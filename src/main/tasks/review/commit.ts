@@ -49,7 +49,7 @@ export function commitAll(
             // Git's own failures end with 128.
             const isRefused =
               error instanceof GitFailure && error.exitCode === 1 && (await hasCommitHooks(git, root, hooks))
-            throw isRefused ? hookRefusal('A hook', error.details.output ?? '') : error
+            throw isRefused ? hookRefusal(error.details.output) : error
           },
         )
       await swap({ moves: [], folders: [] }, { ref: 'HEAD', from: now.head, moveHead })
