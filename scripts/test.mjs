@@ -72,7 +72,9 @@ const stages = {
         MUSTER_TEST_NEWEST_GIT: condaProgram('git', true) ?? '',
         MUSTER_TEST_LEFTHOOK: findProgram('lefthook', true) ?? '',
       }
-    await vitest(filters, { prefix: installs ? display : [], more: { ...installs, ...gh, ...git, ...pwsh } })
+    const mise = isLinux && isFull && { MUSTER_TEST_MISE: findProgram('mise', true) ?? '' }
+    const more = { ...installs, ...gh, ...git, ...pwsh, ...mise }
+    await vitest(filters, { prefix: installs ? display : [], more })
   },
   app: () => playwright(...filters),
   async soak() {

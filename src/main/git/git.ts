@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { MusterError } from '@shared/errors'
 import { MiB } from '@shared/limits'
-import type { Environment } from '../processes/environment'
+import type { Environment, EnvironmentChanges } from '../processes/environment'
 import type { Processes } from '../processes/processes'
 import { LOCKED, gitFailure, wholeOutput } from './failure'
 import { addressOf } from './places'
@@ -49,14 +49,14 @@ export type Git = (cwd: string, args: string[], options?: GitOptions) => Promise
 export type IndexGit = (args: string[], options?: GitOptions) => Promise<GitResult>
 
 /** `own` on top of the user's environment. Settings that both give in `GIT_CONFIG_KEY_<n>` add up. */
-function fittedTo(users: Environment, own: Environment): Environment {
+function fittedTo(users: Environment, own: Environment): EnvironmentChanges {
   const taken = Number(users.GIT_CONFIG_COUNT) || 0
   const entries = Object.entries(own).map(([name, value]) => [
     name.replace(/(?<=^GIT_CONFIG_(KEY|VALUE)_)\d+$/, (index) => String(Number(index) + taken)),
     name === 'GIT_CONFIG_COUNT' ? String(Number(value) + taken) : value,
   ])
-  const modes = PATHSPEC_MODES.filter((name) => name in users).map((name) => [name, '0'])
-  return Object.fromEntries([...modes, ...entries]) as Environment
+  const modes = PATHSPEC_MODES.map((name) => [name, null])
+  return Object.fromEntries([...modes, ...entries]) as EnvironmentChanges
 }
 
 export function createGit(processes: Processes): Git {

@@ -43,7 +43,7 @@ export function CommitDialog({ task }: { task: Held<Task> }): ReactElement {
       action="Commit"
       className="w-140"
       isDisabled={!message.trim() || taken.hasChanged}
-      alternative={
+      choices={
         hookOutput && <Button onClick={() => attempt(() => sendToAgent(hookOutput))}>Send to agent</Button>
       }
       onSubmit={commit}

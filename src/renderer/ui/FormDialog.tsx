@@ -17,10 +17,10 @@ interface Props {
   /** For a dialog without a field, where Enter should confirm. */
   focusesAction?: boolean
   className?: string
-  /** A button for another way on, at the other end of the footer. */
-  alternative?: ReactNode
   /** The dialog closes when this succeeds, and shows why if it does not. */
   onSubmit: () => Promise<unknown>
+  /** Beside the buttons, where they stay in view. */
+  choices?: ReactNode
   children: ReactNode
 }
 
@@ -31,8 +31,8 @@ export function FormDialog({
   isDisabled,
   focusesAction,
   className,
-  alternative,
   onSubmit,
+  choices,
   children,
 }: Props): ReactElement {
   const { run, isRunning, error, output } = useAction()
@@ -62,7 +62,7 @@ export function FormDialog({
           )}
         </div>
         <DialogFooter>
-          {alternative && <div className="mr-auto">{alternative}</div>}
+          {choices && <div className="mr-auto phone:w-full">{choices}</div>}
           <Button look="quiet" onClick={closeDialog}>
             Cancel
           </Button>
