@@ -8,6 +8,7 @@ import { isFolder } from '../store/files'
 import { refuseOlderEngine } from './engine-client'
 import { CliError } from './exit'
 import { listEverything } from './lookup'
+import { withOutput } from './output'
 import { waitForTask } from './wait'
 
 export interface NewTaskOptions {
@@ -27,7 +28,7 @@ const contains = (folder: string, path: string): boolean =>
   (path + sep).startsWith(folder.replace(/[\\/]$/, '') + sep)
 
 /** The project of that name, or the one that a folder lies in. A repository that Muster does not know is added. */
-async function findProject(client: EngineClient, given = '.'): Promise<Project> {
+export async function findProject(client: EngineClient, given = '.'): Promise<Project> {
   const { projects, tasks } = await listEverything(client)
   if (!isFolder(resolve(given))) {
     const named = projects.filter(({ name, id }) => name === given || id === given)
@@ -108,6 +109,8 @@ export async function newTask(
   if (!isStartOver(task))
     throw new CliError('timeout', `Timed out; "${task.title}" goes on starting. ${task.reason}`, { task })
   if (!task.sessionId || task.need === 'failed-start')
-    throw new CliError('failed', `"${task.title}" did not start. ${task.reason}`, { task })
+    throw new CliError('failed', withOutput(`"${task.title}" did not start. ${task.reason}`, task.output), {
+      task,
+    })
   return { task, ...(await client.call('sessions.get', { id: task.sessionId })) }
 }

@@ -1,6 +1,6 @@
 // Fetching and pushing single branches. They name their refs in full, so a clone's own refspecs do not matter.
 import { MusterError } from '@shared/errors'
-import { reasonIn } from './git'
+import { reasonIn } from './failure'
 import type { Git } from './git'
 import { trackingRef } from './remotes'
 

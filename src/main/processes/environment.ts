@@ -1,6 +1,13 @@
 import { posix } from 'node:path'
 
 export type Environment = Record<string, string>
+/** `null` removes a variable. */
+export type EnvironmentChanges = Record<string, string | null>
+
+export const withChanges = (env: Environment, changes: EnvironmentChanges = {}): Environment =>
+  Object.fromEntries(
+    Object.entries({ ...env, ...changes }).filter((entry): entry is [string, string] => entry[1] !== null),
+  )
 
 /** Set by Electron, its tools, an AppImage or an outer Muster, and wrong for anything that Muster starts. */
 const HOST_VARIABLES =
@@ -11,7 +18,8 @@ const TERMINAL_VARIABLES =
   /^(TMUX|TMUX_PANE|STY|WINDOW|WINDOWID|TERMCAP|COLUMNS|LINES|SHLVL|PWD|OLDPWD|_|TERM_PROGRAM.*|TERM_SESSION_ID|LC_TERMINAL.*|VTE_VERSION|WT_SESSION|ZELLIJ(_SESSION_NAME|_PANE_ID)?|(KITTY|ITERM|WEZTERM|GHOSTTY|ALACRITTY|KONSOLE|VSCODE)_.*)$/
 
 /** Left by a git hook or alias that started Muster; they would aim every git command at that repository. */
-const GIT_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY)$/
+const GIT_VARIABLES =
+  /^GIT_(DIR|(IMPLICIT_)?WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH|GRAFT_FILE|SHALLOW_FILE|NAMESPACE|CONFIG)$/
 
 const SEARCH_PATHS = /^(PATH|LD_LIBRARY_PATH|XDG_DATA_DIRS|GSETTINGS_SCHEMA_DIR)$/i
 

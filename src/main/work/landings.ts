@@ -1,6 +1,6 @@
 import { isAtWork, needOf } from '@shared/agents'
 import type { Params, Result } from '@shared/contract'
-import { MusterError, messageOf } from '@shared/errors'
+import { MusterError, furtherOutput, messageOf } from '@shared/errors'
 import type { Task } from '@shared/model'
 import type { Landing } from '@shared/review'
 import { chooseRemote, readRemotes } from '../git/remotes'
@@ -9,7 +9,7 @@ import { KeyedQueue } from '../tasks/keyed-queue'
 import { Attempt } from '../tasks/landing/attempt'
 import type { LandingParts } from '../tasks/landing/attempt'
 import { Setback } from '../tasks/landing/setback'
-import type { Looks } from '../tasks/review/looks'
+import { momentShown } from '../tasks/review/as-shown'
 import { baseHolds } from '../tasks/upstream/base'
 import { updateCommands } from '../tasks/upstream/update-plan'
 import { filesOf } from '../tasks/watching/progress'
@@ -26,7 +26,6 @@ const PAUSED = 'It was paused.'
 
 interface Parts extends LandingParts {
   scheduler: Scheduler
-  looks: Looks
   watcher: TaskWatcher
   keepingUp: KeepingUp
 }
@@ -73,6 +72,9 @@ export class Landings {
     const { context, scheduler } = this.parts
     const { store, settings } = context
     await context.operations.shownEnded(request.id)
+    const shown = request.to
+      ? await momentShown(context, this.parts.looks, request.id, request.to)
+      : undefined
     const { task, root } = checkoutOf(store, request.id)
     const remote =
       (request.push ?? request.remote)
@@ -90,7 +92,7 @@ export class Landings {
       message,
     } = request
     const order = { strategy, message, remote }
-    const state = { ...order, round: 0, rounds, restarts: 0 }
+    const state = { ...order, shown, round: 0, rounds, restarts: 0 }
     const { settled } = this.runner.add(subject, state, (write) =>
       store.tasks.update(
         task.id,
@@ -186,7 +188,7 @@ export class Landings {
       const files = await looks.snapshot(taskId).then(filesOf, () => undefined)
       await watcher.measureNow(taskId, signal)
       const { failure, output } =
-        error instanceof Setback ? error : { failure: 'other' as const, output: undefined }
+        error instanceof Setback ? error : { failure: 'other' as const, output: furtherOutput(error) }
       return { type: 'failed', failure, reason: messageOf(error), output, files }
     }
   }

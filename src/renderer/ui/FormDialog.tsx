@@ -19,6 +19,8 @@ interface Props {
   className?: string
   /** The dialog closes when this succeeds, and shows why if it does not. */
   onSubmit: () => Promise<unknown>
+  /** Beside the buttons, where they stay in view. */
+  choices?: ReactNode
   children: ReactNode
 }
 
@@ -30,9 +32,10 @@ export function FormDialog({
   focusesAction,
   className,
   onSubmit,
+  choices,
   children,
 }: Props): ReactElement {
-  const { run, isRunning, error } = useAction()
+  const { run, isRunning, error, output } = useAction()
 
   async function submit(): Promise<void> {
     const { dialog } = useOverlays.getState()
@@ -52,9 +55,14 @@ export function FormDialog({
       >
         <div className="flex flex-col gap-3 overflow-y-auto px-5 pt-2 pb-5">
           {children}
-          {error && <Notice kind="error">{error}</Notice>}
+          {error && (
+            <Notice kind="error" output={output}>
+              {error}
+            </Notice>
+          )}
         </div>
         <DialogFooter>
+          {choices && <div className="mr-auto phone:w-full">{choices}</div>}
           <Button look="quiet" onClick={closeDialog}>
             Cancel
           </Button>

@@ -63,7 +63,7 @@ export function assembleTasks(
   const checkpoints = new Checkpoints(tasks)
   const looks = new Looks(tasks)
   const stakes = new Stakes(tasks, checkpoints, looks)
-  const configs = new ProjectConfigs(store)
+  const configs = new ProjectConfigs(store, tasks.projectsFolder)
   const repairs = new Repairs(tasks)
   const watcher = new TaskWatcher(tasks, looks, () => repairs.check())
   const rewinds = new Rewinds(tasks, checkpoints, looks)
@@ -79,6 +79,7 @@ export function assembleTasks(
     if (operation ?? isMeasuring) store.tasks.observe(id, { operation: undefined, isMeasuring: undefined })
 
   async function recover(): Promise<void> {
+    await projects.locateAll()
     await tasks.operations.recover()
     await projects
       .bringTasksBack()
