@@ -12,10 +12,10 @@ export interface StageFacts {
   workflows: (Pick<Workflow, 'kind' | 'isPaused'> & Progress)[]
 }
 
-type Verdict = Pick<Task, 'stage' | 'reason' | 'need' | 'action'> & { speaker?: Session }
+type Verdict = Pick<Task, 'stage' | 'reason' | 'need' | 'action' | 'output'> & { speaker?: Session }
 export type StageFields = Pick<
   Task,
-  'stage' | 'reason' | 'need' | 'action' | 'sessionId' | 'unread' | 'runProblem'
+  'stage' | 'reason' | 'need' | 'action' | 'output' | 'sessionId' | 'unread' | 'runProblem'
 >
 
 const BY_URGENCY: Need[] = ['request', 'failed-turn', 'cut-off', 'paused-queue']
@@ -83,7 +83,7 @@ function unrest(facts: StageFacts): Verdict | undefined {
   if (lifecycle.state === 'missing')
     return needsYou('missing', undefined, 'Its folder was moved or deleted outside Muster')
   const failed = workflows.find(({ hasFailed }) => hasFailed)
-  if (failed) return needsYou('failed-start', 'retry', failed.text)
+  if (failed) return { ...needsYou('failed-start', 'retry', failed.text), output: failed.output }
   const paused = workflows.find(({ isPaused }) => isPaused)
   if (paused)
     return needsYou(
@@ -125,7 +125,7 @@ function unrest(facts: StageFacts): Verdict | undefined {
 }
 
 function atRest({ task, sessions }: StageFacts): Verdict {
-  const { changes, isInBase, landing, checked, base, worktree } = task
+  const { changes, isInBase, landing, checked, base, worktree, cannotLand } = task
   const isArchived = task.lifecycle.state === 'archived'
   const offered = (action: NextAction): NextAction | undefined => (isArchived ? undefined : action)
   if (isInBase) return { stage: 'landed', reason: `Its changes are in ${base}.`, action: offered('archive') }
@@ -147,7 +147,7 @@ function atRest({ task, sessions }: StageFacts): Verdict {
   return {
     stage: 'review',
     reason: doubt ?? `${count}${check === 'passed' ? ', and its check has passed' : ''}.`,
-    action: offered(check === 'passed' && worktree ? 'land' : 'review'),
+    action: offered(check === 'passed' && worktree && !cannotLand ? 'land' : 'review'),
   }
 }
 
@@ -160,7 +160,7 @@ function verdictOn(facts: StageFacts): Verdict {
 }
 
 export function stageOf(facts: StageFacts): StageFields {
-  const { speaker, stage, reason, need, action } = verdictOn(facts)
+  const { speaker, stage, reason, need, action, output } = verdictOn(facts)
   const own = facts.sessions.filter(({ role }) => !role)
   const isLive = ({ state }: Session): boolean => state !== 'exited'
   const agents = own.filter(isAgent)
@@ -171,6 +171,7 @@ export function stageOf(facts: StageFacts): StageFields {
     reason,
     need,
     action,
+    output,
     sessionId: lead?.id,
     unread: own.some(({ unread }) => unread),
     runProblem:

@@ -35,7 +35,7 @@ export function FormDialog({
   choices,
   children,
 }: Props): ReactElement {
-  const { run, isRunning, error } = useAction()
+  const { run, isRunning, error, output } = useAction()
 
   async function submit(): Promise<void> {
     const { dialog } = useOverlays.getState()
@@ -55,7 +55,11 @@ export function FormDialog({
       >
         <div className="flex flex-col gap-3 overflow-y-auto px-5 pt-2 pb-5">
           {children}
-          {error && <Notice kind="error">{error}</Notice>}
+          {error && (
+            <Notice kind="error" output={output}>
+              {error}
+            </Notice>
+          )}
         </div>
         <DialogFooter>
           {choices && <div className="mr-auto phone:w-full">{choices}</div>}
