@@ -99,10 +99,7 @@ test('a prompt that waited for a set-up survives a crash', async ({ engine, worl
   await engine.kill()
 
   const next = await TestEngine.start(world)
-  expect((await current(next, task.id))?.setup).toMatchObject({
-    state: 'failed',
-    problem: expect.stringContaining('cut off'),
-  })
+  expect((await setupReaches(next, task.id, 'failed')).problem).toContain('cut off')
   await next.call('tasks.setup', { id: task.id, skip: true })
   await next.sees(id, 'started with the prompt')
 })

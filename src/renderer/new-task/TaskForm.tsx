@@ -12,8 +12,6 @@ import { IssuePicker } from '../github/IssuePicker'
 import { withIssue } from '../github/quote-issue'
 import { onHost } from '../hosts/names'
 import { ConfigSummary } from '../projects/ConfigSummary'
-import { SetupOffer } from '../projects/SetupOffer'
-import { useOffer } from '../projects/offers'
 import { Rivals } from '../races/Rivals'
 import { MOST_RIVALS, canRace, withRival } from '../races/line-up'
 import type { Rival } from '../races/line-up'
@@ -25,6 +23,7 @@ import { isSendKey } from '../ui/keys'
 import { useAction } from '../ui/use-action'
 import { AgentPickers } from './AgentPickers'
 import { CheckoutPickers } from './CheckoutPickers'
+import { InlineOffer } from './InlineOffer'
 import type { Draft } from './draft'
 import { planOf } from './plan'
 import { useStart } from './use-start'
@@ -69,7 +68,6 @@ function Form({
   const kind = launcher?.provider.kind
   const racers = launchers.filter(canRace)
   const untrusted = starter.asked?.projectId === project.id ? starter.asked.file : undefined
-  const offer = useOffer(project, 'afresh')
   const start = (answer?: TrustAnswer): Promise<void> => starter.start(draft, plan, answer)
   const { run, isRunning, error } = useAction()
   const body = useRef<HTMLDivElement>(null)
@@ -186,15 +184,13 @@ function Form({
           </Notice>
         )}
         {children}
-        {offer && !untrusted && (
-          <div className="mt-1 border-t pt-3">
-            <SetupOffer
-              key={project.id}
-              project={project}
-              offer={offer}
-              onAnswered={() => promptField.current?.focus()}
-            />
-          </div>
+        {!untrusted && (
+          <InlineOffer
+            key={project.id}
+            project={project}
+            isCompact={isCompact}
+            onAnswered={() => promptField.current?.focus()}
+          />
         )}
         {untrusted && (
           <>
