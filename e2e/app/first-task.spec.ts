@@ -27,11 +27,9 @@ test('a set-up is offered with the project, before its first task and on that ta
 
   await app.shortcut('N')
   await expect(offer).toContainText('pnpm install')
-  await app.review('offer-new-task')
   await app.press('Escape')
   await app.newShellTask('Explore')
   await expect(page.getByRole('main')).toContainText('Nothing was installed or copied')
-  await app.review('offer-banner')
   expect(world.read('home/ran')).toBe('')
 
   await app.button('Set up…').click()

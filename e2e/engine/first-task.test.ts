@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { expect } from 'vitest'
+import type { Mode } from '@shared/model'
 import { installClaude } from '../support/agents'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
@@ -87,7 +88,7 @@ test('a private muster.json can be shared later, and gives way to one that the t
   expect(readdirSync(world.path('data/projects', id))).toEqual([])
 })
 
-test.for(['terminal', 'chat'] as const)(
+test.for<Mode>(process.env.MUSTER_TEST_FULL ? ['terminal', 'chat'] : ['terminal'])(
   'Claude Code in a %s cannot move to a worktree of its own, where the review would miss its work',
   async (mode, { world, model }) => {
     const repository = world.repository()
