@@ -10,6 +10,7 @@ export const EXIT = {
   turnUnfinished: 6,
   notLanded: 7,
   notConfirmed: 8,
+  sentToAgent: 9,
   timeout: 124,
 } as const
 
@@ -24,6 +25,7 @@ Exit codes:
   6    the turn failed or was cut off
   7    the task did not land
   8    something would be lost, and that was not confirmed
+  9    the update conflicts, and was sent to the agent
   124  timed out`
 
 export class CliError extends Error {

@@ -15,14 +15,17 @@ export interface Listing {
 export const listTasks = async (client: EngineClient): Promise<Task[]> =>
   (await allPages((cursor) => client.call('tasks.list', { cursor }))).flatMap(({ tasks }) => tasks)
 
+export const listProjects = async (client: EngineClient): Promise<Project[]> =>
+  (await allPages((cursor) => client.call('projects.list', { cursor }))).flatMap(({ projects }) => projects)
+
 export async function listEverything(client: EngineClient): Promise<Listing> {
   const [projects, tasks, sessions] = await Promise.all([
-    allPages((cursor) => client.call('projects.list', { cursor })),
+    listProjects(client),
     listTasks(client),
     allPages((cursor) => client.call('sessions.list', { cursor })),
   ])
   return {
-    projects: projects.flatMap((page) => page.projects),
+    projects,
     tasks,
     sessions: sessions.flatMap((page) => page.sessions),
   }

@@ -17,6 +17,7 @@ import { canHostEngine, handOverToElectron } from './runtime'
 import { addSessionCommands } from './session-commands'
 import { addInitCommand } from './init'
 import { addTaskCommands } from './task-commands'
+import { addUpstreamCommands } from './upstream-commands'
 
 async function open(name?: string): Promise<void> {
   if (name === undefined || /^muster:/i.test(name)) return openApp(name)
@@ -31,6 +32,7 @@ const program = new Command('muster')
   .exitOverride()
 
 addTaskCommands(program)
+addUpstreamCommands(program)
 addInitCommand(program)
 addSessionCommands(program)
 addRequestCommands(program)

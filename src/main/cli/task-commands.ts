@@ -9,7 +9,7 @@ import { oneLine } from '@shared/text'
 import { parseCount, promptFrom } from './arguments'
 import { printDiff } from './diff'
 import type { DiffOptions } from './diff'
-import { withEngine } from './engine-client'
+import { refuseOlderEngine, withEngine } from './engine-client'
 import { mentionInit } from './init'
 import { currentPart, formatListing } from './listing'
 import { SHORT_ID, findTask, listEverything } from './lookup'
@@ -48,9 +48,11 @@ async function land(
   name: string,
   options: Output & Omit<Params<'tasks.land'>, 'id'>,
 ): Promise<void> {
-  const { strategy, message, fixRounds } = options
+  const { strategy, message, fixRounds, push, remote } = options
+  // It would land, and leave out the push.
+  if (push || remote) await refuseOlderEngine(client)
   const { id, title, base } = await findTask(client, name)
-  const result = await client.call('tasks.land', { id, strategy, message, fixRounds })
+  const result = await client.call('tasks.land', { id, strategy, message, fixRounds, push, remote })
   const { landed, reason, output, commit, note } = result
   if (note) warn(note)
   if (!landed) failWith('notLanded', withOutput(`"${title}" did not land. ${reason}`, output))
@@ -119,6 +121,8 @@ export function addTaskCommands(program: Command): void {
     )
     .option('-m, --message <text>', 'the commit message')
     .option('--fix-rounds <count>', 'how often a conflict or failed check goes back to the agent', parseCount)
+    .option('--push', 'push the base too, and land only if the remote takes it')
+    .option('--remote <name>', 'push there (default: where "git push" would send the base)')
     .action((name: string, options: Output) => withEngine((client) => land(client, name, options)))
 
   onTask('archive', 'stop a task and remove its worktree, keeping what "restore" needs')

@@ -1,10 +1,10 @@
 import type { EngineClient } from '@shared/client'
 import { LIMITS } from '@shared/limits'
 import { stateSchema } from '@shared/model'
-import type { Task } from '@shared/model'
+import type { Project, Task } from '@shared/model'
 import { oneLine } from '@shared/text'
 import { withEngine } from '../engine-client'
-import { SHORT_ID, listTasks } from '../lookup'
+import { SHORT_ID, findTask, listProjects, listTasks } from '../lookup'
 import { listRequests, requestNamed } from '../requests'
 import type { Candidate, Slot } from './candidates'
 
@@ -33,6 +33,18 @@ async function tasksFor(client: EngineClient, { command }: Slot): Promise<Candid
   return taskCandidates((await listTasks(client)).filter(fits))
 }
 
+/** That of the task which has been named, or before that all of them. */
+async function projectsFor(client: EngineClient, { operands: [name] }: Slot): Promise<Project[]> {
+  const task = name === undefined ? undefined : await findTask(client, name)
+  return (await listProjects(client)).filter(({ id }) => !task || id === task.projectId)
+}
+
+async function basesFor(client: EngineClient, slot: Slot): Promise<Candidate[]> {
+  const [project, another] = slot.command === 'update' ? await projectsFor(client, slot) : []
+  if (!project || another) return []
+  return (await client.call('projects.branches', { id: project.id })).branches.map((value) => ({ value }))
+}
+
 const FROM_ENGINE: Record<string, (client: EngineClient, slot: Slot) => Promise<Candidate[]>> = {
   task: tasksFor,
   session: tasksFor,
@@ -47,6 +59,11 @@ const FROM_ENGINE: Record<string, (client: EngineClient, slot: Slot) => Promise<
       value: id,
       description: label,
     })),
+  '--base': basesFor,
+  '--remote': async (client, slot) => {
+    const names = (await projectsFor(client, slot)).flatMap(({ remotes = [] }) => remotes)
+    return [...new Set(names)].map((value) => ({ value }))
+  },
   '--agent': async (client) =>
     (await client.call('providers.list', { quick: true })).providers
       .filter(({ installed, kind }) => installed && kind !== 'custom')
