@@ -24,6 +24,10 @@ test('a chosen chord replaces the default and takes it from another command', ()
   expect([bindings['go.board'], bindings['task.new']]).toEqual([undefined, undefined])
 })
 
+test('a command’s earlier id still binds it', () => {
+  expect(bindingsOf({ 'github.push': 'F2' }, 'linux')['task.push']).toBe('F2')
+})
+
 test('a bad entry is named, and costs nothing else', () => {
   const keys = { 'go.nowhere': 'F2', 'go.board': 'Crtl+B', 'go.grid': 7, 'go.usage': 'F2' }
   expect(readKeys(keys).problems).toEqual([

@@ -10,7 +10,9 @@ export type WrittenKeys = Record<string, unknown>
 /** The chord that runs each command. No two have the same. */
 export type Bindings = Partial<Record<CommandId, Chord>>
 
-const IDS = new Map(COMMAND_IDS.map((id) => [id.toLowerCase(), id]))
+/** Settings files may still hold these. */
+const EARLIER_IDS: [string, CommandId][] = [['github.push', 'task.push']]
+const IDS = new Map([...COMMAND_IDS.map((id) => [id.toLowerCase(), id] as const), ...EARLIER_IDS])
 
 export const commandNamed = (written: string): CommandId | undefined => IDS.get(written.toLowerCase())
 

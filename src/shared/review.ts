@@ -13,6 +13,8 @@ export const checkpointSchema = z.object({
   landedAs: z.string().optional(),
   /** For an `update`, the commit that the task moved to. */
   movedTo: z.string().optional(),
+  /** An `update` that took an earlier one back. */
+  isUndo: z.boolean().optional(),
   sessionId: z.string().optional(),
   /** The agent was already at work, and may have edited something first. */
   approximate: z.boolean().optional(),

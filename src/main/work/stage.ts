@@ -137,7 +137,11 @@ function atRest({ task, sessions }: StageFacts): Verdict {
 
   const check = checked?.isStale ? undefined : checked?.state
   if (!isArchived && landing?.state === 'failed')
-    return needsYou('failed-landing', 'retry', `It did not land. ${landing.reason ?? ''}`.trim())
+    return needsYou(
+      'failed-landing',
+      cannotLand ? 'review' : 'retry',
+      `It did not land. ${landing.reason ?? ''}`.trim(),
+    )
   if (!isArchived && check === 'failed') return needsYou('failed-check', 'retry', 'Its check failed')
   if (!changes)
     return task.stage === 'review'

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx'
-import { Flag, LayoutGrid, Pin } from 'lucide-react'
+import { Flag, GitBranch, Layers, LayoutGrid, Pin } from 'lucide-react'
 import { memo } from 'react'
 import type { MouseEvent, ReactElement } from 'react'
 import { showConflicts } from '../conflicts/ConflictsDialog'
@@ -18,6 +18,7 @@ import { NEXT_ACTIONS, takeNextAction } from '../tasks/next-action'
 import { countsSeconds, summaryOf } from '../tasks/stage'
 import { ContextMenu } from '../ui/Menu'
 import { attempt } from '../ui/overlays'
+import { baseNameOf, lagOf } from '../upstream/describe'
 import { showWorkspace, toggleInGrid } from '../workspace/actions'
 import { useWorkspace } from '../workspace/store'
 
@@ -48,9 +49,18 @@ export const Card = memo(function Card({
   const isInGrid = useWorkspace((state) => state.grid.includes(id))
   const conflict = useConflictSummary(task)
   const races = useEngine((state) => isRacing(task, state))
+  // The default branch goes without saying.
+  const base = useEngine((state) =>
+    task?.worktree && task.base && task.base !== state.projects[task.projectId]?.defaultBranch
+      ? baseNameOf(task, state)
+      : undefined,
+  )
   if (!task) return null
   const { title, action, runProblem } = task
   const summary = summaryOf(task)
+  const standing = base && [`On ${base}`, lagOf(task)].filter(Boolean).join(' · ')
+  // Each takes a line from the title or the summary, since all cards are as high.
+  const notes = [standing, runProblem, conflict].filter(Boolean).length
 
   return (
     <ContextMenu entries={() => taskMenu(id)}>
@@ -86,10 +96,7 @@ export const Card = memo(function Card({
         </div>
         <p
           title={title}
-          className={clsx(
-            'text-sm font-medium',
-            conflict || runProblem ? 'truncate' : 'line-clamp-2 wrap-anywhere',
-          )}
+          className={clsx('text-sm font-medium', notes > 0 ? 'truncate' : 'line-clamp-2 wrap-anywhere')}
         >
           {title}
         </p>
@@ -97,11 +104,17 @@ export const Card = memo(function Card({
           title={summary}
           className={clsx(
             'wrap-anywhere text-soft',
-            conflict && runProblem ? 'line-clamp-1' : 'line-clamp-2',
+            notes > 2 ? 'hidden' : notes > 1 ? 'line-clamp-1' : 'line-clamp-2',
           )}
         >
           {summary}
         </p>
+        {standing && (
+          <p title={standing} className="flex items-center gap-1 text-faint">
+            {task.onTaskId ? <Layers /> : <GitBranch />}
+            <span className="truncate">{standing}</span>
+          </p>
+        )}
         {runProblem && (
           <p title={runProblem} className="truncate text-bad">
             {runProblem}

@@ -7,6 +7,7 @@ import { LostBar } from '../hosts/LostBar'
 import { StateIcon } from '../state/StateIcon'
 import { STAGE_LABELS } from '../tasks/stage'
 import { Empty } from '../ui/Empty'
+import { PhoneProjects } from '../upstream/PhoneProjects'
 import { Card } from './Card'
 import { COLUMNS, boardColumns } from './columns'
 
@@ -26,29 +27,27 @@ export function PhoneBoard(): ReactElement {
       {useHostNames().map((host) => (
         <LostBar key={host} host={host} consequence="Its tasks are out of date." />
       ))}
-      {groups.length === 0 ? (
-        <Empty title="No tasks yet" text="Start one with New task, below." />
-      ) : (
-        <div
-          role="listbox"
-          aria-label="Tasks by stage"
-          tabIndex={0}
-          className="min-h-0 flex-1 overflow-y-auto bg-panel px-3 pb-3 outline-none"
-        >
-          {groups.map(({ word: title, look, ids }) => (
-            <div key={title} role="group" aria-label={title} className="flex flex-col gap-2">
-              <p className="flex items-center gap-2 px-1 pt-4 font-medium">
-                <StateIcon look={look} />
-                {title}
-                <span className="font-normal text-faint tabular-nums">{ids.length}</span>
-              </p>
-              {ids.map((id) => (
-                <Card key={id} id={id} isSelected={false} />
-              ))}
-            </div>
-          ))}
-        </div>
-      )}
+      <div className="flex min-h-0 flex-1 flex-col overflow-y-auto bg-panel px-3 pb-3">
+        {groups.length === 0 ? (
+          <Empty title="No tasks yet" text="Start one with New task, below." />
+        ) : (
+          <div role="listbox" aria-label="Tasks by stage" tabIndex={0} className="outline-none">
+            {groups.map(({ word: title, look, ids }) => (
+              <div key={title} role="group" aria-label={title} className="flex flex-col gap-2">
+                <p className="flex items-center gap-2 px-1 pt-4 font-medium">
+                  <StateIcon look={look} />
+                  {title}
+                  <span className="font-normal text-faint tabular-nums">{ids.length}</span>
+                </p>
+                {ids.map((id) => (
+                  <Card key={id} id={id} isSelected={false} />
+                ))}
+              </div>
+            ))}
+          </div>
+        )}
+        <PhoneProjects />
+      </div>
     </>
   )
 }

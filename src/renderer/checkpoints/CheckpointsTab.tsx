@@ -17,6 +17,7 @@ import { Loading } from '../ui/Loading'
 import { Notice } from '../ui/Notice'
 import { useAction } from '../ui/use-action'
 import { useRefreshed } from '../ui/use-refreshed'
+import { UndoUpdate } from '../upstream/UndoUpdate'
 import { CheckpointList } from './CheckpointList'
 import { named, rewindOf } from './describe'
 import type { Named } from './describe'
@@ -129,9 +130,11 @@ export function CheckpointsTab({ task }: { task: Held<Task> }): ReactElement {
         <SaveButton />
       </Empty>
     )
+  const isLastUpdate = selected === checkpoints.find(({ kind }) => kind === 'update') && !selected.isUndo
   return (
     <>
       <CheckpointList checkpoints={checkpoints} selected={selected} onSelect={setWanted} />
+      {isLastUpdate && <UndoUpdate task={task} checkpointId={selected.id} />}
       <Rewind key={selected.id} task={task} checkpoint={selected} onRewind={() => setWanted(selected.id)} />
     </>
   )

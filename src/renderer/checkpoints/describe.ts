@@ -20,6 +20,7 @@ export function named(oldestFirst: readonly Checkpoint[]): Named[] {
   const turnOf = new Map<string | undefined, number>()
   return oldestFirst.map((checkpoint) => {
     const { kind, sessionId } = checkpoint
+    if (checkpoint.isUndo) return { ...checkpoint, name: 'Before undoing an update' }
     if (!kind.endsWith('-turn')) return { ...checkpoint, name: NAMES[kind] }
     if (kind === 'before-turn' || !turnOf.has(sessionId)) turnOf.set(sessionId, ++count)
     return { ...checkpoint, name: `${NAMES[kind]} ${turnOf.get(sessionId)}` }

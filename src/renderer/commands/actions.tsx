@@ -48,6 +48,7 @@ import { currentLayout, focusedSession, focusedTask, useWorkspace } from '../wor
 import { always, focusedProject, given, inApp, taskThat } from './resolvers'
 import { REVIEW_ACTIONS } from './review-actions'
 import type { Resolver } from './run'
+import { UPSTREAM_ACTIONS } from './upstream-actions'
 
 const sessionThat = (fits: (session: Session) => unknown) => (): Held<Session> | undefined =>
   [focusedSession()].find((session) => session && fits(session))
@@ -94,6 +95,7 @@ const hasProjects = (): boolean => Object.keys(useEngine.getState().projects).le
 
 export const ACTIONS: Record<CommandId, Resolver> = {
   ...REVIEW_ACTIONS,
+  ...UPSTREAM_ACTIONS,
   'task.new': always(() => openDialog(hasProjects() ? <NewTaskDialog /> : <AddProjectDialog />)),
   'app.quickLaunch': inApp(() => desktop.showQuickLaunch()),
   'project.add': always(() => openDialog(<AddProjectDialog />)),

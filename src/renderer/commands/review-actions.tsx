@@ -51,7 +51,7 @@ const newTask = (opening: Opening, fits: (project: Project) => boolean): Resolve
   )
 
 const isReviewShown = (): boolean => document.getElementById(REVIEW_ID) !== null
-const canPush = ({ worktree, projectId }: Task): boolean => Boolean(worktree) && isOnGitHub(projectId)
+const canHavePull = ({ worktree, projectId }: Task): boolean => Boolean(worktree) && isOnGitHub(projectId)
 
 async function saveCheckpoint(task: Held<Task>): Promise<void> {
   await engineOf(task).call('checkpoints.create', { taskId: task.id })
@@ -94,9 +94,8 @@ export const REVIEW_ACTIONS = {
   'landing.sendFailure': forTask(landing.sendFailure, canSendFailure),
 
   'github.start': newTask('issue', ({ id }) => isOnGitHub(id)),
-  'github.show': forTask((task) => showReview(task, 'pull'), canPush),
-  'github.push': forTask(github.push, canPush),
-  'github.open': forTask(github.askToOpenPull, (task) => canPush(task) && !hasOpenPull(task)),
+  'github.show': forTask((task) => showReview(task, 'pull'), canHavePull),
+  'github.open': forTask(github.askToOpenPull, (task) => canHavePull(task) && !hasOpenPull(task)),
   'github.failures': forTask(
     (task) => github.forward(task, 'failures'),
     ({ pull }) => pull?.checks === 'failing',

@@ -20,7 +20,7 @@ export const otherIn = ({ taskIds }: Conflict, task: Task): string | undefined =
 
 export function opponentIn(conflict: Conflict, task: Task, { tasks } = useEngine.getState()): string {
   const otherId = otherIn(conflict, task)
-  return otherId ? `“${tasks[otherId]?.title ?? 'another task'}”` : (task.base ?? 'its base')
+  return otherId ? `“${tasks[otherId]?.title ?? 'another task'}”` : (conflict.base ?? task.base ?? 'its base')
 }
 
 /** Whom a task conflicts with, and where. */

@@ -13,6 +13,7 @@ const SENT_ONCE: Method[] = [
   'tasks.start',
   'tasks.continue',
   'tasks.land',
+  'tasks.updateFromBase',
   'tasks.sendFailure',
   'chat.retry',
   'requests.answer',

@@ -15,8 +15,9 @@ import { Notice } from '../ui/Notice'
 import { attempt } from '../ui/overlays'
 import { useLoaded } from '../ui/use-loaded'
 import { useRefreshed } from '../ui/use-refreshed'
+import { pushTask } from '../upstream/task-actions'
 import { LinkButton, PullDetails } from './PullDetails'
-import { askToMerge, askToOpenPull, forward, push } from './actions'
+import { askToMerge, askToOpenPull, forward } from './actions'
 import { CHECKS, PULL_STATES, REVIEWS, hasOpenPull } from './describe'
 import { checkGitHub } from './status'
 
@@ -28,7 +29,7 @@ function NoPull({ task }: { task: Held<Task> }): ReactElement {
   const { error } = useLoaded(task.id, () => refresh(task))
   return (
     <Empty title="No pull request" text={error ?? `Opening one pushes ${task.branch} to GitHub.`}>
-      <ActionButton run={() => push(task)}>Push</ActionButton>
+      <ActionButton run={() => pushTask(task)}>Push</ActionButton>
       <Button look="primary" onClick={() => askToOpenPull(task)}>
         Open pull request…
       </Button>
@@ -100,7 +101,7 @@ function PullView({ task, pull }: { task: Held<Task>; pull: Pull }): ReactElemen
       <div className="flex h-11 shrink-0 items-center justify-end gap-1.5 border-t bg-panel px-2">
         {isOpen ? (
           <>
-            <ActionButton run={() => push(task)}>
+            <ActionButton run={() => pushTask(task)}>
               <ArrowUp />
               Push
             </ActionButton>

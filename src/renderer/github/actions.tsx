@@ -5,17 +5,11 @@ import type { Held } from '../engine/store'
 import { PromptDialog } from '../queue/PromptDialog'
 import { reportSent } from '../tasks/agents'
 import { Notice } from '../ui/Notice'
-import { openDialog, toast } from '../ui/overlays'
+import { openDialog } from '../ui/overlays'
 import { MergeDialog, OpenPullDialog } from './dialogs'
 
 export const askToOpenPull = (task: Held<Task>): void => openDialog(<OpenPullDialog task={task} />)
 export const askToMerge = (task: Held<Task>): void => openDialog(<MergeDialog task={task} />)
-
-export async function push(task: Held<Task>): Promise<void> {
-  await engineOf(task).call('github.push', { taskId: task.id })
-  const { files } = await engineOf(task).call('review.changes', { taskId: task.id, scope: 'uncommitted' })
-  toast(`Pushed ${task.branch}${files.length > 0 ? ', without what is uncommitted' : ''}.`)
-}
 
 export async function forward(task: Held<Task>, about: Params<'github.feedback'>['about']): Promise<void> {
   const feedback = await engineOf(task).call('github.feedback', { taskId: task.id, about })

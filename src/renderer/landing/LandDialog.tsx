@@ -16,6 +16,8 @@ import { Segmented } from '../ui/Segmented'
 import { TextArea } from '../ui/TextArea'
 import { openDialog } from '../ui/overlays'
 import { useLoaded } from '../ui/use-loaded'
+import { baseNameOf } from '../upstream/describe'
+import { PushChoice } from './PushChoice'
 import { land } from './actions'
 import { STRATEGIES } from './describe'
 
@@ -30,6 +32,7 @@ function LandDialog({ task }: { task: Held<Task> }): ReactElement {
   const [strategy, setStrategy] = useState(useSetting('landStrategy', task.host))
   const [rounds, setRounds] = useState(String(useSetting('landFixRounds', task.host)))
   const [message, setMessage] = useState(task.title)
+  const [remote, setRemote] = useState<string>()
   const atWork = useAtWork(task.id)
   const file = useLoaded(task.id, () => engineOf(task).call('projects.config', { id: task.projectId })).value
   const taken = useTaken(task, 'task')
@@ -37,12 +40,12 @@ function LandDialog({ task }: { task: Held<Task> }): ReactElement {
 
   return (
     <FormDialog
-      title={`Land “${task.title}” on ${task.base}`}
-      action="Land"
+      title={`Land “${task.title}” on ${baseNameOf(task)}`}
+      action={remote ? 'Land and push' : 'Land'}
       className="w-140"
       isDisabled={atWork !== undefined || taken.hasChanged}
       onSubmit={() =>
-        land(task, { strategy, message: message.trim(), fixRounds: Number(rounds), to: taken.to })
+        land(task, { strategy, message: message.trim(), fixRounds: Number(rounds), to: taken.to, remote })
       }
     >
       <TextArea
@@ -74,6 +77,7 @@ function LandDialog({ task }: { task: Held<Task> }): ReactElement {
           </span>
         </span>
       </label>
+      <PushChoice task={task} remote={remote} onChange={setRemote} />
       {check ? (
         <div>
           <p className="mb-1 text-xs text-faint">

@@ -17,7 +17,7 @@ export function LandingBanner({ task }: { task: Held<Task> }): ReactElement | nu
       look={LANDING_LOOKS[state]}
       actions={{
         'Send to agent': canSendFailure(task) ? () => sendFailure(task) : undefined,
-        'Land again…': state === 'failed' ? () => askToLand(task) : undefined,
+        'Land again…': state === 'failed' && !task.cannotLand ? () => askToLand(task) : undefined,
         'Archive…': task.stage === 'landed' ? () => archiveTask(task) : undefined,
         [isLanding(task) ? 'Cancel landing' : 'Dismiss']: () => cancelLanding(task),
       }}

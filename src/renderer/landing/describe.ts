@@ -22,8 +22,10 @@ export const isOvertaken = ({ landing, stage, need }: Task): boolean =>
 export const isLanding = ({ landing }: Task): boolean =>
   landing !== undefined && landing.state !== 'landed' && landing.state !== 'failed'
 
-export const canLand = (task: Task): boolean =>
+export const hasWorkToLand = (task: Task): boolean =>
   Boolean(task.worktree && task.base && task.changes?.files) && task.stage !== 'landed' && !isLanding(task)
+
+export const canLand = (task: Task): boolean => hasWorkToLand(task) && !task.cannotLand
 
 export const canSendFailure = ({ landing }: Task): boolean =>
   landing?.state === 'failed' && landing.failure !== 'other'

@@ -54,7 +54,10 @@ export function taskRemedies(task: Held<Task>): Remedy[] {
   const isLanding = need === 'failed-landing'
   const offers: [boolean, Remedy][] = [
     [isLanding && canSendFailure(task), { label: 'Send to agent', run: () => sendFailure(task) }],
-    [isLanding && !canContinue(task), { label: 'Land again…', run: async () => askToLand(task) }],
+    [
+      isLanding && !canContinue(task) && !task.cannotLand,
+      { label: 'Land again…', run: async () => askToLand(task) },
+    ],
     [canContinue(task), { label: NEXT_ACTIONS[action ?? 'retry'].label, run: () => continueTask(task) }],
     [isSetup, { label: 'Skip', run: () => engineOf(task).call('tasks.setup', { id, skip: true }) }],
     // Without its files, nothing would be left of it to keep.

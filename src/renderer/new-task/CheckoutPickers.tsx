@@ -7,6 +7,8 @@ import { shortPath } from '../engine/selectors'
 import type { Held } from '../engine/store'
 import { Picker } from '../ui/Picker'
 import { useLoaded } from '../ui/use-loaded'
+import { baseChoices } from '../upstream/base-choices'
+import { useProjectTasks } from '../upstream/use-project-tasks'
 
 /** Where a task will work. `name` is its base, branch or worktree, according to `kind`. */
 export interface CheckoutChoice {
@@ -38,6 +40,7 @@ export function CheckoutPickers({
   const found = useLoaded(project.id, () =>
     engineOf(project).call('projects.branches', { id: project.id }),
   ).value
+  const tasks = useProjectTasks(project.id)
   if (!project.isGit) return null
   const { branches = [], worktrees = [], defaultBranch = project.defaultBranch } = found ?? {}
   const kinds = [
@@ -73,7 +76,7 @@ export function CheckoutPickers({
           prefix="from"
           icon={<GitBranch />}
           value={checkout.name ?? defaultBranch ?? 'HEAD'}
-          choices={branchChoices}
+          choices={baseChoices({ branches, defaultBranch }, tasks)}
           freeText="tag or commit"
           onChange={choose}
         />

@@ -5,7 +5,7 @@ import { engineOf } from '../engine/connection'
 import type { Launcher } from '../engine/launchers'
 import type { Held } from '../engine/store'
 import { Picker } from '../ui/Picker'
-import type { Choice } from '../ui/Picker'
+import type { Choice } from '../ui/ChoiceList'
 import { useLoaded } from '../ui/use-loaded'
 
 interface Props {

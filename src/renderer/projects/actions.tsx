@@ -8,6 +8,7 @@ import { FolderDialog } from '../ui/FolderDialog'
 import { FormDialog } from '../ui/FormDialog'
 import type { MenuEntry } from '../ui/Menu'
 import { openDialog } from '../ui/overlays'
+import { upstreamMenu } from '../upstream/project-actions'
 import { showView } from '../workspace/actions'
 import { openProjectSettings } from './ProjectSettingsDialog'
 
@@ -48,6 +49,7 @@ export async function startDemo(): Promise<void> {
 
 export function projectMenu(project: Held<Project>): MenuEntry[] {
   return [
+    ...upstreamMenu(project),
     project.missing
       ? { label: 'Locate…', run: () => locateProject(project) }
       : { label: 'Project Settings…', run: () => openProjectSettings(project) },

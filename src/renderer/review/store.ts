@@ -14,7 +14,7 @@ interface ReviewState {
   opened: Record<string, string>
   /** By task and path, the version that was marked as viewed in this window, or nothing for one that was unmarked. */
   marks: Record<string, string>
-  /** What takes back each task's last discard or rewind. */
+  /** What takes back each task's last discard, rewind or update. */
   undos: Record<string, Result<'checkpoints.restore'> | undefined>
   /** The files that the Changes tab is showing. */
   shown?: { taskId: string; to: string }

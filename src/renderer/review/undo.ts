@@ -25,6 +25,12 @@ export async function undoLast(task: Held<Task>): Promise<void> {
   if (undo) await takeBack(task, undo)
 }
 
+/** Also withdraws the toast that offers the same. */
+export function undoCheckpoint(task: Held<Task>, id: string): Promise<void> {
+  const offered = useReview.getState().undos[task.id]
+  return takeBack(task, offered?.undo === id ? offered : { undo: id })
+}
+
 /** Says what was done to a task's files, with a way back. */
 export function offerUndo(task: Held<Task>, done: string, undo: Undo): void {
   remember(task.id, undo)

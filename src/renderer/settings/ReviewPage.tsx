@@ -5,7 +5,7 @@ import { Segmented } from '../ui/Segmented'
 import { attempt } from '../ui/overlays'
 import { saveSettings } from './actions'
 import { Row } from './fields'
-import { TextSetting } from './setting-rows'
+import { TextSetting, ToggleSetting } from './setting-rows'
 
 export function ReviewPage(): ReactElement {
   const strategy = useSetting('landStrategy')
@@ -16,6 +16,11 @@ export function ReviewPage(): ReactElement {
         label="Editor"
         help="A command, which may hold {file} and {line}."
         placeholder="The first one found"
+      />
+      <ToggleSetting
+        name="fetch"
+        label="Fetch automatically"
+        help="Before a task starts, updates or lands, and every few minutes while a project has tasks."
       />
       <Row label="Landing strategy" help="Also offered first when you merge a pull request.">
         <Segmented

@@ -8,6 +8,7 @@ import { projectMenu } from '../projects/actions'
 import { StateIcon } from '../state/StateIcon'
 import { IconButton } from '../ui/Button'
 import { ContextMenu, DropdownMenu } from '../ui/Menu'
+import { UpstreamMark } from '../upstream/UpstreamMark'
 import { useWorkspace } from '../workspace/store'
 
 export function ProjectRow({ id, taskCount }: { id: string; taskCount: number }): ReactElement | null {
@@ -45,6 +46,7 @@ export function ProjectRow({ id, taskCount }: { id: string; taskCount: number })
           {isCollapsed && <span className="font-normal">{taskCount}</span>}
           {hidesWaiting && <StateIcon look="waiting" />}
         </button>
+        <UpstreamMark project={project} />
         <DropdownMenu entries={() => projectMenu(project)}>
           <IconButton label={`Options for ${project.name}`}>
             <Ellipsis />

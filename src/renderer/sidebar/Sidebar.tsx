@@ -83,7 +83,7 @@ function Rows(): ReactElement {
       className="mt-2 border-y px-2"
     >
       {(row) => {
-        if (row.kind === 'workspace') return <TaskRow id={row.id} depth={row.depth} />
+        if (row.kind === 'workspace') return <TaskRow id={row.id} depth={row.depth} nesting={row.nesting} />
         if (row.kind === 'project') return <ProjectRow id={row.id} taskCount={row.taskCount} />
         if (row.kind === 'host') return <HostRow host={row.id} isFirst={row === rows[0]} />
         return <p className="px-2 pb-1.5 text-xs font-medium text-soft">{row.id}</p>

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx'
-import { CircleX, Pin, TriangleAlert } from 'lucide-react'
+import { Bot, CircleX, Layers, Pin, TriangleAlert } from 'lucide-react'
 import { memo } from 'react'
 import type { ReactElement } from 'react'
 import { useShallow } from 'zustand/react/shallow'
@@ -15,9 +15,11 @@ import { taskMenu } from '../tasks/actions'
 import { labelOf, reasonOf } from '../tasks/stage'
 import { ContextMenu } from '../ui/Menu'
 import { Tooltip } from '../ui/Tooltip'
+import { sentences } from '../ui/sentences'
 import { showBeside, showWorkspace } from '../workspace/actions'
 import { dragProps } from '../workspace/drag'
 import { useWorkspace } from '../workspace/store'
+import type { Nesting } from './rows'
 
 const INDENT = 14.5
 const DEEPEST_INDENT = 4
@@ -25,15 +27,21 @@ const DEEPEST_INDENT = 4
 export const TaskRow = memo(function TaskRow({
   id,
   depth,
+  nesting,
 }: {
   id: string
   depth: number
+  nesting?: Nesting
 }): ReactElement | null {
   const task = useEngine((state) => state.tasks[id])
   const sessions = useEngine(useShallow((state) => sessionsIn(state, id)))
   const isCurrent = useWorkspace((state) => state.view === 'task' && state.current === id)
   const lead = useEngine((state) => mainSession(state, id))
   const hasConflicts = useConflicts(task).length > 0
+  const under = useEngine((state) => state.tasks[task?.onTaskId ?? '']?.title)
+  const starter = useEngine((state) => state.tasks[task?.parentId ?? '']?.title)
+  const stacking = under && `Stands on “${under}”.`
+  const delegation = starter && `Started by the agent of “${starter}”.`
   const others = sessions.filter(
     (session) => session !== lead && !session.role && session.state !== 'exited',
   ).length
@@ -47,12 +55,20 @@ export const TaskRow = memo(function TaskRow({
   return (
     <ContextMenu entries={() => taskMenu(id)}>
       <div
-        className={depth > 0 ? 'border-l border-line-strong pl-1' : undefined}
+        className={clsx(
+          nesting && 'border-l border-line-strong pl-1',
+          nesting === 'delegation' && 'border-dashed',
+        )}
         style={{ marginLeft: Math.min(depth, DEEPEST_INDENT) * INDENT }}
       >
         <Tooltip
           side="right"
-          content={() => <Explanation reason={task && reasonOf(task)} sessions={sessions} />}
+          content={() => (
+            <Explanation
+              reason={task && sentences(reasonOf(task), stacking, delegation)}
+              sessions={sessions}
+            />
+          )}
         >
           <button
             type="button"
@@ -72,6 +88,8 @@ export const TaskRow = memo(function TaskRow({
             <span className="flex items-center justify-end gap-1.5 text-faint">
               {hasConflicts && <TriangleAlert aria-label="Conflicts" className="text-warn" />}
               {task?.runProblem && <CircleX aria-label="Run failed" className="text-bad" />}
+              {stacking && <Layers aria-label={stacking} />}
+              {delegation && nesting && <Bot aria-label={delegation} />}
               {task?.pinned && <Pin aria-label="Pinned" />}
               {isUnread && <UnreadMark />}
             </span>

@@ -1,24 +1,32 @@
 import { expect, test } from 'vitest'
+import type { Task } from '@shared/model'
 import { sidebarRows } from './rows'
 
+function listed(tasks: Partial<Task>[]): string[] {
+  const held = Object.fromEntries(tasks.map((task) => [task.id, { ...task, projectId: 'api' }]))
+  return sidebarRows({ projects: { api: { host: 'local' } as any }, tasks: held }, [], [], ['local'])
+    .slice(1)
+    .map(({ id, depth, nesting = '' }: any) => `${depth} ${id} ${nesting}`.trim())
+}
+
 test('a task is listed under its parent, or alone once the parent is archived', () => {
-  const tasks = [
-    { id: 'parent' },
-    { id: 'archived', archived: true },
-    { id: 'child', parentId: 'parent' },
-    { id: 'orphan', parentId: 'archived' },
-    { id: 'grandchild', parentId: 'child' },
-  ].map((task) => [task.id, { ...task, projectId: 'api' }])
-  const rows = sidebarRows(
-    { projects: { api: { host: 'local' } as any }, tasks: Object.fromEntries(tasks) },
-    [],
-    [],
-    ['local'],
-  )
-  expect(rows.slice(1).map(({ id, depth }: any) => `${depth} ${id}`)).toEqual([
-    '0 orphan',
-    '0 parent',
-    '1 child',
-    '2 grandchild',
-  ])
+  expect(
+    listed([
+      { id: 'parent' },
+      { id: 'archived', archived: true },
+      { id: 'child', parentId: 'parent' },
+      { id: 'orphan', parentId: 'archived' },
+      { id: 'grandchild', parentId: 'child' },
+    ]),
+  ).toEqual(['0 orphan', '0 parent', '1 child delegation', '2 grandchild delegation'])
+})
+
+test('the stack comes before delegation, and hides no task where the two form a circle', () => {
+  expect(
+    listed([
+      { id: 'lead', onTaskId: 'groundwork' },
+      { id: 'groundwork', parentId: 'lead' },
+      { id: 'both', parentId: 'lead', onTaskId: 'groundwork' },
+    ]),
+  ).toEqual(['0 groundwork', '1 both stack', '1 lead stack'])
 })

@@ -2,19 +2,40 @@ import type { Task } from '@shared/model'
 import { LOCAL } from '../engine/store'
 import type { EngineState } from '../engine/store'
 
+/** Why a task is listed under another: it stands on that one's branch, or that one's agent started it. */
+export type Nesting = 'stack' | 'delegation'
+
 export type SidebarRow =
   | { kind: 'project'; id: string; taskCount: number }
   /** A task, or a session that has none. */
-  | { kind: 'workspace'; id: string; depth: number }
+  | { kind: 'workspace'; id: string; depth: number; nesting?: Nesting }
   | { kind: 'heading' | 'host'; id: string }
 
-/** Each task is followed by those that its agent started. One whose parent is not listed stands alone. */
+type Places = Map<string, { under: string; nesting: Nesting }>
+
+/** The stack comes first. A task may stand on one that its own agent started, so a circle is left open. */
+function placesOf(tasks: Task[]): Places {
+  const listed = new Set(tasks.map(({ id }) => id))
+  const places: Places = new Map()
+  const isWithin = (id: string | undefined, top: string): boolean =>
+    id !== undefined && (id === top || isWithin(places.get(id)?.under, top))
+  function place(id: string, under: string | undefined, nesting: Nesting): void {
+    if (under && listed.has(under) && !places.has(id) && !isWithin(under, id))
+      places.set(id, { under, nesting })
+  }
+  for (const { id, onTaskId } of tasks) place(id, onTaskId, 'stack')
+  for (const { id, parentId } of tasks) place(id, parentId, 'delegation')
+  return places
+}
+
+/** Each task is followed by those nested under it. One whose parent is not listed stands alone. */
 function asTree(tasks: Task[]): SidebarRow[] {
+  const places = placesOf(tasks)
   const children = new Map<string | undefined, Task[]>(tasks.map(({ id }) => [id, []]))
   const roots: Task[] = []
-  for (const task of tasks) (children.get(task.parentId) ?? roots).push(task)
+  for (const task of tasks) (children.get(places.get(task.id)?.under) ?? roots).push(task)
   const rowsOf = ({ id }: Task, depth: number): SidebarRow[] => [
-    { kind: 'workspace', id, depth },
+    { kind: 'workspace', id, depth, nesting: places.get(id)?.nesting },
     ...(children.get(id) ?? []).flatMap((child) => rowsOf(child, depth + 1)),
   ]
   return roots.flatMap((task) => rowsOf(task, 0))

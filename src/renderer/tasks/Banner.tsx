@@ -18,9 +18,9 @@ const TINTS: Partial<Record<Look, string>> = { failed: 'bg-bad/6', waiting: 'bg-
 export function Banner({ look, actions, details, children }: Props): ReactElement {
   return (
     <div role="status" className={clsx('shrink-0 border-b pr-3 pl-3.5', TINTS[look] ?? 'bg-panel')}>
-      <div className="flex min-h-9.75 items-center gap-2 py-1">
+      <div className="flex min-h-9.75 items-center gap-2 py-1 phone:flex-wrap phone:justify-end">
         <StateIcon look={look} />
-        <p className="min-w-0 flex-1 wrap-anywhere select-text">{children}</p>
+        <p className="min-w-0 flex-1 wrap-anywhere select-text phone:basis-3/5">{children}</p>
         {Object.entries(actions).map(
           ([label, run]) =>
             run && (

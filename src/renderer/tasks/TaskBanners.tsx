@@ -7,6 +7,7 @@ import { engineOf } from '../engine/connection'
 import { sessionsIn, shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
+import { CannotLandBanner } from '../landing/CannotLandBanner'
 import { LandingBanner } from '../landing/LandingBanner'
 import { Output } from '../ui/Output'
 import { NEEDS, taskRemedies } from '../needs-you/remedies'
@@ -148,6 +149,7 @@ export function TaskBanners({ task, project }: Props): ReactElement {
       <MemoryBanner task={task} />
       <RaceBanner task={task} />
       <LandingBanner task={task} />
+      <CannotLandBanner task={task} />
       <ConflictBanner task={task} />
       <WarningsBanner task={task} />
     </>

@@ -17,6 +17,7 @@ import { showReview } from '../review/show'
 import { FolderDialog } from '../ui/FolderDialog'
 import type { MenuEntry } from '../ui/Menu'
 import { openDialog, toast } from '../ui/overlays'
+import { baseMenu } from '../upstream/task-actions'
 import { focusSession, showBeside, showWorkspace, toggleInGrid } from '../workspace/actions'
 import { startSession } from '../workspace/sessions'
 import { setPanelShown } from '../workspace/side-panels'
@@ -93,9 +94,11 @@ export function taskMenu(id: string): MenuEntry[] {
     [isLanding(task), { label: 'Cancel Landing', run: () => cancelLanding(task) }],
   ]
   const work = offers.flatMap(([applies, entry]) => (applies ? entry : []))
+  const base = baseMenu(task)
   return [
     ...work,
     'separator',
+    ...(base.length > 0 ? [...base, 'separator' as const] : []),
     ...common,
     'separator',
     { label: grid.includes(id) ? 'Remove from Grid' : 'Add to Grid', run: () => toggleInGrid(id) },

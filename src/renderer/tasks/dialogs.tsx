@@ -103,6 +103,7 @@ export function DeleteDialog({ task }: Props): ReactElement {
     const losses = [...stakes.losses, ...(deletesBranch(stakes) ? [`${commits} on ${task.branch}`] : [])]
     return (
       <>
+        {task.stage === 'landed' && <p>Its changes have landed.</p>}
         <Losses losses={losses} />
         {stakes.ownCommits > 0 && (
           <Checkbox isOn={isBranchTicked} onChange={setBranchTicked}>

@@ -1,36 +1,21 @@
 import { clsx } from 'clsx'
-import { Command } from 'cmdk'
-import { Check, ChevronDown } from 'lucide-react'
+import { ChevronDown } from 'lucide-react'
 import { Popover } from 'radix-ui'
 import { useState } from 'react'
 import type { ReactElement, ReactNode, RefObject } from 'react'
+import { ChoiceList } from './ChoiceList'
+import type { Choices } from './ChoiceList'
 import { Tooltip } from './Tooltip'
-import { search } from './search'
 
-const MOST_SHOWN = 100
-
-export interface Choice {
-  value: string
-  label: string
-  note?: string
-  isDisabled?: boolean
-}
-
-interface Props {
-  label: string
+interface Props extends Choices {
   icon: ReactNode
   /** A word before the value. */
   prefix?: string
-  choices: Choice[]
-  value: string | undefined
   placeholder?: string
   /** Disables it, and says why. */
   refusal?: string
   isQuiet?: boolean
-  /** Also offers what was typed, under this note. */
-  freeText?: string
   footnote?: string
-  whenEmpty?: string
   isOpenAtFirst?: boolean
   /** Told when the list opens, and of what is typed. */
   onQuery?: (query: string) => void
@@ -51,7 +36,7 @@ export function Picker({
   isQuiet,
   freeText,
   footnote,
-  whenEmpty = 'Nothing matches.',
+  whenEmpty,
   isOpenAtFirst,
   onQuery,
   onChange,
@@ -62,10 +47,6 @@ export function Picker({
     showQuery(next)
     if (next !== undefined) onQuery?.(next)
   }
-  const typed = query?.trim() ?? ''
-  const shown = search(choices, typed, (choice) => choice.label).slice(0, MOST_SHOWN)
-  if (freeText && typed && !choices.some((choice) => choice.value === typed))
-    shown.push({ value: typed, label: typed, note: freeText })
   const current = choices.find((choice) => choice.value === value)?.label ?? value ?? placeholder
 
   return (
@@ -102,33 +83,15 @@ export function Picker({
           }}
           className="floating flex max-h-(--radix-popover-content-available-height) w-80 flex-col"
         >
-          <Command shouldFilter={false} loop label={label} className="flex min-h-0 flex-col">
-            <Command.Input
-              value={query}
-              onValueChange={setQuery}
-              placeholder={`${label}…`}
-              className="h-9 w-full shrink-0 border-b px-3 outline-none"
-            />
-            <Command.List className="max-h-64 overflow-y-auto p-1">
-              <Command.Empty className="p-2 text-faint">{whenEmpty}</Command.Empty>
-              {shown.map((choice) => (
-                <Command.Item
-                  key={choice.value}
-                  value={`:${choice.value}`}
-                  disabled={choice.isDisabled}
-                  className="menu-item"
-                  onSelect={() => {
-                    onChange(choice.value)
-                    setQuery(undefined)
-                  }}
-                >
-                  <span className="truncate">{choice.label}</span>
-                  <span className="ml-auto max-w-40 shrink-0 truncate text-xs text-faint">{choice.note}</span>
-                  <Check className={choice.value === value ? '' : 'invisible'} />
-                </Command.Item>
-              ))}
-            </Command.List>
-          </Command>
+          <ChoiceList
+            {...{ label, choices, value, freeText, whenEmpty }}
+            query={query ?? ''}
+            onQuery={setQuery}
+            onChoose={(chosen) => {
+              onChange(chosen)
+              setQuery(undefined)
+            }}
+          />
           {footnote && <p className="border-t px-3 py-2 text-xs wrap-anywhere text-faint">{footnote}</p>}
         </Popover.Content>
       </Popover.Portal>

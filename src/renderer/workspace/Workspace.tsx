@@ -23,6 +23,7 @@ import { Button, IconButton } from '../ui/Button'
 import { Empty } from '../ui/Empty'
 import { DropdownMenu } from '../ui/Menu'
 import { attempt } from '../ui/overlays'
+import { BaseMark } from '../upstream/BaseMark'
 import { Panes } from './Panes'
 import { startSession } from './sessions'
 import { useAreProcessesShown, useIsTimelineShown } from './side-panels'
@@ -107,6 +108,7 @@ export function Workspace({ id }: { id: string }): ReactElement {
             <span className="truncate font-mono">{task.branch}</span>
           </span>
         )}
+        {task && <BaseMark task={task} />}
         <ChangeSize changes={task?.changes} />
         {task && <PullMark task={task} />}
         <span className="flex-1" />

@@ -113,7 +113,13 @@ export class Updates {
           (paths) => ignoredNow(git, root, paths),
         )
         const move = await this.moveOfHead(turn, stage, now, before, 'muster: undid an update')
-        redo = (await this.checkpoints.record(turn, root, now, { kind: 'update', movedTo: before })).id
+        redo = (
+          await this.checkpoints.record(turn, root, now, {
+            kind: 'update',
+            movedTo: before,
+            isUndo: !checkpoint.isUndo,
+          })
+        ).id
         await saveWayBack(this.checkpoints.wayBackOf(redo), stage, prepared.moves)
         store.tasks.update(taskId, { heldAt: task.fork })
         await swap(prepared, move)
