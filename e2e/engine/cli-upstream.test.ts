@@ -18,8 +18,9 @@ test('a task is updated, pushed, and landed with a push', async ({ engine, world
   const backup = world.path('backup.git')
   git('init', '--quiet', '--bare', backup)
   git('remote', 'add', 'backup', backup)
-  const own = await task({ draft: 'draft' }, { title: 'Otter' })
+  const own = await task({}, { title: 'Otter' })
   world.commit(own.path, { mine: 'mine' })
+  own.write({ draft: 'draft' })
   const theirs = colleague.push({ theirs: 'theirs' })
 
   expect(await run('update', 'Otter')).toEqual({ code: 0, stdout: 'updated from main\n', stderr: '' })
