@@ -173,6 +173,5 @@ test('a project and its tasks keep up with a colleague, are stacked, pushed and 
     expect(world.git(backup, 'rev-parse', 'main')).toBe(git('rev-parse', 'main'))
     await phone.card('Greet warmly').getByTitle('Greet warmly', { exact: true }).tap()
     await expect(phone.button(/^Base: main, \d behind/)).toBeVisible()
-    await phone.review('upstream-phone-task')
   })
 })

@@ -26,10 +26,10 @@ export function BaseMark({ task }: { task: Held<Task> }): ReactElement | null {
           follows ? 'It follows once it is at rest, unless they conflict.' : undefined,
           task.cannotLand,
         )}
-        className="-mx-1.5 flex h-6 max-w-56 shrink-0 items-center gap-1.5 rounded-md px-1.5 text-xs whitespace-nowrap text-faint hover:bg-selected hover:text-ink data-[state=open]:bg-selected phone:max-w-28 phone:flex-col phone:items-start phone:justify-center phone:gap-0"
+        className="-mx-1.5 flex h-6 max-w-56 min-w-0 items-center gap-1.5 overflow-hidden rounded-md px-1.5 text-xs whitespace-nowrap text-faint hover:bg-selected hover:text-ink data-[state=open]:bg-selected phone:max-w-28 phone:flex-col phone:items-start phone:justify-center phone:gap-0"
       >
         <span className="max-w-full truncate">on {name}</span>
-        {news && <span className="rounded bg-selected px-1.5 text-soft tabular-nums">{news}</span>}
+        {news && <span className="rounded bg-selected px-1.5 text-soft tabular-nums phone:bg-transparent phone:px-0">{news}</span>}
       </button>
     </DropdownMenu>
   )
