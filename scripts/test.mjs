@@ -21,6 +21,8 @@ if (isLinux) await ensurePackages('e2e/agents')
 // Its lock file lacks other platforms' optional packages, which `npm ci` would refuse. The versions are still held to.
 if (isLinux && isFull) await ensurePackages('e2e/agents/more', ['install', '--no-save'])
 await ensureSystemPackages([...DISPLAY_LIBRARIES, ...TEST_PROGRAMS, 'chromium'])
+// conda-forge's gh is years newer than Debian's. The tests pass with either.
+if (isLinux && !findProgram('gh', true)) await ensureSystemPackages(['gh'])
 const electron = ensureElectron()
 
 /** Where the system allows it, tests get a network with nothing but loopback. */
@@ -63,9 +65,8 @@ const stages = {
     const testsInstalls =
       isLinux && isFull && (filters.length === 0 || filters.some((filter) => INSTALLS_TEST.includes(filter)))
     const installs = testsInstalls && { MUSTER_TEST_INSTALLS: await installCopies() }
-    const gh = isLinux && isFull && { MUSTER_TEST_GH: findProgram('gh', true) ?? '' }
     const pwsh = isLinux && { MUSTER_TEST_PWSH: findProgram('pwsh', isFull, 'powershell') ?? '' }
-    await vitest(filters, { prefix: installs ? display : [], more: { ...installs, ...gh, ...pwsh } })
+    await vitest(filters, { prefix: installs ? display : [], more: { ...installs, ...pwsh } })
   },
   app: () => playwright(...filters),
   async soak() {

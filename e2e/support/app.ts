@@ -2,6 +2,8 @@ import { join } from 'node:path'
 import AxeBuilder from '@axe-core/playwright'
 import { _electron, test as base, expect } from '@playwright/test'
 import type { ElectronApplication, Page } from '@playwright/test'
+import { provideGitHub } from './github/mock'
+import type { MockGitHub } from './github/mock'
 import { ModelServer } from './model-server'
 import { until } from './until'
 import { ELECTRON, ROOT, provideWorld } from './world'
@@ -331,11 +333,13 @@ export const test = base.extend<{
   remote: World
   another: World
   model: ModelServer
+  github: MockGitHub
   launch: (args?: string[]) => Promise<App>
 }>({
   world: provideWorld,
   remote: provideWorld,
   another: provideWorld,
+  github: provideGitHub,
   async model({}, provide) {
     const model = await ModelServer.start()
     await provide(model)

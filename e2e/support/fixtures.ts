@@ -1,5 +1,7 @@
 import { test as base } from 'vitest'
 import { TestEngine } from './engine'
+import { provideGitHub } from './github/mock'
+import type { MockGitHub } from './github/mock'
 import { ModelServer } from './model-server'
 import { provideWorld } from './world'
 import type { World } from './world'
@@ -10,10 +12,12 @@ export const test = base.extend<{
   another: World
   engine: TestEngine
   model: ModelServer
+  github: MockGitHub
 }>({
   world: provideWorld,
   remote: provideWorld,
   another: provideWorld,
+  github: provideGitHub,
   async engine({ world }, provide) {
     const engine = await TestEngine.start(world)
     await provide(engine)

@@ -65,6 +65,8 @@ export const taskSchema = z.object({
   checked: checkRunSchema.optional(),
   landing: landingSchema.optional(),
   pull: pullSchema.optional(),
+  /** The address of the issue that its first prompt, from `github.describe`, asked it to resolve. */
+  issue: z.string().optional(),
   pinned: z.boolean().optional(),
   /** The task whose agent started it. */
   parentId: z.string().optional(),

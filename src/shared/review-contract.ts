@@ -6,8 +6,10 @@ import { deliverySchema, modeSchema, sessionSchema, taskSchema } from './model'
 import {
   changedFileSchema,
   checkpointSchema,
+  commitListSchema,
   conflictSchema,
   pullDetailsSchema,
+  pullSchema,
   scopeSchema,
   strategySchema,
 } from './review'
@@ -160,9 +162,27 @@ export const reviewMethods = {
   /** Makes a task on a pull request's own branch. */
   'github.checkOut': method({ projectId: id, number: z.int().min(1), ...once }, task),
   'github.push': method({ taskId: id }, task),
-  /** Pushes first. */
+  /** Where a pull request would go, and the issue that it would close. `carried` are commits of the task's base that GitHub lacks. */
+  'github.previewPull': method(
+    { taskId: id },
+    {
+      repository: z.string(),
+      base: z.string(),
+      issue: z.string().optional(),
+      carried: commitListSchema.optional(),
+    },
+  ),
+  /** Pushes first. If it would carry commits of its base, it needs their `confirm`. It closes the task's `issue` unless `closesIssue` is false. */
   'github.openPull': method(
-    { taskId: id, title: text(256).min(1), body: message.optional(), draft: z.boolean().optional(), ...once },
+    {
+      taskId: id,
+      title: text(256).min(1),
+      body: message.optional(),
+      draft: z.boolean().optional(),
+      closesIssue: z.boolean().optional(),
+      confirm: id.optional(),
+      ...once,
+    },
     task,
   ),
   /** Looks now, also for pull requests that were opened outside Muster. */
@@ -170,5 +190,25 @@ export const reviewMethods = {
   'github.details': method({ taskId: id }, pullDetailsSchema.shape),
   /** A prompt for `tasks.prompt`, which others wrote part of. */
   'github.feedback': method({ taskId: id, about: z.enum(['failures', 'comments']) }, { text: z.string() }),
-  'github.merge': method({ taskId: id, strategy: strategySchema.optional(), ...once }, task),
+  /** The pull request as it is now, the strategies that its repository allows, and the task's commits that it lacks. */
+  'github.previewMerge': method(
+    { taskId: id },
+    {
+      pull: pullSchema,
+      strategies: z.array(strategySchema),
+      hasQueue: z.boolean(),
+      unpushed: commitListSchema.optional(),
+    },
+  ),
+  /** Merges `head`, by default the task's `pull.head`. To leave out unpushed commits, it needs their `confirm`. A merge queue leaves it open, with `pull.merging`. */
+  'github.merge': method(
+    {
+      taskId: id,
+      strategy: strategySchema.optional(),
+      head: object.optional(),
+      confirm: id.optional(),
+      ...once,
+    },
+    task,
+  ),
 }

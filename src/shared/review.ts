@@ -89,12 +89,28 @@ export const pullSchema = z.object({
   checks: z.enum(['none', 'pending', 'passing', 'failing']),
   review: z.enum(['none', 'required', 'approved', 'changes']),
   hasConflicts: z.boolean(),
-  /** The commit that all of this is about. */
+  /** The commit that all of this is about. Once merged, the last that was merged. */
   head: z.string(),
+  /** The branch that it goes into, as GitHub names it. */
+  base: z.string().optional(),
+  /** The commit that merging it left its base at, by any strategy. */
+  mergeCommit: z.string().optional(),
+  /** GitHub will merge it: it is in the merge queue, or goes on by itself once it meets its base's rules. */
+  merging: z.enum(['queued', 'automatic']).optional(),
+  /** Its base's rules refuse it as it is, or until it has that base's newest commits. */
+  obstacle: z.enum(['blocked', 'behind']).optional(),
   /** Why it could not be brought up to date. */
   problem: z.string().optional(),
 })
 export type Pull = z.infer<typeof pullSchema>
+
+/** Commits to tell the user of. `subjects` has those of the newest ten, and `confirm` stands for exactly this list. */
+export const commitListSchema = z.object({
+  count: z.number(),
+  subjects: z.array(z.string()),
+  confirm: z.string(),
+})
+export type CommitList = z.infer<typeof commitListSchema>
 
 export const pullDetailsSchema = z.object({
   checks: z.array(

@@ -33,6 +33,7 @@ export const timelineEventSchema = z.object({
     'landing',
     'files',
     'commit',
+    'pull',
     'lifecycle',
     'paused',
     'failed',

@@ -101,5 +101,8 @@ export const REVIEW_ACTIONS = {
     ({ pull }) => pull?.checks === 'failing',
   ),
   'github.comments': forTask((task) => github.forward(task, 'comments'), hasOpenPull),
-  'github.merge': forTask(github.askToMerge, ({ pull }) => pull?.state === 'open'),
+  'github.merge': forTask(
+    github.askToMerge,
+    ({ pull }) => pull?.state === 'open' && pull.merging !== 'queued',
+  ),
 } satisfies Partial<Record<CommandId, Resolver>>

@@ -26,10 +26,11 @@ export function IssuePicker({ project, value, isOpenAtFirst, onChange }: Props):
   const projectId = project.id
   const { repository, problem } = useGitHub(projectId, true) ?? {}
   const [query, setQuery] = useState(isOpenAtFirst ? '' : undefined)
+  const [tries, setTries] = useState(0)
   const canAsk = repository && !problem && query !== undefined
   const list = (search?: string): Promise<Result<'github.list'>> =>
     engineOf(project).call('github.list', { projectId, query: search })
-  const newest = useRefreshed(canAsk ? projectId : '', 0, () => list())
+  const newest = useRefreshed(canAsk ? projectId : '', tries, () => list())
   const found = useRefreshed(
     canAsk && query ? `${projectId} ${query}` : '',
     0,
@@ -61,7 +62,10 @@ export function IssuePicker({ project, value, isOpenAtFirst, onChange }: Props):
       whenEmpty={problem ?? newest.error ?? (newest.value ? undefined : 'Asking GitHub…')}
       footnote={found.error ?? repository}
       isOpenAtFirst={isOpenAtFirst}
-      onQuery={(typed) => setQuery(typed.trim())}
+      onQuery={(typed) => {
+        setQuery(typed.trim())
+        if (!typed && newest.error) setTries(tries + 1)
+      }}
       onChange={(key) => onChange(issues.get(key))}
     />
   )

@@ -3,7 +3,7 @@ import { GitMerge, GitPullRequest, GitPullRequestClosed, GitPullRequestDraft } f
 import type { ReactElement } from 'react'
 import type { Task } from '@shared/model'
 import { StateIcon } from '../state/StateIcon'
-import { CHECKS, PULL_STATES, REVIEWS, hasOpenPull } from './describe'
+import { CHECKS, REVIEWS, hasOpenPull, stateOf } from './describe'
 
 const ICONS = {
   open: GitPullRequest,
@@ -20,7 +20,7 @@ export function PullMark({ task }: { task: Task }): ReactElement | null {
   const isOpen = hasOpenPull(task)
   const facts = pull.problem
     ? ['Out of date']
-    : [PULL_STATES[pull.state], ...(isOpen ? [CHECKS[pull.checks].word, REVIEWS[pull.review].word] : [])]
+    : [stateOf(pull), ...(isOpen ? [CHECKS[pull.checks].word, REVIEWS[pull.review].word] : [])]
   const label = `Pull request #${pull.number}: ${facts.join(', ')}`
   return (
     <span

@@ -17,7 +17,7 @@ import { useLoaded } from '../ui/use-loaded'
 import { useRefreshed } from '../ui/use-refreshed'
 import { LinkButton, PullDetails } from './PullDetails'
 import { askToMerge, askToOpenPull, forward, push } from './actions'
-import { CHECKS, PULL_STATES, REVIEWS, hasOpenPull } from './describe'
+import { CHECKS, OBSTACLES, REVIEWS, hasOpenPull, mergeRefusal, stateOf } from './describe'
 import { checkGitHub } from './status'
 
 const refresh = (task: Held<Task>): Promise<unknown> =>
@@ -48,6 +48,7 @@ function PullView({ task, pull }: { task: Held<Task>; pull: Pull }): ReactElemen
     CHECKS[pull.checks],
     REVIEWS[pull.review],
     ...(pull.hasConflicts ? [{ look: 'failed', word: 'Conflicts' } as const] : []),
+    ...(pull.obstacle ? [{ look: 'waiting', word: OBSTACLES[pull.obstacle] } as const] : []),
   ]
 
   return (
@@ -56,7 +57,7 @@ function PullView({ task, pull }: { task: Held<Task>; pull: Pull }): ReactElemen
         <div className="flex items-center gap-1">
           <h2 className="text-base font-semibold">Pull request #{pull.number}</h2>
           <span className="mr-auto ml-1 rounded-full bg-selected px-2 py-0.5 text-xs text-soft">
-            {PULL_STATES[pull.state]}
+            {stateOf(pull)}
           </span>
           <IconButton
             label="Refresh"
@@ -104,11 +105,7 @@ function PullView({ task, pull }: { task: Held<Task>; pull: Pull }): ReactElemen
               <ArrowUp />
               Push
             </ActionButton>
-            <Button
-              look="primary"
-              refusal={pull.state === 'draft' ? 'It is still a draft.' : undefined}
-              onClick={() => askToMerge(task)}
-            >
+            <Button look="primary" refusal={mergeRefusal(pull)} onClick={() => askToMerge(task)}>
               <GitMerge />
               Merge…
             </Button>

@@ -6,7 +6,8 @@ import { PromptDialog } from '../queue/PromptDialog'
 import { reportSent } from '../tasks/agents'
 import { Notice } from '../ui/Notice'
 import { openDialog, toast } from '../ui/overlays'
-import { MergeDialog, OpenPullDialog } from './dialogs'
+import { MergeDialog } from './MergeDialog'
+import { OpenPullDialog } from './OpenPullDialog'
 
 export const askToOpenPull = (task: Held<Task>): void => openDialog(<OpenPullDialog task={task} />)
 export const askToMerge = (task: Held<Task>): void => openDialog(<MergeDialog task={task} />)

@@ -109,8 +109,8 @@ export function Picker({
               placeholder={`${label}…`}
               className="h-9 w-full shrink-0 border-b px-3 outline-none"
             />
+            <Command.Empty className="px-3 pt-3 pb-1 wrap-anywhere text-faint">{whenEmpty}</Command.Empty>
             <Command.List className="max-h-64 overflow-y-auto p-1">
-              <Command.Empty className="p-2 text-faint">{whenEmpty}</Command.Empty>
               {shown.map((choice) => (
                 <Command.Item
                   key={choice.value}

@@ -89,7 +89,7 @@ export function assembleTasks(
     rewinds,
     radar,
     review: new Review(tasks, checkpoints, looks, rewinds),
-    github: new GitHub(tasks, tasks.processes),
+    github: new GitHub(tasks),
     removal: new TaskRemoval(tasks, { stakes, checkpoints, looks, unwatch: (id) => watcher.unwatch(id) }),
     filesSettled: recover(),
   }

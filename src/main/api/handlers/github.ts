@@ -32,12 +32,14 @@ export function githubHandlers({
       return { task: isFromFork ? task : await work.setup.start(task.id) }
     },
     'github.push': async ({ taskId }) => ({ task: await github.push(taskId) }),
+    'github.previewPull': ({ taskId }) => github.previewPull(taskId),
     'github.openPull': async (request) => ({ task: await github.openPull(request) }),
     'github.refresh': ({ projectId }) => github.watch.refresh(projectId).then(() => ({})),
     'github.details': ({ taskId }) => github.details(taskId),
     'github.feedback': async (request) => ({ text: await github.feedback(request) }),
-    'github.merge': async ({ taskId, strategy = settings.current.landStrategy }) => ({
-      task: await github.merge(taskId, strategy),
+    'github.previewMerge': ({ taskId }) => github.merging.preview(taskId),
+    'github.merge': async ({ strategy = settings.current.landStrategy, ...request }) => ({
+      task: await github.merging.merge({ ...request, strategy }),
     }),
   }
 }

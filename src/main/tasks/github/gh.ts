@@ -1,98 +1,196 @@
-import type { z } from 'zod'
+import { z } from 'zod'
 import { MusterError } from '@shared/errors'
 import { MiB } from '@shared/limits'
 import { oneLine } from '@shared/text'
-import type { Git } from '../../git/git'
 import type { Processes } from '../../processes/processes'
 
 const TIMEOUT_MS = 60_000
+const OUTPUT_LIMIT_BYTES = 64 * MiB
 const NOT_SIGNED_IN = 4
 const QUIET = {
   GH_PROMPT_DISABLED: '1',
   GH_NO_UPDATE_NOTIFIER: '1',
   GH_PAGER: '',
+  GH_DEBUG: '0',
   NO_COLOR: '1',
   CLICOLOR_FORCE: '0',
   GH_FORCE_TTY: '',
 }
+/** gh says so in words that mention signing in, which would not help with a remote on another kind of server. */
+const UNKNOWN_HOST = /none of the git remotes|set the GH_HOST environment variable|no git remotes/
+/** Advice on flags is no use to somebody who pressed a button. */
+const FLAG_ADVICE = /^.*add the `--\w+` flag.*$|^Run the following[^]*/gm
 
-export interface Remote {
-  name: string
+/** A repository on GitHub, and a folder to ask about it from. */
+export interface Place {
+  cwd: string
   host: string
   owner: string
-  repo: string
+  name: string
 }
 
-/** From an https, ssh or scp-like address. */
-export function parseRemote(name: string, url: string): Remote | undefined {
-  const [, host, owner, repo] =
-    /^(?:[a-z+]+:\/\/)?(?:[^@/]+@)?([\w.-]+)(?::\d+)?[:/]([\w.-]+)\/([\w.-]+?)(?:\.git)?\/?$/.exec(url) ?? []
-  return host && owner && repo ? { name, host, owner, repo } : undefined
+export const slugOf = ({ owner, name }: Pick<Place, 'owner' | 'name'>): string => `${owner}/${name}`
+/** Without it, gh would choose from the remotes again. */
+export const repoFlag = (place: Place): string => `--repo=${place.host}/${slugOf(place)}`
+
+/** From the web address of a repository, or of something in it. */
+export function placeOf(cwd: string, url: string): Place {
+  const { host, pathname } = new URL(url)
+  const [, owner = '', name = ''] = pathname.split('/')
+  return { cwd, host, owner, name }
 }
 
-/** A project's remotes on GitHub. Pull requests go to `upstream` if there is one, and pushes to `origin`. */
-export async function findRemotes(
-  git: Git,
-  cwd: string,
-  ownHost?: string,
-): Promise<{ base: Remote; push: Remote } | undefined> {
-  const { text } = await git(cwd, ['config', '--get-regexp', '^remote\\..*\\.url$'], { allow: [1] })
-  const remotes = Array.from(
-    text.matchAll(/^remote\.(.*)\.url (.*)$/gm),
-    ([, name = '', url = '']) => parseRemote(name, url) ?? [],
+export const notSignedIn = (host = 'github.com'): MusterError =>
+  new MusterError(
+    'untrusted',
+    host === 'github.com'
+      ? 'The GitHub CLI is not signed in. Run "gh auth login".'
+      : `The GitHub CLI is not signed in to ${host}. Run "gh auth login --hostname ${host}".`,
   )
-    .flat()
-    .filter(({ host }) => host.includes('github') || host.endsWith('.ghe.com') || host === ownHost)
-  const push = remotes.find(({ name }) => name === 'origin') ?? remotes[0]
-  return push && { push, base: remotes.find(({ name }) => name === 'upstream') ?? push }
+
+/** gh has a token for the host, which shows that the host is GitHub's. */
+export class TokenRefused extends MusterError {
+  constructor(host = 'github.com') {
+    super('untrusted', `${host} refused the GitHub CLI’s token. Run "gh auth login --hostname ${host}".`)
+  }
 }
 
-/** The user's own `gh`, in a project's folder. It picks the repository from the remotes, as it does for them. */
+const answerSchema = z.object({
+  data: z.record(z.string(), z.unknown()),
+  errors: z.array(z.object({ type: z.literal('NOT_FOUND') })),
+})
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return undefined
+  }
+}
+
+function read<Value>(schema: z.ZodType<Value>, answer: unknown): Value {
+  const parsed = schema.safeParse(answer)
+  if (parsed.success) return parsed.data
+  throw new MusterError('failed', 'GitHub answered in a form that Muster does not know.')
+}
+
+interface RunOptions {
+  input?: string
+  /** Whether what a failed command has printed is an answer all the same. */
+  isAnswer?: (printed: string) => boolean
+}
+
+interface Query {
+  query: string
+  variables: Record<string, unknown>
+  /** Gives null for what does not exist, so that one such thing does not hide the others. */
+  allowsMissing?: boolean
+}
+
+/** The user's own `gh`. */
 export class Gh {
   constructor(private readonly processes: Processes) {}
 
-  async run(cwd: string, args: string[], input = ''): Promise<string> {
+  async run(
+    { cwd, host }: Pick<Place, 'cwd'> & Partial<Place>,
+    args: string[],
+    { input = '', isAnswer }: RunOptions = {},
+  ): Promise<string> {
     const executable = await this.processes.find('gh')
     if (!executable)
       throw new MusterError(
         'not_found',
         'The GitHub CLI was not found on your PATH. Install "gh", then run "gh auth login".',
       )
-    const { code, ended, stdout, stderr } = await this.processes.run({
+    const { code, ended, stdout, stderr, truncated } = await this.processes.run({
       label: 'gh',
       command: [executable, ...args],
       cwd,
       input,
       env: QUIET,
       timeoutMs: TIMEOUT_MS,
-      maxBytes: 16 * MiB,
+      maxBytes: OUTPUT_LIMIT_BYTES,
       keepDescendants: true,
     })
-    if (code === 0) return stdout.toString()
-    const said = stderr.toString()
-    if (code === NOT_SIGNED_IN || /gh auth login|HTTP 401/.test(said))
-      throw new MusterError('untrusted', 'The GitHub CLI is not signed in. Run "gh auth login".')
-    const name = `gh ${args.slice(0, 2).join(' ')}`
+    const name = args[0] === 'api' ? 'The request to GitHub' : `gh ${args.slice(0, 2).join(' ')}`
     if (ended === 'timeout')
-      throw new MusterError('failed', `${name} did not answer within ${TIMEOUT_MS / 1000} s.`)
+      throw new MusterError('failed', `${name} got no answer within ${TIMEOUT_MS / 1000} s.`)
+    if (truncated) throw new MusterError('too_large', 'GitHub sent more than Muster can read.')
+    const [printed, said] = [stdout.toString(), stderr.toString()]
+    if (code === 0 || isAnswer?.(printed)) return printed
+    if (UNKNOWN_HOST.test(said)) throw new MusterError('unsupported', oneLine(said, 400))
+    if (said.includes('HTTP 401')) throw new TokenRefused(host)
+    if (code === NOT_SIGNED_IN) throw notSignedIn(host)
     throw new MusterError(
       /rate limit/i.test(said) ? 'busy' : 'failed',
-      `${name} failed: ${oneLine(said, 400)}`,
+      `${name} failed: ${oneLine(said.replace(FLAG_ADVICE, '').replace(/^(gh:|X) /gm, ''), 400)}`,
     )
   }
 
-  async json<Value>(cwd: string, args: string[], schema: z.ZodType<Value>): Promise<Value> {
-    const text = await this.run(cwd, args)
-    try {
-      return schema.parse(JSON.parse(text))
-    } catch {
-      throw new MusterError(
-        'failed',
-        `gh ${args.slice(0, 2).join(' ')} answered in a form that Muster does not know.`,
-      )
-    }
+  async json<Value>(
+    from: Parameters<Gh['run']>[0],
+    args: string[],
+    schema: z.ZodType<Value>,
+  ): Promise<Value> {
+    return read(schema, parseJson(await this.run(from, args)))
+  }
+
+  /** `gh api` takes no host from the remotes: left alone, it would ask github.com about an Enterprise repository. */
+  api(place: Place, args: string[], options?: RunOptions): Promise<string> {
+    return this.run(place, ['api', `--hostname=${place.host}`, ...args], options)
+  }
+
+  /** Anybody's text goes in `variables`, never in the query. */
+  async graphql<Value>(
+    place: Place,
+    { query, variables, allowsMissing = false }: Query,
+    schema: z.ZodType<Value>,
+  ): Promise<Value> {
+    const printed = await this.api(place, ['graphql', '--input=-'], {
+      input: JSON.stringify({ query, variables }),
+      isAnswer: (text) => allowsMissing && answerSchema.safeParse(parseJson(text)).success,
+    })
+    return read(z.object({ data: schema }), parseJson(printed)).data
+  }
+
+  /** `fields` are asked of the place's repository. Each of `texts` is a variable of that name. */
+  async repository<Value>(
+    place: Place,
+    {
+      fields,
+      texts = {},
+      allowsMissing,
+    }: { fields: string; texts?: Record<string, string>; allowsMissing?: boolean },
+    schema: z.ZodType<Value>,
+  ): Promise<Value> {
+    const variables = { ...texts, owner: place.owner, name: place.name }
+    const declared = Object.keys(variables).map((key) => `$${key}: String!`)
+    const { repository } = await this.graphql(
+      place,
+      {
+        query: `query(${declared.join(', ')}) { repository(owner: $owner, name: $name) { ${fields} } }`,
+        variables,
+        allowsMissing,
+      },
+      z.object({ repository: schema.nullable() }),
+    )
+    if (repository) return repository
+    throw new MusterError('not_found', `${place.host} has no repository ${slugOf(place)} that you may read.`)
   }
 }
 
 /** Asks for exactly the fields that a schema reads. */
 export const jsonFlag = (schema: z.ZodObject): string[] => ['--json', Object.keys(schema.shape).join(',')]
+
+/** A deleted account has no name. */
+export const authorSchema = z.object({ login: z.string() }).catch({ login: 'ghost' })
+
+/** A GraphQL connection, as a list. It has null for what the user may not see. */
+export const nodesOf = <Value>(schema: z.ZodType<Value>): z.ZodType<Value[]> =>
+  z
+    .object({ nodes: z.array(schema.nullable()) })
+    .transform(({ nodes }) => nodes.filter((node) => node !== null))
+
+/** GitHub gives up on a query that takes ten seconds, so many things are asked about a few at a time. */
+export const inBatches = <Item>(items: Item[], size: number): Item[][] =>
+  Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size))

@@ -1,14 +1,80 @@
+import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { parseRemote } from './gh'
+import { closing, issueIn, promptFor } from './issue-link'
+import { failureIn } from './job-log'
 import { nextWait } from './pull-watch'
+import { parseAddress } from './remotes'
+
+const ISSUE = 'https://github.com/example/api/issues/1'
+const PLACE = { cwd: '', host: 'github.com', owner: 'example', name: 'api' }
+
+const textOf = (...units: string[]): fc.Arbitrary<string> => fc.string({ unit: fc.constantFrom(...units) })
+
+test('every form of an address names its repository', () => {
+  const word = fc.stringMatching(/^[a-z][\w.-]{0,8}[a-z\d]$/).filter((one) => !one.endsWith('.git'))
+  const form = fc.constantFrom(
+    'https://H/',
+    'https://a:b@H:8443/',
+    'ssh://git@H:22/',
+    'git@H:',
+    'git@H:/',
+    'H:',
+  )
+  fc.assert(
+    fc.property(
+      form,
+      word,
+      word,
+      word,
+      fc.constantFrom('', '.git', '/', '.git/'),
+      (start, host, owner, name, end) => {
+        const isSsh = !start.startsWith('https')
+        expect(parseAddress(`${start.replace('H', host)}${owner}/${name}${end}`)).toEqual({
+          host,
+          owner,
+          name,
+          isSsh,
+        })
+      },
+    ),
+  )
+})
+
+test.for(['/code/api', '../code/api', 'C:/code/api', 'file:///code/api', '-oOption:code/api'])(
+  '%s is on no host',
+  (path) => {
+    expect(parseAddress(path)).toBeUndefined()
+  },
+)
+
+test('what an issue or a pull request says cannot tie a task to another issue', () => {
+  const text = textOf('\n', '\r', '\u2028', '<!--', '-->', `Resolve this issue (${ISSUE}9):`)
+  fc.assert(
+    fc.property(text, text, (title, body) => {
+      expect(issueIn(`Be brief.\n\n${promptFor('issue', { url: ISSUE, title, body })}`)).toBe(ISSUE)
+      expect(issueIn(promptFor('pull', { url: ISSUE, title, body }))).toBeUndefined()
+    }),
+  )
+})
 
 test.for([
-  'https://github.com/example/a.b.git',
-  'https://token@github.com/example/a.b/',
-  'git@github.com:example/a.b.git',
-  'ssh://git@github.com:22/example/a.b',
-])('%s names its repository', (url) => {
-  expect(parseRemote('origin', url)).toMatchObject({ host: 'github.com', owner: 'example', repo: 'a.b' })
+  ['', ISSUE, 'Closes #1'],
+  ['Fixes #1.', ISSUE, 'Fixes #1.'],
+  [`resolves: ${ISSUE}`, ISSUE, `resolves: ${ISSUE}`],
+  ['Fixes #12, see #1\n', ISSUE, 'Fixes #12, see #1\n\nCloses #1'],
+  ['Fixes #1', ISSUE.replace('api', 'web'), 'Fixes #1\n\nCloses example/web#1'],
+  ['Done', ISSUE.replace('github.com', 'code.example.com'), 'Done'],
+] as const)('the description %j closes %s once, if it can', ([body, issue, expected]) => {
+  expect(closing(body, issue, PLACE)).toBe(expected)
+})
+
+test('a log ends at its last error, without times or colours', () => {
+  const lines = textOf('\n2020-01-01T00:00:00.0Z ', '\x1b[31m', 'text', 'x'.repeat(5000))
+  fc.assert(
+    fc.property(lines, lines, (before, after) => {
+      expect(failureIn(`${before}\n##[error]Failed\n${after}`)).toMatch(/^[tex\n]{0,8000}##\[error\]Failed$/)
+    }),
+  )
 })
 
 test('the wait doubles up to a ceiling, and starts again at a change', () => {

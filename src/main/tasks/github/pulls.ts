@@ -1,56 +1,100 @@
+// Reads pull requests by number.
 import { z } from 'zod'
-import type { Pull, PullDetails } from '@shared/review'
-import { maybeText } from '../../providers/actions'
+import { MusterError } from '@shared/errors'
+import type { Task } from '@shared/model'
+import type { Pull } from '@shared/review'
+import { maybe, maybeText } from '../../providers/actions'
+import type { Store } from '../../store/store'
+import { CHECK_PAGE, checkPageSchema, checksOf } from './checks'
+import type { GhCheck } from './checks'
+import { inBatches, nodesOf, placeOf, slugOf } from './gh'
+import type { Gh, Place } from './gh'
 
-/** A deleted account has no name. */
-export const authorSchema = z.object({ login: z.string() }).catch({ login: 'ghost' })
+const PULLS_AT_ONCE = 10
 
-/** A check run has a name, a status and a conclusion, and an older commit status a context and a state. */
-const checkSchema = z.object({
-  name: maybeText,
-  context: maybeText,
-  status: maybeText,
-  conclusion: maybeText,
-  state: maybeText,
-  detailsUrl: maybeText,
-  targetUrl: maybeText,
-})
-
-export const ghPullSchema = z.object({
+const rollupSchema = z.object({ statusCheckRollup: z.object({ contexts: checkPageSchema }).nullable() })
+export const answerSchema = z.object({
   number: z.number(),
-  url: z.string(),
+  title: z.string(),
+  url: z.url(),
   state: z.string(),
   isDraft: z.boolean(),
-  isCrossRepository: z.boolean(),
+  baseRefName: z.string(),
   headRefName: z.string(),
   headRefOid: z.string(),
-  headRepositoryOwner: authorSchema,
+  headRepository: maybe(z.object({ id: z.string() })),
+  mergeCommit: maybe(z.object({ oid: z.string() })),
   mergeable: maybeText,
+  mergeStateStatus: maybeText,
   reviewDecision: maybeText,
-  statusCheckRollup: z.array(checkSchema).catch([]),
+  isInMergeQueue: z.boolean(),
+  isMergeQueueEnabled: z.boolean(),
+  autoMergeRequest: maybe(z.object({})),
+  commits: nodesOf(z.object({ commit: rollupSchema })),
 })
-export type GhPull = z.infer<typeof ghPullSchema>
+type Answer = z.infer<typeof answerSchema>
+export type GhPull = Omit<Answer, 'commits'> & { checks: GhCheck[] }
+
+export const PULL_FIELDS = `
+  number title url state isDraft baseRefName headRefName headRefOid headRepository { id } mergeCommit { oid }
+  mergeable mergeStateStatus reviewDecision isInMergeQueue isMergeQueueEnabled autoMergeRequest { enabledAt }
+  commits(last: 1) { nodes { commit { statusCheckRollup { contexts(first: 100) { ${CHECK_PAGE} } } } } }`
+const MORE_CHECKS = `
+  object(expression: $commit) {
+    ... on Commit { statusCheckRollup { contexts(first: 100, after: $after) { ${CHECK_PAGE} } } }
+  }`
 
 const REVIEWS: Record<string, Pull['review']> = {
   APPROVED: 'approved',
   CHANGES_REQUESTED: 'changes',
   REVIEW_REQUIRED: 'required',
 }
+const OBSTACLES: Record<string, Pull['obstacle']> = { BLOCKED: 'blocked', BEHIND: 'behind' }
 
-export function checksOf({ statusCheckRollup }: Pick<GhPull, 'statusCheckRollup'>): PullDetails['checks'] {
-  return statusCheckRollup.map(({ name, context, status, conclusion, state, detailsUrl, targetUrl }) => {
-    const result = state ?? (status === 'COMPLETED' ? conclusion : 'PENDING') ?? ''
-    const standing = /^(SUCCESS|NEUTRAL|SKIPPED)$/.test(result)
-      ? 'passing'
-      : /^(PENDING|EXPECTED)$/.test(result)
-        ? 'pending'
-        : 'failing'
-    return { name: name ?? context ?? 'Check', state: standing, url: detailsUrl || targetUrl || undefined }
-  })
+export async function withAllChecks(gh: Gh, place: Place, { commits, ...pull }: Answer): Promise<GhPull> {
+  const checks: GhCheck[] = []
+  let page = commits[0]?.commit.statusCheckRollup?.contexts
+  while (page) {
+    checks.push(...page.nodes)
+    const { hasNextPage, endCursor: after } = page.pageInfo
+    if (!hasNextPage || !after) break
+    const texts = { commit: pull.headRefOid, after }
+    const { object } = await gh.repository(
+      place,
+      { fields: MORE_CHECKS, texts },
+      z.object({ object: rollupSchema }),
+    )
+    page = object.statusCheckRollup?.contexts
+  }
+  return { ...pull, checks }
+}
+
+/** Those that exist. Listing a busy repository's pull requests with their checks would time out. */
+export async function viewPulls(gh: Gh, place: Place, numbers: number[]): Promise<GhPull[]> {
+  const pulls: GhPull[] = []
+  for (const batch of inBatches([...new Set(numbers)], PULLS_AT_ONCE)) {
+    const fields = batch
+      .map((number) => `p${number}: pullRequest(number: ${number}) { ${PULL_FIELDS} }`)
+      .join('\n')
+    const schema = z.record(z.string(), answerSchema.nullable())
+    for (const answer of Object.values(await gh.repository(place, { fields, allowsMissing: true }, schema)))
+      if (answer) pulls.push(await withAllChecks(gh, place, answer))
+  }
+  return pulls
+}
+
+export const noSuchPull = (place: Place, number: number): MusterError =>
+  new MusterError('not_found', `${slugOf(place)} has no pull request #${number}.`)
+
+export async function viewPull(gh: Gh, place: Place, number: number): Promise<GhPull> {
+  const [pull] = await viewPulls(gh, place, [number])
+  if (!pull) throw noSuchPull(place, number)
+  return pull
 }
 
 export function pullOf(pull: GhPull): Pull {
-  const states = checksOf(pull).map(({ state }) => state)
+  const states = checksOf(pull.checks).map(({ state }) => state)
+  const merging = pull.isInMergeQueue ? 'queued' : pull.autoMergeRequest && 'automatic'
   return {
     number: pull.number,
     url: pull.url,
@@ -66,7 +110,27 @@ export function pullOf(pull: GhPull): Pull {
     review: REVIEWS[pull.reviewDecision ?? ''] ?? 'none',
     hasConflicts: pull.mergeable === 'CONFLICTING',
     head: pull.headRefOid,
+    base: pull.baseRefName,
+    mergeCommit: pull.mergeCommit?.oid,
+    ...(pull.state === 'OPEN' && {
+      merging,
+      obstacle: pull.isInMergeQueue ? undefined : OBSTACLES[pull.mergeStateStatus ?? ''],
+    }),
   }
 }
 
 export const isOpen = (pull: Pull | undefined): boolean => pull?.state === 'open' || pull?.state === 'draft'
+
+export interface Subject {
+  task: Task
+  pull: Pull
+  place: Place
+}
+
+/** A task's pull request stays where it is, whatever has become of the project's remotes. */
+export function subjectOf(store: Store, taskId: string): Subject {
+  const task = store.tasks.get(taskId)
+  const { pull } = task
+  if (!pull) throw new MusterError('not_found', `"${task.title}" has no pull request.`)
+  return { task, pull, place: placeOf(store.projects.get(task.projectId).path, pull.url) }
+}

@@ -18,6 +18,7 @@ import { addEmptyWorktree, listWorktrees, worktreeRecord } from '../../git/workt
 import { expandHome } from '../../store/home'
 import { requireFolder } from '../context'
 import type { TaskContext } from '../context'
+import { issueIn } from '../github/issue-link'
 import { clashes, firstFree, slugOf, titleFromPrompt, usablePrefix } from './naming'
 import { realFolder } from './projects'
 import { startFromBase, startFromBranch } from './starting-point'
@@ -96,6 +97,7 @@ export class TaskCreation {
           title,
           ...location,
           ports: range,
+          issue: issueIn(request.prompt),
           lifecycle: { state: withFiles ? 'active' : 'creating' },
           createdAt,
           // The store derives these.

@@ -3,17 +3,14 @@ import type { ReactElement } from 'react'
 import type { Task } from '@shared/model'
 import { plural } from '@shared/text'
 import { engineOf } from '../engine/connection'
-import { useSetting } from '../engine/selectors'
-import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
-import { STRATEGIES } from '../landing/describe'
 import { showReview } from '../review/show'
 import { Checkbox } from '../ui/Checkbox'
 import { FormDialog } from '../ui/FormDialog'
 import { Notice } from '../ui/Notice'
-import { Segmented } from '../ui/Segmented'
-import { useLoaded } from '../ui/use-loaded'
-import { doubtsAbout } from './describe'
+import { CommitsNotice } from './CommitsNotice'
+import { usePreview } from './use-preview'
+import { useUncommitted } from './use-uncommitted'
 
 const LONGEST_TITLE = 256
 
@@ -22,9 +19,10 @@ export function OpenPullDialog({ task }: { task: Held<Task> }): ReactElement {
   const [body, setBody] = useState('')
   const [draft, setDraft] = useState(false)
   const [commits, setCommits] = useState(true)
-  const uncommitted = useLoaded(task.id, () =>
-    engineOf(task).call('review.changes', { taskId: task.id, scope: 'uncommitted' }),
-  ).value?.files.length
+  const [closesIssue, setClosesIssue] = useState<boolean>()
+  const preview = usePreview(task.id, () => engineOf(task).call('github.previewPull', { taskId: task.id }))
+  const { repository, base = task.base, issue, carried } = preview.value ?? {}
+  const uncommitted = useUncommitted(task)
   const [hasCommitted, setCommitted] = useState(false)
   const mayCommit = Boolean(uncommitted) && !hasCommitted
 
@@ -33,19 +31,21 @@ export function OpenPullDialog({ task }: { task: Held<Task> }): ReactElement {
       await engineOf(task).call('review.commit', { taskId: task.id, message: title })
       setCommitted(true)
     }
-    await engineOf(task).call('github.openPull', { taskId: task.id, title, body, draft })
+    const request = { taskId: task.id, title, body, draft, closesIssue, confirm: carried?.confirm }
+    await preview.act(engineOf(task).call('github.openPull', request))
     showReview(task, 'pull')
   }
   return (
     <FormDialog
       title="Open a pull request"
-      action="Push and open"
+      action={carried ? 'Push and open anyway' : 'Push and open'}
       className="w-150"
-      isDisabled={!title.trim()}
+      isDisabled={!title.trim() || preview.isLoading}
       onSubmit={open}
     >
       <p className="wrap-anywhere text-soft">
-        From {task.branch} into {task.base}.
+        From {task.branch} into {base}
+        {repository && ` of ${repository}`}.
       </p>
       <input
         aria-label="Title"
@@ -66,28 +66,21 @@ export function OpenPullDialog({ task }: { task: Held<Task> }): ReactElement {
           Commit {plural(uncommitted ?? 0, 'uncommitted file')} first, with this title
         </Checkbox>
       )}
+      {issue && (
+        <Checkbox isOn={closesIssue ?? true} onChange={setClosesIssue}>
+          Close issue {issue} when it is merged
+        </Checkbox>
+      )}
       <Checkbox isOn={draft} onChange={setDraft}>
         Open it as a draft
       </Checkbox>
-    </FormDialog>
-  )
-}
-
-export function MergeDialog({ task }: { task: Held<Task> }): ReactElement {
-  const [strategy, setStrategy] = useState(useSetting('landStrategy', task.host))
-  const pull = useEngine((state) => state.tasks[task.id]?.pull)
-  const doubts = pull ? doubtsAbout(pull) : []
-  return (
-    <FormDialog
-      title={`Merge pull request #${pull?.number} on GitHub?`}
-      action="Merge"
-      onSubmit={() => engineOf(task).call('github.merge', { taskId: task.id, strategy })}
-    >
-      <p className="text-soft">
-        It merges commit {pull?.head.slice(0, 7)}. Work that has not been pushed is left out.
-      </p>
-      <Segmented label="Strategy" choices={STRATEGIES} value={strategy} onChange={setStrategy} />
-      {doubts.length > 0 && <Notice kind="warning">{doubts.join('. ')}.</Notice>}
+      {carried && (
+        <CommitsNotice list={carried}>
+          It would also carry {plural(carried.count, 'commit')} from your {task.base} that GitHub does not
+          have. To propose only this task’s work, push {task.base} first.
+        </CommitsNotice>
+      )}
+      {preview.error && <Notice kind="error">{preview.error}</Notice>}
     </FormDialog>
   )
 }

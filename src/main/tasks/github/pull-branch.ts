@@ -1,0 +1,49 @@
+import type { Params } from '@shared/contract'
+import { MusterError } from '@shared/errors'
+import type { Git } from '../../git/git'
+import { resolveCommit } from '../../git/rev-parse'
+import { fetchRefs } from './commits'
+import { slugOf } from './gh'
+import type { GhPull } from './pulls'
+import { fetchRemoteOf, pushRemoteOf, sourceOf } from './repositories'
+import type { Network } from './repositories'
+
+interface PullBranch extends Pick<Params<'tasks.create'>, 'branch' | 'base'> {
+  /** From a fork that is not the user's own. */
+  isFromFork: boolean
+  warnings: string[]
+}
+
+/** Fetches a pull request's branch and its base, for a task to start from. */
+export async function fetchPullBranch(git: Git, network: Network, pull: GhPull): Promise<PullBranch> {
+  const { cwd, id } = network.base
+  const { number, baseRefName, headRefName, headRepository } = pull
+  const baseRemote = fetchRemoteOf(network, id)
+  if (!baseRemote)
+    throw new MusterError(
+      'not_found',
+      `No remote leads to ${slugOf(network.base)}. Add one with "git remote add upstream ${sourceOf(network)}".`,
+    )
+  const own = (await pushRemoteOf(git, network, null)).repository.id
+  // A fork's `main` cannot be checked out beside the project's.
+  const isOwn = headRepository?.id === id || (headRepository?.id === own && headRefName !== baseRefName)
+  const headRemote = isOwn ? fetchRemoteOf(network, headRepository.id) : undefined
+  const [remote, name] = headRemote ? [headRemote, headRefName] : [baseRemote, `pull/${number}`]
+  const source = headRemote ? `refs/heads/${name}` : `refs/pull/${number}/head`
+  await fetchRefs(git, cwd, remote, [`+${source}:refs/remotes/${remote}/${name}`])
+  await fetchRefs(git, cwd, baseRemote, [
+    `+refs/heads/${baseRefName}:refs/remotes/${baseRemote}/${baseRefName}`,
+  ])
+  const local = await resolveCommit(git, cwd, `refs/heads/${name}`)
+  return {
+    branch: `${remote}/${name}`,
+    base: `${baseRemote}/${baseRefName}`,
+    isFromFork: !headRemote,
+    warnings: [
+      ...(local && local !== pull.headRefOid
+        ? [`Your own branch ${name} was used, and it differs from the pull request's.`]
+        : []),
+      ...(headRemote ? [] : ['This code comes from a fork, so the set-up was not run. Read it first.']),
+    ],
+  }
+}
