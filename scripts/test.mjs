@@ -66,7 +66,9 @@ const stages = {
       isLinux && isFull && (filters.length === 0 || filters.some((filter) => INSTALLS_TEST.includes(filter)))
     const installs = testsInstalls && { MUSTER_TEST_INSTALLS: await installCopies() }
     const pwsh = isLinux && { MUSTER_TEST_PWSH: findProgram('pwsh', isFull, 'powershell') ?? '' }
-    await vitest(filters, { prefix: installs ? display : [], more: { ...installs, ...pwsh } })
+    const mise = isLinux && isFull && { MUSTER_TEST_MISE: findProgram('mise', true) ?? '' }
+    const more = { ...installs, ...pwsh, ...mise }
+    await vitest(filters, { prefix: installs ? display : [], more })
   },
   app: () => playwright(...filters),
   async soak() {

@@ -1,6 +1,5 @@
 // The mock's facts as the objects of GitHub's GraphQL schema. A function is called only if its field is asked for.
 import type { Issue } from './hosted'
-import { USER } from './programs'
 import type { MockPull, Remark } from './pull'
 import type { MockRepository } from './repository'
 
@@ -56,7 +55,7 @@ export const issueNode = (repository: MockRepository, issue: Issue) => ({
   ...issue,
   id: `I_${repository.id}_${issue.number}`,
   url: `${repository.url}/issues/${issue.number}`,
-  author: userNode(USER),
+  author: userNode('someone'),
 })
 
 export function pullNode(pull: MockPull<MockRepository>): object {
@@ -71,7 +70,7 @@ export function pullNode(pull: MockPull<MockRepository>): object {
     isDraft,
     closedAt,
     url: `${repository.url}/pull/${number}`,
-    author: userNode(USER),
+    author: userNode('someone'),
     baseRefName: pull.base,
     headRefName: pull.branch,
     headRefOid: () => pull.head,
