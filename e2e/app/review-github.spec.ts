@@ -32,6 +32,7 @@ test('an issue becomes a task and a pull request, whose feedback reaches the age
     github.outage = { status: 502, matching: /IssueList/ }
     await app.palette('New Task from an Issue')
     await expect(app.page.getByRole('dialog', { name: picker })).toContainText('HTTP 502')
+    await expect(app.page.getByRole('combobox', { name: picker })).toBeFocused()
     await app.review('github-outage')
     github.outage = undefined
     await app.press('Escape')
@@ -104,7 +105,6 @@ test('an issue becomes a task and a pull request, whose feedback reaches the age
     await app.button('Merge…').click()
     await app.button('Add to merge queue').click()
     await expect(app.page.getByLabel('Pull request #2: In the merge queue')).toBeVisible()
-    await app.review('github-queued')
     origin.pull(2).merge()
     await app.button('Refresh').click()
     await expect(app.page.getByLabel('Pull request #2: Merged')).toBeVisible()

@@ -100,7 +100,8 @@ export function Picker({
             event.preventDefault()
             focusAfter.current?.focus()
           }}
-          className="floating flex max-h-(--radix-popover-content-available-height) w-80 flex-col"
+          // One that opens together with its dialog comes before that in the page.
+          className="floating z-55 flex max-h-(--radix-popover-content-available-height) w-80 flex-col"
         >
           <Command shouldFilter={false} loop label={label} className="flex min-h-0 flex-col">
             <Command.Input
