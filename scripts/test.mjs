@@ -1,6 +1,6 @@
 // Usage: npm test [-- checks | unit [FILTER...] | app [FILTER...] | soak [files | app] | bench [FILTER...]]
 import { build } from './lib/build.mjs'
-import { findProgram } from './lib/conda.mjs'
+import { condaProgram, findProgram } from './lib/conda.mjs'
 import { ensureElectron } from './lib/electron.mjs'
 import { installCopies } from './lib/installs.mjs'
 import { ensurePackages } from './lib/packages.mjs'
@@ -21,6 +21,8 @@ if (isLinux) await ensurePackages('e2e/agents')
 // Its lock file lacks other platforms' optional packages, which `npm ci` would refuse. The versions are still held to.
 if (isLinux && isFull) await ensurePackages('e2e/agents/more', ['install', '--no-save'])
 await ensureSystemPackages([...DISPLAY_LIBRARIES, ...TEST_PROGRAMS, 'chromium'])
+if (isLinux && isFull) await ensurePackages('e2e/hooks')
+if (isFull) await ensureSystemPackages(['gnupg', 'pre-commit'])
 // conda-forge's gh is years newer than Debian's. The tests pass with either.
 if (isLinux && !findProgram('gh', true)) await ensureSystemPackages(['gh'])
 const electron = ensureElectron()
@@ -66,8 +68,13 @@ const stages = {
       isLinux && isFull && (filters.length === 0 || filters.some((filter) => INSTALLS_TEST.includes(filter)))
     const installs = testsInstalls && { MUSTER_TEST_INSTALLS: await installCopies() }
     const pwsh = isLinux && { MUSTER_TEST_PWSH: findProgram('pwsh', isFull, 'powershell') ?? '' }
+    const git = isLinux &&
+      isFull && {
+        MUSTER_TEST_NEWEST_GIT: condaProgram('git', true) ?? '',
+        MUSTER_TEST_LEFTHOOK: findProgram('lefthook', true) ?? '',
+      }
     const mise = isLinux && isFull && { MUSTER_TEST_MISE: findProgram('mise', true) ?? '' }
-    const more = { ...installs, ...pwsh, ...mise }
+    const more = { ...installs, ...git, ...pwsh, ...mise }
     await vitest(filters, { prefix: installs ? display : [], more })
   },
   app: () => playwright(...filters),

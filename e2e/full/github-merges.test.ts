@@ -72,7 +72,7 @@ test('each of a protected branch’s refusals is shown and named', async ({ worl
 
   const direct = await taskWithCommit(engine, local, 'direct')
   origin.protect(direct.branch ?? '')
-  await expect(engine.call('github.push', { taskId: direct.id })).rejects.toThrow('Protected branch')
+  await expect(engine.call('github.push', { taskId: direct.id })).rejects.toMatchObject({ details: { output: expect.stringContaining('Protected branch') } })
 })
 
 test('a pull request in a merge queue is not merged until the queue has merged it', async ({

@@ -15,6 +15,8 @@ import {
 } from './review'
 
 const object = z.string().regex(/^[\da-f]{40,64}$/)
+/** The `to` of a `review.changes`. The call is refused with `conflict` unless the files are still those. */
+const asShown = { to: object.optional() }
 const task = { task: taskSchema }
 const sent = { sessionId: z.string(), delivery: deliverySchema }
 /** One file of a `review.changes` answer. */
@@ -58,7 +60,11 @@ export const reviewMethods = {
   'review.markSeen': method({ taskId: id, to: object }, {}),
   /** `hunk` counts from 0. It is refused if the file is no longer as it was in `to`. */
   'review.discard': method({ ...file, hunk: z.int().min(0).optional(), ...once }, undo),
-  'review.commit': method({ taskId: id, message: message.min(1), ...once }, { commit: z.string() }),
+  /** With the `to` of a `review.changes`, it is refused unless the files are still those. */
+  'review.commit': method(
+    { taskId: id, message: message.min(1), ...asShown, ...once },
+    { commit: z.string() },
+  ),
   'review.openInEditor': method({ taskId: id, path: path.optional(), line: z.int().min(1).optional() }, {}),
   /** Prompts the task's latest agent, resuming it if need be. */
   'tasks.prompt': method({ id, text: z.string().max(LIMITS.laterPromptBytes), ...once }, sent),
@@ -72,6 +78,7 @@ export const reviewMethods = {
       paths: z.array(path).min(1).max(100).optional(),
       /** Treats an `undo` as any other checkpoint, so that later edits go too. */
       asRewind: z.boolean().optional(),
+      ...asShown,
       ...once,
     },
     undo,
@@ -89,6 +96,7 @@ export const reviewMethods = {
       strategy: strategySchema.optional(),
       message: message.optional(),
       fixRounds: z.int().min(0).max(10).optional(),
+      ...asShown,
       ...once,
     },
     {
