@@ -163,6 +163,6 @@ test('a task on a pull request gets its branch, and one from a fork runs no set-
   const theirs = origin.commit('feature', { 'more.txt': 'more' })
   world.git(own.path, 'fetch', '--quiet')
   world.git(own.path, 'commit', '--quiet', '--amend', '--message', 'Rewritten')
-  await expect(engine.call('github.push', { taskId: own.id })).rejects.toThrow('git push')
+  await expect(engine.call('github.push', { taskId: own.id })).rejects.toThrow('so nothing was pushed')
   expect(origin.tip('feature')).toBe(theirs)
 })

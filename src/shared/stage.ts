@@ -34,6 +34,7 @@ export const timelineEventSchema = z.object({
     'files',
     'commit',
     'pull',
+    'base',
     'lifecycle',
     'paused',
     'failed',

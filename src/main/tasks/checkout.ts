@@ -3,8 +3,6 @@ import { dirname, join } from 'node:path'
 import { isAgent, isAtWork } from '@shared/agents'
 import { MusterError } from '@shared/errors'
 import type { Session, Task } from '@shared/model'
-import { resolveCommit } from '../git/rev-parse'
-import type { Git } from '../git/git'
 import { unlinkedPlaceOf } from '../git/places'
 import { gitFolderOf, isMidMerge } from '../git/worktree'
 import { isFolder } from '../store/files'
@@ -56,11 +54,6 @@ export function checkoutOf(store: Store, taskId: string): { task: Task; root: st
       ? `"${task.title}" works in a bare repository's folder, which has no files under git. Start a task in a worktree.`
       : `"${task.title}" is not in a git repository.`,
   )
-}
-
-/** A branch beats a tag of the same name. */
-export async function resolveBase(git: Git, cwd: string, base: string): Promise<string | undefined> {
-  return (await resolveCommit(git, cwd, `refs/heads/${base}`)) ?? resolveCommit(git, cwd, base)
 }
 
 export const agentsOf = (store: Store, taskId: string): Session[] => store.sessions.of(taskId).filter(isAgent)

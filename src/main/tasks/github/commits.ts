@@ -3,18 +3,12 @@ import { createHash } from 'node:crypto'
 import type { CommitList } from '@shared/review'
 import { oneLine, plural } from '@shared/text'
 import type { Git } from '../../git/git'
+import { mergeBases } from '../../git/history'
 import { reflogOf } from '../../git/reflog'
 import { resolveCommit } from '../../git/rev-parse'
 
-const FETCH_TIMEOUT_MS = 300_000
 const MOST_SUBJECTS = 10
 const MOST_BASE_MOVES = 200
-
-export async function fetchRefs(git: Git, cwd: string, from: string, refspecs: string[]): Promise<void> {
-  await git(cwd, ['fetch', '--quiet', '--no-write-fetch-head', '--', from, ...refspecs], {
-    timeoutMs: FETCH_TIMEOUT_MS,
-  })
-}
 
 async function listCommits(git: Git, cwd: string, range: string[]): Promise<CommitList | undefined> {
   const flags = ['--no-merges', '--no-show-signature', '--format=%H %s']
@@ -37,9 +31,11 @@ export async function carriedCommits(
   const tip = (await resolveCommit(git, cwd, `refs/heads/${base}`)) ?? (await resolveCommit(git, cwd, base))
   if (!tip) return undefined
   const moves = await reflogOf(git, cwd, `refs/heads/${base}`, MOST_BASE_MOVES)
-  const past = new Set([tip, ...moves.map(({ commit }) => commit)])
-  const { text } = await git(cwd, ['merge-base', '--all', `refs/heads/${branch}`, ...past], { allow: [1] })
-  return text ? listCommits(git, cwd, [...text.split('\n'), '--not', published]) : undefined
+  const forks = await mergeBases(git, cwd, `refs/heads/${branch}`, [
+    tip,
+    ...moves.map(({ commit }) => commit),
+  ])
+  return forks.length > 0 ? listCommits(git, cwd, [...forks, '--not', published]) : undefined
 }
 
 /** What `branch` has, and neither the pull request nor its base. A commit that was only rebased is not missing. */

@@ -3,6 +3,7 @@ import { z } from 'zod'
 import type { Task } from '@shared/model'
 import type { Git } from '../../git/git'
 import { reflogOf } from '../../git/reflog'
+import { readRemotes } from '../../git/remotes'
 import { resolveCommit } from '../../git/rev-parse'
 import { maybe, maybeText } from '../../providers/actions'
 import { inBatches, nodesOf } from './gh'
@@ -24,24 +25,16 @@ const candidatesFor = (variable: string): string => `
     nodes { number closedAt headRepository { id } commits(last: 30) { nodes { commit { oid } } } }
   }`
 
-/** The branches that are set to follow a remote's branch of their own name. */
-async function trackingBranches(git: Git, cwd: string): Promise<Set<string>> {
-  const { text } = await git(cwd, ['config', '--get-regexp', '^branch\\..*\\.merge$'], { allow: [1] })
-  return new Set(
-    Array.from(text.matchAll(/^branch\.(.+)\.merge refs\/heads\/\1$/gm), ([, name = '']) => name),
-  )
-}
-
 /** Those whose branch has been on a remote, as far as git knows without asking it. */
 export async function pushedAmong(git: Git, cwd: string, tasks: Task[]): Promise<Task[]> {
   if (tasks.length === 0) return []
   const patterns = tasks.map(({ branch }) => `refs/remotes/*/${branch}`)
-  const [tracking, { text }] = await Promise.all([
-    trackingBranches(git, cwd),
+  const [{ isTracking }, { text }] = await Promise.all([
+    readRemotes(git, cwd),
     git(cwd, ['for-each-ref', '--format=%(refname:lstrip=3)', ...patterns]),
   ])
-  const pushed = new Set([...tracking, ...text.split('\n')])
-  return tasks.filter(({ branch }) => branch && pushed.has(branch))
+  const pushed = new Set(text.split('\n'))
+  return tasks.filter(({ branch }) => branch && (pushed.has(branch) || isTracking(branch)))
 }
 
 /**
@@ -69,14 +62,15 @@ async function chooseOwn(
   const open = related.find(({ closedAt }) => !closedAt)
   if (open) return open
   // Somebody may have rebased it on GitHub, which leaves no commit in common.
-  const isTracking = (await trackingBranches(git, base.cwd)).has(task.branch ?? '')
-  const pushedTo = new Set(
-    remotes.filter(({ remote }) => remote === 'origin').map(({ repository }) => repository.id),
-  )
+  const { isTracking, targetOf } = await readRemotes(git, base.cwd)
+  const branch = task.branch ?? ''
+  const pushedTo = remotes.find(
+    ({ remote, isForPush }) => isForPush && remote === targetOf(branch),
+  )?.repository
   const rebased = candidates.find(
-    ({ closedAt, headRepository }) => !closedAt && pushedTo.has(headRepository?.id ?? ''),
+    ({ closedAt, headRepository }) => !closedAt && headRepository?.id === pushedTo?.id,
   )
-  return (isTracking ? rebased : undefined) ?? related[0]
+  return (isTracking(branch) ? rebased : undefined) ?? related[0]
 }
 
 /** The number of each task's pull request, by task id. It costs one request for twenty tasks, however busy the repository is. */

@@ -4,6 +4,7 @@ import type { Task } from '@shared/model'
 import type { PullDetails } from '@shared/review'
 import { checkoutOf } from '../checkout'
 import type { TaskContext } from '../context'
+import { pushTask } from '../upstream/push-task'
 import { inWords } from './commits'
 import { detailsOf, feedbackOn } from './feedback'
 import { Gh, slugOf } from './gh'
@@ -14,8 +15,6 @@ import { fetchPullBranch } from './pull-branch'
 import { PullWatch } from './pull-watch'
 import { isOpen, subjectOf, viewPull } from './pulls'
 import { Repositories, pushRemoteOf } from './repositories'
-
-const NETWORK_TIMEOUT_MS = 300_000
 
 /** Issues and pull requests, through the user's own `gh`. */
 export class GitHub {
@@ -63,33 +62,9 @@ export class GitHub {
     return { request: { projectId, title: pull.title, ...where }, attachTo, isFromFork }
   }
 
-  /** Never over anybody else's commits. After a rebase it replaces only what this checkout has seen. */
-  async push(taskId: string): Promise<Task> {
-    const { git, store } = this.context
-    const { root, task } = checkoutOf(store, taskId)
-    const { branch, worktree, pull, title } = task
-    if (!branch || !worktree) throw new MusterError('unsupported', `"${title}" has no branch of its own.`)
-    if (pull && branch === `pull/${pull.number}`)
-      throw new MusterError(
-        'unsupported',
-        'That pull request comes from a fork, which Muster does not push to.',
-      )
-    const push = await pushRemoteOf(git, await this.repositories.of(task.projectId), branch)
-    const ref = `refs/heads/${branch}`
-    await git(
-      root,
-      [
-        'push',
-        '--quiet',
-        '--set-upstream',
-        '--force-with-lease',
-        '--force-if-includes',
-        '--',
-        push.remote,
-        `${ref}:${ref}`,
-      ],
-      { timeoutMs: NETWORK_TIMEOUT_MS, owner: taskId },
-    )
+  /** To any remote. A pull request that the task has is then looked at again. */
+  async push(taskId: string, remote?: string): Promise<Task> {
+    await pushTask(this.context, taskId, remote)
     return this.watch.catchUp(taskId)
   }
 
@@ -117,7 +92,7 @@ export class GitHub {
         'conflict',
         `The pull request would also carry ${inWords(carried)} from ${task.base} that ${repository} does not have. Push ${task.base} first, or confirm that.`,
       )
-    await this.push(taskId)
+    await this.push(taskId, (await pushRemoteOf(git, opening.network, task.branch ?? '')).remote)
     return this.watch.note(taskId, await createPull(opening, base, request))
   }
 

@@ -4,8 +4,10 @@ import type { Params, Result } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import type { Task } from '@shared/model'
 import type { Git } from '../../git/git'
+import { splitRemoteBranch } from '../../git/remotes'
 import { resolveCommit } from '../../git/rev-parse'
-import { carriedCommits, fetchRefs } from './commits'
+import { fetchRefs } from '../../git/transfer'
+import { carriedCommits } from './commits'
 import { slugOf } from './gh'
 import type { Gh } from './gh'
 import { closing, referenceTo } from './issue-link'
@@ -33,8 +35,8 @@ async function namesOf(git: Git, { base: { cwd }, remotes }: Network, base: stri
     const { text } = await git(cwd, ['config', '--get', `branch.${base}.merge`], { allow: [1] })
     return text ? [base, text.replace(/^refs\/heads\//, '')] : [base]
   }
-  const remote = remotes.find((one) => base.startsWith(`${one.remote}/`))?.remote
-  return [remote ? base.slice(remote.length + 1) : base]
+  const names = remotes.map(({ remote }) => remote)
+  return [splitRemoteBranch(names, base)?.[1] ?? base]
 }
 
 async function findTarget({ git, gh, network, task }: Opening): Promise<{ name: string; tip: string }> {
@@ -77,7 +79,7 @@ export async function createPull(
   { title, body = '', draft = false, closesIssue = true }: Params<'github.openPull'>,
 ): Promise<GhPull> {
   const { base } = network
-  const { repository: head } = await pushRemoteOf(git, network, task.branch)
+  const { repository: head } = await pushRemoteOf(git, network, task.branch ?? '')
   const input = {
     repositoryId: base.id,
     baseRefName,

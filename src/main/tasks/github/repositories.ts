@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { MusterError } from '@shared/errors'
 import type { Git } from '../../git/git'
+import { readRemotes } from '../../git/remotes'
 import type { TaskContext } from '../context'
 import { TokenRefused, jsonFlag, notSignedIn, placeOf, slugOf } from './gh'
 import type { Gh, Place } from './gh'
@@ -37,17 +38,15 @@ export function sourceOf(network: Network): string {
   return fetchRemoteOf(network, base.id) ?? other.replace(/[\w.-]+\/[\w.-]+\/?$/, `${slugOf(base)}.git`)
 }
 
-/** Where git would push a branch, or else `origin`. */
+/** Where git would push a branch, if that is on GitHub, or else another remote that is. */
 export async function pushRemoteOf(
   git: Git,
   { base, remotes }: Network,
-  branch: string | null,
+  branch: string,
 ): Promise<Network['remotes'][number]> {
-  const { text } = await (branch
-    ? git(base.cwd, ['for-each-ref', '--format=%(push:remotename)', `refs/heads/${branch}`])
-    : git(base.cwd, ['config', '--get', 'remote.pushDefault'], { allow: [1] }))
+  const target = (await readRemotes(git, base.cwd)).targetOf(branch)
   const usable = remotes.filter(({ isForPush }) => isForPush)
-  const [found = usable[0]] = [text, 'origin'].flatMap((name) =>
+  const [found = usable[0]] = [target, 'origin'].flatMap((name) =>
     usable.filter(({ remote }) => remote === name),
   )
   if (found) return found

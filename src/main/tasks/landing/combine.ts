@@ -1,7 +1,6 @@
 import { MusterError } from '@shared/errors'
 import type { Task } from '@shared/model'
 import type { Checkpoint, Strategy } from '@shared/review'
-import { plural } from '@shared/text'
 import { gitFailure } from '../../git/failure'
 import { fields } from '../../git/git'
 import type { Git } from '../../git/git'
@@ -11,7 +10,7 @@ import { forkPoint, mergeIntoBase } from '../fork-point'
 import { refuseMarkers } from './fitness'
 import { hookedCommit } from './hooked-commit'
 import type { Scratch } from './scratch'
-import { Setback } from './setback'
+import { conflictIn } from './setback'
 
 export interface Combination {
   git: Git
@@ -27,15 +26,6 @@ export interface Combination {
   message?: string
 }
 
-function conflictIn({ base }: Task, paths: string[]): Setback {
-  const where = paths.length === 1 ? paths[0] : plural(paths.length, 'file')
-  return new Setback(
-    'conflict',
-    `There is a conflict with ${base} in ${where}.`,
-    paths.slice(0, 100).join('\n'),
-  )
-}
-
 async function replay({ git, scratch, task }: Combination, tip: string, onto: string[]): Promise<string> {
   await scratch.checkOut(tip)
   const settings = ['rebase.updateRefs=false', 'rebase.autoSquash=false', 'rerere.enabled=false'].flatMap(
@@ -46,7 +36,7 @@ async function replay({ git, scratch, task }: Combination, tip: string, onto: st
   })
   if (code === 0) return (await git(scratch.path, ['rev-parse', 'HEAD'])).text
   const unmerged = fields(await git(scratch.path, ['diff', '--name-only', '-z', '--diff-filter=U']))
-  throw unmerged.length > 0 ? conflictIn(task, unmerged) : gitFailure('git rebase failed', stderr)
+  throw unmerged.length > 0 ? conflictIn(task.base, unmerged) : gitFailure('git rebase failed', stderr)
 }
 
 /** Makes the commit that the base is to move to: the base, with the task's own changes and nothing else. */
@@ -65,7 +55,7 @@ export async function combine(combination: Combination): Promise<string> {
   const fork = await forkPoint(git, root, task, work.commit)
   const merge = async (tip: string): ReturnType<typeof mergeIntoBase> => {
     const merged = await mergeIntoBase(git, root, { base, tip, fork })
-    if (!merged.isClean) throw conflictIn(task, merged.paths)
+    if (!merged.isClean) throw conflictIn(task.base, merged.paths)
     return merged
   }
   const trial = await merge(work.commit)
