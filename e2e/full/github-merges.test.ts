@@ -1,7 +1,7 @@
 import { expect } from 'vitest'
 import { test } from '../support/fixtures'
 import { refreshed, taskWithCommit, taskWithPull } from '../support/github/tasks'
-import { timelineOf } from '../support/work'
+import { taskReaches, timelineOf } from '../support/work'
 
 test.for([
   ['squash', ['fix (#1)', 'Their change']],
@@ -26,6 +26,34 @@ test.for([
     await expect(engine.call('github.merge', { taskId })).rejects.toThrow('already merged')
   },
 )
+
+test('a merge is fetched at once: the task has landed, and the one on it moves to main', async ({
+  world,
+  github,
+  engine,
+}) => {
+  const local = world.repository()
+  const origin = github.publish(local)
+  const under = await taskWithPull(engine, local)
+  const over = await engine.task(local, { base: under.branch ?? '' })
+  world.commit(over.path, { fix: 'a better fix\n' })
+  await engine.call('github.merge', { taskId: under.id, strategy: 'squash' })
+  await taskReaches(engine, under.id, { stage: 'landed' })
+  await taskReaches(engine, over.id, { base: 'main', followsOnce: undefined })
+  expect(world.git(over.path, 'rev-parse', 'HEAD^')).toBe(origin.tip('main'))
+})
+
+test('what was not pushed before a merge is all that is left to land', async ({ world, github, engine }) => {
+  const local = world.repository()
+  github.publish(local)
+  const { id, path } = await taskWithPull(engine, local)
+  await engine.call('settings.update', { values: { fetch: false } })
+  await engine.call('github.merge', { taskId: id, strategy: 'squash' })
+  world.commit(path, { fix: 'a better fix\n' })
+  await engine.call('settings.update', { values: { fetch: true } })
+  expect(await engine.call('tasks.land', { id })).toMatchObject({ landed: true })
+  expect(world.read(`${local}/fix`)).toBe('a better fix\n')
+})
 
 test('a commit that nobody was shown is not merged, and one that GitHub rebased is not unpushed', async ({
   world,

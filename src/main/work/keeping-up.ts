@@ -31,6 +31,8 @@ export class KeepingUp {
   private readonly following = new Set<string>()
   /** The files and the base with which following a task last failed, and what was said of it. */
   private readonly failures = new Map<string, { state: string; reason: string }>()
+  /** By task: the merge of its pull request that has been seen, and whether that has been fetched since. */
+  private readonly merges = new Map<string, { commit: string; isCredited: boolean }>()
   private isClosed = false
 
   constructor(
@@ -56,7 +58,10 @@ export class KeepingUp {
     }
     lifetime.own(
       () => (this.isClosed = true),
-      fetches.fetched.on(({ projectId, absent }) => settleAll(projectId, absent)),
+      fetches.fetched.on(({ projectId, absent }) => {
+        for (const { id } of store.tasks.of(projectId)) void this.creditMerge(id)
+        settleAll(projectId, absent)
+      }),
       watcher.refsMoved.on(({ project }) => settleAll(project.id)),
       watcher.measured.on(({ task, hasFooting }) => {
         if (task.base && task.fork && !hasFooting) void this.findNewBase(task)
@@ -66,9 +71,13 @@ export class KeepingUp {
             if (onTaskId === task.id) void this.settle(id)
       }),
       store.log.appended.on((change) => {
-        if (change.type === 'task.updated') void this.follow(change.taskId)
+        if (change.type === 'task.updated') {
+          this.noteMerge(change.task)
+          void this.follow(change.taskId)
+        }
         if (change.type !== 'task.removed') return
         this.failures.delete(change.taskId)
+        this.merges.delete(change.taskId)
         settleAll(change.projectId)
       }),
     )
@@ -78,6 +87,7 @@ export class KeepingUp {
   async refresh(id: string, signal?: AbortSignal): Promise<void> {
     const { store, fetches } = this.context
     await fetches.refresh(store.tasks.get(id).projectId)
+    await this.creditMerge(id)
     const { onTaskId } = store.tasks.get(id)
     if (onTaskId) await this.parts.watcher.measureNow(onTaskId, signal)
     await this.settle(id)
@@ -107,6 +117,21 @@ export class KeepingUp {
       store.timeline.add(id, 'base', `${error.message} Sent to the agent.`)
       return { task: store.tasks.get(id), conflict: { paths: error.paths, ...sent } }
     }
+  }
+
+  private noteMerge({ id, projectId, base, pull, archived }: Task): void {
+    const commit = pull?.mergeCommit
+    if (!commit || archived || this.merges.get(id)?.commit === commit) return
+    this.merges.set(id, { commit, isCredited: false })
+    void this.creditMerge(id).then(async () => {
+      if (!this.merges.get(id)?.isCredited) await this.context.fetches.refresh(projectId, base ?? undefined)
+    })
+  }
+
+  private async creditMerge(id: string): Promise<void> {
+    const [merge, task] = [this.merges.get(id), this.context.store.tasks.find(id)]
+    if (!task || !merge || merge.isCredited) return
+    if (await this.parts.baseChanges.creditPull(task).catch(() => false)) merge.isCredited = true
   }
 
   /** Whether the old base was merged may be known only to the remote. */

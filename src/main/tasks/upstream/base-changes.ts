@@ -69,19 +69,33 @@ export class BaseChanges {
 
   /**
    * A task's work up to one commit has reached its base as another. Whoever has those commits no longer counts them
-   * as their own, and the tasks that stood on it move to that base. It can be repeated.
+   * as their own, and if that was all of it, the tasks that stood on it move to that base. It can be repeated.
    */
-  credit(landed: Task, { commit, landedAs }: Arrival): Promise<void> {
+  credit(landed: Task, { commit, landedAs }: Arrival, isAllOfIt = true): Promise<void> {
     const { store } = this.context
     return this.queue.run(landed.projectId, async () => {
       const { path } = store.projects.get(landed.projectId)
       const holders = await this.branchesWithSomeOf(path, commit, [landedAs, landed.fork ?? []].flat())
       for (const task of store.tasks.of(landed.projectId)) {
-        if (task.onTaskId === landed.id) await this.leave(task, landed, landedAs)
+        if (task.onTaskId === landed.id && isAllOfIt) await this.leave(task, landed, landedAs)
         else if (holders.has(task.branch ?? ''))
           await this.takeIn(task, task.id === landed.id, { commit, landedAs })
       }
     })
+  }
+
+  /** Says whether the merge of a task's pull request has been fetched, and so could be credited. */
+  async creditPull(task: Task): Promise<boolean> {
+    const { store, git } = this.context
+    const { head: commit, mergeCommit: landedAs } = task.pull ?? {}
+    const { path } = store.projects.get(task.projectId)
+    if (!commit || !landedAs || !(await baseHolds(git, path, task, landedAs))) return false
+    await this.credit(
+      task,
+      { commit, landedAs },
+      await isAncestor(git, path, `refs/heads/${task.branch}`, commit),
+    )
+    return true
   }
 
   /** Finds a task a new base if its own has landed, has been renamed or is gone. `isAbsent`: from its remotes. */

@@ -68,7 +68,9 @@ export async function judgeProgress(
         (move) => isMadeHere(move) || move.why === 'muster: landed',
       )
       const hasLanded =
-        landing?.state === 'landed' || (own && (await isAncestor(git, root, own.commit, fork)))
+        landing?.state === 'landed' ||
+        (task.pull?.state === 'merged' && (await isAncestor(git, root, task.pull.head, fork))) ||
+        (own && (await isAncestor(git, root, own.commit, fork)))
       return hasLanded ? treeOf(git, root, fork) : undefined
     }
     const landedAs = await findInBase(git, root, { fork, paths, tip }, base)
