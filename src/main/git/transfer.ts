@@ -36,6 +36,13 @@ export class PushRefused extends MusterError {
   }
 }
 
+/** `from` is a remote or an address. It never prompts. */
+export async function fetchRefs(git: Git, cwd: string, from: string, refspecs: string[]): Promise<void> {
+  await git(cwd, [...SETTINGS, 'fetch', '--quiet', ...ONLY_THESE_REFS, '--', from, ...refspecs], {
+    env: NO_PROMPTS,
+  })
+}
+
 /** Resolves to those of the branches that the remote does not have. It never prompts. */
 export async function fetchBranches(
   git: Git,
@@ -43,23 +50,22 @@ export async function fetchBranches(
   remote: string,
   branches: string[],
 ): Promise<string[]> {
-  const ask = (args: string[]): ReturnType<Git> => git(cwd, [...SETTINGS, ...args], { env: NO_PROMPTS })
-  const fetch = (some: string[]): ReturnType<Git> =>
-    ask([
-      'fetch',
-      '--quiet',
-      ...ONLY_THESE_REFS,
-      '--',
+  const fetch = (some: string[]): Promise<void> =>
+    fetchRefs(
+      git,
+      cwd,
       remote,
-      ...some.map((branch) => `+refs/heads/${branch}:${trackingRef(remote, branch)}`),
-    ])
+      some.map((branch) => `+refs/heads/${branch}:${trackingRef(remote, branch)}`),
+    )
   try {
     await fetch(branches)
     return []
   } catch (error) {
     if (!(error instanceof MusterError && error.message.includes("couldn't find remote ref"))) throw error
   }
-  const { text } = await ask(['ls-remote', '--heads', '--', remote, ...branches])
+  const { text } = await git(cwd, [...SETTINGS, 'ls-remote', '--heads', '--', remote, ...branches], {
+    env: NO_PROMPTS,
+  })
   const there = new Set(text.split('\n').map((line) => line.split('\trefs/heads/')[1]))
   const present = branches.filter((branch) => there.has(branch))
   if (present.length > 0) await fetch(present)

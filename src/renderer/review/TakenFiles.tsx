@@ -29,7 +29,7 @@ export function TakenFiles({ taken }: { taken: Taken }): ReactElement | null {
         className="max-h-32 shrink-0 overflow-y-auto rounded-md border bg-panel px-3 py-1.5 text-xs leading-5"
       >
         {files.slice(0, MOST_LISTED).map(({ path, status, added, removed }) => (
-          <li key={path} className="flex gap-2">
+          <li key={path} className="flex items-baseline gap-2">
             <span
               title={path}
               className={clsx('min-w-0 flex-1 truncate font-mono', changed.includes(path) && 'font-semibold')}

@@ -33,7 +33,7 @@ export function ChoiceDialog({ title, onChoose, children, ...list }: Props): Rea
           {error}
         </Notice>
       )}
-      <div className="flex min-h-0 flex-col border-t **:[[cmdk-input]]:px-5 **:[[cmdk-list]]:px-3 **:[[cmdk-list]]:py-2">
+      <div className="flex min-h-0 flex-col border-t **:[[cmdk-empty]]:px-5 **:[[cmdk-input]]:px-5 **:[[cmdk-list]]:px-3 **:[[cmdk-list]]:py-2">
         <ChoiceList
           {...list}
           query={query}

@@ -81,7 +81,8 @@ export function Picker({
             event.preventDefault()
             focusAfter.current?.focus()
           }}
-          className="floating flex max-h-(--radix-popover-content-available-height) w-80 flex-col"
+          // One that opens together with its dialog comes before that in the page.
+          className="floating z-55 flex max-h-(--radix-popover-content-available-height) w-80 flex-col"
         >
           <ChoiceList
             {...{ label, choices, value, freeText, whenEmpty }}

@@ -29,7 +29,11 @@ export function BaseMark({ task }: { task: Held<Task> }): ReactElement | null {
         className="-mx-1.5 flex h-6 max-w-56 min-w-0 items-center gap-1.5 overflow-hidden rounded-md px-1.5 text-xs whitespace-nowrap text-faint hover:bg-selected hover:text-ink data-[state=open]:bg-selected phone:max-w-28 phone:flex-col phone:items-start phone:justify-center phone:gap-0"
       >
         <span className="max-w-full truncate">on {name}</span>
-        {news && <span className="rounded bg-selected px-1.5 text-soft tabular-nums phone:bg-transparent phone:px-0">{news}</span>}
+        {news && (
+          <span className="rounded bg-selected px-1.5 text-soft tabular-nums phone:bg-transparent phone:px-0">
+            {news}
+          </span>
+        )}
       </button>
     </DropdownMenu>
   )
