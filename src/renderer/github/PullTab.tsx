@@ -15,9 +15,10 @@ import { Notice } from '../ui/Notice'
 import { attempt } from '../ui/overlays'
 import { useLoaded } from '../ui/use-loaded'
 import { useRefreshed } from '../ui/use-refreshed'
+import { pushTask } from '../upstream/task-actions'
 import { LinkButton, PullDetails } from './PullDetails'
-import { askToMerge, askToOpenPull, forward, push } from './actions'
-import { CHECKS, PULL_STATES, REVIEWS, hasOpenPull } from './describe'
+import { askToMerge, askToOpenPull, forward } from './actions'
+import { CHECKS, OBSTACLES, REVIEWS, hasOpenPull, mergeRefusal, stateOf } from './describe'
 import { checkGitHub } from './status'
 
 const refresh = (task: Held<Task>): Promise<unknown> =>
@@ -28,7 +29,7 @@ function NoPull({ task }: { task: Held<Task> }): ReactElement {
   const { error } = useLoaded(task.id, () => refresh(task))
   return (
     <Empty title="No pull request" text={error ?? `Opening one pushes ${task.branch} to GitHub.`}>
-      <ActionButton run={() => push(task)}>Push</ActionButton>
+      <ActionButton run={() => pushTask(task)}>Push</ActionButton>
       <Button look="primary" onClick={() => askToOpenPull(task)}>
         Open pull request…
       </Button>
@@ -48,6 +49,7 @@ function PullView({ task, pull }: { task: Held<Task>; pull: Pull }): ReactElemen
     CHECKS[pull.checks],
     REVIEWS[pull.review],
     ...(pull.hasConflicts ? [{ look: 'failed', word: 'Conflicts' } as const] : []),
+    ...(pull.obstacle ? [{ look: 'waiting', word: OBSTACLES[pull.obstacle] } as const] : []),
   ]
 
   return (
@@ -56,7 +58,7 @@ function PullView({ task, pull }: { task: Held<Task>; pull: Pull }): ReactElemen
         <div className="flex items-center gap-1">
           <h2 className="text-base font-semibold">Pull request #{pull.number}</h2>
           <span className="mr-auto ml-1 rounded-full bg-selected px-2 py-0.5 text-xs text-soft">
-            {PULL_STATES[pull.state]}
+            {stateOf(pull)}
           </span>
           <IconButton
             label="Refresh"
@@ -100,15 +102,11 @@ function PullView({ task, pull }: { task: Held<Task>; pull: Pull }): ReactElemen
       <div className="flex h-11 shrink-0 items-center justify-end gap-1.5 border-t bg-panel px-2">
         {isOpen ? (
           <>
-            <ActionButton run={() => push(task)}>
+            <ActionButton run={() => pushTask(task)}>
               <ArrowUp />
               Push
             </ActionButton>
-            <Button
-              look="primary"
-              refusal={pull.state === 'draft' ? 'It is still a draft.' : undefined}
-              onClick={() => askToMerge(task)}
-            >
+            <Button look="primary" refusal={mergeRefusal(pull)} onClick={() => askToMerge(task)}>
               <GitMerge />
               Merge…
             </Button>
