@@ -98,7 +98,12 @@ test('a task on another lands on main once that one has landed and been archived
   world.commit(over.path, { a: lines(40, { 1: 'under and over' }) })
   await under.land()
   await engine.call('tasks.archive', { id: under.id })
-  await taskReaches(engine, over.id, { base: 'main', onTaskId: undefined, followsOnce: undefined })
+  const moved = await taskReaches(engine, over.id, {
+    base: 'main',
+    onTaskId: undefined,
+    followsOnce: undefined,
+  })
+  expect(moved.warnings).toEqual([])
   expect([over.git('rev-parse', 'HEAD^'), over.read('draft')]).toEqual([git('rev-parse', 'main'), 'draft'])
   expect((await over.land()).landed).toBe(true)
   expect(git('show', 'main:a')).toContain('under and over')

@@ -159,7 +159,7 @@ test.for(['squash', 'rebase'])(
     colleague.push({ a: lines(40, { 1: 'after', 30: 'before' }) })
     git('update-ref', '-d', `refs/remotes/origin/${own.branch}`)
     await fetch()
-    await taskReaches(engine, own.id, { stage: 'landed' })
+    await taskReaches(engine, own.id, { stage: 'landed', reason: 'Its changes are in origin/main.' })
     expect([await conflicts(), await engine.call('tasks.inspect', { id: own.id })]).toMatchObject([
       [],
       { ownCommits: 0, losses: [] },

@@ -10,6 +10,8 @@ export const upstreamSchema = z.object({
   /** Commits that have not been pushed. */
   ahead: z.number(),
   behind: z.number(),
+  /** Each side has commits that the other lacks, so an update is a merge. */
+  hasDiverged: z.boolean().optional(),
   /** Why the last fetch failed. The numbers are then those of the one before. */
   problem: z.string().optional(),
   fetchedAt: z.number().optional(),
@@ -104,6 +106,8 @@ export const taskSchema = z.object({
   lastReply: z.string().optional(),
   /** Its present changes are in its base, however they got there. */
   isInBase: z.boolean().optional(),
+  /** Such as `origin/main`, while only that copy of its base has them. */
+  landedIn: z.string().optional(),
   /** The last of its files that were seen to be in its base. */
   landedTree: z.string().optional(),
   /** A turn has ended, and its changes are being counted. */

@@ -18,6 +18,10 @@ export const needSchema = z.enum([
 ])
 export type Need = z.infer<typeof needSchema>
 
+/** Work that only has to go on. A failed start, set-up, check or landing would fail again unless something is mended first. */
+export const isHalt = (need: Need | undefined): boolean =>
+  need === 'failed-turn' || need === 'cut-off' || need === 'paused-queue' || need === 'paused'
+
 /** What the user would do next. `tasks.continue` does `retry` and `continue`. */
 export const nextActionSchema = z.enum(['answer', 'retry', 'continue', 'review', 'land', 'archive'])
 export type NextAction = z.infer<typeof nextActionSchema>

@@ -117,7 +117,12 @@ export async function findProblems(scene: Scene): Promise<string[]> {
     expect(shown?.[id] === WORDS[stage], `The window shows ${shown?.[id]} for ${stage}`)
 
   for (const { task, agent, story, notesSeen } of problems.length === 0 ? active : []) {
-    story.checked = { need: task.need, sessionId: agent?.id, notes: notesSeen }
+    story.checked = {
+      need: task.need,
+      sessionId: agent?.id,
+      notes: notesSeen,
+      hadExited: agent?.state === 'exited',
+    }
     story.recent = []
   }
   return problems

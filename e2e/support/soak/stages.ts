@@ -74,10 +74,16 @@ function certainNeed(facts: TaskFacts): string | undefined {
   const { story, agent, sent } = facts
   const had = story.hadRecently
   if (had('continue', 'dismiss', 'remove', 'land', 'archive', 'restore', 'disk filled')) return undefined
-  const { need, sessionId } = story.checked
+  const { need, sessionId, hadExited } = story.checked
   if (need && need !== 'request' && !had('prompt', 'key', 'edit', 'resume')) return `it had the need ${need}`
   const states = statesSinceCheck(facts)
-  if (agent?.state === 'exited' && agent.id === sessionId && states.length > 0 && states.every(isInTurn))
+  if (
+    agent?.state === 'exited' &&
+    !hadExited &&
+    agent.id === sessionId &&
+    states.length > 0 &&
+    states.every(isInTurn)
+  )
     return 'its agent ended in a turn'
   const last = story.prompts.tried.at(-1) ?? ''
   if (had('prompt') && last.includes(FAILING) && sent.includes(last)) return 'its last turn failed'

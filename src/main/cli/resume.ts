@@ -2,13 +2,12 @@ import { needOf, needingYou } from '@shared/agents'
 import type { EngineClient } from '@shared/client'
 import { messageOf } from '@shared/errors'
 import type { Session, Task } from '@shared/model'
+import { isHalt } from '@shared/stage'
 import type { Need } from '@shared/stage'
 import { SHORT_ID, listEverything, lookUp, sessionOf } from './lookup'
 import { failWith, print } from './output'
 import type { Output } from './output'
 
-/** Work that only has to go on, as for Continue All in the window. */
-const HALTED: (Need | undefined)[] = ['failed-turn', 'cut-off', 'paused-queue', 'paused']
 /** Tried again only by name. A failed landing is left to `muster land`: nobody expects a resume to change the base. */
 const NOT_STARTED: (Need | undefined)[] = ['failed-start', 'failed-setup']
 
@@ -18,8 +17,8 @@ interface Resumed {
   session?: Session
 }
 
-const canContinue = ({ need, action }: Task, needs: (Need | undefined)[]): boolean =>
-  needs.includes(need) && (action === 'retry' || action === 'continue')
+const canContinue = ({ need, action }: Task, also: (Need | undefined)[] = []): boolean =>
+  (isHalt(need) || also.includes(need)) && (action === 'retry' || action === 'continue')
 
 const continueTask = async (client: EngineClient, { id }: Task): Promise<Resumed> => ({
   result: 'continued',
@@ -28,7 +27,7 @@ const continueTask = async (client: EngineClient, { id }: Task): Promise<Resumed
 
 async function resumeSession(client: EngineClient, session: Session): Promise<Resumed> {
   const { id, state } = session
-  if (HALTED.includes(needOf(session)))
+  if (isHalt(needOf(session)))
     return { result: 'continued', ...(await client.call('sessions.continue', { id })) }
   if (state !== 'exited' && state !== 'stopping') return { result: 'running', session }
   return { result: 'resumed', ...(await client.call('sessions.resume', { id })) }
@@ -41,7 +40,7 @@ export async function resumeNamed(client: EngineClient, name: string, options: O
   const task =
     'task' in found ? found.task : listing.tasks.find(({ sessionId }) => sessionId === found.session.id)
   const resumed =
-    task && canContinue(task, [...HALTED, ...NOT_STARTED])
+    task && canContinue(task, NOT_STARTED)
       ? await continueTask(client, task)
       : await resumeSession(client, 'task' in found ? sessionOf(listing, found.task) : found.session)
   print(options, resumed, resumed.result)
@@ -65,9 +64,9 @@ export async function resumeAll(client: EngineClient, options: Output): Promise<
     }
   }
 
-  for (const task of tasks.filter((one) => canContinue(one, HALTED)))
+  for (const task of tasks.filter((one) => canContinue(one)))
     await attempt(task.id, task.title, () => continueTask(client, task))
-  for (const session of sessions.filter((one) => HALTED.includes(needOf(one))))
+  for (const session of sessions.filter((one) => isHalt(needOf(one))))
     await attempt(session.id, session.name, () => resumeSession(client, session))
   print(options, { resumed, problems }, lines.join('\n') || 'Nothing was continued.')
 }

@@ -128,7 +128,12 @@ function atRest({ task, sessions }: StageFacts): Verdict {
   const { changes, isInBase, landing, checked, base, worktree, cannotLand } = task
   const isArchived = task.lifecycle.state === 'archived'
   const offered = (action: NextAction): NextAction | undefined => (isArchived ? undefined : action)
-  if (isInBase) return { stage: 'landed', reason: `Its changes are in ${base}.`, action: offered('archive') }
+  if (isInBase)
+    return {
+      stage: 'landed',
+      reason: `Its changes are in ${task.landedIn ?? base}.`,
+      action: offered('archive'),
+    }
   const silent = sessions.findLast((one) => isAgent(one) && one.evidence === 'none')
   const doubt =
     silent &&

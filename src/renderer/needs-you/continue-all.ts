@@ -1,11 +1,12 @@
 import { needOf } from '@shared/agents'
 import { messageOf } from '@shared/errors'
+import { isHalt } from '@shared/stage'
 import { whatNeedsYou } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import type { EngineState } from '../engine/store'
 import { canContinue, continueTask } from '../tasks/next-action'
 import { toast } from '../ui/overlays'
-import { continueSession, isHalt } from './remedies'
+import { continueSession } from './remedies'
 
 export function continuable(state: EngineState): { name: string; run: () => Promise<unknown> }[] {
   const { tasks, sessions } = whatNeedsYou(state)

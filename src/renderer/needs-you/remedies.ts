@@ -26,10 +26,6 @@ export const NEEDS: Record<Need, { look: Look; name: string }> = {
 
 export const DISMISS = 'Dismiss'
 
-/** Work that only has to go on. A failed start, set-up, check or landing would fail again unless something is mended first. */
-export const isHalt = (need: Need | undefined): boolean =>
-  need === 'failed-turn' || need === 'cut-off' || need === 'paused-queue' || need === 'paused'
-
 /** A way out of a need. */
 export interface Remedy {
   label: string

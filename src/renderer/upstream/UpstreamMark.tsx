@@ -8,7 +8,7 @@ import { Button } from '../ui/Button'
 import { attempt } from '../ui/overlays'
 import { sentences } from '../ui/sentences'
 import { formatMoment } from '../usage/format'
-import { describeUpstream, hasDiverged, upstreamOf } from './describe'
+import { describeUpstream, upstreamOf } from './describe'
 import { askToPushProject, fetchProject, updateProject } from './project-actions'
 import { useUnderWay } from './under-way'
 
@@ -21,7 +21,7 @@ function Details({ project, upstream }: { project: Held<Project>; upstream: Upst
     <>
       <div className="flex flex-col gap-1.5 p-3 wrap-anywhere">
         <p role="status">{describeUpstream(project.defaultBranch, upstream)}</p>
-        {hasDiverged(upstream) && <p className="text-xs text-soft">Update will merge the two.</p>}
+        {upstream.hasDiverged && <p className="text-xs text-soft">Update will merge the two.</p>}
         {upstream.problem && (
           <p className="flex gap-1.5 text-xs text-soft select-text">
             <CloudOff className="mt-px" />

@@ -14,8 +14,6 @@ export function describeUpstream(branch: string | undefined, { name, ahead, behi
   return ahead > 0 ? `${branch} ${unpushed}.` : `${branch} is up to date with ${name}.`
 }
 
-export const hasDiverged = ({ ahead, behind }: Upstream): boolean => ahead > 0 && behind > 0
-
 /** Keeps "up to date" honest. */
 export const caveatOf = (upstream: Upstream | undefined): string | undefined =>
   upstream?.problem && 'The remote could not be fetched, so it may have newer commits.'

@@ -6,7 +6,7 @@ import type { MenuEntry } from '../ui/Menu'
 import { openDialog, toast } from '../ui/overlays'
 import { sentences } from '../ui/sentences'
 import { PushProjectDialog } from './PushProjectDialog'
-import { caveatOf, describeUpstream, hasDiverged, upstreamOf } from './describe'
+import { caveatOf, describeUpstream, upstreamOf } from './describe'
 import { whileShown } from './under-way'
 
 export async function fetchProject(project: Held<Project>): Promise<Project> {
@@ -27,10 +27,10 @@ async function update(project: Held<Project>): Promise<void> {
   )
 }
 
-/** Asks before a merge. Only a fetch can tell whether unpushed commits will need one. */
+/** Asks before a merge. Only a fetch can tell whether it will take one. */
 export async function updateProject(project: Held<Project>): Promise<void> {
-  const { name, defaultBranch, upstream } = project.upstream?.ahead ? await fetchProject(project) : project
-  if (!upstream || !hasDiverged(upstream)) return update(project)
+  const { name, defaultBranch, upstream } = await fetchProject(project)
+  if (!upstream?.hasDiverged) return update(project)
   openDialog(
     <FormDialog
       title={`Merge ${upstream.name} into ${defaultBranch} of ${name}?`}

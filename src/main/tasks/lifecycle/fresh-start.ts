@@ -10,6 +10,10 @@ import { findCheckout } from '../checkout'
 import { readBase } from '../upstream/base'
 import type { Based } from '../upstream/base'
 
+/** What `notesOnStart` says is no longer so once the task has moved on. */
+export const withoutStartNotes = (warnings: string[]): string[] =>
+  warnings.filter((text) => !/(^| have diverged\. )It starts from |, this task follows\.$/.test(text))
+
 async function notesOnParent(git: Git, store: Store, parentId: string): Promise<string[]> {
   const parent = store.tasks.find(parentId)
   const root = parent && findCheckout(store, parent)

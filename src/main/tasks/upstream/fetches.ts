@@ -1,8 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { Emitter } from '@shared/emitter'
-import { messageOf } from '@shared/errors'
+import { detailsOf, messageOf } from '@shared/errors'
 import type { Project } from '@shared/model'
 import type { Settings } from '@shared/settings'
+import { reasonIn } from '../../git/failure'
 import { withOptions } from '../../git/git'
 import type { Git } from '../../git/git'
 import { readRemotes, splitRemoteBranch } from '../../git/remotes'
@@ -41,6 +42,15 @@ export interface Fetched {
   problem?: string
   /** Bases that every remote which could have them has said that it lacks. */
   absent: string[]
+}
+
+/** Git follows the cause with general advice. */
+function causeOf(error: unknown): string {
+  const [line] =
+    detailsOf(error)
+      .output?.split('\n')
+      .filter((one) => !/^warning: /i.test(one)) ?? []
+  return reasonIn(line ?? '') || messageOf(error)
 }
 
 /** The branches to ask each remote for. */
@@ -147,7 +157,7 @@ export class Fetches {
           lacking = await fetchBranches(git, project.path, remote, [...new Set(branches.values())])
           return undefined
         } catch (error) {
-          return `${remote} could not be fetched: ${messageOf(error).replace(/^git [\w-]+ failed: /, '')}`
+          return `${remote} could not be fetched: ${causeOf(error)}`
         } finally {
           for (const [base, branch] of branches) if (!lacking.includes(branch)) absent.delete(base)
         }

@@ -143,6 +143,7 @@ export class ProjectUpstreams {
       ...news,
       name: furthest?.name ?? `${sourcesOf(name)[0]}/${name}`,
       ahead: await countLacking(git, path, own, [theirs, pushed].flat()),
+      hasDiverged: base?.diverged.length ? true : undefined,
       behind: own.length > 0 ? await countLacking(git, path, theirs, own) : 0,
     }
     return { upstream, remotes: [...new Set([target, ...names])] }

@@ -17,6 +17,7 @@ import type { HeadMove, Stage } from '../files/stage'
 import { stageTree } from '../files/stage-tree'
 import { saveWayBack, stageWayBack } from '../files/way-back'
 import { refuseUnmerged } from '../landing/fitness'
+import { withoutStartNotes } from '../lifecycle/fresh-start'
 import type { Checkpoints } from '../review/checkpoints'
 import { findTarget, planUpdate } from './update-plan'
 
@@ -77,6 +78,7 @@ export class Updates {
       store.tasks.observe(taskId, {
         followsOnce: undefined,
         heldAt: undefined,
+        warnings: withoutStartNotes(store.tasks.get(taskId).warnings),
         fork: plan.onto.commit,
         behind: undefined,
       })

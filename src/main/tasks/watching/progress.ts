@@ -9,12 +9,15 @@ import { isMidMerge } from '../../git/worktree'
 import { mergeIntoBase, targetOf } from '../fork-point'
 import type { Footing } from '../fork-point'
 import type { Looks } from '../review/looks'
-import { headsOf, whyNotLocal } from '../upstream/base'
+import { findHolder, headsOf, whyNotLocal } from '../upstream/base'
 import { findInBase } from '../upstream/in-base'
 
 const MOST_MOVES_READ = 50
 
-export interface Progress extends Pick<Task, 'isInBase' | 'landedTree' | 'behind' | 'cannotLand'> {
+export interface Progress extends Pick<
+  Task,
+  'isInBase' | 'landedIn' | 'landedTree' | 'behind' | 'cannotLand'
+> {
   /** Its last commit, and the base's commit that has its changes, if that is another. */
   arrival?: { commit: string; landedAs: string }
   /** What made its landing fail no longer holds. */
@@ -84,6 +87,12 @@ export async function judgeProgress(
     return wasThere && !(await mergesCleanly(footing)) ? landedTree : undefined
   }
 
+  async function remoteHolderOf({ base, needs }: Footing): Promise<string | undefined> {
+    if (base.tips.length === 1) return undefined
+    const holder = await findHolder(git, root, base.tips, arrival ? [arrival.landedAs] : needs)
+    return holder === base.local ? undefined : holder?.name
+  }
+
   async function isFailureOver(): Promise<boolean> {
     if (landing?.state !== 'failed') return false
     if (landing.failure === 'conflict')
@@ -97,6 +106,7 @@ export async function judgeProgress(
     behind: footing && (await countBehind(footing)),
     cannotLand: footing && !footing.base.local ? whyNotLocal(task) : undefined,
     isInBase: inBase ? true : undefined,
+    landedIn: inBase && footing && (await remoteHolderOf(footing)),
     landedTree: inBase ?? landedTree,
     isFailureOver: await isFailureOver(),
     isCheckStale: checked?.tree !== undefined && checked.tree !== (await now()).tree,
