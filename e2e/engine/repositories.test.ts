@@ -102,6 +102,12 @@ test('what git or a hook printed can be read whole, beside a next step', async (
   expect(await work.land()).toMatchObject({ landed: false, output: report })
   hook('pre-commit', '')
 
+  git('remote', 'add', 'origin', world.repository('origin', {}, 'other'))
+  hook('pre-push', `${printReport}; exit 1`)
+  await expect(engine.call('tasks.push', { id: work.id })).rejects.toMatchObject({
+    details: { output: expect.stringContaining(report) },
+  })
+
   for (const setting of ['commit.gpgSign=true', 'gpg.format=ssh', `user.signingKey=${world.path('no-key')}`])
     git('config', ...setting.split('='))
   await expect(commit()).rejects.toMatchObject({

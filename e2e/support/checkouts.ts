@@ -48,7 +48,7 @@ export function stateOf(world: World, checkout: string) {
   return {
     files: filesIn(checkout),
     index: git('ls-files', '--stage', '-v'),
-    staged: git('diff', '--cached', '--binary'),
+    staged: git('diff', '--cached', '--binary', '--no-ext-diff'),
     status: statusByContent(world, checkout),
   }
 }

@@ -16,7 +16,7 @@ const FIRST_EDIT = lines(40, { 2: 'committed' })
 const SECOND_EDIT = lines(40, { 2: 'committed', 20: 'landed' })
 /** It passes only on the task's work together with the colleague's. */
 const CHECK =
-  'cd "$(git rev-parse --show-toplevel)" && grep -q landed app/a.txt && grep -q "second key" app/keys.dat'
+  'cd "$(git rev-parse --show-toplevel)" && grep -q landed app/a.txt && grep -q "second key" app/keys.dat && test -e app/theirs.txt'
 
 class Life {
   private engine!: TestEngine
@@ -42,6 +42,8 @@ class Life {
 
   private git = (...args: string[]) => this.world.git(this.worktree, ...args)
   private inProject = (...args: string[]) => this.world.git(this.made.project, ...args)
+  private onOrigin = (...args: string[]) =>
+    this.world.git(this.world.root, `--git-dir=${this.site.origin}`, ...args)
   private read = (path: string) => this.world.read(join(this.worktree, path))
   private write = (path: string, text: string) => this.world.write(join(this.worktree, path), text)
   private changes = (scope?: Params<'review.changes'>['scope'], taskId = this.task.id) =>
@@ -114,6 +116,13 @@ class Life {
     await this.engine.call('checkpoints.restore', { id: checkpoint.id })
   }
 
+  async push(): Promise<void> {
+    const branch = this.task.branch ?? ''
+    await this.engine.call('tasks.push', { id: this.task.id })
+    expect(this.onOrigin('rev-parse', branch)).toBe(this.git('rev-parse', 'HEAD'))
+    this.made.expectPushed?.(branch)
+  }
+
   /** What an engine knew of the layout must not be needed by the next. */
   async restart(): Promise<void> {
     await this.engine.stop()
@@ -124,8 +133,15 @@ class Life {
   async land(): Promise<void> {
     const { checkout, world, made } = this
     const { to } = await this.changes()
-    const result = await this.engine.call('tasks.land', { id: this.task.id, to })
-    expect(result).toEqual({ landed: true, commit: this.inProject('rev-parse', 'main') })
+    this.site.publish({ 'app/theirs.txt': 'theirs\n' })
+    const result = await this.engine.call('tasks.land', { id: this.task.id, to, push: true })
+    expect(result).toEqual({
+      landed: true,
+      commit: this.inProject('rev-parse', 'main'),
+      note: expect.stringMatching(/Pushed to origin\.$/),
+    })
+    expect(this.onOrigin('rev-parse', 'main')).toBe(result.commit)
+    made.expectPushed?.('main')
     made.expectCommit?.(this.worktree, 'main')
     expect(this.git('diff-tree', '-r', '--name-only', 'main^', 'main')).toBe(
       `app/a.txt\napp/gone.txt\n${FILTERED}`,
@@ -143,6 +159,7 @@ class Life {
       '',
       'unsaved\n',
     ])
+    expect(read('app/theirs.txt')).toBe('theirs\n')
     expect(world.git(made.foundFrom ?? checkout, 'status', '--porcelain', '-uno')).toBe(' M app/mine.txt')
   }
 
@@ -206,6 +223,7 @@ export async function liveThrough(world: World, { initFlags, make }: Layout): Pr
   await life.commit()
   await life.rewind()
   await life.restart()
+  await life.push()
   await life.land()
   await life.archiveAndRestore()
   await life.delete()

@@ -21,6 +21,18 @@ export async function hooksFolder(git: Git, checkout: string, project: string): 
   return projects && holdsCommitHooks(projects) ? projects : own
 }
 
+/** The environment in which a checkout's git runs the hooks of `hooksFolder`. */
+export async function withProjectHooks(
+  git: Git,
+  checkout: string,
+  project: string,
+): Promise<Record<string, string>> {
+  const [hooksPath, own] = await Promise.all([hooksFolder(git, checkout, project), folderOf(git, checkout)])
+  return hooksPath === own
+    ? {}
+    : settingsFor(checkout, join(requireGitFolder(checkout), 'hooks.config'), { hooksPath })
+}
+
 /** Git LFS writes its hooks wherever the hooks' folder would be. Those are no work of the task's. */
 export async function ignoreUntrackedHooks(git: Git, worktree: string): Promise<void> {
   const folder = await folderOf(git, worktree)

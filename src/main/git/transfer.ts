@@ -1,7 +1,8 @@
 // Fetching and pushing single branches. They name their refs in full, so a clone's own refspecs do not matter.
 import { MusterError } from '@shared/errors'
-import { reasonIn } from './failure'
+import { reasonIn, wholeOutput } from './failure'
 import type { Git } from './git'
+import { withProjectHooks } from './hooks'
 import { trackingRef } from './remotes'
 
 const PUSH_TIMEOUT_MS = 10 * 60_000
@@ -27,14 +28,7 @@ const HAS_MOVED =
 export class RemoteMoved extends MusterError {}
 
 /** The remote, or the `pre-push` hook, has refused it. */
-export class PushRefused extends MusterError {
-  constructor(
-    message: string,
-    readonly output: string,
-  ) {
-    super('failed', message)
-  }
-}
+export class PushRefused extends MusterError {}
 
 /** Resolves to those of the branches that the remote does not have. It never prompts. */
 export async function fetchBranches(
@@ -72,28 +66,37 @@ export interface Push {
   commit: string
   /** The remote's commit that may be replaced. Without it, the push only adds. */
   over?: string
+  /** For a push from a task's worktree, which may lack the hooks of this folder. */
+  project?: string
 }
 
 export async function pushCommit(
   git: Git,
   cwd: string,
-  { remote, branch, commit, over }: Push,
+  { remote, branch, commit, over, project }: Push,
 ): Promise<void> {
   const ref = `refs/heads/${branch}`
   const flags = ['--porcelain', '--no-follow-tags', ...(over ? [`--force-with-lease=${ref}:${over}`] : [])]
   const { code, text, stderr } = await git(
     cwd,
     ['-c', `remote.${remote}.mirror=false`, 'push', ...flags, '--', remote, `${commit}:${ref}`],
-    { allow: 'any', timeoutMs: PUSH_TIMEOUT_MS },
+    {
+      allow: 'any',
+      timeoutMs: PUSH_TIMEOUT_MS,
+      env: project ? await withProjectHooks(git, cwd, project) : {},
+    },
   )
   const verdict = /^!\t.*\t(.*)$/m.exec(text)?.[1] ?? ''
   if (HAS_MOVED.test(verdict))
     throw new RemoteMoved('conflict', `${remote}/${branch} has commits that ${branch} lacks.`)
   if (code !== 0) {
-    const said = stderr.replace(/^(remote:|error: failed to push some refs.*)/gm, '')
+    // A hook's standard output comes before git's own report.
+    const printed = [text.replace(/^To .*\n[ +*!=-]\t[^]*/m, '').trimEnd(), stderr.trimEnd()].join('\n')
+    const said = printed.replace(/^(remote:|error: failed to push some refs.*)/gm, '')
     throw new PushRefused(
+      'failed',
       `${branch} could not be pushed to ${remote}: ${reasonIn(said) || verdict || 'the pre-push hook refused it'}`,
-      [stderr, verdict].join('\n'),
+      { output: wholeOutput(`${printed}\n${verdict}`) },
     )
   }
   // Git leaves it alone in a clone that does not fetch this branch.

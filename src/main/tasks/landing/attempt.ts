@@ -19,7 +19,6 @@ import type { Checkpoints } from '../review/checkpoints'
 import type { Looks } from '../review/looks'
 import { Overtaken, advanceBranch, announceAdvance, checkoutOfBranch } from './advance'
 import type { Advance } from './advance'
-import { endOfOutput } from './check'
 import { checkCommit } from './check-commit'
 import { combine } from './combine'
 import { refuseUnfit } from './fitness'
@@ -153,15 +152,15 @@ export class Attempt {
 
   /** Resolves to what the user should know. Once a remote has the commit, the task has landed. */
   private async advance(git: Git, advance: Advance): Promise<string[]> {
-    const { root, base: branch } = this
+    const { root, project, base: branch } = this
     const { remote } = this.order
     const notes: string[] = []
     const push = async (): Promise<void> => {
       if (!remote || notes.length > 0) return
-      await pushCommit(git, root, { remote, branch, commit: advance.to }).catch((error: unknown) => {
+      await pushCommit(git, root, { remote, branch, commit: advance.to, project }).catch((error: unknown) => {
         if (error instanceof RemoteMoved) throw new Overtaken()
         throw error instanceof PushRefused
-          ? new Setback('other', `Nothing was landed. ${error.message}`, endOfOutput(error.output))
+          ? new Setback('other', `Nothing was landed. ${error.message}`, error.details.output ?? '')
           : error
       })
       notes.push(`Pushed to ${remote}.`)

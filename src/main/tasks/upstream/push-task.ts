@@ -31,7 +31,8 @@ export async function pushTask(context: TaskContext, taskId: string, wanted?: st
   const remotes = await readRemotes(git, root)
   const remote = chooseRemote(remotes, branch, wanted)
 
-  await pushCommit(git, root, { remote, branch, commit }).catch(async (error: unknown) => {
+  const push = { remote, branch, commit, project: store.projects.get(projectId).path }
+  await pushCommit(git, root, push).catch(async (error: unknown) => {
     if (!(error instanceof RemoteMoved)) throw error
     await fetchBranches(git, root, remote, [branch])
     const over = await resolveCommit(git, root, trackingRef(remote, branch))
@@ -47,7 +48,7 @@ export async function pushTask(context: TaskContext, taskId: string, wanted?: st
         `${remote}/${branch} has ${plural(unseen, 'commit')} that "${title}" lacks, so nothing was pushed. ` +
           `Run "git pull --rebase ${quotePosix(remote)} ${quotePosix(branch)}" in the task, or ask its agent to, and push again.`,
       )
-    await pushCommit(git, root, { remote, branch, commit, over })
+    await pushCommit(git, root, { ...push, over })
   })
   if (!remotes.isTracking(branch)) {
     await git(root, ['config', `branch.${branch}.remote`, remote])
