@@ -23,6 +23,8 @@ if (isLinux && isFull) await ensurePackages('e2e/agents/more', ['install', '--no
 await ensureSystemPackages([...DISPLAY_LIBRARIES, ...TEST_PROGRAMS, 'chromium'])
 if (isLinux && isFull) await ensurePackages('e2e/hooks')
 if (isFull) await ensureSystemPackages(['gnupg', 'pre-commit'])
+// conda-forge's gh is years newer than Debian's. The tests pass with either.
+if (isLinux && !findProgram('gh', true)) await ensureSystemPackages(['gh'])
 const electron = ensureElectron()
 
 /** Where the system allows it, tests get a network with nothing but loopback. */
@@ -65,7 +67,6 @@ const stages = {
     const testsInstalls =
       isLinux && isFull && (filters.length === 0 || filters.some((filter) => INSTALLS_TEST.includes(filter)))
     const installs = testsInstalls && { MUSTER_TEST_INSTALLS: await installCopies() }
-    const gh = isLinux && isFull && { MUSTER_TEST_GH: findProgram('gh', true) ?? '' }
     const pwsh = isLinux && { MUSTER_TEST_PWSH: findProgram('pwsh', isFull, 'powershell') ?? '' }
     const git = isLinux &&
       isFull && {
@@ -73,7 +74,7 @@ const stages = {
         MUSTER_TEST_LEFTHOOK: findProgram('lefthook', true) ?? '',
       }
     const mise = isLinux && isFull && { MUSTER_TEST_MISE: findProgram('mise', true) ?? '' }
-    const more = { ...installs, ...gh, ...git, ...pwsh, ...mise }
+    const more = { ...installs, ...git, ...pwsh, ...mise }
     await vitest(filters, { prefix: installs ? display : [], more })
   },
   app: () => playwright(...filters),

@@ -18,6 +18,7 @@ import { addEmptyWorktree, listWorktrees, worktreeRecord } from '../../git/workt
 import { expandHome } from '../../store/home'
 import { requireFolder } from '../context'
 import type { TaskContext } from '../context'
+import { issueIn } from '../github/issue-link'
 import { readBase } from '../upstream/base'
 import type { Fetches } from '../upstream/fetches'
 import { ownerOfBase } from '../upstream/stack'
@@ -130,6 +131,7 @@ export class TaskCreation {
           title,
           ...location,
           ports: range,
+          issue: issueIn(request.prompt),
           lifecycle: { state: withFiles ? 'active' : 'creating' },
           createdAt,
           // The store derives these.
