@@ -180,3 +180,23 @@ test('the command prints all that a filter or a hook said', async ({ world }) =>
   world.git(repository, 'config', 'filter.odd.required', 'true')
   expect((await start()).stderr).toContain(`in your git configuration.\n${indented}`)
 })
+
+test('a landing’s pre-push hook has the landed files and the task’s installs, and can refuse', async ({
+  world,
+  engine,
+}) => {
+  const site = new Site(world)
+  const { id, path } = await engine.task(site.clone())
+  world.write(`${site.api}/.git/hooks/pre-push`, '#!/bin/sh\nexec node_modules/lint\n', 0o755)
+  const lint = world.write(join(path, 'node_modules/lint'), '#!/bin/sh\n! grep -rn BAD app\n', 0o755)
+  world.write(join(path, 'app/a.txt'), 'good\n')
+  site.publish({ 'app/theirs.txt': 'BAD\n' })
+  const land = () => engine.call('tasks.land', { id, push: true })
+  expect(await land()).toMatchObject({
+    landed: false,
+    output: expect.stringContaining('app/theirs.txt:1:BAD'),
+  })
+  site.publish({ 'app/theirs.txt': 'good\n' })
+  expect(await land()).toMatchObject({ landed: true })
+  expect(existsSync(lint)).toBe(true)
+})

@@ -53,10 +53,10 @@ const LFS: Layout = {
 const OWN_FILTER: Layout = {
   name: 'a required filter whose script is in the repository',
   make(site) {
-    site.publish({ '.gitattributes': '*.dat filter=rot\n', 'rot.sh': 'tr a-z n-za-m\n' })
+    site.publish({ '.gitattributes': '*.dat filter=rot\n', '.filters/rot.sh': 'tr a-z n-za-m\n' })
     site.configure(site.clone(), {
-      'filter.rot.clean': 'sh rot.sh',
-      'filter.rot.smudge': 'sh rot.sh',
+      'filter.rot.clean': 'sh .filters/rot.sh',
+      'filter.rot.smudge': 'sh .filters/rot.sh',
       'filter.rot.required': 'true',
     })
     return {
@@ -74,7 +74,7 @@ const hookManager = (name: string, install: (site: Site) => void, needs?: Layout
     const { world } = site
     world.script('lint', 'git diff --cached --name-only >> ~/linted')
     world.script('sign-off', 'printf "\\nSeen-by: hook\\n" >> "$1"')
-    world.script('guard', 'echo push >> ~/guarded')
+    world.script('guard', 'git rev-parse HEAD >> ~/guarded')
     install(site)
     return {
       project: site.api,
@@ -83,8 +83,8 @@ const hookManager = (name: string, install: (site: Site) => void, needs?: Layout
         world.write('home/linted', '')
         expect(world.git(worktree, 'log', '-1', '--format=%B', commit)).toContain('Seen-by: hook')
       },
-      expectPushed() {
-        expect(world.read('home/guarded')).toContain('push')
+      expectPushed(branch) {
+        expect(world.read('home/guarded')).toContain(world.git(site.api, 'rev-parse', branch))
         world.write('home/guarded', '')
       },
     }

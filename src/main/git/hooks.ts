@@ -63,8 +63,14 @@ export function includeKeyFor(checkout: string): string {
 }
 
 /** Newer gits also take hooks from their configuration. */
-export async function hasCommitHooks(git: Git, checkout: string, folder: string): Promise<boolean> {
-  if (holdsCommitHooks(folder)) return true
-  const args = ['config', '--get-regexp', '^hook\\..*\\.event$', `^(${COMMIT_HOOKS.join('|')})$`]
+async function hasHooks(git: Git, checkout: string, folder: string, names: string[]): Promise<boolean> {
+  if (names.some((name) => existsSync(join(folder, name)))) return true
+  const args = ['config', '--get-regexp', '^hook\\..*\\.event$', `^(${names.join('|')})$`]
   return (await git(checkout, args, { allow: [1] })).code === 0
 }
+
+export const hasCommitHooks = (git: Git, checkout: string, folder: string): Promise<boolean> =>
+  hasHooks(git, checkout, folder, COMMIT_HOOKS)
+
+export const hasPushHook = (git: Git, checkout: string, folder: string): Promise<boolean> =>
+  hasHooks(git, checkout, folder, ['pre-push'])

@@ -26,6 +26,7 @@ import { EditsConflict } from './following'
 import type { Following } from './following'
 import { findGround } from './ground'
 import type { Ground } from './ground'
+import { placeToPush } from './push-place'
 import { Scratch } from './scratch'
 import { Setback } from './setback'
 
@@ -151,18 +152,20 @@ export class Attempt {
   }
 
   /** Resolves to what the user should know. Once a remote has the commit, the task has landed. */
-  private async advance(git: Git, advance: Advance): Promise<string[]> {
+  private async advance(git: Git, advance: Advance, pushFrom: string): Promise<string[]> {
     const { root, project, base: branch } = this
     const { remote } = this.order
     const notes: string[] = []
     const push = async (): Promise<void> => {
       if (!remote || notes.length > 0) return
-      await pushCommit(git, root, { remote, branch, commit: advance.to, project }).catch((error: unknown) => {
-        if (error instanceof RemoteMoved) throw new Overtaken()
-        throw error instanceof PushRefused
-          ? new Setback('other', `Nothing was landed. ${error.message}`, error.details.output ?? '')
-          : error
-      })
+      await pushCommit(git, pushFrom, { remote, branch, commit: advance.to, project }).catch(
+        (error: unknown) => {
+          if (error instanceof RemoteMoved) throw new Overtaken()
+          throw error instanceof PushRefused
+            ? new Setback('other', `Nothing was landed. ${error.message}`, error.details.output ?? '')
+            : error
+        },
+      )
       notes.push(`Pushed to ${remote}.`)
     }
     try {
@@ -184,6 +187,7 @@ export class Attempt {
     const { git, root, base, order } = this
     // The task's id tells its own landings from others in the branch's log.
     const why = `muster: landed ${order.taskId}`
+    const pushFrom = order.remote ? await placeToPush(git, this.scratch, this.project, commit) : root
     const checkout = await checkoutOfBranch(git, root, base)
     const advance = { branch: base, from: ground.from, to: commit, checkout, why }
     const terms = { signal: order.signal, givesWay: true, alsoIn: advance.checkout }
@@ -210,7 +214,7 @@ export class Attempt {
         } as const
         const notes = [ground.note]
         const followed = await following.around(turn, sequel, async () => {
-          notes.push(...(await this.advance(turn.git, advance)))
+          notes.push(...(await this.advance(turn.git, advance, pushFrom)))
         })
         return [followed, ...notes].filter(Boolean).join(' ') || undefined
       })

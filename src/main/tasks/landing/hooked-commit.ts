@@ -4,8 +4,7 @@ import { MusterError } from '@shared/errors'
 import { wholeOutput } from '../../git/failure'
 import type { Git } from '../../git/git'
 import { hasCommitHooks, hooksFolder, settingsFor } from '../../git/hooks'
-import { foldersOf, readable, touching, within } from '../../git/raw-path'
-import type { RawPath } from '../../git/raw-path'
+import { readable, touching, within } from '../../git/raw-path'
 import { QUIETLY } from '../../git/snapshot'
 import { readStatus } from '../../git/status'
 import { diffTrees } from '../../git/trees'
@@ -13,35 +12,12 @@ import { commitAsUser } from '../../git/user-commit'
 import type { Draft } from '../../git/user-commit'
 import { requireGitFolder } from '../../git/worktree'
 import { patternFor } from '../files/ignored'
-import { childrenOf, obstacleTo } from '../files/moves'
+import { lend } from './lend'
 import type { Scratch } from './scratch'
 import { Setback } from './setback'
 
-const MOST_LENT = 10_000
 /** Git tries every pattern on every file, and the commit's own rules cover most. */
 const MOST_PATTERNS = 1000
-
-/**
- * Hooks need what is installed in the task, such as `node_modules`, and get links to its ignored files. A folder is
- * lent piece by piece, so that a hook which empties it, as `npm ci` does, removes only the links.
- */
-function lend({ source, path }: Scratch, ignored: RawPath[]): RawPath[] {
-  const isFolder = (entry: RawPath): boolean =>
-    fs.statSync(within(source, entry), { throwIfNoEntry: false })?.isDirectory() ?? false
-  const pieces = ignored.flatMap((entry) => (isFolder(entry) ? childrenOf(source, entry) : [entry]))
-  const outermost = pieces.sort((a, b) => foldersOf(a).length - foldersOf(b).length).slice(0, MOST_LENT)
-  return outermost.filter((entry) => {
-    if (obstacleTo(path, entry, new Set())) return false
-    try {
-      fs.mkdirSync(within(path, foldersOf(entry).at(-1) ?? ''), { recursive: true })
-      fs.symlinkSync(within(source, entry), within(path, entry), isFolder(entry) ? 'junction' : 'file')
-      return true
-    } catch {
-      // A hook that misses it says so.
-      return false
-    }
-  })
-}
 
 /** Shows the hooks the commit as staged in the scratch worktree, and returns it as they leave it. */
 async function runHooks(
