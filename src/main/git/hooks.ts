@@ -21,6 +21,18 @@ export async function hooksFolder(git: Git, checkout: string, project: string): 
   return projects && holdsCommitHooks(projects) ? projects : own
 }
 
+/** The environment in which a checkout's git runs the hooks of `hooksFolder`. */
+export async function withProjectHooks(
+  git: Git,
+  checkout: string,
+  project: string,
+): Promise<Record<string, string>> {
+  const [hooksPath, own] = await Promise.all([hooksFolder(git, checkout, project), folderOf(git, checkout)])
+  return hooksPath === own
+    ? {}
+    : settingsFor(checkout, join(requireGitFolder(checkout), 'hooks.config'), { hooksPath })
+}
+
 /** Git LFS writes its hooks wherever the hooks' folder would be. Those are no work of the task's. */
 export async function ignoreUntrackedHooks(git: Git, worktree: string): Promise<void> {
   const folder = await folderOf(git, worktree)
@@ -51,8 +63,14 @@ export function includeKeyFor(checkout: string): string {
 }
 
 /** Newer gits also take hooks from their configuration. */
-export async function hasCommitHooks(git: Git, checkout: string, folder: string): Promise<boolean> {
-  if (holdsCommitHooks(folder)) return true
-  const args = ['config', '--get-regexp', '^hook\\..*\\.event$', `^(${COMMIT_HOOKS.join('|')})$`]
+async function hasHooks(git: Git, checkout: string, folder: string, names: string[]): Promise<boolean> {
+  if (names.some((name) => existsSync(join(folder, name)))) return true
+  const args = ['config', '--get-regexp', '^hook\\..*\\.event$', `^(${names.join('|')})$`]
   return (await git(checkout, args, { allow: [1] })).code === 0
 }
+
+export const hasCommitHooks = (git: Git, checkout: string, folder: string): Promise<boolean> =>
+  hasHooks(git, checkout, folder, COMMIT_HOOKS)
+
+export const hasPushHook = (git: Git, checkout: string, folder: string): Promise<boolean> =>
+  hasHooks(git, checkout, folder, ['pre-push'])
