@@ -67,7 +67,7 @@ const table = {
   'task.pin': { title: 'Pin or Unpin Task', menu: 'Task' },
   'task.grid': { title: 'Add Task to Grid, or Remove It', menu: 'Task' },
   'task.copyLink': { title: 'Copy Link to Task', menu: 'Task' },
-  'task.setup': { title: 'Run Set-up Again', menu: 'Task' },
+  'task.setup': { title: 'Run Set-up', menu: 'Task' },
   'task.update': { title: 'Update from Base', menu: 'Task', separated: true },
   'task.changeBase': { title: 'Change Base…', menu: 'Task' },
   'task.push': { title: 'Push Task', menu: 'Task' },

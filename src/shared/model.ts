@@ -76,6 +76,8 @@ export const taskSchema = z.object({
   heldAt: z.string().optional(),
   /** What it was made from: a new branch, an existing branch, an existing worktree, or the project's folder. */
   origin: z.enum(['new', 'branch', 'worktree', 'folder']),
+  /** Its code comes from somebody else's fork, and none of it runs until `tasks.setup`. */
+  isUnread: z.boolean().optional(),
   warnings: z.array(z.string()),
   ports: z.object({ first: z.number(), last: z.number() }).optional(),
   setup: z

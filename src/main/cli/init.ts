@@ -15,8 +15,11 @@ interface InitOptions extends Output {
 }
 
 /** For a new task that lacks what its project seems to need. */
-export async function mentionInit(client: EngineClient, { projectId: id, worktree }: Task): Promise<void> {
-  if (!worktree || (await client.call('projects.config', { id })).kept) return
+export async function mentionInit(
+  client: EngineClient,
+  { projectId: id, worktree, isUnread }: Task,
+): Promise<void> {
+  if (!worktree || isUnread || (await client.call('projects.config', { id })).kept) return
   const { values } = await client.call('projects.suggestConfig', { id })
   if (values.setup || values.copy)
     warn(

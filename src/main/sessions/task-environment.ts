@@ -17,7 +17,7 @@ export interface Gate {
 /** What a task gives its sessions. */
 export interface TaskEnvironment {
   projectId: string
-  project: { path: string; isTrusted: boolean }
+  project: { path: string; isTrusted: boolean; isUnread?: boolean }
   cwd: string
   env: Environment
   gate: Gate

@@ -9,6 +9,7 @@ import { KeyedQueue } from '../tasks/keyed-queue'
 import { runCommands } from '../tasks/landing/check'
 import type { Looks } from '../tasks/review/looks'
 import type { ProjectConfigs } from '../tasks/setup/project-config'
+import { refuseIfUnread } from '../tasks/unread'
 import type { Scheduler } from './scheduler'
 import type { Runner, Steps } from './workflow'
 
@@ -65,6 +66,7 @@ export class Checks {
     if (commands.length === 0)
       throw new MusterError('not_found', problems[0] ?? `${path} has no "check" command.`)
     if (!isTrusted) throw new MusterError('untrusted', `${path} has not been trusted in its present form.`)
+    refuseIfUnread(task)
     return commands
   }
 

@@ -8,6 +8,7 @@ import { copyFiles } from '../tasks/setup/copy-files'
 import type { ProjectConfigs } from '../tasks/setup/project-config'
 import { shellScript } from '../tasks/setup/shell-script'
 import { isSettingUp } from '../tasks/setup/task-environment'
+import { trustCode } from '../tasks/unread'
 import type { Scheduler } from './scheduler'
 import { setupSteps } from './steps/setup'
 import type { Setup, SetupEnd, SetupEvent } from './steps/setup'
@@ -45,6 +46,7 @@ export class TaskSetup {
     if (isSettingUp(task)) throw new MusterError('busy', `The set-up of "${task.title}" is already running.`)
     if (!task.worktree || task.lifecycle.state !== 'active')
       throw new MusterError('conflict', `"${task.title}" has no worktree to set up.`)
+    if (task.isUnread) return task
 
     const { config, isTrusted, problems } = this.configs.read(task.projectId)
     const [patterns, commands] = [asList(config.copy), asList(config.setup)]
@@ -65,6 +67,13 @@ export class TaskSetup {
       void settled.then(finish)
     })
     return store.tasks.get(id)
+  }
+
+  /** The user's own request, which also vouches for a fork's code. */
+  startAsAsked(id: string): Promise<Task> {
+    const { store } = this.context
+    if (store.tasks.get(id).lifecycle.state === 'active') trustCode(store, id)
+    return this.start(id)
   }
 
   /** Lets the task's agents start without it. */

@@ -72,7 +72,7 @@ export class Starts {
     let started = { id: '', settled: Promise.resolve<unknown>(undefined) }
     const { id } = await creation.reserve(where, (task, write) => {
       // An adopted worktree has been in use, and a project's folder is the user's own.
-      const isFresh = (task.origin === 'new' || task.origin === 'branch') && !pull?.isFromFork
+      const isFresh = task.origin === 'new' || task.origin === 'branch'
       const setup = !isFresh ? 'none' : request.skipSetup ? 'skip' : 'run'
       started = this.runner.add({ taskId: task.id }, { phase: 'checkout', setup, agent }, (store) =>
         write(ties.task, store),

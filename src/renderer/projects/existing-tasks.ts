@@ -7,10 +7,10 @@ import type { Held } from '../engine/store'
 import { toast } from '../ui/overlays'
 
 /** A pull request that was never set up may be a stranger's code, and an adopted worktree is the user's own. */
-export function canBeSetUp({ origin, lifecycle, operation, stage, setup, pull }: Task): boolean {
+export function canBeSetUp({ origin, lifecycle, operation, stage, setup, pull, isUnread }: Task): boolean {
   const isOwn = (origin === 'new' || origin === 'branch') && (!pull || setup?.state === 'done')
   const isBusy = operation !== undefined || setup?.state === 'copying' || setup?.state === 'running'
-  return isOwn && !isBusy && lifecycle.state === 'active' && stage !== 'landed'
+  return isOwn && !isUnread && !isBusy && lifecycle.state === 'active' && stage !== 'landed'
 }
 
 export const useTasksToSetUp = ({ id }: Project): Held<Task>[] =>

@@ -27,9 +27,9 @@ export function githubHandlers({
     'github.describe': (request) => github.describe(request),
     async 'github.checkOut'({ projectId, number }) {
       await recovered
-      const { request, attachTo, isFromFork } = await github.fetchPull(projectId, number)
+      const { request, attachTo } = await github.fetchPull(projectId, number)
       const task = attachTo((await creation.create(request)).id)
-      return { task: isFromFork ? task : await work.setup.start(task.id) }
+      return { task: await work.setup.start(task.id) }
     },
     'github.push': async ({ taskId }) => ({ task: await github.push(taskId) }),
     'github.previewPull': ({ taskId }) => github.previewPull(taskId),

@@ -39,7 +39,7 @@ export function workHandlers({
     'tasks.continue': async ({ id }) => ({ task: await needs.continue(id) }),
     'tasks.dismiss': async ({ id }) => ({ task: await needs.dismiss(id) }),
     'tasks.timeline': ({ id }) => ({ events: store.timeline.of(store.tasks.get(id).id) }),
-    'tasks.setup': async ({ id, skip }) => ({ task: await (skip ? setup.skip(id) : setup.start(id)) }),
+    'tasks.setup': async ({ id, skip }) => ({ task: await (skip ? setup.skip(id) : setup.startAsAsked(id)) }),
     'tasks.prompt': ({ id, text }) => promptTask(tasks, id, text),
     'tasks.land': async (request) => (await landings.begin(request)).ended,
     'tasks.cancelLanding': async ({ id }) => ({ task: await landings.cancel(id) }),

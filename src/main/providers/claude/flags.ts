@@ -27,6 +27,8 @@ export function commonFlags(request: BaseRequest): string[] {
     ...joinedOption('--mcp-config', mcp && JSON.stringify({ mcpServers: { muster: mcp } })),
     // A task has a checkout already, and work in another would be missing from its review. This adds to the user's own list.
     ...joinedOption('--disallowedTools', project && 'EnterWorktree'),
+    // Its trust in the project would extend to the hooks and servers that a fork names.
+    ...option('--setting-sources', project?.isUnread ? 'user' : undefined),
     ...option('--resume', transcriptOf(resume, env) && resume),
     ...(fork ? ['--resume', fork, '--fork-session'] : []),
     ...option('--model', model),

@@ -27,7 +27,7 @@ const settingsFiles = (env: Environment, cwd: string): string[] =>
 
 /** Gemini does not extend a folder's trust to its worktrees. Its most specific rule for the project decides. */
 function isProjectTrusted({ project, env }: Pick<LaunchRequest, 'project' | 'env'>): boolean {
-  if (!project) return false
+  if (!project || project.isUnread) return false
   const rules =
     z.record(z.string(), z.string()).safeParse(readJson(join(configFolder(env), 'trustedFolders.json')))
       .data ?? {}

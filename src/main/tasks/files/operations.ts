@@ -6,6 +6,7 @@ import type { RawPath } from '../../git/raw-path'
 import type { Store } from '../../store/store'
 import { findCheckout } from '../checkout'
 import { KeyedQueue } from '../keyed-queue'
+import { gitOf } from '../unread'
 import { keepIgnored, refreshPins } from './ignored'
 import type { PinTools } from './ignored'
 import type { Journal } from './journal'
@@ -205,7 +206,7 @@ export class Operations {
   }
 
   private turnOf(task: Task, signal: AbortSignal): Turn {
-    return { task, signal, git: withOptions(this.context.git, { owner: task.id, signal }) }
+    return { task, signal, git: withOptions(gitOf(this.context.git, task), { signal }) }
   }
 
   private async prepare(root: string): Promise<void> {

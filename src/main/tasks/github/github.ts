@@ -46,20 +46,20 @@ export class GitHub {
     return describeItem(this.gh, (await this.repositories.of(request.projectId)).base, request)
   }
 
-  /** Says how to make a task on a pull request's branch. One from a fork gets no set-up, which would run a stranger's code. */
+  /** Says how to make a task on a pull request's branch. */
   async fetchPull(
     projectId: string,
     number: number,
-  ): Promise<{ request: Params<'tasks.create'>; isFromFork: boolean; attachTo: (taskId: string) => Task }> {
+  ): Promise<{ request: Params<'tasks.create'>; attachTo: (taskId: string) => Task }> {
     const { git, store } = this.context
     const network = await this.repositories.of(projectId)
     const pull = await viewPull(this.gh, network.base, number)
-    const { isFromFork, warnings, ...where } = await fetchPullBranch(git, network, pull)
+    const { warnings, ...where } = await fetchPullBranch(git, network, pull)
     const attachTo = (id: string): Task => {
       store.tasks.update(id, { warnings: [...store.tasks.get(id).warnings, ...warnings] })
       return this.watch.note(id, pull)
     }
-    return { request: { projectId, title: pull.title, ...where }, attachTo, isFromFork }
+    return { request: { projectId, title: pull.title, ...where }, attachTo }
   }
 
   /** To any remote. A pull request that the task has is then looked at again. */

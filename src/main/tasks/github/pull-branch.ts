@@ -10,12 +10,10 @@ import { fetchRemoteOf, pushRemoteOf, sourceOf } from './repositories'
 import type { Network } from './repositories'
 
 interface PullBranch extends Pick<Params<'tasks.create'>, 'branch' | 'base'> {
-  /** From a fork that is not the user's own. */
-  isFromFork: boolean
   warnings: string[]
 }
 
-/** Fetches a pull request's branch and its base, for a task to start from. */
+/** Fetches a pull request's branch and its base, for a task to start from. A stranger's is named `pull/N`. */
 export async function fetchPullBranch(git: Git, network: Network, pull: GhPull): Promise<PullBranch> {
   const { cwd, id } = network.base
   const { number, baseRefName, headRefName, headRepository } = pull
@@ -40,12 +38,9 @@ export async function fetchPullBranch(git: Git, network: Network, pull: GhPull):
   return {
     branch: `${remote}/${name}`,
     base: `${baseRemote}/${baseRefName}`,
-    isFromFork: !headRemote,
-    warnings: [
-      ...(local && local !== pull.headRefOid
+    warnings:
+      local && local !== pull.headRefOid
         ? [`Your own branch ${name} was used, and it differs from the pull request's.`]
-        : []),
-      ...(headRemote ? [] : ['This code comes from a fork, so the set-up was not run. Read it first.']),
-    ],
+        : [],
   }
 }

@@ -19,6 +19,7 @@ import { expandHome } from '../../store/home'
 import { requireFolder } from '../context'
 import type { TaskContext } from '../context'
 import { issueIn } from '../github/issue-link'
+import { UNREAD_WARNING, gitOf, startsUnread } from '../unread'
 import { readBase } from '../upstream/base'
 import type { Fetches } from '../upstream/fetches'
 import { ownerOfBase } from '../upstream/stack'
@@ -115,11 +116,14 @@ export class TaskCreation {
         fetch && request.base && project.isGit && !(await readBase(git, project.path, { base: request.base }))
       const problem = withFiles || isUnknown ? await fetch?.ready : undefined
       const location = await this.makeLocation(id, title, project, { ...request, onTaskId })
+      const isNew = location.origin === 'new' || location.origin === 'branch'
+      const isUnread = (isNew && startsUnread(store, location)) || undefined
+      if (isUnread) location.warnings.push(UNREAD_WARNING)
       if (withFiles && location.origin === 'new')
         location.warnings.push(...(await notesOnStart(git, store, project.path, location, problem)))
       if (fetch && !withFiles && location.origin === 'new') this.fetching.set(id, fetch)
-      if (withFiles && (location.origin === 'new' || location.origin === 'branch'))
-        location.warnings.push(...(await this.checkOut(withOptions(git, { owner: id }), project, location)))
+      if (withFiles && isNew)
+        location.warnings.push(...(await this.checkOut(gitOf(git, { id, isUnread }), project, location)))
       await ports.assign((range) => {
         // Both can have changed while git was at work.
         store.projects.get(project.id)
@@ -130,6 +134,7 @@ export class TaskCreation {
           projectId: project.id,
           title,
           ...location,
+          isUnread,
           ports: range,
           issue: issueIn(request.prompt),
           lifecycle: { state: withFiles ? 'active' : 'creating' },

@@ -4,7 +4,6 @@ import { MusterError } from '@shared/errors'
 import type { Project, Task } from '@shared/model'
 import { checkOutFiles } from '../../git/checkout'
 import { fitWorktree } from '../../git/fit-worktree'
-import { withOptions } from '../../git/git'
 import type { Git } from '../../git/git'
 import { SUBMODULE_MODE, listIndex } from '../../git/ls-files'
 import { findRepository, resolveCommit } from '../../git/rev-parse'
@@ -21,6 +20,7 @@ import {
   worktreeRecord,
 } from '../../git/worktree'
 import { isFolder } from '../../store/files'
+import { gitOf } from '../unread'
 import { archiveFolder } from './archive/layout'
 import { relinkSubmodule } from './archive/restore'
 import { repositoryOf } from '../context'
@@ -175,7 +175,7 @@ export class Repairs {
     { commonDir, prefix }: Repository,
   ): Promise<string[]> {
     const { journal, repositories } = this.context
-    const git = withOptions(this.context.git, { owner: id })
+    const git = gitOf(this.context.git, this.context.store.tasks.get(id))
     if (isFolder(worktree) && readdirSync(worktree).length > 0) {
       throw new MusterError('conflict', `${worktree} holds other files now. Move them away, then try again.`)
     }

@@ -33,6 +33,8 @@ export function beforeTurnStep(
           notice:
             'The beforeTurn command was not run, because muster.json has not been trusted in its present form.',
         }
+      if (taskId && store.tasks.get(taskId).isUnread)
+        return { notice: 'The beforeTurn command was not run, because this code comes from a fork.' }
       const { stdout, stderr, truncated, ended, code } = await processes.run({
         label: 'before-turn',
         owner: taskId,

@@ -2,6 +2,7 @@ import { MusterError } from '@shared/errors'
 import type { Session } from '@shared/model'
 import { asList } from '@shared/text'
 import type { TaskContext } from '../context'
+import { refuseIfUnread } from '../unread'
 import type { ProjectConfigs } from './project-config'
 import { shellScript } from './shell-script'
 
@@ -19,6 +20,7 @@ export async function runTask(
   if (commands.length === 0)
     throw new MusterError('not_found', problems[0] ?? `${path} has no "run" command.`)
   if (!isTrusted) throw new MusterError('untrusted', `${path} has not been trusted in its present form.`)
+  refuseIfUnread(store.tasks.get(taskId))
   if (earlier) await sessions.remove(earlier.id)
   const job = { role: 'run', name: 'Run', detail: commands.join(' && ') } as const
   return sessions.create(

@@ -17,12 +17,12 @@ function holdOf(store: Store, taskId: string): Hold | undefined {
 /** Where a task's sessions run, and with what. It refuses a task that cannot take one. */
 export function environmentOfTask(store: Store, taskId: string): TaskEnvironment {
   const task = store.tasks.get(taskId)
-  const { projectId, path, ports } = task
+  const { projectId, path, ports, isUnread } = task
   refuseIfUnusable(task)
   const project = store.projects.get(projectId)
   return {
     projectId,
-    project: { path: project.path, isTrusted: project.isTrusted ?? false },
+    project: { path: project.path, isTrusted: Boolean(project.isTrusted && !isUnread), isUnread },
     cwd: path,
     env: {
       MUSTER_TASK_ID: taskId,

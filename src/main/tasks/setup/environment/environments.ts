@@ -53,6 +53,8 @@ export class Environments {
   }
 
   private async load(where: Where, options?: Options): Promise<EnvironmentChanges> {
+    // It would put a stranger's files on the PATH, beside the user's secrets.
+    if (where.taskId && this.store.tasks.get(where.taskId).isUnread) return {}
     const { changes, problems } = await loadFolderEnvironment(this.processes, this.placeOf(where, options))
     this.tell(where, problems)
     return changes
