@@ -19,6 +19,9 @@ test('an issue becomes a task and a pull request, whose feedback reaches the age
   const review = new Review(app)
   const prompt = app.page.getByLabel('Prompt', { exact: true })
   const picker = 'Issue or pull request'
+  const worktree = () =>
+    /^worktree (.*licence)$/m.exec(world.git(repository, 'worktree', 'list', '--porcelain'))?.[1] ??
+    world.root
   await app.addProject(repository)
 
   await test.step('a signed-out gh and an outage say so, and an issue is shown before it is sent', async () => {
@@ -55,7 +58,11 @@ test('an issue becomes a task and a pull request, whose feedback reaches the age
     await expect(app.page.getByRole('alert')).toContainText(/also carry 1 commit.*Take notes/)
     await expect(app.page.getByLabel('Close issue #1')).toBeChecked()
     await expect(app.page.getByLabel('Commit 1 uncommitted file first')).toBeChecked()
+    world.write(`${worktree()}/late.txt`, 'late')
+    await expect(app.page.getByText('late.txt changed after you last looked')).toBeVisible()
+    await expect(app.button('Push and open anyway')).toBeDisabled()
     await app.review('github-open')
+    await app.button('Include').click()
     await app.button('Push and open anyway').click()
     await expect(review.panel).toContainText('Pull request #2')
     expect([origin.pull(2).title, origin.pull(2).body]).toEqual(['Add a licence', 'As asked.\n\nCloses #1'])
@@ -85,10 +92,7 @@ test('an issue becomes a task and a pull request, whose feedback reaches the age
   })
 
   await test.step('a merge warns first, and offers only what the repository allows', async () => {
-    const worktree = /^worktree (.*licence)$/m.exec(
-      world.git(repository, 'worktree', 'list', '--porcelain'),
-    )?.[1]
-    world.commit(worktree ?? world.root, { AUTHORS: 'Everybody\n' }, 'Name the authors')
+    world.commit(worktree(), { AUTHORS: 'Everybody\n' }, 'Name the authors')
     origin.methods = ['MERGE', 'REBASE']
     await app.button('Merge…').click()
     const dialog = app.page.getByRole('dialog')

@@ -1,4 +1,5 @@
 import { expect } from 'vitest'
+import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 import { refreshed, taskWithCommit, taskWithPull } from '../support/github/tasks'
 import { taskReaches, timelineOf } from '../support/work'
@@ -165,4 +166,32 @@ test('a pull request that is gone does not hide the others', async ({ world, git
   origin.pull(1).isDraft = true
   expect(await refreshed(engine, kept)).toMatchObject({ state: 'draft' })
   expect((await refreshed(engine, gone))?.problem).toBe('example/api has no pull request #2.')
+})
+
+test('a pull request is refused over a new file, also where git’s status hides those', async ({
+  world,
+  github,
+  engine,
+}) => {
+  const local = world.repository()
+  github.publish(local)
+  world.git(local, 'config', 'status.showUntrackedFiles', 'no')
+  const { id: taskId, path } = await taskWithCommit(engine, local, 'fix')
+  world.write(`${path}/needed.txt`, '')
+  await expect(engine.call('github.openPull', { taskId, title: 'Fix' })).rejects.toThrow('uncommitted')
+})
+
+test('a restored task’s pull request is followed again', async ({ world, github }) => {
+  world.env.MUSTER_GITHUB_POLL_MS = '20'
+  const local = world.repository()
+  const origin = github.publish(local)
+  const first = await TestEngine.start(world)
+  const task = await taskWithPull(first, local)
+  await first.call('tasks.archive', { id: task.id })
+  await first.stop()
+  origin.pull(1).merge('SQUASH')
+  const engine = await TestEngine.start(world)
+  await engine.call('tasks.restore', { id: task.id })
+  await expect.poll(() => engine.latest(task)?.pull?.state).toBe('merged')
+  await engine.stop()
 })

@@ -4,13 +4,14 @@ import type { Task } from '@shared/model'
 import { plural } from '@shared/text'
 import { engineOf } from '../engine/connection'
 import type { Held } from '../engine/store'
+import { TakenFiles } from '../review/TakenFiles'
 import { showReview } from '../review/show'
+import { useTaken } from '../review/use-taken'
 import { Checkbox } from '../ui/Checkbox'
 import { FormDialog } from '../ui/FormDialog'
 import { Notice } from '../ui/Notice'
 import { CommitsNotice } from './CommitsNotice'
 import { usePreview } from './use-preview'
-import { useUncommitted } from './use-uncommitted'
 
 const LONGEST_TITLE = 256
 
@@ -22,13 +23,14 @@ export function OpenPullDialog({ task }: { task: Held<Task> }): ReactElement {
   const [closesIssue, setClosesIssue] = useState<boolean>()
   const preview = usePreview(task.id, () => engineOf(task).call('github.previewPull', { taskId: task.id }))
   const { repository, base = task.base, issue, carried } = preview.value ?? {}
-  const uncommitted = useUncommitted(task)
+  const taken = useTaken(task, 'uncommitted')
+  const uncommitted = taken.value?.files.length
   const [hasCommitted, setCommitted] = useState(false)
   const mayCommit = Boolean(uncommitted) && !hasCommitted
 
   async function open(): Promise<void> {
     if (mayCommit && commits) {
-      await engineOf(task).call('review.commit', { taskId: task.id, message: title })
+      await engineOf(task).call('review.commit', { taskId: task.id, message: title, to: taken.to })
       setCommitted(true)
     }
     const request = { taskId: task.id, title, body, draft, closesIssue, confirm: carried?.confirm }
@@ -40,7 +42,7 @@ export function OpenPullDialog({ task }: { task: Held<Task> }): ReactElement {
       title="Open a pull request"
       action={carried ? 'Push and open anyway' : 'Push and open'}
       className="w-150"
-      isDisabled={!title.trim() || preview.isLoading}
+      isDisabled={!title.trim() || preview.isLoading || (mayCommit && commits && taken.hasChanged)}
       onSubmit={open}
     >
       <p className="wrap-anywhere text-soft">
@@ -66,6 +68,7 @@ export function OpenPullDialog({ task }: { task: Held<Task> }): ReactElement {
           Commit {plural(uncommitted ?? 0, 'uncommitted file')} first, with this title
         </Checkbox>
       )}
+      {mayCommit && commits && <TakenFiles taken={taken} />}
       {issue && (
         <Checkbox isOn={closesIssue ?? true} onChange={setClosesIssue}>
           Close issue {issue} when it is merged

@@ -81,7 +81,7 @@ export class GitHub {
     const opening = { git, gh: this.gh, network: await this.repositories.of(task.projectId), task }
     await this.watch.refresh(task.projectId, taskId)
     if (isOpen(store.tasks.get(taskId).pull)) return this.push(taskId)
-    if ((await git(root, ['status', '--porcelain'])).text)
+    if ((await git(root, ['status', '--porcelain', '--untracked-files=normal'])).text)
       throw new MusterError(
         'conflict',
         `"${task.title}" has uncommitted changes, which a pull request would leave out. Commit them first.`,

@@ -33,6 +33,16 @@ export class PullWatch {
   ) {
     const { store, sessions } = context
     for (const { projectId, pull } of store.tasks.all()) if (isOpen(pull)) this.lookSoon(projectId)
+    const archived = new Set(store.tasks.all().flatMap((task) => (task.archived ? task.id : [])))
+    store.lifetime.own(
+      store.log.appended.on((change) => {
+        if (change.type !== 'task.updated') return
+        const { task } = change
+        if (task.archived) archived.add(task.id)
+        else if (archived.delete(task.id) && isOpen(task.pull))
+          queueMicrotask(() => this.lookSoon(task.projectId))
+      }),
+    )
     store.lifetime.own(
       sessions.runs.turnEnded.on(({ taskId = '' }) => {
         const task = store.tasks.find(taskId)
