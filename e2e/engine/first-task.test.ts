@@ -42,7 +42,7 @@ test('a project without muster.json is offered one, and nothing runs until it is
   const { values, problems } = await engine.call('projects.suggestConfig', { id })
   expect([values, problems]).toEqual([
     {
-      copy: ['.env', 'apps/[[]id]/.env.local', 'certs', 'conf/db.local', 'keys/one'],
+      copy: ['.worktreeinclude', '.env', 'apps/[[]id]/.env.local'],
       setup: ['npm ci --no-audit --no-fund'],
       check: ['npm test'],
     },

@@ -4,7 +4,7 @@ import type { Task } from '@shared/model'
 import { asList } from '@shared/text'
 import { sessionEnds } from '../sessions/await-state'
 import type { TaskContext } from '../tasks/context'
-import { copyFiles } from '../tasks/setup/copy-files'
+import { bringFiles, isCopyWarning } from '../tasks/setup/bring-files'
 import type { ProjectConfigs } from '../tasks/setup/project-config'
 import { shellScript } from '../tasks/setup/shell-script'
 import { isSettingUp } from '../tasks/setup/task-environment'
@@ -87,10 +87,11 @@ export class TaskSetup {
 
   private async copy(taskId: string, { patterns }: Setup, signal: AbortSignal): Promise<void> {
     const { store, sessions } = this.context
-    const { projectId, path } = store.tasks.get(taskId)
     for (const { id, role } of store.sessions.of(taskId)) if (role === 'setup') await sessions.remove(id)
-    await copyFiles(store.projects.get(projectId).path, path, patterns, signal)
+    const fresh = await bringFiles(this.context, store.tasks.get(taskId), patterns, { signal })
     signal.throwIfAborted()
+    const others = store.tasks.get(taskId).warnings.filter((text) => !isCopyWarning(text))
+    store.tasks.observe(taskId, { warnings: [...others, ...fresh] })
   }
 
   private async install(taskId: string, { commands }: Setup, signal: AbortSignal): Promise<SetupEvent> {

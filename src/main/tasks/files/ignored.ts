@@ -75,6 +75,7 @@ export async function ignoredUnder(
   paths: RawPath[],
   excludesFile?: string,
 ): Promise<Set<RawPath>> {
+  if (paths.length === 0) return new Set()
   const model = join(scratchFolder, `rules-${randomUUID()}`)
   try {
     const folders = [

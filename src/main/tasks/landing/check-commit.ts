@@ -4,7 +4,7 @@ import type { Task } from '@shared/model'
 import { asList } from '@shared/text'
 import type { Processes } from '../../processes/processes'
 import type { TaskContext } from '../context'
-import { copyFiles } from '../setup/copy-files'
+import { bringFiles } from '../setup/bring-files'
 import type { Place } from '../setup/packages/installs'
 import type { ProjectConfigs } from '../setup/project-config'
 import { refuseIfUnread } from '../unread'
@@ -44,7 +44,7 @@ export async function checkCommit(
   await scratch.checkOut(commit)
   await scratch.addSubmodules()
   const cwd = join(scratch.path, relative(scratch.source, task.path))
-  await copyFiles(context.store.projects.get(task.projectId).path, cwd, asList(config.copy), signal)
+  await bringFiles(context, task, asList(config.copy), { root: scratch.path, signal })
 
   const placeNow = async (): Promise<Place> => {
     const where = { cwd: task.path, taskId: task.id }

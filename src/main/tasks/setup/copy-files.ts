@@ -12,6 +12,12 @@ const MOST_FILES = 20_000
 const AT_ONCE = 8
 const MOST_BYTES = 1024 * MiB
 
+/** A pattern for `copy` that matches this path. What a class cannot hold becomes a wildcard. */
+export const literalPattern = (path: string): string =>
+  path.replace(/[*?[(]|[\\{}]|^\s|\s$|^~(?=\/)|(?<=^\w):/g, (mark) =>
+    /[*?[(~:]/.test(mark) ? `[${mark}]` : '?',
+  )
+
 async function findFiles(source: string, written: string): Promise<Map<string, number>> {
   // People write these as they would in .gitignore, or with Windows separators.
   const pattern = written
@@ -47,12 +53,18 @@ async function realAncestor(path: string): Promise<string> {
   return (await statOf(path)) ? fs.realpath(path) : realAncestor(dirname(path))
 }
 
+interface Options {
+  signal?: AbortSignal
+  /** Of the files that the destination lacks, those to copy. */
+  choose?: (paths: string[]) => Promise<string[]>
+}
+
 /** Copies what the patterns match from the project into a worktree. It replaces nothing, and never writes through a link. */
 export async function copyFiles(
   source: string,
   destination: string,
   patterns: string[],
-  signal?: AbortSignal,
+  { signal, choose }: Options = {},
 ): Promise<void> {
   const files = new Map<string, number>()
   for (const pattern of patterns)
@@ -74,13 +86,15 @@ export async function copyFiles(
   const copy = async (path: string): Promise<void> => {
     signal?.throwIfAborted()
     const target = join(destination, path)
-    if (await statOf(target)) return
     if (!folders.has(dirname(path))) folders.set(dirname(path), makeFolderFor(path))
     await folders.get(dirname(path))
     await fs.copyFile(join(source, path), target, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE)
   }
-  // Nothing may still be writing when a failure is reported.
   const limit = pLimit(AT_ONCE)
-  const results = await Promise.allSettled([...files.keys()].map((path) => limit(copy, path)))
+  const present = await Promise.all([...files.keys()].map((path) => limit(statOf, join(destination, path))))
+  const lacking = [...files.keys()].filter((_, index) => !present[index])
+  const chosen = choose ? await choose(lacking) : lacking
+  // Nothing may still be writing when a failure is reported.
+  const results = await Promise.allSettled(chosen.map((path) => limit(copy, path)))
   for (const result of results) if (result.status === 'rejected') throw result.reason
 }

@@ -1,6 +1,5 @@
-import { existsSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { join, posix, resolve } from 'node:path'
-import { messageOf } from '@shared/errors'
 import type { Project } from '@shared/model'
 import { MOST_CONFIG_ITEMS } from '@shared/project-config'
 import type { Suggestion } from '@shared/project-config'
@@ -10,36 +9,39 @@ import { findRepository } from '../../../git/rev-parse'
 import { readStatus } from '../../../git/status'
 import { requireFolder } from '../../context'
 import type { TaskContext } from '../../context'
+import { literalPattern } from '../copy-files'
+import { INCLUDE_FILE } from '../worktree-include'
 import { suggestCommands } from './commands'
-import { envFilesAmong, includedAmong, literalPattern } from './ignored-files'
 
-type Tools = Pick<TaskContext, 'git' | 'scratchFolder'>
+type Tools = Pick<TaskContext, 'git'>
 
 const { platform } = process
 
 const withoutEmpty = (lists: Record<string, string[]>): Suggestion['values'] =>
   Object.fromEntries(Object.entries(lists).filter(([, list]) => list.length > 0))
 
+const ENV_FILE = /^\.env(?!.*(~|\.(bak|backup|old|orig|sw[op]))$)/
+
+/** A folder of that name is a Python environment, which works only where it was made. */
+const envFilesAmong = (root: string, ignored: string[]): string[] =>
+  ignored.filter(
+    (path) =>
+      ENV_FILE.test(posix.basename(path)) && statSync(join(root, path), { throwIfNoEntry: false })?.isFile(),
+  )
+
 async function suggestCopies(
-  { git, scratchFolder }: Tools,
+  { git }: Tools,
   root: string,
   prefix: string,
 ): Promise<{ copy: string[]; problems: string[] }> {
-  const problems: string[] = []
   const { ignored } = await readStatus(git, root)
-  const included = await includedAmong(git, root, ignored, scratchFolder).catch((error: unknown) => {
-    problems.push(messageOf(error))
-    return []
-  })
-  const paths = [...new Set([...envFilesAmong(root, ignored), ...included])].filter((path) =>
-    path.startsWith(prefix),
-  )
-  if (paths.length > MOST_CONFIG_ITEMS)
-    problems.push(
-      `${paths.length} ignored files should be copied, and only ${MOST_CONFIG_ITEMS} are proposed. Write a pattern for them in "copy".`,
-    )
-  const copy = paths.slice(0, MOST_CONFIG_ITEMS).map((path) => literalPattern(path.slice(prefix.length)))
-  return { copy, problems }
+  const paths = envFilesAmong(root, ignored).filter((path) => path.startsWith(prefix))
+  const all = [
+    ...(existsSync(join(root, INCLUDE_FILE)) ? [INCLUDE_FILE] : []),
+    ...paths.map((path) => literalPattern(path.slice(prefix.length))),
+  ]
+  const tooMany = `${paths.length} ignored files should be copied, and not all are proposed. Write a pattern for them in "copy".`
+  return { copy: all.slice(0, MOST_CONFIG_ITEMS), problems: all.length > MOST_CONFIG_ITEMS ? [tooMany] : [] }
 }
 
 /** Proposes a `muster.json` from what a project holds. It only reads, and no text of the project's becomes a command. */

@@ -4,8 +4,7 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { asList } from '@shared/text'
-import { copyFiles } from '../copy-files'
-import { literalPattern } from './ignored-files'
+import { copyFiles, literalPattern } from './copy-files'
 
 test('the pattern for any path copies that file, and not its neighbour', async () => {
   const name = fc
