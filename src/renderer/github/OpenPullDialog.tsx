@@ -4,7 +4,9 @@ import type { Task } from '@shared/model'
 import { plural } from '@shared/text'
 import { engineOf } from '../engine/connection'
 import type { Held } from '../engine/store'
+import { TakenFiles } from '../review/TakenFiles'
 import { showReview } from '../review/show'
+import { useTaken } from '../review/use-taken'
 import { Checkbox } from '../ui/Checkbox'
 import { FormDialog } from '../ui/FormDialog'
 import { Notice } from '../ui/Notice'
@@ -25,10 +27,12 @@ export function OpenPullDialog({ task }: { task: Held<Task> }): ReactElement {
   const uncommitted = useUncommitted(task)
   const [hasCommitted, setCommitted] = useState(false)
   const mayCommit = Boolean(uncommitted) && !hasCommitted
+  const willCommit = mayCommit && commits
+  const taken = useTaken(task, 'uncommitted')
 
   async function open(): Promise<void> {
-    if (mayCommit && commits) {
-      await engineOf(task).call('review.commit', { taskId: task.id, message: title })
+    if (willCommit) {
+      await engineOf(task).call('review.commit', { taskId: task.id, message: title, to: taken.to })
       setCommitted(true)
     }
     const request = { taskId: task.id, title, body, draft, closesIssue, confirm: carried?.confirm }
@@ -40,7 +44,7 @@ export function OpenPullDialog({ task }: { task: Held<Task> }): ReactElement {
       title="Open a pull request"
       action={carried ? 'Push and open anyway' : 'Push and open'}
       className="w-150"
-      isDisabled={!title.trim() || preview.isLoading}
+      isDisabled={!title.trim() || preview.isLoading || (willCommit && taken.hasChanged)}
       onSubmit={open}
     >
       <p className="wrap-anywhere text-soft">
@@ -66,6 +70,7 @@ export function OpenPullDialog({ task }: { task: Held<Task> }): ReactElement {
           Commit {plural(uncommitted ?? 0, 'uncommitted file')} first, with this title
         </Checkbox>
       )}
+      {willCommit && <TakenFiles taken={taken} />}
       {issue && (
         <Checkbox isOn={closesIssue ?? true} onChange={setClosesIssue}>
           Close issue {issue} when it is merged
