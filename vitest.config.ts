@@ -27,6 +27,7 @@ export default defineConfig({
     include: process.platform === 'linux' ? EVERY_TEST : PORTABLE_TESTS,
     setupFiles: ['e2e/support/seed.ts'],
     execArgv: ['--disable-warning=ExperimentalWarning'],
+    tags: [{ name: 'slow', description: 'Left to `npm run test:full`, unless its file is asked for.' }],
     maxWorkers: 2,
     testTimeout: 120_000,
     hookTimeout: 60_000,

@@ -41,6 +41,13 @@ const vitest = (files, { prefix = [], more = {} } = {}) =>
     env: { ...env, ...more, ELECTRON_RUN_AS_NODE: '1' },
   })
 
+/** Those of a file that is asked for by name all run. */
+function withoutSlow(flag) {
+  if (isFull || filters.length > 0) return []
+  console.log('Skipped: the tests that are tagged as slow, which "npm run test:full" runs.')
+  return [flag]
+}
+
 const soaks = {
   files() {
     env.MUSTER_MODEL_STEPS ??= '10000'
@@ -75,9 +82,12 @@ const stages = {
       }
     const mise = isLinux && isFull && { MUSTER_TEST_MISE: findProgram('mise', true) ?? '' }
     const more = { ...installs, ...git, ...pwsh, ...mise }
-    await vitest(filters, { prefix: installs ? display : [], more })
+    await vitest([...filters, ...withoutSlow('--tags-filter=!slow')], {
+      prefix: installs ? display : [],
+      more,
+    })
   },
-  app: () => playwright(...filters),
+  app: () => playwright(...filters, ...withoutSlow('--grep-invert=@slow')),
   async soak() {
     for (const name of filters.length > 0 ? filters : Object.keys(soaks)) {
       if (!(name in soaks))

@@ -19,71 +19,71 @@ async function look(world: World) {
 }
 const lookAt = (world: World) => () => look(world).catch(() => undefined)
 
-test('an agent moves to the background once idle, and finishes a turn while the app is dead', async ({
-  world,
-  model,
-  launch,
-}) => {
-  const repository = world.repository()
-  installClaude(world, model, [repository])
-  setTrayHost(world, true)
-  const first = await launch()
-  await first.addProject(repository)
-  await first.newTask('Claude Code', 'Mind the walrus [[hold]]', 'Fix login')
-  await expect.poll(() => model.holding).toBe(1)
-  await first.shortcut(',')
-  await first.page.getByRole('tab', { name: 'Desktop' }).click()
-  await first.page.getByRole('switch', { name: 'Keep agents running when Muster quits' }).click()
-  await expect(first.page.getByRole('status')).toContainText(/once they are idle.*Fix login · Claude Code/)
-  await first.review('hand-over')
-  await first.button('Done').click()
-  await expect
-    .poll(lookAt(world))
-    .toMatchObject({ mode: 'app', isRetiring: true, holdingUp: [expect.any(String)] })
-  model.release()
-  await expect
-    .poll(lookAt(world), { timeout: 30_000 })
-    .toMatchObject({ mode: 'on-demand', session: { state: 'idle' } })
+test(
+  'an agent moves to the background once idle, and finishes a turn while the app is dead',
+  { tag: '@slow' },
+  async ({ world, model, launch }) => {
+    const repository = world.repository()
+    installClaude(world, model, [repository])
+    setTrayHost(world, true)
+    const first = await launch()
+    await first.addProject(repository)
+    await first.newTask('Claude Code', 'Mind the walrus [[hold]]', 'Fix login')
+    await expect.poll(() => model.holding).toBe(1)
+    await first.shortcut(',')
+    await first.page.getByRole('tab', { name: 'Desktop' }).click()
+    await first.page.getByRole('switch', { name: 'Keep agents running when Muster quits' }).click()
+    await expect(first.page.getByRole('status')).toContainText(/once they are idle.*Fix login · Claude Code/)
+    await first.review('hand-over')
+    await first.button('Done').click()
+    await expect
+      .poll(lookAt(world))
+      .toMatchObject({ mode: 'app', isRetiring: true, holdingUp: [expect.any(String)] })
+    model.release()
+    await expect
+      .poll(lookAt(world), { timeout: 30_000 })
+      .toMatchObject({ mode: 'on-demand', session: { state: 'idle' } })
 
-  await expect(first.button('Engine in the background')).toBeVisible()
-  await expect(first.screen()).toContainText('Mind the walrus')
-  const before = await look(world)
-  await muster(world, ['send', 'Fix login', 'Second turn [[hold]]'])
-  await expect(first.state('Fix login')).toHaveText('Working')
-  await expect.poll(() => model.holding).toBe(1)
-  const { pid = 0 } = first.electron.process()
-  process.kill(await first.read(() => process.pid), 'SIGKILL')
-  await until(() => !isAlive(pid))
-  model.release()
-  await expect.poll(lookAt(world)).toMatchObject({ session: { outcome: 'done', pid: before.session?.pid } })
+    await expect(first.button('Engine in the background')).toBeVisible()
+    await expect(first.screen()).toContainText('Mind the walrus')
+    const before = await look(world)
+    await muster(world, ['send', 'Fix login', 'Second turn [[hold]]'])
+    await expect(first.state('Fix login')).toHaveText('Working')
+    await expect.poll(() => model.holding).toBe(1)
+    const { pid = 0 } = first.electron.process()
+    process.kill(await first.read(() => process.pid), 'SIGKILL')
+    await until(() => !isAlive(pid))
+    model.release()
+    await expect.poll(lookAt(world)).toMatchObject({ session: { outcome: 'done', pid: before.session?.pid } })
 
-  const second = await launch()
-  await expect(second.screen()).toContainText('Second turn')
-  const screen = async () => (await muster(world, ['read', 'Fix login'])).stdout.trimEnd()
-  await expect
-    .poll(
-      async () =>
-        (await second.lines()).join('\n').trimEnd() ===
-        (await screen()).replaceAll('\u00a0', ' ').replace(/ +$/gm, ''),
-    )
-    .toBe(true)
-  expect(await look(world)).toMatchObject({ pid: before.pid, session: { pid: before.session?.pid } })
+    const second = await launch()
+    await expect(second.screen()).toContainText('Second turn')
+    const screen = async () => (await muster(world, ['read', 'Fix login'])).stdout.trimEnd()
+    await expect
+      .poll(
+        async () =>
+          (await second.lines()).join('\n').trimEnd() ===
+          (await screen()).replaceAll('\u00a0', ' ').replace(/ +$/gm, ''),
+      )
+      .toBe(true)
+    expect(await look(world)).toMatchObject({ pid: before.pid, session: { pid: before.session?.pid } })
 
-  // A quit asks nothing, since it cuts nothing off.
-  await muster(world, ['send', 'Fix login', 'Third turn [[hold]]'])
-  await second.answerBoxes()
-  await second.electron.close()
-  const third = await launch()
-  await expect.poll(() => third.trayMenu()).toContain('Working: Fix login · Claude Code')
-  await third.answerBoxes('Stop Everything')
-  await third.clickTray('Stop Everything')
-  await expect.poll(() => isAlive(before.session?.pid ?? 0)).toBe(false)
+    // A quit asks nothing, since it cuts nothing off.
+    await muster(world, ['send', 'Fix login', 'Third turn [[hold]]'])
+    await second.answerBoxes()
+    await second.electron.close()
+    const third = await launch()
+    await expect.poll(() => third.trayMenu()).toContain('Working: Fix login · Claude Code')
+    await third.answerBoxes('Stop Everything')
+    await third.clickTray('Stop Everything')
+    await expect.poll(() => isAlive(before.session?.pid ?? 0)).toBe(false)
 
-  world.settings({ keepRunning: false, tray: false })
-  await until(() => third.read(() => !globalThis.tray.setContextMenu))
-  await third.quit()
-  await expect.poll(() => world.processes()).toEqual([])
-})
+    world.settings({ keepRunning: false, tray: false })
+    await until(() => third.read(() => !globalThis.tray.setContextMenu))
+    await third.quit()
+    await expect.poll(() => world.processes()).toEqual([])
+  },
+)
 
 test('the app attaches to a running engine, leaves it running, and takes over if it dies', async ({
   world,

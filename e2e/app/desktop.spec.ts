@@ -57,75 +57,76 @@ test('Quick launch starts real Claude Code from the tray while the window stays 
   await expect(window.screen()).toContainText('Fix login. [[hold]]')
 })
 
-test('Quick launch keeps its prompt, shares the last project, and never trusts by itself', async ({
-  world,
-  launch,
-}) => {
-  installStandIn(world)
-  const app = await launch()
-  const quick = await app.openQuickLaunch()
-  const prompt = quick.page.getByLabel('Prompt')
-  await expect(quick.page.getByRole('heading')).toHaveText('Add a project first')
-  await quick.review('quick-launch-empty')
-  await quick.press('Enter')
-  await expect.poll(() => app.windows()).toEqual(['Muster'])
-
-  await app.addProject(world.repository())
-  await app.addProject(world.repository('web', { 'muster.json': '{ "setup": "touch ~/was-set-up" }' }))
-  await app.shortcut('N')
-  await app.page.getByLabel('Prompt').fill('Typed in the window')
-  await app.press('Escape')
-
-  await app.openQuickLaunch()
-  await expect(quick.button('Project: web')).toBeVisible()
-  await expect(prompt).toHaveValue('')
-  await prompt.fill('Not sent yet')
-  await quick.review('quick-launch')
-  await quick.button('Project: web').click()
-  await quick.review('quick-launch-list')
-  await quick.press('Escape')
-  await expect(prompt).toBeFocused()
-  expect(await app.windows()).toContain('Quick launch')
-
-  for (let presses = 0; presses < 2; presses++) {
+test(
+  'Quick launch keeps its prompt, shares the last project, and never trusts by itself',
+  { tag: '@slow' },
+  async ({ world, launch }) => {
+    installStandIn(world)
+    const app = await launch()
+    const quick = await app.openQuickLaunch()
+    const prompt = quick.page.getByLabel('Prompt')
+    await expect(quick.page.getByRole('heading')).toHaveText('Add a project first')
+    await quick.review('quick-launch-empty')
     await quick.press('Enter')
-    await expect(quick.button('Trust and start')).toBeVisible()
-  }
-  await quick.review('quick-launch-trust')
-  await quick.press('Escape')
-  await expect.poll(() => app.windows()).toEqual(['Muster'])
-  await expect(app.page.locator('[data-task]')).toHaveCount(0)
-  expect(existsSync(world.path('home/was-set-up'))).toBe(false)
+    await expect.poll(() => app.windows()).toEqual(['Muster'])
 
-  await app.openQuickLaunch()
-  await quick.choose('Project', 'api')
-  await quick.choose('Agent', 'Custom command')
-  await quick.button('Start task').click()
-  await expect(quick.page.getByRole('alert')).toHaveText('Enter the command to run.')
-  await app.electron.evaluate(({ BrowserWindow }) =>
-    BrowserWindow.getAllWindows().forEach((window) => window.emit('blur')),
-  )
-  expect(await app.windows()).toEqual(['Muster'])
-  await app.shortcut('N')
-  await expect(app.button('Project: api')).toBeVisible()
-  await expect(app.page.getByLabel('Prompt')).toHaveValue('Typed in the window')
+    await app.addProject(world.repository())
+    await app.addProject(world.repository('web', { 'muster.json': '{ "setup": "touch ~/was-set-up" }' }))
+    await app.shortcut('N')
+    await app.page.getByLabel('Prompt').fill('Typed in the window')
+    await app.press('Escape')
 
-  await app.quit()
-  const again = await launch()
-  // A key that comes before the page has drawn.
-  await again.electron.evaluate(({ app: electron }) => {
-    electron.once('web-contents-created', (_, page) =>
-      page.once('did-navigate', () => page.sendInputEvent({ type: 'keyDown', keyCode: '2' })),
+    await app.openQuickLaunch()
+    await expect(quick.button('Project: web')).toBeVisible()
+    await expect(prompt).toHaveValue('')
+    await prompt.fill('Not sent yet')
+    await quick.review('quick-launch')
+    await quick.button('Project: web').click()
+    await quick.review('quick-launch-list')
+    await quick.press('Escape')
+    await expect(prompt).toBeFocused()
+    expect(await app.windows()).toContain('Quick launch')
+
+    for (let presses = 0; presses < 2; presses++) {
+      await quick.press('Enter')
+      await expect(quick.button('Trust and start')).toBeVisible()
+    }
+    await quick.review('quick-launch-trust')
+    await quick.press('Escape')
+    await expect.poll(() => app.windows()).toEqual(['Muster'])
+    await expect(app.page.locator('[data-task]')).toHaveCount(0)
+    expect(existsSync(world.path('home/was-set-up'))).toBe(false)
+
+    await app.openQuickLaunch()
+    await quick.choose('Project', 'api')
+    await quick.choose('Agent', 'Custom command')
+    await quick.button('Start task').click()
+    await expect(quick.page.getByRole('alert')).toHaveText('Enter the command to run.')
+    await app.electron.evaluate(({ BrowserWindow }) =>
+      BrowserWindow.getAllWindows().forEach((window) => window.emit('blur')),
     )
-  })
-  const reopened = await again.opened(() =>
-    promisify(execFile)(ELECTRON, [ROOT, ...SANDBOX_FLAGS, '--quick-launch'], {
-      env: displayEnvironment(world),
-    }),
-  )
-  await expect(reopened.page.getByLabel('Prompt')).toHaveValue('Not sent yet2')
-  await expect(reopened.button('Agent: Custom command')).toBeVisible()
-})
+    expect(await app.windows()).toEqual(['Muster'])
+    await app.shortcut('N')
+    await expect(app.button('Project: api')).toBeVisible()
+    await expect(app.page.getByLabel('Prompt')).toHaveValue('Typed in the window')
+
+    await app.quit()
+    const again = await launch()
+    // A key that comes before the page has drawn.
+    await again.electron.evaluate(({ app: electron }) => {
+      electron.once('web-contents-created', (_, page) =>
+        page.once('did-navigate', () => page.sendInputEvent({ type: 'keyDown', keyCode: '2' })),
+      )
+    })
+    const reopened = await again.opened(() =>
+      promisify(execFile)(ELECTRON, [ROOT, ...SANDBOX_FLAGS, '--quick-launch'], {
+        env: displayEnvironment(world),
+      }),
+    )
+    await expect(reopened.page.getByLabel('Prompt')).toHaveValue('Not sent yet2')
+    await expect(reopened.button('Agent: Custom command')).toBeVisible()
+  },
+)
 
 test('agents go on behind a closed window, with the tray showing them and the machine awake', async ({
   world,

@@ -43,43 +43,41 @@ test('Muster is installed on a bare host with one click, and a failure says why'
   await expect(card.getByRole('alert')).toHaveCount(0)
 })
 
-test('an older host is updated once its agent is idle, and a newer one is left alone', async ({
-  world,
-  remote,
-  another,
-  model,
-  launch,
-}) => {
-  installZotStandIn(remote, model)
-  const hosts = [commandHost(remote, 'older'), commandHost(another, 'newer')]
-  installVersion(remote, '0.0.1')
-  installVersion(another, '99.0.0')
-  installRecentNode(remote)
-  world.settings({ hosts })
-  const app = await launch()
-  const card = (name: string) => app.page.getByRole('listitem', { name, exact: true })
-  await app.palette('Manage Hosts')
-  await expect(card('newer')).toContainText(/Connected.*Muster 99\.0\.0/)
-  await expect(card('newer').getByRole('button', { name: /^Update/ })).toHaveCount(0)
-  await expect(card('older')).toContainText(/Connected.*Muster 0\.0\.1/)
-  await app.review('host-versions')
+test(
+  'an older host is updated once its agent is idle, and a newer one is left alone',
+  { tag: '@slow' },
+  async ({ world, remote, another, model, launch }) => {
+    installZotStandIn(remote, model)
+    const hosts = [commandHost(remote, 'older'), commandHost(another, 'newer')]
+    installVersion(remote, '0.0.1')
+    installVersion(another, '99.0.0')
+    installRecentNode(remote)
+    world.settings({ hosts })
+    const app = await launch()
+    const card = (name: string) => app.page.getByRole('listitem', { name, exact: true })
+    await app.palette('Manage Hosts')
+    await expect(card('newer')).toContainText(/Connected.*Muster 99\.0\.0/)
+    await expect(card('newer').getByRole('button', { name: /^Update/ })).toHaveCount(0)
+    await expect(card('older')).toContainText(/Connected.*Muster 0\.0\.1/)
+    await app.review('host-versions')
 
-  const there = socketClient(remote)
-  const projectId = (await there.call('projects.add', { path: remote.repository() })).project.id
-  const taskId = (await there.call('tasks.create', { projectId, title: 'Fix login' })).task.id
-  await there.call('sessions.create', { taskId, provider: 'zot', mode: 'chat', prompt: '[[hold]]' })
-  await expect.poll(() => model.holding).toBe(1)
-  await app.button(`Update to ${version}`).click()
-  await expect(card('older').getByRole('status')).toContainText(/\(0\.0\.1\) is replaced once.*Fix login/)
-  await app.review('host-updating')
-  expect(model.holding).toBe(1)
-  model.release()
-  await expect(card('older')).toContainText(`Muster ${version}`, { timeout: 30_000 })
-  await app.button('Done').click()
-  await expect(app.state('Fix login')).toHaveText('Idle')
-})
+    const there = socketClient(remote)
+    const projectId = (await there.call('projects.add', { path: remote.repository() })).project.id
+    const taskId = (await there.call('tasks.create', { projectId, title: 'Fix login' })).task.id
+    await there.call('sessions.create', { taskId, provider: 'zot', mode: 'chat', prompt: '[[hold]]' })
+    await expect.poll(() => model.holding).toBe(1)
+    await app.button(`Update to ${version}`).click()
+    await expect(card('older').getByRole('status')).toContainText(/\(0\.0\.1\) is replaced once.*Fix login/)
+    await app.review('host-updating')
+    expect(model.holding).toBe(1)
+    model.release()
+    await expect(card('older')).toContainText(`Muster ${version}`, { timeout: 30_000 })
+    await app.button('Done').click()
+    await expect(app.state('Fix login')).toHaveText('Idle')
+  },
+)
 
-test('a link names its host, also on a cold start', async ({ world, remote, launch }) => {
+test('a link names its host, also on a cold start', { tag: '@slow' }, async ({ world, remote, launch }) => {
   world.settings({ hosts: [commandHost(remote, 'box')] })
   await muster(remote, ['serve', '--detach'])
   const made = await muster(remote, [

@@ -77,82 +77,83 @@ test('the approvals of three agents, one in terminal mode, are cleared by keyboa
   await app.review('inbox-log')
 })
 
-test('no key lands on a request that has not been seen, and the tray allows only what it shows', async ({
-  world,
-  launch,
-}) => {
-  world.script(
-    'claude',
-    `[ "$1" = --version ] && exec echo 9.9.9; echo Sign in; ${status('state=blocked')} sleep 600`,
-  )
-  const app = await launch()
-  const chat = new Chat(app)
-  const { keyboard } = app.page
-  await app.addProject(world.repository())
-  await app.watchTray()
-  const prompts = {
-    Held: 'run one',
-    Short: 'run make',
-    Edit: 'edit',
-    Hidden: `run echo \u202eko${'\n'.repeat(50)}rm x`,
-  }
-  for (const [title, prompt] of Object.entries(prompts)) {
-    await chat.startScripted(world, title, prompt)
-    await expect(app.state(title)).toHaveText('Needs you')
-  }
-  await app.shortcut('I')
-
-  await test.step('a key that is pressed twice, or held, answers once', async () => {
-    await isReadyFor(app, 'one')
-    await keyboard.press('y')
-    await keyboard.down('y')
-    await isReadyFor(app, 'make')
-    await keyboard.down('y')
-    await keyboard.up('y')
-    await isReadyFor(app, 'make')
-    await expect(rows(app)).toHaveCount(3)
-  })
-
-  await test.step('a request that is answered elsewhere leaves a gap', async () => {
-    expect(await clickUnder(app, 'Approval: Short · scripted', 'Allow')).toEqual([
-      'Allow',
-      'Deny',
-      'Open in Muster…',
-    ])
-    await expect(app.page.getByRole('heading', { name: 'That no longer needs you' })).toBeVisible()
-    await app.press('y')
-    await app.press('ArrowDown')
-    await isReadyFor(app, 'const to = isLocal(next)')
-    await expect(rows(app)).toHaveCount(2)
-    await app.review('inbox-diff')
-  })
-
-  await test.step('hidden characters are spelled out, and a long command is read to its end', async () => {
-    await app.row('Short').click()
-    await expect(chat.items('assistant')).toHaveText('I was told yes.')
-    expect(await clickUnder(app, 'Approval: Hidden · scripted', 'Open in Muster…')).toEqual([
-      'Deny',
-      'Open in Muster…',
-    ])
-    await isReadyFor(app, 'echo \\u{202e}ko')
-    await app.press('y')
-    await expect(card(app)).toContainText('Read to its end first.')
-    await isReadyFor(app, 'rm x')
-    await app.press('n')
-    await isReadyFor(app, 'src/auth.ts')
-    await app.press('2')
-    await expect(rows(app)).toHaveCount(0)
-  })
-
-  await test.step('an agent without a channel is answered in its pane', async () => {
-    await app.shortcut('N')
-    await app.choose('Mode', 'Terminal')
-    await app.review('new-task-mode')
-    await app.press('Escape')
-    await app.newTask('Claude Code', 'Blocked')
+test(
+  'no key lands on a request that has not been seen, and the tray allows only what it shows',
+  { tag: '@slow' },
+  async ({ world, launch }) => {
+    world.script(
+      'claude',
+      `[ "$1" = --version ] && exec echo 9.9.9; echo Sign in; ${status('state=blocked')} sleep 600`,
+    )
+    const app = await launch()
+    const chat = new Chat(app)
+    const { keyboard } = app.page
+    await app.addProject(world.repository())
+    await app.watchTray()
+    const prompts = {
+      Held: 'run one',
+      Short: 'run make',
+      Edit: 'edit',
+      Hidden: `run echo \u202eko${'\n'.repeat(50)}rm x`,
+    }
+    for (const [title, prompt] of Object.entries(prompts)) {
+      await chat.startScripted(world, title, prompt)
+      await expect(app.state(title)).toHaveText('Needs you')
+    }
     await app.shortcut('I')
-    await expect(card(app)).toContainText('only in the agent’s pane')
-    await app.press('Enter')
-    await expect(app.screen()).toContainText('Sign in')
-  })
-})
+
+    await test.step('a key that is pressed twice, or held, answers once', async () => {
+      await isReadyFor(app, 'one')
+      await keyboard.press('y')
+      await keyboard.down('y')
+      await isReadyFor(app, 'make')
+      await keyboard.down('y')
+      await keyboard.up('y')
+      await isReadyFor(app, 'make')
+      await expect(rows(app)).toHaveCount(3)
+    })
+
+    await test.step('a request that is answered elsewhere leaves a gap', async () => {
+      expect(await clickUnder(app, 'Approval: Short · scripted', 'Allow')).toEqual([
+        'Allow',
+        'Deny',
+        'Open in Muster…',
+      ])
+      await expect(app.page.getByRole('heading', { name: 'That no longer needs you' })).toBeVisible()
+      await app.press('y')
+      await app.press('ArrowDown')
+      await isReadyFor(app, 'const to = isLocal(next)')
+      await expect(rows(app)).toHaveCount(2)
+      await app.review('inbox-diff')
+    })
+
+    await test.step('hidden characters are spelled out, and a long command is read to its end', async () => {
+      await app.row('Short').click()
+      await expect(chat.items('assistant')).toHaveText('I was told yes.')
+      expect(await clickUnder(app, 'Approval: Hidden · scripted', 'Open in Muster…')).toEqual([
+        'Deny',
+        'Open in Muster…',
+      ])
+      await isReadyFor(app, 'echo \\u{202e}ko')
+      await app.press('y')
+      await expect(card(app)).toContainText('Read to its end first.')
+      await isReadyFor(app, 'rm x')
+      await app.press('n')
+      await isReadyFor(app, 'src/auth.ts')
+      await app.press('2')
+      await expect(rows(app)).toHaveCount(0)
+    })
+
+    await test.step('an agent without a channel is answered in its pane', async () => {
+      await app.shortcut('N')
+      await app.choose('Mode', 'Terminal')
+      await app.review('new-task-mode')
+      await app.press('Escape')
+      await app.newTask('Claude Code', 'Blocked')
+      await app.shortcut('I')
+      await expect(card(app)).toContainText('only in the agent’s pane')
+      await app.press('Enter')
+      await expect(app.screen()).toContainText('Sign in')
+    })
+  },
+)

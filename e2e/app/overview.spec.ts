@@ -3,7 +3,7 @@ import { installClaude, installCodex } from '../support/agents'
 import { test } from '../support/app'
 
 // The README's picture comes from here; docs/development.md says how.
-test('several projects and agents at a glance', async ({ world, model, launch }) => {
+test('several projects and agents at a glance', { tag: '@slow' }, async ({ world, model, launch }) => {
   const [api, web] = [world.repository('api'), world.repository('web')]
   installClaude(world, model, [api, web])
   installCodex(world, model, [api, web])

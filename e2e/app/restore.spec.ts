@@ -3,63 +3,64 @@ import { installClaude, installCodex } from '../support/agents'
 import { test } from '../support/app'
 import { muster, startMuster } from '../support/cli'
 
-test('after SIGKILL, real Claude Code and Codex resume their own conversations, also after /clear', async ({
-  world,
-  model,
-  launch,
-}) => {
-  test.slow()
-  const repository = world.repository()
-  installClaude(world, model, [repository])
-  installCodex(world, model, [repository])
-  const app = await launch()
-  await app.addProject(repository)
+test(
+  'after SIGKILL, real Claude Code and Codex resume their own conversations, also after /clear',
+  { tag: '@slow' },
+  async ({ world, model, launch }) => {
+    test.slow()
+    const repository = world.repository()
+    installClaude(world, model, [repository])
+    installCodex(world, model, [repository])
+    const app = await launch()
+    await app.addProject(repository)
 
-  for (const agent of ['Claude Code', 'Codex']) {
-    await app.newTask(agent, `Forget the walrus`, `With ${agent}`)
-    await expect(app.state(`With ${agent}`)).toHaveText('Idle')
-    await app.prompt('/clear')
-    await expect(app.screen()).not.toContainText('Scripted reply')
-    expect(
-      (await muster(world, ['send', `With ${agent}`, `Mind the otter of ${agent} [[say Noted]]`, '--wait']))
-        .stdout,
-    ).toBe('idle (done)\n')
-  }
-  await app.newTask('Claude Code', 'Ponder [[hold]]', 'Cut short')
-  await expect.poll(() => model.holding).toBe(1)
-  await expect(app.screen()).toContainText('Thinking it over')
-  await muster(world, ['send', 'Cut short', 'Queued before the crash'])
-  await app.shortcut('D')
-  await expect(app.screen(1)).toContainText('$')
-  await app.run('echo kept$((1+1))')
-  await expect(app.screen(1)).toContainText('kept2')
-  await expect.poll(() => world.savedScreens(), { timeout: 20_000 }).toContain('kept2')
+    for (const agent of ['Claude Code', 'Codex']) {
+      await app.newTask(agent, `Forget the walrus`, `With ${agent}`)
+      await expect(app.state(`With ${agent}`)).toHaveText('Idle')
+      await app.prompt('/clear')
+      await expect(app.screen()).not.toContainText('Scripted reply')
+      expect(
+        (await muster(world, ['send', `With ${agent}`, `Mind the otter of ${agent} [[say Noted]]`, '--wait']))
+          .stdout,
+      ).toBe('idle (done)\n')
+    }
+    await app.newTask('Claude Code', 'Ponder [[hold]]', 'Cut short')
+    await expect.poll(() => model.holding).toBe(1)
+    await expect(app.screen()).toContainText('Thinking it over')
+    await muster(world, ['send', 'Cut short', 'Queued before the crash'])
+    await app.shortcut('D')
+    await expect(app.screen(1)).toContainText('$')
+    await app.run('echo kept$((1+1))')
+    await expect(app.screen(1)).toContainText('kept2')
+    await expect.poll(() => world.savedScreens(), { timeout: 20_000 }).toContain('kept2')
 
-  app.electron.process().kill('SIGKILL')
-  await expect.poll(() => world.processes()).toEqual([])
-  const turns = model.turns.length
-  const again = await launch()
+    app.electron.process().kill('SIGKILL')
+    await expect.poll(() => world.processes()).toEqual([])
+    const turns = model.turns.length
+    const again = await launch()
 
-  await expect(again.screen(1)).toContainText('kept2')
-  await expect(again.screen(0)).toContainText('Ponder')
-  await expect(again.page.getByText('Cut off when Muster ended unexpectedly')).toBeVisible()
-  await expect(again.page.getByRole('list', { name: 'Queued prompts' })).toContainText(
-    'Queued before the crash',
-  )
-  for (const agent of ['Claude Code', 'Codex']) await expect(again.state(`With ${agent}`)).toHaveText('Idle')
-  await expect(again.state('Cut short')).toHaveText('Needs you')
-  await again.review('restored')
-  expect(model.turns.length).toBe(turns)
+    await expect(again.screen(1)).toContainText('kept2')
+    await expect(again.screen(0)).toContainText('Ponder')
+    await expect(again.page.getByText('Cut off when Muster ended unexpectedly')).toBeVisible()
+    await expect(again.page.getByRole('list', { name: 'Queued prompts' })).toContainText(
+      'Queued before the crash',
+    )
+    for (const agent of ['Claude Code', 'Codex'])
+      await expect(again.state(`With ${agent}`)).toHaveText('Idle')
+    await expect(again.state('Cut short')).toHaveText('Needs you')
+    await again.review('restored')
+    expect(model.turns.length).toBe(turns)
 
-  await again.button('Continue').click()
-  await expect.poll(() => model.turns.at(-1)?.prompt).toContain('Queued before the crash')
-  for (const agent of ['Claude Code', 'Codex']) {
-    await muster(world, ['send', `With ${agent}`, 'Go on', '--wait'])
-    const sent = JSON.stringify(model.turns.at(-1)?.body)
-    expect(sent).toContain(`Mind the otter of ${agent}`)
-    expect(sent).not.toContain('walrus')
-  }
-})
+    await again.button('Continue').click()
+    await expect.poll(() => model.turns.at(-1)?.prompt).toContain('Queued before the crash')
+    for (const agent of ['Claude Code', 'Codex']) {
+      await muster(world, ['send', `With ${agent}`, 'Go on', '--wait'])
+      const sent = JSON.stringify(model.turns.at(-1)?.body)
+      expect(sent).toContain(`Mind the otter of ${agent}`)
+      expect(sent).not.toContain('walrus')
+    }
+  },
+)
 
 test('a whole turn is driven from the command line while the window shows it', async ({
   world,

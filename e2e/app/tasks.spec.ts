@@ -171,23 +171,24 @@ test('a task is renamed, pinned, archived, restored, mended and deleted, and its
   expect(existsSync(world.path('home/muster/api/old-work/.gitignore'))).toBe(true)
 })
 
-test('with 500 tasks only what is in view is drawn, and every one can be reached', async ({
-  world,
-  launch,
-}) => {
-  const engine = await TestEngine.start(world)
-  const { project } = await engine.call('projects.add', { path: world.bin })
-  for (let number = 0; number < 500; number++)
-    await engine.call('tasks.create', { projectId: project.id, title: `Task ${number}.` })
-  await engine.stop()
+test(
+  'with 500 tasks only what is in view is drawn, and every one can be reached',
+  { tag: '@slow' },
+  async ({ world, launch }) => {
+    const engine = await TestEngine.start(world)
+    const { project } = await engine.call('projects.add', { path: world.bin })
+    for (let number = 0; number < 500; number++)
+      await engine.call('tasks.create', { projectId: project.id, title: `Task ${number}.` })
+    await engine.stop()
 
-  const app = await launch()
-  await app.shortcut('B')
-  await expect(column(app, 'Idle')).toContainText('Idle500')
-  expect(await app.page.locator('[role=option], [data-task]').count()).toBeLessThan(50)
-  await app.press('ArrowDown')
-  await app.press('End')
-  await expect(card(app, 'Task 0.')).toBeInViewport()
-  await app.page.getByLabel('Filter tasks').fill('task 250')
-  await expect(app.page.getByRole('option')).toHaveText([/Task 250/])
-})
+    const app = await launch()
+    await app.shortcut('B')
+    await expect(column(app, 'Idle')).toContainText('Idle500')
+    expect(await app.page.locator('[role=option], [data-task]').count()).toBeLessThan(50)
+    await app.press('ArrowDown')
+    await app.press('End')
+    await expect(card(app, 'Task 0.')).toBeInViewport()
+    await app.page.getByLabel('Filter tasks').fill('task 250')
+    await expect(app.page.getByRole('option')).toHaveText([/Task 250/])
+  },
+)

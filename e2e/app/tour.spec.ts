@@ -39,56 +39,60 @@ test('every page of the settings, and every empty view, is accessible in the sma
   await visit(app, 'own-agent', 'Settings')
 })
 
-test('the dialogs and menus of a task are accessible in the smallest window', async ({ world, launch }) => {
-  const repository = world.repository('api', { 'muster.json': '{ "check": "echo 2 failed; false" }' })
-  world.script('claude', 'echo 9.9.9')
-  store(world, 'claude', randomUUID(), [
-    claude.user('Mind the walrus', repository),
-    claude.assistant('Noted'),
-  ])
-  const app = await launch()
-  const { page } = app
-  const chat = new Chat(app)
-  await app.addProject(repository)
-  await app.resize(640, 420)
-  await app.shortcut('N')
-  await app.choose('Agent', 'Custom command')
-  await app.choose('Mode', 'Chat')
-  world.script('scripted', `exec node "${join(ROOT, 'e2e/support/scripted-acp.cjs')}"`)
-  await page.getByLabel('Command', { exact: true }).fill('scripted')
-  await page.getByLabel('Prompt').fill('say Hello')
-  await app.press('Enter')
-  await app.button('Trust and start').click()
-  await expect(chat.items('assistant')).toHaveText('Hello')
+test(
+  'the dialogs and menus of a task are accessible in the smallest window',
+  { tag: '@slow' },
+  async ({ world, launch }) => {
+    const repository = world.repository('api', { 'muster.json': '{ "check": "echo 2 failed; false" }' })
+    world.script('claude', 'echo 9.9.9')
+    store(world, 'claude', randomUUID(), [
+      claude.user('Mind the walrus', repository),
+      claude.assistant('Noted'),
+    ])
+    const app = await launch()
+    const { page } = app
+    const chat = new Chat(app)
+    await app.addProject(repository)
+    await app.resize(640, 420)
+    await app.shortcut('N')
+    await app.choose('Agent', 'Custom command')
+    await app.choose('Mode', 'Chat')
+    world.script('scripted', `exec node "${join(ROOT, 'e2e/support/scripted-acp.cjs')}"`)
+    await page.getByLabel('Command', { exact: true }).fill('scripted')
+    await page.getByLabel('Prompt').fill('say Hello')
+    await app.press('Enter')
+    await app.button('Trust and start').click()
+    await expect(chat.items('assistant')).toHaveText('Hello')
 
-  await app.button('Task options').click()
-  await expect(page.getByRole('menu')).toBeInViewport({ ratio: 1 })
-  await app.review('tour-menu')
-  await app.press('Escape')
-  for (const [command, title] of [
-    ['Rename Task', 'Rename task'],
-    ['Commit…', 'Commit all changes'],
-    ['Clear Conversation', 'Clear this conversation?'],
-    ['Close Tab', 'Close'],
-    ['Remove Project', 'Remove api'],
-  ] as const) {
-    await app.palette(command)
-    await visit(app, command, title)
-  }
+    await app.button('Task options').click()
+    await expect(page.getByRole('menu')).toBeInViewport({ ratio: 1 })
+    await app.review('tour-menu')
+    await app.press('Escape')
+    for (const [command, title] of [
+      ['Rename Task', 'Rename task'],
+      ['Commit…', 'Commit all changes'],
+      ['Clear Conversation', 'Clear this conversation?'],
+      ['Close Tab', 'Close'],
+      ['Remove Project', 'Remove api'],
+    ] as const) {
+      await app.palette(command)
+      await visit(app, command, title)
+    }
 
-  await chat.send('run make')
-  await expect(app.button(/^Allow/)).toBeVisible()
-  await app.review('tour-approval')
-  await app.palette('Stop Everything')
-  await visit(app, 'stop', 'Stop 1 agent?')
+    await chat.send('run make')
+    await expect(app.button(/^Allow/)).toBeVisible()
+    await app.review('tour-approval')
+    await app.palette('Stop Everything')
+    await visit(app, 'stop', 'Stop 1 agent?')
 
-  await app.shortcut('Slash')
-  await app.button('Run check').click()
-  await app.button('Check failed').click()
-  await visit(app, 'check', 'Check failed')
+    await app.shortcut('Slash')
+    await app.button('Run check').click()
+    await app.button('Check failed').click()
+    await visit(app, 'check', 'Check failed')
 
-  await app.shortcut('Y')
-  await page.getByRole('option', { name: 'Mind the walrus' }).click()
-  await app.button('Resume…').click()
-  await visit(app, 'resume', /Resume/)
-})
+    await app.shortcut('Y')
+    await page.getByRole('option', { name: 'Mind the walrus' }).click()
+    await app.button('Resume…').click()
+    await visit(app, 'resume', /Resume/)
+  },
+)

@@ -97,19 +97,23 @@ test.for(CORE_AGENTS.flatMap((agent) => (['terminal', 'chat'] as const).map((mod
   },
 )
 
-test('a session continues when its limit resets, even after a restart', async ({ world, model }) => {
-  const cwd = world.repository()
-  CORE_AGENTS[1]?.install(world, model, [cwd])
-  const first = await TestEngine.start(world)
-  const id = await first.session({ provider: 'codex', cwd, mode: 'chat', prompt: 'Work [[limit 6]]' })
-  const { resetsAt } = await until(() => first.history(id).at(-1)?.limit)
-  await first.call('usage.continueAtReset', { id, continues: true })
-  await first.kill()
-  const engine = await TestEngine.start(world)
-  const { since } = await engine.reaches(id, { state: 'idle', outcome: 'done', limit: undefined })
-  expect([model.turns.at(-1)?.prompt, since >= resetsAt]).toEqual([
-    'The usage limit has reset. Please continue.',
-    true,
-  ])
-  await engine.stop()
-})
+test(
+  'a session continues when its limit resets, even after a restart',
+  { tags: ['slow'] },
+  async ({ world, model }) => {
+    const cwd = world.repository()
+    CORE_AGENTS[1]?.install(world, model, [cwd])
+    const first = await TestEngine.start(world)
+    const id = await first.session({ provider: 'codex', cwd, mode: 'chat', prompt: 'Work [[limit 6]]' })
+    const { resetsAt } = await until(() => first.history(id).at(-1)?.limit)
+    await first.call('usage.continueAtReset', { id, continues: true })
+    await first.kill()
+    const engine = await TestEngine.start(world)
+    const { since } = await engine.reaches(id, { state: 'idle', outcome: 'done', limit: undefined })
+    expect([model.turns.at(-1)?.prompt, since >= resetsAt]).toEqual([
+      'The usage limit has reset. Please continue.',
+      true,
+    ])
+    await engine.stop()
+  },
+)

@@ -62,23 +62,24 @@ test.for(PROVIDERS)(
   },
 )
 
-test('Codex: a failed subagent ends the work, and a command that outlives an interrupt is shown', async ({
-  world,
-  model,
-}) => {
-  const cwd = world.repository()
-  installCodex(world, model, [cwd])
-  const engine = await TestEngine.start(world)
-  const id = await engine.session({ provider: 'codex', cwd, prompt: '[[agent error 400]]' })
-  await until(() => model.turns.some(({ prompt }) => prompt === '[[error 400]]'))
-  await engine.sees(id, 'Tool finished.')
-  await engine.reaches(id, { state: 'idle', outcome: 'done' })
+test(
+  'Codex: a failed subagent ends the work, and a command that outlives an interrupt is shown',
+  { tags: ['slow'] },
+  async ({ world, model }) => {
+    const cwd = world.repository()
+    installCodex(world, model, [cwd])
+    const engine = await TestEngine.start(world)
+    const id = await engine.session({ provider: 'codex', cwd, prompt: '[[agent error 400]]' })
+    await until(() => model.turns.some(({ prompt }) => prompt === '[[error 400]]'))
+    await engine.sees(id, 'Tool finished.')
+    await engine.reaches(id, { state: 'idle', outcome: 'done' })
 
-  await engine.submit(id, 'Wait [[sandboxed sleep 7001]]')
-  const command = await until(() => world.pidOf('sleep 7001'))
-  await engine.sees(id, 'Running sleep 7001')
-  await engine.call('sessions.interrupt', { id })
-  await engine.reaches(id, { state: 'idle', outcome: 'interrupted', detail: 'Still running: sleep 7001' })
-  process.kill(command, 'SIGKILL')
-  expect(await engine.reaches(id, { detail: undefined })).toMatchObject({ state: 'idle' })
-})
+    await engine.submit(id, 'Wait [[sandboxed sleep 7001]]')
+    const command = await until(() => world.pidOf('sleep 7001'))
+    await engine.sees(id, 'Running sleep 7001')
+    await engine.call('sessions.interrupt', { id })
+    await engine.reaches(id, { state: 'idle', outcome: 'interrupted', detail: 'Still running: sleep 7001' })
+    process.kill(command, 'SIGKILL')
+    expect(await engine.reaches(id, { detail: undefined })).toMatchObject({ state: 'idle' })
+  },
+)

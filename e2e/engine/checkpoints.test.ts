@@ -165,26 +165,27 @@ test('a turn that nothing could hold back is marked approximate, and a shell’s
   ])
 })
 
-test('checkpoints survive a collection and an archive, are pruned, and go with their task', async ({
-  engine,
-  world,
-}) => {
-  const repository = world.repository()
-  const task = await engine.task(repository)
-  for (let count = 0; count < 200; count++) await take(engine, task.id)
-  mkdirSync(`${task.path}/empty`)
-  world.write(`${task.path}/kept`, 'kept')
-  const [last, before] = [await take(engine, task.id), stateOf(world, task.path).status]
-  rmSync(`${task.path}/kept`)
-  const refs = () =>
-    world.git(repository, 'for-each-ref', 'refs/muster/checkpoints').split('\n').filter(Boolean)
-  expect([(await listOf(engine, task.id)).length, refs().length]).toEqual([200, 200])
+test(
+  'checkpoints survive a collection and an archive, are pruned, and go with their task',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const repository = world.repository()
+    const task = await engine.task(repository)
+    for (let count = 0; count < 200; count++) await take(engine, task.id)
+    mkdirSync(`${task.path}/empty`)
+    world.write(`${task.path}/kept`, 'kept')
+    const [last, before] = [await take(engine, task.id), stateOf(world, task.path).status]
+    rmSync(`${task.path}/kept`)
+    const refs = () =>
+      world.git(repository, 'for-each-ref', 'refs/muster/checkpoints').split('\n').filter(Boolean)
+    expect([(await listOf(engine, task.id)).length, refs().length]).toEqual([200, 200])
 
-  await engine.call('tasks.archive', { id: task.id })
-  world.git(repository, 'gc', '--quiet', '--prune=now')
-  await engine.call('tasks.restore', { id: task.id })
-  await engine.call('checkpoints.restore', { id: last.id })
-  expect(stateOf(world, task.path).status).toBe(before)
-  await engine.call('tasks.delete', { id: task.id, force: true })
-  await expect.poll(refs).toEqual([])
-})
+    await engine.call('tasks.archive', { id: task.id })
+    world.git(repository, 'gc', '--quiet', '--prune=now')
+    await engine.call('tasks.restore', { id: task.id })
+    await engine.call('checkpoints.restore', { id: last.id })
+    expect(stateOf(world, task.path).status).toBe(before)
+    await engine.call('tasks.delete', { id: task.id, force: true })
+    await expect.poll(refs).toEqual([])
+  },
+)

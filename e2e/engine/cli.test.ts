@@ -5,45 +5,51 @@ import { test } from '../support/fixtures'
 import { promptStub, status } from '../support/stubs'
 import { until } from '../support/until'
 
-test('a task is started, listed, prompted, awaited, read and stopped', async ({ engine, world }) => {
-  const { command, submitted } = promptStub(world)
-  world.settings({ agents: [{ id: 'stub', command: command[0], start: command.slice(1) }] })
-  const cwd = `${world.repository()}/src`
-  mkdirSync(cwd)
-  const run = (...args: string[]) => muster(world, args, { cwd })
+test(
+  'a task is started, listed, prompted, awaited, read and stopped',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const { command, submitted } = promptStub(world)
+    world.settings({ agents: [{ id: 'stub', command: command[0], start: command.slice(1) }] })
+    const cwd = `${world.repository()}/src`
+    mkdirSync(cwd)
+    const run = (...args: string[]) => muster(world, args, { cwd })
 
-  const { task, session } = JSON.parse(
-    (await run('new', '--agent', 'stub', '--title', 'Fix \x1b[2Jlogin', '--json')).stdout,
-  )
-  expect(task.path).toBe(world.path('home/muster/api/fix-2jlogin'))
-  expect(await run('wait', task.branch)).toMatchObject({ code: 0, stdout: 'idle\n' })
-  expect((await run('ls')).stdout).toMatch(
-    new RegExp(`^ID .*\\n${session.id.slice(0, 8)} +idle +\\d+s +stub +idle +api +Fix \\[2Jlogin +\\w.*\\n$`),
-  )
+    const { task, session } = JSON.parse(
+      (await run('new', '--agent', 'stub', '--title', 'Fix \x1b[2Jlogin', '--json')).stdout,
+    )
+    expect(task.path).toBe(world.path('home/muster/api/fix-2jlogin'))
+    expect(await run('wait', task.branch)).toMatchObject({ code: 0, stdout: 'idle\n' })
+    expect((await run('ls')).stdout).toMatch(
+      new RegExp(
+        `^ID .*\\n${session.id.slice(0, 8)} +idle +\\d+s +stub +idle +api +Fix \\[2Jlogin +\\w.*\\n$`,
+      ),
+    )
 
-  const input = Buffer.from('\ufeffone\r\ntwo', 'utf16le')
-  expect(await muster(world, ['send', session.id.slice(0, 8), '-'], { input })).toMatchObject({
-    code: 0,
-    stdout: 'confirmed\n',
-  })
-  expect(await run('wait', session.id, '--timeout', '0.2')).toMatchObject({ code: 124, stdout: 'busy\n' })
+    const input = Buffer.from('\ufeffone\r\ntwo', 'utf16le')
+    expect(await muster(world, ['send', session.id.slice(0, 8), '-'], { input })).toMatchObject({
+      code: 0,
+      stdout: 'confirmed\n',
+    })
+    expect(await run('wait', session.id, '--timeout', '0.2')).toMatchObject({ code: 124, stdout: 'busy\n' })
 
-  const queued = startMuster(world, ['send', task.id, 'then', 'this', '--wait'])
-  await until(() => engine.history(session.id).at(-1)?.queue)
-  await engine.type(session.id, '\x06')
-  await expect.poll(() => submitted().map(({ text }) => text)).toEqual(['one\ntwo', 'then this'])
-  await engine.reaches(session.id, { state: 'busy' })
-  expect(queued.output.stdout).toBe('')
-  await engine.type(session.id, '\x06')
-  expect(await queued.done).toMatchObject({ code: 0, stdout: 'idle (done)\n' })
+    const queued = startMuster(world, ['send', task.id, 'then', 'this', '--wait'])
+    await until(() => engine.history(session.id).at(-1)?.queue)
+    await engine.type(session.id, '\x06')
+    await expect.poll(() => submitted().map(({ text }) => text)).toEqual(['one\ntwo', 'then this'])
+    await engine.reaches(session.id, { state: 'busy' })
+    expect(queued.output.stdout).toBe('')
+    await engine.type(session.id, '\x06')
+    expect(await queued.done).toMatchObject({ code: 0, stdout: 'idle (done)\n' })
 
-  expect((await run('read', session.id)).stdout).toBe('ready\n')
-  const inside = await muster(world, ['new', '-a', 'shell', '--json'], { cwd: task.path })
-  expect(JSON.parse(inside.stdout).task.projectId).toBe(task.projectId)
-  expect(await run('stop', task.title)).toMatchObject({ code: 0, stdout: 'clean\n' })
-  expect(await run('wait', session.id)).toMatchObject({ code: 5 })
-  expect(await run('wait', session.id, '--state', 'Exited')).toMatchObject({ code: 0 })
-})
+    expect((await run('read', session.id)).stdout).toBe('ready\n')
+    const inside = await muster(world, ['new', '-a', 'shell', '--json'], { cwd: task.path })
+    expect(JSON.parse(inside.stdout).task.projectId).toBe(task.projectId)
+    expect(await run('stop', task.title)).toMatchObject({ code: 0, stdout: 'clean\n' })
+    expect(await run('wait', session.id)).toMatchObject({ code: 5 })
+    expect(await run('wait', session.id, '--state', 'Exited')).toMatchObject({ code: 0 })
+  },
+)
 
 test('mistakes get a reason and an exit code, and leave nothing behind', async ({ engine, world }) => {
   const cwd = world.repository()

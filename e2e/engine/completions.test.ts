@@ -32,28 +32,32 @@ async function arrange(world: World, engine: TestEngine): Promise<(shell: string
   return (shell) => world.read(`home/given-${shell}`).split('\n').slice(0, -1)
 }
 
-test('bash, zsh and fish complete commands, flags and a title as text', async ({ world, engine }) => {
-  const given = await arrange(world, engine)
-  // Otherwise fish starts reading every manual page.
-  world.write('home/.local/share/fish/generated_completions/none', '')
-  await Promise.all(
-    Object.entries(SHELLS).map(async ([shell, { file, lines }]) => {
-      world.write(`home/${file}`, `${lines}\n`)
-      const id = await engine.session({
-        provider: 'custom',
-        command: ['env', `IN=${shell}`, shell, '-i'],
-        cols: 200,
-      })
-      await engine.sees(id, 'ready>')
-      await engine.type(id, 'muster lan\t--js\tFi\t\r')
-      await expect.poll(() => given(shell), { message: shell }).toEqual([`land|--json|${TITLE}`])
-      await engine.sees(id, /ready>\s*$/)
-      await engine.type(id, 'muster diff "Fix: \t\r')
-      await expect.poll(() => given(shell)[1], { message: shell }).toBe(`diff|${TITLE}`)
-    }),
-  )
-  expect(existsSync(world.path('home/ran'))).toBe(false)
-})
+test(
+  'bash, zsh and fish complete commands, flags and a title as text',
+  { tags: ['slow'] },
+  async ({ world, engine }) => {
+    const given = await arrange(world, engine)
+    // Otherwise fish starts reading every manual page.
+    world.write('home/.local/share/fish/generated_completions/none', '')
+    await Promise.all(
+      Object.entries(SHELLS).map(async ([shell, { file, lines }]) => {
+        world.write(`home/${file}`, `${lines}\n`)
+        const id = await engine.session({
+          provider: 'custom',
+          command: ['env', `IN=${shell}`, shell, '-i'],
+          cols: 200,
+        })
+        await engine.sees(id, 'ready>')
+        await engine.type(id, 'muster lan\t--js\tFi\t\r')
+        await expect.poll(() => given(shell), { message: shell }).toEqual([`land|--json|${TITLE}`])
+        await engine.sees(id, /ready>\s*$/)
+        await engine.type(id, 'muster diff "Fix: \t\r')
+        await expect.poll(() => given(shell)[1], { message: shell }).toBe(`diff|${TITLE}`)
+      }),
+    )
+    expect(existsSync(world.path('home/ran'))).toBe(false)
+  },
+)
 
 test.runIf(PWSH)('PowerShell completes commands, flags and a title as text', async ({ world, engine }) => {
   const given = await arrange(world, engine)

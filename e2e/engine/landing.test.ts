@@ -50,28 +50,29 @@ test.for([
   },
 )
 
-test('the queue checks each exact result, so two that pass alone cannot break the base together', async ({
-  engine,
-  world,
-}) => {
-  const check = '! test -f a -a -f b || { echo Both at once; false; }'
-  const { task, log } = await projectWith(engine, world, { check })
-  const tasks = [
-    await task({ a: '', shared: 'a\n' }, 'A'),
-    await task({ b: '' }, 'B'),
-    await task({ shared: 'c\n' }, 'C'),
-    await task({ d: '' }, 'D'),
-  ]
-  const before = tasks.map(({ path }) => stateOf(world, path))
-  expect(await Promise.all(tasks.map(({ id }) => engine.call('tasks.land', { id })))).toMatchObject([
-    { landed: true },
-    { landed: false, reason: 'The check failed.', output: expect.stringMatching(/Both at once$/) },
-    { landed: false, reason: 'There is a conflict with trunk in shared.' },
-    { landed: true },
-  ])
-  expect(log()).toEqual(['D', 'A', 'Change'])
-  expect(tasks.slice(1, 3).map(({ path }) => stateOf(world, path))).toEqual(before.slice(1, 3))
-})
+test(
+  'the queue checks each exact result, so two that pass alone cannot break the base together',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const check = '! test -f a -a -f b || { echo Both at once; false; }'
+    const { task, log } = await projectWith(engine, world, { check })
+    const tasks = [
+      await task({ a: '', shared: 'a\n' }, 'A'),
+      await task({ b: '' }, 'B'),
+      await task({ shared: 'c\n' }, 'C'),
+      await task({ d: '' }, 'D'),
+    ]
+    const before = tasks.map(({ path }) => stateOf(world, path))
+    expect(await Promise.all(tasks.map(({ id }) => engine.call('tasks.land', { id })))).toMatchObject([
+      { landed: true },
+      { landed: false, reason: 'The check failed.', output: expect.stringMatching(/Both at once$/) },
+      { landed: false, reason: 'There is a conflict with trunk in shared.' },
+      { landed: true },
+    ])
+    expect(log()).toEqual(['D', 'A', 'Change'])
+    expect(tasks.slice(1, 3).map(({ path }) => stateOf(world, path))).toEqual(before.slice(1, 3))
+  },
+)
 
 test.for(['shared', 'untracked', 'ignored'])(
   'the user’s own %s file is never overwritten',
@@ -133,42 +134,43 @@ test('a check that is not trusted, or cannot be read, lands nothing', async ({ e
   ])
 })
 
-test('a failure goes back to the agent with its output, for as many rounds as the user chose', async ({
-  world,
-  model,
-}) => {
-  installZotStandIn(world, model)
-  model.scripts.set('check failed', (dialect, body) => ({
-    text: 'Fixing.',
-    call: dialect.shell('echo >> tries', body),
-  }))
-  const engine = await TestEngine.start(world)
-  const { task } = await projectWith(engine, world, {
-    check: 'echo "Tried $(wc -l < tries)"; [ $(wc -l < tries) = 3 ]',
-  })
-  const { id } = await task({ tries: '' })
-  const agent = await engine.session({ provider: 'zot', mode: 'chat', taskId: id })
-  await engine.call('sessions.prompt', { id: agent, text: '[[hold]]' })
-  await expect(engine.call('tasks.land', { id })).rejects.toMatchObject({ kind: 'busy' })
-  await expect.poll(() => model.holding).toBe(1)
-  model.release()
-  await engine.reaches(agent, { state: 'idle' })
+test(
+  'a failure goes back to the agent with its output, for as many rounds as the user chose',
+  { tags: ['slow'] },
+  async ({ world, model }) => {
+    installZotStandIn(world, model)
+    model.scripts.set('check failed', (dialect, body) => ({
+      text: 'Fixing.',
+      call: dialect.shell('echo >> tries', body),
+    }))
+    const engine = await TestEngine.start(world)
+    const { task } = await projectWith(engine, world, {
+      check: 'echo "Tried $(wc -l < tries)"; [ $(wc -l < tries) = 3 ]',
+    })
+    const { id } = await task({ tries: '' })
+    const agent = await engine.session({ provider: 'zot', mode: 'chat', taskId: id })
+    await engine.call('sessions.prompt', { id: agent, text: '[[hold]]' })
+    await expect(engine.call('tasks.land', { id })).rejects.toMatchObject({ kind: 'busy' })
+    await expect.poll(() => model.holding).toBe(1)
+    model.release()
+    await engine.reaches(agent, { state: 'idle' })
 
-  expect(await engine.call('tasks.land', { id, fixRounds: 1 })).toMatchObject({ landed: false })
-  expect(engine.latest({ id })?.landing).toMatchObject({
-    state: 'failed',
-    output: expect.stringMatching(/Tried 1$/),
-  })
-  await engine.call('tasks.sendFailure', { id })
-  await engine.reaches(agent, { state: 'idle', queue: undefined })
-  expect((await engine.call('tasks.land', { id, fixRounds: 5 })).landed).toBe(true)
-  expect(model.turns.flatMap(({ prompt }) => /Tried \d$/.exec(prompt ?? '') ?? [])).toEqual([
-    'Tried 0',
-    'Tried 1',
-    'Tried 2',
-  ])
-  await engine.stop()
-})
+    expect(await engine.call('tasks.land', { id, fixRounds: 1 })).toMatchObject({ landed: false })
+    expect(engine.latest({ id })?.landing).toMatchObject({
+      state: 'failed',
+      output: expect.stringMatching(/Tried 1$/),
+    })
+    await engine.call('tasks.sendFailure', { id })
+    await engine.reaches(agent, { state: 'idle', queue: undefined })
+    expect((await engine.call('tasks.land', { id, fixRounds: 5 })).landed).toBe(true)
+    expect(model.turns.flatMap(({ prompt }) => /Tried \d$/.exec(prompt ?? '') ?? [])).toEqual([
+      'Tried 0',
+      'Tried 1',
+      'Tried 2',
+    ])
+    await engine.stop()
+  },
+)
 
 test(
   'a crash at any step of a landing loses nothing, and says truly whether it landed',

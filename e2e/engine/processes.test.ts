@@ -21,21 +21,22 @@ async function startStubborn(engine: TestEngine): Promise<string> {
 const sleepers = (world: World) => world.processes().filter(({ command }) => /sleep 700\d$/.test(command))
 const supervisorOf = (world: World) => world.pidOf(/supervisor\.js/)
 
-test('a stop ends the whole tree, says that it took force, and harms no stranger', async ({
-  engine,
-  world,
-}) => {
-  const stranger = spawn('sleep', ['600'], { cwd: world.home, env: world.env })
-  const id = await startStubborn(engine)
-  expect(sleepers(world)).toHaveLength(3)
-  expect(await engine.call('sessions.stop', { id })).toMatchObject({
-    stop: 'forced',
-    session: { state: 'exited' },
-  })
-  expect(sleepers(world)).toEqual([])
-  expect(isAlive(stranger.pid ?? 0)).toBe(true)
-  expect(engine.states(id).slice(-2)).toEqual(['stopping', 'exited'])
-})
+test(
+  'a stop ends the whole tree, says that it took force, and harms no stranger',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const stranger = spawn('sleep', ['600'], { cwd: world.home, env: world.env })
+    const id = await startStubborn(engine)
+    expect(sleepers(world)).toHaveLength(3)
+    expect(await engine.call('sessions.stop', { id })).toMatchObject({
+      stop: 'forced',
+      session: { state: 'exited' },
+    })
+    expect(sleepers(world)).toEqual([])
+    expect(isAlive(stranger.pid ?? 0)).toBe(true)
+    expect(engine.states(id).slice(-2)).toEqual(['stopping', 'exited'])
+  },
+)
 
 test('a stop without SIGKILL is clean, whatever the exit code', async ({ engine }) => {
   const id = await engine.run(`trap 'exit 9' HUP; ${status('state=working')} while :; do sleep 0.05; done`)
@@ -93,28 +94,33 @@ test.for(['engine', 'launcher'])(
   },
 )
 
-test('a supervisor that dies is replaced by one that knows the trees', async ({ engine, world }) => {
-  await startStubborn(engine)
-  const first = await until(() => supervisorOf(world))
-  process.kill(first, 'SIGKILL')
-  await until(() => engine.stderr.includes('starting another') && (supervisorOf(world) ?? first) !== first)
-  await engine.call('system.ping', {})
-  await engine.kill()
-  await expect.poll(() => world.processes()).toEqual([])
-})
+test(
+  'a supervisor that dies is replaced by one that knows the trees',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    await startStubborn(engine)
+    const first = await until(() => supervisorOf(world))
+    process.kill(first, 'SIGKILL')
+    await until(() => engine.stderr.includes('starting another') && (supervisorOf(world) ?? first) !== first)
+    await engine.call('system.ping', {})
+    await engine.kill()
+    await expect.poll(() => world.processes()).toEqual([])
+  },
+)
 
-test('what engine and supervisor left when they died together is swept at the next start', async ({
-  engine,
-  world,
-}) => {
-  const id = await startStubborn(engine)
-  process.kill(engine.pid, 'SIGSTOP')
-  await until(() => /\) T/.test(readProc(engine.pid, 'stat')))
-  process.kill(await until(() => supervisorOf(world)), 'SIGKILL')
-  await engine.kill()
-  expect(sleepers(world)).toHaveLength(3)
+test(
+  'what engine and supervisor left when they died together is swept at the next start',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const id = await startStubborn(engine)
+    process.kill(engine.pid, 'SIGSTOP')
+    await until(() => /\) T/.test(readProc(engine.pid, 'stat')))
+    process.kill(await until(() => supervisorOf(world)), 'SIGKILL')
+    await engine.kill()
+    expect(sleepers(world)).toHaveLength(3)
 
-  const next = await TestEngine.start(world)
-  expect((await next.call('sessions.get', { id })).session.state).toBe('exited')
-  await expect.poll(() => sleepers(world)).toEqual([])
-})
+    const next = await TestEngine.start(world)
+    expect((await next.call('sessions.get', { id })).session.state).toBe('exited')
+    await expect.poll(() => sleepers(world)).toEqual([])
+  },
+)

@@ -93,7 +93,7 @@ test('a start-up menu holds prompts back', async ({ engine }) => {
   await engine.sees(id, 'got 2 things')
 })
 
-test('only a turn that was seen to start confirms a prompt', async ({ engine }) => {
+test('only a turn that was seen to start confirms a prompt', { tags: ['slow'] }, async ({ engine }) => {
   const deaf = await start(engine, 'deaf')
   expect(await deaf.send('anyone?')).toMatchObject({ delivery: 'unconfirmed' })
   expect(deaf.queue()).toMatchObject([{ preview: 'anyone?', status: 'unconfirmed' }])

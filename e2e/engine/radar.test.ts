@@ -9,40 +9,41 @@ const text = (top: string, bottom = 'bottom') => `${top}\n${'same\n'.repeat(9)}$
 const conflictsOf = async (engine: TestEngine, { projectId }: Task) =>
   (await engine.call('conflicts.list', { projectId })).conflicts
 
-test('uncommitted work that collides is flagged with its hunks, and only overlapping pairs are merged', async ({
-  engine,
-  world,
-}) => {
-  const repository = world.repository('api', { shared: text('top') })
-  const tasks = await Promise.all([1, 2, 3, 4].map(() => engine.task(repository)))
-  const [a, b, merges, apart] = tasks.sort((x, y) => x.createdAt - y.createdAt) as [Task, Task, Task, Task]
-  world.script(
-    'git',
-    `[[ "$*" = *merge-tree* ]] && echo >> ${world.path('merges')}; exec ${which.sync('git')} "$@"`,
-  )
-  world.write(`${a.path}/shared`, text('from a'))
-  world.write(`${b.path}/shared`, text('from b'))
-  world.write(`${merges.path}/shared`, text('top', 'elsewhere in the file'))
-  world.write(`${apart.path}/own`, 'own')
-  await expect.poll(() => tasks.map((task) => engine.latest(task)?.changes?.files)).toEqual([1, 1, 1, 1])
-  const [conflict, ...others] = await conflictsOf(engine, a)
-  const [first, second] = conflict?.taskIds[0] === a.id ? ['a', 'b'] : ['b', 'a']
-  expect([new Set(conflict?.taskIds), others]).toEqual([new Set([a.id, b.id]), []])
-  expect(conflict?.hunks).toEqual([
-    { path: 'shared', line: 1, ours: `from ${first}\n`, theirs: `from ${second}\n` },
-  ])
+test(
+  'uncommitted work that collides is flagged with its hunks, and only overlapping pairs are merged',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const repository = world.repository('api', { shared: text('top') })
+    const tasks = await Promise.all([1, 2, 3, 4].map(() => engine.task(repository)))
+    const [a, b, merges, apart] = tasks.sort((x, y) => x.createdAt - y.createdAt) as [Task, Task, Task, Task]
+    world.script(
+      'git',
+      `[[ "$*" = *merge-tree* ]] && echo >> ${world.path('merges')}; exec ${which.sync('git')} "$@"`,
+    )
+    world.write(`${a.path}/shared`, text('from a'))
+    world.write(`${b.path}/shared`, text('from b'))
+    world.write(`${merges.path}/shared`, text('top', 'elsewhere in the file'))
+    world.write(`${apart.path}/own`, 'own')
+    await expect.poll(() => tasks.map((task) => engine.latest(task)?.changes?.files)).toEqual([1, 1, 1, 1])
+    const [conflict, ...others] = await conflictsOf(engine, a)
+    const [first, second] = conflict?.taskIds[0] === a.id ? ['a', 'b'] : ['b', 'a']
+    expect([new Set(conflict?.taskIds), others]).toEqual([new Set([a.id, b.id]), []])
+    expect(conflict?.hunks).toEqual([
+      { path: 'shared', line: 1, ours: `from ${first}\n`, theirs: `from ${second}\n` },
+    ])
 
-  world.write('merges', '')
-  world.write(`${apart.path}/more`, 'more')
-  await expect.poll(() => engine.latest(apart)?.changes?.files).toBe(2)
-  await conflictsOf(engine, a)
-  expect(world.read('merges')).toBe('')
+    world.write('merges', '')
+    world.write(`${apart.path}/more`, 'more')
+    await expect.poll(() => engine.latest(apart)?.changes?.files).toBe(2)
+    await conflictsOf(engine, a)
+    expect(world.read('merges')).toBe('')
 
-  expect(world.git(a.path, 'status', '--porcelain')).toBe(' M shared')
-  await engine.call('tasks.archive', { id: b.id })
-  expect(await conflictsOf(engine, a)).toEqual([])
-  expect(engine.events.filter(({ type }) => type === 'conflicts.updated').length).toBeGreaterThan(1)
-})
+    expect(world.git(a.path, 'status', '--porcelain')).toBe(' M shared')
+    await engine.call('tasks.archive', { id: b.id })
+    expect(await conflictsOf(engine, a)).toEqual([])
+    expect(engine.events.filter(({ type }) => type === 'conflicts.updated').length).toBeGreaterThan(1)
+  },
+)
 
 test('a base that moves is noticed unasked, and the agent can be asked to rebase', async ({
   world,

@@ -49,21 +49,23 @@ test('the socket of a killed engine means no engine, and the next one takes its 
   expect((await muster(world, ['ls'])).code).toBe(0)
 })
 
-test('a silent peer is dropped, while one that answers stays, and is answered during a flood', async ({
-  world,
-}) => {
-  const { address } = await serveSocket(world, ['--heartbeat', '0.5'])
-  const lively = clientAt(address)
-  const { session } = await lively.call('sessions.create', {
-    provider: 'custom',
-    cwd: world.home,
-    command: ['yes'],
-  })
-  await lively.call('terminal.open', { id: session.id })
-  for (let round = 0; round < 2; round++)
-    expect(await text(connect(address))).toContain('"method":"system.ping"')
-  expect(await lively.call('system.ping', {})).toEqual({})
-})
+test(
+  'a silent peer is dropped, while one that answers stays, and is answered during a flood',
+  { tags: ['slow'] },
+  async ({ world }) => {
+    const { address } = await serveSocket(world, ['--heartbeat', '0.5'])
+    const lively = clientAt(address)
+    const { session } = await lively.call('sessions.create', {
+      provider: 'custom',
+      cwd: world.home,
+      command: ['yes'],
+    })
+    await lively.call('terminal.open', { id: session.id })
+    for (let round = 0; round < 2; round++)
+      expect(await text(connect(address))).toContain('"method":"system.ping"')
+    expect(await lively.call('system.ping', {})).toEqual({})
+  },
+)
 
 test('a client that asks without reading is closed, and harms nobody', async ({ world }) => {
   const { address } = await serveSocket(world, ['--heartbeat', '0'])

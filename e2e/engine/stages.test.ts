@@ -51,30 +51,31 @@ test('a task goes from its start to Landed, stays so through a stop and a restar
   await engine.stop()
 })
 
-test('work that reached the base in another way is landed, and a failed landing lasts as long as its cause', async ({
-  engine,
-  world,
-}) => {
-  const { task, git, repository } = await projectIn(engine, world)
-  const [merged, squashed, stuck] = [await task(), await task({ s: 's' }), await task()]
-  git('merge', world.commit(merged.path, { m: 'm' }))
-  world.commit(stuck.path, { a: lines(40, { 1: 'own' }) })
-  world.commit(repository, { s: 's', a: lines(40, { 1: 'main' }) })
-  for (const { id } of [merged, squashed]) await taskReaches(engine, id, { stage: 'landed' })
-  await stuck.land()
-  await engine.stop()
+test(
+  'work that reached the base in another way is landed, and a failed landing lasts as long as its cause',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const { task, git, repository } = await projectIn(engine, world)
+    const [merged, squashed, stuck] = [await task(), await task({ s: 's' }), await task()]
+    git('merge', world.commit(merged.path, { m: 'm' }))
+    world.commit(stuck.path, { a: lines(40, { 1: 'own' }) })
+    world.commit(repository, { s: 's', a: lines(40, { 1: 'main' }) })
+    for (const { id } of [merged, squashed]) await taskReaches(engine, id, { stage: 'landed' })
+    await stuck.land()
+    await engine.stop()
 
-  const next = await TestEngine.start(world)
-  stuck.write({ more: 'm' })
-  await until(() => next.latest(stuck)?.changes?.files === 2)
-  expect(next.latest(stuck)).toMatchObject({
-    need: 'failed-landing',
-    reason: 'It did not land. There is a conflict with main in a.',
-  })
-  stuck.git('rebase', '-Xtheirs', 'main')
-  await taskReaches(next, stuck.id, { stage: 'review', landing: undefined })
-  await next.stop()
-})
+    const next = await TestEngine.start(world)
+    stuck.write({ more: 'm' })
+    await until(() => next.latest(stuck)?.changes?.files === 2)
+    expect(next.latest(stuck)).toMatchObject({
+      need: 'failed-landing',
+      reason: 'It did not land. There is a conflict with main in a.',
+    })
+    stuck.git('rebase', '-Xtheirs', 'main')
+    await taskReaches(next, stuck.id, { stage: 'review', landing: undefined })
+    await next.stop()
+  },
+)
 
 test.for(CORE_AGENTS)(
   'a failed turn of $label pauses its queue, and Retry sends that prompt first',
@@ -215,38 +216,39 @@ test('a start that cannot work is refused with nothing made, and one that fails 
   await engine.stop()
 })
 
-test('an agent that was started by hand carries on after a quit or Stop Everything, and its queue follows it', async ({
-  world,
-  model,
-}) => {
-  const repository = world.repository()
-  installClaude(world, model, [repository])
-  model.scripts.set('You were cut off', () => ({ text: 'Carried on.' }))
-  const startByHand = async (engine: TestEngine) => {
-    const { id } = await engine.task(repository)
-    const shell = await engine.shell({ taskId: id })
-    await engine.type(shell, 'claude "[[hold]]"\r')
-    await expect.poll(() => model.holding, { timeout: 60_000 }).toBe(1)
-    await engine.reaches(shell, { state: 'busy', conversationId: /./ })
-    return { id, shell }
-  }
-  const first = await TestEngine.start(world)
-  const quit = await startByHand(first)
-  await first.call('sessions.prompt', { id: quit.shell, text: '[[say Queued]]' })
-  await first.stop()
+test(
+  'an agent that was started by hand carries on after a quit or Stop Everything, and its queue follows it',
+  { tags: ['slow'] },
+  async ({ world, model }) => {
+    const repository = world.repository()
+    installClaude(world, model, [repository])
+    model.scripts.set('You were cut off', () => ({ text: 'Carried on.' }))
+    const startByHand = async (engine: TestEngine) => {
+      const { id } = await engine.task(repository)
+      const shell = await engine.shell({ taskId: id })
+      await engine.type(shell, 'claude "[[hold]]"\r')
+      await expect.poll(() => model.holding, { timeout: 60_000 }).toBe(1)
+      await engine.reaches(shell, { state: 'busy', conversationId: /./ })
+      return { id, shell }
+    }
+    const first = await TestEngine.start(world)
+    const quit = await startByHand(first)
+    await first.call('sessions.prompt', { id: quit.shell, text: '[[say Queued]]' })
+    await first.stop()
 
-  const engine = await TestEngine.start(world)
-  await engine.call('sessions.restore', {})
-  await engine.call('tasks.continue', { id: quit.id })
-  await taskReaches(engine, quit.id, { stage: 'idle', lastReply: 'Queued' })
+    const engine = await TestEngine.start(world)
+    await engine.call('sessions.restore', {})
+    await engine.call('tasks.continue', { id: quit.id })
+    await taskReaches(engine, quit.id, { stage: 'idle', lastReply: 'Queued' })
 
-  const stopped = await startByHand(engine)
-  await engine.call('engine.stopEverything', {})
-  await taskReaches(engine, stopped.id, { need: 'cut-off' })
-  await engine.call('tasks.continue', { id: stopped.id })
-  await taskReaches(engine, stopped.id, { stage: 'idle', lastReply: 'Carried on.' })
-  await engine.stop()
-})
+    const stopped = await startByHand(engine)
+    await engine.call('engine.stopEverything', {})
+    await taskReaches(engine, stopped.id, { need: 'cut-off' })
+    await engine.call('tasks.continue', { id: stopped.id })
+    await taskReaches(engine, stopped.id, { stage: 'idle', lastReply: 'Carried on.' })
+    await engine.stop()
+  },
+)
 
 test('a custom command is retried with its prompt, and its failure is over once its work is merged', async ({
   engine,

@@ -43,12 +43,16 @@ test('a command’s output is bounded, and what it leaves, a timeout and a cance
   )
 })
 
-test('the end of input ends a running command and its children', async ({ engine, world }) => {
-  void exec(engine, "trap '' TERM; setsid sleep 7001 & sleep 7002").catch(() => undefined)
-  await until(() => world.pidOf('sleep 7002'))
-  expect(await engine.stop()).toBe(0)
-  expect(world.processes()).toEqual([])
-})
+test(
+  'the end of input ends a running command and its children',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    void exec(engine, "trap '' TERM; setsid sleep 7001 & sleep 7002").catch(() => undefined)
+    await until(() => world.pidOf('sleep 7002'))
+    expect(await engine.stop()).toBe(0)
+    expect(world.processes()).toEqual([])
+  },
+)
 
 test('a file is replaced in one step, through its link and with its mode, and reads are bounded', async ({
   engine,
@@ -102,20 +106,24 @@ test('a write that stays stuck makes the engine exit 1 at its deadline, which SI
   await expect.poll(() => world.processes()).toEqual([])
 })
 
-test('an engine that cannot keep its deadline is killed by the supervisor', async ({ world }) => {
-  const engine = await TestEngine.start(world, ['--shutdown-timeout', '2'])
-  void write(engine, fifo(engine), 'x').catch(() => undefined)
-  await engine.run('sleep 7001')
-  await until(() => world.pidOf('sleep 7001'))
-  process.kill(engine.pid, 'SIGTERM')
-  await until(() => !world.pidOf('sleep 7001'))
-  process.kill(engine.pid, 'SIGSTOP')
-  expect(await engine.exited).toBe('SIGKILL')
-})
+test(
+  'an engine that cannot keep its deadline is killed by the supervisor',
+  { tags: ['slow'] },
+  async ({ world }) => {
+    const engine = await TestEngine.start(world, ['--shutdown-timeout', '2'])
+    void write(engine, fifo(engine), 'x').catch(() => undefined)
+    await engine.run('sleep 7001')
+    await until(() => world.pidOf('sleep 7001'))
+    process.kill(engine.pid, 'SIGTERM')
+    await until(() => !world.pidOf('sleep 7001'))
+    process.kill(engine.pid, 'SIGSTOP')
+    expect(await engine.exited).toBe('SIGKILL')
+  },
+)
 
 test(
   'a million invalid lines with stderr unread: the log is dropped and counted, and SIGTERM exits 0',
-  { timeout: 300_000 },
+  { tags: ['slow'], timeout: 300_000 },
   async ({ engine }) => {
     const { stdin, stdout, stderr } = engine.process
     const residentMb = () => Number(/VmRSS:\s+(\d+)/.exec(readProc(engine.pid, 'status'))?.[1]) / 1024

@@ -90,26 +90,28 @@ function act(world: World, root: string, [verb, name, text]: [string, string, st
   }
 }
 
-test('archive then restore gives back the same files and index, whatever state they were in', async ({
-  engine,
-  world,
-}) => {
-  const repository = world.repository('api', FILES)
-  await fc.assert(
-    fc.asyncProperty(
-      fc.array(fc.tuple(action, path, content), { minLength: 4, maxLength: 25, size: 'max' }),
-      async (steps) => {
-        const task = await engine.task(repository)
-        for (const step of steps) act(world, task.path, step)
-        const before = stateOf(world, task.path)
-        await roundTrip(engine, task, () => collectGarbage(world, repository))
-        expect(stateOf(world, task.path)).toEqual(before)
-        await engine.call('tasks.delete', { id: task.id, force: true, deleteBranch: true })
-      },
-    ),
-    { numRuns: process.env.MUSTER_TEST_FULL ? 60 : 25 },
-  )
-}, 400_000)
+test(
+  'archive then restore gives back the same files and index, whatever state they were in',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const repository = world.repository('api', FILES)
+    await fc.assert(
+      fc.asyncProperty(
+        fc.array(fc.tuple(action, path, content), { minLength: 4, maxLength: 25, size: 'max' }),
+        async (steps) => {
+          const task = await engine.task(repository)
+          for (const step of steps) act(world, task.path, step)
+          const before = stateOf(world, task.path)
+          await roundTrip(engine, task, () => collectGarbage(world, repository))
+          expect(stateOf(world, task.path)).toEqual(before)
+          await engine.call('tasks.delete', { id: task.id, force: true, deleteBranch: true })
+        },
+      ),
+      { numRuns: process.env.MUSTER_TEST_FULL ? 60 : 25 },
+    )
+  },
+  400_000,
+)
 
 test('line endings survive a restore when git has not noticed that their rule is gone', async ({
   engine,
@@ -200,75 +202,77 @@ test('a restart changes nothing; deleting refuses; archiving stops processes, ke
   expect(footprint(world, repository)).toEqual({ ...NO_FOOTPRINT, refs: ['refs/heads/muster/fix-login'] })
 })
 
-test('a clean submodule does not block removal, and work inside one is protected and restored', async ({
-  engine,
-  world,
-}) => {
-  const repository = repositoryWithSubmodules(world)
-  await engine.call('tasks.delete', { id: (await engine.task(repository)).id })
-  expect(footprint(world, repository)).toEqual(NO_FOOTPRINT)
+test(
+  'a clean submodule does not block removal, and work inside one is protected and restored',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const repository = repositoryWithSubmodules(world)
+    await engine.call('tasks.delete', { id: (await engine.task(repository)).id })
+    expect(footprint(world, repository)).toEqual(NO_FOOTPRINT)
 
-  const task = await engine.task(repository)
-  const [library, inner] = [`${task.path}/vendor/lib`, `${task.path}/vendor/lib/inner`]
-  world.commit(library, { 'lib.txt': 'committed here only' })
-  world.write(`${inner}/inner.txt`, 'edited')
-  world.write(`${inner}/staged.txt`, 'staged')
-  world.git(inner, 'add', 'staged.txt')
-  const states = () => [task.path, library, inner].map((checkout) => stateOf(world, checkout))
-  const before = states()
-  await expect(engine.call('tasks.delete', { id: task.id })).rejects.toThrow(
-    /inner\/inner\.txt.*1 unpushed commit in the submodule vendor\/lib/,
-  )
-  await roundTrip(engine, task)
-  expect(states()).toEqual(before)
-})
+    const task = await engine.task(repository)
+    const [library, inner] = [`${task.path}/vendor/lib`, `${task.path}/vendor/lib/inner`]
+    world.commit(library, { 'lib.txt': 'committed here only' })
+    world.write(`${inner}/inner.txt`, 'edited')
+    world.write(`${inner}/staged.txt`, 'staged')
+    world.git(inner, 'add', 'staged.txt')
+    const states = () => [task.path, library, inner].map((checkout) => stateOf(world, checkout))
+    const before = states()
+    await expect(engine.call('tasks.delete', { id: task.id })).rejects.toThrow(
+      /inner\/inner\.txt.*1 unpushed commit in the submodule vendor\/lib/,
+    )
+    await roundTrip(engine, task)
+    expect(states()).toEqual(before)
+  },
+)
 
-test('a restore copes with a branch that was deleted, advanced, rewritten or taken, and a folder that is in use', async ({
-  engine,
-  world,
-}) => {
-  const repository = world.repository('api', FILES)
-  const git = (...args: string[]) => world.git(repository, ...args)
-  const restoredAfter = async (title: string, meanwhile: (branch: string, folder: string) => unknown) => {
-    const task = await engine.task(repository, { title })
-    world.commit(task.path, { own: title })
-    world.write(`${task.path}/a.txt`, 'edited')
-    const restored = await roundTrip(engine, task, () => void meanwhile(task.branch ?? '', task.path))
-    expect([world.read(`${restored.path}/own`), world.git(restored.path, 'status', '--short')]).toEqual([
-      title,
-      ' M a.txt',
+test(
+  'a restore copes with a branch that was deleted, advanced, rewritten or taken, and a folder that is in use',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const repository = world.repository('api', FILES)
+    const git = (...args: string[]) => world.git(repository, ...args)
+    const restoredAfter = async (title: string, meanwhile: (branch: string, folder: string) => unknown) => {
+      const task = await engine.task(repository, { title })
+      world.commit(task.path, { own: title })
+      world.write(`${task.path}/a.txt`, 'edited')
+      const restored = await roundTrip(engine, task, () => void meanwhile(task.branch ?? '', task.path))
+      expect([world.read(`${restored.path}/own`), world.git(restored.path, 'status', '--short')]).toEqual([
+        title,
+        ' M a.txt',
+      ])
+      return [restored.branch, restored.warnings.length, restored.path.split('/').at(-1)]
+    }
+    const advance = (branch: string) => (
+      git('switch', '-q', branch),
+      world.commit(repository, { more: '' }),
+      git('switch', '-q', 'main')
+    )
+
+    expect(
+      await restoredAfter(
+        'deleted',
+        (branch) => (git('branch', '-D', branch), collectGarbage(world, repository)),
+      ),
+    ).toEqual(['muster/deleted', 0, 'deleted'])
+    expect(await restoredAfter('advanced', advance)).toEqual(['muster/advanced', 0, 'advanced'])
+    expect(await restoredAfter('rewritten', (branch) => git('branch', '-f', branch, 'main'))).toEqual([
+      'muster/rewritten-restored',
+      1,
+      'rewritten',
     ])
-    return [restored.branch, restored.warnings.length, restored.path.split('/').at(-1)]
-  }
-  const advance = (branch: string) => (
-    git('switch', '-q', branch),
-    world.commit(repository, { more: '' }),
-    git('switch', '-q', 'main')
-  )
-
-  expect(
-    await restoredAfter(
-      'deleted',
-      (branch) => (git('branch', '-D', branch), collectGarbage(world, repository)),
-    ),
-  ).toEqual(['muster/deleted', 0, 'deleted'])
-  expect(await restoredAfter('advanced', advance)).toEqual(['muster/advanced', 0, 'advanced'])
-  expect(await restoredAfter('rewritten', (branch) => git('branch', '-f', branch, 'main'))).toEqual([
-    'muster/rewritten-restored',
-    1,
-    'rewritten',
-  ])
-  expect(await restoredAfter('occupied', (_, folder) => world.write(`${folder}/theirs`, 'x'))).toEqual([
-    'muster/occupied',
-    0,
-    'occupied-2',
-  ])
-  expect(await restoredAfter('taken', (branch) => git('switch', '-q', branch))).toEqual([
-    'muster/taken-restored',
-    1,
-    'taken',
-  ])
-})
+    expect(await restoredAfter('occupied', (_, folder) => world.write(`${folder}/theirs`, 'x'))).toEqual([
+      'muster/occupied',
+      0,
+      'occupied-2',
+    ])
+    expect(await restoredAfter('taken', (branch) => git('switch', '-q', branch))).toEqual([
+      'muster/taken-restored',
+      1,
+      'taken',
+    ])
+  },
+)
 
 test('what is not Muster’s to remove stays: a link’s target, a locked worktree, a project’s files', async ({
   engine,
@@ -298,27 +302,33 @@ test('what is not Muster’s to remove stays: a link’s target, a locked worktr
   expect((await engine.call('tasks.list', {})).tasks.map(({ id }) => id)).toEqual([locked.id])
 })
 
-test('work that git status does not show still stands in the way of a delete', async ({ engine, world }) => {
-  const repository = repositoryWithSubmodules(world)
-  const [stashed, embedded, moved] = [
-    await engine.task(repository),
-    await engine.task(repository),
-    await engine.task(repository),
-  ]
-  world.write(`${stashed.path}/vendor/lib/lib.txt`, 'edited')
-  world.git(`${stashed.path}/vendor/lib`, 'stash')
-  await expect(engine.call('tasks.delete', { id: stashed.id })).rejects.toThrow('in the submodule vendor/lib')
+test(
+  'work that git status does not show still stands in the way of a delete',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const repository = repositoryWithSubmodules(world)
+    const [stashed, embedded, moved] = [
+      await engine.task(repository),
+      await engine.task(repository),
+      await engine.task(repository),
+    ]
+    world.write(`${stashed.path}/vendor/lib/lib.txt`, 'edited')
+    world.git(`${stashed.path}/vendor/lib`, 'stash')
+    await expect(engine.call('tasks.delete', { id: stashed.id })).rejects.toThrow(
+      'in the submodule vendor/lib',
+    )
 
-  world.git(embedded.path, 'init', '--quiet', 'own')
-  world.commit(`${embedded.path}/own`, { file: 'only here' })
-  world.commit(embedded.path, {})
-  await expect(engine.call('tasks.delete', { id: embedded.id })).rejects.toThrow('own/.git')
-  const before = stateOf(world, `${embedded.path}/own`)
-  await roundTrip(engine, embedded)
-  expect(stateOf(world, `${embedded.path}/own`)).toEqual(before)
+    world.git(embedded.path, 'init', '--quiet', 'own')
+    world.commit(`${embedded.path}/own`, { file: 'only here' })
+    world.commit(embedded.path, {})
+    await expect(engine.call('tasks.delete', { id: embedded.id })).rejects.toThrow('own/.git')
+    const before = stateOf(world, `${embedded.path}/own`)
+    await roundTrip(engine, embedded)
+    expect(stateOf(world, `${embedded.path}/own`)).toEqual(before)
 
-  fs.renameSync(moved.path, world.path('moved'))
-  await expect(engine.call('tasks.delete', { id: moved.id })).rejects.toThrow('locate it first')
-  await engine.call('tasks.delete', { id: moved.id, force: true })
-  expect(world.read('moved/a.txt')).toBe('a\n')
-})
+    fs.renameSync(moved.path, world.path('moved'))
+    await expect(engine.call('tasks.delete', { id: moved.id })).rejects.toThrow('locate it first')
+    await engine.call('tasks.delete', { id: moved.id, force: true })
+    expect(world.read('moved/a.txt')).toBe('a\n')
+  },
+)

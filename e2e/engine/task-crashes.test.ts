@@ -74,26 +74,27 @@ test.for(['tasks.archive', 'tasks.restore'] as const)(
   },
 )
 
-test('SIGKILL while an archived worktree is being deleted leaves it archived, and the rest is cleared', async ({
-  engine,
-  world,
-}) => {
-  const repository = world.repository(
-    'api',
-    Object.fromEntries(Array.from({ length: 2000 }, (_, index) => [`d${index % 50}/${index}`, `${index}`])),
-  )
-  const { id, path } = await engine.task(repository)
-  world.write(`${path}/d0/0`, 'work')
-  const before = stateOf(world, path)
-  const stopListening = engine.client.on('event', (event) => {
-    if (event.type !== 'task.updated' || !event.task.archived) return
-    stopListening()
-    process.kill(engine.pid, 'SIGKILL')
-  })
-  await engine.call('tasks.archive', { id }).catch(() => undefined)
-  await engine.exited
+test(
+  'SIGKILL while an archived worktree is being deleted leaves it archived, and the rest is cleared',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const repository = world.repository(
+      'api',
+      Object.fromEntries(Array.from({ length: 2000 }, (_, index) => [`d${index % 50}/${index}`, `${index}`])),
+    )
+    const { id, path } = await engine.task(repository)
+    world.write(`${path}/d0/0`, 'work')
+    const before = stateOf(world, path)
+    const stopListening = engine.client.on('event', (event) => {
+      if (event.type !== 'task.updated' || !event.task.archived) return
+      stopListening()
+      process.kill(engine.pid, 'SIGKILL')
+    })
+    await engine.call('tasks.archive', { id }).catch(() => undefined)
+    await engine.exited
 
-  const next = await TestEngine.start(world)
-  expect((await next.call('tasks.restore', { id })).task.path).toBe(path)
-  expect([stateOf(world, path), footprint(world, repository)]).toEqual([before, ACTIVE])
-})
+    const next = await TestEngine.start(world)
+    expect((await next.call('tasks.restore', { id })).task.path).toBe(path)
+    expect([stateOf(world, path), footprint(world, repository)]).toEqual([before, ACTIVE])
+  },
+)

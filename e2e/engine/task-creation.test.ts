@@ -118,35 +118,42 @@ test('an existing worktree is adopted as it is, once, and the main one never', a
   expect(world.read('home/mine/draft.txt')).toBe('draft')
 })
 
-test('twenty tasks of one title at once all get their own branch, folder and ports', async ({
-  engine,
-  world,
-}) => {
-  const repository = world.repository()
-  world.git(repository, 'branch', 'muster')
-  const tasks = await Promise.all(Array.from({ length: 20 }, () => engine.task(repository)))
-  for (const values of [
-    tasks.map(({ branch }) => branch),
-    tasks.map(({ path }) => path),
-    tasks.map(({ ports }) => ports?.first),
-  ]) {
-    expect(new Set<unknown>(values).size).toBe(20)
-  }
-  expect(tasks.map(({ branch }) => branch)).toContain('muster-fix-login')
-  expect(tasks.every(({ path }) => existsSync(join(path, 'README.md')))).toBe(true)
-})
+test(
+  'twenty tasks of one title at once all get their own branch, folder and ports',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const repository = world.repository()
+    world.git(repository, 'branch', 'muster')
+    const tasks = await Promise.all(Array.from({ length: 20 }, () => engine.task(repository)))
+    for (const values of [
+      tasks.map(({ branch }) => branch),
+      tasks.map(({ path }) => path),
+      tasks.map(({ ports }) => ports?.first),
+    ]) {
+      expect(new Set<unknown>(values).size).toBe(20)
+    }
+    expect(tasks.map(({ branch }) => branch)).toContain('muster-fix-login')
+    expect(tasks.every(({ path }) => existsSync(join(path, 'README.md')))).toBe(true)
+  },
+)
 
-test('submodules are filled without their remotes, and an empty one is named', async ({ engine, world }) => {
-  const repository = repositoryWithSubmodules(world)
-  for (const remote of ['library', 'inner']) rmSync(world.path('home', remote), { recursive: true })
-  const task = await engine.task(repository)
-  expect([task.warnings, world.read(`${task.path}/vendor/lib/inner/inner.txt`)]).toEqual([[], 'inner\n'])
-  expect(world.git(task.path, 'status', '--porcelain')).toBe('')
-  expect(world.git(`${task.path}/vendor/lib`, 'remote', 'get-url', 'origin')).toBe(world.path('home/library'))
+test(
+  'submodules are filled without their remotes, and an empty one is named',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const repository = repositoryWithSubmodules(world)
+    for (const remote of ['library', 'inner']) rmSync(world.path('home', remote), { recursive: true })
+    const task = await engine.task(repository)
+    expect([task.warnings, world.read(`${task.path}/vendor/lib/inner/inner.txt`)]).toEqual([[], 'inner\n'])
+    expect(world.git(task.path, 'status', '--porcelain')).toBe('')
+    expect(world.git(`${task.path}/vendor/lib`, 'remote', 'get-url', 'origin')).toBe(
+      world.path('home/library'),
+    )
 
-  world.git(repository, 'submodule', 'deinit', '--quiet', '--all')
-  expect((await engine.task(repository)).warnings).toEqual([expect.stringContaining('vendor/lib is empty')])
-})
+    world.git(repository, 'submodule', 'deinit', '--quiet', '--all')
+    expect((await engine.task(repository)).warnings).toEqual([expect.stringContaining('vendor/lib is empty')])
+  },
+)
 
 test('the post-checkout hook runs, and its failure is a warning', async ({ engine, world }) => {
   const repository = world.repository()

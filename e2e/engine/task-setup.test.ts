@@ -124,42 +124,43 @@ test('copying stays inside the project and the worktree, and a broken file is na
   expect((await engine.task(repository)).warnings).toEqual([expect.stringContaining('muster.json, line 2')])
 })
 
-test('a launch profile gives a real agent its arguments, permissions and environment', async ({
-  world,
-  model,
-}) => {
-  const cwd = world.repository()
-  installClaude(world, model, [cwd])
-  installCodex(world, model, [cwd])
-  const profiles = [
-    {
-      name: 'Proxy',
-      provider: 'claude',
-      permissions: 'edit',
-      args: ['--model', 'second-model'],
-      env: { ANTHROPIC_BASE_URL: `${model.url}/proxy`, ANTHROPIC_AUTH_TOKEN: 'second-key' },
-    },
-    { name: 'Asking', provider: 'claude', permissions: 'ask' },
-    { name: 'Careful', provider: 'codex', permissions: 'ask' },
-    { name: 'Planner', provider: 'codex', permissions: 'plan' },
-  ]
-  world.settings({ profiles, providers: {} })
-  const engine = await TestEngine.start(world)
+test(
+  'a launch profile gives a real agent its arguments, permissions and environment',
+  { tags: ['slow'] },
+  async ({ world, model }) => {
+    const cwd = world.repository()
+    installClaude(world, model, [cwd])
+    installCodex(world, model, [cwd])
+    const profiles = [
+      {
+        name: 'Proxy',
+        provider: 'claude',
+        permissions: 'edit',
+        args: ['--model', 'second-model'],
+        env: { ANTHROPIC_BASE_URL: `${model.url}/proxy`, ANTHROPIC_AUTH_TOKEN: 'second-key' },
+      },
+      { name: 'Asking', provider: 'claude', permissions: 'ask' },
+      { name: 'Careful', provider: 'codex', permissions: 'ask' },
+      { name: 'Planner', provider: 'codex', permissions: 'plan' },
+    ]
+    world.settings({ profiles, providers: {} })
+    const engine = await TestEngine.start(world)
 
-  const id = await engine.session({ profile: 'proxy', cwd, prompt: '[[shell touch unasked]]' })
-  expect(await engine.reaches(id, { outcome: 'done' })).toMatchObject({ name: 'Proxy', provider: 'claude' })
-  expect([model.turns[0]?.path, model.turns[0]?.body.model, existsSync(`${cwd}/unasked`)]).toEqual([
-    '/proxy/v1/messages',
-    'second-model',
-    true,
-  ])
-  for (const profile of ['Asking', 'Careful']) {
-    await engine.reaches(await engine.session({ profile, cwd, prompt: '[[shell touch asked]]' }), {
-      state: 'waiting',
-      detail: /touch asked/,
-    })
-  }
-  expect(JSON.stringify(model.turns.at(-1)?.body)).toContain('`read-only`')
-  await expect(engine.session({ profile: 'Planner', cwd })).rejects.toMatchObject({ kind: 'unsupported' })
-  expect(JSON.stringify(engine.events)).not.toContain('second-key')
-})
+    const id = await engine.session({ profile: 'proxy', cwd, prompt: '[[shell touch unasked]]' })
+    expect(await engine.reaches(id, { outcome: 'done' })).toMatchObject({ name: 'Proxy', provider: 'claude' })
+    expect([model.turns[0]?.path, model.turns[0]?.body.model, existsSync(`${cwd}/unasked`)]).toEqual([
+      '/proxy/v1/messages',
+      'second-model',
+      true,
+    ])
+    for (const profile of ['Asking', 'Careful']) {
+      await engine.reaches(await engine.session({ profile, cwd, prompt: '[[shell touch asked]]' }), {
+        state: 'waiting',
+        detail: /touch asked/,
+      })
+    }
+    expect(JSON.stringify(model.turns.at(-1)?.body)).toContain('`read-only`')
+    await expect(engine.session({ profile: 'Planner', cwd })).rejects.toMatchObject({ kind: 'unsupported' })
+    expect(JSON.stringify(engine.events)).not.toContain('second-key')
+  },
+)

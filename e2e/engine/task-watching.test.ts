@@ -27,27 +27,31 @@ test('the change size counts commits, edits and new files since the base, and fo
   await expect.poll(() => engine.latest(task)?.branch).toBe('renamed')
 })
 
-test('twenty idle tasks start no git, and an edit refreshes only its own', async ({ engine, world }) => {
-  const repository = world.repository('api', { '.gitignore': '*.log\n' })
-  world.script('git', `echo "$PWD" >> ${world.path('calls')}; exec ${which.sync('git')} "$@"`)
-  const tasks = await Promise.all(Array.from({ length: 20 }, () => engine.task(repository)))
-  const [first, second] = tasks as [Task, Task]
-  world.write(`${second.path}/server.log`, '')
-  await expect.poll(() => tasks.every((task) => engine.latest(task)?.changes)).toBe(true)
-  const callsDuring = async (ms: number) => {
-    world.write('calls', '')
-    await observeFor(ms)
-    return world.read('calls')
-  }
-  await expect.poll(() => callsDuring(1000)).toBe('')
+test(
+  'twenty idle tasks start no git, and an edit refreshes only its own',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const repository = world.repository('api', { '.gitignore': '*.log\n' })
+    world.script('git', `echo "$PWD" >> ${world.path('calls')}; exec ${which.sync('git')} "$@"`)
+    const tasks = await Promise.all(Array.from({ length: 20 }, () => engine.task(repository)))
+    const [first, second] = tasks as [Task, Task]
+    world.write(`${second.path}/server.log`, '')
+    await expect.poll(() => tasks.every((task) => engine.latest(task)?.changes)).toBe(true)
+    const callsDuring = async (ms: number) => {
+      world.write('calls', '')
+      await observeFor(ms)
+      return world.read('calls')
+    }
+    await expect.poll(() => callsDuring(1000)).toBe('')
 
-  // The time is the measurement here: any polling would show in it.
-  world.write(`${second.path}/server.log`, 'ignored output')
-  expect(await callsDuring(process.env.MUSTER_TEST_FULL ? 60_000 : 5000)).toBe('')
-  world.write(`${first.path}/edit.txt`, 'x\n')
-  await expect.poll(() => engine.latest(first)?.changes?.added).toBe(1)
-  expect(new Set(world.read('calls').trim().split('\n'))).toEqual(new Set([first.path]))
-})
+    // The time is the measurement here: any polling would show in it.
+    world.write(`${second.path}/server.log`, 'ignored output')
+    expect(await callsDuring(process.env.MUSTER_TEST_FULL ? 60_000 : 5000)).toBe('')
+    world.write(`${first.path}/edit.txt`, 'x\n')
+    await expect.poll(() => engine.latest(first)?.changes?.added).toBe(1)
+    expect(new Set(world.read('calls').trim().split('\n'))).toEqual(new Set([first.path]))
+  },
+)
 
 test('a worktree that was moved is shown as missing, and mended with all its work', async ({
   engine,
@@ -93,56 +97,58 @@ test('a worktree that was deleted is checked out again, with what was staged if 
   }
 })
 
-test('a project that was moved is shown as missing, and its tasks and archives follow it', async ({
-  engine,
-  world,
-}) => {
-  const repository = repositoryWithSubmodules(world)
-  const [active, archived] = [await engine.task(repository), await engine.task(repository)]
-  for (const { path } of [active, archived]) world.write(`${path}/vendor/lib/lib.txt`, 'edited')
-  const before = [active, archived].map(({ path }) => stateOf(world, path))
-  await engine.call('tasks.archive', { id: archived.id })
-  const moved = world.path('moved')
-  renameSync(repository, moved)
-  await expect.poll(async () => (await engine.call('projects.list', {})).projects[0]?.missing).toBe(true)
-  expect(engine.latest(active)?.missing).toBe(true)
+test(
+  'a project that was moved is shown as missing, and its tasks and archives follow it',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const repository = repositoryWithSubmodules(world)
+    const [active, archived] = [await engine.task(repository), await engine.task(repository)]
+    for (const { path } of [active, archived]) world.write(`${path}/vendor/lib/lib.txt`, 'edited')
+    const before = [active, archived].map(({ path }) => stateOf(world, path))
+    await engine.call('tasks.archive', { id: archived.id })
+    const moved = world.path('moved')
+    renameSync(repository, moved)
+    await expect.poll(async () => (await engine.call('projects.list', {})).projects[0]?.missing).toBe(true)
+    expect(engine.latest(active)?.missing).toBe(true)
 
-  const id = active.projectId
-  await expect(engine.call('projects.relocate', { id, path: world.path('home/library') })).rejects.toThrow(
-    'is not the repository',
-  )
-  expect((await engine.call('projects.relocate', { id, path: moved })).project.missing).toBeUndefined()
-  await engine.call('tasks.restore', { id: archived.id })
-  expect([active, archived].map(({ path }) => stateOf(world, path))).toEqual(before)
-})
+    const id = active.projectId
+    await expect(engine.call('projects.relocate', { id, path: world.path('home/library') })).rejects.toThrow(
+      'is not the repository',
+    )
+    expect((await engine.call('projects.relocate', { id, path: moved })).project.missing).toBeUndefined()
+    await engine.call('tasks.restore', { id: archived.id })
+    expect([active, archived].map(({ path }) => stateOf(world, path))).toEqual(before)
+  },
+)
 
-test('a change is seen in folders that were made at once, moved in, or swapped for others', async ({
-  engine,
-  world,
-}) => {
-  const task = await engine.task(world.repository())
-  const added = () => engine.latest(task)?.changes?.added
-  const settles = async (count: number) => {
-    await expect.poll(added).toBe(count)
-    await engine.call('conflicts.list', { projectId: task.projectId })
-  }
-  await settles(0)
-  world.write(`${task.path}/a/b/c/file`, '1\n')
-  await settles(1)
-  world.write(`${task.path}/a/b/c/file`, '1\n2\n')
-  await settles(2)
-  world.write('outside/b/c/file', '1\n2\n3\n')
-  renameSync(`${task.path}/a`, world.path('replaced'))
-  renameSync(world.path('outside'), `${task.path}/a`)
-  await settles(3)
-  world.write(`${task.path}/a/b/c/file`, '1\n2\n3\n4\n')
-  await settles(4)
-  world.write(
-    world.git(task.path, 'rev-parse', '--path-format=absolute', '--git-path', 'info/exclude'),
-    'a\n',
-  )
-  await settles(0)
-})
+test(
+  'a change is seen in folders that were made at once, moved in, or swapped for others',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const task = await engine.task(world.repository())
+    const added = () => engine.latest(task)?.changes?.added
+    const settles = async (count: number) => {
+      await expect.poll(added).toBe(count)
+      await engine.call('conflicts.list', { projectId: task.projectId })
+    }
+    await settles(0)
+    world.write(`${task.path}/a/b/c/file`, '1\n')
+    await settles(1)
+    world.write(`${task.path}/a/b/c/file`, '1\n2\n')
+    await settles(2)
+    world.write('outside/b/c/file', '1\n2\n3\n')
+    renameSync(`${task.path}/a`, world.path('replaced'))
+    renameSync(world.path('outside'), `${task.path}/a`)
+    await settles(3)
+    world.write(`${task.path}/a/b/c/file`, '1\n2\n3\n4\n')
+    await settles(4)
+    world.write(
+      world.git(task.path, 'rev-parse', '--path-format=absolute', '--git-path', 'info/exclude'),
+      'a\n',
+    )
+    await settles(0)
+  },
+)
 
 test('the watch heals after the kernel has dropped events, and after git has failed', async ({
   engine,

@@ -84,7 +84,7 @@ test('an exited terminal gives its last screen and its exit, every time, and aft
   expect(next.stream(id)[1]).toMatchObject({ kind: 'exited', code: 3, signal: null })
 })
 
-test('no open is dropped when it races the exit', async ({ engine }) => {
+test('no open is dropped when it races the exit', { tags: ['slow'] }, async ({ engine }) => {
   await inBatches(400, 8, async (round) => {
     const id = await engine.session({
       provider: 'custom',
@@ -115,19 +115,23 @@ test('an open without a known id says so', async ({ engine }) => {
   })
 })
 
-test('every byte of a program that exits at once arrives before its exit', async ({ engine, world }) => {
-  const text = `${'0123456789é'.repeat(2600)}END`
-  const file = world.write('output', text)
-  await inBatches(200, 8, async () => {
-    const id = await engine.run(`stty -echo; echo ready; read -r; exec cat ${file}`)
-    await engine.sees(id, 'ready')
-    await engine.call('terminal.open', { id })
-    await engine.type(id, '\n')
-    await exits(engine, id)
-    const bytes = Buffer.concat(engine.stream(id).map(({ data }) => Buffer.from(data ?? '', 'base64')))
-    expect(bytes.toString() === text).toBe(true)
-  })
-})
+test(
+  'every byte of a program that exits at once arrives before its exit',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const text = `${'0123456789é'.repeat(2600)}END`
+    const file = world.write('output', text)
+    await inBatches(200, 8, async () => {
+      const id = await engine.run(`stty -echo; echo ready; read -r; exec cat ${file}`)
+      await engine.sees(id, 'ready')
+      await engine.call('terminal.open', { id })
+      await engine.type(id, '\n')
+      await exits(engine, id)
+      const bytes = Buffer.concat(engine.stream(id).map(({ data }) => Buffer.from(data ?? '', 'base64')))
+      expect(bytes.toString() === text).toBe(true)
+    })
+  },
+)
 
 test('a viewer that never acknowledges is resynchronised, and ends with the true scrollback', async ({
   engine,
@@ -144,43 +148,51 @@ test('a viewer that never acknowledges is resynchronised, and ends with the true
   expect((await engine.screen(id, 5000)).split('\n')).toHaveLength(5031)
 })
 
-test('a client that stops reading does not stop a flooding program', async ({ engine, world }) => {
-  const id = await engine.run(`${waitForKey} seq 5000000; touch finished; sleep 600`)
-  await engine.call('terminal.open', { id })
-  await engine.type(id, 'x')
-  engine.process.stdout.pause()
-  await until(() => readdirSync(world.home).includes('finished'), undefined, 90_000)
-  engine.process.stdout.resume()
-  await until(() => streamed(engine, id).includes('5000000'))
-  expect(streamed(engine, id).length).toBeLessThan(5_000_000)
-})
+test(
+  'a client that stops reading does not stop a flooding program',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const id = await engine.run(`${waitForKey} seq 5000000; touch finished; sleep 600`)
+    await engine.call('terminal.open', { id })
+    await engine.type(id, 'x')
+    engine.process.stdout.pause()
+    await until(() => readdirSync(world.home).includes('finished'), undefined, 90_000)
+    engine.process.stdout.resume()
+    await until(() => streamed(engine, id).includes('5000000'))
+    expect(streamed(engine, id).length).toBeLessThan(5_000_000)
+  },
+)
 
-test('no child inherits a terminal, and closed terminals leave no descriptor', async ({ engine, world }) => {
-  const descriptors = (pid: number) =>
-    readdirSync(`/proc/${pid}/fd`).flatMap((fd) => {
-      try {
-        return readlinkSync(`/proc/${pid}/fd/${fd}`)
-      } catch {
-        return []
-      }
-    })
-  const shells = [await engine.shell(), await engine.shell(), await engine.shell()]
-  const masters = (pid: number) => descriptors(pid).filter((target) => target.includes('ptmx'))
-  expect(masters(engine.pid)).toHaveLength(3)
-  expect(masters((await engine.reaches(shells[2] ?? '', {})).pid ?? 0)).toEqual([])
+test(
+  'no child inherits a terminal, and closed terminals leave no descriptor',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const descriptors = (pid: number) =>
+      readdirSync(`/proc/${pid}/fd`).flatMap((fd) => {
+        try {
+          return readlinkSync(`/proc/${pid}/fd/${fd}`)
+        } catch {
+          return []
+        }
+      })
+    const shells = [await engine.shell(), await engine.shell(), await engine.shell()]
+    const masters = (pid: number) => descriptors(pid).filter((target) => target.includes('ptmx'))
+    expect(masters(engine.pid)).toHaveLength(3)
+    expect(masters((await engine.reaches(shells[2] ?? '', {})).pid ?? 0)).toEqual([])
 
-  const repository = world.repository()
-  world.script('git', `ls -l /proc/$$/fd >> ${world.path('git-descriptors')}; exec /usr/bin/git "$@"`)
-  await engine.call('projects.add', { path: repository })
-  expect(world.read('git-descriptors')).toMatch(/0 -> socket/)
-  expect(world.read('git-descriptors')).not.toMatch(/ptmx|muster\.db/)
+    const repository = world.repository()
+    world.script('git', `ls -l /proc/$$/fd >> ${world.path('git-descriptors')}; exec /usr/bin/git "$@"`)
+    await engine.call('projects.add', { path: repository })
+    expect(world.read('git-descriptors')).toMatch(/0 -> socket/)
+    expect(world.read('git-descriptors')).not.toMatch(/ptmx|muster\.db/)
 
-  const churn = async () => engine.call('sessions.remove', { id: await engine.run('sleep 600') })
-  await churn()
-  const baseline = descriptors(engine.pid).length
-  await inBatches(200, 10, churn)
-  await expect.poll(() => descriptors(engine.pid).length).toBeLessThanOrEqual(baseline)
-})
+    const churn = async () => engine.call('sessions.remove', { id: await engine.run('sleep 600') })
+    await churn()
+    const baseline = descriptors(engine.pid).length
+    await inBatches(200, 10, churn)
+    await expect.poll(() => descriptors(engine.pid).length).toBeLessThanOrEqual(baseline)
+  },
+)
 
 test('a program that does not read its input stalls nobody, and gets all of it later', async ({
   engine,
@@ -239,25 +251,26 @@ test('each query is answered once and in order, with or without a viewer', async
   expect(heard()).toEqual(Array(4).fill(answers))
 })
 
-test('a screen outlives a crash, without its program’s mouse mode, and a cut-off turn says so', async ({
-  engine,
-  world,
-}) => {
-  const id = await engine.run(`seq 100; printf '\\033[?1003h'; ${status('state=working')} sleep 600`)
-  await engine.reaches(id, { state: 'busy' })
-  await until(() => world.read('data/muster.db-wal').includes('"packed"'))
-  // Once this is answered, that write has been committed.
-  await engine.call('system.ping', {})
-  await engine.kill()
+test(
+  'a screen outlives a crash, without its program’s mouse mode, and a cut-off turn says so',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const id = await engine.run(`seq 100; printf '\\033[?1003h'; ${status('state=working')} sleep 600`)
+    await engine.reaches(id, { state: 'busy' })
+    await until(() => world.read('data/muster.db-wal').includes('"packed"'))
+    // Once this is answered, that write has been committed.
+    await engine.call('system.ping', {})
+    await engine.kill()
 
-  const next = await TestEngine.start(world)
-  expect(await next.screen(id, 1000)).toMatch(/^1\n2\n[^]*\n100$/)
-  await next.call('terminal.open', { id })
-  expect(streamed(next, id)).not.toContain('?1003h')
-  expect(streamed(next, id)).toContain('\x1b[?25l')
-  expect((await next.call('sessions.get', { id })).session).toMatchObject({
-    state: 'exited',
-    outcome: 'interrupted',
-    detail: expect.stringContaining('Cut off'),
-  })
-})
+    const next = await TestEngine.start(world)
+    expect(await next.screen(id, 1000)).toMatch(/^1\n2\n[^]*\n100$/)
+    await next.call('terminal.open', { id })
+    expect(streamed(next, id)).not.toContain('?1003h')
+    expect(streamed(next, id)).toContain('\x1b[?25l')
+    expect((await next.call('sessions.get', { id })).session).toMatchObject({
+      state: 'exited',
+      outcome: 'interrupted',
+      detail: expect.stringContaining('Cut off'),
+    })
+  },
+)

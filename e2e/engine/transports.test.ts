@@ -178,42 +178,50 @@ describe.for(Object.entries(TRANSPORTS))('%s', ([, prepare]) => {
     await closed
   })
 
-  test('resynchronises a slow viewer, and closes a greedy client alone', async ({ world, remote }) => {
-    const { open, peer, client, run } = await start(world, remote, 0)
-    const other = await run('read -r; seq 1500000; echo the end; sleep 600')
-    const seen = view(client, other)
-    await client.call('terminal.open', { id: other })
-    await client.call('terminal.write', { id: other, data: base64('\n') })
-    peer.setPaused(true)
-    await until(() => world.pidOf('sleep 600'), undefined, 60_000)
-    peer.setPaused(false)
-    await until(() => seen.text.includes('1496000\r\n') && seen.text.includes('the end'))
-    expect(seen.kinds).toContain('resync')
+  test(
+    'resynchronises a slow viewer, and closes a greedy client alone',
+    { tags: ['slow'], tags: ['slow'], tags: ['slow'] },
+    async ({ world, remote }) => {
+      const { open, peer, client, run } = await start(world, remote, 0)
+      const other = await run('read -r; seq 1500000; echo the end; sleep 600')
+      const seen = view(client, other)
+      await client.call('terminal.open', { id: other })
+      await client.call('terminal.write', { id: other, data: base64('\n') })
+      peer.setPaused(true)
+      await until(() => world.pidOf('sleep 600'), undefined, 60_000)
+      peer.setPaused(false)
+      await until(() => seen.text.includes('1496000\r\n') && seen.text.includes('the end'))
+      expect(seen.kinds).toContain('resync')
 
-    await client.call('client.save', { key: 'big', value: 'x'.repeat(2_000_000) })
-    const greedy = await open()
-    await greedy.client.call('terminal.open', { id: other, cols: 200, rows: 50 })
-    await until(() => seen.cols === 200)
-    await client.call('terminal.resize', { id: other, cols: 80, rows: 24 })
-    greedy.setPaused(true)
-    const answers = Promise.allSettled(
-      Array.from({ length: 50 }, () => greedy.client.call('client.load', { key: 'big' })),
-    )
-    // Its viewer goes with it, and so the terminal shrinks.
-    await until(() => seen.cols === 80)
-    greedy.setPaused(false)
-    expect((await answers).at(-1)?.status).toBe('rejected')
-    expect(await client.call('system.ping', {})).toEqual({})
-  })
+      await client.call('client.save', { key: 'big', value: 'x'.repeat(2_000_000) })
+      const greedy = await open()
+      await greedy.client.call('terminal.open', { id: other, cols: 200, rows: 50 })
+      await until(() => seen.cols === 200)
+      await client.call('terminal.resize', { id: other, cols: 80, rows: 24 })
+      greedy.setPaused(true)
+      const answers = Promise.allSettled(
+        Array.from({ length: 50 }, () => greedy.client.call('client.load', { key: 'big' })),
+      )
+      // Its viewer goes with it, and so the terminal shrinks.
+      await until(() => seen.cols === 80)
+      greedy.setPaused(false)
+      expect((await answers).at(-1)?.status).toBe('rejected')
+      expect(await client.call('system.ping', {})).toEqual({})
+    },
+  )
 
-  test('drops a silent peer, and keeps one that answers during a flood', async ({ world, remote }) => {
-    const { open, client, run } = await start(world, remote, 0.5)
-    await client.call('terminal.open', { id: await run('yes') })
-    for (let round = 0; round < 2; round++) {
-      const silent = (await open()).client
-      silent.receive = () => undefined
-      await closeOf(silent)
-    }
-    expect(await client.call('system.ping', {})).toEqual({})
-  })
+  test(
+    'drops a silent peer, and keeps one that answers during a flood',
+    { tags: ['slow'], tags: ['slow'], tags: ['slow'] },
+    async ({ world, remote }) => {
+      const { open, client, run } = await start(world, remote, 0.5)
+      await client.call('terminal.open', { id: await run('yes') })
+      for (let round = 0; round < 2; round++) {
+        const silent = (await open()).client
+        silent.receive = () => undefined
+        await closeOf(silent)
+      }
+      expect(await client.call('system.ping', {})).toEqual({})
+    },
+  )
 })

@@ -17,7 +17,7 @@ const atRest = (engine: TestEngine) => until(async () => (await workflowsOf(engi
 
 test(
   'a kill at any step of a start leaves no task, or one whose agent gets its prompt once',
-  { timeout: 400_000 },
+  { tags: ['slow'], timeout: 400_000 },
   async ({ world }) => {
     const first = await TestEngine.start(world)
     const { projectId } = await projectIn(first, world)
@@ -46,44 +46,54 @@ test(
   },
 )
 
-test('queued landings outlast a kill, and each lands once and in order', async ({ world }) => {
-  const first = await TestEngine.start(world)
-  const { task, git } = await projectIn(first, world, { 'muster.json': JSON.stringify({ check: GATE }) })
-  const tasks = [await task({ a: '' }, { title: 'A' }), await task({ b: '' }, { title: 'B' })]
-  for (const one of tasks) void one.land().catch(() => undefined)
-  await until(() => world.pidOf('sleep 0.05'))
-  await first.kill()
-  const engine = await TestEngine.start(world)
-  expect(await workflowsOf(engine)).toMatchObject(
-    tasks.map(({ id }) => ({ kind: 'land', taskId: id, isPaused: false })),
-  )
-  world.write('home/go', '')
-  for (const { id } of tasks) await taskReaches(engine, id, { stage: 'landed' })
-  expect(git('log', '--format=%s')).toBe('B\nA\nChange')
-  await engine.stop()
-})
+test(
+  'queued landings outlast a kill, and each lands once and in order',
+  { tags: ['slow'] },
+  async ({ world }) => {
+    const first = await TestEngine.start(world)
+    const { task, git } = await projectIn(first, world, { 'muster.json': JSON.stringify({ check: GATE }) })
+    const tasks = [await task({ a: '' }, { title: 'A' }), await task({ b: '' }, { title: 'B' })]
+    for (const one of tasks) void one.land().catch(() => undefined)
+    await until(() => world.pidOf('sleep 0.05'))
+    await first.kill()
+    const engine = await TestEngine.start(world)
+    expect(await workflowsOf(engine)).toMatchObject(
+      tasks.map(({ id }) => ({ kind: 'land', taskId: id, isPaused: false })),
+    )
+    world.write('home/go', '')
+    for (const { id } of tasks) await taskReaches(engine, id, { stage: 'landed' })
+    expect(git('log', '--format=%s')).toBe('B\nA\nChange')
+    await engine.stop()
+  },
+)
 
-test('a fix round that a quit cuts off goes on to its landing after Continue', async ({ world, model }) => {
-  installZotStandIn(world, model)
-  model.scripts.set('could not land', () => ({ text: 'Looking.', holds: true }))
-  model.scripts.set('You were cut off', (dialect, body) => ({
-    text: 'Fixing.',
-    call: dialect.shell('touch fixed', body),
-  }))
-  const first = await TestEngine.start(world)
-  const { projectId, onMain } = await projectIn(first, world, { 'muster.json': '{"check": "test -e fixed"}' })
-  const { id } = await startChat(first, projectId, '[[shell touch work]]')
-  await taskReaches(first, id, { stage: 'review' })
-  void first.call('tasks.land', { id, fixRounds: 1 }).catch(() => undefined)
-  await expect.poll(() => model.holding).toBe(1)
-  await first.stop()
-  const engine = await TestEngine.start(world)
-  await taskReaches(engine, id, { need: 'cut-off' })
-  await engine.call('tasks.continue', { id })
-  await taskReaches(engine, id, { stage: 'landed' })
-  expect(onMain()).toEqual(['fixed', 'muster.json', 'work'])
-  await engine.stop()
-})
+test(
+  'a fix round that a quit cuts off goes on to its landing after Continue',
+  { tags: ['slow'] },
+  async ({ world, model }) => {
+    installZotStandIn(world, model)
+    model.scripts.set('could not land', () => ({ text: 'Looking.', holds: true }))
+    model.scripts.set('You were cut off', (dialect, body) => ({
+      text: 'Fixing.',
+      call: dialect.shell('touch fixed', body),
+    }))
+    const first = await TestEngine.start(world)
+    const { projectId, onMain } = await projectIn(first, world, {
+      'muster.json': '{"check": "test -e fixed"}',
+    })
+    const { id } = await startChat(first, projectId, '[[shell touch work]]')
+    await taskReaches(first, id, { stage: 'review' })
+    void first.call('tasks.land', { id, fixRounds: 1 }).catch(() => undefined)
+    await expect.poll(() => model.holding).toBe(1)
+    await first.stop()
+    const engine = await TestEngine.start(world)
+    await taskReaches(engine, id, { need: 'cut-off' })
+    await engine.call('tasks.continue', { id })
+    await taskReaches(engine, id, { stage: 'landed' })
+    expect(onMain()).toEqual(['fixed', 'muster.json', 'work'])
+    await engine.stop()
+  },
+)
 
 test('a set-up that a crash cut off needs the user, and its agent starts after Continue', async ({
   world,
@@ -219,25 +229,30 @@ test.for(['engine.stopEverything', 'sessions.stop'] as const)(
   },
 )
 
-test('remembered results are bounded, an ended terminal comes back from the disk, and a deleted task leaves no record', async ({
-  engine,
-  world,
-}) => {
-  const task = await engine.task(world.repository())
-  const ids = []
-  for (let count = 0; count < 13; count++) {
-    ids.push(await engine.run(`echo screen ${count}`, { taskId: task.id }))
-    await until(() => engine.history(ids.at(-1) ?? '').at(-1)?.stop)
-  }
-  expect(await engine.screen(ids[0] ?? '')).toBe('screen 0')
-  await engine.call('checkpoints.create', { taskId: task.id })
-  await engine.call('tasks.delete', { id: task.id })
-  for (let count = 0; count < 40; count++)
-    await engine.call('command.exec', { command: ['seq', '200000'], cwd: world.home, requestId: `${count}` })
-  const database = new DatabaseSync(world.path('data/muster.db'), { readOnly: true })
-  const count = (table: string) => database.prepare(`SELECT count(*) AS count FROM ${table}`).get()?.count
-  expect(['checkpoints', 'timeline', 'screens', 'recipes', 'process_trees'].map(count)).toEqual([
-    0, 0, 0, 0, 0,
-  ])
-  expect(count('request_results')).toSatisfy((kept: number) => kept > 20 && kept < 34)
-})
+test(
+  'remembered results are bounded, an ended terminal comes back from the disk, and a deleted task leaves no record',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const task = await engine.task(world.repository())
+    const ids = []
+    for (let count = 0; count < 13; count++) {
+      ids.push(await engine.run(`echo screen ${count}`, { taskId: task.id }))
+      await until(() => engine.history(ids.at(-1) ?? '').at(-1)?.stop)
+    }
+    expect(await engine.screen(ids[0] ?? '')).toBe('screen 0')
+    await engine.call('checkpoints.create', { taskId: task.id })
+    await engine.call('tasks.delete', { id: task.id })
+    for (let count = 0; count < 40; count++)
+      await engine.call('command.exec', {
+        command: ['seq', '200000'],
+        cwd: world.home,
+        requestId: `${count}`,
+      })
+    const database = new DatabaseSync(world.path('data/muster.db'), { readOnly: true })
+    const count = (table: string) => database.prepare(`SELECT count(*) AS count FROM ${table}`).get()?.count
+    expect(['checkpoints', 'timeline', 'screens', 'recipes', 'process_trees'].map(count)).toEqual([
+      0, 0, 0, 0, 0,
+    ])
+    expect(count('request_results')).toSatisfy((kept: number) => kept > 20 && kept < 34)
+  },
+)

@@ -8,6 +8,7 @@ import { until } from './until'
 export function testPrompts(agents: RealAgent[]): void {
   test.for(agents)(
     '$label takes prompts as text, after its turn, its dialog and the user’s draft, and resumes after a clear',
+    { tags: ['slow'] },
     async (agent, { world, model }) => {
       const cwd = world.repository()
       agent.install(world, model, [cwd])

@@ -51,6 +51,7 @@ export function testTerminalRequests(agents: RealAgent[]): void {
 export function testTerminalControls(agents: RealAgent[]): void {
   test.for(agents)(
     '$label in a terminal gets beforeTurn’s output, and changes only between turns',
+    { tags: ['slow'] },
     async (agent, { world, model }) => {
       const cwd = world.repository('api', { 'muster.json': '{"beforeTurn": "echo fresh-$((1+1))"}' })
       agent.install(world, model, [cwd])

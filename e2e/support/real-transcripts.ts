@@ -7,6 +7,7 @@ import { until } from './until'
 export function testTranscripts(agents: RealAgent[]): void {
   test.for(agents)(
     '$label’s transcript is discovered, followed, searched, counted, forked and resumed',
+    { tags: ['slow'] },
     async (agent, { world, model }) => {
       const repository = world.repository()
       agent.install(world, model, [repository])
