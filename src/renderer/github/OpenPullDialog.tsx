@@ -12,6 +12,7 @@ import { FormDialog } from '../ui/FormDialog'
 import { Notice } from '../ui/Notice'
 import { CommitsNotice } from './CommitsNotice'
 import { usePreview } from './use-preview'
+import { useUncommitted } from './use-uncommitted'
 
 const LONGEST_TITLE = 256
 
@@ -23,13 +24,14 @@ export function OpenPullDialog({ task }: { task: Held<Task> }): ReactElement {
   const [closesIssue, setClosesIssue] = useState<boolean>()
   const preview = usePreview(task.id, () => engineOf(task).call('github.previewPull', { taskId: task.id }))
   const { repository, base = task.base, issue, carried } = preview.value ?? {}
-  const taken = useTaken(task, 'uncommitted')
-  const uncommitted = taken.value?.files.length
+  const uncommitted = useUncommitted(task)
   const [hasCommitted, setCommitted] = useState(false)
   const mayCommit = Boolean(uncommitted) && !hasCommitted
+  const willCommit = mayCommit && commits
+  const taken = useTaken(task, 'uncommitted')
 
   async function open(): Promise<void> {
-    if (mayCommit && commits) {
+    if (willCommit) {
       await engineOf(task).call('review.commit', { taskId: task.id, message: title, to: taken.to })
       setCommitted(true)
     }
@@ -42,7 +44,7 @@ export function OpenPullDialog({ task }: { task: Held<Task> }): ReactElement {
       title="Open a pull request"
       action={carried ? 'Push and open anyway' : 'Push and open'}
       className="w-150"
-      isDisabled={!title.trim() || preview.isLoading || (mayCommit && commits && taken.hasChanged)}
+      isDisabled={!title.trim() || preview.isLoading || (willCommit && taken.hasChanged)}
       onSubmit={open}
     >
       <p className="wrap-anywhere text-soft">
@@ -68,7 +70,7 @@ export function OpenPullDialog({ task }: { task: Held<Task> }): ReactElement {
           Commit {plural(uncommitted ?? 0, 'uncommitted file')} first, with this title
         </Checkbox>
       )}
-      {mayCommit && commits && <TakenFiles taken={taken} />}
+      {willCommit && <TakenFiles taken={taken} />}
       {issue && (
         <Checkbox isOn={closesIssue ?? true} onChange={setClosesIssue}>
           Close issue {issue} when it is merged
