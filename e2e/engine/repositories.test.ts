@@ -4,8 +4,6 @@ import { join } from 'node:path'
 import { expect } from 'vitest'
 import { test } from '../support/fixtures'
 import { lines, projectIn } from '../support/projects'
-import { liveThrough } from '../support/repositories/life'
-import { SEPARATE_IN_SUBFOLDER } from '../support/repositories/placements'
 import { FILTERED, Site } from '../support/repositories/site'
 import { cloneWithGitCrypt } from '../support/repositories/tools'
 import { until } from '../support/until'
@@ -16,9 +14,6 @@ const changed = (path: string) => ({
   message: `${path} changed after the review was shown. Look again first.`,
   details: { cause: 'changed' },
 })
-
-test(`a task lives its whole life in ${SEPARATE_IN_SUBFOLDER.name}`, ({ world }) =>
-  liveThrough(world, SEPARATE_IN_SUBFOLDER))
 
 test('git-crypt: readable files, a clean status and a readable review, and no plain text in git once it is locked', async ({
   world,

@@ -37,19 +37,18 @@ const sparse = (name: string, ...how: string[]): Layout => ({
   },
 })
 
-export const SEPARATE_IN_SUBFOLDER: Layout = {
-  name: 'a subfolder of a checkout with a separate git folder',
-  make(site) {
-    site.clone([`--separate-git-dir=${site.world.path('store')}`])
-    return { project: join(site.api, 'app'), checkout: site.api }
-  },
-}
-
 export const PLACEMENTS: Layout[] = [
   cloned('an ordinary clone', []),
   {
     name: 'a subfolder',
     make: (site) => ({ project: join(site.clone(), 'app'), checkout: site.api }),
+  },
+  {
+    name: 'a subfolder of a checkout with a separate git folder',
+    make(site) {
+      site.clone([`--separate-git-dir=${site.world.path('store')}`])
+      return { project: join(site.api, 'app'), checkout: site.api }
+    },
   },
   {
     name: 'a path with spaces, a colon, brackets and Chinese',
