@@ -23,6 +23,9 @@ const COMMON = [
   'archive',
   'restore',
   'kill',
+  'push a line',
+  'update',
+  'follow',
 ]
 /** And each of these once in every 1,000 steps. */
 const RARER = [
@@ -41,6 +44,16 @@ const RARER = [
   'edit meanwhile',
   'git rebase',
   'git gc',
+  'git pull',
+  'fetch',
+  'update main',
+  'push main',
+  'land and push',
+  'land on a task',
+  'undo an update',
+  'squash',
+  'follow a landing',
+  'push meanwhile',
 ]
 
 test(

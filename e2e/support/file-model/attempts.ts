@@ -10,17 +10,28 @@ export interface Attempt {
   outcome: Outcome
 }
 
-/** Every state that one or two attempts may leave, if they took turns and each was all or nothing (F5). */
-export function allowedStates(state: State, attempts: Attempt[], isDisturbed: boolean): State[] {
+/**
+ * Every state that one or two attempts may leave, if they took turns and each was all or nothing (F5). `afterEach`
+ * gives what may become of a state between them, and at the end.
+ */
+export function allowedStates(
+  state: State,
+  attempts: Attempt[],
+  isDisturbed: boolean,
+  afterEach = (next: State) => [next],
+): State[] {
   const follow = (from: State, { operation, outcome }: Attempt): State[] => {
-    if (outcome.ending === 'done') return operation.predict(from, outcome.answer).results
-    const { results, mayRefuse } = operation.predict(from)
-    if (outcome.ending === 'cut off') return [from, ...results]
-    return mayRefuse || isDisturbed || results.length === 0 ? [from] : []
+    const answer = outcome.ending === 'done' ? outcome.answer : undefined
+    const { results, mayRefuse, ifDisturbed = [] } = operation.predict(from, answer)
+    if (outcome.ending === 'refused') return mayRefuse || isDisturbed || results.length === 0 ? [from] : []
+    return [...(outcome.ending === 'cut off' ? [from] : []), ...results, ...(isDisturbed ? ifDisturbed : [])]
   }
   const orders = attempts.length > 1 ? [attempts, attempts.toReversed()] : [attempts]
   return orders.flatMap((order) =>
-    order.reduce((states, attempt) => states.flatMap((from) => follow(from, attempt)), [state]),
+    order.reduce(
+      (states, attempt) => states.flatMap((from) => follow(from, attempt)).flatMap(afterEach),
+      afterEach(state),
+    ),
   )
 }
 

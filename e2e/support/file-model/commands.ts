@@ -1,24 +1,27 @@
 import fc from 'fast-check'
+import { isInBase, tipsOf } from './bases'
 import { EDITS, IGNORABLE_PATHS, PLAIN_PATHS, editFile, setRule, writeMeanwhile } from './edits'
 import { FAULTS } from './faults'
 import type { Fault } from './faults'
 import { RULES, SLOTS, changedPaths, isSame } from './files'
 import { clearTheWay } from './landing'
 import { REFUSAL } from './operation'
+import { colleaguePush, colleagueSquash, pushTask } from './origin'
 import { duringRebase, runGit } from './own-git'
 import type { GitAction } from './own-git'
-import { prepare, request, revive, sometimes, taskName, weighted } from './requests'
+import { isPushed, prepare, request, revive, sometimes, taskName, unstackFrom, weighted } from './requests'
 import type { Request } from './requests'
 import { turn, undo } from './rewinding'
 import type { Disturbance, Run } from './run'
-import { visible } from './state'
-import type { Actor } from './state'
+import { TASKS, visible } from './state'
+import type { Actor, TaskName } from './state'
+import { changeBase } from './updating'
 
 type Command = fc.AsyncCommand<object, Run>
 
 const MOST_COMMANDS = 70
 /** About how many steps an operation has, so that most faults strike inside it. */
-const STEPS: Partial<Record<Request['kind'], number>> = { land: 110, checkpoint: 14, look: 2, project: 6 }
+const STEPS: Partial<Record<Request['kind'], number>> = { land: 160, update: 90, checkpoint: 14, look: 2, project: 6, fetch: 8, 'push main': 8 }
 const USUAL_STEPS = 40
 
 const actor = weighted<Actor>([4, taskName], [1, fc.constant('user')])
@@ -41,24 +44,55 @@ function command<Fields>(
 
 const enter = async (run: Run, who: Actor) => who === 'user' || revive(run, who)
 
+/** Leaves it with a commit that its base lacks. */
+async function commitWork(run: Run, task: TaskName): Promise<void> {
+  await revive(run, task)
+  if (isInBase(run.state, task, run.state.origin)) await editFile(run, task, 'write', 'a.txt', run.trail.length % SLOTS)
+  await runGit(run, task, 'git commit')
+}
+
 /** Gets the task into a state in which the request has something to do. */
 async function setUp(run: Run, wish: Request): Promise<void> {
   const { kind, task } = wish
   const takesArchived = kind === 'restore' || kind === 'delete'
   if (!takesArchived || run.state[task].status === 'deleted') await revive(run, task)
-  const checkout = run.state[task]
-  const start = kind === 'land' ? checkout.base : checkout.head
-  if (['land', 'commit', 'discard'].includes(kind) && changedPaths(start, visible(checkout)).length === 0)
-    editFile(run, task, 'write', 'b.txt', run.trail.length % SLOTS)
-  if (wish.kind === 'land' && !wish.isHasty) clearTheWay(run, task)
+  if (kind === 'delete') await unstackFrom(run, task)
+  const { on, base, head } = run.state[task]
+  const start = kind === 'land' ? base : head
+  if (['land', 'commit', 'discard'].includes(kind) && changedPaths(start.files, visible(run.state[task])).length === 0)
+    await editFile(run, task, 'write', 'b.txt', run.trail.length % SLOTS)
+  if (kind === 'update' && on === 'main' && tipsOf(run.state, task, run.state.origin).includes(base))
+    await run.perform([colleaguePush(run, 'src/c.txt', run.trail.length % SLOTS)])
+  if (wish.kind !== 'land') return
+  if (on !== 'main') await revive(run, on)
+  if (!wish.isHasty) await clearTheWay(run, task, isPushed(run, wish))
 }
 
-async function perform(run: Run, wishes: Request[], disturbance?: () => Disturbance): Promise<void> {
+/** The model does not know a landing on a task that is put away meanwhile, or that is itself landing. */
+function mayOverlap({ state }: Run, [first, second]: Request[]): boolean {
+  const upsets = (landing?: Request, other?: Request) =>
+    landing?.kind === 'land' &&
+    state[landing.task].on !== 'main' &&
+    ['archive', 'delete', 'keep', 'land', 'project'].includes(other?.kind ?? '')
+  return !upsets(first, second) && !upsets(second, first)
+}
+
+async function perform(run: Run, all: Request[], disturbance?: () => Disturbance): Promise<void> {
+  const wishes = mayOverlap(run, all) ? all : all.slice(0, 1)
   for (const wish of wishes) await setUp(run, wish)
+  const guests = wishes.flatMap(({ kind, task }) => {
+    const { on } = run.state[task]
+    return kind === 'land' && on !== 'main' ? { task, on } : []
+  })
+  for (const { on } of guests) run.histories[on].hasGuestCommits = true
   const operations = []
   for (const wish of wishes) operations.push(await prepare(run, wish))
   const possible = operations.filter((operation) => operation !== undefined)
   if (possible.length > 0) await run.perform(possible, disturbance?.())
+  // Were the other one rebased now, whose its commits are would depend on what had become of their lines.
+  for (const { task } of guests)
+    if (run.rig.tasks[task].landing?.state === 'landed' && run.state[task].on !== 'main')
+      await run.perform([changeBase(run, task, 'main')])
 }
 
 const stepOf = ({ kind }: Request, percent: number) =>
@@ -66,18 +100,18 @@ const stepOf = ({ kind }: Request, percent: number) =>
 
 const editing = command('edit', { actor, edit, path, slot }, async (run, fields) => {
   await enter(run, fields.actor)
-  editFile(run, fields.actor, fields.edit, fields.path, fields.slot)
+  await editFile(run, fields.actor, fields.edit, fields.path, fields.slot)
 })
 
 const ignoring = command('ignore', { actor, rule: fc.nat(RULES.length - 1) }, async (run, fields) => {
   await enter(run, fields.actor)
-  setRule(run, fields.actor, fields.rule, true)
-  editFile(run, fields.actor, 'write', IGNORABLE_PATHS[fields.rule] ?? '')
+  await setRule(run, fields.actor, fields.rule, true)
+  await editFile(run, fields.actor, 'write', IGNORABLE_PATHS[fields.rule] ?? '')
 })
 
 const unignoring = command('unignore', { actor, rule: fc.nat(RULES.length - 1) }, async (run, fields) => {
   await enter(run, fields.actor)
-  setRule(run, fields.actor, fields.rule, false)
+  await setRule(run, fields.actor, fields.rule, false)
 })
 
 const gitAction = fc.constantFrom<GitAction>(
@@ -85,18 +119,46 @@ const gitAction = fc.constantFrom<GitAction>(
   'git commit',
   'git rebase',
   'git rebase',
+  'git pull',
   'git switch',
   'git gc',
 )
 const usingGit = command('git', { actor, action: gitAction }, async (run, fields) => {
   await enter(run, fields.actor)
-  runGit(run, fields.actor, fields.action)
+  if (fields.action === 'git switch' && fields.actor !== 'user') await unstackFrom(run, fields.actor)
+  await runGit(run, fields.actor, fields.action)
 })
 
 /** Moves main, and keeps the user's changes from standing in the way of every landing. */
 const userCommitting = command('user commits', { path: plainPath, slot }, async (run, fields) => {
-  editFile(run, 'user', 'write', fields.path, fields.slot)
-  runGit(run, 'user', 'git commit')
+  await editFile(run, 'user', 'write', fields.path, fields.slot)
+  await runGit(run, 'user', 'git commit')
+})
+
+const colleaguePushing = command('colleague pushes', { path: plainPath, slot }, (run, fields) =>
+  run.perform([colleaguePush(run, fields.path, fields.slot)]),
+)
+
+/** The more likely one with a task on it, which then has to move to main. */
+const squashing = command('colleague squashes', { task: taskName }, async (run, fields) => {
+  const { on } = run.state[fields.task]
+  const task = on === 'main' ? fields.task : on
+  await commitWork(run, task)
+  if (run.state[task].on !== 'main') return
+  await run.perform([pushTask(run, task)])
+  run.histories[task].offered.push(run.state[task].head)
+  const squash = colleagueSquash(run, task)
+  if (squash) await run.perform([squash])
+})
+
+const stacking = command('stack', { under: taskName, distance: fc.nat(1) }, async (run, { under, distance }) => {
+  const task = TASKS.filter((name) => name !== under)[distance] ?? under
+  const standsOnIt = (name: TaskName | 'main'): boolean =>
+    name !== 'main' && (name === task || standsOnIt(run.state[name].on))
+  if (standsOnIt(under)) return
+  await commitWork(run, under)
+  await revive(run, task, under)
+  if (run.state[task].on !== under) await run.perform([changeBase(run, task, under)])
 })
 
 const turning = command('turn', { task: taskName }, async (run, { task }) => {
@@ -106,7 +168,7 @@ const turning = command('turn', { task: taskName }, async (run, { task }) => {
 
 const requesting = command('request', { request }, (run, fields) => perform(run, [fields.request]))
 
-const undoable = request.filter(({ kind }) => kind === 'discard' || kind === 'rewind')
+const undoable = request.filter(({ kind }) => ['discard', 'rewind', 'update'].includes(kind))
 const regretting = command(
   'regret',
   { request: undoable, editedSlot: sometimes(2, slot) },
@@ -116,7 +178,7 @@ const regretting = command(
     const step = run.histories[task].undos.at(-1)
     if (!step) return
     const touched = changedPaths(step.before, step.after).find((name) => name !== '.gitignore')
-    if (touched && fields.editedSlot !== undefined) editFile(run, task, 'write', touched, fields.editedSlot)
+    if (touched && fields.editedSlot !== undefined) await editFile(run, task, 'write', touched, fields.editedSlot)
     await run.perform([undo(run, task, step)])
   },
 )
@@ -126,7 +188,7 @@ const pair = fc
   .filter(([a, b]) => a.kind !== b.kind || (a.kind !== 'project' && (a.kind !== 'land' || a.task !== b.task)))
 const overlapping = command('at once', { pair }, (run, fields) => perform(run, fields.pair))
 
-const editable = request.filter(({ kind }) => ['land', 'rewind', 'discard', 'undo', 'commit'].includes(kind))
+const editable = request.filter(({ kind }) => ['land', 'update', 'rewind', 'discard', 'undo', 'commit'].includes(kind))
 const interfering = command(
   'edit meanwhile',
   { request: editable, byUser: fc.boolean(), path: plainPath, slot, percent: fc.nat(99) },
@@ -135,13 +197,27 @@ const interfering = command(
       const isLanding = wish.kind === 'land'
       const writer = isLanding && byUser ? 'user' : wish.task
       // An edit that conflicts with what the base brings has no one right outcome.
-      const isBrought = isLanding && !isSame(run.state[writer].base[fields.path], run.state.main[fields.path])
+      const { state } = run
+      const tips = [state.main, ...tipsOf(state, wish.task, state.origin)]
+      const isBrought =
+        isLanding && tips.some(({ files }) => !isSame(state[writer].base.files[fields.path], files[fields.path]))
       const target = isBrought ? `late-${run.trail.length}.txt` : fields.path
       return { what: writeMeanwhile(run, writer, target, fields.slot), step: stepOf(wish, fields.percent) }
     }),
 )
 
-const rewriting = request.filter(({ kind }) => ['land', 'rewind', 'discard', 'undo'].includes(kind))
+const pushingLanding = request.filter(({ kind }) => kind === 'land').map((wish) => ({ ...wish, push: true }))
+const overtaking = command(
+  'push meanwhile',
+  { request: pushingLanding, path: plainPath, slot, percent: fc.nat(99) },
+  (run, { request: wish, ...fields }) =>
+    perform(run, [wish], () => ({
+      what: colleaguePush(run, fields.path, fields.slot),
+      step: stepOf(wish, fields.percent),
+    })),
+)
+
+const rewriting = request.filter(({ kind }) => ['land', 'update', 'rewind', 'discard', 'undo'].includes(kind))
 const midRebase = command('in a rebase', { request: rewriting }, async (run, { request: wish }) => {
   await setUp(run, wish)
   await duringRebase(run, wish.task, async () => {
@@ -168,11 +244,15 @@ export function commands(canFillDisk: boolean) {
     [3, unignoring],
     [13, usingGit],
     [3, userCommitting],
+    [4, colleaguePushing],
+    [2, squashing],
+    [4, stacking],
     [2, turning],
-    [20, requesting],
+    [24, requesting],
     [5, regretting],
     [4, overlapping],
     [3, interfering],
+    [1, overtaking],
     [1, midRebase],
     [4, failing(canFillDisk ? ['kill', ...FAULTS] : ['kill'])],
   )

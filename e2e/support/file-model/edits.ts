@@ -16,8 +16,8 @@ export type Edit = (typeof EDITS)[number]
 
 type Change = (file?: File) => File | undefined
 
-function changeOf(run: Run, actor: Actor, edit: Edit, path: string, slot: number): Change {
-  const lines = Array.from({ length: SLOTS }, () => run.ledger.newLine(actor))
+export function changeOf(run: Run, writer: Actor | 'colleague', edit: Edit, path: string, slot: number): Change {
+  const lines = Array.from({ length: SLOTS }, () => run.ledger.newLine(writer))
   const line = lines[slot] ?? ''
   const text = (file?: File) => (file && file.mode !== LINK ? file : textFile(path, lines))
   const changes: Record<Edit, Change> = {
@@ -52,17 +52,17 @@ function changeFile(
   path: string,
   detail: string,
   change: Change,
-): void {
-  run.act(name, actor, detail, () => Boolean(applyOnDisk(join(run.rig.rootOf(actor), path), change)))
+): Promise<void> {
+  return run.act(name, actor, detail, () => Boolean(applyOnDisk(join(run.rig.rootOf(actor), path), change)))
 }
 
-export function editFile(run: Run, actor: Actor, edit: Edit, path: string, slot = 0): void {
-  changeFile(run, edit, actor, path, `${path}:${slot}`, changeOf(run, actor, edit, path, slot))
+export function editFile(run: Run, actor: Actor, edit: Edit, path: string, slot = 0): Promise<void> {
+  return changeFile(run, edit, actor, path, `${path}:${slot}`, changeOf(run, actor, edit, path, slot))
 }
 
-export function setRule(run: Run, actor: Actor, slot: number, isOn: boolean): void {
+export function setRule(run: Run, actor: Actor, slot: number, isOn: boolean): Promise<void> {
   const change: Change = (file) => file && withSlot(file, slot, ruleLine(slot, isOn))
-  changeFile(run, isOn ? 'ignore' : 'unignore', actor, '.gitignore', RULES[slot] ?? '', change)
+  return changeFile(run, isOn ? 'ignore' : 'unignore', actor, '.gitignore', RULES[slot] ?? '', change)
 }
 
 /** A write in the middle of an operation, which must count as made either before or after it. */

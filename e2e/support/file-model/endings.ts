@@ -1,4 +1,6 @@
 import type { Result } from '@shared/contract'
+import { tipsOf } from './bases'
+import type { Commit } from './commit'
 import { editFile } from './edits'
 import { replacing, LARGE_PATH } from './files'
 import type { Line } from './ledger'
@@ -20,7 +22,7 @@ const isUnder = (path: string, item: string) => path === item || path.startsWith
 async function agreeToArchive(run: Run, task: TaskName, consent: Consent) {
   if (consent === 'unconfirmed') return { drops: () => false }
   const shown = await inspect(run, task)
-  if (consent === 'stale') editFile(run, task, 'write', LARGE_PATH)
+  if (consent === 'stale') await editFile(run, task, 'write', LARGE_PATH)
   const pathsOf = ({ dropped }: Result<'tasks.inspect'>) => dropped.map(({ path }) => path)
   const isOutdated =
     consent === 'stale' && String(pathsOf(await inspect(run, task))) !== String(pathsOf(shown))
@@ -104,7 +106,7 @@ export async function deleteTask(run: Run, task: TaskName, consent: Consent): Pr
   const { losses, confirmations } = await inspect(run, task)
   const shown = workIn(run.state[task]).map(({ text }) => text)
   const isOutdated = consent === 'stale' && run.state[task].status === 'live'
-  if (isOutdated) editFile(run, task, 'write', `late-${run.trail.length}.txt`)
+  if (isOutdated) await editFile(run, task, 'write', `late-${run.trail.length}.txt`)
   const confirm = consent === 'unconfirmed' ? undefined : confirmations.delete
   const isNamed = ({ text, path }: Line) =>
     losses.some(
@@ -128,28 +130,25 @@ export async function deleteTask(run: Run, task: TaskName, consent: Consent): Pr
   }
 }
 
-/** Takes the place of a deleted task, on a new branch or on one that the user made. */
-export function create(run: Run, task: TaskName, isOnOwnBranch: boolean): Operation {
+/** Takes the place of a deleted task: on a new branch, on one that the user made, or on top of another task. */
+export function create(run: Run, task: TaskName, place: 'main' | 'own branch' | TaskName): Operation {
   const { rig } = run
   const name = `own-${run.trail.length}`
+  const [on, branch] = place === 'own branch' ? (['main', name] as const) : [place]
   return {
-    name: 'create',
+    name: on === 'main' ? 'create' : 'stack',
     actor: task,
-    detail: isOnOwnBranch ? `on ${name}` : '',
+    detail: `new on ${branch ?? on}`,
     async send() {
-      if (isOnOwnBranch) rig.observer.git(rig.repository, ['branch', name, 'main'])
-      const place = isOnOwnBranch ? { branch: name } : {}
-      const request = { projectId: rig.projectId, title: `Task ${run.trail.length}`, base: 'main', ...place }
+      if (branch) rig.observer.git(rig.repository, ['branch', branch, 'main'])
+      const request = { projectId: rig.projectId, title: `Task ${run.trail.length}`, base: rig.branchOf(on), branch }
       rig.tasks[task] = (await rig.engine.call('tasks.create', request)).task
       run.histories[task] = new History()
     },
     predict(state) {
-      const { main } = state
-      return {
-        results: [
-          changing(state, task, { status: 'live', files: main, index: main, head: main, base: main }),
-        ],
-      }
+      const made = changing(state, task, { status: 'live', on })
+      const at = (head: Commit) => changing(made, task, { files: head.files, index: head.files, head, base: head })
+      return { results: (branch ? [state.main] : tipsOf(made, task, state.origin).slice(0, 1)).map(at) }
     },
   }
 }

@@ -12,7 +12,7 @@ export type Fault = (typeof FAULTS)[number]
 
 /** Even before there is room again, each of the user's files is as it was, or as main has it. */
 function checkUserFiles({ observer, repository }: Rig, before: Files): void {
-  const main = observer.tree(observer.refs()['refs/heads/main'] ?? '')
+  const main = observer.commit(observer.refs()['refs/heads/main'] ?? '').files
   const now = readFiles(repository)
   const damaged = changedPaths(before, now).filter((path) => !isSameToGit(now[path], main[path]))
   assert(damaged.length === 0, `F5: the full disk damaged the user's ${damaged.join(', ')}`)

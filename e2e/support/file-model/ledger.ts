@@ -15,7 +15,7 @@ const linesOf = (files: Files) =>
 /** The lines on disk, and those that are staged. */
 export const workIn = ({ files, index, head }: Checkout) => [
   ...linesOf(files),
-  ...linesOf(replacing({}, changedPaths(head, index), (path) => index[path])),
+  ...linesOf(replacing({}, changedPaths(head.files, index), (path) => index[path])),
 ]
 
 /** Knows whose every line is, which must not be lost (F1), and which must never get under a ref (F3). */
@@ -25,7 +25,7 @@ export class Ledger {
   private readonly secrets = new Set<string>()
   private readonly everVisible = new Set<string>()
 
-  newLine(writer: Actor): string {
+  newLine(writer: Actor | 'colleague'): string {
     return `line-${++this.count}-by-${writer}`
   }
 
@@ -49,9 +49,10 @@ export class Ledger {
     const held = new Set<string>()
     for (const holder of ACTORS) {
       for (const { text } of linesOf(visible(state[holder]))) this.everVisible.add(text)
+      const others = new Set(linesOf(state[holder].base.files).map(({ text }) => text))
       for (const line of workIn(state[holder])) {
         held.add(line.text)
-        this.owe({ ...line, holder })
+        if (!others.has(line.text)) this.owe({ ...line, holder })
       }
       for (const { text } of linesOf(state[holder].files))
         if (!this.everVisible.has(text) && !underRefs.has(text)) this.secrets.add(text)

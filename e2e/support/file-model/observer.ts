@@ -3,6 +3,7 @@ import { lstatSync, readFileSync, readdirSync, readlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import which from 'which'
 import type { World } from '../world'
+import { Commit } from './commit'
 import { LINK, linesIn, replacing } from './files'
 import type { File, Files } from './files'
 import type { Checkout } from './state'
@@ -16,27 +17,28 @@ export function readFile(path: string): File | undefined {
   return stats && { bytes: readFileSync(path, 'latin1'), mode: stats.mode & 0o777 }
 }
 
-function pathsUnder(root: string, folder = ''): string[] {
+function pathsUnder(root: string, skipped: RegExp, folder = ''): string[] {
   return readdirSync(join(root, folder), { withFileTypes: true })
-    .filter(({ name }) => name !== '.git')
+    .filter(({ name }) => !skipped.test(name))
     .flatMap((entry) =>
-      entry.isDirectory() ? pathsUnder(root, join(folder, entry.name)) : join(folder, entry.name),
+      entry.isDirectory() ? pathsUnder(root, skipped, join(folder, entry.name)) : join(folder, entry.name),
     )
 }
 
-export const readFiles = (root: string) =>
-  replacing({}, pathsUnder(root), (path) => readFile(join(root, path)))
+export const readFiles = (root: string, skipped = /^\.git$/) =>
+  replacing({}, pathsUnder(root, skipped), (path) => readFile(join(root, path)))
 
-/** Reads the disk and the repository, never through the engine. Objects cannot change, so each is read once. */
+/** Reads the disk and the repositories, never through the engine. Objects cannot change, so each is read once. */
 export class Observer {
   private readonly objects = new Map<string, string>()
-  private readonly trees = new Map<string, Files>()
-  private readonly bases = new Map<string, string>()
+  private readonly commits = new Map<string, Commit>()
+  private onOrigin = { refs: '', lines: new Set<string>() }
   private borrowed = ''
 
   constructor(
     private readonly world: World,
     private readonly repository: string,
+    private readonly origin: string,
   ) {}
 
   git(cwd: string, args: string[], input?: string): string {
@@ -61,58 +63,66 @@ export class Observer {
   }
 
   /** Fails if an object that a ref needs is missing. */
-  linesUnderRefs(): Set<string> {
-    const ids = this.rows(['rev-list', '--objects', '--all']).map(([id = '']) => id)
-    this.load(ids)
-    return new Set(ids.flatMap((id) => linesIn(this.objects.get(id) ?? '')))
+  linesUnderRefs(cwd = this.repository): Set<string> {
+    const ids = this.rows(['rev-list', '--objects', '--all'], cwd).map(([id = '']) => id)
+    this.load(ids, cwd)
+    return new Set(ids.flatMap((id) => linesIn(this.object(id))))
   }
 
-  tree(id: string): Files {
-    const tree =
-      this.trees.get(id) ??
-      this.filesOf(this.rows(['ls-tree', '-r', '--format=%(path) %(objectmode) %(objectname)', id]))
-    this.trees.set(id, tree)
-    return tree
+  /** Its refs are never packed, so it takes no process to see that none has moved. */
+  readOrigin(): { main: Commit; lines: Set<string> } {
+    const files = readFiles(join(this.origin, 'refs'), /\.lock$/)
+    const refs = JSON.stringify(files)
+    if (refs !== this.onOrigin.refs) this.onOrigin = { refs, lines: this.linesUnderRefs(this.origin) }
+    return { main: this.commit(files['heads/main']?.bytes.trim() ?? ''), lines: this.onOrigin.lines }
+  }
+
+  commit(id: string): Commit {
+    const named = (field: string) =>
+      Array.from(this.object(id).matchAll(new RegExp(`^${field} (\\w+)$`, 'gm')), ([, one = '']) => one)
+    const commit =
+      this.commits.get(id) ??
+      new Commit(
+        this.tree(named('tree')[0] ?? ''),
+        named('parent').map((parent) => this.commit(parent)),
+        id,
+      )
+    this.commits.set(id, commit)
+    return commit
   }
 
   /** A tree of a task's review. Its objects lie in the data folder, where nothing else here may find them. */
   reviewed(taskId: string, id: string): Files {
     this.borrowed = join(this.world.data, 'tasks', taskId, 'objects')
-    const tree = this.tree(id)
+    const tree = this.tree(`${id}^{tree}`)
     this.borrowed = ''
     return tree
   }
 
-  mergeBase(a: string, b: string): string {
-    if (a === b) return a
-    const base = this.bases.get(a + b) ?? this.git(this.repository, ['merge-base', a, b]).trim()
-    this.bases.set(a + b, base)
-    return base
-  }
-
-  checkout(root: string, main: string): Checkout {
+  /** `isFollower`: the engine may at any time be preparing a move that it will find it cannot make. */
+  checkout(root: string, isFollower: boolean): Omit<Checkout, 'base' | 'on' | 'follows'> {
     const rows = this.rows(
       ['status', '--porcelain=v2', '--branch', '--ignored', '--no-renames', '-uall'],
       root,
     )
     const header = (name: string) => rows.find((row) => row[1] === name)?.[2] ?? ''
-    const head = this.tree(header('branch.oid'))
+    const head = this.commit(header('branch.oid'))
     const staged = rows.filter(([kind, sides]) => kind === '1' && !sides?.startsWith('.'))
     const stagedFiles = this.filesOf(
-      staged.filter((row) => Number(row[4])).map((row) => [row[8], row[4], row[7]]),
+      staged.filter((row) => Number(row[4])).map((row) => [row[8] ?? '', row[4] ?? '', row[7] ?? '']),
     )
+    const files = readFiles(root, isFollower ? /^\.(git$|muster-)/ : undefined)
     return {
       status: 'live',
-      files: readFiles(root),
-      ignored: rows.flatMap(([kind, path = '']) => (kind === '!' ? path : [])),
+      files,
+      ignored: rows.flatMap(([kind, path = '']) => (kind === '!' && files[path] ? path : [])),
       index: replacing(
-        head,
+        head.files,
         staged.map((row) => row[8] ?? ''),
         (path) => stagedFiles[path],
       ),
       head,
-      base: this.tree(this.mergeBase(main, header('branch.oid'))),
-      isOnMain: header('branch.head') === 'main',
+      branch: header('branch.head'),
     }
   }
 
@@ -123,20 +133,34 @@ export class Observer {
       .map((row) => row.split(' '))
   }
 
-  private filesOf(entries: (string | undefined)[][]): Files {
+  private tree(id: string, folder = ''): Files {
+    const entries = Array.from(
+      this.object(id).matchAll(/(\d+) ([^\0]+)\0(.{20})/gs),
+      ([, mode = '', name, hash = '']) => [folder + name, mode, Buffer.from(hash, 'latin1').toString('hex')],
+    )
+    return this.filesOf(entries)
+  }
+
+  private filesOf(entries: string[][]): Files {
     this.load(entries.map(([, , id = '']) => id))
     return Object.fromEntries(
-      entries.map(([path, mode = '', id = '']) => [
-        path,
-        { bytes: this.objects.get(id), mode: mode === '120000' ? LINK : parseInt(mode.slice(3), 8) },
-      ]),
+      entries.flatMap(([path, mode = '', id = '']) =>
+        mode === '40000'
+          ? Object.entries(this.tree(id, `${path}/`))
+          : [[path, { bytes: this.object(id), mode: mode === '120000' ? LINK : parseInt(mode.slice(3), 8) }]],
+      ),
     )
   }
 
-  private load(ids: string[]): void {
+  private object(id: string): string {
+    this.load([id])
+    return this.objects.get(id) ?? ''
+  }
+
+  private load(ids: string[], cwd = this.repository): void {
     const wanted = ids.filter((id) => !this.objects.has(id))
     if (wanted.length === 0) return
-    const output = this.git(this.repository, ['cat-file', '--batch=%(objectsize)'], `${wanted.join('\n')}\n`)
+    const output = this.git(cwd, ['cat-file', '--batch=%(objectsize)'], `${wanted.join('\n')}\n`)
     let offset = 0
     for (const id of wanted) {
       const start = output.indexOf('\n', offset) + 1

@@ -1,10 +1,13 @@
+import type { Commit } from './commit'
 import type { Run } from './run'
 import type { Actor } from './state'
 
-export type GitAction = 'git add' | 'git commit' | 'git rebase' | 'git switch' | 'git gc'
+export type GitAction = 'git add' | 'git commit' | 'git rebase' | 'git pull' | 'git switch' | 'git gc'
 
 /** What the user or an agent does with git, behind Muster's back. Git may refuse, as it would refuse them. */
-export function runGit(run: Run, actor: Actor, action: GitAction): void {
+export async function runGit(run: Run, actor: Actor, action: GitAction): Promise<void> {
+  const { state } = run
+  const { on, base, branch } = state[actor]
   const git = (...args: string[]) => {
     try {
       run.rig.observer.git(run.rig.rootOf(actor), args)
@@ -14,29 +17,44 @@ export function runGit(run: Run, actor: Actor, action: GitAction): void {
     }
   }
   const commit = () => git('add', '--all') && git('commit', '--message', `By ${actor}`)
+  const fetch = () => state.fetched === state.origin || git('fetch', 'origin', 'main')
+  /** Its own lines win, so that a task that conflicts with its base can land again. */
+  const rebase = (name: string, tip: Commit) => {
+    commit()
+    // A plain rebase would copy the commits of others, and make them its own.
+    const onto = tip.holds(base) ? [name] : ['--onto', name, base.id ?? '']
+    if (git('rebase', '--strategy-option=theirs', ...onto)) return true
+    git('rebase', '--abort')
+    return false
+  }
+  const rebaseOnBase = () => rebase(run.rig.branchOf(on), on === 'main' ? state.main : state[on].head)
   const actions: Record<GitAction, () => boolean> = {
     'git add': () => git('add', '--all'),
     'git commit': commit,
-    'git rebase'() {
+    'git rebase': rebaseOnBase,
+    'git pull'() {
+      if (on !== 'main') return rebaseOnBase()
+      if (actor !== 'user') return fetch() && rebase('origin/main', state.origin)
+      if (branch !== 'main' || !fetch()) return false
       commit()
-      // Its own lines win, so that a task that conflicts with main can land again.
-      if (git('rebase', '--strategy-option=theirs', 'main')) return true
-      git('rebase', '--abort')
+      if (git('merge', '--no-edit', '--strategy-option=ours', 'origin/main')) return true
+      git('merge', '--abort')
       return false
     },
     'git switch': () =>
-      actor === 'user' && !run.state.user.isOnMain
+      actor === 'user' && branch !== 'main'
         ? git('switch', 'main')
         : git('switch', '--create', `own-${run.trail.length}`),
-    'git gc': () => git('gc', '--prune=now'),
+    // Pruning at once would take the objects of a fetch that the engine has under way.
+    'git gc': () => fetch() && git('gc', '--prune=now'),
   }
-  run.act(action, actor, '', actions[action], true)
+  await run.act(action, actor, '', actions[action], true)
 }
 
 /** Holds a rebase open around `work`. It has nothing to replay, so it changes no file. */
 export async function duringRebase(run: Run, actor: Actor, work: () => Promise<void>): Promise<void> {
   const git = (...args: string[]) => run.rig.observer.git(run.rig.rootOf(actor), args)
-  runGit(run, actor, 'git commit')
+  await runGit(run, actor, 'git commit')
   git('-c', 'sequence.editor=echo break >', 'rebase', '--interactive', 'HEAD')
   await work()
   git('rebase', '--continue')

@@ -1,14 +1,18 @@
 import fc from 'fast-check'
 import { scopeSchema, strategySchema } from '@shared/review'
+import type { Scope } from '@shared/review'
+import { tasksOn } from './bases'
 import { editFile } from './edits'
 import { archive, create, deleteTask, keep, removeAndAddProject, restore } from './endings'
 import type { Consent } from './endings'
 import { land } from './landing'
 import type { Operation } from './operation'
+import { fetchMain, pushMain, updateMain } from './origin'
 import { commit, discard, markSeen, openReview } from './reviewing'
 import { checkpoint, rewind, undo } from './rewinding'
 import type { Run } from './run'
 import type { TaskName } from './state'
+import { changeBase, update } from './updating'
 
 export const weighted = <Value>(...choices: [number, fc.Arbitrary<Value>][]) =>
   fc.oneof(...choices.map(([weight, arbitrary]) => ({ weight, arbitrary })))
@@ -46,7 +50,12 @@ const kinds = {
   land: of('land', {
     strategy: fc.constantFrom(...strategySchema.options),
     isHasty: sometimes(3, fc.constant(true)),
+    push: sometimes(3, fc.constant(true)),
   }),
+  update: of('update', {}),
+  fetch: of('fetch', {}),
+  'update main': of('update main', {}),
+  'push main': of('push main', {}),
   archive: of('archive', { consent }),
   restore: of('restore', {}),
   delete: of('delete', { consent }),
@@ -64,6 +73,10 @@ const WEIGHTS = {
   rewind: 7,
   commit: 2,
   land: 9,
+  update: 6,
+  fetch: 1,
+  'update main': 2,
+  'push main': 2,
   archive: 2,
   restore: 1,
   delete: 3,
@@ -79,29 +92,41 @@ export const request = weighted<Request>(
 )
 
 /** Restores or replaces a task that is gone, so that a command on it is not wasted. */
-export async function revive(run: Run, task: TaskName): Promise<void> {
+export async function revive(run: Run, task: TaskName, under?: TaskName): Promise<void> {
   if (run.state[task].status === 'archived') await run.perform([restore(run, task)])
   if (run.state[task].status !== 'deleted') return
-  await run.perform([create(run, task, task !== 'A')])
+  await run.perform([create(run, task, under ?? (task === 'A' || run.trail.length % 2 ? 'main' : 'own branch'))])
   await run.perform([checkpoint(run, task)])
 }
+
+/** Before a task's branch goes, or it leaves that. The model knows no base but main and the branch of a task. */
+export async function unstackFrom(run: Run, under: TaskName): Promise<void> {
+  for (const task of tasksOn(run.state, under)) {
+    await revive(run, task)
+    if (run.state[task].on === under) await run.perform([changeBase(run, task, 'main')])
+  }
+}
+
+export const isPushed = (run: Run, { task, push }: Request & { kind: 'land' }) =>
+  Boolean(push) && run.state[task].on === 'main'
 
 const fromEnd = <Value>(all: Value[], distance: number) => all.at(-1 - (distance % all.length))
 
 /** Does what a user does first, such as opening the review. Gives nothing if there is nothing to act on. */
 export async function prepare(run: Run, wish: Request): Promise<Operation | undefined> {
   const { task } = wish
-  const { moments, undos } = run.histories[task]
+  const { moments, undos, hasGuestCommits } = run.histories[task]
+  const review = (wanted: Scope) => openReview(run, task, hasGuestCommits ? 'task' : wanted)
   switch (wish.kind) {
     case 'checkpoint':
       return checkpoint(run, task)
     case 'look':
-      return markSeen(run, task, await openReview(run, task, wish.scope))
+      return markSeen(run, task, await review(wish.scope))
     case 'discard': {
-      const review = await openReview(run, task, wish.scope)
-      const path = fromEnd(review.paths, wish.file)
-      if (path && path !== '.gitignore' && wish.isStale) editFile(run, task, 'write', path)
-      return path ? discard(run, task, review, path, wish.hunk) : undefined
+      const shown = await review(wish.scope)
+      const path = fromEnd(shown.paths, wish.file)
+      if (path && path !== '.gitignore' && wish.isStale) await editFile(run, task, 'write', path)
+      return path ? discard(run, task, shown, path, wish.hunk) : undefined
     }
     case 'undo': {
       const step = fromEnd(undos, wish.back)
@@ -109,12 +134,20 @@ export async function prepare(run: Run, wish: Request): Promise<Operation | unde
     }
     case 'rewind': {
       const moment = fromEnd(moments, wish.back)
-      return moment && rewind(run, task, moment)
+      return moment && !hasGuestCommits ? rewind(run, task, moment) : undefined
     }
     case 'commit':
       return commit(run, task)
     case 'land':
-      return land(run, task, wish.strategy)
+      return land(run, task, wish.strategy, isPushed(run, wish))
+    case 'update':
+      return update(run, task)
+    case 'fetch':
+      return fetchMain(run)
+    case 'update main':
+      return updateMain(run)
+    case 'push main':
+      return pushMain(run)
     case 'archive':
       return archive(run, task, wish.consent)
     case 'restore':

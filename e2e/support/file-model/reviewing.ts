@@ -1,10 +1,10 @@
 import type { Scope } from '@shared/review'
+import { Commit } from './commit'
 import { LINK, changedPaths, isSame, loosely, replacing } from './files'
 import type { File, Files } from './files'
-import { mergeFiles } from './merge'
 import { REFUSAL } from './operation'
 import type { Moment, Operation } from './operation'
-import { learnUndo } from './rewinding'
+import { broughtForward } from './rewinding'
 import type { Run } from './run'
 import { changing, fileDifferences, visible } from './state'
 import type { TaskName } from './state'
@@ -21,12 +21,12 @@ interface Review {
 function startsOf(run: Run, task: TaskName, scope: Scope, shown: Files): Files[] {
   const { base, head } = run.state[task]
   const { lastTurn, looks } = run.histories[task]
-  const forward = (then: Omit<Moment, 'id'>) => {
-    const { merged, conflicts } = mergeFiles(then.base, base, then.files)
-    return replacing(merged, conflicts, (path) => shown[path])
-  }
-  if (scope === 'turn') return lastTurn ? [forward(lastTurn)] : [base, visible(run.state[task])]
-  return scope === 'unseen' ? [base, ...looks.map(forward)] : [scope === 'task' ? base : head]
+  const forward = (then: Omit<Moment, 'id'>) =>
+    broughtForward(run, run.state, task, then).map(({ merged, conflicts }) =>
+      replacing(merged, conflicts, (path) => shown[path]),
+    )
+  if (scope === 'turn') return lastTurn ? forward(lastTurn) : [base.files, visible(run.state[task])]
+  return scope === 'unseen' ? [base.files, ...looks.flatMap(forward)] : [(scope === 'task' ? base : head).files]
 }
 
 /** Opens the review, and checks that it shows the task as it is. */
@@ -51,7 +51,8 @@ export async function openReview(run: Run, task: TaskName, scope: Scope): Promis
 }
 
 export function markSeen(run: Run, task: TaskName, { to, shown }: Review): Operation {
-  run.histories[task].looks.push({ files: shown, base: run.state[task].base })
+  const { head, base } = run.state[task]
+  run.histories[task].looks.push({ files: shown, head, base })
   return {
     name: 'look',
     takesNoTurn: true,
@@ -90,7 +91,7 @@ export function discard(run: Run, task: TaskName, review: Review, path: string, 
       const files = replacing(checkout.files, [path], () => loosely(hunk === undefined ? old : hunks[hunk]))
       return { results: [changing(state, task, { files })] }
     },
-    learn: (before, after, answer) => learnUndo(run, task, before, after, answer),
+    learn: (before, after, answer) => run.histories[task].learnUndo(before[task], after[task], answer),
   }
 }
 
@@ -101,8 +102,8 @@ export function commit(run: Run, task: TaskName): Operation {
     send: () => run.rig.engine.call('review.commit', { taskId: run.rig.tasks[task].id, message: 'Work' }),
     predict(state) {
       const files = visible(state[task])
-      if (state[task].status !== 'live' || changedPaths(state[task].head, files).length === 0) return REFUSAL
-      return { results: [changing(state, task, { head: files, index: files })] }
+      if (state[task].status !== 'live' || changedPaths(state[task].head.files, files).length === 0) return REFUSAL
+      return { results: [changing(state, task, { head: new Commit(files, [state[task].head]), index: files })] }
     },
   }
 }

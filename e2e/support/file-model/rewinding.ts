@@ -3,31 +3,13 @@ import type { Result } from '@shared/contract'
 import { asStored, changedPaths, isSame, loosely, matchesRule, replacing } from './files'
 import type { Files } from './files'
 import { CONFLICT, mergeFile, mergeFiles } from './merge'
-import { REFUSAL } from './operation'
+import { REFUSAL, anyOf, momentOf } from './operation'
 import type { Moment, Operation, Undo } from './operation'
 import type { Run } from './run'
-import { changing, visible } from './state'
+import { changing, indexOn, visible } from './state'
 import type { State, TaskName } from './state'
 
 type Undoable = Result<'checkpoints.restore'>
-
-const momentOf = (id: string, state: State, task: TaskName): Moment => ({
-  id,
-  files: visible(state[task]),
-  base: state[task].base,
-})
-
-export function learnUndo(
-  run: Run,
-  task: TaskName,
-  before: State,
-  after: State,
-  { undo: id, paths }: Undoable,
-) {
-  if (changedPaths(before[task].files, after[task].files).length === 0) return
-  run.histories[task].undos.push({ id, paths, before: before[task].files, after: after[task].files })
-  run.histories[task].moments.push({ ...momentOf(id, before, task), isUndo: true })
-}
 
 export function checkpoint(run: Run, task: TaskName): Operation<Result<'checkpoints.create'>> {
   return {
@@ -36,7 +18,7 @@ export function checkpoint(run: Run, task: TaskName): Operation<Result<'checkpoi
     send: () => run.rig.engine.call('checkpoints.create', { taskId: run.rig.tasks[task].id }),
     predict: (state) => (state[task].status === 'live' ? { results: [state] } : REFUSAL),
     learn: (before, _, answer) =>
-      run.histories[task].moments.push(momentOf(answer.checkpoint.id, before, task)),
+      run.histories[task].moments.push(momentOf(answer.checkpoint.id, before[task])),
   }
 }
 
@@ -49,57 +31,73 @@ export function turn(run: Run, task: TaskName): Operation<string> {
     predict: (state) => ({ results: [state] }),
     learn(before, _, id) {
       const history = run.histories[task]
-      history.lastTurn = momentOf(id, before, task)
+      history.lastTurn = momentOf(id, before[task])
       history.moments.push(history.lastTurn)
     },
   }
 }
 
-/** F4: the task's own changes of that time, on the base that it stands on now. */
+/**
+ * F4: the task's own changes of that time, on the base that it stands on now. Commits that it had then, and that have
+ * landed since, may count as the base's.
+ */
+export function broughtForward(run: Run, state: State, task: TaskName, then: Omit<Moment, 'id'>) {
+  const { base } = state[task]
+  const forks = [base, ...run.histories[task].offered].map((landed) => then.head.forkFrom(then.base, landed))
+  return [...new Set([then.base, ...forks])].map((fork) => mergeFiles(fork.files, base.files, then.files))
+}
+
 export function rewind(run: Run, task: TaskName, moment: Moment): Operation<Undoable> {
-  const plan = (state: State) => {
-    const { base, index, ignored } = state[task]
-    const now = visible(state[task])
-    const { merged, conflicts } = mergeFiles(moment.base, base, moment.files)
-    const isLeftAlone = (path: string) =>
-      conflicts.includes(path) ||
-      ignored.includes(path) ||
-      (now[path] && !index[path] && matchesRule(merged, path))
-    const changed = changedPaths(now, merged)
-    return { merged, paths: changed.filter((path) => !isLeftAlone(path)), conflicts }
-  }
   return {
     name: 'rewind',
     actor: task,
     detail: `to checkpoint ${run.histories[task].moments.indexOf(moment)}${moment.isUndo ? ', an undo' : ''}`,
     send: () => run.rig.engine.call('checkpoints.restore', { id: moment.id, asRewind: moment.isUndo }),
     predict(state) {
-      if (state[task].status !== 'live') return REFUSAL
-      const { merged, paths } = plan(state)
-      const files = replacing(state[task].files, paths, (path) => loosely(merged[path]))
-      return { results: [changing(state, task, { files })] }
+      const { status, files, index, ignored } = state[task]
+      if (status !== 'live') return REFUSAL
+      const now = visible(state[task])
+      const plans = broughtForward(run, state, task, moment).map(({ merged, conflicts }) => {
+        const isLeftAlone = (path: string) =>
+          conflicts.includes(path) ||
+          ignored.includes(path) ||
+          (now[path] && !index[path] && matchesRule(merged, path))
+        const changed = changedPaths(now, merged)
+        const paths = changed.filter((path) => !isLeftAlone(path))
+        return {
+          results: [changing(state, task, { files: replacing(files, paths, (path) => loosely(merged[path])) })],
+          // All of it is left alone.
+          mayRefuse: paths.length === 0 && changed.length + conflicts.length > 0,
+        }
+      })
+      return anyOf(plans)
     },
     learn(before, after, answer) {
       const now = visible(before[task])
-      const left = plan(before).conflicts.filter((path) => !isSame(now[path], moment.files[path]))
-      assert(left.length === 0 || answer.note, `F5: the rewind does not say that it left ${left.join(', ')}`)
-      if (changedPaths(moment.base, before[task].base).length > 0) run.tally.add('rewind onto a newer base')
-      learnUndo(run, task, before, after, answer)
+      const isAnyLeft = broughtForward(run, before, task, moment).every(({ conflicts }) =>
+        conflicts.some((path) => !isSame(now[path], moment.files[path])),
+      )
+      assert(!isAnyLeft || answer.note, 'F5: the rewind does not say that it left a file alone')
+      if (changedPaths(moment.base.files, before[task].base.files).length > 0)
+        run.tally.add('rewind onto a newer base')
+      run.histories[task].learnUndo(before[task], after[task], answer)
     },
   }
 }
 
 /** F2: exact where a file is as the operation left it, and merged with later edits elsewhere. */
 export function undo(run: Run, task: TaskName, step: Undo): Operation<Undoable> {
+  const { moved } = step
   const touched = changedPaths(step.before, step.after)
   return {
-    name: 'undo',
+    name: moved ? 'undo an update' : 'undo',
+    resetsBranch: moved !== undefined,
     actor: task,
     detail: `of ${touched.join(', ')}`,
     send: () => run.rig.engine.call('checkpoints.restore', { id: step.id, paths: step.paths }),
     predict(state) {
-      const { status, files: now, ignored } = state[task]
-      if (status !== 'live') return REFUSAL
+      const { status, files: now, ignored, head } = state[task]
+      if (status !== 'live' || (moved && moved.to !== head)) return REFUSAL
       let files: Files = now
       let mayRefuse = false
       for (const path of touched) {
@@ -118,13 +116,14 @@ export function undo(run: Run, task: TaskName, step: Undo): Operation<Undoable> 
         if (file === CONFLICT) return REFUSAL
         files = replacing(files, [path], () => file)
       }
-      return { results: [changing(state, task, { files })], mayRefuse }
+      const back = moved && { head: moved.from, base: moved.base, index: indexOn(state[task], moved.from.files) }
+      return { results: [changing(state, task, { files, ...back })], mayRefuse }
     },
     learn(before, after, answer) {
       const isEdited = (path: string) =>
         ![step.before, step.after].some((files) => isSame(files[path], before[task].files[path]))
       if (touched.some(isEdited)) run.tally.add('undo after later edits')
-      learnUndo(run, task, before, after, answer)
+      run.histories[task].learnUndo(before[task], after[task], answer)
     },
   }
 }

@@ -6,11 +6,14 @@ import type { Checkpoint } from '@shared/review'
 import { TestEngine } from '../engine'
 import { until } from '../until'
 import { World } from '../world'
+import type { Commit } from './commit'
 import { LARGE_BYTES, RULES, SLOTS, ruleLine, textFile } from './files'
 import { Fuse } from './fuse'
 import { Observer } from './observer'
 import { DELETED, TASKS } from './state'
 import type { Actor, Checkout, State, TaskName } from './state'
+
+export type Refs = Record<string, string>
 
 const AGENT = 'gemini'
 /** It edits nothing, since the model does. Told to stay, it shows as busy until Enter is pressed. */
@@ -34,21 +37,28 @@ function firstFiles(): Record<string, string> {
   }
 }
 
-/** The real side: a repository, an engine, and three tasks that begin as the entrants of a race. */
+/** The real side: a repository with an origin, an engine, and three tasks that begin as the entrants of a race. */
 export class Rig {
   readonly world: World
   readonly repository: string
+  readonly origin: string
   readonly observer: Observer
   readonly fuse: Fuse
   /** As the engine last listed them. */
   readonly tasks = {} as Record<TaskName, Task>
   engine!: TestEngine
   projectId = ''
+  /** Each commit that a task was seen to stand on, by the task's id. It never becomes that task's own work. */
+  private readonly footholds = new Map<string, Set<Commit>>()
 
   constructor(disk: string) {
     this.world = new World(disk)
     this.repository = this.world.repository('api', firstFiles())
-    this.observer = new Observer(this.world, this.repository)
+    this.origin = this.world.path('origin.git')
+    this.world.git(this.world.root, 'init', '--bare', '--template=', '--initial-branch=main', this.origin)
+    this.world.git(this.repository, 'remote', 'add', 'origin', this.origin)
+    this.world.git(this.repository, 'push', '--set-upstream', 'origin', 'main')
+    this.observer = new Observer(this.world, this.repository, this.origin)
     this.fuse = new Fuse(this.world)
     this.world.script(AGENT, AGENT_SCRIPT)
     this.world.settings({ archiveIgnoredMb: (LARGE_BYTES - 1) / MiB })
@@ -63,8 +73,10 @@ export class Rig {
       entrants,
     })
     Object.assign(this.tasks, Object.fromEntries(TASKS.map((name, index) => [name, tasks[index]])))
-    for (const { id } of (await this.engine.call('sessions.list', {})).sessions)
+    for (const { id } of (await this.engine.call('sessions.list', {})).sessions) {
       await this.engine.reaches(id, { state: 'exited' })
+      await this.dismiss(id)
+    }
   }
 
   async startEngine(): Promise<void> {
@@ -91,6 +103,7 @@ export class Rig {
     await this.engine.type(id, '\r')
     await this.engine.reaches(id, { state: 'exited' })
     await taken('after-turn')
+    await this.dismiss(id)
     return first.id
   }
 
@@ -98,33 +111,95 @@ export class Rig {
     return (await this.engine.call('checkpoints.list', { taskId: this.tasks[name].id })).checkpoints
   }
 
+  branchOf(on: TaskName | 'main'): string {
+    return on === 'main' ? on : (this.tasks[on].branch ?? '')
+  }
+
   rootOf(actor: Actor): string {
     return actor === 'user' ? this.repository : this.tasks[actor].path
   }
 
+  /** The engine stands still meanwhile, since it would move a stacked task in the middle of it. */
+  uninterrupted<Value>(work: () => Value): Value {
+    process.kill(this.engine.pid, 'SIGSTOP')
+    try {
+      return work()
+    } finally {
+      process.kill(this.engine.pid, 'SIGCONT')
+    }
+  }
+
+  branches(refs: Refs): Pick<State, 'main' | 'origin' | 'fetched'> {
+    const at = (ref: string) => this.observer.commit(refs[ref] ?? assert.fail(`${ref} is gone.`))
+    const origin = this.observer.readOrigin().main
+    return { main: at('refs/heads/main'), origin, fetched: at('refs/remotes/origin/main') }
+  }
+
+  checkout(actor: Actor, refs: Refs): Checkout {
+    const { main, origin } = this.branches(refs)
+    if (actor === 'user') {
+      const found = this.observer.checkout(this.repository, false)
+      return { ...found, base: found.head.forkFrom(main), on: 'main', follows: false }
+    }
+    const { id, path, takenIn = [] } = this.tasks[actor]
+    const { on, follows } = this.placeOf(actor)
+    const found = this.observer.checkout(path, on !== 'main' || follows)
+    const { head } = found
+    const shared = on === 'main' ? head.forkFrom(main, origin) : head.forkFrom(this.tipOf(on, refs))
+    // What the engine adds to them shows as a change of the base, which has to have been predicted.
+    const claimed = [...head.history].filter((one) => takenIn.some(({ commit }) => commit === one.id))
+    const footholds = new Set([...(this.footholds.get(id) ?? []), ...claimed])
+    const under = [...footholds].filter((one) => head.holds(one) && one.holds(shared))
+    const base = under.findLast((one) => !under.some((other) => other !== one && other.holds(one))) ?? shared
+    this.footholds.set(id, footholds.add(base))
+    return { ...found, base, on, follows }
+  }
+
   /** How things stand. On the way it checks that the engine's list of tasks agrees with the disk. */
-  async observe(main: string): Promise<State> {
+  async observe(): Promise<{ found: State; refs: Refs; underRefs: Set<string> }> {
     const { tasks } = await this.engine.call('tasks.list', {})
+    const listed = (name: TaskName) => tasks.find(({ id }) => id === this.tasks[name].id)
+    for (const name of TASKS) this.tasks[name] = listed(name) ?? this.tasks[name]
+    const refs = this.observer.refs()
     const checkoutOf = (name: TaskName): Checkout => {
-      const task = tasks.find(({ id }) => id === this.tasks[name].id)
-      if (task) this.tasks[name] = task
+      const task = listed(name)
       assert(!task?.operation && !task?.missing, `F5: ${name} is left ${task?.operation ?? 'missing'}`)
-      if (task && !task.archived) return this.observer.checkout(task.path, main)
+      if (task && !task.archived) return this.checkout(name, refs)
       const { path } = this.tasks[name]
       const isTaken = tasks.some((other) => other.path === path && !other.archived)
       assert(
         isTaken || !existsSync(path),
         `F5: ${name} is archived or deleted, but its folder is still there`,
       )
-      return { ...DELETED, status: task ? 'archived' : 'deleted' }
+      return task ? { ...DELETED, ...this.placeOf(name), status: 'archived', head: this.tipOf(name, refs) } : DELETED
     }
+    const underRefs = this.linesUnderRefs()
     const [A, B, C] = [checkoutOf('A'), checkoutOf('B'), checkoutOf('C')]
-    return { A, B, C, user: this.observer.checkout(this.repository, main), main: this.observer.tree(main) }
+    return { found: { A, B, C, user: this.checkout('user', refs), ...this.branches(refs) }, refs, underRefs }
+  }
+
+  linesUnderRefs(): Set<string> {
+    return new Set([...this.observer.linesUnderRefs(), ...this.observer.readOrigin().lines])
   }
 
   async close(): Promise<void> {
     await this.engine?.stop()
     this.world.destroy()
     this.fuse.remove()
+  }
+
+  /** A task that has an agent hands it the conflict of an update. */
+  private async dismiss(sessionId: string): Promise<void> {
+    await this.engine.call('sessions.remove', { id: sessionId })
+  }
+
+  private tipOf(name: TaskName, refs: Refs): Commit {
+    return this.observer.commit(refs[`refs/heads/${this.branchOf(name)}`] ?? assert.fail(`${name} has no branch.`))
+  }
+
+  private placeOf(name: TaskName): Pick<Checkout, 'on' | 'follows'> {
+    const { base, onTaskId, followsOnce = false } = this.tasks[name]
+    const on = base === 'main' ? base : TASKS.find((other) => this.tasks[other].id === onTaskId)
+    return { on: on ?? assert.fail(`${name} is left on ${base}, and follows no task.`), follows: followsOnce }
   }
 }

@@ -1,0 +1,52 @@
+// What a task's base is, where it may be a branch with a copy on origin, or another task's branch.
+import { Commit } from './commit'
+import { changedPaths } from './files'
+import type { Files } from './files'
+import { mergeFiles } from './merge'
+import { TASKS, visible } from './state'
+import type { State, TaskName } from './state'
+
+export const tasksOn = (state: State, under: TaskName) => TASKS.filter((task) => state[task].on === under)
+
+/** Those of its copies that together hold all of it. `upstream` is origin's main, as far as it is known. */
+export function tipsOf(state: State, task: TaskName, upstream: Commit): Commit[] {
+  const { main, [task]: checkout } = state
+  if (checkout.on !== 'main') return [state[checkout.on].head]
+  return main.holds(upstream) ? [main] : upstream.holds(main) ? [upstream] : [main, upstream]
+}
+
+/** It stands on commits that are not its own, and that its base has only in another form, or not at all. */
+export const isAstray = (state: State, task: TaskName) =>
+  !tipsOf(state, task, state.origin).some((tip) => tip.holds(state[task].base))
+
+/** The copies that it may move on to. One that is astray may need either. */
+export function targetsOf(state: State, task: TaskName, upstream: Commit): Commit[] {
+  const tips = tipsOf(state, task, upstream)
+  const holder = tips.find((tip) => tip.holds(state[task].base))
+  return holder ? [holder] : tips
+}
+
+/** Whether the base already has all that leads from the task's fork point to these files. */
+export function isInBase(state: State, task: TaskName, upstream: Commit, files: Files = visible(state[task])) {
+  return tipsOf(state, task, upstream).some((tip) => {
+    const { merged, conflicts } = mergeFiles(state[task].base.files, tip.files, files)
+    return conflicts.length + changedPaths(tip.files, merged).length === 0
+  })
+}
+
+/** What `git merge` makes of the two. Nothing if they conflict. */
+export function joined(ours: Commit, theirs: Commit): Commit | undefined {
+  if (ours.holds(theirs)) return ours
+  if (theirs.holds(ours)) return theirs
+  const { merged, conflicts } = mergeFiles(ours.forkFrom(theirs).files, ours.files, theirs.files)
+  return conflicts.length > 0 ? undefined : new Commit(merged, [ours, theirs])
+}
+
+/** The tasks on one that has landed get its base. */
+export function leaving(state: State, landed: TaskName): State {
+  const moved = tasksOn(state, landed).map((task) => [
+    task,
+    { ...state[task], on: state[landed].on, follows: true },
+  ])
+  return { ...state, ...Object.fromEntries(moved) }
+}
