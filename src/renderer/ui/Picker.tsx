@@ -100,7 +100,8 @@ export function Picker({
             event.preventDefault()
             focusAfter.current?.focus()
           }}
-          className="floating flex max-h-(--radix-popover-content-available-height) w-80 flex-col"
+          // One that opens together with its dialog comes before that in the page.
+          className="floating z-55 flex max-h-(--radix-popover-content-available-height) w-80 flex-col"
         >
           <Command shouldFilter={false} loop label={label} className="flex min-h-0 flex-col">
             <Command.Input
@@ -109,8 +110,8 @@ export function Picker({
               placeholder={`${label}…`}
               className="h-9 w-full shrink-0 border-b px-3 outline-none"
             />
+            <Command.Empty className="px-3 pt-3 pb-1 wrap-anywhere text-faint">{whenEmpty}</Command.Empty>
             <Command.List className="max-h-64 overflow-y-auto p-1">
-              <Command.Empty className="p-2 text-faint">{whenEmpty}</Command.Empty>
               {shown.map((choice) => (
                 <Command.Item
                   key={choice.value}
