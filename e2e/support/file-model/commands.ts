@@ -158,7 +158,10 @@ const stacking = command('stack', { under: taskName, distance: fc.nat(1) }, asyn
   if (standsOnIt(under)) return
   await commitWork(run, under)
   await revive(run, task, under)
-  if (run.state[task].on !== under) await run.perform([changeBase(run, task, under)])
+  const { on, head, base } = run.state[task]
+  // Its own commits would become the other's.
+  const isUnderIt = !base.holds(head.forkFrom(run.state[under].head))
+  if (on !== under && !isUnderIt) await run.perform([changeBase(run, task, under)])
 })
 
 const turning = command('turn', { task: taskName }, async (run, { task }) => {

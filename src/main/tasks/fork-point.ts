@@ -6,6 +6,7 @@ import type { Merge } from '../git/merge-tree'
 import { commitsMadeBy, reflogOf } from '../git/reflog'
 import type { RefMove } from '../git/reflog'
 import { isAncestor, mergeBase } from '../git/rev-parse'
+import { treeOf } from '../git/trees'
 import { findHolder, headsOf, readBase } from './upstream/base'
 import type { Base, Tip } from './upstream/base'
 
@@ -48,7 +49,7 @@ async function droppedBy(
   git: Git,
   cwd: string,
   { task, head, shared }: { task: Task; head: string; shared: string[] },
-  { ref }: Tip,
+  { ref, commit: tip }: Tip,
 ): Promise<string[]> {
   const moves = await reflogOf(git, cwd, ref, MOST_EARLIER_TIPS)
   if (moves.every(({ why }) => MOVES_FORWARD.test(why))) return []
@@ -56,7 +57,10 @@ async function droppedBy(
   // A task that has merged the rewritten branch stands on that.
   if (!fork || shared.includes(fork) || (await countLacking(git, cwd, shared, [fork])) > 0) return []
   const start = await startOfOwn(git, cwd, task, [fork, ...shared.map((one) => `^${one}`)], moves)
-  return [start ?? fork]
+  if (!start) return [fork]
+  // A rebase drops the commits that the task has landed there, but keeps their changes.
+  const { isClean, tree } = await carryChanges(git, cwd, { from: start, to: fork, onto: tip })
+  return [isClean && tree === (await treeOf(git, cwd, tip)) ? fork : start]
 }
 
 /** Those of the task's `takenIn` that bear on this commit of it. */

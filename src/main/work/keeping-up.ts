@@ -13,6 +13,7 @@ import { ownerOfBase } from '../tasks/upstream/stack'
 import { UpdateConflict, updateCommands } from '../tasks/upstream/update-plan'
 import type { Updates } from '../tasks/upstream/updates'
 import { filesOf } from '../tasks/watching/progress'
+import { retryDelay } from '../tasks/watching/retry-delay'
 import type { TaskWatcher } from '../tasks/watching/task-watcher'
 import { askToUpdate } from './asking'
 import type { Scheduler } from './scheduler'
@@ -26,11 +27,18 @@ interface Parts {
   baseChanges: BaseChanges
 }
 
+/** How following a task last failed. */
+interface Failure {
+  /** Its files and its base then. With these it is not tried again. */
+  state?: string
+  reason: string
+  count: number
+}
+
 /** Keeps tasks on their bases: when the user asks, and by itself for those that stand on another task. */
 export class KeepingUp {
   private readonly following = new Set<string>()
-  /** The files and the base with which following a task last failed, and what was said of it. */
-  private readonly failures = new Map<string, { state: string; reason: string }>()
+  private readonly failures = new Map<string, Failure>()
   /** By task: the merge of its pull request that has been seen, and whether that has been fetched since. */
   private readonly merges = new Map<string, { commit: string; isCredited: boolean }>()
   private isClosed = false
@@ -66,6 +74,9 @@ export class KeepingUp {
       watcher.measured.on(({ task, hasFooting }) => {
         if (task.base && task.fork && !hasFooting) void this.findNewBase(task)
         else if (task.onTaskId) void this.settle(task.id)
+        // Or it would be moved unasked when its base next gains a commit.
+        if (task.followsOnce && hasFooting && task.behind === undefined)
+          store.tasks.observe(task.id, { followsOnce: undefined })
         if (task.isInBase)
           for (const { id, onTaskId } of store.tasks.of(task.projectId))
             if (onTaskId === task.id) void this.settle(id)
@@ -191,10 +202,20 @@ export class KeepingUp {
       this.failures.delete(id)
     } catch (error) {
       if (!this.isDue(store.tasks.find(id))) return
-      const reason = messageOf(error)
-      if (this.failures.get(id)?.reason !== reason)
-        store.timeline.add(id, 'base', `It could not follow ${task.base}. ${reason}`)
-      this.failures.set(id, { state, reason })
+      const last = this.failures.get(id)
+      const failure = { state, reason: messageOf(error), count: (last?.count ?? 0) + 1 }
+      this.failures.set(id, failure)
+      if (!(error instanceof UpdateConflict)) this.retryLater(id, failure)
+      if (last?.reason !== failure.reason)
+        store.timeline.add(id, 'base', `It could not follow ${task.base}. ${failure.reason}`)
     }
+  }
+
+  /** A lock, a full disk or an ignored file that is in the way goes without any change of the task's files. */
+  private retryLater(id: string, failure: Failure): void {
+    setTimeout(() => {
+      failure.state = undefined
+      if (this.failures.get(id) === failure) void this.follow(id)
+    }, retryDelay(failure.count)).unref()
   }
 }

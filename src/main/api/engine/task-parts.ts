@@ -99,7 +99,7 @@ export function assembleTasks(
     stakes,
     baseChanges,
     upstreams: new ProjectUpstreams(tasks, watcher),
-    updates: new Updates(tasks, checkpoints),
+    updates: new Updates(tasks, checkpoints, baseChanges),
     creation: new TaskCreation(tasks),
     rewinds,
     radar,

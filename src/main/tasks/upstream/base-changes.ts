@@ -106,10 +106,27 @@ export class BaseChanges {
       const root = task && findCheckout(store, task)
       if (!task?.base || !root || task.operation || isBeingLanded(task)) return
       const parent = store.tasks.find(task.onTaskId ?? '')
+      // Its landing may give it another branch, and moves the tasks on it in the end.
+      if (parent && isBeingLanded(parent)) return
       if (task.onTaskId && parent?.branch !== task.base) store.tasks.update(id, { onTaskId: undefined })
       else if (parent?.archived || parent?.isInBase) await this.leaveIfLanded(task, parent, root)
       await this.leaveIfGone(store.tasks.get(id), root, isAbsent)
     })
+  }
+
+  /** For a move of its branch. A change of base notes what the task stands on, so the two must take turns. */
+  whileOnSameBase<Value>({ id, projectId, base, title }: Task, move: () => Promise<Value>): Promise<Value> {
+    return this.queue.run(projectId, async () => {
+      if (this.context.store.tasks.get(id).base !== base)
+        throw new MusterError('conflict', `The base of "${title}" has changed meanwhile. Try again.`)
+      return move()
+    })
+  }
+
+  /** Keeps a commit of an earlier base out of the task's own work. */
+  disown(id: string, commit: string): void {
+    const { tasks } = this.context.store
+    tasks.update(id, { takenIn: withEntry(tasks.get(id), { commit }) })
   }
 
   private async takeIn(holder: Task, isItsOwn: boolean, { commit, landedAs }: Arrival): Promise<void> {

@@ -16,8 +16,10 @@ import type { Turn } from '../files/operations'
 import type { HeadMove, Stage } from '../files/stage'
 import { stageTree } from '../files/stage-tree'
 import { saveWayBack, stageWayBack } from '../files/way-back'
+import { forkPoint } from '../fork-point'
 import { refuseUnmerged } from '../landing/fitness'
 import type { Checkpoints } from '../review/checkpoints'
+import type { BaseChanges } from './base-changes'
 import { findTarget, planUpdate } from './update-plan'
 
 /** Moves a task, with its commits and uncommitted work, on to the newest of its base, and back again. */
@@ -25,6 +27,7 @@ export class Updates {
   constructor(
     private readonly context: TaskContext,
     private readonly checkpoints: Checkpoints,
+    private readonly baseChanges: BaseChanges,
   ) {}
 
   /** Resolves to what `undo` takes, or to nothing if there was nothing to do. `isWanted` is asked in the task's turn. */
@@ -35,7 +38,7 @@ export class Updates {
       const { task, root } = this.checkoutAtRest(taskId)
       const head = await resolveCommit(git, root, 'HEAD')
       const target = head && (await findTarget(git, root, task, head))
-      if (!head || !target) return void store.tasks.observe(taskId, { followsOnce: undefined })
+      if (!head || !target) return void this.noteOnSameBase(task, { followsOnce: undefined })
       if (!isWanted(task)) return undefined
       const now = await takeSnapshot(git, root, scratchFolder)
       refuseUnmerged(task, now)
@@ -59,8 +62,10 @@ export class Updates {
           })
           taken.push(checkpoint)
           await saveWayBack(this.checkpoints.wayBackOf(checkpoint.id), stage, prepared.moves)
-          refuseIfAtWork(store, task)
-          await swap(prepared, move)
+          await this.baseChanges.whileOnSameBase(task, () => {
+            refuseIfAtWork(store, task)
+            return swap(prepared, move)
+          })
           if (prepared.folders.length > 0)
             await populateSubmodules(git, root, store.projects.get(task.projectId).path)
         })
@@ -74,7 +79,7 @@ export class Updates {
             )
           : error
       }
-      store.tasks.observe(taskId, {
+      this.noteOnSameBase(task, {
         followsOnce: undefined,
         heldAt: undefined,
         fork: plan.onto.commit,
@@ -115,12 +120,23 @@ export class Updates {
         const move = await this.moveOfHead(turn, stage, now, before, 'muster: undid an update')
         redo = (await this.checkpoints.record(turn, root, now, { kind: 'update', movedTo: before })).id
         await saveWayBack(this.checkpoints.wayBackOf(redo), stage, prepared.moves)
-        store.tasks.update(taskId, { heldAt: task.fork })
-        await swap(prepared, move)
+        const isBaseKnown = (await forkPoint(git, root, task, before)) === checkpoint.base
+        await this.baseChanges.whileOnSameBase(task, () => {
+          // It may have had another base then.
+          if (checkpoint.base && !isBaseKnown) this.baseChanges.disown(taskId, checkpoint.base)
+          store.tasks.update(taskId, { heldAt: task.fork })
+          return swap(prepared, move)
+        })
       })
       store.timeline.add(taskId, 'base', 'Undid an update.')
       return { undo: redo }
     })
+  }
+
+  /** A task that has been given another base meanwhile has yet to move on to that. */
+  private noteOnSameBase({ id, base }: Task, changes: Partial<Task>): void {
+    const { tasks } = this.context.store
+    if (tasks.find(id)?.base === base) tasks.observe(id, changes)
   }
 
   private checkoutAtRest(taskId: string): { task: Task; root: string } {
