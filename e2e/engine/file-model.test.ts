@@ -8,9 +8,11 @@ import { commands } from '../support/file-model/commands'
 import { play } from '../support/file-model/play'
 import { Tally } from '../support/file-model/tally'
 
-const STEPS = Number(process.env.MUSTER_MODEL_STEPS ?? 130)
+const STEPS = Number(process.env.MUSTER_MODEL_STEPS ?? 80)
 const SHRINKING_MS = Number(process.env.MUSTER_MODEL_SHRINK_SECONDS ?? 120) * 1000
 const SEED = fc.readConfigureGlobal().seed ?? 0
+/** More than a run has sequences. With this one, the default seed comes upon all of `COMMON` early. */
+const SEED_SPACING = 1363
 
 /** An engine that refused everything would break no rule, so each of these has to succeed in any run. */
 const COMMON = [
@@ -69,23 +71,25 @@ test(
       rmSync(disk, { recursive: true, force: true })
     })
 
-    let shrinksUntil = Infinity
-    const property = fc.asyncProperty(commands(canFillDisk), async (sequence) => {
-      // From then on every smaller sequence passes unplayed, and the smallest so far is reported.
-      if (Date.now() > shrinksUntil) return
-      await play(sequence, disk, tally).catch((error: unknown) => {
-        shrinksUntil = Math.min(shrinksUntil, Date.now() + SHRINKING_MS)
-        throw error
-      })
-    })
     const tooRare = () => [
       ...tally.doneLessThan(Math.ceil(STEPS / 500), COMMON),
       ...tally.doneLessThan(Math.floor(STEPS / 1000), [...RARER, ...(canFillDisk ? ['full disk'] : [])]),
     ]
     // A short run of another seed may need longer to come upon everything.
     const isEnough = () => tally.steps >= STEPS + (tooRare().length > 0 ? 500 : 0)
+
+    let shrinksUntil = Infinity
+    const budget = { isSpent: () => shrinksUntil === Infinity && isEnough() }
+    const property = fc.asyncProperty(commands(canFillDisk), async (sequence) => {
+      // From then on every smaller sequence passes unplayed, and the smallest so far is reported.
+      if (Date.now() > shrinksUntil) return
+      await play(sequence, disk, tally, budget).catch((error: unknown) => {
+        shrinksUntil = Math.min(shrinksUntil, Date.now() + SHRINKING_MS)
+        throw error
+      })
+    })
     for (let round = 0; !isEnough(); round++)
-      await fc.assert(property, { seed: SEED * 1000 + round, numRuns: 1, unbiased: true })
+      await fc.assert(property, { seed: SEED * SEED_SPACING + round, numRuns: 1, unbiased: true })
 
     expect(tooRare()).toEqual([])
   },

@@ -19,7 +19,10 @@ async function stackIn(engine: TestEngine, world: World) {
   return { ...project, under, over, standsOn }
 }
 
-test('undoing updates back to a task that has landed does not make its commits one’s own', async ({ engine, world }) => {
+test('undoing updates back to a task that has landed does not make its commits one’s own', async ({
+  engine,
+  world,
+}) => {
   const { under, over, standsOn, undo } = await stackIn(engine, world)
   under.git('rm', '--quiet', 'under')
   world.commit(under.path, { better: 'better' })
@@ -31,7 +34,10 @@ test('undoing updates back to a task that has landed does not make its commits o
   expect([over.read('under'), await over.changed()]).toEqual(['first', ['over']])
 })
 
-test('a base that is changed while a task follows the old one leaves that one’s commits out', async ({ engine, world }) => {
+test('a base that is changed while a task follows the old one leaves that one’s commits out', async ({
+  engine,
+  world,
+}) => {
   const release = world.path('release')
   world.script(
     'git',
@@ -50,7 +56,10 @@ test('a base that is changed while a task follows the old one leaves that one’
   expect(await over.changed()).toEqual(['over'])
 })
 
-test('a task goes on from what it has landed on another, also once that one is rebased', async ({ engine, world }) => {
+test('a task goes on from what it has landed on another, also once that one is rebased', async ({
+  engine,
+  world,
+}) => {
   const { under, over, repository, standsOn } = await stackIn(engine, world)
   await over.land()
   world.commit(over.path, { over: 'over again' })

@@ -27,7 +27,12 @@ export function targetsOf(state: State, task: TaskName, upstream: Commit): Commi
 }
 
 /** Whether the base already has all that leads from the task's fork point to these files. */
-export function isInBase(state: State, task: TaskName, upstream: Commit, files: Files = visible(state[task])) {
+export function isInBase(
+  state: State,
+  task: TaskName,
+  upstream: Commit,
+  files: Files = visible(state[task]),
+) {
   return tipsOf(state, task, upstream).some((tip) => {
     const { merged, conflicts } = mergeFiles(state[task].base.files, tip.files, files)
     return conflicts.length + changedPaths(tip.files, merged).length === 0

@@ -10,6 +10,7 @@ import { colleaguePush, colleagueSquash, pushTask } from './origin'
 import { duringRebase, runGit } from './own-git'
 import type { GitAction } from './own-git'
 import { isPushed, prepare, request, revive, sometimes, taskName, unstackFrom, weighted } from './requests'
+import type { Budget } from './play'
 import type { Request } from './requests'
 import { turn, undo } from './rewinding'
 import type { Disturbance, Run } from './run'
@@ -17,11 +18,19 @@ import { TASKS, visible } from './state'
 import type { Actor, TaskName } from './state'
 import { changeBase } from './updating'
 
-type Command = fc.AsyncCommand<object, Run>
+type Command = fc.AsyncCommand<Budget, Run>
 
 const MOST_COMMANDS = 70
 /** About how many steps an operation has, so that most faults strike inside it. */
-const STEPS: Partial<Record<Request['kind'], number>> = { land: 160, update: 90, checkpoint: 14, look: 2, project: 6, fetch: 8, 'push main': 8 }
+const STEPS: Partial<Record<Request['kind'], number>> = {
+  land: 160,
+  update: 90,
+  checkpoint: 14,
+  look: 2,
+  project: 6,
+  fetch: 8,
+  'push main': 8,
+}
 const USUAL_STEPS = 40
 
 const actor = weighted<Actor>([4, taskName], [1, fc.constant('user')])
@@ -36,7 +45,7 @@ function command<Fields>(
   play: (run: Run, fields: Fields) => Promise<void>,
 ): fc.Arbitrary<Command> {
   return fc.record<Fields>(fields).map((values) => ({
-    check: () => true,
+    check: ({ isSpent }) => !isSpent(),
     run: (_, run) => play(run, values as Fields),
     toString: () => `${name} ${JSON.stringify(values).replaceAll('"', '')}`,
   }))
@@ -47,7 +56,8 @@ const enter = async (run: Run, who: Actor) => who === 'user' || revive(run, who)
 /** Leaves it with a commit that its base lacks. */
 async function commitWork(run: Run, task: TaskName): Promise<void> {
   await revive(run, task)
-  if (isInBase(run.state, task, run.state.origin)) await editFile(run, task, 'write', 'a.txt', run.trail.length % SLOTS)
+  if (isInBase(run.state, task, run.state.origin))
+    await editFile(run, task, 'write', 'a.txt', run.trail.length % SLOTS)
   await runGit(run, task, 'git commit')
 }
 
@@ -59,7 +69,10 @@ async function setUp(run: Run, wish: Request): Promise<void> {
   if (kind === 'delete') await unstackFrom(run, task)
   const { on, base, head } = run.state[task]
   const start = kind === 'land' ? base : head
-  if (['land', 'commit', 'discard'].includes(kind) && changedPaths(start.files, visible(run.state[task])).length === 0)
+  if (
+    ['land', 'commit', 'discard'].includes(kind) &&
+    changedPaths(start.files, visible(run.state[task])).length === 0
+  )
     await editFile(run, task, 'write', 'b.txt', run.trail.length % SLOTS)
   if (kind === 'update' && on === 'main' && tipsOf(run.state, task, run.state.origin).includes(base))
     await run.perform([colleaguePush(run, 'src/c.txt', run.trail.length % SLOTS)])
@@ -139,30 +152,70 @@ const colleaguePushing = command('colleague pushes', { path: plainPath, slot }, 
   run.perform([colleaguePush(run, fields.path, fields.slot)]),
 )
 
-/** The more likely one with a task on it, which then has to move to main. */
-const squashing = command('colleague squashes', { task: taskName }, async (run, fields) => {
-  const { on } = run.state[fields.task]
-  const task = on === 'main' ? fields.task : on
+async function squashOnOrigin(run: Run, task: TaskName): Promise<void> {
   await commitWork(run, task)
   if (run.state[task].on !== 'main') return
   await run.perform([pushTask(run, task)])
   run.histories[task].offered.push(run.state[task].head)
   const squash = colleagueSquash(run, task)
   if (squash) await run.perform([squash])
-})
+}
 
-const stacking = command('stack', { under: taskName, distance: fc.nat(1) }, async (run, { under, distance }) => {
-  const task = TASKS.filter((name) => name !== under)[distance] ?? under
+const squashing = command('colleague squashes', { task: taskName }, (run, { task }) =>
+  squashOnOrigin(run, task),
+)
+
+/** Says whether the task is then on the other. */
+async function stack(run: Run, task: TaskName, under: TaskName): Promise<boolean> {
   const standsOnIt = (name: TaskName | 'main'): boolean =>
     name !== 'main' && (name === task || standsOnIt(run.state[name].on))
-  if (standsOnIt(under)) return
+  if (standsOnIt(under)) return false
   await commitWork(run, under)
   await revive(run, task, under)
   const { on, head, base } = run.state[task]
   // Its own commits would become the other's.
   const isUnderIt = !base.holds(head.forkFrom(run.state[under].head))
   if (on !== under && !isUnderIt) await run.perform([changeBase(run, task, under)])
-})
+  return run.state[task].on === under
+}
+
+/** Left to chance, little would happen to a stack before it is gone. So one of its tasks moves at once. */
+const stacking = (faults: readonly Fault[]) =>
+  command(
+    'stack',
+    {
+      under: taskName,
+      distance: fc.nat(1),
+      path: plainPath,
+      slot,
+      isCommitted: fc.boolean(),
+      next: weighted<Request | 'squash' | 'land on it'>(
+        [6, request.filter(({ kind }) => ['commit', 'update', 'land'].includes(kind))],
+        [1, fc.constant('squash')],
+        [1, fc.constant('land on it')],
+      ),
+      fault: sometimes(4, fc.constantFrom(...faults)),
+      percent: fc.nat(99),
+    },
+    async (run, { under, next, fault, ...fields }) => {
+      const task = TASKS.filter((name) => name !== under)[fields.distance] ?? under
+      if (!(await stack(run, task, under))) return
+      await editFile(run, task, 'write', fields.path, fields.slot)
+      if (fields.isCommitted) await runGit(run, task, 'git commit')
+      if (next === 'squash') return squashOnOrigin(run, under)
+      const wish: Request =
+        next === 'land on it'
+          ? {
+              kind: 'land',
+              task,
+              strategy: fields.isCommitted ? 'rebase' : 'squash',
+              isHasty: undefined,
+              push: undefined,
+            }
+          : { ...next, task: under }
+      await perform(run, [wish], fault && (() => ({ what: fault, step: stepOf(wish, fields.percent) })))
+    },
+  )
 
 const turning = command('turn', { task: taskName }, async (run, { task }) => {
   await revive(run, task)
@@ -181,7 +234,8 @@ const regretting = command(
     const step = run.histories[task].undos.at(-1)
     if (!step) return
     const touched = changedPaths(step.before, step.after).find((name) => name !== '.gitignore')
-    if (touched && fields.editedSlot !== undefined) await editFile(run, task, 'write', touched, fields.editedSlot)
+    if (touched && fields.editedSlot !== undefined)
+      await editFile(run, task, 'write', touched, fields.editedSlot)
     await run.perform([undo(run, task, step)])
   },
 )
@@ -191,7 +245,9 @@ const pair = fc
   .filter(([a, b]) => a.kind !== b.kind || (a.kind !== 'project' && (a.kind !== 'land' || a.task !== b.task)))
 const overlapping = command('at once', { pair }, (run, fields) => perform(run, fields.pair))
 
-const editable = request.filter(({ kind }) => ['land', 'update', 'rewind', 'discard', 'undo', 'commit'].includes(kind))
+const editable = request.filter(({ kind }) =>
+  ['land', 'update', 'rewind', 'discard', 'undo', 'commit'].includes(kind),
+)
 const interfering = command(
   'edit meanwhile',
   { request: editable, byUser: fc.boolean(), path: plainPath, slot, percent: fc.nat(99) },
@@ -203,13 +259,16 @@ const interfering = command(
       const { state } = run
       const tips = [state.main, ...tipsOf(state, wish.task, state.origin)]
       const isBrought =
-        isLanding && tips.some(({ files }) => !isSame(state[writer].base.files[fields.path], files[fields.path]))
+        isLanding &&
+        tips.some(({ files }) => !isSame(state[writer].base.files[fields.path], files[fields.path]))
       const target = isBrought ? `late-${run.trail.length}.txt` : fields.path
       return { what: writeMeanwhile(run, writer, target, fields.slot), step: stepOf(wish, fields.percent) }
     }),
 )
 
-const pushingLanding = request.filter(({ kind }) => kind === 'land').map((wish) => ({ ...wish, push: true }))
+const pushingLanding = request
+  .filter(({ kind }) => kind === 'land')
+  .map((wish) => ({ ...wish, push: true as const }))
 const overtaking = command(
   'push meanwhile',
   { request: pushingLanding, path: plainPath, slot, percent: fc.nat(99) },
@@ -241,15 +300,16 @@ const failing = (faults: readonly Fault[]) =>
   )
 
 export function commands(canFillDisk: boolean) {
+  const faults: Fault[] = canFillDisk ? ['kill', ...FAULTS] : ['kill']
   const any = weighted(
-    [36, editing],
+    [30, editing],
     [7, ignoring],
     [3, unignoring],
-    [13, usingGit],
+    [11, usingGit],
     [3, userCommitting],
-    [4, colleaguePushing],
+    [3, colleaguePushing],
     [2, squashing],
-    [4, stacking],
+    [6, stacking(faults)],
     [2, turning],
     [24, requesting],
     [5, regretting],
@@ -257,7 +317,7 @@ export function commands(canFillDisk: boolean) {
     [3, interfering],
     [1, overtaking],
     [1, midRebase],
-    [4, failing(canFillDisk ? ['kill', ...FAULTS] : ['kill'])],
+    [4, failing(faults)],
   )
   return fc.commands([any], { maxCommands: MOST_COMMANDS, size: 'max' })
 }

@@ -16,7 +16,13 @@ export type Edit = (typeof EDITS)[number]
 
 type Change = (file?: File) => File | undefined
 
-export function changeOf(run: Run, writer: Actor | 'colleague', edit: Edit, path: string, slot: number): Change {
+export function changeOf(
+  run: Run,
+  writer: Actor | 'colleague',
+  edit: Edit,
+  path: string,
+  slot: number,
+): Change {
   const lines = Array.from({ length: SLOTS }, () => run.ledger.newLine(writer))
   const line = lines[slot] ?? ''
   const text = (file?: File) => (file && file.mode !== LINK ? file : textFile(path, lines))

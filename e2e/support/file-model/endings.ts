@@ -141,13 +141,19 @@ export function create(run: Run, task: TaskName, place: 'main' | 'own branch' | 
     detail: `new on ${branch ?? on}`,
     async send() {
       if (branch) rig.observer.git(rig.repository, ['branch', branch, 'main'])
-      const request = { projectId: rig.projectId, title: `Task ${run.trail.length}`, base: rig.branchOf(on), branch }
+      const request = {
+        projectId: rig.projectId,
+        title: `Task ${run.trail.length}`,
+        base: rig.branchOf(on),
+        branch,
+      }
       rig.tasks[task] = (await rig.engine.call('tasks.create', request)).task
       run.histories[task] = new History()
     },
     predict(state) {
       const made = changing(state, task, { status: 'live', on })
-      const at = (head: Commit) => changing(made, task, { files: head.files, index: head.files, head, base: head })
+      const at = (head: Commit) =>
+        changing(made, task, { files: head.files, index: head.files, head, base: head })
       return { results: (branch ? [state.main] : tipsOf(made, task, state.origin).slice(0, 1)).map(at) }
     },
   }

@@ -9,7 +9,8 @@ import { predictUpdate } from './predict-update'
 
 export const ASKED = 'The engine keeps having to be asked'
 
-export const isFollower = ({ status, on, follows }: Checkout) => status === 'live' && (on !== 'main' || follows)
+export const isFollower = ({ status, on, follows }: Checkout) =>
+  status === 'live' && (on !== 'main' || follows)
 
 const isBehind = (state: State, task: TaskName, upstream: Commit) =>
   !targetsOf(state, task, upstream).includes(state[task].base)
@@ -34,7 +35,9 @@ function movesOf(state: State, task: TaskName, upstream: Commit): State[] {
   return [
     ...(mayFollow ? predictUpdate(state, task, upstream).results : []),
     ...(spent ? [changing(state, task, { on: state[spent].on, follows: true })] : []),
-    ...(hasArrived(state, task, upstream) ? [leaving(changing(state, task, { base: checkout.head }), task)] : []),
+    ...(hasArrived(state, task, upstream)
+      ? [leaving(changing(state, task, { base: checkout.head }), task)]
+      : []),
   ]
 }
 

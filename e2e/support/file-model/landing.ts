@@ -59,14 +59,20 @@ function landOn(state: State, task: TaskName, ground: Commit | undefined, isPush
 }
 
 /** A main that has diverged is merged with origin's only if it is to be pushed, or if the task builds on that. */
-function predictLanding(state: State, task: TaskName, isPushed: boolean, upstream = state.origin): Prediction {
+function predictLanding(
+  state: State,
+  task: TaskName,
+  isPushed: boolean,
+  upstream = state.origin,
+): Prediction {
   const [tip, other] = tipsOf(state, task, upstream)
   if (!tip || !other) return landOn(state, task, tip, isPushed)
   const { head } = state[task]
   const onBoth = landOn(state, task, joined(tip, other), isPushed)
   if (isPushed || !tip.holds(head.forkFrom(tip, other))) return onBoth
   const onMain = landOn(state, task, tip, false)
-  const isAtOdds = mergeFiles(head.forkFrom(other).files, other.files, visible(state[task])).conflicts.length > 0
+  const isAtOdds =
+    mergeFiles(head.forkFrom(other).files, other.files, visible(state[task])).conflicts.length > 0
   return anyOf([onMain, ...(isAtOdds ? [REFUSAL] : []), ...(isAstray(state, task) ? [onBoth] : [])])
 }
 

@@ -82,8 +82,13 @@ export class History {
   /** Another task may have landed on it. The model cannot say what a rewind makes of that one's commits. */
   hasGuestCommits = false
 
-  learnUndo(before: Checkout, after: Checkout, { undo: id, paths }: { undo: string; paths?: string[] }): void {
-    const moved = before.head === after.head ? undefined : { from: before.head, to: after.head, base: before.base }
+  learnUndo(
+    before: Checkout,
+    after: Checkout,
+    { undo: id, paths }: { undo: string; paths?: string[] },
+  ): void {
+    const moved =
+      before.head === after.head ? undefined : { from: before.head, to: after.head, base: before.base }
     if (!moved && changedPaths(before.files, after.files).length === 0) return
     this.undos.push({ id, paths, before: before.files, after: after.files, moved })
     this.moments.push({ ...momentOf(id, before), isUndo: true })

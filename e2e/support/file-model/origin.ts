@@ -21,7 +21,12 @@ function commitOnOrigin({ observer, origin }: Rig, filesAfter: (tip: Commit) => 
     const { mode, bytes } = files[path]
     return `M ${mode === LINK ? '120000' : mode.toString(8)} inline ${path}\ndata ${bytes.length}\n${bytes}`
   })
-  const header = ['commit refs/heads/main', 'committer Colleague <colleague@example.com> now', 'data 6', 'Theirs']
+  const header = [
+    'commit refs/heads/main',
+    'committer Colleague <colleague@example.com> now',
+    'data 6',
+    'Theirs',
+  ]
   const stream = [...header, `from ${tip.id}`, ...changes, ''].join('\n')
   observer.git(origin, ['fast-import', '--quiet', '--date-format=now'], stream)
 }
@@ -44,7 +49,11 @@ export function colleaguePush(run: Run, path: string, slot: number): Operation {
 /** As a forge's button does. It is fetched at once, or the engine's own fetch could move tasks at any moment. */
 export function colleagueSquash({ rig, state: before }: Run, task: TaskName): Operation | undefined {
   const { origin, [task]: checkout } = before
-  const { merged, conflicts } = mergeFiles(origin.forkFrom(checkout.head).files, origin.files, checkout.head.files)
+  const { merged, conflicts } = mergeFiles(
+    origin.forkFrom(checkout.head).files,
+    origin.files,
+    checkout.head.files,
+  )
   if (conflicts.length > 0 || isInBase(before, task, origin)) return undefined
   const squash = new Commit(merged, [origin])
   return {

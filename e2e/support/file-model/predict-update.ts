@@ -14,7 +14,8 @@ function moveOnto(state: State, task: TaskName, onto: Commit): Prediction {
   const own = visible(checkout)
   const committed = mergeFiles(base.files, onto.files, head.files)
   const { merged, conflicts } = mergeFiles(head.files, committed.merged, own)
-  if (committed.conflicts.length + conflicts.length > 0 || ignored.some((path) => merged[path])) return REFUSAL
+  if (committed.conflicts.length + conflicts.length > 0 || ignored.some((path) => merged[path]))
+    return REFUSAL
   const moved = changing(state, task, {
     files: replacing(checkout.files, changedPaths(own, merged), (path) => loosely(merged[path])),
     index: indexOn(checkout, committed.merged),
@@ -34,4 +35,3 @@ export function predictUpdate(state: State, task: TaskName, upstream: Commit): P
   // It may build on both.
   return targets.length > 1 ? { ...prediction, mayRefuse: true } : prediction
 }
-

@@ -95,7 +95,9 @@ export const request = weighted<Request>(
 export async function revive(run: Run, task: TaskName, under?: TaskName): Promise<void> {
   if (run.state[task].status === 'archived') await run.perform([restore(run, task)])
   if (run.state[task].status !== 'deleted') return
-  await run.perform([create(run, task, under ?? (task === 'A' || run.trail.length % 2 ? 'main' : 'own branch'))])
+  await run.perform([
+    create(run, task, under ?? (task === 'A' || run.trail.length % 2 ? 'main' : 'own branch')),
+  ])
   await run.perform([checkpoint(run, task)])
 }
 

@@ -26,7 +26,9 @@ function startsOf(run: Run, task: TaskName, scope: Scope, shown: Files): Files[]
       replacing(merged, conflicts, (path) => shown[path]),
     )
   if (scope === 'turn') return lastTurn ? forward(lastTurn) : [base.files, visible(run.state[task])]
-  return scope === 'unseen' ? [base.files, ...looks.flatMap(forward)] : [(scope === 'task' ? base : head).files]
+  return scope === 'unseen'
+    ? [base.files, ...looks.flatMap(forward)]
+    : [(scope === 'task' ? base : head).files]
 }
 
 /** Opens the review, and checks that it shows the task as it is. */
@@ -102,8 +104,11 @@ export function commit(run: Run, task: TaskName): Operation {
     send: () => run.rig.engine.call('review.commit', { taskId: run.rig.tasks[task].id, message: 'Work' }),
     predict(state) {
       const files = visible(state[task])
-      if (state[task].status !== 'live' || changedPaths(state[task].head.files, files).length === 0) return REFUSAL
-      return { results: [changing(state, task, { head: new Commit(files, [state[task].head]), index: files })] }
+      if (state[task].status !== 'live' || changedPaths(state[task].head.files, files).length === 0)
+        return REFUSAL
+      return {
+        results: [changing(state, task, { head: new Commit(files, [state[task].head]), index: files })],
+      }
     },
   }
 }

@@ -65,7 +65,9 @@ export function rewind(run: Run, task: TaskName, moment: Moment): Operation<Undo
         const changed = changedPaths(now, merged)
         const paths = changed.filter((path) => !isLeftAlone(path))
         return {
-          results: [changing(state, task, { files: replacing(files, paths, (path) => loosely(merged[path])) })],
+          results: [
+            changing(state, task, { files: replacing(files, paths, (path) => loosely(merged[path])) }),
+          ],
           // All of it is left alone.
           mayRefuse: paths.length === 0 && changed.length + conflicts.length > 0,
         }
@@ -116,7 +118,11 @@ export function undo(run: Run, task: TaskName, step: Undo): Operation<Undoable> 
         if (file === CONFLICT) return REFUSAL
         files = replacing(files, [path], () => file)
       }
-      const back = moved && { head: moved.from, base: moved.base, index: indexOn(state[task], moved.from.files) }
+      const back = moved && {
+        head: moved.from,
+        base: moved.base,
+        index: indexOn(state[task], moved.from.files),
+      }
       return { results: [changing(state, task, { files, ...back })], mayRefuse }
     },
     learn(before, after, answer) {

@@ -171,7 +171,9 @@ export class Rig {
         isTaken || !existsSync(path),
         `F5: ${name} is archived or deleted, but its folder is still there`,
       )
-      return task ? { ...DELETED, ...this.placeOf(name), status: 'archived', head: this.tipOf(name, refs) } : DELETED
+      return task
+        ? { ...DELETED, ...this.placeOf(name), status: 'archived', head: this.tipOf(name, refs) }
+        : DELETED
     }
     const underRefs = this.linesUnderRefs()
     const [A, B, C] = [checkoutOf('A'), checkoutOf('B'), checkoutOf('C')]
@@ -194,7 +196,9 @@ export class Rig {
   }
 
   private tipOf(name: TaskName, refs: Refs): Commit {
-    return this.observer.commit(refs[`refs/heads/${this.branchOf(name)}`] ?? assert.fail(`${name} has no branch.`))
+    return this.observer.commit(
+      refs[`refs/heads/${this.branchOf(name)}`] ?? assert.fail(`${name} has no branch.`),
+    )
   }
 
   private placeOf(name: TaskName): Pick<Checkout, 'on' | 'follows'> {

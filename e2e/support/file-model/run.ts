@@ -51,12 +51,21 @@ export class Run {
   }
 
   /** A step of the user or an agent. The model takes its result as given. */
-  async act(name: string, actor: Actor, detail: string, action: () => boolean, movesRefs = false): Promise<void> {
+  async act(
+    name: string,
+    actor: Actor,
+    detail: string,
+    action: () => boolean,
+    movesRefs = false,
+  ): Promise<void> {
     const { rig } = this
     const { ending, checkout } = rig.uninterrupted(() => {
       const isDone = action()
       if (movesRefs) [this.refs, this.underRefs] = [rig.observer.refs(), rig.linesUnderRefs()]
-      return { ending: isDone ? ('done' as const) : ('refused' as const), checkout: rig.checkout(actor, this.refs) }
+      return {
+        ending: isDone ? ('done' as const) : ('refused' as const),
+        checkout: rig.checkout(actor, this.refs),
+      }
     })
     this.tally.steps++
     this.tally.add(name, ending)
@@ -68,7 +77,10 @@ export class Run {
     const [before, refsBefore] = [this.state, this.refs]
     if (!(await this.rest.pending(before))) return
     await this.comeToRest(() => ({ allowed: this.states.flatMap(withOwnMoves) }))
-    this.report([...this.ledger.audit(this.state, this.underRefs, () => false), ...this.rewritten(refsBefore)])
+    this.report([
+      ...this.ledger.audit(this.state, this.underRefs, () => false),
+      ...this.rewritten(refsBefore),
+    ])
     await this.learnOwnMoves(before, [])
   }
 
@@ -125,10 +137,13 @@ export class Run {
       const { allowed, otherwise = '' } = judge(found)
       const mismatches = allowed.map((state) => differences(state, found))
       const fitting = allowed.filter((_, index) => mismatches[index]?.length === 0)
-      const pending = fitting.length > 0 ? await this.rest.pending(withArchivesOf(fitting, found)[0] ?? found) : undefined
+      const pending =
+        fitting.length > 0 ? await this.rest.pending(withArchivesOf(fitting, found)[0] ?? found) : undefined
       if (fitting.length > 0 && !pending) return void (this.states = withArchivesOf(fitting, found))
 
-      const breaches = pending ? [pending] : (mismatches.sort((a, b) => a.length - b.length)[0] ?? [otherwise])
+      const breaches = pending
+        ? [pending]
+        : (mismatches.sort((a, b) => a.length - b.length)[0] ?? [otherwise])
       // What was seen may have been the middle of a move.
       const mayChange = pending ?? allowed.some((state) => TASKS.some((task) => isFollower(state[task])))
       if (!mayChange || Date.now() > deadline) this.report(breaches)
@@ -142,7 +157,10 @@ export class Run {
     const { actor } = attempt.operation
     if (actor === 'colleague') return false
     const isUnrelated = ({ actor: other, isEnding }: Operation) =>
-      other !== actor && !isEnding && (other === 'colleague' || before[other].on !== actor) && !isFollower(before[actor])
+      other !== actor &&
+      !isEnding &&
+      (other === 'colleague' || before[other].on !== actor) &&
+      !isFollower(before[actor])
     return (
       all.every((other) => other === attempt || isUnrelated(other.operation)) &&
       allowedStates(before, all, false).some(
@@ -158,7 +176,8 @@ export class Run {
     for (const task of TASKS) {
       const [was, is] = [before[task], this.state[task]]
       const isActor = attempts.some(({ operation }) => operation.actor === task)
-      if (was.status !== 'live' || is.status !== 'live' || was.base === is.base || was.head === is.head) continue
+      if (was.status !== 'live' || is.status !== 'live' || was.base === is.base || was.head === is.head)
+        continue
       if (is.on !== was.on && !isActor) this.tally.add('follow a landing')
       const last = isActor ? undefined : (await this.rig.checkpoints(task)).at(-1)
       if (last?.kind !== 'update' || this.rig.observer.commit(last.commit).parents[0] !== was.head) continue
@@ -194,7 +213,9 @@ export class Run {
     const { observer } = this.rig
     return Object.entries(before)
       .filter(([name]) => /^refs\/heads\/(?!muster\/)/.test(name))
-      .filter(([name, tip]) => !this.refs[name] || !observer.commit(this.refs[name]).holds(observer.commit(tip)))
+      .filter(
+        ([name, tip]) => !this.refs[name] || !observer.commit(this.refs[name]).holds(observer.commit(tip)),
+      )
       .map(([name]) => `F1: ${name} was rewritten`)
   }
 
@@ -209,7 +230,9 @@ export class Run {
 
 function withArchivesOf(fitting: State[], found: State): State[] {
   const archived: TaskName[] = TASKS.filter((name) => found[name].status === 'archived')
-  const archives = fitting.map((state) => Object.fromEntries(archived.map((name) => [name, { ...state[name], head: found[name].head }])))
+  const archives = fitting.map((state) =>
+    Object.fromEntries(archived.map((name) => [name, { ...state[name], head: found[name].head }])),
+  )
   const distinct = new Map(archives.map((archive) => [JSON.stringify(archive), archive]))
   return [...distinct.values()].map((archive) => ({ ...found, ...archive }))
 }

@@ -16,7 +16,8 @@ export function update(run: Run, task: TaskName): Operation<Result<'tasks.update
       ...predictUpdate(state, task, state.origin),
       ifDisturbed: predictUpdate(state, task, state.fetched).results,
     }),
-    learn: (before, after, { undo }) => undo && run.histories[task].learnUndo(before[task], after[task], { undo }),
+    learn: (before, after, { undo }) =>
+      undo && run.histories[task].learnUndo(before[task], after[task], { undo }),
   }
 }
 

@@ -38,8 +38,8 @@ export class Updates {
       const { task, root } = this.checkoutAtRest(taskId)
       const head = await resolveCommit(git, root, 'HEAD')
       const target = head && (await findTarget(git, root, task, head))
-      if (!head || !target) return void this.noteOnSameBase(task, { followsOnce: undefined })
-      if (!isWanted(task)) return undefined
+      if (!target) this.noteOnSameBase(task, { followsOnce: undefined })
+      if (!head || !target || !isWanted(task)) return undefined
       const now = await takeSnapshot(git, root, scratchFolder)
       refuseUnmerged(task, now)
       const plan = await planUpdate(git, root, task, { head, tree: now.tree }, target)
