@@ -128,7 +128,12 @@ function atRest({ task, sessions }: StageFacts): Verdict {
   const { changes, isInBase, landing, checked, base, worktree, cannotLand } = task
   const isArchived = task.lifecycle.state === 'archived'
   const offered = (action: NextAction): NextAction | undefined => (isArchived ? undefined : action)
-  if (isInBase) return { stage: 'landed', reason: `Its changes are in ${base}.`, action: offered('archive') }
+  if (isInBase)
+    return {
+      stage: 'landed',
+      reason: `Its changes are in ${task.landedIn ?? base}.`,
+      action: offered('archive'),
+    }
   const silent = sessions.findLast((one) => isAgent(one) && one.evidence === 'none')
   const doubt =
     silent &&
@@ -137,7 +142,11 @@ function atRest({ task, sessions }: StageFacts): Verdict {
 
   const check = checked?.isStale ? undefined : checked?.state
   if (!isArchived && landing?.state === 'failed')
-    return needsYou('failed-landing', 'retry', `It did not land. ${landing.reason ?? ''}`.trim())
+    return needsYou(
+      'failed-landing',
+      cannotLand ? 'review' : 'retry',
+      `It did not land. ${landing.reason ?? ''}`.trim(),
+    )
   if (!isArchived && check === 'failed') return needsYou('failed-check', 'retry', 'Its check failed')
   if (!changes)
     return task.stage === 'review'

@@ -26,10 +26,6 @@ export const NEEDS: Record<Need, { look: Look; name: string }> = {
 
 export const DISMISS = 'Dismiss'
 
-/** Work that only has to go on. A failed start, set-up, check or landing would fail again unless something is mended first. */
-export const isHalt = (need: Need | undefined): boolean =>
-  need === 'failed-turn' || need === 'cut-off' || need === 'paused-queue' || need === 'paused'
-
 /** A way out of a need. */
 export interface Remedy {
   label: string
@@ -54,7 +50,10 @@ export function taskRemedies(task: Held<Task>): Remedy[] {
   const isLanding = need === 'failed-landing'
   const offers: [boolean, Remedy][] = [
     [isLanding && canSendFailure(task), { label: 'Send to agent', run: () => sendFailure(task) }],
-    [isLanding && !canContinue(task), { label: 'Land again…', run: async () => askToLand(task) }],
+    [
+      isLanding && !canContinue(task) && !task.cannotLand,
+      { label: 'Land again…', run: async () => askToLand(task) },
+    ],
     [canContinue(task), { label: NEXT_ACTIONS[action ?? 'retry'].label, run: () => continueTask(task) }],
     [isSetup, { label: 'Skip', run: () => engineOf(task).call('tasks.setup', { id, skip: true }) }],
     // Without its files, nothing would be left of it to keep.

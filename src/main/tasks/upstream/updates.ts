@@ -18,6 +18,7 @@ import { stageTree } from '../files/stage-tree'
 import { saveWayBack, stageWayBack } from '../files/way-back'
 import { forkPoint } from '../fork-point'
 import { refuseUnmerged } from '../landing/fitness'
+import { withoutStartNotes } from '../lifecycle/fresh-start'
 import type { Checkpoints } from '../review/checkpoints'
 import type { BaseChanges } from './base-changes'
 import { findTarget, planUpdate } from './update-plan'
@@ -82,6 +83,7 @@ export class Updates {
       this.noteOnSameBase(task, {
         followsOnce: undefined,
         heldAt: undefined,
+        warnings: withoutStartNotes(store.tasks.get(taskId).warnings),
         fork: plan.onto.commit,
         behind: undefined,
       })
@@ -118,7 +120,13 @@ export class Updates {
           (paths) => ignoredNow(git, root, paths),
         )
         const move = await this.moveOfHead(turn, stage, now, before, 'muster: undid an update')
-        redo = (await this.checkpoints.record(turn, root, now, { kind: 'update', movedTo: before })).id
+        redo = (
+          await this.checkpoints.record(turn, root, now, {
+            kind: 'update',
+            movedTo: before,
+            isUndo: !checkpoint.isUndo,
+          })
+        ).id
         await saveWayBack(this.checkpoints.wayBackOf(redo), stage, prepared.moves)
         const isBaseKnown = (await forkPoint(git, root, task, before)) === checkpoint.base
         await this.baseChanges.whileOnSameBase(task, () => {
