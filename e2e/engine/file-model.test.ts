@@ -12,7 +12,7 @@ const STEPS = Number(process.env.MUSTER_MODEL_STEPS ?? 80)
 const SHRINKING_MS = Number(process.env.MUSTER_MODEL_SHRINK_SECONDS ?? 120) * 1000
 const SEED = fc.readConfigureGlobal().seed ?? 0
 /** More than a run has sequences. With this one, the default seed comes upon all of `COMMON` early. */
-const SEED_SPACING = 1363
+const SEED_SPACING = 1009
 
 /** An engine that refused everything would break no rule, so each of these has to succeed in any run. */
 const COMMON = [
