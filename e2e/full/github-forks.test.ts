@@ -36,7 +36,7 @@ test.for<Mode>(['chat', 'terminal'])(
     const projectId = (await engine.call('projects.add', { path: local, trust: true })).project.id
     const { task } = await engine.call('github.checkOut', { projectId, number: 1 })
     const { id } = task
-    await engine.task(local, { base: 'pull/1' })
+    const stacked = await engine.task(local, { base: 'pull/1' })
     await engine.stop()
     engine = await TestEngine.start(world)
     const work = async () => {
@@ -47,9 +47,9 @@ test.for<Mode>(['chat', 'terminal'])(
     await work()
     await engine.call('tasks.archive', { id })
     await engine.call('tasks.restore', { id })
-    const refusal = await engine.call('tasks.runCheck', { id }).catch((error: unknown) => error)
+    for (const method of ['tasks.runCheck', 'tasks.land', 'tasks.push'] as const)
+      await expect(engine.call(method, { id: stacked.id })).rejects.toMatchObject({ kind: 'untrusted' })
     expect(ran(world)).toEqual([])
-    expect(refusal).toMatchObject({ kind: 'untrusted' })
 
     expect((await engine.call('tasks.setup', { id })).task.warnings).toEqual([])
     await setupEnds(engine, task)

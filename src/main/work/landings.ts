@@ -10,6 +10,7 @@ import { Attempt } from '../tasks/landing/attempt'
 import type { LandingParts } from '../tasks/landing/attempt'
 import { Setback } from '../tasks/landing/setback'
 import { momentShown } from '../tasks/review/as-shown'
+import { refuseIfUnread } from '../tasks/unread'
 import { baseHolds } from '../tasks/upstream/base'
 import { updateCommands } from '../tasks/upstream/update-plan'
 import { filesOf } from '../tasks/watching/progress'
@@ -76,6 +77,7 @@ export class Landings {
       ? await momentShown(context, this.parts.looks, request.id, request.to)
       : undefined
     const { task, root } = checkoutOf(store, request.id)
+    refuseIfUnread(task)
     const remote =
       (request.push ?? request.remote)
         ? chooseRemote(await readRemotes(context.git, root), task.base ?? '', request.remote)

@@ -7,7 +7,6 @@ import type { TaskContext } from '../context'
 import { bringFiles } from '../setup/bring-files'
 import type { Place } from '../setup/packages/installs'
 import type { ProjectConfigs } from '../setup/project-config'
-import { refuseIfUnread } from '../unread'
 import { runCommands } from './check'
 import type { Scratch } from './scratch'
 import { Setback } from './setback'
@@ -38,7 +37,6 @@ export async function checkCommit(
   if (asList(config.check).length === 0) return
   if (!isTrusted)
     throw new MusterError('untrusted', `${path} has a check, but has not been trusted in its present form.`)
-  refuseIfUnread(task)
 
   report({ state: 'checking' })
   await scratch.checkOut(commit)

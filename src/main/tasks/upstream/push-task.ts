@@ -9,6 +9,7 @@ import { resolveCommit } from '../../git/rev-parse'
 import { RemoteMoved, fetchBranches, pushCommit } from '../../git/transfer'
 import { checkoutOf, refuseIfMidMerge } from '../checkout'
 import type { TaskContext } from '../context'
+import { refuseIfUnread } from '../unread'
 
 const MOST_EARLIER_TIPS = 200
 
@@ -28,6 +29,7 @@ export async function pushTask(context: TaskContext, taskId: string, wanted?: st
       'unsupported',
       'That pull request comes from a fork, which Muster does not push to.',
     )
+  refuseIfUnread(task)
   const remotes = await readRemotes(git, root)
   const remote = chooseRemote(remotes, branch, wanted)
 
