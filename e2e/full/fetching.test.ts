@@ -134,3 +134,27 @@ test('without a remote there is nothing to fetch, and a push says why not', asyn
   await expect(engine.call('tasks.push', { id })).rejects.toThrow('has no remote')
   await expect(engine.call('projects.push', { id: projectId })).rejects.toThrow('has no remote')
 })
+
+test('a default branch that the remote no longer has is not said to be up to date', async ({
+  engine,
+  world,
+}) => {
+  const { task, onOrigin, fetch } = await teamIn(engine, world)
+  onOrigin('branch', '--move', 'main', 'trunk')
+  expect((await fetch())?.problem).toMatch(/origin no longer has main/)
+  expect((await task()).warnings).toEqual([expect.stringMatching(/origin no longer has main/)])
+})
+
+test('a fetch of the user’s own at the same moment fails no landing', async ({ engine, world }) => {
+  const { task, colleague, git, repository, onOrigin } = await teamIn(engine, world)
+  const own = await task({ mine: 'mine' })
+  const theirs = colleague.push({ theirs: 'theirs' })
+  const hook = world.script(
+    'fetch-too',
+    `mkdir ${world.path('once')} && env -u GIT_DIR git -C ${repository} fetch --quiet </dev/null >&2; exec "$@"`,
+  )
+  git('config', '--global', 'uploadpack.packObjectsHook', hook)
+  await engine.call('settings.update', { values: { fetch: false } })
+  expect(await own.land({ push: true })).toMatchObject({ landed: true })
+  expect(onOrigin('rev-parse', 'main^')).toBe(theirs)
+})

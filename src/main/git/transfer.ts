@@ -1,10 +1,11 @@
 // Fetching and pushing single branches. They name their refs in full, so a clone's own refspecs do not matter.
-import { MusterError } from '@shared/errors'
+import { MusterError, detailsOf } from '@shared/errors'
 import { reasonIn, wholeOutput } from './failure'
 import type { Git } from './git'
 import { withProjectHooks } from './hooks'
 import { trackingRef } from './remotes'
 
+export const FETCH_TIMEOUT_MS = 3 * 60_000
 const PUSH_TIMEOUT_MS = 10 * 60_000
 /** Git has no terminal here, and would otherwise open a window to ask. */
 const NO_PROMPTS = {
@@ -23,6 +24,8 @@ const ONLY_THESE_REFS = [
 ]
 const HAS_MOVED =
   /\((fetch first|non-fast-forward|stale info|failed to update ref|incorrect old value provided|cannot lock ref.*)\)/
+/** Another fetch, such as an editor's, has moved the same ref. */
+const FETCHED_MEANWHILE = /is at \w+ but expected|reference already exists|incorrect old value provided/
 
 /** The remote has commits that the push did not expect. */
 export class RemoteMoved extends MusterError {}
@@ -32,8 +35,11 @@ export class PushRefused extends MusterError {}
 
 /** `from` is a remote or an address. It never prompts. */
 export async function fetchRefs(git: Git, cwd: string, from: string, refspecs: string[]): Promise<void> {
-  await git(cwd, [...SETTINGS, 'fetch', '--quiet', ...ONLY_THESE_REFS, '--', from, ...refspecs], {
-    env: NO_PROMPTS,
+  const args = [...SETTINGS, 'fetch', '--quiet', ...ONLY_THESE_REFS, '--', from, ...refspecs]
+  const fetch = (): Promise<unknown> => git(cwd, args, { env: NO_PROMPTS })
+  await fetch().catch((error: unknown) => {
+    if (!FETCHED_MEANWHILE.test(detailsOf(error).output ?? '')) throw error
+    return fetch()
   })
 }
 

@@ -1,12 +1,13 @@
 import { MusterError } from '@shared/errors'
 import type { Task } from '@shared/model'
 import { currentBranch } from '../../git/branches'
+import { withOptions } from '../../git/git'
 import type { Git } from '../../git/git'
 import { trialMerge, withoutSide } from '../../git/merge-tree'
 import { readable, touching } from '../../git/raw-path'
 import { trackingRef } from '../../git/remotes'
 import { resolveCommit } from '../../git/rev-parse'
-import { fetchBranches } from '../../git/transfer'
+import { FETCH_TIMEOUT_MS, fetchBranches } from '../../git/transfer'
 import { diffTrees } from '../../git/trees'
 import { readFooting } from '../fork-point'
 import { findHolder, readBase, whyNotLocal } from '../upstream/base'
@@ -33,7 +34,8 @@ export interface Ground {
 }
 
 async function fetchTarget({ git, root, remote }: Site, branch: string): Promise<Tip[]> {
-  if (!remote || (await fetchBranches(git, root, remote, [branch])).length > 0) return []
+  const limited = withOptions(git, { timeoutMs: FETCH_TIMEOUT_MS })
+  if (!remote || (await fetchBranches(limited, root, remote, [branch])).length > 0) return []
   const ref = trackingRef(remote, branch)
   const commit = await resolveCommit(git, root, ref)
   return commit ? [{ name: `${remote}/${branch}`, ref, commit }] : []
@@ -63,6 +65,13 @@ export async function findGround(site: Site): Promise<Ground> {
   if (!base) return { commit: targets[0]?.commit }
 
   const { local, newest, diverged } = base
+  // What the remote has besides may be what that task has rebased or dropped.
+  for (const { name, commit } of task.onTaskId ? targets : [])
+    if (!(await findHolder(git, root, [newest], [commit])))
+      throw new MusterError(
+        'conflict',
+        `${name} has commits that ${branch} lacks. Push that task first, or land without a push.`,
+      )
   const footing = diverged.length > 0 ? await readFooting(git, root, task, work) : undefined
   const isEnough = !footing || (await findHolder(git, root, [newest], footing.needs))
   const joining = [...(isEnough ? [] : diverged), ...targets]

@@ -6,13 +6,13 @@ import type { Settings } from '@shared/settings'
 import { reasonIn } from '../../git/failure'
 import { withOptions } from '../../git/git'
 import type { Git } from '../../git/git'
-import { readRemotes, splitRemoteBranch } from '../../git/remotes'
+import { readRemotes, splitRemoteBranch, trackingRef } from '../../git/remotes'
 import type { Remotes } from '../../git/remotes'
-import { fetchBranches } from '../../git/transfer'
+import { resolveCommit } from '../../git/rev-parse'
+import { FETCH_TIMEOUT_MS, fetchBranches } from '../../git/transfer'
 import type { Store } from '../../store/store'
 import { KeyedQueue } from '../keyed-queue'
 
-const TIMEOUT_MS = 3 * 60_000
 /** How long each kind of caller waits. The fetch itself goes on. */
 const PATIENCE_MS = { start: 3000, task: 10_000, user: 20_000 }
 /** While one start is under way, another takes its fetch if that is no older than this. */
@@ -144,7 +144,7 @@ export class Fetches {
     const project = this.parts.store.projects.find(projectId)
     if (!project?.isGit || project.missing || this.isClosed) return undefined
     const { signal } = fetch.cancel
-    const git = withOptions(this.parts.git, { signal, timeoutMs: TIMEOUT_MS })
+    const git = withOptions(this.parts.git, { signal, timeoutMs: FETCH_TIMEOUT_MS })
     const remotes = await readRemotes(git, project.path)
     fetch.beganAt = performance.now()
     const wanted = wantedFrom(remotes, fetch.bases)
@@ -155,7 +155,11 @@ export class Fetches {
         let lacking: string[] = []
         try {
           lacking = await fetchBranches(git, project.path, remote, [...new Set(branches.values())])
-          return undefined
+          const own = branches.get(project.defaultBranch ?? '')
+          // Work would go on from a copy that never moves again.
+          const isGone =
+            own && lacking.includes(own) && (await resolveCommit(git, project.path, trackingRef(remote, own)))
+          return isGone ? `${remote} no longer has ${own}. It may have been renamed.` : undefined
         } catch (error) {
           return `${remote} could not be fetched: ${causeOf(error)}`
         } finally {
