@@ -271,18 +271,20 @@ export class TaskCreation {
     title: string,
     project: Project,
     commonDir: string,
-    { local }: Branches,
+    { local, remote }: Branches,
   ): { worktree: string; branch: string } {
     const { store, journal, settings } = this.context
     const folder = this.worktreeFolder(project)
-    const prefix = usablePrefix(settings().branchPrefix, local)
+    // Its push would meet the commits of an earlier task, or of a colleague's.
+    const taken = [...local, ...remote.map((name) => name.slice(name.indexOf('/') + 1))]
+    const prefix = usablePrefix(settings().branchPrefix, taken)
     const claimed = new Set([...store.tasks.all(), ...journal.all()].map(({ worktree }) => worktree))
     const slug = firstFree(slugOf(title), (name) => {
       const path = join(folder, name)
       return (
         claimed.has(path) ||
         existsSync(path) ||
-        clashes(prefix + name, local) ||
+        clashes(prefix + name, taken) ||
         Boolean(worktreeRecord(commonDir, path))
       )
     })

@@ -5,7 +5,7 @@ import { emptyCommit } from '../../git/commit-tree'
 import type { Git } from '../../git/git'
 import { resolveCommit } from '../../git/rev-parse'
 import { listWorktrees } from '../../git/worktree'
-import { readBase } from '../upstream/base'
+import { isFromHead, readBase } from '../upstream/base'
 
 export interface StartingPoint {
   base: string
@@ -28,7 +28,7 @@ export async function startFromBase(
 ): Promise<StartingPoint> {
   const base = wanted ?? branches.defaultBranch ?? 'HEAD'
   const commit = (await readBase(git, project.path, { base, onTaskId }))?.newest.commit
-  if (commit) return { base: base === 'HEAD' ? commit : base, commit, warnings: [] }
+  if (commit) return { base: isFromHead(base) ? commit : base, commit, warnings: [] }
   if (base !== branches.defaultBranch) {
     throw new MusterError('not_found', `${project.name} has no branch, tag or commit named "${base}".`)
   }

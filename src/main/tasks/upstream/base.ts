@@ -23,6 +23,9 @@ export interface Base {
 
 export type Based = Pick<Task, 'base' | 'onTaskId'>
 
+/** Such a name means another commit in each checkout, and after each commit. */
+export const isFromHead = (name: string): boolean => /^(HEAD|@)($|[~^@{])/.test(name)
+
 async function findTips(git: Git, cwd: string, base: string, isLocalOnly: boolean): Promise<Tip[]> {
   const own = `refs/heads/${base}`
   const patterns = [own, ...(isLocalOnly ? [] : [trackingRef('**', base)])]
