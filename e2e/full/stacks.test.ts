@@ -1,4 +1,5 @@
 import { expect } from 'vitest'
+import { installZotStandIn } from '../support/agents'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 import { lines } from '../support/projects'
@@ -141,3 +142,58 @@ test.for([
     expect(await timelineOf(engine, own.id)).toContainEqual(expect.stringMatching(said))
   },
 )
+
+test('a stack goes along to a branch that the task under it makes, and outlasts a look at another', async ({
+  engine,
+  world,
+}) => {
+  const { under, over, git, onMain } = await stackIn(engine, world)
+  git('branch', 'other')
+  under.git('switch', '--quiet', 'other')
+  await taskReaches(engine, over.id, { base: 'muster/under', onTaskId: undefined })
+  under.git('switch', '--quiet', 'muster/under')
+  await taskReaches(engine, over.id, { onTaskId: under.id })
+
+  under.git('switch', '--quiet', '--create', 'fix/login')
+  await taskReaches(engine, over.id, { base: 'fix/login', onTaskId: under.id })
+  await under.land()
+  over.write({ over: 'over' })
+  expect([(await over.land()).landed, onMain()]).toEqual([true, ['a', 'over']])
+})
+
+test('a turn that Stop Everything has cut off keeps the files that it had', async ({ world, model }) => {
+  installZotStandIn(world, model)
+  const engine = await TestEngine.start(world)
+  const { under, over, task, standsOn } = await stackIn(engine, world)
+  const id = await engine.session({ taskId: over.id, provider: 'zot', mode: 'chat', prompt: '[[hold]]' })
+  await until(() => model.holding === 1)
+  const head = over.git('rev-parse', 'HEAD')
+  world.commit(under.path, { more: 'more' })
+  await taskReaches(engine, over.id, { behind: 1 })
+  await engine.call('engine.stopEverything', {})
+  // One that is at rest has had the time to follow.
+  const beside = await task({}, { base: under.branch ?? '' })
+  world.commit(beside.path, { beside: 'beside' })
+  world.commit(under.path, { more: 'yet more' })
+  await standsOn('muster/under', beside)
+  expect(over.git('rev-parse', 'HEAD')).toBe(head)
+
+  await engine.call('sessions.resume', { id })
+  await engine.turn(id, '[[say done]]')
+  await standsOn('muster/under')
+})
+
+test('a landing that pushes brings back nothing that the task under it has dropped', async ({
+  engine,
+  world,
+}) => {
+  const { under, over, standsOn, onOrigin } = await stackIn(engine, world)
+  world.commit(under.path, { dropped: 'dropped' })
+  await engine.call('tasks.push', { id: under.id })
+  under.git('reset', '--quiet', '--hard', 'HEAD^')
+  await standsOn('muster/under')
+  expect((await over.land({ push: true })).reason).toMatch(/Push that task first/)
+  await engine.call('tasks.push', { id: under.id })
+  expect((await over.land({ push: true })).landed).toBe(true)
+  expect(onOrigin('ls-tree', '--name-only', 'muster/under')).toBe('a')
+})

@@ -217,3 +217,31 @@ test('a kill just after a landing’s push has gone through ends as landed, once
   ])
   await engine.stop()
 })
+
+test('a task that had no need to move to its new base is not moved later', async ({ engine, world }) => {
+  const { task, git } = await teamIn(engine, world)
+  git('branch', 'release')
+  const { id } = await task({ mine: 'mine' })
+  expect((await engine.call('tasks.update', { id, base: 'release' })).task.followsOnce).toBe(true)
+  await taskReaches(engine, id, { base: 'release', followsOnce: undefined })
+})
+
+test('a base that is named from HEAD stays the commit that it was', async ({ engine, world }) => {
+  const { task, repository } = await teamIn(engine, world)
+  for (const name of ['second', 'third']) world.commit(repository, { [name]: name })
+  const own = await task({ mine: 'mine' }, { base: 'HEAD~1' })
+  expect(await own.changed()).toEqual(['mine'])
+  await expect(engine.call('tasks.update', { id: own.id, base: '@' })).rejects.toThrow('no branch')
+})
+
+test('a new task takes no name that a remote still has', async ({ engine, world }) => {
+  const { task } = await teamIn(engine, world)
+  const branches = []
+  for (const round of ['first', 'second']) {
+    const own = await task({}, { title: 'Update the packages' })
+    world.commit(own.path, { round })
+    branches.push((await engine.call('tasks.push', { id: own.id })).task.branch)
+    await engine.call('tasks.delete', { id: own.id, deleteBranch: true, force: true })
+  }
+  expect(branches).toEqual(['muster/update-the-packages', 'muster/update-the-packages-2'])
+})

@@ -1,15 +1,15 @@
-import { mayBeAtWork } from '@shared/agents'
+import { mayBeAtWork, needOf } from '@shared/agents'
 import type { Result } from '@shared/contract'
 import type { Lifetime } from '@shared/emitter'
 import { MusterError, messageOf } from '@shared/errors'
-import type { Task } from '@shared/model'
+import type { Session, Task } from '@shared/model'
 import { isMidMerge } from '../git/worktree'
 import { agentsOf, checkoutOf, refuseIfAtWork } from '../tasks/checkout'
 import type { TaskContext } from '../tasks/context'
 import type { Looks } from '../tasks/review/looks'
 import { readBase } from '../tasks/upstream/base'
 import type { BaseChanges } from '../tasks/upstream/base-changes'
-import { ownerOfBase } from '../tasks/upstream/stack'
+import { lostOwnerOf } from '../tasks/upstream/stack'
 import { UpdateConflict, updateCommands } from '../tasks/upstream/update-plan'
 import type { Updates } from '../tasks/upstream/updates'
 import { filesOf } from '../tasks/watching/progress'
@@ -25,6 +25,9 @@ interface Parts {
   updates: Updates
   baseChanges: BaseChanges
 }
+
+/** A turn that was cut off goes on from the files that it knew. */
+const isMidTurn = (session: Session): boolean => mayBeAtWork(session) || needOf(session) === 'cut-off'
 
 /** Keeps tasks on their bases: when the user asks, and by itself for those that stand on another task. */
 export class KeepingUp {
@@ -44,9 +47,9 @@ export class KeepingUp {
     const { store, fetches } = this.context
     const { watcher } = this.parts
     // Format 2 did not say which task another stands on.
-    for (const { id, projectId, base, fork, onTaskId, createdAt } of store.tasks.all()) {
-      const owner = fork || onTaskId ? undefined : ownerOfBase(store, projectId, base)
-      if (owner && owner.createdAt < createdAt) store.tasks.observe(id, { onTaskId: owner.id })
+    for (const task of store.tasks.all()) {
+      const owner = task.fork || task.onTaskId ? undefined : lostOwnerOf(store, task)
+      if (owner) store.tasks.observe(task.id, { onTaskId: owner.id })
     }
     const settleAll = (projectId: string, absent: string[] = []): void => {
       for (const { id, base, onTaskId, archived } of store.tasks.of(projectId)) {
@@ -66,9 +69,17 @@ export class KeepingUp {
       watcher.measured.on(({ task, hasFooting }) => {
         if (task.base && task.fork && !hasFooting) void this.findNewBase(task)
         else if (task.onTaskId) void this.settle(task.id)
-        if (task.isInBase)
-          for (const { id, onTaskId } of store.tasks.of(task.projectId))
-            if (onTaskId === task.id) void this.settle(id)
+        // It may have got there by itself, or by its agent's hand.
+        if (hasFooting && task.followsOnce && task.behind === undefined && !task.isMeasuring)
+          store.tasks.observe(task.id, { followsOnce: undefined })
+        for (const other of store.tasks.of(task.projectId)) {
+          const isOnBranch = other.base === task.branch
+          const isUnsettled =
+            other.onTaskId === task.id
+              ? task.isInBase || !isOnBranch
+              : isOnBranch && lostOwnerOf(store, other)?.id === task.id
+          if (isUnsettled) void this.settle(other.id)
+        }
       }),
       store.log.appended.on((change) => {
         if (change.type === 'task.updated') {
@@ -154,7 +165,7 @@ export class KeepingUp {
     if (behind === undefined || isInBase || lifecycle.state !== 'active' || operation || isMeasuring)
       return false
     return (
-      !this.context.store.sessions.of(id).some(mayBeAtWork) &&
+      !this.context.store.sessions.of(id).some(isMidTurn) &&
       this.parts.scheduler.of(id).length === 0 &&
       !isMidMerge(worktree ?? '')
     )

@@ -1,7 +1,7 @@
 import { MusterError } from '@shared/errors'
 import type { Task } from '@shared/model'
 import { plural } from '@shared/text'
-import { listBranches } from '../../git/branches'
+import { isMadeByMuster, listBranches } from '../../git/branches'
 import { countLacking } from '../../git/history'
 import { commitsMadeBy, reflogOf } from '../../git/reflog'
 import { readRemotes } from '../../git/remotes'
@@ -10,15 +10,15 @@ import { checkoutOf, findCheckout, refuseIfMidMerge } from '../checkout'
 import type { TaskContext } from '../context'
 import { forkPoint } from '../fork-point'
 import { KeyedQueue } from '../keyed-queue'
-import { baseHolds, headsOf, readBase } from './base'
+import type { Arrival } from './arrival'
+import { baseHolds, headsOf, isFromHead, readBase } from './base'
 import type { Based } from './base'
 import { findCommitInBase } from './in-base'
-import { ownerOfBase, standsOn } from './stack'
+import { lostOwnerOf, ownerOfBase, standsOn } from './stack'
 
 const MOST_TAKEN_IN = 10
 
 type TakenIn = NonNullable<Task['takenIn']>[number]
-export type Arrival = Required<TakenIn>
 
 const isBeingLanded = ({ landing }: Task): boolean =>
   landing?.state === 'merging' || landing?.state === 'checking'
@@ -51,7 +51,7 @@ export class BaseChanges {
     if (!owner) await fetches.refresh(projectId, wanted)
     const next = { base: wanted, onTaskId: owner?.id }
     await this.queue.run(projectId, async () => {
-      const base = /^(HEAD|@)\b/.test(wanted) ? undefined : await readBase(git, root, next)
+      const base = isFromHead(wanted) ? undefined : await readBase(git, root, next)
       if (!base) throw new MusterError('not_found', `There is no branch, tag or commit named "${wanted}".`)
       refuseIfMidMerge(task, root)
       const fork = await forkPoint(git, root, store.tasks.get(id))
@@ -71,13 +71,13 @@ export class BaseChanges {
    * A task's work up to one commit has reached its base as another. Whoever has those commits no longer counts them
    * as their own, and if that was all of it, the tasks that stood on it move to that base. It can be repeated.
    */
-  credit(landed: Task, { commit, landedAs }: Arrival, isAllOfIt = true): Promise<void> {
+  credit(landed: Task, { commit, landedAs, isPartial }: Arrival): Promise<void> {
     const { store } = this.context
     return this.queue.run(landed.projectId, async () => {
       const { path } = store.projects.get(landed.projectId)
       const holders = await this.branchesWithSomeOf(path, commit, [landedAs, landed.fork ?? []].flat())
       for (const task of store.tasks.of(landed.projectId)) {
-        if (task.onTaskId === landed.id && isAllOfIt) await this.leave(task, landed, landedAs)
+        if (task.onTaskId === landed.id && !isPartial) await this.leave(task, landed, landedAs)
         else if (holders.has(task.branch ?? ''))
           await this.takeIn(task, task.id === landed.id, { commit, landedAs })
       }
@@ -90,11 +90,8 @@ export class BaseChanges {
     const { head: commit, mergeCommit: landedAs } = task.pull ?? {}
     const { path } = store.projects.get(task.projectId)
     if (!commit || !landedAs || !(await baseHolds(git, path, task, landedAs))) return false
-    await this.credit(
-      task,
-      { commit, landedAs },
-      await isAncestor(git, path, `refs/heads/${task.branch}`, commit),
-    )
+    const isPartial = !(await isAncestor(git, path, `refs/heads/${task.branch}`, commit))
+    await this.credit(task, { commit, landedAs, isPartial })
     return true
   }
 
@@ -106,10 +103,39 @@ export class BaseChanges {
       const root = task && findCheckout(store, task)
       if (!task?.base || !root || task.operation || isBeingLanded(task)) return
       const parent = store.tasks.find(task.onTaskId ?? '')
-      if (task.onTaskId && parent?.branch !== task.base) store.tasks.update(id, { onTaskId: undefined })
-      else if (parent?.archived || parent?.isInBase) await this.leaveIfLanded(task, parent, root)
+      if (!parent || parent.branch !== task.base) await this.findOwner(task, parent, root)
+      else if (parent.archived || parent.isInBase) await this.leaveIfLanded(task, parent, root)
       await this.leaveIfGone(store.tasks.get(id), root, isAbsent)
     })
+  }
+
+  /** The task under it may have gone on in a new branch, have left for another, or have come back. */
+  private async findOwner(task: Task, parent: Task | undefined, root: string): Promise<void> {
+    const { store, git } = this.context
+    const { id, base } = task
+    if (parent && (await this.hasBranchedOff(parent, task, root))) {
+      store.tasks.update(id, { base: parent.branch })
+      store.timeline.add(
+        id,
+        'base',
+        `"${parent.title}" has gone on in ${parent.branch}, which is now its base.`,
+      )
+      return this.onChange(id)
+    }
+    const owner = lostOwnerOf(store, task)
+    // A task that only visits a branch of the user's does not own it.
+    const isOwn = owner && (await isMadeByMuster(git, root, base ?? '', owner.origin === 'new'))
+    const onTaskId = isOwn ? owner.id : undefined
+    if (onTaskId === task.onTaskId) return
+    store.tasks.update(id, { onTaskId })
+    this.onChange(id)
+  }
+
+  private async hasBranchedOff({ id, branch, origin }: Task, task: Task, root: string): Promise<boolean> {
+    const { store, git } = this.context
+    if (origin !== 'new' || ownerOfBase(store, task.projectId, branch)?.id !== id) return false
+    const start = (await reflogOf(git, root, `refs/heads/${branch}`)).at(-1)?.commit
+    return start !== undefined && start === (await resolveCommit(git, root, `refs/heads/${task.base}`))
   }
 
   private async takeIn(holder: Task, isItsOwn: boolean, { commit, landedAs }: Arrival): Promise<void> {

@@ -67,6 +67,18 @@ export async function findInBase(
   return undefined
 }
 
+/** The same, for the changes between two commits. */
+export async function findChangesInBase(
+  git: Git,
+  cwd: string,
+  fork: string,
+  commit: string,
+  base: Base,
+): Promise<string | undefined> {
+  const paths = (await diffTrees(git, cwd, fork, commit)).map(({ path }) => readable(path))
+  return paths.length > 0 ? findInBase(git, cwd, { fork, paths, tip: async () => commit }, base) : undefined
+}
+
 /** The same, for all that a commit has which the base lacks. */
 export async function findCommitInBase(
   git: Git,
@@ -80,7 +92,5 @@ export async function findCommitInBase(
     commit,
     headsOf(base).map((tip) => tip.commit),
   )
-  if (!fork || fork === commit) return fork
-  const paths = (await diffTrees(git, cwd, fork, commit)).map(({ path }) => readable(path))
-  return paths.length > 0 ? findInBase(git, cwd, { fork, paths, tip: async () => commit }, base) : undefined
+  return !fork || fork === commit ? fork : findChangesInBase(git, cwd, fork, commit, base)
 }

@@ -14,3 +14,9 @@ export function standsOn(store: Store, task: Task | undefined, id: string): bool
   for (let at = task; at && !seen.has(at.id); at = store.tasks.find(at.onTaskId ?? '')) seen.add(at.id)
   return seen.has(id)
 }
+
+/** The task that this one stood on, if its row does not say. One that came to the branch later is not. */
+export function lostOwnerOf(store: Store, { id, projectId, base, createdAt }: Task): Task | undefined {
+  const owner = ownerOfBase(store, projectId, base)
+  return owner && owner.createdAt < createdAt && !standsOn(store, owner, id) ? owner : undefined
+}

@@ -2,13 +2,15 @@ import type { Task } from '@shared/model'
 import { commitTree } from '../../git/commit-tree'
 import { countLacking } from '../../git/history'
 import { isMadeHere, reflogOf } from '../../git/reflog'
-import { isAncestor } from '../../git/rev-parse'
+import { isAncestor, resolveCommit } from '../../git/rev-parse'
 import type { Snapshot } from '../../git/snapshot'
 import { treeOf } from '../../git/trees'
 import { isMidMerge } from '../../git/worktree'
 import { mergeIntoBase, targetOf } from '../fork-point'
 import type { Footing } from '../fork-point'
 import type { Looks } from '../review/looks'
+import { findArrival } from '../upstream/arrival'
+import type { Arrival } from '../upstream/arrival'
 import { findHolder, headsOf, whyNotLocal } from '../upstream/base'
 import { findInBase } from '../upstream/in-base'
 
@@ -18,8 +20,7 @@ export interface Progress extends Pick<
   Task,
   'isInBase' | 'landedIn' | 'landedTree' | 'behind' | 'cannotLand'
 > {
-  /** Its last commit, and the base's commit that has its changes, if that is another. */
-  arrival?: { commit: string; landedAs: string }
+  arrival?: Arrival
   /** What made its landing fail no longer holds. */
   isFailureOver: boolean
   isCheckStale: boolean
@@ -46,7 +47,7 @@ export async function judgeProgress(
     const { tree, head } = await now()
     return commitTree(git, root, tree, 'Trial', head ? [head] : [])
   })
-  let arrival: Progress['arrival']
+  let filesLandedAs: string | undefined
 
   async function mergesCleanly({ base, fork }: Footing): Promise<boolean> {
     for (const { commit } of headsOf(base))
@@ -76,12 +77,8 @@ export async function judgeProgress(
         (own && (await isAncestor(git, root, own.commit, fork)))
       return hasLanded ? treeOf(git, root, fork) : undefined
     }
-    const landedAs = await findInBase(git, root, { fork, paths, tip }, base)
-    if (landedAs) {
-      const { tree, head } = await now()
-      arrival = head ? { commit: head, landedAs } : undefined
-      return tree
-    }
+    filesLandedAs = await findInBase(git, root, { fork, paths, tip }, base)
+    if (filesLandedAs) return (await now()).tree
     // Once it has been there, a later change of the same lines is somebody else's matter.
     const wasThere = landedTree !== undefined && landedTree === (await now()).tree
     return wasThere && !(await mergesCleanly(footing)) ? landedTree : undefined
@@ -89,7 +86,7 @@ export async function judgeProgress(
 
   async function remoteHolderOf({ base, needs }: Footing): Promise<string | undefined> {
     if (base.tips.length === 1) return undefined
-    const holder = await findHolder(git, root, base.tips, arrival ? [arrival.landedAs] : needs)
+    const holder = await findHolder(git, root, base.tips, filesLandedAs ? [filesLandedAs] : needs)
     return holder === base.local ? undefined : holder?.name
   }
 
@@ -100,9 +97,15 @@ export async function judgeProgress(
     return landing.files !== undefined && landing.files !== filesOf(await now())
   }
 
+  async function arrivalOn(own: Footing): Promise<Arrival | undefined> {
+    if (isMidMerge(root) || headsOf(own.base).every(({ commit }) => commit === own.fork)) return undefined
+    const head = await resolveCommit(git, root, 'HEAD')
+    return head ? findArrival(git, root, task, { ...own, head }) : undefined
+  }
+
   const inBase = await findLandedTree()
   return {
-    arrival,
+    arrival: footing && (await arrivalOn(footing)),
     behind: footing && (await countBehind(footing)),
     cannotLand: footing && !footing.base.local ? whyNotLocal(task) : undefined,
     isInBase: inBase ? true : undefined,

@@ -7,8 +7,9 @@ import { Emitter } from '@shared/emitter'
 import { messageOf } from '@shared/errors'
 import type { Project, Task } from '@shared/model'
 import { withOptions } from '../../git/git'
-import { makePrivate } from '../../git/worktree'
+import { isMidMerge, makePrivate } from '../../git/worktree'
 import { checkoutAround } from '../checkout'
+import { forkPoint } from '../fork-point'
 import type { Looks } from '../review/looks'
 import { BaseWatch } from './base-watch'
 import { measureChanges } from './change-size'
@@ -266,9 +267,13 @@ export class TaskWatcher {
         entry.root,
         { footing, paths },
       )
+      // Against a fork point from before a rebase or a reset, the base's own commits pass for landed work.
+      const hasMoved =
+        (arrival ?? progress.landedTree !== before.landedTree) &&
+        (isMidMerge(entry.root) || (await forkPoint(git, entry.root, before)) !== fork)
       const { base, takenIn } = store.tasks.find(id) ?? before
-      // Its base has been changed meanwhile.
-      if (base !== before.base || !isDeepStrictEqual(takenIn, before.takenIn)) {
+      // Or its base has been changed meanwhile.
+      if (hasMoved || base !== before.base || !isDeepStrictEqual(takenIn, before.takenIn)) {
         entry.waiting.push(...waiting.splice(0))
         return this.enqueue(id, 'edited')
       }
