@@ -1,15 +1,15 @@
-import { mayBeAtWork } from '@shared/agents'
+import { mayBeAtWork, needOf } from '@shared/agents'
 import type { Result } from '@shared/contract'
 import type { Lifetime } from '@shared/emitter'
 import { MusterError, messageOf } from '@shared/errors'
-import type { Task } from '@shared/model'
+import type { Session, Task } from '@shared/model'
 import { isMidMerge } from '../git/worktree'
 import { agentsOf, checkoutOf, refuseIfAtWork } from '../tasks/checkout'
 import type { TaskContext } from '../tasks/context'
 import type { Looks } from '../tasks/review/looks'
 import { readBase } from '../tasks/upstream/base'
 import type { BaseChanges } from '../tasks/upstream/base-changes'
-import { ownerOfBase } from '../tasks/upstream/stack'
+import { lostOwnerOf } from '../tasks/upstream/stack'
 import { UpdateConflict, updateCommands } from '../tasks/upstream/update-plan'
 import type { Updates } from '../tasks/upstream/updates'
 import { filesOf } from '../tasks/watching/progress'
@@ -35,6 +35,9 @@ interface Failure {
   count: number
 }
 
+/** A turn that was cut off goes on from the files that it knew. */
+const isMidTurn = (session: Session): boolean => mayBeAtWork(session) || needOf(session) === 'cut-off'
+
 /** Keeps tasks on their bases: when the user asks, and by itself for those that stand on another task. */
 export class KeepingUp {
   private readonly following = new Set<string>()
@@ -52,9 +55,9 @@ export class KeepingUp {
     const { store, fetches } = this.context
     const { watcher } = this.parts
     // Format 2 did not say which task another stands on.
-    for (const { id, projectId, base, fork, onTaskId, createdAt } of store.tasks.all()) {
-      const owner = fork || onTaskId ? undefined : ownerOfBase(store, projectId, base)
-      if (owner && owner.createdAt < createdAt) store.tasks.observe(id, { onTaskId: owner.id })
+    for (const task of store.tasks.all()) {
+      const owner = task.fork || task.onTaskId ? undefined : lostOwnerOf(store, task)
+      if (owner) store.tasks.observe(task.id, { onTaskId: owner.id })
     }
     const settleAll = (projectId: string, absent: string[] = []): void => {
       for (const { id, base, onTaskId, archived } of store.tasks.of(projectId)) {
@@ -75,11 +78,16 @@ export class KeepingUp {
         if (task.base && task.fork && !hasFooting) void this.findNewBase(task)
         else if (task.onTaskId) void this.settle(task.id)
         // Or it would be moved unasked when its base next gains a commit.
-        if (task.followsOnce && hasFooting && task.behind === undefined)
+        if (hasFooting && task.followsOnce && task.behind === undefined && !task.isMeasuring)
           store.tasks.observe(task.id, { followsOnce: undefined })
-        if (task.isInBase)
-          for (const { id, onTaskId } of store.tasks.of(task.projectId))
-            if (onTaskId === task.id) void this.settle(id)
+        for (const other of store.tasks.of(task.projectId)) {
+          const isOnBranch = other.base === task.branch
+          const isUnsettled =
+            other.onTaskId === task.id
+              ? task.isInBase || !isOnBranch
+              : isOnBranch && lostOwnerOf(store, other)?.id === task.id
+          if (isUnsettled) void this.settle(other.id)
+        }
       }),
       store.log.appended.on((change) => {
         if (change.type === 'task.updated') {
@@ -165,7 +173,7 @@ export class KeepingUp {
     if (behind === undefined || isInBase || lifecycle.state !== 'active' || operation || isMeasuring)
       return false
     return (
-      !this.context.store.sessions.of(id).some(mayBeAtWork) &&
+      !this.context.store.sessions.of(id).some(isMidTurn) &&
       this.parts.scheduler.of(id).length === 0 &&
       !isMidMerge(worktree ?? '')
     )
