@@ -191,7 +191,9 @@ test(
         const hasLanded = tip() !== before
         expect(landing?.state === 'landed' && landing.commit !== before).toBe(hasLanded)
         expect(landing?.state ?? 'landed').toBe('landed')
-        expect(world.git(repository, 'rev-list', '--count', `${before}..main`)).toBe(hasLanded ? '1' : '0')
+        expect(world.git(repository, 'rev-list', '--count', `${before}..${tip()}`)).toBe(
+          hasLanded ? '1' : '0',
+        )
         expect([
           world.git(repository, 'status', '--porcelain'),
           world.read(`${path}/work-${round}`),

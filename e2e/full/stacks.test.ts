@@ -197,3 +197,15 @@ test('a landing that pushes brings back nothing that the task under it has dropp
   expect((await over.land({ push: true })).landed).toBe(true)
   expect(onOrigin('ls-tree', '--name-only', 'muster/under')).toBe('a')
 })
+
+test('a task does not land in one that is archived, and is told if that is deleted', async ({
+  engine,
+  world,
+}) => {
+  const { under, over } = await stackIn(engine, world)
+  await engine.call('tasks.archive', { id: under.id })
+  expect((await over.land()).reason).toMatch(/"Under", which is archived/)
+  await engine.call('tasks.delete', { id: under.id })
+  await taskReaches(engine, over.id, { warnings: /would land on the branch muster\/under/ })
+  expect((await engine.call('tasks.update', { id: over.id, base: 'main' })).task.warnings).toEqual([])
+})

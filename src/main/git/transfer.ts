@@ -99,7 +99,8 @@ export async function pushCommit(
     },
   )
   const verdict = /^!\t.*\t(.*)$/m.exec(text)?.[1] ?? ''
-  if (HAS_MOVED.test(verdict))
+  // A branch whose name is a folder of another's fails in the same words.
+  if (HAS_MOVED.test(verdict) && !stderr.includes('; cannot create'))
     throw new RemoteMoved('conflict', `${remote}/${branch} has commits that ${branch} lacks.`)
   if (code !== 0) {
     // A hook's standard output comes before git's own report.

@@ -82,6 +82,12 @@ export class Attempt {
         'unsupported',
         `"${task.title}" works in the project's own folder, so there is nothing to land.`,
       )
+    const parent = context.store.tasks.find(task.onTaskId ?? '')
+    if (parent?.archived)
+      throw new MusterError(
+        'conflict',
+        `It would land in "${parent.title}", which is archived. Restore that task, or change this one's base.`,
+      )
     ;[this.task, this.root, this.base] = [task, root, task.base]
     this.project = context.store.projects.get(task.projectId).path
     this.git = withOptions(context.git, { owner: task.id, signal: order.signal })

@@ -1,4 +1,4 @@
-import { MusterError } from '@shared/errors'
+import { MusterError, detailsOf, messageOf } from '@shared/errors'
 import type { Task } from '@shared/model'
 import { currentBranch } from '../../git/branches'
 import { withOptions } from '../../git/git'
@@ -35,7 +35,12 @@ export interface Ground {
 
 async function fetchTarget({ git, root, remote }: Site, branch: string): Promise<Tip[]> {
   const limited = withOptions(git, { timeoutMs: FETCH_TIMEOUT_MS })
-  if (!remote || (await fetchBranches(limited, root, remote, [branch])).length > 0) return []
+  if (!remote) return []
+  const lacking = await fetchBranches(limited, root, remote, [branch]).catch((error: unknown) => {
+    const message = `${remote} could not be fetched. Try again later, or land without a push.`
+    throw new MusterError('failed', message, { output: detailsOf(error).output ?? messageOf(error) })
+  })
+  if (lacking.length > 0) return []
   const ref = trackingRef(remote, branch)
   const commit = await resolveCommit(git, root, ref)
   return commit ? [{ name: `${remote}/${branch}`, ref, commit }] : []

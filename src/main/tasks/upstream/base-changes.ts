@@ -17,6 +17,7 @@ import { findCommitInBase } from './in-base'
 import { lostOwnerOf, ownerOfBase, standsOn } from './stack'
 
 const MOST_TAKEN_IN = 10
+const ORPHANED = 'The task under it has been deleted'
 
 type TakenIn = NonNullable<Task['takenIn']>[number]
 
@@ -144,7 +145,12 @@ export class BaseChanges {
     const isOwn = owner && (await isMadeByMuster(git, root, base ?? '', owner.origin === 'new'))
     const onTaskId = isOwn ? owner.id : undefined
     if (onTaskId === task.onTaskId) return
-    store.tasks.update(id, { onTaskId })
+    const isOrphaned = !parent && !onTaskId && (await resolveCommit(git, root, `refs/heads/${base}`))
+    const warning = `${ORPHANED}, so it would land on the branch ${base}. Change its base if it should not.`
+    store.tasks.update(id, {
+      onTaskId,
+      warnings: [...store.tasks.get(id).warnings, ...(isOrphaned ? [warning] : [])],
+    })
     this.onChange(id)
   }
 
@@ -254,7 +260,7 @@ export class BaseChanges {
         ? ` ${next.base} lacks ${plural(extra, 'commit')} of ${task.base}, which now count as this task’s own.`
         : '')
     this.move(task.id, next, landedAs ? { commit: fork, landedAs } : undefined, warning, {
-      warnings: [...store.tasks.get(task.id).warnings, warning],
+      warnings: [...store.tasks.get(task.id).warnings.filter((one) => !one.startsWith(ORPHANED)), warning],
       followsOnce: landedAs ? true : undefined,
     })
   }
@@ -292,6 +298,7 @@ export class BaseChanges {
       takenIn: withEntry(task, entry),
       followsOnce: true,
       heldAt: undefined,
+      warnings: task.warnings.filter((warning) => !warning.startsWith(ORPHANED)),
       landing: task.landing?.state === 'failed' ? undefined : task.landing,
       ...more,
     })
