@@ -205,7 +205,7 @@ test('a task does not land in one that is archived, and is told if that is delet
   const { under, over } = await stackIn(engine, world)
   await engine.call('tasks.archive', { id: under.id })
   expect((await over.land()).reason).toMatch(/"Under", which is archived/)
-  await engine.call('tasks.delete', { id: under.id })
+  await engine.call('tasks.delete', { id: under.id, deleteBranch: false })
   await taskReaches(engine, over.id, { warnings: /would land on the branch muster\/under/ })
   expect((await engine.call('tasks.update', { id: over.id, base: 'main' })).task.warnings).toEqual([])
 })
