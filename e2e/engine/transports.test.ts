@@ -180,7 +180,7 @@ describe.for(Object.entries(TRANSPORTS))('%s', ([, prepare]) => {
 
   test(
     'resynchronises a slow viewer, and closes a greedy client alone',
-    { tags: ['slow'], tags: ['slow'], tags: ['slow'] },
+    { tags: ['slow'] },
     async ({ world, remote }) => {
       const { open, peer, client, run } = await start(world, remote, 0)
       const other = await run('read -r; seq 1500000; echo the end; sleep 600')
@@ -212,7 +212,7 @@ describe.for(Object.entries(TRANSPORTS))('%s', ([, prepare]) => {
 
   test(
     'drops a silent peer, and keeps one that answers during a flood',
-    { tags: ['slow'], tags: ['slow'], tags: ['slow'] },
+    { tags: ['slow'] },
     async ({ world, remote }) => {
       const { open, client, run } = await start(world, remote, 0.5)
       await client.call('terminal.open', { id: await run('yes') })
