@@ -12,6 +12,7 @@ import type { GitAction } from './own-git'
 import { isPushed, prepare, request, revive, sometimes, taskName, unstackFrom, weighted } from './requests'
 import type { Budget } from './play'
 import type { Request } from './requests'
+import { openReview } from './reviewing'
 import { turn, undo } from './rewinding'
 import type { Disturbance, Run } from './run'
 import { TASKS, visible } from './state'
@@ -90,6 +91,11 @@ function mayOverlap({ state }: Run, [first, second]: Request[]): boolean {
   return !upsets(first, second) && !upsets(second, first)
 }
 
+/** A merge hides it if a colleague's lines are taken for the task's own. Its review does not. */
+async function checkOwnWork(run: Run, task: TaskName): Promise<void> {
+  if (run.state[task].status === 'live') await openReview(run, task, 'task')
+}
+
 async function perform(run: Run, all: Request[], disturbance?: () => Disturbance): Promise<void> {
   const wishes = mayOverlap(run, all) ? all : all.slice(0, 1)
   for (const wish of wishes) await setUp(run, wish)
@@ -102,6 +108,7 @@ async function perform(run: Run, all: Request[], disturbance?: () => Disturbance
   for (const wish of wishes) operations.push(await prepare(run, wish))
   const possible = operations.filter((operation) => operation !== undefined)
   if (possible.length > 0) await run.perform(possible, disturbance?.())
+  for (const { kind, task } of wishes) if (kind === 'update') await checkOwnWork(run, task)
   // Were the other one rebased now, whose its commits are would depend on what had become of their lines.
   for (const { task } of guests)
     if (run.rig.tasks[task].landing?.state === 'landed' && run.state[task].on !== 'main')
@@ -140,6 +147,7 @@ const usingGit = command('git', { actor, action: gitAction }, async (run, fields
   await enter(run, fields.actor)
   if (fields.action === 'git switch' && fields.actor !== 'user') await unstackFrom(run, fields.actor)
   await runGit(run, fields.actor, fields.action)
+  if (fields.action === 'git pull' && fields.actor !== 'user') await checkOwnWork(run, fields.actor)
 })
 
 /** Moves main, and keeps the user's changes from standing in the way of every landing. */
