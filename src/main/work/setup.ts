@@ -4,10 +4,11 @@ import type { Task } from '@shared/model'
 import { asList } from '@shared/text'
 import { sessionEnds } from '../sessions/await-state'
 import type { TaskContext } from '../tasks/context'
-import { copyFiles } from '../tasks/setup/copy-files'
+import { bringFiles, isCopyWarning } from '../tasks/setup/bring-files'
 import type { ProjectConfigs } from '../tasks/setup/project-config'
 import { shellScript } from '../tasks/setup/shell-script'
 import { isSettingUp } from '../tasks/setup/task-environment'
+import { trustCode } from '../tasks/unread'
 import type { Scheduler } from './scheduler'
 import { setupSteps } from './steps/setup'
 import type { Setup, SetupEnd, SetupEvent } from './steps/setup'
@@ -45,6 +46,7 @@ export class TaskSetup {
     if (isSettingUp(task)) throw new MusterError('busy', `The set-up of "${task.title}" is already running.`)
     if (!task.worktree || task.lifecycle.state !== 'active')
       throw new MusterError('conflict', `"${task.title}" has no worktree to set up.`)
+    if (task.isUnread) return task
 
     const { config, isTrusted, problems } = this.configs.read(task.projectId)
     const [patterns, commands] = [asList(config.copy), asList(config.setup)]
@@ -67,6 +69,13 @@ export class TaskSetup {
     return store.tasks.get(id)
   }
 
+  /** The user's own request, which also vouches for a fork's code. */
+  startAsAsked(id: string): Promise<Task> {
+    const { store } = this.context
+    if (store.tasks.get(id).lifecycle.state === 'active') trustCode(store, id)
+    return this.start(id)
+  }
+
   /** Lets the task's agents start without it. */
   async skip(id: string): Promise<Task> {
     const { store } = this.context
@@ -78,10 +87,11 @@ export class TaskSetup {
 
   private async copy(taskId: string, { patterns }: Setup, signal: AbortSignal): Promise<void> {
     const { store, sessions } = this.context
-    const { projectId, path } = store.tasks.get(taskId)
     for (const { id, role } of store.sessions.of(taskId)) if (role === 'setup') await sessions.remove(id)
-    await copyFiles(store.projects.get(projectId).path, path, patterns, signal)
+    const fresh = await bringFiles(this.context, store.tasks.get(taskId), patterns, { signal })
     signal.throwIfAborted()
+    const others = store.tasks.get(taskId).warnings.filter((text) => !isCopyWarning(text))
+    store.tasks.observe(taskId, { warnings: [...others, ...fresh] })
   }
 
   private async install(taskId: string, { commands }: Setup, signal: AbortSignal): Promise<SetupEvent> {

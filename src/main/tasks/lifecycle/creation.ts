@@ -19,6 +19,7 @@ import { expandHome } from '../../store/home'
 import { requireFolder } from '../context'
 import type { TaskContext } from '../context'
 import { issueIn } from '../github/issue-link'
+import { UNREAD_WARNING, gitOf, startsUnread } from '../unread'
 import { readBase } from '../upstream/base'
 import type { Fetches } from '../upstream/fetches'
 import { ownerOfBase } from '../upstream/stack'
@@ -115,11 +116,14 @@ export class TaskCreation {
         fetch && request.base && project.isGit && !(await readBase(git, project.path, { base: request.base }))
       const problem = withFiles || isUnknown ? await fetch?.ready : undefined
       const location = await this.makeLocation(id, title, project, { ...request, onTaskId })
+      const isNew = location.origin === 'new' || location.origin === 'branch'
+      const isUnread = (isNew && startsUnread(store, location)) || undefined
+      if (isUnread) location.warnings.push(UNREAD_WARNING)
       if (withFiles && location.origin === 'new')
         location.warnings.push(...(await notesOnStart(git, store, project.path, location, problem)))
       if (fetch && !withFiles && location.origin === 'new') this.fetching.set(id, fetch)
-      if (withFiles && (location.origin === 'new' || location.origin === 'branch'))
-        location.warnings.push(...(await this.checkOut(withOptions(git, { owner: id }), project, location)))
+      if (withFiles && isNew)
+        location.warnings.push(...(await this.checkOut(gitOf(git, { id, isUnread }), project, location)))
       await ports.assign((range) => {
         // Both can have changed while git was at work.
         store.projects.get(project.id)
@@ -130,6 +134,7 @@ export class TaskCreation {
           projectId: project.id,
           title,
           ...location,
+          isUnread,
           ports: range,
           issue: issueIn(request.prompt),
           lifecycle: { state: withFiles ? 'active' : 'creating' },
@@ -271,18 +276,20 @@ export class TaskCreation {
     title: string,
     project: Project,
     commonDir: string,
-    { local }: Branches,
+    { local, remote }: Branches,
   ): { worktree: string; branch: string } {
     const { store, journal, settings } = this.context
     const folder = this.worktreeFolder(project)
-    const prefix = usablePrefix(settings().branchPrefix, local)
+    // Its push would meet the commits of an earlier task, or of a colleague's.
+    const taken = [...local, ...remote.map((name) => name.slice(name.indexOf('/') + 1))]
+    const prefix = usablePrefix(settings().branchPrefix, taken)
     const claimed = new Set([...store.tasks.all(), ...journal.all()].map(({ worktree }) => worktree))
     const slug = firstFree(slugOf(title), (name) => {
       const path = join(folder, name)
       return (
         claimed.has(path) ||
         existsSync(path) ||
-        clashes(prefix + name, local) ||
+        clashes(prefix + name, taken) ||
         Boolean(worktreeRecord(commonDir, path))
       )
     })
