@@ -209,3 +209,19 @@ test('a task does not land in one that is archived, and is told if that is delet
   await taskReaches(engine, over.id, { warnings: /would land on the branch muster\/under/ })
   expect((await engine.call('tasks.update', { id: over.id, base: 'main' })).task.warnings).toEqual([])
 })
+
+test('a task that is archived just after its own rebase still follows a squash under it', async ({
+  engine,
+  world,
+}) => {
+  const { under, over } = await stackIn(engine, world)
+  const agent = await engine.run(`${status('state=working')} sleep 600`, { taskId: over.id })
+  await engine.reaches(agent, { state: 'busy' })
+  world.commit(under.path, { more: 'one' })
+  over.git('rebase', '--quiet', 'muster/under')
+  await engine.call('tasks.archive', { id: over.id })
+  world.commit(under.path, { more: 'two' })
+  await under.land()
+  expect((await engine.call('tasks.restore', { id: over.id })).task.base).toBe('main')
+  expect(await over.changed()).toEqual(['a'])
+})

@@ -207,8 +207,10 @@ export class BaseChanges {
   private async leave(task: Task, parent: Task, landedAs: string): Promise<void> {
     const { git, store } = this.context
     const root = findCheckout(store, task)
-    const fork = root ? await forkPoint(git, root, task) : task.fork
     const { path } = store.projects.get(task.projectId)
+    // One that is archived may have been rebased since it was last measured.
+    const fork =
+      (await forkPoint(git, root ?? path, task, root ? 'HEAD' : `refs/heads/${task.branch}`)) ?? task.fork
     const entry =
       fork && !(await isAncestor(git, path, fork, landedAs)) ? { commit: fork, landedAs } : undefined
     this.move(task.id, parent, entry, `"${parent.title}" has landed, so its base is now ${parent.base}.`)
