@@ -19,11 +19,11 @@ export function tipsOf(state: State, task: TaskName, upstream: Commit): Commit[]
 export const isAstray = (state: State, task: TaskName) =>
   !tipsOf(state, task, state.origin).some((tip) => tip.holds(state[task].base))
 
-/** The copies that it may move on to. One that is astray may need either. */
+/** The copies that it may move on to. One that is astray may need either, and so may one that has yet to follow a landing. */
 export function targetsOf(state: State, task: TaskName, upstream: Commit): Commit[] {
   const tips = tipsOf(state, task, upstream)
   const holder = tips.find((tip) => tip.holds(state[task].base))
-  return holder ? [holder] : tips
+  return holder && (holder === state.main || !state[task].follows) ? [holder] : tips
 }
 
 /** Whether the base already has all that leads from the task's fork point to these files. */

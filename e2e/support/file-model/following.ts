@@ -13,7 +13,7 @@ export const isFollower = ({ status, on, follows }: Checkout) =>
   status === 'live' && (on !== 'main' || follows)
 
 const isBehind = (state: State, task: TaskName, upstream: Commit) =>
-  !targetsOf(state, task, upstream).includes(state[task].base)
+  targetsOf(state, task, upstream).some((target) => target !== state[task].base)
 
 function hasArrived(state: State, task: TaskName, upstream: Commit): boolean {
   const { status, head, base } = state[task]
@@ -92,7 +92,8 @@ export class Rest {
     }
     if (!isBehind(state, task, fetched)) {
       this.doubtful.delete(task)
-      return checkout.follows || fork !== checkout.base.id ? 'know that it is up to date' : undefined
+      if (fork !== checkout.base.id) return `know that it forks at ${checkout.base.id}, not at ${fork}`
+      return checkout.follows ? 'know that it is up to date' : undefined
     }
     const copies = checkout.on === 'main' ? [state.main, fetched] : tipsOf(state, task, fetched)
     if (copies.some((tip) => tip.id === heldAt)) return undefined
