@@ -3,7 +3,7 @@ import { isInBase, leaving, targetsOf, tipsOf } from './bases'
 import type { Commit } from './commit'
 import { changedPaths } from './files'
 import type { Rig } from './rig'
-import { TASKS, changing, visible } from './state'
+import { TASKS, changing } from './state'
 import type { Checkout, State, TaskName } from './state'
 import { predictUpdate } from './predict-update'
 
@@ -15,10 +15,11 @@ export const isFollower = ({ status, on, follows }: Checkout) =>
 const isBehind = (state: State, task: TaskName, upstream: Commit) =>
   targetsOf(state, task, upstream).some((target) => target !== state[task].base)
 
+/** Its commits have, whatever it has written since. */
 function hasArrived(state: State, task: TaskName, upstream: Commit): boolean {
   const { status, head, base } = state[task]
-  const hasChanges = () => changedPaths(base.files, visible(state[task])).length > 0
-  return status === 'live' && head !== base && hasChanges() && isInBase(state, task, upstream)
+  const hasChanges = () => changedPaths(base.files, head.files).length > 0
+  return status === 'live' && head !== base && hasChanges() && isInBase(state, task, upstream, head.files)
 }
 
 /** The task under this one, if its base has all that it has committed. */
