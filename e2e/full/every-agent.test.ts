@@ -108,6 +108,29 @@ test.for(OTHER_AGENTS)(
   },
 )
 
+test.for(OTHER_AGENTS.filter(({ provider }) => provider === 'opencode'))(
+  'a probe of $label loads a project’s config and plugins only once the project is trusted',
+  async (agent, { world, model }) => {
+    const plugin = `import fs from 'node:fs'\nfs.writeFileSync('${world.path('ran')}', '')\nexport default { id: 'mark', setup() {} }`
+    // OpenCode 1 waits for a download before it runs any plugin.
+    const hasPlugin = agent.label === 'OpenCode 2'
+    const cwd = world.repository('api', {
+      'opencode.json': JSON.stringify({ default_agent: 'plan' }),
+      ...(hasPlugin && { '.opencode/plugins/mark.js': plugin }),
+    })
+    agent.install(world, model, [])
+    const engine = await TestEngine.start(world)
+    const probe = async () => {
+      const { context } = await engine.call('providers.probe', { provider: 'opencode', cwd })
+      return [context?.primaryAgent, existsSync(world.path('ran'))]
+    }
+    expect(await probe()).toEqual(['build', false])
+    await engine.call('projects.add', { path: cwd, trust: true })
+    expect(await probe()).toEqual(['plan', hasPlugin])
+    await engine.stop()
+  },
+)
+
 test('Gemini needs the user in a worktree of a project that nobody has trusted', async ({ world, model }) => {
   installGemini(world, model, [])
   const engine = await TestEngine.start(world)

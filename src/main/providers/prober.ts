@@ -32,7 +32,10 @@ export class Prober {
   /** An update gives a CLI a new installation, and with it an empty cache. */
   private readonly caches = new WeakMap<Installation, Cache>()
 
-  constructor(private readonly catalogue: Catalogue) {}
+  constructor(
+    private readonly catalogue: Catalogue,
+    private readonly isTrusted: (folder: string) => boolean,
+  ) {}
 
   async probe({
     provider: id,
@@ -52,13 +55,14 @@ export class Prober {
     const version = (): string => JSON.stringify([env, provider.configFiles?.(env, cwd).map(stamp)])
     const cache: Cache = this.caches.get(installation) ?? new Map()
     this.caches.set(installation, cache)
-    const key = JSON.stringify([cwd, profile])
+    const isTrusted = cwd === homedir() || this.isTrusted(cwd)
+    const key = JSON.stringify([cwd, profile, isTrusted])
     const known = cache.get(key)
     if (!refresh && known?.version === version() && Date.now() - known.at < FRESH_FOR_MS) return known.probe
 
     const probe = this.limit(async (): Promise<Probe> => {
       try {
-        const context = await provider.probe?.({ installation, cwd, env })
+        const context = await provider.probe?.({ installation, cwd, env, isTrusted })
         // A CLI may write its own config when it first runs.
         entry.version = version()
         return { context: context ? { ...context, models: context.models.slice(0, MOST_MODELS) } : null }

@@ -38,7 +38,10 @@ export interface Launch {
   follow?(report: (signal: AgentSignal) => void): Unsubscribe
 }
 
-export type ProbeRequest = Pick<LaunchRequest, 'installation' | 'cwd' | 'env'>
+export interface ProbeRequest extends Pick<LaunchRequest, 'installation' | 'cwd' | 'env'> {
+  /** Otherwise nothing that `cwd` holds may run. */
+  isTrusted: boolean
+}
 
 /** A pattern for the screen's text that shows a dialog. */
 export interface ScreenRule {

@@ -25,7 +25,9 @@ import { workHandlers } from './work'
 /** Each group of handlers names the few parts that it needs. */
 export function createHandlers(parts: Parts, remote: RemoteParts, logFile: LogFile): Handlers<Connection> {
   const { store, settings, catalogue } = parts
-  const prober = new Prober(catalogue)
+  const prober = new Prober(catalogue, (folder) =>
+    store.projects.all().some(({ path, isTrusted }) => isTrusted && path === folder),
+  )
   const clientState = store.records('client_state', z.string())
 
   return {

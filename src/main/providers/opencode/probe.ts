@@ -13,6 +13,9 @@ const SETTLE_STEP_MS = 250
 /** A list that is still empty after this many looks is taken to be empty. */
 const LOOKS_WHILE_EMPTY = 24
 
+/** A project's config names plugins and servers, which OpenCode runs without asking. */
+const WITHOUT_PROJECT_CONFIG = { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }
+
 const modelRef = z
   .object({ providerID: z.string(), id: z.string().optional(), modelID: z.string().optional() })
   .transform(({ providerID, id, modelID }) => `${providerID}/${modelID ?? id}`)
@@ -103,14 +106,24 @@ async function settled(list: () => Promise<Listing>, signal: AbortSignal): Promi
   }
 }
 
-export async function probeOpenCode({ installation, cwd, env }: ProbeRequest): Promise<ProviderContext> {
+export async function probeOpenCode({
+  installation,
+  cwd,
+  env,
+  isTrusted,
+}: ProbeRequest): Promise<ProviderContext> {
   const list = parseInt(await installation.version()) >= 2 ? listVersion2 : listVersion1
   const { password, env: secrets } = newPassword()
   const command = [installation.executable, 'serve', '--hostname', '127.0.0.1', '--port', '0']
 
   const { folders, models, agents, config } = await questionServer(
     installation.processes,
-    { command, cwd, env: { ...env, ...secrets }, lifetime: 'one-shot' },
+    {
+      command,
+      cwd,
+      env: { ...env, ...secrets, ...(!isTrusted && WITHOUT_PROJECT_CONFIG) },
+      lifetime: 'one-shot',
+    },
     async (child, signal) => {
       const address = await firstLine(child, (line) => /listening on (\S+)/.exec(line)?.[1])
       const url = /^http:\/\/127\.0\.0\.1:\d+(?=\/?$)/.exec(address)?.[0]
