@@ -157,7 +157,7 @@ test('presets and the user’s own agents are data, and a prompt stays one argum
   engine,
   world,
 }) => {
-  for (const name of ['qwen', 'aider', 'mine']) world.script(name, `printf '<%s>' "$@"; sleep 600`)
+  for (const name of ['qwen', 'aider', 'goose', 'mine']) world.script(name, `printf '<%s>' "$@"; sleep 600`)
   await engine.call('settings.update', {
     values: {
       agents: [
@@ -184,6 +184,12 @@ test('presets and the user’s own agents are data, and a prompt stays one argum
     await engine.session({ provider: 'qwen', prompt: "a $' b" }),
     "<--prompt-interactive=a $' b>",
   )
+  const named = await engine.session({ provider: 'goose' })
+  const { conversationId } = await engine.reaches(named, { conversationId: /^[\da-f-]{36}$/ })
+  await engine.sees(named, `<session><--name><${conversationId}>`)
+  await engine.call('sessions.stop', { id: named })
+  await engine.call('sessions.resume', { id: named })
+  await engine.sees(named, `<session><--resume><--name><${conversationId}>`)
   await expect(engine.session({ provider: 'aider', prompt: 'x' })).rejects.toMatchObject({
     kind: 'unsupported',
   })

@@ -2,16 +2,18 @@ import type { AgentDefinition } from '@shared/settings'
 
 const MODEL = ['--model', '{model}']
 
-/** Other popular CLIs, as data. None of these has been run with Muster. */
+/** Other popular CLIs, as data. None of these is tested as the other agents are. */
 export const PRESETS: AgentDefinition[] = [
   {
     id: 'copilot',
     name: 'Copilot CLI',
     command: 'copilot',
     install: 'npm install -g @github/copilot',
-    prompt: ['--interactive', '{prompt}'],
+    // With `--continue`, it opens another worktree's conversation if this one has none.
+    start: ['--session-id={conversation}'],
+    prompt: ['--session-id={conversation}', '--interactive', '{prompt}'],
     model: MODEL,
-    resume: ['--continue'],
+    resume: ['--session-id={conversation}'],
   },
   {
     id: 'cursor',
@@ -25,7 +27,7 @@ export const PRESETS: AgentDefinition[] = [
     id: 'amp',
     name: 'Amp',
     command: 'amp',
-    install: 'npm install -g @sourcegraph/amp',
+    install: 'npm install -g @ampcode/cli',
     resume: ['threads', 'continue'],
   },
   {
@@ -40,9 +42,10 @@ export const PRESETS: AgentDefinition[] = [
     id: 'goose',
     name: 'Goose',
     command: 'goose',
-    start: ['session'],
-    prompt: ['run', '--interactive', '--text', '{prompt}'],
-    resume: ['session', '--resume'],
+    // Without a name, it resumes the newest session of any folder.
+    start: ['session', '--name', '{conversation}'],
+    prompt: ['run', '--name', '{conversation}', '--interactive', '--text', '{prompt}'],
+    resume: ['session', '--resume', '--name', '{conversation}'],
   },
   {
     id: 'qwen',
