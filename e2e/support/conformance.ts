@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { expect } from 'vitest'
 import { installAskingPi, installZotStandIn } from './agents'
@@ -18,7 +19,15 @@ export const ZOT: RealAgent = {
 const PIXEL =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
 
-async function start(agent: RealAgent, world: World, model: ModelServer, files?: Record<string, string>) {
+const ageOf = (pid: number | undefined) =>
+  pid ? Number(execFileSync('ps', ['-o', 'etimes=', '-p', String(pid)])) : 0
+
+export async function startChat(
+  agent: RealAgent,
+  world: World,
+  model: ModelServer,
+  files?: Record<string, string>,
+) {
   const repository = world.repository('api', files)
   ;(agent.provider === 'pi' ? installAskingPi : agent.install)(world, model, [repository])
   const engine = await TestEngine.start(world)
@@ -55,7 +64,7 @@ export function testConformance(agents: RealAgent[]): void {
   test.for(agents)(
     '$label: turn, stream, allow, deny, interrupt, model change, error, crash and resume',
     async (agent, { world, model }) => {
-      const { engine, task, id, send, lastRequest, modelUsed, expectLocked, newModel } = await start(
+      const { engine, task, id, send, lastRequest, modelUsed, expectLocked, newModel } = await startChat(
         agent,
         world,
         model,
@@ -74,7 +83,7 @@ export function testConformance(agents: RealAgent[]): void {
       model.release()
       await engine.reaches(id, { state: 'idle', outcome: 'done', unread: true })
       expect(engine.states(id)).toEqual(['starting', 'idle', 'busy', 'idle'])
-      expect((await engine.items(id)).map(({ kind, text }) => [kind, text.trim()])).toEqual([
+      expect((await engine.said(id)).map(({ kind, text }) => [kind, text.trim()])).toEqual([
         ['user', 'Mind the walrus [[hold]]'],
         ['assistant', 'Thinking it over.'],
       ])
@@ -152,7 +161,7 @@ export function testConformance(agents: RealAgent[]): void {
       const beforeTurn =
         'echo run >> ~/runs; echo "fresh-$(wc -l < ~/runs)"; until [ -e ~/go ]; do sleep 0.05; done'
       const files = { 'muster.json': JSON.stringify({ beforeTurn }) }
-      const { engine, id, send, lastRequest, modelUsed, expectLocked, newModel } = await start(
+      const { engine, id, send, lastRequest, modelUsed, expectLocked, newModel } = await startChat(
         agent,
         world,
         model,
@@ -169,7 +178,7 @@ export function testConformance(agents: RealAgent[]): void {
       })
       expect((await sent).delivery).not.toBe('confirmed')
       expect([model.turns, world.pidOf(/wc -l/)]).toEqual([[], undefined])
-      const [message] = await engine.items(id)
+      const [message] = await engine.said(id)
       expect(message).toMatchObject({ text: 'Mind the walrus', status: 'not-sent' })
 
       await engine.call('sessions.setModel', { id, model: agent.model ?? '' })
@@ -183,7 +192,7 @@ export function testConformance(agents: RealAgent[]): void {
         false,
       ])
       expect(modelUsed()).toContain(newModel)
-      expect((await engine.items(id)).map(({ kind, status }) => [kind, status])).toEqual([
+      expect((await engine.said(id)).map(({ kind, status }) => [kind, status])).toEqual([
         ['user', undefined],
         ['assistant', undefined],
       ])
@@ -191,13 +200,45 @@ export function testConformance(agents: RealAgent[]): void {
       await engine.call('sessions.clear', { id })
       await engine.turn(id, 'Anew')
       expect(lastRequest()).not.toContain('walrus')
-      expect((await engine.items(id))[0]?.text).toBe('Anew')
+      expect((await engine.said(id))[0]?.text).toBe('Anew')
+      await engine.stop()
+    },
+  )
+
+  test.for(agents)(
+    '$label: after Stop nothing more runs, and a message is either delivered or marked as not sent',
+    { tags: ['slow'] },
+    async (agent, { world, model }) => {
+      const { engine, task, id, send, lastRequest } = await startChat(agent, world, model)
+      await send('Wait [[shell touch started; sleep 7003; touch late]]')
+      if (agent !== ZOT) await engine.decide(id, 'allow')
+      // By then Codex has put it among its background terminals.
+      await until(() => existsSync(`${task.path}/started`) && ageOf(world.pidOf('sleep 7003')) >= 1)
+      const { delivery, promptId } = await send('Turn left', { steer: true })
+      await engine.call('sessions.interrupt', { id })
+      await engine.reaches(id, { state: 'idle', outcome: 'interrupted' })
+      await until(() => !world.pidOf('sleep 7003'))
+
+      await send('Again')
+      await engine.reaches(id, { state: 'idle', outcome: 'done' })
+      expect([existsSync(`${task.path}/late`), JSON.stringify(model.turns).includes('Turn left')]).toEqual([
+        false,
+        false,
+      ])
+      if (delivery === 'queued') await engine.call('sessions.continue', { id })
+      else {
+        expect(await engine.items(id)).toContainEqual(
+          expect.objectContaining({ text: 'Turn left', status: 'not-sent' }),
+        )
+        await engine.call('chat.retry', { id, itemId: promptId })
+      }
+      await until(() => lastRequest().includes('Turn left'))
       await engine.stop()
     },
   )
 
   test.for(agents)('$label does what it declares', async (agent, { world, model }) => {
-    const { engine, id, send, lastRequest } = await start(agent, world, model)
+    const { engine, id, send, lastRequest } = await startChat(agent, world, model)
     const { capabilities = [], usage } = await engine.turn(id, 'Mind the walrus')
     if (usage?.outputTokens !== undefined) expect(usage).toMatchObject({ inputTokens: 100, outputTokens: 20 })
     const can = (capability: string) => capabilities.some((own) => own === capability)
@@ -215,6 +256,7 @@ export function testConformance(agents: RealAgent[]): void {
     model.release()
     await until(() => lastRequest().includes('Turn left'))
     await engine.reaches(id, { state: 'idle', queue: undefined })
+    expect((await engine.items(id)).filter(({ kind, status }) => kind === 'user' && status)).toEqual([])
 
     if (can('reasoning') && agent.provider !== 'pi') {
       await engine.call('sessions.setReasoning', { id, reasoning: 'low' })

@@ -203,6 +203,11 @@ export class TestEngine {
   }
 
   /** Waits for a request of this session that can be answered, and returns it. */
+  /** Without notices, such as Codex's warnings about the scripted model. */
+  async said(id: string): Promise<any[]> {
+    return (await this.items(id)).filter(({ kind }) => kind !== 'notice')
+  }
+
   request(id: string) {
     const find = async () =>
       (await this.call('requests.list', {})).requests.find(

@@ -1,8 +1,9 @@
 // Stands in for `zot rpc`, which is not on npm. It follows zot's documented protocol, against the scripted model.
 // As release 0.1.62 does, it accepts a change of model in the middle of a turn.
-const { exec } = require('node:child_process')
+const { spawn } = require('node:child_process')
 const fs = require('node:fs')
 const { createInterface } = require('node:readline')
+const consumers = require('node:stream/consumers')
 
 const args = process.argv.slice(2)
 const flag = (name) => (args.includes(name) ? args[args.indexOf(name) + 1] : undefined)
@@ -48,6 +49,15 @@ async function step(signal) {
   return reply.tool_calls?.[0]
 }
 
+async function runCommand(command, signal) {
+  const child = spawn(command, { shell: true, detached: true })
+  const endGroup = () => process.kill(-Number(child.pid))
+  signal.addEventListener('abort', endGroup)
+  const output = await consumers.text(child.stdout)
+  signal.removeEventListener('abort', endGroup)
+  return output
+}
+
 async function turn(message) {
   const { signal } = (running = new AbortController())
   messages.push({ role: 'user', content: message })
@@ -60,13 +70,13 @@ async function turn(message) {
       const input = JSON.parse(call.function.arguments)
       say({ type: 'tool_call', id: call.id, name: 'bash', args: input })
       say({ type: 'turn_end', stop: 'tool_use' })
-      const text = await new Promise((resolve) =>
-        exec(input.command, { signal }, (_, stdout) => resolve(stdout)),
-      )
+      const text = await runCommand(input.command, signal)
       say({ type: 'tool_result', id: call.id, is_error: false, content: [{ type: 'text', text }] })
       messages.push({ role: 'tool', content: text })
+      if (signal.aborted) break
     }
-    say({ type: 'turn_end', stop: 'end' })
+    // An abort during a tool call is not announced.
+    if (!signal.aborted) say({ type: 'turn_end', stop: 'end' })
   } catch (error) {
     say({ type: 'turn_end', stop: signal.aborted ? 'aborted' : 'error', error: error.message })
   }

@@ -37,8 +37,8 @@ export const chatItemSchema = z.discriminatedUnion('kind', [
     images: z.number().optional(),
     /** What the turn's preparation added for the agent. */
     context: z.string().optional(),
-    /** Absent once the agent has it. */
-    status: z.enum(['preparing', 'not-sent']).optional(),
+    /** Absent once the agent has it. One that is `joining` waits for the running turn to take it in. */
+    status: z.enum(['preparing', 'joining', 'not-sent']).optional(),
   }),
   z.object({ ...placed, kind: z.literal('assistant'), text: z.string() }),
   z.object({ ...placed, kind: z.literal('reasoning'), text: z.string() }),

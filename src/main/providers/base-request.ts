@@ -24,6 +24,8 @@ export interface BaseRequest {
   resume?: string
   /** The conversation to start a new one from. */
   fork?: string
+  /** Set until a fork has been prompted, for an agent that stores it only then. */
+  forkedFrom?: string
   /** The project that `cwd` belongs to, and whether the user has vouched for it. `isUnread`: `cwd` has a stranger's code. */
   project?: { path: string; isTrusted: boolean; isUnread?: boolean }
   /** Writes a private file that lasts as long as the launch, and returns its path. */

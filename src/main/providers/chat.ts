@@ -19,6 +19,12 @@ export type ChatEvent =
     } & Partial<Action>)
   | { type: 'plan'; steps: PlanStep[] }
   | { type: 'notice'; text: string; isError?: boolean }
+  /** A notice that the agent may repeat at every start or turn. */
+  | { type: 'warning'; text: string }
+  /** The model now has this message, which was steered into a turn. */
+  | { type: 'joined'; messageId: string }
+  /** A command has begun a new conversation. */
+  | { type: 'cleared' }
   /** Only while earlier turns are replayed. */
   | { type: 'user'; text: string }
   /** With `isIncrement`, its tokens and cost add to the totals. */
@@ -54,6 +60,7 @@ export interface ChatRequest extends Omit<BaseRequest, 'prompt'> {
 }
 
 export interface Message {
+  id: string
   text: string
   images: Image[]
 }
@@ -67,7 +74,11 @@ export interface Change {
 export interface ChatDriver {
   /** Rejects if the agent refuses it. Otherwise a `turn-ended` follows. */
   prompt(message: Message): Promise<void>
+  /** Whether `prompt` would run this text as a command, which takes no added context. */
+  isCommand?(text: string): boolean
+  /** A message for which no `joined` has come by the end of the turn counts as not sent, and must not run later. */
   steer?(message: Message): Promise<void>
+  /** Ends the turn with the commands that it is running. */
   interrupt(): Promise<void>
   /** As `prompt`. */
   compact?(): Promise<void>
@@ -79,4 +90,10 @@ export interface ChatSupport {
   /** A driver may refine these once it knows its agent. */
   capabilities: Capability[]
   start(request: ChatRequest): Promise<ChatDriver>
+}
+
+/** `/name rest`, as typed. */
+export function commandIn(text: string): { name: string; rest: string } | undefined {
+  const name = /^\/(\S+)/.exec(text)?.[1]
+  return name === undefined ? undefined : { name, rest: text.slice(name.length + 1).trim() }
 }

@@ -16,7 +16,7 @@ const PATIENCE_MS = 2000
 
 export interface LaunchSpec extends Pick<
   LaunchRequest,
-  'cwd' | 'args' | 'env' | 'prompt' | 'model' | 'reasoning' | 'resume' | 'fork' | 'project'
+  'cwd' | 'args' | 'env' | 'prompt' | 'model' | 'reasoning' | 'resume' | 'fork' | 'forkedFrom' | 'project'
 > {
   sessionId: string
   provider: Provider

@@ -215,6 +215,7 @@ export class Runs {
         provider.kind === 'shell' ? undefined : this.services.folderEnvironment({ cwd, taskId }),
       // Once the fork has an id of its own, that is what goes on.
       fork: start.resume ? undefined : recipe.fork,
+      forkedFrom: recipe.fork,
       gate: provider.kind === 'shell' || role ? undefined : task?.gate,
     }
     const chat = mode === 'chat' ? provider.chat : undefined

@@ -1,5 +1,8 @@
+import { readFile, stat } from 'node:fs/promises'
 import { z } from 'zod'
-import { actionOf, maybe, maybeText } from '../actions'
+import type { Action } from '@shared/chat'
+import { LIMITS } from '@shared/limits'
+import { actionOf, diffOf, maybe, maybeText } from '../actions'
 import { ALLOW, ALLOW_FOR_SESSION, DENY, askEach } from '../asking'
 import type { Ask } from '../asking'
 
@@ -23,7 +26,25 @@ export const toolRequestSchema = z.object({
   input: z.unknown().optional(),
   tool_input: z.unknown().optional(),
   permission_suggestions: maybe(z.array(z.looseObject({ type: z.string() }))),
+  decision_reason: maybeText,
+  blocked_path: maybeText,
+  suppress_always_allow_rule: maybe(z.boolean()),
 })
+const writeSchema = z.object({ file_path: z.string(), content: z.string() })
+
+/** A request to write a file has only the new content, and says nothing of what that replaces. */
+async function effectOf(name: string, input: unknown): Promise<Action> {
+  const write = name === 'Write' && writeSchema.safeParse(input).data
+  const stats = write && (await stat(write.file_path).catch(() => undefined))
+  if (!write || !stats) return actionOf(name, input)
+  const { file_path: path, content } = write
+  const isReadable = stats.isFile() && stats.size <= LIMITS.messageBytes
+  const before = isReadable ? await readFile(path, 'utf8').catch(() => undefined) : undefined
+  return {
+    title: `Overwrite ${path}${before === undefined ? ', whose content cannot be shown' : ''}`,
+    diffs: [diffOf(path, before ?? '', content)],
+  }
+}
 
 export type Decision =
   | { behavior: 'allow'; updatedInput?: unknown; updatedPermissions?: object[] }
@@ -52,10 +73,13 @@ export async function decide(
 
   // Only rules, and only for the session: a change of mode or folder would allow far more than was shown.
   const rules = suggestions
-    .filter(({ type }) => type === 'addRules')
+    .filter(({ type }) => type === 'addRules' && !request.suppress_always_allow_rule)
     .map((rule) => ({ ...rule, destination: 'session' }))
+  const reason = request.decision_reason ?? (request.blocked_path && `It touches ${request.blocked_path}.`)
   const subject =
-    name === 'ExitPlanMode' ? { title: 'Go ahead with this plan?', text: plan } : actionOf(name, input)
+    name === 'ExitPlanMode'
+      ? { title: 'Go ahead with this plan?', text: plan }
+      : { ...(await effectOf(name, input)), text: reason }
   const options = [
     ALLOW,
     ...(rules.length > 0 ? [ALLOW_FOR_SESSION] : []),

@@ -1,12 +1,14 @@
+import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import type { Usage } from '@shared/chat'
 import { maybe, maybeNumber, maybeText } from '../actions'
+import { commandIn } from '../chat'
 import type { Change, Channel, ChatDriver, ChatEvent, ChatRequest, Message } from '../chat'
 import { option } from '../provider'
 import { decide, toolRequestSchema } from './approval'
-import { PERMISSION_MODES, STREAM_FLAGS, commonFlags } from './flags'
+import { PERMISSION_MODES, STREAM_FLAGS, commonFlags, sourceOf } from './flags'
 import { controlClient } from './control'
 import type { Control } from './control'
 import { ClaudeMessages } from './messages'
@@ -20,6 +22,7 @@ const modelUsageSchema = z.object({
   cacheCreationInputTokens: z.number().catch(0),
   contextWindow: maybeNumber,
 })
+const commandsSchema = z.array(z.object({ name: z.string(), aliases: maybe(z.array(z.string())) }))
 const lineSchema = z.object({
   type: z.string(),
   subtype: maybeText,
@@ -29,6 +32,12 @@ const lineSchema = z.object({
   model: maybeText,
   permissionMode: maybeText,
   state: maybeText,
+  uuid: maybeText,
+  isReplay: maybe(z.boolean()),
+  commands: maybe(commandsSchema),
+  content: maybeText,
+  prevent_continuation: maybe(z.boolean()),
+  compact_metadata: maybe(z.object({ post_tokens: maybeNumber })),
   attempt: maybeNumber,
   error: maybeText,
   is_error: maybe(z.boolean()),
@@ -46,7 +55,7 @@ const modeOf = (permissions: string | undefined): string | undefined =>
 const permissionsOf = (mode: string | undefined): string | undefined =>
   Object.entries(PERMISSION_MODES).find(([, own]) => own === mode)?.[0] ?? mode
 
-function usageOf({ modelUsage = {}, total_cost_usd: costUsd }: Line): Usage {
+function usageOf({ modelUsage = {}, total_cost_usd: costUsd }: Line, current = ''): Usage {
   const models = Object.values(modelUsage)
   const sum = (count: (model: z.infer<typeof modelUsageSchema>) => number): number =>
     models.reduce((total, model) => total + count(model), 0)
@@ -56,7 +65,7 @@ function usageOf({ modelUsage = {}, total_cost_usd: costUsd }: Line): Usage {
       (model) => model.inputTokens + model.cacheReadInputTokens + model.cacheCreationInputTokens,
     ),
     outputTokens: sum((model) => model.outputTokens),
-    contextWindow: models.at(-1)?.contextWindow,
+    contextWindow: (modelUsage[current] ?? models.at(-1))?.contextWindow,
     costUsd,
   }
 }
@@ -71,7 +80,9 @@ function endingOf({ is_error: isError, terminal_reason: reason, result, errors }
 
 class ClaudeChat implements ChatDriver {
   readonly control: Control
+  commands: z.infer<typeof commandsSchema> = []
   private readonly messages = new ClaudeMessages()
+  private readonly steered = new Set<string>()
   private readonly asking = new Map<string, AbortController>()
   /**
    * Whether it reports its own state. That marks a turn's end better than a result, of which steering or
@@ -79,7 +90,10 @@ class ClaudeChat implements ChatDriver {
    */
   private reportsState = false
   private chosenModel: string | undefined
+  private modelInUse: string | undefined
   private ending: Ending | undefined
+  /** Why a hook has refused this turn's prompt. Its result still says that all went well. */
+  private refusal: string | undefined
 
   constructor(
     private readonly channel: Channel,
@@ -89,25 +103,34 @@ class ClaudeChat implements ChatDriver {
     this.control = controlClient(channel, (message) => this.receive(message))
   }
 
-  async prompt({ text, images }: Message): Promise<void> {
+  async prompt({ text, images }: Message, uuid: string = randomUUID()): Promise<void> {
     const blocks = images.map(({ mimeType, data }) => ({
       type: 'image',
       source: { type: 'base64', media_type: mimeType, data },
     }))
     const content = blocks.length > 0 ? [...blocks, ...(text ? [{ type: 'text', text }] : [])] : text
-    this.channel.send({ type: 'user', message: { role: 'user', content } })
+    this.channel.send({ type: 'user', uuid, message: { role: 'user', content } })
+  }
+
+  isCommand(text: string): boolean {
+    const typed = commandIn(text)?.name ?? ''
+    return this.commands.some(({ name, aliases }) => name === typed || aliases?.includes(typed))
   }
 
   steer(message: Message): Promise<void> {
-    return this.prompt(message)
+    this.steered.add(message.id)
+    return this.prompt(message, message.id)
   }
 
   compact(): Promise<void> {
-    return this.prompt({ text: '/compact', images: [] })
+    return this.prompt({ id: '', text: '/compact', images: [] })
   }
 
   async interrupt(): Promise<void> {
-    await this.control({ subtype: 'interrupt' })
+    // Or each would start a turn of its own.
+    const cancels = Array.from(this.steered, (id) => ({ subtype: 'cancel_async_message', message_uuid: id }))
+    this.steered.clear()
+    await Promise.all([...cancels, { subtype: 'interrupt' }].map(this.control))
   }
 
   async apply({ setting, value }: Change): Promise<boolean> {
@@ -129,23 +152,25 @@ class ClaudeChat implements ChatDriver {
     const line = lineSchema.safeParse(message).data
     if (line?.type === 'control_request') return void this.answer(line)
     if (line?.type === 'control_cancel_request') return this.asking.get(line.request_id ?? '')?.abort()
+    if (line?.type === 'user' && line.uuid && line.isReplay) {
+      this.steered.delete(line.uuid)
+      return emit({ type: 'joined', messageId: line.uuid })
+    }
+    if (line?.type === 'conversation_reset') return emit({ type: 'cleared' })
     if (line?.type === 'system') return this.fromSystem(line).forEach(emit)
     if (line?.type !== 'result') return this.messages.read(message).forEach(emit)
 
-    emit({ type: 'usage', usage: usageOf(line) })
-    if (this.reportsState) this.ending = endingOf(line)
-    else emit(endingOf(line))
+    emit({ type: 'usage', usage: usageOf(line, this.modelInUse) })
+    const ending = endingOf(this.refusal ? { ...line, is_error: true, result: this.refusal } : line)
+    this.refusal = undefined
+    if (this.reportsState) this.ending = ending
+    else emit(ending)
   }
 
-  private fromSystem({
-    subtype,
-    session_id: id,
-    model,
-    permissionMode,
-    state,
-    attempt,
-    error,
-  }: Line): ChatEvent[] {
+  private fromSystem(line: Line): ChatEvent[] {
+    const { subtype, session_id: id, model, permissionMode, state, attempt, error, content } = line
+    this.commands = line.commands ?? this.commands
+    if (subtype === 'init') this.modelInUse = model
     // It reports the full id behind an alias, which is not in its list of models, so the user's choice is kept.
     const current = { model: this.chosenModel ?? model, permissions: permissionsOf(permissionMode) }
     if (subtype === 'init' && id)
@@ -157,7 +182,13 @@ class ClaudeChat implements ChatDriver {
     if (subtype === 'status' && permissionMode) return [{ type: 'options', options: { current } }]
     if (subtype === 'api_retry')
       return [{ type: 'notice', text: `The request failed (${error}). Retry ${attempt}…` }]
-    if (subtype === 'compact_boundary') return [{ type: 'notice', text: 'The conversation was compacted.' }]
+    if (subtype === 'compact_boundary')
+      return [
+        { type: 'notice', text: 'The conversation was compacted.' },
+        { type: 'usage', usage: { contextTokens: line.compact_metadata?.post_tokens } },
+      ]
+    if (subtype === 'informational' && line.prevent_continuation) this.refusal = content
+    else if (subtype === 'informational' && content) return [{ type: 'notice', text: content }]
     if (subtype !== 'session_state_changed') return []
     this.reportsState = true
     const { ending } = this
@@ -186,13 +217,15 @@ class ClaudeChat implements ChatDriver {
 }
 
 export async function startClaudeChat(request: ChatRequest): Promise<ChatDriver> {
-  const { cwd, env, project, permissions, resume, replay, emit } = request
+  const { cwd, env, project, permissions, replay, emit } = request
   // This mode skips the trust dialog, and would run the hooks and servers that the project's settings name.
   const isTrusted = project?.isTrusted || trustsFolder(project?.path ?? cwd, env) || trustsFolder(cwd, env)
   const channel = await request.open(
     [
       ...STREAM_FLAGS,
       '--include-partial-messages',
+      // It then repeats each message when it gives it to the model.
+      '--replay-user-messages',
       ...option('--permission-prompt-tool', 'stdio'),
       ...option('--setting-sources', isTrusted ? undefined : 'user'),
       ...commonFlags(request),
@@ -202,8 +235,13 @@ export async function startClaudeChat(request: ChatRequest): Promise<ChatDriver>
   )
   const chat = new ClaudeChat(channel, request)
   const greeting = z
-    .object({ models: z.array(modelSchema), current_permission_mode: maybeText })
+    .object({
+      models: z.array(modelSchema),
+      commands: maybe(commandsSchema),
+      current_permission_mode: maybeText,
+    })
     .safeParse(await chat.control({ subtype: 'initialize' })).data
+  chat.commands = greeting?.commands ?? []
   const models = greeting?.models.map(({ value, displayName, supportedEffortLevels }) => ({
     id: value,
     name: displayName,
@@ -212,7 +250,7 @@ export async function startClaudeChat(request: ChatRequest): Promise<ChatDriver>
   const current = { permissions: permissionsOf(greeting?.current_permission_mode) }
   emit({ type: 'options', options: { models, reasoning: models?.[0]?.reasoning, current } })
 
-  const transcript = transcriptOf(resume ?? request.fork, env)
+  const transcript = transcriptOf(sourceOf(request), env)
   if (transcript && replay) await replayTranscript(transcript, replay)
   if (!isTrusted && ['.claude', '.mcp.json', 'CLAUDE.md'].some((name) => existsSync(join(cwd, name))))
     emit({

@@ -19,9 +19,14 @@ export const STREAM_FLAGS = [
   'stream-json',
 ]
 
+/** The stored conversation that a launch begins with: its own, or the one that it is a fork of. */
+export const sourceOf = ({ resume, forkedFrom, env }: BaseRequest): string | undefined =>
+  transcriptOf(resume, env) ? resume : forkedFrom
+
 /** What both modes pass. */
 export function commonFlags(request: BaseRequest): string[] {
-  const { resume, fork, model, reasoning, mcp, args, env, project } = request
+  const { resume, model, reasoning, mcp, args, project } = request
+  const source = sourceOf(request)
   return [
     // Joined, because this flag takes every word that follows it.
     ...joinedOption('--mcp-config', mcp && JSON.stringify({ mcpServers: { muster: mcp } })),
@@ -29,8 +34,8 @@ export function commonFlags(request: BaseRequest): string[] {
     ...joinedOption('--disallowedTools', project && 'EnterWorktree'),
     // Its trust in the project would extend to the hooks and servers that a fork names.
     ...option('--setting-sources', project?.isUnread ? 'user' : undefined),
-    ...option('--resume', transcriptOf(resume, env) && resume),
-    ...(fork ? ['--resume', fork, '--fork-session'] : []),
+    ...option('--resume', source),
+    ...(source && source !== resume ? ['--fork-session'] : []),
     ...option('--model', model),
     ...option('--effort', reasoning),
     ...args,

@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import type { Ask } from '../asking'
 import { PROMPT_HOOK_SECONDS, hookSchema, readHookEvents } from '../hook-events'
 import { boxBetweenRules } from '../input-box'
@@ -51,6 +52,18 @@ async function hookSettings({ installation, hookUrl, env }: LaunchRequest): Prom
     ])
   return JSON.stringify({ hooks: Object.fromEntries(hooks) })
 }
+
+/** Only the last `--settings` counts. Paths in the user's are relative to their file, so it cannot be merged into a copy. */
+async function hookFlags(request: LaunchRequest): Promise<string[]> {
+  const hooks = await hookSettings(request)
+  if (!request.args.some((arg) => /^--settings(=|$)/.test(arg)))
+    return ['--settings', request.writeFile('settings.json', hooks)]
+  request.writeFile('plugin/.claude-plugin/plugin.json', JSON.stringify({ name: 'muster' }))
+  return [`--plugin-dir=${join(request.writeFile('plugin/hooks/hooks.json', hooks), '..', '..')}`]
+}
+
+/** A prompt that is the name of a subcommand runs that, even after `--`. */
+const asPrompt = (text: string | undefined): string | undefined => text?.replace(/^[\w-]+$/, '$& ')
 
 async function answerPermissionHook(
   payload: unknown,
@@ -117,9 +130,9 @@ export const claude: Provider = {
   async launch(request) {
     return {
       args: [
-        ...option('--settings', request.writeFile('settings.json', await hookSettings(request))),
+        ...(await hookFlags(request)),
         ...commonFlags(request),
-        ...option('--', request.prompt),
+        ...option('--', asPrompt(request.prompt)),
       ],
       preparesInHook: true,
     }

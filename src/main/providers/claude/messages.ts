@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { actionOf, maybe, maybeNumber, maybeText, stepStatus, textOf } from '../actions'
+import { actionOf, diffOf, maybe, maybeNumber, maybeText, stepStatus, textOf } from '../actions'
 import type { ChatEvent } from '../chat'
 
 const blockSchema = z.object({
@@ -19,6 +19,13 @@ const usageSchema = z.object({
   cache_read_input_tokens: maybeNumber,
   cache_creation_input_tokens: maybeNumber,
 })
+const overwriteSchema = z.object({
+  type: z.literal('update'),
+  filePath: z.string(),
+  originalFile: z.string(),
+  content: z.string(),
+})
+const decisionSchema = z.object({ decision: z.string() })
 const recordSchema = z.object({
   type: z.string(),
   parent_tool_use_id: maybeText,
@@ -27,6 +34,12 @@ const recordSchema = z.object({
   isCompactSummary: maybe(z.boolean()),
   uuid: maybeText,
   error: maybeText,
+  // Each of these two is spelled in one way in the stream, and in another in a transcript.
+  tool_use_result: maybe(overwriteSchema),
+  toolUseResult: maybe(overwriteSchema),
+  tool_result_meta: maybe(z.array(z.object({ permission_decision: maybe(decisionSchema) }))),
+  permissionDecision: maybe(decisionSchema),
+  attachment: maybe(z.object({ type: z.string(), commandMode: maybeText, prompt: z.unknown().optional() })),
   message: maybe(
     z.object({
       id: maybeText,
@@ -46,8 +59,34 @@ const recordSchema = z.object({
 const todosSchema = z.object({ todos: z.array(z.object({ content: z.string(), status: z.string() })) })
 const stepSchema = z.object({ taskId: maybeText, subject: maybeText, status: maybeText })
 
+type ClaudeRecord = z.infer<typeof recordSchema>
+
 /** Text that Claude Code inserts as a user message. */
-const INJECTED = /^\s*(<(?!pasted_content)[a-z][\w-]*>|\[Request interrupted)/
+const INJECTED =
+  /^\s*(<(command|local-command|bash|system|task|teammate|user-memory|user-prompt|ide)[-_][\w-]*[ >]|\[Request interrupted)/
+/** A skill or a command of the user's own. One that never reaches the model begins with its name. */
+const PROMPT_COMMAND =
+  /^<command-message>[^<]*<\/command-message>\s*<command-name>([^<]*)<\/command-name>(?:\s*<command-args>(.*)<\/command-args>)?/s
+
+function saidByUser(text: string): ChatEvent[] {
+  const [, command, words = ''] = PROMPT_COMMAND.exec(text) ?? []
+  if (command) return [{ type: 'user', text: `${command} ${words}`.trim() }]
+  return text && !INJECTED.test(text)
+    ? [{ type: 'user', text: text.replace(/<\/?pasted_content[^>]*>\n?/g, '') }]
+    : []
+}
+
+function resultOf(record: ClaudeRecord, id: string, output: string, isError = false): ChatEvent {
+  const decided = record.permissionDecision ?? record.tool_result_meta?.[0]?.permission_decision
+  const overwritten = record.toolUseResult ?? record.tool_use_result
+  return {
+    type: 'tool',
+    id,
+    output,
+    status: decided?.decision === 'reject' ? 'denied' : isError ? 'failed' : 'done',
+    diffs: overwritten && [diffOf(overwritten.filePath, overwritten.originalFile, overwritten.content)],
+  }
+}
 
 /** Translates Claude Code's messages, which have one shape in its stream and in its transcripts. */
 export class ClaudeMessages {
@@ -69,7 +108,10 @@ export class ClaudeMessages {
       record.isCompactSummary
     )
       return []
-    const { type, event, message, uuid } = record
+    const { type, event, message, uuid, attachment } = record
+    // A message that joined a turn between two of its tool calls.
+    if (attachment?.type === 'queued_command' && attachment.commandMode === 'prompt' && this.isReplay)
+      return saidByUser(textOf(attachment.prompt))
     if (event?.type === 'message_start') this.streaming = event.message?.id
     const delta = event?.delta?.text ?? event?.delta?.thinking
     if (delta) {
@@ -83,7 +125,7 @@ export class ClaudeMessages {
       typeof message.content === 'string'
         ? [blockSchema.parse({ type: 'text', text: message.content })]
         : message.content
-    if (type === 'user') return blocks.flatMap((block) => this.fromUser(block))
+    if (type === 'user') return blocks.flatMap((block) => this.fromUser(record, block))
     if (type !== 'assistant') return []
 
     const contextTokens = Object.values(message.usage ?? {}).reduce(
@@ -133,20 +175,14 @@ export class ClaudeMessages {
     return this.plan(this.steps.values())
   }
 
-  private fromUser({
-    type,
-    text,
-    tool_use_id: id = '',
-    content,
-    is_error: isError,
-  }: z.infer<typeof blockSchema>): ChatEvent[] {
-    if (type === 'text')
-      return this.isReplay && text && !INJECTED.test(text)
-        ? [{ type: 'user', text: text.replace(/<\/?pasted_content[^>]*>\n?/g, '') }]
-        : []
+  private fromUser(
+    record: ClaudeRecord,
+    { type, text = '', tool_use_id: id = '', content, is_error: isError }: z.infer<typeof blockSchema>,
+  ): ChatEvent[] {
+    if (type === 'text') return this.isReplay ? saidByUser(text) : []
     if (type !== 'tool_result') return []
     const output = textOf(content)
-    if (!this.planCalls.has(id)) return [{ type: 'tool', id, output, status: isError ? 'failed' : 'done' }]
+    if (!this.planCalls.has(id)) return [resultOf(record, id, output, isError)]
     const [subject, number] = [this.planCalls.get(id), /#(\d+)/.exec(output)?.[1]]
     this.planCalls.delete(id)
     if (!subject || !number) return []

@@ -59,7 +59,8 @@ function parser(sink: Sink, memory: Json): RecordParser {
     const { type } = record
     const at = timeOf(record.timestamp)
     memory.at = at ?? memory.at
-    if (type === 'user' || type === 'assistant') readMessage(record, at)
+    const isSteered = fieldsOf(record.attachment).type === 'queued_command'
+    if (type === 'user' || type === 'assistant' || isSteered) readMessage(record, at)
     else if (type === 'ai-title') sink.about({ title: stringOf(record.aiTitle) })
     else if (type === 'custom-title') sink.about({ ownTitle: stringOf(record.customTitle) })
     else if (type === 'cost-state') readCosts(record)

@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import type { FileDiff } from '@shared/chat'
 import { messageOf } from '@shared/errors'
-import { maybe, maybeNumber, maybeText, stepStatus, textOf } from '../actions'
+import { maybe, maybeNumber, maybeText, stepStatus } from '../actions'
+import { commandIn } from '../chat'
 import type { Change, Channel, ChatDriver, ChatEvent, ChatRequest, Message } from '../chat'
 import { answerCall } from './approval'
 import { GREETING } from './app-server'
@@ -10,6 +11,8 @@ import type { CodexCall } from './client'
 import { POLICIES, commonFlags } from './flags'
 import { diffsOf, itemEvents, itemSchema } from './items'
 import { listedModels, modelListSchema } from './probe'
+import { replayThread } from './replay'
+import { warningIn } from './warnings'
 
 const errorSchema = z.object({ message: z.string() })
 const tokensSchema = z.object({ totalTokens: z.number(), inputTokens: z.number(), outputTokens: z.number() })
@@ -28,17 +31,28 @@ const paramsSchema = z.object({
   willRetry: maybe(z.boolean()),
 })
 const threadSchema = z.object({
-  thread: z.object({ id: z.string(), turns: maybe(z.array(z.object({ items: z.array(itemSchema) }))) }),
+  thread: z.object({ id: z.string() }),
   model: maybeText,
   reasoningEffort: maybeText,
   sandbox: maybe(z.object({ type: z.string() })),
 })
+
+const terminalsSchema = z.object({ data: z.array(z.object({ itemId: z.string(), processId: z.string() })) })
+
+/** Its own interface runs these. The app server would hand them to the model as text. */
+const COMMANDS = new Set(['clear', 'new', 'compact', 'review'])
 
 const SANDBOXES: Record<string, string> = {
   readOnly: 'ask',
   workspaceWrite: 'edit',
   dangerFullAccess: 'bypass',
 }
+
+const settingsOf = ({ cwd, model, permissions = '' }: ChatRequest): object => ({
+  cwd,
+  model,
+  ...POLICIES[permissions],
+})
 
 const inputOf = ({ text, images }: Message): object[] => [
   ...images.map(({ mimeType, data }) => ({ type: 'image', url: `data:${mimeType};base64,${data}` })),
@@ -55,34 +69,40 @@ class CodexChat implements ChatDriver {
   /** Threads that Codex keeps for itself, such as the one that makes a title. */
   private readonly hidden = new Set<string>()
   private readonly subagents = new Set<string>()
+  /** The items of the commands that this turn has started. */
+  private readonly commands = new Set<string>()
 
   constructor(
     private readonly channel: Channel,
     private readonly request: ChatRequest,
   ) {
     this.call = codexClient(channel, (method, params, id) => {
+      const warning = warningIn(method, params)
       if (id !== undefined) void this.answer(id, method, params)
+      else if (warning) request.emit({ type: 'warning', text: warning })
       else this.translate(method, paramsSchema.parse(params ?? {})).forEach(request.emit)
     })
   }
 
-  async prompt(message: Message): Promise<void> {
-    const started = this.call('turn/start', {
-      threadId: this.threadId,
-      input: inputOf(message),
-      ...this.overrides,
+  isCommand(text: string): boolean {
+    return COMMANDS.has(commandIn(text)?.name ?? '')
+  }
+
+  prompt(message: Message): Promise<void> {
+    const { name, rest: instructions } = commandIn(message.text) ?? {}
+    if (name === 'clear' || name === 'new') return this.clear()
+    if (name === 'compact') return this.compact()
+    if (name !== 'review') return this.begin('turn/start', { input: inputOf(message), ...this.overrides })
+    return this.begin('review/start', {
+      target: instructions ? { type: 'custom', instructions } : { type: 'uncommittedChanges' },
     })
-    this.turnId = started.then(
-      (result) => paramsSchema.safeParse(result).data?.turn?.id,
-      () => undefined,
-    )
-    await started
   }
 
   async steer(message: Message): Promise<void> {
     await this.call('turn/steer', {
       threadId: this.threadId,
       expectedTurnId: await this.turnId,
+      clientUserMessageId: message.id,
       input: inputOf(message),
     })
   }
@@ -101,6 +121,46 @@ class CodexChat implements ChatDriver {
     return setting !== 'permissions'
   }
 
+  private async begin(method: string, params: object): Promise<void> {
+    const started = this.call(method, { threadId: this.threadId, ...params })
+    this.turnId = started.then(
+      (result) => paramsSchema.safeParse(result).data?.turn?.id,
+      () => undefined,
+    )
+    await started
+  }
+
+  private async clear(): Promise<void> {
+    const { thread } = threadSchema.parse(await this.call('thread/start', settingsOf(this.request)))
+    await this.call('thread/backgroundTerminals/clean', { threadId: this.threadId })
+    await this.call('thread/unsubscribe', { threadId: this.threadId })
+    this.threadId = thread.id
+    this.request.emit({ type: 'cleared' })
+    this.request.emit({ type: 'turn-ended', outcome: 'done' })
+  }
+
+  /** An interrupt only leaves them in the background. What earlier turns left there, such as a server, stays. */
+  private async endCommands(): Promise<void> {
+    const { threadId, commands } = this
+    const { data } = terminalsSchema.parse(await this.call('thread/backgroundTerminals/list', { threadId }))
+    for (const { itemId, processId } of data)
+      if (commands.has(itemId))
+        await this.call('thread/backgroundTerminals/terminate', { threadId, processId })
+  }
+
+  private async endInterrupted(): Promise<void> {
+    const { emit } = this.request
+    if (this.commands.size > 0)
+      await this.endCommands().catch((error: unknown) =>
+        emit({
+          type: 'notice',
+          text: `Its commands may still be running: ${messageOf(error)}`,
+          isError: true,
+        }),
+      )
+    emit({ type: 'turn-ended', outcome: 'interrupted' })
+  }
+
   private translate(method: string, params: z.infer<typeof paramsSchema>): ChatEvent[] {
     const { threadId, thread, turn, item, itemId: id = '', delta: text = '', plan = [], tokenUsage } = params
     if (thread?.ephemeral) this.hidden.add(thread.id)
@@ -117,13 +177,18 @@ class CodexChat implements ChatDriver {
     switch (method) {
       case 'turn/started':
         this.turnId = Promise.resolve(turn?.id)
+        this.commands.clear()
         return [{ type: 'conversation', id: threadId }, { type: 'turn-started' }]
-      case 'turn/completed': {
-        const outcome = turn?.status === 'interrupted' || turn?.status === 'failed' ? turn.status : 'done'
-        return [{ type: 'turn-ended', outcome, detail: turn?.error?.message }]
-      }
+      case 'turn/completed':
+        if (turn?.status !== 'interrupted') {
+          const outcome = turn?.status === 'failed' ? 'failed' : 'done'
+          return [{ type: 'turn-ended', outcome, detail: turn?.error?.message }]
+        }
+        void this.endInterrupted()
+        return []
       case 'item/started':
       case 'item/completed':
+        if (item?.type === 'commandExecution' && method === 'item/started') this.commands.add(item.id)
         return item ? itemEvents(item, method === 'item/completed') : []
       case 'item/agentMessage/delta':
       case 'item/plan/delta':
@@ -173,17 +238,17 @@ class CodexChat implements ChatDriver {
 }
 
 export async function startCodexChat(request: ChatRequest): Promise<ChatDriver> {
-  const { cwd, model, permissions = '', resume, fork, args, emit, replay } = request
+  const { resume, fork, args, emit, replay } = request
   const channel = await request.open([...commonFlags(request), ...args, 'app-server'])
   const chat = new CodexChat(channel, request)
   await chat.call('initialize', GREETING)
   channel.send({ method: 'initialized' })
 
-  const settings = { cwd, model, ...POLICIES[permissions] }
+  const settings = settingsOf(request)
   const resumed =
     resume &&
     (await chat
-      .call('thread/resume', { ...settings, threadId: resume, excludeTurns: !replay })
+      .call('thread/resume', { ...settings, threadId: resume, excludeTurns: true })
       .catch((error: unknown) => {
         if (!/no rollout|not found/i.test(messageOf(error))) throw error
         emit({
@@ -195,15 +260,12 @@ export async function startCodexChat(request: ChatRequest): Promise<ChatDriver> 
   const opened = threadSchema.parse(
     resumed ||
       (await (fork
-        ? chat.call('thread/fork', { ...settings, threadId: fork })
+        ? chat.call('thread/fork', { ...settings, threadId: fork, excludeTurns: true })
         : chat.call('thread/start', settings))),
   )
   chat.threadId = opened.thread.id
   if (fork) emit({ type: 'conversation', id: chat.threadId })
-  if (replay)
-    for (const item of opened.thread.turns?.flatMap(({ items }) => items) ?? [])
-      if (item.type === 'userMessage') replay({ type: 'user', text: textOf(item.content) })
-      else itemEvents(item, true).forEach(replay)
+  if (replay && (resumed || fork)) await replayThread(chat.call, chat.threadId, replay)
 
   const current = {
     model: opened.model,

@@ -12,6 +12,8 @@ const changeSchema = z.object({
 export const itemSchema = z.object({
   type: z.string(),
   id: z.string(),
+  /** Of a user's message: the id that Muster gave it. */
+  clientId: maybeText,
   text: maybeText,
   summary: maybe(z.array(z.string())),
   content: z.unknown().optional(),
@@ -57,6 +59,8 @@ export function itemEvents(item: Item, isComplete: boolean): ChatEvent[] {
   const whole = (kind: 'assistant' | 'reasoning', text: string | undefined): ChatEvent[] =>
     text ? [{ type: 'text', kind, id, text, isWhole: true }] : []
   switch (item.type) {
+    case 'userMessage':
+      return item.clientId ? [{ type: 'joined', messageId: item.clientId }] : []
     case 'agentMessage':
     case 'plan':
       return whole('assistant', item.text)

@@ -21,7 +21,7 @@ function itemEvent(item: Json): ChatEvent | undefined {
   const tool = {
     type: 'tool',
     id: stringOf(item.id) ?? '',
-    status: item.status === 'failed' || item.status === 'declined' ? 'failed' : 'done',
+    status: item.status === 'declined' ? 'denied' : item.status === 'failed' ? 'failed' : 'done',
   } as const
   switch (item.type) {
     case 'UserMessage':

@@ -57,6 +57,8 @@ class PiChat implements ChatDriver {
   state: z.infer<typeof stateSchema> = stateSchema.parse({})
   private last: z.infer<typeof messageSchema> | undefined
   private replies = 0
+  /** The messages that it has yet to show to the model. It does so in order, and without ids. */
+  private waiting: string[] = []
   private settling: NodeJS.Timeout | undefined
 
   constructor(
@@ -71,6 +73,7 @@ class PiChat implements ChatDriver {
   }
 
   async prompt(message: Message): Promise<void> {
+    this.waiting = [message.id]
     const answer = z
       .object({ disposition: z.string() })
       .safeParse(await this.call('prompt', fieldsOf(message))).data
@@ -79,10 +82,13 @@ class PiChat implements ChatDriver {
   }
 
   async steer(message: Message): Promise<void> {
+    this.waiting.push(message.id)
     await this.call('steer', fieldsOf(message))
   }
 
   async interrupt(): Promise<void> {
+    // Or it would go on with them after the abort.
+    if (this.waiting.length > 0) await this.call('clear_queue').catch(() => undefined)
     await this.call('abort')
     // No end is announced for a run that was waiting to retry.
     if (!this.isCurrent) await this.finish(true)
@@ -149,9 +155,11 @@ class PiChat implements ChatDriver {
         clearTimeout(this.settling)
         this.last = undefined
         return [{ type: 'turn-started' }]
-      case 'message_start':
+      case 'message_start': {
         this.replies++
-        return this.stored()
+        const messageId = messageSchema.safeParse(event.message).data?.role === 'user' && this.waiting.shift()
+        return messageId ? [...this.stored(), { type: 'joined', messageId }] : this.stored()
+      }
       case 'message_update': {
         const kind =
           update?.type === 'text_delta' ? 'assistant' : update?.type === 'thinking_delta' && 'reasoning'

@@ -36,10 +36,19 @@ type Ending = Extract<ChatEvent, { type: 'turn-ended' }>
 const DONE: Ending = { type: 'turn-ended', outcome: 'done' }
 const INTERRUPTED: Ending = { type: 'turn-ended', outcome: 'interrupted' }
 
+function endingOf({ stop, error }: z.infer<typeof eventSchema>): Ending {
+  if (stop === 'aborted') return INTERRUPTED
+  if (stop === 'length')
+    return { ...DONE, outcome: 'failed', detail: 'The reply reached the model’s length limit.' }
+  return stop === 'error' ? { ...DONE, outcome: 'failed', detail: error } : DONE
+}
+
 class ZotChat implements ChatDriver {
   readonly call: LineCall
   private ending = DONE
   private replies = 0
+  /** It reports an abort only while text streams. At other times it reports an error, or nothing. */
+  private isAborted = false
   /** A compaction never ends with `done`: a failed one sends only an error, and an aborted one nothing. */
   private isCompacting = false
 
@@ -56,6 +65,7 @@ class ZotChat implements ChatDriver {
 
   async prompt({ text, images }: Message): Promise<void> {
     this.ending = DONE
+    this.isAborted = false
     this.isCompacting = false
     await this.call('prompt', {
       message: text,
@@ -64,6 +74,7 @@ class ZotChat implements ChatDriver {
   }
 
   async interrupt(): Promise<void> {
+    this.isAborted = true
     await this.call('abort')
     if (this.isCompacting) this.request.emit(INTERRUPTED)
   }
@@ -109,12 +120,7 @@ class ZotChat implements ChatDriver {
         ]
       }
       case 'turn_end':
-        this.ending =
-          event.stop === 'aborted'
-            ? INTERRUPTED
-            : event.stop === 'error'
-              ? { ...DONE, outcome: 'failed', detail: event.error }
-              : DONE
+        this.ending = endingOf(event)
         return []
       case 'error':
         if (this.ending !== INTERRUPTED) this.ending = { ...DONE, outcome: 'failed', detail: event.message }
@@ -122,7 +128,7 @@ class ZotChat implements ChatDriver {
       case 'compact_done':
         return [{ type: 'notice', text: 'The conversation was compacted.' }, DONE]
       case 'done':
-        return [this.ending]
+        return [this.isAborted ? INTERRUPTED : this.ending]
       default:
         return []
     }

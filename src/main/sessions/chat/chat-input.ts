@@ -25,6 +25,8 @@ export interface ChatHost {
 /** Takes a prompt through its turn's preparation to a chat agent, under the turn lock. */
 export class ChatInput implements PromptTarget {
   readonly keepsPrompts = true
+  /** Steered messages that the model has not been given yet. */
+  private readonly joining = new Set<string>()
   private preparation: { cancel: AbortController; done: Promise<unknown> } | undefined
 
   constructor(private readonly host: ChatHost) {}
@@ -55,13 +57,32 @@ export class ChatInput implements PromptTarget {
     const driver = this.host.driver()
     const turn = this.host.turn()
     if (!driver?.steer || turn.lock !== 'turn' || statusOfTurn(turn).state !== 'busy') return false
-    // It fails if the turn has just ended.
-    const isTaken = await driver.steer(prompt).then(
-      () => true,
-      () => false,
-    )
-    if (isTaken) this.addItem(prompt)
-    return isTaken
+    if (driver.isCommand?.(prompt.text)) return false
+    this.joining.add(prompt.id)
+    try {
+      await driver.steer(prompt)
+    } catch {
+      // The turn has just ended.
+      this.joining.delete(prompt.id)
+      return false
+    }
+    this.addItem(prompt, this.joining.has(prompt.id) ? 'joining' : undefined)
+    if (this.host.turn().lock !== 'turn') this.turnEnded()
+    return true
+  }
+
+  /** It can come after the turn's end, from an agent that starts another turn for the message. */
+  joined(id: string): void {
+    const item = this.joining.delete(id) && this.host.conversation.find(id)
+    if (item && item.kind === 'user') this.host.conversation.update({ ...item, status: undefined })
+  }
+
+  turnEnded(): void {
+    for (const id of this.joining) {
+      const item = this.host.conversation.find(id)
+      if (item?.kind === 'user' && item.status === 'joining')
+        this.host.conversation.update({ ...item, status: 'not-sent' })
+    }
   }
 
   /** Resolves once nothing of the preparation is running. */
@@ -70,7 +91,7 @@ export class ChatInput implements PromptTarget {
     await this.preparation?.done
   }
 
-  private addItem({ id, text, images }: Prompt, status?: 'preparing'): ChatItem {
+  private addItem({ id, text, images }: Prompt, status?: UserItem['status']): ChatItem {
     return this.host.conversation.add({ kind: 'user', id, text, images: images.length || undefined, status })
   }
 
@@ -83,16 +104,17 @@ export class ChatInput implements PromptTarget {
     let finish = (): void => undefined
     this.preparation = { cancel, done: new Promise<void>((resolve) => (finish = resolve)) }
     try {
-      const { context, notices } = await preparing.finally(() => clearTimeout(slow))
+      const prepared = await preparing.finally(() => clearTimeout(slow))
       cancel.signal.throwIfAborted()
       const driver = host.driver()
       if (!driver || host.turn().phase !== 'ready') throw new Error('The agent has exited.')
       this.preparation = undefined
-      for (const text of notices) host.conversation.folder.fold({ type: 'notice', text })
+      const context = driver.isCommand?.(prompt.text) ? undefined : prepared.context
+      for (const text of prepared.notices) host.conversation.folder.fold({ type: 'notice', text })
       host.conversation.update({ ...item, context, status: undefined })
       host.signal({ type: 'locked', lock: 'turn' })
       const started = this.turnStarts()
-      await driver.prompt({ text: withContext(prompt.text, context), images: prompt.images })
+      await driver.prompt({ ...prompt, text: withContext(prompt.text, context) })
       return (await started) ? 'confirmed' : 'unconfirmed'
     } catch (error) {
       const detail = cancel.signal.aborted ? undefined : messageOf(error)

@@ -192,6 +192,7 @@ export class ChatRun implements Run {
   private async connect(request: BaseRequest): Promise<void> {
     const { conversation } = this
     const replayed: ChatEvent[] = []
+    const notices: ChatEvent[] = []
     this.expect('start', START_MS)
     try {
       const permissions = Object.keys(this.spec.provider.permissions ?? {}).map((id) => ({ id }))
@@ -200,11 +201,17 @@ export class ChatRun implements Run {
         ...request,
         storage: join(this.services.storageFolder, this.spec.provider.id),
         open: (args, env) => this.spawn(request, args, env),
-        emit: (event) => this.receive(event),
+        emit: (event) => {
+          if (!this.driver && (event.type === 'notice' || event.type === 'warning')) notices.push(event)
+          this.receive(event)
+        },
         replay: conversation.isBehind ? (event) => void replayed.push(event) : undefined,
         ask: (question, signal) => this.ask(question, signal),
       })
-      if (replayed.length > 0) conversation.replace(replayed, true)
+      if (replayed.length > 0) {
+        conversation.replace(replayed, true)
+        for (const notice of notices) this.receive(notice)
+      }
       conversation.isBehind = false
       this.signal({ type: 'ready' })
     } catch (error) {
@@ -251,6 +258,15 @@ export class ChatRun implements Run {
       case 'conversation':
         if (CONVERSATION_ID.test(event.id)) this.conversationId = event.id
         return this.changed.emit()
+      case 'cleared':
+        conversation.replace([], true)
+        this.conversationId = undefined
+        this.usage = {}
+        return this.changed.emit()
+      case 'warning':
+        return conversation.warn(event.text)
+      case 'joined':
+        return this.input.joined(event.messageId)
       case 'usage':
         this.usage = withUsage(this.usage, event.usage, event.isIncrement)
         return this.changed.emit()
@@ -268,6 +284,7 @@ export class ChatRun implements Run {
             isError: true,
           })
         conversation.endTurn()
+        this.input.turnEnded()
         if (this.turn.subagents === 0) this.withdrawRequests()
         return this.signal(event)
       case 'turn-started':
@@ -340,6 +357,7 @@ export class ChatRun implements Run {
     this.signal({ type: 'stopping', failure })
     this.withdrawRequests()
     this.conversation.endTurn()
+    this.input.turnEnded()
 
     const process = await this.spawning?.catch(() => undefined)
     // Sweeping first closes the pipes that a tool of a crashed agent would hold open.

@@ -80,6 +80,12 @@ export class Conversation {
     this.trySave()
   }
 
+  /** Shows it, unless the latest page already does. */
+  warn(text: string): void {
+    if (!this.page().items.some((item) => item.kind === 'notice' && item.text === text))
+      this.folder.fold({ type: 'notice', text })
+  }
+
   find(id: string): ChatItem | undefined {
     this.trySave()
     return this.items.find(this.sessionId, id)
@@ -120,7 +126,8 @@ export class Conversation {
   mend(): void {
     for (const item of this.page().items) {
       if (item.kind === 'tool' && item.status === 'running') this.note({ ...item, status: 'stopped' })
-      if (item.kind === 'user' && item.status === 'preparing') this.note({ ...item, status: 'not-sent' })
+      if (item.kind === 'user' && (item.status === 'preparing' || item.status === 'joining'))
+        this.note({ ...item, status: 'not-sent' })
     }
     this.trySave()
   }

@@ -2,7 +2,7 @@ import { chmodSync, rmSync } from 'node:fs'
 import { DatabaseSync } from 'node:sqlite'
 
 /** An index of any other format is simply built again. */
-const FORMAT = 1
+const FORMAT = 2
 /** A message's row is its conversation's number times this, plus its own index. Later messages are not indexed. */
 export const MESSAGES_A_CONVERSATION = 2 ** 20
 

@@ -53,6 +53,7 @@ function UserMessage({
         </Fold>
       )}
       {status === 'preparing' && <p className="mt-1 text-xs text-faint">Preparing…</p>}
+      {status === 'joining' && <p className="mt-1 text-xs text-faint">Waits to join the turn…</p>}
       {status === 'not-sent' && (
         <p className="mt-1 flex items-center gap-2 text-xs text-warn">
           <CircleAlert />
