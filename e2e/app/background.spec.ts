@@ -107,34 +107,37 @@ test('the app attaches to a running engine, leaves it running, and takes over if
   }).toPass()
 })
 
-test('Switch now keeps the layout, the draft and the theme, and Stop Everything asks about a turn', async ({
-  world,
-  launch,
-}) => {
-  world.settings({ theme: 'dark' })
-  const app = await launch()
-  const chat = new Chat(app)
-  await app.addProject(world.repository())
-  await chat.startScripted(world, 'Explore', 'run true')
-  await expect(app.state('Explore')).toHaveText('Needs you')
-  await chat.field.fill('Half a thought')
-  await app.shortcut('D')
-  await expect(app.screen()).toContainText('$')
-  await app.palette('Stop Everything')
-  await expect(app.page.getByRole('dialog', { name: 'Stop 1 agent?' })).toContainText('Explore')
-  await app.button('Cancel').click()
+test(
+  'Switch now keeps the layout, the draft and the theme, and Stop Everything asks about a turn',
+  { tag: '@slow' },
+  async ({ world, launch }) => {
+    world.settings({ theme: 'dark' })
+    const app = await launch()
+    const chat = new Chat(app)
+    await app.addProject(world.repository())
+    await chat.startScripted(world, 'Explore', 'run true')
+    await expect(app.state('Explore')).toHaveText('Needs you')
+    await chat.field.fill('Half a thought')
+    await app.shortcut('D')
+    await expect(app.screen()).toContainText('$')
+    await app.palette('Stop Everything')
+    await expect(app.page.getByRole('dialog', { name: 'Stop 1 agent?' })).toContainText('Explore')
+    await app.button('Cancel').click()
 
-  world.settings({ keepRunning: true })
-  await app.button('Moves to the background once idle').click()
-  await app.button('Switch now').click()
-  await expect(app.page.getByText('The engine is in the background now.')).toBeVisible()
-  await app.button('Done').click()
-  await expect(chat.field).toHaveValue('Half a thought')
-  await expect(app.page.locator('[data-tab]').last()).toHaveAttribute('data-state-look', 'idle')
-  await app.pane().click()
-  await app.run(String.raw`printf '\e]11;?\e\\'; read -rsd '\' colour; echo "is $(cut -d: -f2 <<< $colour)"`)
-  await expect(app.screen()).toContainText('is 1111/1212/1616')
+    world.settings({ keepRunning: true })
+    await app.button('Moves to the background once idle').click()
+    await app.button('Switch now').click()
+    await expect(app.page.getByText('The engine is in the background now.')).toBeVisible()
+    await app.button('Done').click()
+    await expect(chat.field).toHaveValue('Half a thought')
+    await expect(app.page.locator('[data-tab]').last()).toHaveAttribute('data-state-look', 'idle')
+    await app.pane().click()
+    await app.run(
+      String.raw`printf '\e]11;?\e\\'; read -rsd '\' colour; echo "is $(cut -d: -f2 <<< $colour)"`,
+    )
+    await expect(app.screen()).toContainText('is 1111/1212/1616')
 
-  await app.button('Stop everything').click()
-  await expect(app.page.locator('[data-tab]').last()).toHaveAttribute('data-state-look', 'exited')
-})
+    await app.button('Stop everything').click()
+    await expect(app.page.locator('[data-tab]').last()).toHaveAttribute('data-state-look', 'exited')
+  },
+)

@@ -187,60 +187,61 @@ test('work is shown in full, hostile Markdown stays text, and a crash keeps the 
   await expect(chat.items('user').filter({ hasText: 'crash' })).toBeVisible()
 })
 
-test('a long conversation follows the stream until the reader leaves, and pages back to its start', async ({
-  world,
-  launch,
-}) => {
-  const app = await launch()
-  const chat = new Chat(app)
-  const height = () => chat.conversation.evaluate((own) => own.scrollHeight)
-  async function grows(): Promise<void> {
-    const before = await height()
-    await expect.poll(height).toBeGreaterThan(before + 600)
-  }
-  await app.addProject(world.repository())
-  await chat.startScripted(world, 'Long', 'many 1200')
-  await expect(chat.conversation.getByText('Message 1200,')).toBeInViewport()
-  await app.page.reload()
-  await expect(chat.conversation.getByText('Message 1200,')).toBeInViewport()
-  expect(await chat.conversation.locator('[data-item]').count()).toBeLessThan(40)
+test(
+  'a long conversation follows the stream until the reader leaves, and pages back to its start',
+  { tag: '@slow' },
+  async ({ world, launch }) => {
+    const app = await launch()
+    const chat = new Chat(app)
+    const height = () => chat.conversation.evaluate((own) => own.scrollHeight)
+    async function grows(): Promise<void> {
+      const before = await height()
+      await expect.poll(height).toBeGreaterThan(before + 600)
+    }
+    await app.addProject(world.repository())
+    await chat.startScripted(world, 'Long', 'many 1200')
+    await expect(chat.conversation.getByText('Message 1200,')).toBeInViewport()
+    await app.page.reload()
+    await expect(chat.conversation.getByText('Message 1200,')).toBeInViewport()
+    expect(await chat.conversation.locator('[data-item]').count()).toBeLessThan(40)
 
-  await chat.send('stream')
-  await grows()
-  await expect.poll(() => chat.distanceFromEnd()).toBeLessThan(30)
-  await chat.conversation.hover()
-  await app.page.mouse.wheel(0, -400)
-  await expect(app.button('Latest')).toBeVisible()
-  await grows()
-  expect(await chat.distanceFromEnd()).toBeGreaterThan(600)
-  await app.button('Latest').click()
-  await grows()
-  await expect.poll(() => chat.distanceFromEnd()).toBeLessThan(30)
-  await app.button('Stop').click()
-  await app.expectSession('Interrupted')
+    await chat.send('stream')
+    await grows()
+    await expect.poll(() => chat.distanceFromEnd()).toBeLessThan(30)
+    await chat.conversation.hover()
+    await app.page.mouse.wheel(0, -400)
+    await expect(app.button('Latest')).toBeVisible()
+    await grows()
+    expect(await chat.distanceFromEnd()).toBeGreaterThan(600)
+    await app.button('Latest').click()
+    await grows()
+    await expect.poll(() => chat.distanceFromEnd()).toBeLessThan(30)
+    await app.button('Stop').click()
+    await app.expectSession('Interrupted')
 
-  // The first page holds the latest 500.
-  await chat.conversation.evaluate((own) => own.scrollTo(0, 0))
-  await expect.poll(() => chat.conversation.evaluate((own) => own.scrollTop)).toBeGreaterThan(10_000)
-  await expect(chat.conversation.getByText('Message 704,')).toBeInViewport()
+    // The first page holds the latest 500.
+    await chat.conversation.evaluate((own) => own.scrollTo(0, 0))
+    await expect.poll(() => chat.conversation.evaluate((own) => own.scrollTop)).toBeGreaterThan(10_000)
+    await expect(chat.conversation.getByText('Message 704,')).toBeInViewport()
 
-  await app.shortcut('F')
-  await app.page.getByLabel('Find in conversation').fill('message 2,')
-  await expect(app.page.getByRole('search')).toContainText('1 of 1')
-  await expect(chat.conversation.getByText('Message 2,')).toBeInViewport()
-  await app.review('chat-find')
-  await app.press('Escape')
-  await expect(chat.field).toBeFocused()
+    await app.shortcut('F')
+    await app.page.getByLabel('Find in conversation').fill('message 2,')
+    await expect(app.page.getByRole('search')).toContainText('1 of 1')
+    await expect(chat.conversation.getByText('Message 2,')).toBeInViewport()
+    await app.review('chat-find')
+    await app.press('Escape')
+    await expect(chat.field).toBeFocused()
 
-  await app.palette('Add Task to Grid')
-  await chat.startScripted(world, 'Short', 'work')
-  await app.palette('Add Task to Grid')
-  await app.shortcut('G')
-  await expect(chat.field.first()).toBeFocused()
-  await app.shortcut('P')
-  await expect(chat.field.last()).toBeFocused()
-  await app.review('chat-grid')
-})
+    await app.palette('Add Task to Grid')
+    await chat.startScripted(world, 'Short', 'work')
+    await app.palette('Add Task to Grid')
+    await app.shortcut('G')
+    await expect(chat.field.first()).toBeFocused()
+    await app.shortcut('P')
+    await expect(chat.field.last()).toBeFocused()
+    await app.review('chat-grid')
+  },
+)
 
 test('a message waits for the set-up, and one stopped in preparation can be sent again', async ({
   world,

@@ -285,44 +285,48 @@ test('a failed landing counts once in the tray, the badge and a notification', a
   expect(await told()).toEqual([0, 'Broken needs you'])
 })
 
-test('the desktop settings take effect, and say why when they cannot', async ({ world, launch }) => {
-  const app = await launch()
-  const { page } = app
-  const holds = (keys: string) =>
-    app.electron.evaluate(({ globalShortcut }, shortcut) => globalShortcut.isRegistered(shortcut), keys)
-  const setShortcut = async (keys: string) => {
-    await page.getByLabel('Quick launch shortcut').fill(keys)
-    await app.press('Enter')
-  }
-  expect(await holds('Alt+Shift+Space')).toBe(true)
-  await app.clickMenu('app.settings')
-  await page.getByRole('tab', { name: 'Desktop' }).click()
-  await expect(page.getByRole('alert')).toContainText('no tray on this desktop')
+test(
+  'the desktop settings take effect, and say why when they cannot',
+  { tag: '@slow' },
+  async ({ world, launch }) => {
+    const app = await launch()
+    const { page } = app
+    const holds = (keys: string) =>
+      app.electron.evaluate(({ globalShortcut }, shortcut) => globalShortcut.isRegistered(shortcut), keys)
+    const setShortcut = async (keys: string) => {
+      await page.getByLabel('Quick launch shortcut').fill(keys)
+      await app.press('Enter')
+    }
+    expect(await holds('Alt+Shift+Space')).toBe(true)
+    await app.clickMenu('app.settings')
+    await page.getByRole('tab', { name: 'Desktop' }).click()
+    await expect(page.getByRole('alert')).toContainText('no tray on this desktop')
 
-  await setShortcut('Crtl+K')
-  await expect(page.getByRole('alert').last()).toContainText('"Crtl+K" is not a shortcut')
-  await app.review('settings-desktop')
-  await setShortcut('Ctrl+Alt+K')
-  await expect.poll(() => holds('Ctrl+Alt+K')).toBe(true)
-  await expect(page.getByRole('alert')).toHaveCount(1)
-  expect(await holds('Alt+Shift+Space')).toBe(false)
-  await setShortcut('')
-  await expect.poll(() => holds('Ctrl+Alt+K')).toBe(false)
+    await setShortcut('Crtl+K')
+    await expect(page.getByRole('alert').last()).toContainText('"Crtl+K" is not a shortcut')
+    await app.review('settings-desktop')
+    await setShortcut('Ctrl+Alt+K')
+    await expect.poll(() => holds('Ctrl+Alt+K')).toBe(true)
+    await expect(page.getByRole('alert')).toHaveCount(1)
+    expect(await holds('Alt+Shift+Space')).toBe(false)
+    await setShortcut('')
+    await expect.poll(() => holds('Ctrl+Alt+K')).toBe(false)
 
-  await page.getByRole('switch', { name: 'Start at login' }).click()
-  await expect.poll(() => world.read(AUTOSTART)).toMatch(/^Exec=.* --at-login$/m)
-  await page.getByRole('switch', { name: 'Start at login' }).click()
-  await expect.poll(() => world.read(AUTOSTART)).toBe('')
+    await page.getByRole('switch', { name: 'Start at login' }).click()
+    await expect.poll(() => world.read(AUTOSTART)).toMatch(/^Exec=.* --at-login$/m)
+    await page.getByRole('switch', { name: 'Start at login' }).click()
+    await expect.poll(() => world.read(AUTOSTART)).toBe('')
 
-  await app.press('Escape')
-  await app.palette('check for updates')
-  await expect(page.getByRole('status')).toHaveText('This copy of Muster is updated with git or npm.')
-  await app.palette('install the muster')
-  await expect(page.getByRole('status').last()).toContainText('.local/bin')
-  expect(existsSync(world.path('home/.local/bin/muster'))).toBe(true)
-})
+    await app.press('Escape')
+    await app.palette('check for updates')
+    await expect(page.getByRole('status')).toHaveText('This copy of Muster is updated with git or npm.')
+    await app.palette('install the muster')
+    await expect(page.getByRole('status').last()).toContainText('.local/bin')
+    expect(existsSync(world.path('home/.local/bin/muster'))).toBe(true)
+  },
+)
 
-test('a start at login stays hidden only where there is a tray', async ({ world }) => {
+test('a start at login stays hidden only where there is a tray', { tag: '@slow' }, async ({ world }) => {
   world.settings({ startAtLogin: true })
   setTrayHost(world, false)
   const stranded = await launchElectron(world, ['--at-login'])

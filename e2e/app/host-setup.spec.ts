@@ -20,28 +20,28 @@ function installRecentNode(remote: World): void {
 const installVersion = (remote: World, number: string) =>
   remote.script('muster', `exec ${NODE} ${otherMuster(remote, number).cli} "$@"`)
 
-test('Muster is installed on a bare host with one click, and a failure says why', async ({
-  world,
-  remote,
-  launch,
-}) => {
-  installRecentNode(remote)
-  const blocker = remote.write('home/.muster-engine', '')
-  const { name } = await startSshHost(world, remote)
-  world.settings({ hosts: [{ name }] })
-  const app = await launch()
-  const card = app.page.getByRole('listitem', { name })
-  await app.palette('Manage Hosts')
-  await app.button('Install Muster').click()
-  await expect(card.getByRole('alert')).toContainText(/could not be installed on build-box.*File exists/)
-  await app.review('host-install-failed')
+test(
+  'Muster is installed on a bare host with one click, and a failure says why',
+  { tag: '@slow' },
+  async ({ world, remote, launch }) => {
+    installRecentNode(remote)
+    const blocker = remote.write('home/.muster-engine', '')
+    const { name } = await startSshHost(world, remote)
+    world.settings({ hosts: [{ name }] })
+    const app = await launch()
+    const card = app.page.getByRole('listitem', { name })
+    await app.palette('Manage Hosts')
+    await app.button('Install Muster').click()
+    await expect(card.getByRole('alert')).toContainText(/could not be installed on build-box.*File exists/)
+    await app.review('host-install-failed')
 
-  rmSync(blocker)
-  await app.button('Install Muster').click()
-  await expect(card).toContainText(`Muster ${version}`)
-  await expect(card).toContainText('Connected')
-  await expect(card.getByRole('alert')).toHaveCount(0)
-})
+    rmSync(blocker)
+    await app.button('Install Muster').click()
+    await expect(card).toContainText(`Muster ${version}`)
+    await expect(card).toContainText('Connected')
+    await expect(card.getByRole('alert')).toHaveCount(0)
+  },
+)
 
 test(
   'an older host is updated once its agent is idle, and a newer one is left alone',

@@ -54,37 +54,45 @@ test('keys are rebound in the file or in Settings, and are shown as they are', a
   })
 })
 
-test('a screen reader can read a terminal, leave it for every region, and hears who needs the user', async ({
-  world,
-  launch,
-}) => {
-  const asks = status('state=blocked')
-  world.script(
-    'claude',
-    `[ "$1" = --version ] && exec echo 9.9.9; ${status('state=working')} echo Thinking; ${waitForKey} ${asks} sleep 600`,
-  )
-  const app = await launch()
-  const { page } = app
-  await app.resize(1600, 800)
-  await app.addProject(world.repository())
-  await app.newTask('Claude Code', 'Fix login')
-  await app.palette('Screen Reader')
-  await expect(page.locator('.xterm-accessibility-tree')).toContainText('Thinking')
-  const input = app.pane().locator('textarea')
-  await expect(input).toHaveAccessibleDescription('Ctrl+Shift+F6 leaves the terminal.')
-  await input.press('x')
-  await expect(page.locator('[data-announcer]')).toHaveText(/^Fix login needs you. Claude Code/)
+test(
+  'a screen reader can read a terminal, leave it for every region, and hears who needs the user',
+  { tag: '@slow' },
+  async ({ world, launch }) => {
+    const asks = status('state=blocked')
+    world.script(
+      'claude',
+      `[ "$1" = --version ] && exec echo 9.9.9; ${status('state=working')} echo Thinking; ${waitForKey} ${asks} sleep 600`,
+    )
+    const app = await launch()
+    const { page } = app
+    await app.resize(1600, 800)
+    await app.addProject(world.repository())
+    await app.newTask('Claude Code', 'Fix login')
+    await app.palette('Screen Reader')
+    await expect(page.locator('.xterm-accessibility-tree')).toContainText('Thinking')
+    const input = app.pane().locator('textarea')
+    await expect(input).toHaveAccessibleDescription('Ctrl+Shift+F6 leaves the terminal.')
+    await input.press('x')
+    await expect(page.locator('[data-announcer]')).toHaveText(/^Fix login needs you. Claude Code/)
 
-  await app.shortcut('Slash')
-  await expect(page.locator('#review:focus-within')).toBeVisible()
-  for (const region of ['footer', '#sidebar', 'main > header', '[data-tab]', '[data-terminal]', '#review']) {
-    await app.shortcut('F6')
-    await expect(page.locator(`${region}:focus-within`)).toBeVisible()
-  }
-  await app.shortcut('F5')
-  await expect(input).toBeFocused()
+    await app.shortcut('Slash')
+    await expect(page.locator('#review:focus-within')).toBeVisible()
+    for (const region of [
+      'footer',
+      '#sidebar',
+      'main > header',
+      '[data-tab]',
+      '[data-terminal]',
+      '#review',
+    ]) {
+      await app.shortcut('F6')
+      await expect(page.locator(`${region}:focus-within`)).toBeVisible()
+    }
+    await app.shortcut('F5')
+    await expect(input).toBeFocused()
 
-  await app.newShellTask('Newer')
-  await app.row('Newer').press('ArrowDown')
-  await expect(app.row('Fix login')).toBeFocused()
-})
+    await app.newShellTask('Newer')
+    await app.row('Newer').press('ArrowDown')
+    await expect(app.row('Fix login')).toBeFocused()
+  },
+)

@@ -83,67 +83,71 @@ test('the packaged app runs a task from Quick launch, and another from its own c
   })
 })
 
-test('its background engine goes on when the installation has gone, as an AppImage’s does', async ({
-  world,
-}) => {
-  const mount = world.path('mount')
-  cpSync(dirname(executable), mount, { recursive: true })
-  world.settings({ keepRunning: true })
-  const app = await App.launch(world, [], join(mount, 'muster-app'))
-  await app.addProject(world.repository())
-  await app.newShellTask('Explore')
-  await app.quit()
-  rmSync(mount, { recursive: true })
+test(
+  'its background engine goes on when the installation has gone, as an AppImage’s does',
+  { tag: '@slow' },
+  async ({ world }) => {
+    const mount = world.path('mount')
+    cpSync(dirname(executable), mount, { recursive: true })
+    world.settings({ keepRunning: true })
+    const app = await App.launch(world, [], join(mount, 'muster-app'))
+    await app.addProject(world.repository())
+    await app.newShellTask('Explore')
+    await app.quit()
+    rmSync(mount, { recursive: true })
 
-  // A hook runs on the engine's own executable, and a search in a worker that is loaded only now.
-  const client = socketClient(world)
-  const command = ['bash', '-c', `${hook('UserPromptSubmit')} read -r`]
-  const { id } = (await client.call('sessions.create', { provider: 'custom', cwd: world.home, command }))
-    .session
-  await expect.poll(async () => (await client.call('sessions.get', { id })).session.state).toBe('busy')
-  expect((await client.call('transcripts.search', { query: 'anything' })).hits).toEqual([])
-  expect((await client.call('sessions.list', {})).sessions[0]?.state).toBe('idle')
-  await client.call('engine.stop', { when: 'now' })
-  await expect.poll(() => world.processes()).toEqual([])
-})
+    // A hook runs on the engine's own executable, and a search in a worker that is loaded only now.
+    const client = socketClient(world)
+    const command = ['bash', '-c', `${hook('UserPromptSubmit')} read -r`]
+    const { id } = (await client.call('sessions.create', { provider: 'custom', cwd: world.home, command }))
+      .session
+    await expect.poll(async () => (await client.call('sessions.get', { id })).session.state).toBe('busy')
+    expect((await client.call('transcripts.search', { query: 'anything' })).hits).toEqual([])
+    expect((await client.call('sessions.list', {})).sessions[0]?.state).toBe('idle')
+    await client.call('engine.stop', { when: 'now' })
+    await expect.poll(() => world.processes()).toEqual([])
+  },
+)
 
-test('as an AppImage it installs a command that outlasts the mount, and updates only on a quit', async ({
-  world,
-}) => {
-  // What an AppImage's runtime and launcher do on a system without user namespaces.
-  const appImage = world.script(
-    'Muster.AppImage',
-    `export APPIMAGE=$0 APPDIR="${dirname(executable)}"
+test(
+  'as an AppImage it installs a command that outlasts the mount, and updates only on a quit',
+  { tag: '@slow' },
+  async ({ world }) => {
+    // What an AppImage's runtime and launcher do on a system without user namespaces.
+    const appImage = world.script(
+      'Muster.AppImage',
+      `export APPIMAGE=$0 APPDIR="${dirname(executable)}"
      [[ " $* " = *" --no-sandbox "* ]] || set -- --no-sandbox "$@"
      exec "$APPDIR/muster-app" "$@"`,
-  )
-  const installed = world.read(appImage)
-  const update = '#!/bin/sh\n# The next release\n'
-  const app = await App.launch(world, [], appImage)
-  const check = async (answer: string | RegExp) => {
-    await app.palette('Check for Updates')
-    await expect(app.page.getByText(answer).last()).toBeVisible()
-  }
-  let log = ''
-  app.electron.process().stderr?.on('data', (chunk) => (log += chunk))
+    )
+    const installed = world.read(appImage)
+    const update = '#!/bin/sh\n# The next release\n'
+    const app = await App.launch(world, [], appImage)
+    const check = async (answer: string | RegExp) => {
+      await app.palette('Check for Updates')
+      await expect(app.page.getByText(answer).last()).toBeVisible()
+    }
+    let log = ''
+    app.electron.process().stderr?.on('data', (chunk) => (log += chunk))
 
-  await app.palette('Install the muster')
-  await expect(app.page.getByText(/Installed the muster command.*not on your PATH/)).toBeVisible()
-  expect(world.read('home/.local/bin/muster')).not.toContain('-unpacked')
-  expect(await installedMuster(world, world.path('home/.local/bin/muster'))('--version')).toBe(version)
+    await app.palette('Install the muster')
+    await expect(app.page.getByText(/Installed the muster command.*not on your PATH/)).toBeVisible()
+    expect(world.read('home/.local/bin/muster')).not.toContain('-unpacked')
+    expect(await installedMuster(world, world.path('home/.local/bin/muster'))('--version')).toBe(version)
 
-  await check(/Could not check for updates: .*latest-linux/)
-  feed.publish(version, installed)
-  await check(`Muster ${version} is the newest version.`)
-  feed.publish('98.0.0', update, 'damaged')
-  await check('Muster 98.0.0 is being downloaded')
-  await expect.poll(() => log).toMatch(/Could not update: .*checksum mismatch/)
-  feed.publish('99.0.0', update)
-  await check('Muster 99.0.0 is being downloaded')
-  await expect.poll(() => log).toContain('Muster 99.0.0 will be installed when you quit.')
-  expect(world.read(appImage)).toBe(installed)
+    await check(/Could not check for updates: .*latest-linux/)
+    feed.publish(version, installed)
+    await check(`Muster ${version} is the newest version.`)
+    feed.publish('98.0.0', update, 'damaged')
+    await check('Muster 98.0.0 is being downloaded')
+    await expect.poll(() => log).toMatch(/Could not update: .*checksum mismatch/)
+    feed.publish('99.0.0', update)
+    await check('Muster 99.0.0 is being downloaded')
+    await expect.poll(() => log).toContain('Muster 99.0.0 will be installed when you quit.')
+    expect(world.read(appImage)).toBe(installed)
 
-  await app.quit()
-  await expect.poll(() => world.processes()).toEqual([])
-  expect(world.read(appImage)).toBe(update)
-})
+    await app.quit()
+    await expect.poll(() => world.processes()).toEqual([])
+    expect(world.read(appImage)).toBe(update)
+  },
+)

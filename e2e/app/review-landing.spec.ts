@@ -195,50 +195,50 @@ test(
   },
 )
 
-test('a failed check is fixed in automatic rounds, and each strategy keeps the commits', async ({
-  world,
-  model,
-  launch,
-}) => {
-  const repository = world.repository('api', { 'muster.json': JSON.stringify({ check: CHECK }) })
-  installZotStandIn(world, model)
-  const app = await launch()
-  const [chat, review] = [new Chat(app), new Review(app)]
-  const history = () => world.git(repository, 'log', '--topo-order', '--format=%s').split('\n')
-  async function land(title: string, words: string, strategy: string, rounds: string): Promise<void> {
-    await chat.start(
-      'zot',
-      title,
-      `[[shell echo ${words} > ${title}.txt; git add .; git commit -m By-${title}]]`,
-    )
-    await expect(app.state(title)).toHaveText('To review')
-    await app.button('Land…').click()
-    await app.page.getByRole('radio', { name: strategy }).click()
-    await app.page.getByLabel('Rounds of automatic fixing').fill(rounds)
-    await app.button('Land').click()
-  }
-  await socketClient(world).call('projects.add', { path: repository, trust: true })
-  await expect(app.button('Options for api')).toBeAttached()
+test(
+  'a failed check is fixed in automatic rounds, and each strategy keeps the commits',
+  { tag: '@slow' },
+  async ({ world, model, launch }) => {
+    const repository = world.repository('api', { 'muster.json': JSON.stringify({ check: CHECK }) })
+    installZotStandIn(world, model)
+    const app = await launch()
+    const [chat, review] = [new Chat(app), new Review(app)]
+    const history = () => world.git(repository, 'log', '--topo-order', '--format=%s').split('\n')
+    async function land(title: string, words: string, strategy: string, rounds: string): Promise<void> {
+      await chat.start(
+        'zot',
+        title,
+        `[[shell echo ${words} > ${title}.txt; git add .; git commit -m By-${title}]]`,
+      )
+      await expect(app.state(title)).toHaveText('To review')
+      await app.button('Land…').click()
+      await app.page.getByRole('radio', { name: strategy }).click()
+      await app.page.getByLabel('Rounds of automatic fixing').fill(rounds)
+      await app.button('Land').click()
+    }
+    await socketClient(world).call('projects.add', { path: repository, trust: true })
+    await expect(app.button('Options for api')).toBeAttached()
 
-  const hold = world.write('home/hold', '')
-  await land('Greet', 'Hello', 'Merge', '0')
-  await expect(review.status('Running the check')).toBeVisible()
-  world.write('home/muster/api/greet/later.md', 'Written during the check\n')
-  rmSync(hold)
-  await expect(review.status('Landed on main')).toContainText('stays as new work')
-  await expect(app.state('Greet')).toHaveText('To review')
-  expect(history()).toEqual(['Greet', 'By-Greet', 'Change'])
+    const hold = world.write('home/hold', '')
+    await land('Greet', 'Hello', 'Merge', '0')
+    await expect(review.status('Running the check')).toBeVisible()
+    world.write('home/muster/api/greet/later.md', 'Written during the check\n')
+    rmSync(hold)
+    await expect(review.status('Landed on main')).toContainText('stays as new work')
+    await expect(app.state('Greet')).toHaveText('To review')
+    expect(history()).toEqual(['Greet', 'By-Greet', 'Change'])
 
-  model.scripts.set('Part.txt:1:BROKEN', (dialect, body) => ({
-    text: 'Mending it.',
-    call: dialect.shell('while [ -e ~/busy ]; do sleep 0.1; done; echo Goodbye > Part.txt', body),
-  }))
-  const busy = world.write('home/busy', '')
-  await land('Part', 'BROKEN', 'Rebase', '2')
-  await expect(review.status('The agent is fixing it, round 1 of 2.')).toBeVisible()
-  await app.review('landing-fixing')
-  rmSync(busy)
-  await expect(review.status('Landed on main')).toBeVisible()
-  expect(history()).toEqual(['Part', 'By-Part', 'Greet', 'By-Greet', 'Change'])
-  expect(world.read(join(repository, 'Part.txt'))).toBe('Goodbye\n')
-})
+    model.scripts.set('Part.txt:1:BROKEN', (dialect, body) => ({
+      text: 'Mending it.',
+      call: dialect.shell('while [ -e ~/busy ]; do sleep 0.1; done; echo Goodbye > Part.txt', body),
+    }))
+    const busy = world.write('home/busy', '')
+    await land('Part', 'BROKEN', 'Rebase', '2')
+    await expect(review.status('The agent is fixing it, round 1 of 2.')).toBeVisible()
+    await app.review('landing-fixing')
+    rmSync(busy)
+    await expect(review.status('Landed on main')).toBeVisible()
+    expect(history()).toEqual(['Part', 'By-Part', 'Greet', 'By-Greet', 'Change'])
+    expect(world.read(join(repository, 'Part.txt'))).toBe('Goodbye\n')
+  },
+)

@@ -184,17 +184,21 @@ test('the view follows new output after the scrollback is erased', async ({ app,
   await expect.poll(() => app.lines()).toContain('1200')
 })
 
-test('a flood can be interrupted, and its scrollback is right afterwards', async ({ app }) => {
-  await app.run('yes flooding')
-  await expect(app.screen()).toContainText(/(flooding\s*){20}/)
-  await app.press('Control+c')
-  await app.expectSession('Idle')
-  await app.run('seq 2000000')
-  await expect.poll(() => app.lines()).toContain('2000000')
-  await app.shortcut('F')
-  await expect(async () => {
-    await app.page.getByLabel('Find in terminal').fill('')
-    await app.page.getByLabel('Find in terminal').fill('1996000')
-    await expect(app.page.getByRole('search')).toContainText('1 of 1', { timeout: 500 })
-  }).toPass()
-})
+test(
+  'a flood can be interrupted, and its scrollback is right afterwards',
+  { tag: '@slow' },
+  async ({ app }) => {
+    await app.run('yes flooding')
+    await expect(app.screen()).toContainText(/(flooding\s*){20}/)
+    await app.press('Control+c')
+    await app.expectSession('Idle')
+    await app.run('seq 2000000')
+    await expect.poll(() => app.lines()).toContain('2000000')
+    await app.shortcut('F')
+    await expect(async () => {
+      await app.page.getByLabel('Find in terminal').fill('')
+      await app.page.getByLabel('Find in terminal').fill('1996000')
+      await expect(app.page.getByRole('search')).toContainText('1 of 1', { timeout: 500 })
+    }).toPass()
+  },
+)

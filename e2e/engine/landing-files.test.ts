@@ -153,6 +153,7 @@ test('an edit made during the check stays as new work, and one that conflicts la
 
 test.for(['squash', 'merge', 'rebase'] as const)(
   'a %s does not bring back a commit that main has dropped',
+  { tags: ['slow'] },
   async (strategy, { engine, world }) => {
     const { task, repository, git, onMain } = await projectIn(engine, world)
     world.commit(repository, { mistake: 'SECRET' })
@@ -225,6 +226,7 @@ test('a landing honours the checkout’s sparse patterns, staged work, filters a
 
 test.for(['a filter runs', 'the files have been swapped', 'the base has moved'])(
   'a kill when %s leaves the user’s checkout whole, and the landing true',
+  { tags: ['slow'] },
   async (moment, { world }) => {
     const first = await TestEngine.start(world)
     const { task, repository, git, hook } = await projectIn(first, world, {
@@ -343,49 +345,53 @@ test('what a hook left running ends with a killed engine', async ({ world }) => 
   await expect.poll(() => world.pidOf('sleep 7005')).toBeUndefined()
 })
 
-test('work that main took in and then dropped, with other work on top, is the task’s again', async ({
-  engine,
-  world,
-}) => {
-  const { task, git, onMain } = await projectIn(engine, world)
-  const [merged, landed, last] = [await task(), await task({ loose: 'l' }), await task({ last: 'l' })]
-  const start = git('rev-parse', 'main')
-  git('merge', world.commit(merged.path, { merged: 'm' }))
-  world.commit(landed.path, { first: 'f' })
-  landed.write({ second: 's' })
-  await landed.land({ strategy: 'rebase' })
-  await last.land()
-  git('reset', '--hard', start)
-  expect([await merged.changed(), await landed.changed(), await last.changed()]).toEqual([
-    ['merged'],
-    ['first', 'loose', 'second'],
-    ['last'],
-  ])
-  await landed.land()
-  expect(onMain()).toEqual(['a', 'first', 'loose', 'second'])
-})
+test(
+  'work that main took in and then dropped, with other work on top, is the task’s again',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const { task, git, onMain } = await projectIn(engine, world)
+    const [merged, landed, last] = [await task(), await task({ loose: 'l' }), await task({ last: 'l' })]
+    const start = git('rev-parse', 'main')
+    git('merge', world.commit(merged.path, { merged: 'm' }))
+    world.commit(landed.path, { first: 'f' })
+    landed.write({ second: 's' })
+    await landed.land({ strategy: 'rebase' })
+    await last.land()
+    git('reset', '--hard', start)
+    expect([await merged.changed(), await landed.changed(), await last.changed()]).toEqual([
+      ['merged'],
+      ['first', 'loose', 'second'],
+      ['last'],
+    ])
+    await landed.land()
+    expect(onMain()).toEqual(['a', 'first', 'loose', 'second'])
+  },
+)
 
-test('a hook can reinstall and make repositories of its own, and a held index lock stops only a commit', async ({
-  engine,
-  world,
-}) => {
-  const { task, hook, repository } = await projectIn(engine, world, { '.gitignore': '.env\nnode_modules/\n' })
-  const own = await task({ work: 'w', 'node_modules/tool/index.js': 'installed', '.env': 'key' })
-  hook(
-    'pre-commit',
-    `unset $(git rev-parse --local-env-vars | grep -v CONFIG); rm -rf node_modules/*
+test(
+  'a hook can reinstall and make repositories of its own, and a held index lock stops only a commit',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const { task, hook, repository } = await projectIn(engine, world, {
+      '.gitignore': '.env\nnode_modules/\n',
+    })
+    const own = await task({ work: 'w', 'node_modules/tool/index.js': 'installed', '.env': 'key' })
+    hook(
+      'pre-commit',
+      `unset $(git rev-parse --local-env-vars | grep -v CONFIG); rm -rf node_modules/*
     echo >> ~/runs; [ $(wc -l < ~/runs) -lt 5 ] && cd $(mktemp -dp ~) && git init -q && git commit -qm Test --allow-empty`,
-  )
-  world.commit(repository, { '.gitignore': '!.env\nnode_modules/\n' })
-  world.write('home/runs', '')
-  expect((await own.land()).reason).toMatch(/\.env .* would expose it/)
-  expect([world.read('home/runs'), own.read('node_modules/tool/index.js')]).toEqual(['\n', 'installed'])
+    )
+    world.commit(repository, { '.gitignore': '!.env\nnode_modules/\n' })
+    world.write('home/runs', '')
+    expect((await own.land()).reason).toMatch(/\.env .* would expose it/)
+    expect([world.read('home/runs'), own.read('node_modules/tool/index.js')]).toEqual(['\n', 'installed'])
 
-  const lock = world.write(own.git('rev-parse', '--path-format=absolute', '--git-path', 'index.lock'), '')
-  const commit = () => engine.call('review.commit', { taskId: own.id, message: 'Work' })
-  await expect(commit()).rejects.toThrow('Another git is at work')
-  await own.checkpoint()
-  rmSync(lock)
-  await commit()
-  expect([world.read('home/runs'), own.git('status', '--short')]).toEqual(['\n\n', ''])
-})
+    const lock = world.write(own.git('rev-parse', '--path-format=absolute', '--git-path', 'index.lock'), '')
+    const commit = () => engine.call('review.commit', { taskId: own.id, message: 'Work' })
+    await expect(commit()).rejects.toThrow('Another git is at work')
+    await own.checkpoint()
+    rmSync(lock)
+    await commit()
+    expect([world.read('home/runs'), own.git('status', '--short')]).toEqual(['\n\n', ''])
+  },
+)

@@ -239,43 +239,47 @@ describe.for(fixtureFormats())('a data folder of format %i', (format) => {
     await engine.stop()
   })
 
-  test('is salvaged when its database is damaged, and loses only what was hit', async ({ world, model }) => {
-    const path = join(world.data, 'muster.db')
-    let damaged = Buffer.alloc(0)
-    const { facts, engine, tasks, task, session } = await open(world, model, ({ tasks: ids }) => {
-      garbleTask(path, ids['Failed turn'] ?? '')
-      wreckTable(path, 'change_log')
-      damaged = readFileSync(path)
-    })
-    const { notices } = await engine.call('notices.list', {})
-    const [, aside = ''] = /database was damaged.* kept as (\S+)\./.exec(notices.at(-1)?.text ?? '') ?? []
-    expect([notices.length, readFileSync(aside).equals(damaged)]).toEqual([2, true])
-    expect((await tasks()).map(({ title }) => title)).toEqual(
-      Object.keys(facts.tasks).filter((title) => !/^Left|^Failed turn/.test(title)),
-    )
+  test(
+    'is salvaged when its database is damaged, and loses only what was hit',
+    { tags: ['slow'] },
+    async ({ world, model }) => {
+      const path = join(world.data, 'muster.db')
+      let damaged = Buffer.alloc(0)
+      const { facts, engine, tasks, task, session } = await open(world, model, ({ tasks: ids }) => {
+        garbleTask(path, ids['Failed turn'] ?? '')
+        wreckTable(path, 'change_log')
+        damaged = readFileSync(path)
+      })
+      const { notices } = await engine.call('notices.list', {})
+      const [, aside = ''] = /database was damaged.* kept as (\S+)\./.exec(notices.at(-1)?.text ?? '') ?? []
+      expect([notices.length, readFileSync(aside).equals(damaged)]).toEqual([2, true])
+      expect((await tasks()).map(({ title }) => title)).toEqual(
+        Object.keys(facts.tasks).filter((title) => !/^Left|^Failed turn/.test(title)),
+      )
 
-    const { chat, command, cutOff, limitAhead } = facts.sessions
-    expect((await engine.items(chat)).map(({ text }) => text)).toContain('Noted')
-    expect(await engine.screen(command)).toBe('last words')
-    const id = (await session(cutOff)).queue?.at(-1)?.id ?? ''
-    expect(await engine.call('prompts.get', { sessionId: cutOff, id })).toEqual({ text: 'Paused by hand' })
-    expect((await session(limitAhead)).limit?.continues).toBe(true)
-    expect((await engine.call('projects.config', { id: facts.projects.api })).isTrusted).toBe(true)
-    expect((await engine.call('web.status', {})).devices).toHaveLength(1)
-    expect((await engine.call('requests.log', {})).answers).toHaveLength(2)
-    expect((await engine.call('client.load', { key: 'chat.drafts' })).value).toContain('Half a reply')
-    await engine.call('checkpoints.restore', { id: facts.firstDraft })
-    expect(world.read(`${(await task('Fix login')).path}/login.txt`)).toBe('first\n')
-    const restored = (await engine.call('tasks.restore', { id: (await task('Old work')).id })).task
-    expect(world.read(`${restored.path}/.env`)).toBe('KEY=ignored\n')
-    await engine.call('projects.add', { path: world.path('home/retired') })
-    await task('Left behind')
-    await engine.stop()
+      const { chat, command, cutOff, limitAhead } = facts.sessions
+      expect((await engine.items(chat)).map(({ text }) => text)).toContain('Noted')
+      expect(await engine.screen(command)).toBe('last words')
+      const id = (await session(cutOff)).queue?.at(-1)?.id ?? ''
+      expect(await engine.call('prompts.get', { sessionId: cutOff, id })).toEqual({ text: 'Paused by hand' })
+      expect((await session(limitAhead)).limit?.continues).toBe(true)
+      expect((await engine.call('projects.config', { id: facts.projects.api })).isTrusted).toBe(true)
+      expect((await engine.call('web.status', {})).devices).toHaveLength(1)
+      expect((await engine.call('requests.log', {})).answers).toHaveLength(2)
+      expect((await engine.call('client.load', { key: 'chat.drafts' })).value).toContain('Half a reply')
+      await engine.call('checkpoints.restore', { id: facts.firstDraft })
+      expect(world.read(`${(await task('Fix login')).path}/login.txt`)).toBe('first\n')
+      const restored = (await engine.call('tasks.restore', { id: (await task('Old work')).id })).task
+      expect(world.read(`${restored.path}/.env`)).toBe('KEY=ignored\n')
+      await engine.call('projects.add', { path: world.path('home/retired') })
+      await task('Left behind')
+      await engine.stop()
 
-    const next = await TestEngine.start(world)
-    expect((await next.call('notices.list', {})).notices).toEqual(notices)
-    await next.stop()
-  })
+      const next = await TestEngine.start(world)
+      expect((await next.call('notices.list', {})).notices).toEqual(notices)
+      await next.stop()
+    },
+  )
 
   test('carries on with its set-up, landings and race', async ({ world, model }) => {
     const { facts, engine, task, api } = await open(world, model)

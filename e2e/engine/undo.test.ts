@@ -80,6 +80,7 @@ test('a rewind keeps a file that its checkpoint lacks only for having been ignor
 
 test.for(['rebases', 'merges', 'lands', 'rebases on a branch that lands later'])(
   'a task that %s, and is rewound past that, takes nothing of another from main',
+  { tags: ['slow'] },
   async (way, { engine, world }) => {
     const { task, rewind, onMain, git } = await projectIn(engine, world)
     const [x, y] = [
