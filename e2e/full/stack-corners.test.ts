@@ -69,6 +69,24 @@ test('a task goes on from what it has landed on another, also once that one is r
   expect([over.read('over'), await over.changed()]).toEqual(['over again', ['over']])
 })
 
+test('a task that follows by a merge does so once, although it still has a commit of its earlier base', async ({
+  engine,
+  world,
+}) => {
+  const project = await projectIn(engine, world)
+  const under = await project.task({}, { title: 'Under' })
+  world.commit(under.path, { under: 'under' })
+  project.git('commit', '--quiet', '--allow-empty', '--message', 'Release')
+  const over = await project.task({}, { title: 'Over' })
+  over.git('switch', '--quiet', '--create', 'mine')
+  world.commit(over.path, { over: 'over' })
+  await engine.call('tasks.update', { id: over.id, base: under.branch ?? '' })
+  await engine.call('tasks.updateFromBase', { id: over.id })
+  await engine.call('tasks.updateFromBase', { id: over.id })
+  await taskReaches(engine, over.id, { fork: under.git('rev-parse', 'HEAD'), behind: undefined })
+  expect([over.git('rev-list', '--count', '--merges', 'HEAD'), await over.changed()]).toEqual(['1', ['over']])
+})
+
 test('a task follows once the lock that kept it has gone', async ({ engine, world }) => {
   const { under, over, standsOn } = await stackIn(engine, world)
   const lock = world.write(over.git('rev-parse', '--path-format=absolute', '--git-path', 'index.lock'), '')

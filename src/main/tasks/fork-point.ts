@@ -21,6 +21,8 @@ export interface Footing {
   fork: string
   /** It stands on commits that are not its own, and that the base does not have in that form. */
   isAstray: boolean
+  /** Commits under it that are known not to be its own, and that no commit of the base stands for. */
+  disowned: string[]
   /** Commits of the base that its work builds on. */
   needs: string[]
 }
@@ -109,6 +111,7 @@ export async function readFooting(
     base,
     fork,
     isAstray: forks.some((one) => !shared.includes(one)),
+    disowned: takenIn.flatMap(({ commit, landedAs }) => (landedAs ? [] : commit)),
     needs: [...shared, ...takenIn.flatMap(({ landedAs }) => landedAs ?? [])],
   }
 }

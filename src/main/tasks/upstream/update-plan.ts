@@ -39,6 +39,8 @@ export interface UpdatePlan {
   tree: string
   /** For the log of the branch. */
   why: string
+  /** Entries of `takenIn` that a merge leaves in the task's history, although its own work then begins at `onto`. */
+  outdated?: string[]
 }
 
 async function mayRewrite(git: Git, root: string, { origin }: Task): Promise<boolean> {
@@ -78,7 +80,7 @@ export async function planUpdate(
   root: string,
   task: Task,
   now: { head: string; tree: string },
-  { footing: { fork, isAstray }, onto }: { footing: Footing; onto: Tip },
+  { footing: { fork, isAstray, disowned }, onto }: { footing: Footing; onto: Tip },
 ): Promise<UpdatePlan> {
   const { head } = now
   const clean = ({ isClean, tree, paths }: Merge): string => {
@@ -106,7 +108,7 @@ export async function planUpdate(
     throw new UpdateConflict(onto, [])
   const message = `Merge ${onto.name} into ${task.branch ?? task.title}`
   const merge = await commitAsUser(git, root, { tree: committed, parents: [head, onto.commit], message })
-  return { onto, tree, head: merge, why: `${UPDATED} ${merge}` }
+  return { onto, tree, head: merge, why: `${UPDATED} ${merge}`, outdated: disowned }
 }
 
 /** What to run in the task to do it by hand. */

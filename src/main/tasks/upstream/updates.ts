@@ -84,6 +84,9 @@ export class Updates {
         followsOnce: undefined,
         heldAt: undefined,
         warnings: withoutStartNotes(store.tasks.get(taskId).warnings),
+        takenIn: store.tasks
+          .get(taskId)
+          .takenIn?.filter(({ commit, landedAs }) => landedAs ?? !plan.outdated?.includes(commit)),
         fork: plan.onto.commit,
         behind: undefined,
       })
