@@ -58,10 +58,12 @@ export function rewind(run: Run, task: TaskName, moment: Moment): Operation<Undo
       if (status !== 'live') return REFUSAL
       const now = visible(state[task])
       const plans = broughtForward(run, state, task, moment).map(({ merged, conflicts }) => {
+        // It may have been there, and ignored, even if it has been committed since.
+        const changesRules = !isSame(now['.gitignore'], merged['.gitignore'])
         const isLeftAlone = (path: string) =>
           conflicts.includes(path) ||
           ignored.includes(path) ||
-          (now[path] && !index[path] && matchesRule(merged, path))
+          (now[path] && (!index[path] || (changesRules && !merged[path])) && matchesRule(merged, path))
         const changed = changedPaths(now, merged)
         const paths = changed.filter((path) => !isLeftAlone(path))
         return {

@@ -7,7 +7,7 @@ import type { ModelServer } from '../model-server'
 import { isAlive, readProc } from '../world'
 import type { World } from '../world'
 import { notedBy, workFile } from './programs'
-import { findStageProblem } from './stages'
+import { findStageProblem, workOf } from './stages'
 import { listAll } from './user'
 import type { User } from './user'
 import { findLandingProblems, findStartProblems, findStuck } from './workflows'
@@ -122,6 +122,8 @@ export async function findProblems(scene: Scene): Promise<string[]> {
       sessionId: agent?.id,
       notes: notesSeen,
       hadExited: agent?.state === 'exited',
+      work: workOf({ task, world }),
+      wasEdited: story.hadRecently('edit') || (story.checked.wasEdited && task.need === 'failed-landing'),
     }
     story.recent = []
   }

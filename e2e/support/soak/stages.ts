@@ -22,7 +22,7 @@ export interface TaskFacts {
 
 const isInTurn = (state: string | undefined) => state === 'working' || state === 'blocked'
 
-function workOf({ task, world }: TaskFacts): string | undefined {
+export function workOf({ task, world }: Pick<TaskFacts, 'task' | 'world'>): string | undefined {
   const path = `${task.path}/${workFile(task.id)}`
   return existsSync(path) ? world.read(path) : undefined
 }
@@ -44,6 +44,9 @@ function hasCause(facts: TaskFacts, need: Need | undefined): boolean {
   const { story, agent } = facts
   const had = story.hadRecently
   if (need === 'request') return false
+  const isMended =
+    facts.task.landing?.files && workOf(facts) !== story.checked.work && !had('land', 'continue')
+  if (need === 'failed-landing' && isMended) return false
   if (need === story.checked.need || had('disk filled')) return true
   const wasEnded = had('stop', 'archive', 'agent killed', 'engine killed')
   const wasBegun = had('start', 'prompt', 'continue', 'resume', 'dismiss')
@@ -74,8 +77,10 @@ function certainNeed(facts: TaskFacts): string | undefined {
   const { story, agent, sent } = facts
   const had = story.hadRecently
   if (had('continue', 'dismiss', 'remove', 'land', 'archive', 'restore', 'disk filled')) return undefined
-  const { need, sessionId, hadExited } = story.checked
-  if (need && need !== 'request' && !had('prompt', 'key', 'edit', 'resume')) return `it had the need ${need}`
+  const { need, sessionId, hadExited, wasEdited } = story.checked
+  // An edit ends a landing's failure once it has been noticed, which can be after the check.
+  const mayBeOver = need === 'request' || (need === 'failed-landing' && wasEdited)
+  if (need && !mayBeOver && !had('prompt', 'key', 'edit', 'resume')) return `it had the need ${need}`
   const states = statesSinceCheck(facts)
   if (
     agent?.state === 'exited' &&

@@ -23,7 +23,14 @@ export class Story {
   /** Since the last time that all was found well. */
   recent: Happening[] = ['start']
   /** How things stood then. `notes` counts what its agent had noted. */
-  checked: { need?: Need; sessionId?: string; notes: number; hadExited?: boolean } = { notes: 0 }
+  checked: {
+    need?: Need
+    sessionId?: string
+    notes: number
+    hadExited?: boolean
+    work?: string
+    wasEdited?: boolean
+  } = { notes: 0 }
   /** Every prompt that was tried, and those that were acknowledged and must not be lost. */
   readonly prompts = { tried: [] as string[], kept: [] as string[] }
   /** Its work when its check last refused a landing, until the user gave that up. */
