@@ -6,8 +6,9 @@ import type { Checkpoint } from '@shared/review'
 import { TestEngine } from '../engine'
 import { until } from '../until'
 import { World } from '../world'
+import { joined } from './bases'
 import type { Commit } from './commit'
-import { LARGE_BYTES, RULES, SLOTS, ruleLine, textFile } from './files'
+import { LARGE_BYTES, RULES, SLOTS, changedPaths, ruleLine, textFile } from './files'
 import { Fuse } from './fuse'
 import { Observer } from './observer'
 import { DELETED, TASKS } from './state'
@@ -149,8 +150,19 @@ export class Rig {
     // What the engine adds to them shows as a change of the base, which has to have been predicted.
     const claimed = [...head.history].filter((one) => takenIn.some(({ commit }) => commit === one.id))
     const footholds = new Set([...(this.footholds.get(id) ?? []), ...claimed])
-    const under = [...footholds].filter((one) => head.holds(one) && one.holds(shared))
-    const base = under.findLast((one) => !under.some((other) => other !== one && other.holds(one))) ?? shared
+    // A task can stand on two commits of which neither holds the other, such as a squashed one and a merge.
+    const ids = new Set(Array.from(head.history, (one) => one.id))
+    const outweighsShared = (one: Commit) =>
+      takenIn.some(({ commit, landedAs }) => commit === one.id && landedAs && !ids.has(landedAs)) &&
+      !shared.holds(one) &&
+      changedPaths(one.files, joined(one, shared)?.files ?? {}).length === 0
+    const under = [...footholds].filter(
+      (one) => head.holds(one) && (one.holds(shared) || outweighsShared(one)),
+    )
+    const base =
+      under.find((one) => !one.holds(shared)) ??
+      under.findLast((one) => !under.some((other) => other !== one && other.holds(one))) ??
+      shared
     this.footholds.set(id, footholds.add(base))
     return { ...found, base, on, follows }
   }
