@@ -1,3 +1,4 @@
+import { until } from '../until'
 import type { Commit } from './commit'
 import type { Run } from './run'
 import type { Actor } from './state'
@@ -49,6 +50,9 @@ export async function runGit(run: Run, actor: Actor, action: GitAction): Promise
     'git gc': () => fetch() && git('gc', '--prune=now'),
   }
   await run.act(action, actor, '', actions[action], true)
+  // Later steps name the task's branch as the engine has told it.
+  if (action === 'git switch' && actor !== 'user')
+    await until(() => run.rig.branchOf(actor) === run.state[actor].branch)
 }
 
 /** Holds a rebase open around `work`. It has nothing to replay, so it changes no file. */

@@ -81,13 +81,15 @@ function certainNeed(facts: TaskFacts): string | undefined {
   // An edit ends a landing's failure once it has been noticed, which can be after the check.
   const mayBeOver = need === 'request' || (need === 'failed-landing' && wasEdited)
   if (need && !mayBeOver && !had('prompt', 'key', 'edit', 'resume')) return `it had the need ${need}`
-  const states = statesSinceCheck(facts)
+  const [states, noted] = [statesSinceCheck(facts), notedBy(facts.notes, agent?.id)]
   if (
     agent?.state === 'exited' &&
     !hadExited &&
     agent.id === sessionId &&
     states.length > 0 &&
-    states.every(isInTurn)
+    states.every(isInTurn) &&
+    // A dialog that opens while it is at rest begins no turn.
+    noted.lastIndexOf('working') > noted.lastIndexOf('idle')
   )
     return 'its agent ended in a turn'
   const last = story.prompts.tried.at(-1) ?? ''
