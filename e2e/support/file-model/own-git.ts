@@ -1,4 +1,3 @@
-import { until } from '../until'
 import type { Commit } from './commit'
 import type { Run } from './run'
 import type { Actor } from './state'
@@ -51,8 +50,7 @@ export async function runGit(run: Run, actor: Actor, action: GitAction): Promise
   }
   await run.act(action, actor, '', actions[action], true)
   // Later steps name the task's branch as the engine has told it.
-  if (action === 'git switch' && actor !== 'user')
-    await until(() => run.rig.branchOf(actor) === run.state[actor].branch)
+  if (action === 'git switch' && actor !== 'user') await run.rig.learnBranch(actor, run.state[actor].branch)
 }
 
 /** Holds a rebase open around `work`. It has nothing to replay, so it changes no file. */

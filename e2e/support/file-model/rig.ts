@@ -116,6 +116,14 @@ export class Rig {
     return on === 'main' ? on : (this.tasks[on].branch ?? '')
   }
 
+  /** Waits until the engine lists the task on that branch. */
+  async learnBranch(name: TaskName, branch: string): Promise<void> {
+    this.tasks[name] = await until(async () => {
+      const { tasks } = await this.engine.call('tasks.list', {})
+      return tasks.find((task) => task.id === this.tasks[name].id && task.branch === branch)
+    })
+  }
+
   rootOf(actor: Actor): string {
     return actor === 'user' ? this.repository : this.tasks[actor].path
   }
