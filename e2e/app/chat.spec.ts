@@ -59,9 +59,11 @@ test('a chat with real Claude Code, through every part of the composer', async (
     await chat.field.fill('[[say Steered]]')
     await app.review('chat-busy')
     await app.press('Control+Enter')
-    await expect(chat.items('user').last()).toHaveText('[[say Steered]]')
+    await expect(chat.items('user').last()).toHaveText('[[say Steered]]Waits to join the turn…')
+    await app.review('chat-steered')
     model.release()
     await expect(chat.items('assistant').last()).toHaveText('Queued one')
+    await expect(chat.items('user').filter({ hasText: 'Steered' })).toHaveText('[[say Steered]]')
 
     await chat.send('Again [[hold]]')
     await expect.poll(() => model.holding).toBe(1)
