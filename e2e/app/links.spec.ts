@@ -52,47 +52,48 @@ test('a copied link opens its session through xdg-open, and on a cold start', as
   await again.expectSession('Idle')
 })
 
-test('a link for a new task only fills in the form, and leaves the draft alone', async ({
-  world,
-  launch,
-}) => {
-  world.script('codex', '[ "$1" = --version ] && exec echo codex-cli 9.9.9; echo "got ${*: -1}"; sleep 600')
-  const [api, stranger] = [world.repository(), world.repository('stranger')]
-  const app = await launch()
-  const { page } = app
-  const prompt = page.getByLabel('Prompt')
-  const linkTo = (query: Record<string, string>) => `muster://new?${new URLSearchParams(query).toString()}`
-  await app.openLink(linkTo({ project: api }))
-  await expect(page.getByRole('alert')).toContainText('needs a project')
-  await app.button('Dismiss').click()
+test(
+  'a link for a new task only fills in the form, and leaves the draft alone',
+  { tag: '@slow' },
+  async ({ world, launch }) => {
+    world.script('codex', '[ "$1" = --version ] && exec echo codex-cli 9.9.9; echo "got ${*: -1}"; sleep 600')
+    const [api, stranger] = [world.repository(), world.repository('stranger')]
+    const app = await launch()
+    const { page } = app
+    const prompt = page.getByLabel('Prompt')
+    const linkTo = (query: Record<string, string>) => `muster://new?${new URLSearchParams(query).toString()}`
+    await app.openLink(linkTo({ project: api }))
+    await expect(page.getByRole('alert')).toContainText('needs a project')
+    await app.button('Dismiss').click()
 
-  await app.addProject(api)
-  await app.addProject(world.repository('web'))
-  await app.shortcut('N')
-  await app.choose('Agent', 'Shell')
-  await prompt.fill('My own words')
-  await startWith(world, linkTo({ project: stranger, provider: 'custom', prompt: 'One\nTwo' }))
-  await expect(prompt).toHaveValue('One\nTwo')
-  await expect(page.getByRole('alert')).toHaveText([/not one of your projects/, /not an installed agent/])
-  await expect(page.getByText('Read all 2 lines')).toBeFocused()
-  await app.review('link-new')
-  await app.press('Enter')
-  await app.press('Escape')
-  await app.shortcut('N')
-  await expect(prompt).toHaveValue('My own words')
+    await app.addProject(api)
+    await app.addProject(world.repository('web'))
+    await app.shortcut('N')
+    await app.choose('Agent', 'Shell')
+    await prompt.fill('My own words')
+    await startWith(world, linkTo({ project: stranger, provider: 'custom', prompt: 'One\nTwo' }))
+    await expect(prompt).toHaveValue('One\nTwo')
+    await expect(page.getByRole('alert')).toHaveText([/not one of your projects/, /not an installed agent/])
+    await expect(page.getByText('Read all 2 lines')).toBeFocused()
+    await app.review('link-new')
+    await app.press('Enter')
+    await app.press('Escape')
+    await app.shortcut('N')
+    await expect(prompt).toHaveValue('My own words')
 
-  await app.openLink(linkTo({ prompt: 'Theirs' }))
-  await expect(prompt).toHaveValue('Theirs')
-  await prompt.fill('Theirs, edited')
-  await startWith(world, linkTo({ project: '~/api/', provider: 'codex', prompt: '<b>$(id)</b> & "more"' }))
-  await expect(app.button('Project: api')).toBeVisible()
-  await expect(page.locator('[data-task]')).toHaveCount(0)
-  await app.button('Start task').click()
-  await expect(app.screen()).toContainText('got <b>$(id)</b> & "more"')
-  await expect(page.getByRole('navigation')).not.toContainText('stranger')
-  await app.shortcut('N')
-  await expect(prompt).toHaveValue('My own words\n\nTheirs, edited')
-})
+    await app.openLink(linkTo({ prompt: 'Theirs' }))
+    await expect(prompt).toHaveValue('Theirs')
+    await prompt.fill('Theirs, edited')
+    await startWith(world, linkTo({ project: '~/api/', provider: 'codex', prompt: '<b>$(id)</b> & "more"' }))
+    await expect(app.button('Project: api')).toBeVisible()
+    await expect(page.locator('[data-task]')).toHaveCount(0)
+    await app.button('Start task').click()
+    await expect(app.screen()).toContainText('got <b>$(id)</b> & "more"')
+    await expect(page.getByRole('navigation')).not.toContainText('stranger')
+    await app.shortcut('N')
+    await expect(prompt).toHaveValue('My own words\n\nTheirs, edited')
+  },
+)
 
 test('a link that leads nowhere gets a plain message', async ({ world, launch }) => {
   const app = await launch(['muster://launch/<b>'])

@@ -16,28 +16,29 @@ async function visit(app: App, name: string, title: string | RegExp): Promise<vo
   await expect(dialog).toBeHidden()
 }
 
-test('every page of the settings, and every empty view, is accessible in the smallest window', async ({
-  world,
-  launch,
-}) => {
-  const app = await launch()
-  const { page } = app
-  await app.addProject(world.repository())
-  await app.resize(640, 420)
-  for (const view of ['Needs You', 'Grid', 'History', 'Usage', 'Clean Up']) {
-    await app.palette(view)
-    await expect(page.getByRole('main').locator('header')).toContainText(view, { ignoreCase: true })
-    await app.review(`tour-empty-${view}`)
-  }
-  await app.shortcut('Comma')
-  for (const name of ['Profiles', 'Hosts', 'Review', 'Delegation', 'History', 'Processes']) {
-    await page.getByRole('tab', { name }).click()
-    await app.review(`tour-settings-${name}`)
-  }
-  await page.getByRole('tab', { name: 'Providers' }).click()
-  await app.button('Add your own').click()
-  await visit(app, 'own-agent', 'Settings')
-})
+test(
+  'every page of the settings, and every empty view, is accessible in the smallest window',
+  { tag: '@slow' },
+  async ({ world, launch }) => {
+    const app = await launch()
+    const { page } = app
+    await app.addProject(world.repository())
+    await app.resize(640, 420)
+    for (const view of ['Needs You', 'Grid', 'History', 'Usage', 'Clean Up']) {
+      await app.palette(view)
+      await expect(page.getByRole('main').locator('header')).toContainText(view, { ignoreCase: true })
+      await app.review(`tour-empty-${view}`)
+    }
+    await app.shortcut('Comma')
+    for (const name of ['Profiles', 'Hosts', 'Review', 'Delegation', 'History', 'Processes']) {
+      await page.getByRole('tab', { name }).click()
+      await app.review(`tour-settings-${name}`)
+    }
+    await page.getByRole('tab', { name: 'Providers' }).click()
+    await app.button('Add your own').click()
+    await visit(app, 'own-agent', 'Settings')
+  },
+)
 
 test(
   'the dialogs and menus of a task are accessible in the smallest window',

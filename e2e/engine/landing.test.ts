@@ -174,7 +174,7 @@ test(
 
 test(
   'a crash at any step of a landing loses nothing, and says truly whether it landed',
-  { timeout: 900_000 },
+  { timeout: 900_000, tags: ['slow'] },
   async ({ world }) => {
     const first = await TestEngine.start(world)
     const { repository, task, tip } = await projectWith(first, world, { check: 'true' })
