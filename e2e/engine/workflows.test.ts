@@ -9,7 +9,7 @@ import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 import { projectIn } from '../support/projects'
 import { until } from '../support/until'
-import { startChat, taskReaches } from '../support/work'
+import { startChat, taskReaches, timelineOf } from '../support/work'
 
 const GATE = 'until [ -e ~/go ]; do sleep 0.05; done'
 const workflowsOf = async (engine: TestEngine) => (await engine.call('workflows.list', {})).workflows
@@ -112,6 +112,27 @@ test('a set-up that a crash cut off needs the user, and its agent starts after C
   await taskReaches(engine, id, { stage: 'idle', lastReply: 'Started' })
   expect(model.turns).toHaveLength(1)
   await engine.stop()
+})
+
+test('a landing after a failed set-up says what the agent waits for', async ({ engine, world, model }) => {
+  installZotStandIn(world, model)
+  const { projectId } = await projectIn(engine, world, { 'muster.json': '{"setup": "false"}' })
+  const { id } = await startChat(engine, projectId, '[[say Started]]')
+  await taskReaches(engine, id, { need: 'failed-setup' })
+  await expect(engine.call('tasks.land', { id })).rejects.toThrow(/waits for the set-up of/)
+})
+
+test('a retry that is refused leaves the timeline as it was', async ({ engine, world }) => {
+  const { repository, task } = await projectIn(engine, world, { 'muster.json': '{"check": "false"}' })
+  world.git(world.root, 'clone', '--bare', repository, 'backup.git')
+  world.git(repository, 'remote', 'add', 'backup', world.path('backup.git'))
+  const { id, land } = await task({ work: 'work' })
+  await land({ remote: 'backup', fixRounds: 0 })
+  await taskReaches(engine, id, { need: 'failed-landing', action: 'retry' })
+  const before = await timelineOf(engine, id)
+  world.git(repository, 'remote', 'remove', 'backup')
+  await expect(engine.call('tasks.continue', { id })).rejects.toThrow(/remote/)
+  expect(await timelineOf(engine, id)).toEqual(before)
 })
 
 test('a set-up that is skipped while it copies runs no command', async ({ engine, world }) => {

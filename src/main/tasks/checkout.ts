@@ -67,11 +67,14 @@ export function refuseIfMidMerge({ title }: Task, root: string): void {
     throw new MusterError('conflict', `"${title}" is in the middle of a merge or rebase. Finish that first.`)
 }
 
-export function refuseIfAtWork(store: Store, { id, title }: Task): void {
+export function refuseIfAtWork(store: Store, { id, title, setup }: Task): void {
   const agent = agentAtWork(store, id)
-  if (agent)
-    throw new MusterError(
-      'busy',
-      `${agent.guest?.name ?? agent.name} is at work in "${title}". Wait for its turn to end, or stop it.`,
-    )
+  if (!agent) return
+  const name = agent.guest?.name ?? agent.name
+  throw new MusterError(
+    'busy',
+    setup?.state === 'failed' && agent.pid === undefined
+      ? `${name} waits for the set-up of "${title}", which did not finish. Retry or skip that, or stop the agent.`
+      : `${name} is at work in "${title}". Wait for its turn to end, or stop it.`,
+  )
 }

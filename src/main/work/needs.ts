@@ -30,11 +30,12 @@ export class Needs {
     const { need, title, reason, landing } = task
     if (task.action !== 'retry' && task.action !== 'continue')
       throw new MusterError('conflict', `"${title}" has nothing to continue or retry. ${reason}`)
-    store.timeline.add(id, 'lifecycle', task.action === 'retry' ? 'Tried again.' : 'Continued.')
+    // A check or a landing may be refused, and tells the timeline itself if it is not.
     if (need === 'failed-check') await checks.begin(id)
     else if (need === 'failed-landing')
       await landings.begin({ id, ...landing?.order, fixRounds: landing?.rounds ?? 0 })
     else {
+      store.timeline.add(id, 'lifecycle', task.action === 'retry' ? 'Tried again.' : 'Continued.')
       // One stop can halt all of these, and one Continue undoes it.
       const { stopMark } = starts
       const isStillWanted = (): boolean => starts.stopMark === stopMark
