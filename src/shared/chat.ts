@@ -75,6 +75,14 @@ export const capabilitySchema = z.enum([
 ])
 export type Capability = z.infer<typeof capabilitySchema>
 
+/** A command or skill, which a message runs by starting with `/name`. */
+export const chatCommandSchema = z.object({
+  name: z.string(),
+  description: z.string(),
+  argumentHint: z.string().optional(),
+})
+export type ChatCommand = z.infer<typeof chatCommandSchema>
+
 const choiceSchema = z.object({ id: z.string(), name: z.string().optional() })
 
 /** What a chat session can be set to. */

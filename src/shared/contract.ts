@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { chatItemSchema, chatOptionsSchema } from './chat'
+import { chatCommandSchema, chatItemSchema, chatOptionsSchema } from './chat'
 import type { ChatItem } from './chat'
 import { IMAGE_TYPES } from './choices'
 import { argumentList, bytes, id, operand, path, text, wireBytes } from './fields'
@@ -253,6 +253,8 @@ export const methods = {
   'chat.history': method({ id, before: z.int().optional() }, chatPage),
   'chat.close': method({ id }, {}),
   'chat.options': method({ id }, chatOptionsSchema.shape),
+  /** Its agent's commands and skills, without the slash. One that is starting is waited for. */
+  'chat.commands': method({ id }, { commands: z.array(chatCommandSchema) }),
   'chat.image': method(
     { id, itemId: id, index: z.int().min(0) },
     { mimeType: z.string(), base64: z.string() },

@@ -1,5 +1,14 @@
 // What a provider implements for chat mode. Nothing above this knows one protocol from another.
-import type { Action, Capability, ChatOptions, Image, PlanStep, ToolStatus, Usage } from '@shared/chat'
+import type {
+  Action,
+  Capability,
+  ChatCommand,
+  ChatOptions,
+  Image,
+  PlanStep,
+  ToolStatus,
+  Usage,
+} from '@shared/chat'
 import type { Outcome } from '@shared/model'
 import type { Environment } from '../processes/environment'
 import type { Ask } from './asking'
@@ -30,6 +39,8 @@ export type ChatEvent =
   /** With `isIncrement`, its tokens and cost add to the totals. */
   | { type: 'usage'; usage: Usage; isIncrement?: boolean }
   | { type: 'options'; options: Partial<ChatOptions>; capabilities?: Partial<Record<Capability, boolean>> }
+  /** The whole list, each time. */
+  | { type: 'commands'; commands: ChatCommand[] }
   /** Sent once the agent has stored the conversation, so that it can be resumed. */
   | { type: 'conversation'; id: string }
   /** Also for a turn that the agent starts by itself. */

@@ -121,7 +121,7 @@ export class Controls {
     return this.store.sessions.get(session.id)
   }
 
-  private started(id: string): Promise<boolean> {
+  started(id: string): Promise<boolean> {
     return reachesState(this.store, id, ({ state }) => state !== 'starting', START_PATIENCE_MS)
   }
 }

@@ -34,6 +34,10 @@ export function chatHandlers(parts: Needed): Pick<Handlers<Connection>, ChatMeth
       return {}
     },
     'chat.options': ({ id }) => conversationOf(id).options,
+    async 'chat.commands'({ id }) {
+      if (!store.sessions.get(id).expectsTurn) await sessions.controls.started(id)
+      return { commands: conversationOf(id).commands }
+    },
     'chat.image'({ id, itemId, index }) {
       const image = conversations.images(id).get(itemId)?.[index]
       if (!image) throw new MusterError('not_found', 'There is no such image.')

@@ -265,6 +265,9 @@ export class ChatRun implements Run {
         return this.changed.emit()
       case 'warning':
         return conversation.warn(event.text)
+      case 'commands':
+        conversation.commands = event.commands
+        return
       case 'joined':
         return this.input.joined(event.messageId)
       case 'usage':

@@ -1,10 +1,11 @@
 import { z } from 'zod'
-import { chatOptionsSchema } from '@shared/chat'
-import type { ChatItem, ChatOptions } from '@shared/chat'
+import { chatCommandSchema, chatOptionsSchema } from '@shared/chat'
+import type { ChatCommand, ChatItem, ChatOptions } from '@shared/chat'
 import type { Result } from '@shared/contract'
 import { defined } from '@shared/defined'
 import { Emitter } from '@shared/emitter'
 import { messageOf } from '@shared/errors'
+import { oneLine } from '@shared/text'
 import type { ChatEvent } from '../../providers/chat'
 import type { ChatItems } from '../../store/chat-items'
 import type { Records } from '../../store/records'
@@ -13,10 +14,13 @@ import type { NewItem } from './items'
 
 /** The most streamed text that a crash can cost. The user's own words are saved at once. */
 const SAVE_AFTER_MS = 500
+const MOST_COMMANDS = 1000
+const LONGEST_DESCRIPTION = 300
 const NO_OPTIONS: ChatOptions = { models: [], reasoning: [], permissions: [], current: {} }
 
 export const notesSchema = z.object({
   options: chatOptionsSchema.optional(),
+  commands: z.array(chatCommandSchema).optional(),
   /** Turns may have been taken in terminal mode since it was last read. */
   isBehind: z.boolean().optional(),
 })
@@ -42,6 +46,20 @@ export class Conversation {
 
   get options(): ChatOptions {
     return this.notes.get(this.sessionId)?.options ?? NO_OPTIONS
+  }
+
+  get commands(): ChatCommand[] {
+    return this.notes.get(this.sessionId)?.commands ?? []
+  }
+
+  set commands(given: ChatCommand[]) {
+    const commands = given.slice(0, MOST_COMMANDS).map(({ name, description, argumentHint }) => ({
+      name,
+      description: oneLine(description, LONGEST_DESCRIPTION),
+      argumentHint: (argumentHint && oneLine(argumentHint, LONGEST_DESCRIPTION)) || undefined,
+    }))
+    if (JSON.stringify(commands) !== JSON.stringify(this.commands))
+      this.notes.set(this.sessionId, { ...this.notes.get(this.sessionId), commands })
   }
 
   get isBehind(): boolean {
