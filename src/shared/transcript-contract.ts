@@ -21,15 +21,27 @@ const indexStatus = {
   progress: progressSchema.optional(),
   problem: z.string().optional(),
 }
+const filters = {
+  /** A folder. A repository's own folder also stands for its worktrees. */
+  workspace: path.optional(),
+  providers: z.array(id).max(100).optional(),
+}
+/** It goes on in a new task of its project, in place of its own folder. */
+const newTask = { newTask: z.boolean().optional() }
+const timeZone = id.refine((name) => {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone: name }))
+  } catch {
+    return false
+  }
+}, 'expected a time zone, such as Asia/Tokyo')
 const session = { session: sessionSchema }
 
 /** Stored conversations, their search and their usage. */
 export const transcriptMethods = {
   'transcripts.discover': method(
     {
-      /** A folder. A repository's own folder also stands for its worktrees. */
-      workspace: path.optional(),
-      providers: z.array(id).max(100).optional(),
+      ...filters,
       homes: z.record(id, path).optional(),
       cursor: z
         .string()
@@ -47,6 +59,9 @@ export const transcriptMethods = {
     /** It was written recently by an agent that leaves no receipt, so a resume forks it unless told not to. */
     mayBeLive: z.boolean(),
     forksIn: z.array(modeSchema),
+    /** Why it cannot go on in its own folder, and so needs a `taskId` or a `newTask`. */
+    homeless: z.string().optional(),
+    canHaveNewTask: z.boolean(),
   }),
   /** The page that starts at `from`, or that ends just `before`. */
   'transcripts.read': method(
@@ -59,7 +74,7 @@ export const transcriptMethods = {
   'transcripts.watch': method({}, { ...runtimes, ...indexStatus }),
   'transcripts.unwatch': method({}, { removed: z.boolean() }),
   'transcripts.search': method(
-    { query: z.string().max(1000), limit: z.int().min(1).max(500).optional() },
+    { query: z.string().max(1000), ...filters, limit: z.int().min(1).max(500).optional() },
     { hits: z.array(hitSchema), ...indexStatus },
   ),
   'transcripts.deleteIndex': method({}, {}),
@@ -68,6 +83,7 @@ export const transcriptMethods = {
       ...locator,
       fork: z.boolean().optional(),
       taskId: id.optional(),
+      ...newTask,
       mode: modeSchema.optional(),
       prompt: text(LIMITS.promptBytes).optional(),
       ...once,
@@ -75,13 +91,14 @@ export const transcriptMethods = {
     { ...session, forked: z.boolean() },
   ),
   /** The task that works in its folder, which is made if need be. A hand-off starts a session there with its brief. */
-  'transcripts.task': method({ ...locator, ...once }, { task: taskSchema }),
+  'transcripts.task': method({ ...locator, ...newTask, ...once }, { task: taskSchema }),
   'transcripts.brief': method(locator, { text: z.string() }),
   'transcripts.export': method({ ...locator, path }, {}),
   /** For another engine, with the token from one of this engine's receipts. */
   'runtimes.watch': method({ token: id }, runtimes),
+  /** Days are those of `timeZone`, by default the engine's. */
   'usage.summary': method(
-    { since: z.number().min(0).optional() },
+    { since: z.number().min(0).optional(), timeZone: timeZone.optional() },
     { ...usageSummarySchema.shape, ...indexStatus },
   ),
   'usage.continueAtReset': method({ id, continues: z.boolean() }, session),

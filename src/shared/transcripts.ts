@@ -39,6 +39,8 @@ export const messageSchema = actionSchema.omit({ title: true }).extend({
   callId: z.string().optional(),
   steps: z.array(planStepSchema).optional(),
   isError: z.boolean().optional(),
+  /** For a tool's result that `isError`: it was not allowed to run. */
+  isDenied: z.boolean().optional(),
 })
 export type TranscriptMessage = z.infer<typeof messageSchema>
 
@@ -91,7 +93,7 @@ export type RateLimit = z.infer<typeof rateLimitSchema>
 
 export const usageSummarySchema = z.object({
   total: tallySchema,
-  /** Days are local, as YYYY-MM-DD, oldest first. The others are largest first. */
+  /** Days are given as YYYY-MM-DD, oldest first. The others are largest first. */
   byDay: groupsSchema,
   byProject: groupsSchema,
   byTask: groupsSchema,

@@ -16,6 +16,9 @@ export interface About {
   base?: { id: string; endOffset: number }
 }
 
+/** Midnight falls between two slots in every time zone. */
+export const SLOT_MS = 15 * 60_000
+
 /** One model call. Records with the same key are the same call, also across forks. */
 export interface Spending {
   key: string
@@ -28,12 +31,30 @@ export interface Spending {
   costUsd?: number
 }
 
+/** What a conversation has cost so far. A resume goes on counting, and so does a fork, from its source's total. */
+export interface RunningTotal {
+  /** Shared by all the totals that count from one start. */
+  lineage: string
+  /** Its place among the totals of its conversation. */
+  ordinal: number
+  at: number
+  /** By model. */
+  costsUsd: Record<string, number>
+  tokens: number
+  durationMs: number
+  /** The conversation's own calls since its last total, which may be fewer than were paid for. */
+  calls: { at: number; model: string; tokens: number }[]
+  /** For the first total of a fork, the conversation whose cost it includes. */
+  forkOf?: string
+}
+
 export interface Sink {
   say(event: ChatEvent, at?: number): void
   /** Discards all messages so far. */
   restart(): void
   about(about: About): void
   spend(spending: Spending): void
+  total?(total: RunningTotal): void
   limit(limit: Omit<RateLimit, 'provider'>): void
 }
 

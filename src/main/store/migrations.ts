@@ -20,4 +20,15 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX chat_items_by_id ON chat_items (id);
   `,
   FORMAT_3,
+  `
+  CREATE TABLE former_folders (path TEXT PRIMARY KEY, data TEXT NOT NULL, saved_at INTEGER NOT NULL) STRICT;
+  CREATE TABLE reviews (
+    task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE DEFERRABLE INITIALLY DEFERRED,
+    id TEXT NOT NULL, data TEXT NOT NULL, saved_at INTEGER NOT NULL, PRIMARY KEY (task_id, id)
+  ) STRICT;
+  CREATE TABLE findings (
+    task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE DEFERRABLE INITIALLY DEFERRED,
+    id TEXT NOT NULL, data TEXT NOT NULL, saved_at INTEGER NOT NULL, PRIMARY KEY (task_id, id)
+  ) STRICT;
+  `,
 ]

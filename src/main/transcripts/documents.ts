@@ -22,9 +22,10 @@ export function markdownHeading({ title, locator, cwd, updatedAt }: Transcript):
 
 /** `previous` is the role of the message before. */
 export function markdownOf(
-  { role, text, command, input, diffs = [], steps = [], isError }: TranscriptMessage,
+  { role, text, command, input, diffs = [], steps = [], isError, isDenied }: TranscriptMessage,
   previous?: string,
 ): string {
+  const patches = diffs.flatMap(({ path, patch }) => fenced(`--- ${path}\n+++ ${path}\n${patch}`, 'diff'))
   const blocks = {
     user: () => ['## User', quoted(text)],
     assistant: () => [text.trim()],
@@ -33,13 +34,8 @@ export function markdownOf(
     plan: () => [
       steps.map((step) => `- [${step.status === 'done' ? 'x' : ' '}] ${literal(step.text)}`).join('\n'),
     ],
-    tool_call: () => [
-      `**${literal(text.trim())}**`,
-      ...fenced(command, 'sh'),
-      ...fenced(input),
-      ...diffs.flatMap(({ path, patch }) => fenced(`--- ${path}\n+++ ${path}\n${patch}`, 'diff')),
-    ],
-    tool: () => [...(isError ? ['_Failed_'] : []), ...fenced(text)],
+    tool_call: () => [`**${literal(text.trim())}**`, ...fenced(command, 'sh'), ...fenced(input), ...patches],
+    tool: () => [...(isError ? [isDenied ? '_Denied_' : '_Failed_'] : []), ...fenced(text), ...patches],
   }[role]()
   return [...(previous === 'user' && role !== 'user' ? ['## Agent'] : []), ...blocks]
     .map((block) => `${block}\n\n`)

@@ -3,13 +3,16 @@ import type { DatabaseSync } from 'node:sqlite'
 import type { Result } from '@shared/contract'
 import { messageOf } from '@shared/errors'
 import type { Hit, MessagePage, Transcript, TranscriptChange, TranscriptMessage } from '@shared/transcripts'
-import { Describer, repositoryOf } from './describe'
+import { Describer } from './describe'
 import { Brief, markdownHeading, markdownOf } from './documents'
 import { Follower } from './follower'
 import { openIndexToRead } from './index/database'
 import { indexedAs, search, spentSince, tokensOf } from './index/queries'
+import type { Conversation } from './index/queries'
 import { snippetOf, termsOf } from './index/words'
 import { Window } from './messages'
+import { projectFinder } from './places'
+import type { Places } from './places'
 import { Reading } from './reading'
 import type { Known } from './reading'
 import { formatOf, listStored } from './stored'
@@ -17,22 +20,12 @@ import type { Home, Stored } from './stored'
 
 const MOST_PROBLEMS = 20
 
-export interface Scope {
+export interface Scope extends Places {
   homes: Home[]
-  /** The project of each task's folder, which still holds when the folder has gone. */
-  projects: Record<string, string>
 }
 
 export interface Wanted extends Scope {
   id: string
-}
-
-function projectFinder({ projects }: Scope): (cwd: string) => string {
-  const found = new Map<string, string>()
-  return (cwd) => {
-    if (!found.has(cwd)) found.set(cwd, (cwd && repositoryOf(projects[cwd] ?? cwd)) || (projects[cwd] ?? cwd))
-    return found.get(cwd) ?? cwd
-  }
 }
 
 /** Everything that reads stored conversations for a client. It runs in a worker, so that no file can stall the engine. */
@@ -185,10 +178,20 @@ export class Library {
     return reply
   }
 
-  search({ query, limit, ...scope }: Scope & { query: string; limit: number }): Hit[] {
+  search({
+    query,
+    limit,
+    workspaces,
+    providers,
+    ...scope
+  }: Scope & { query: string; limit: number; workspaces?: string[]; providers?: string[] }): Hit[] {
     const terms = termsOf(query)
     const projectOf = projectFinder(scope)
-    return (this.fromIndex((index) => search(index, terms, limit), true) ?? []).flatMap(
+    const passes = ({ stored, known: { cwd = '' } }: Conversation): boolean =>
+      (!providers || providers.includes(stored.home.provider)) &&
+      (!workspaces || workspaces.includes(cwd) || workspaces.includes(projectOf(cwd)))
+    const filter = workspaces || providers ? passes : undefined
+    return (this.fromIndex((index) => search(index, terms, limit, filter), true) ?? []).flatMap(
       ({ stored, known, text, ...place }) => {
         const transcript = this.describer.describe(stored, { firstPrompt: '', ...known }, projectOf)
         return transcript ? { ...transcript, ...place, ...snippetOf(text, terms) } : []
@@ -196,11 +199,13 @@ export class Library {
     )
   }
 
-  spending({
-    since,
-    ...scope
-  }: Scope & { since: number }): ReturnType<typeof spentSince> & { projects: Record<string, string> } {
-    const { spent = [], limits = [] } = this.fromIndex((index) => spentSince(index, since), true) ?? {}
+  spending({ since, timeZone, ...scope }: Scope & { since: number; timeZone?: string }): ReturnType<
+    typeof spentSince
+  > & {
+    projects: Record<string, string>
+  } {
+    const { spent = [], limits = [] } =
+      this.fromIndex((index) => spentSince(index, since, timeZone), true) ?? {}
     const projectOf = projectFinder(scope)
     return { spent, limits, projects: Object.fromEntries(spent.map(({ cwd }) => [cwd, projectOf(cwd)])) }
   }

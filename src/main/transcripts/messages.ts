@@ -50,6 +50,9 @@ export function messagesOf(event: ChatEvent, at: number | undefined): Transcript
           at,
           callId,
           isError: status !== 'done' || undefined,
+          isDenied: status === 'denied' || undefined,
+          // Only the result of a write tells what it replaced.
+          diffs: title === undefined ? patches : undefined,
         })
       return messages
     }

@@ -12,7 +12,7 @@ const TITLE_LENGTH = 120
 /** How far to follow forks back to their sources. The limit also stops a cycle. */
 const MOST_BASES = 20
 
-export interface Listener extends Partial<Pick<Sink, 'restart' | 'spend' | 'limit'>> {
+export interface Listener extends Partial<Pick<Sink, 'restart' | 'spend' | 'total' | 'limit'>> {
   message(message: TranscriptMessage): void
 }
 
@@ -63,6 +63,7 @@ export class Reading {
       about: (about) => void Object.assign(this.bookmark.known, defined(about)),
       restart: () => listener.restart?.(),
       spend: (spending) => listener.spend?.(spending),
+      total: (total) => listener.total?.(total),
       limit: (limit) => listener.limit?.(limit),
     }
   }

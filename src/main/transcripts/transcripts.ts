@@ -15,11 +15,11 @@ import type {
 import type { Environment } from '../processes/environment'
 import { isFolder } from '../store/files'
 import { expandHome } from '../store/home'
-import type { Store } from '../store/store'
 import { findHomes } from './homes'
 import type { HomeChoice } from './homes'
 import { Indexing } from './indexing'
 import type { Scope, Wanted } from './library'
+import type { Places } from './places'
 import type { Runtimes } from './runtimes'
 import { summarise } from './usage'
 import { WorkerClient } from './worker-client'
@@ -32,7 +32,7 @@ const RETRY_MS = 200
 interface Options {
   home: string
   scripts: string
-  store: Store
+  places: () => Places['places']
   runtimes: Runtimes
   settings: () => Settings
   environment: () => Promise<Environment>
@@ -41,6 +41,11 @@ interface Options {
 export interface Subscriber {
   send(event: TranscriptEvent): void
   isCongested(): boolean
+}
+
+function spellingsOf(workspace: string | undefined): string[] | undefined {
+  const folder = workspace && resolve(expandHome(workspace))
+  return folder ? [folder, ...(isFolder(folder) ? [realpathSync.native(folder)] : [])] : undefined
 }
 
 /** The stored conversations of every agent, as the engine offers them. */
@@ -75,11 +80,8 @@ export class Transcripts {
   }
 
   async scope(choice?: HomeChoice): Promise<Scope> {
-    const { store, settings, environment } = this.options
-    const projects = Object.fromEntries(
-      store.tasks.all().map(({ path, projectId }) => [path, store.projects.find(projectId)?.path ?? path]),
-    )
-    return { homes: findHomes(await environment(), settings(), choice), projects }
+    const { places, settings, environment } = this.options
+    return { homes: findHomes(await environment(), settings(), choice), places: places() }
   }
 
   async wanted({ provider, id, home }: Locator): Promise<Wanted> {
@@ -93,13 +95,9 @@ export class Transcripts {
     cursor,
     limit = PAGE_SIZE,
   }: Params<'transcripts.discover'>): Promise<Result<'transcripts.discover'>> {
-    const folder = workspace && resolve(expandHome(workspace))
-    const workspaces = folder
-      ? [folder, ...(isFolder(folder) ? [realpathSync.native(folder)] : [])]
-      : undefined
     return this.library.call('discover', {
       ...(await this.scope({ providers, homes })),
-      workspaces,
+      workspaces: spellingsOf(workspace),
       cursor,
       limit,
     })
@@ -170,19 +168,20 @@ export class Transcripts {
 
   async search({
     query,
+    workspace,
+    providers,
     limit = MOST_HITS,
   }: Params<'transcripts.search'>): Promise<Result<'transcripts.search'>> {
     const status = await this.caughtUp()
-    return { hits: await this.library.call('search', { ...(await this.scope()), query, limit }), ...status }
+    const wanted = { query, limit, providers, workspaces: spellingsOf(workspace) }
+    return { hits: await this.library.call('search', { ...(await this.scope()), ...wanted }), ...status }
   }
 
-  async usage(since = 0): Promise<Result<'usage.summary'>> {
+  async usage({ since = 0, timeZone }: Params<'usage.summary'>): Promise<Result<'usage.summary'>> {
     const status = await this.caughtUp()
-    const { spent, limits, projects } = await this.library.call('spending', {
-      ...(await this.scope()),
-      since,
-    })
-    return { ...summarise(spent, projects, this.options.store.tasks.all()), limits, ...status }
+    const scope = await this.scope()
+    const { spent, limits, projects } = await this.library.call('spending', { ...scope, since, timeZone })
+    return { ...summarise(spent, projects, scope), limits, ...status }
   }
 
   async close(): Promise<void> {

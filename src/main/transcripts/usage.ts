@@ -1,7 +1,8 @@
 import { basename } from 'node:path'
-import type { Task } from '@shared/model'
 import type { Tally, UsageSummary } from '@shared/transcripts'
 import type { Spent } from './index/queries'
+import { placeAround } from './places'
+import type { Places } from './places'
 
 const MOST_GROUPS = 2000
 
@@ -19,10 +20,9 @@ function add(spent: Spent[]): Tally {
 export function summarise(
   spent: Spent[],
   projects: Record<string, string>,
-  tasks: Task[],
+  known: Places,
 ): Omit<UsageSummary, 'limits'> {
-  const byFolder = new Map(tasks.filter(({ worktree }) => worktree).map((task) => [task.path, task]))
-  const titles = new Map(tasks.map(({ id, title }) => [id, title]))
+  const titles = new Map(Object.values(known.places).map(({ task }) => [task?.id, task?.title]))
   const group = (keyOf: (one: Spent) => string, labelOf: (key: string) => string): UsageSummary['byDay'] =>
     Array.from(Map.groupBy(spent, keyOf), ([key, own]) => ({ key, label: labelOf(key), ...add(own) }))
       .sort((a, b) => b.inputTokens + b.outputTokens - a.inputTokens - a.outputTokens)
@@ -35,7 +35,7 @@ export function summarise(
       (path) => basename(path) || 'Unknown folder',
     ),
     byTask: group(
-      ({ cwd }) => byFolder.get(cwd)?.id ?? '',
+      ({ cwd }) => placeAround(known, cwd)?.task?.id ?? '',
       (id) => titles.get(id) ?? 'Outside a task’s worktree',
     ),
     byModel: group(

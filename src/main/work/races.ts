@@ -77,7 +77,7 @@ export class Races {
     const tasks = this.entrantsOf(raceId)
     const since = Math.min(...tasks.map(({ createdAt }) => createdAt))
     // Agents in a terminal tell their tokens only to their transcripts.
-    const { byTask = [] } = (await transcripts.usage(since).catch(() => undefined)) ?? {}
+    const { byTask = [] } = (await transcripts.usage({ since }).catch(() => undefined)) ?? {}
     const entrants = await Promise.all(
       tasks.map(async (task) => {
         const session = agentsOf(context.store, task.id)[0]

@@ -8,6 +8,7 @@ import { findRepository } from '../git/rev-parse'
 import type { Catalogue } from '../providers/catalogue'
 import { isFolder } from '../store/files'
 import { expandHome } from '../store/home'
+import { repositoryOf } from '../transcripts/describe'
 import type { Runtimes } from '../transcripts/runtimes'
 import { formatOf } from '../transcripts/stored'
 import type { Transcripts } from '../transcripts/transcripts'
@@ -15,6 +16,7 @@ import type { TaskContext } from '../tasks/context'
 import type { TaskCreation } from '../tasks/lifecycle/creation'
 import { KeyedQueue } from '../tasks/keyed-queue'
 import type { Projects } from '../tasks/lifecycle/projects'
+import type { TaskSetup } from './setup'
 
 /** An agent that leaves no receipt may still be sitting at its prompt for this long after its last word. */
 const RECENT_MS = 30 * 60_000
@@ -26,6 +28,7 @@ interface Parts {
   catalogue: Catalogue
   projects: Projects
   creation: TaskCreation
+  setup: TaskSetup
 }
 
 /** Takes a stored conversation up in a task: resumed, forked, or handed to another agent. */
@@ -58,6 +61,8 @@ export class StoredConversations {
       sessionId: runtime?.sessionId,
       mayBeLive,
       forksIn: forks,
+      homeless: this.whyHomeless(transcript)?.reason,
+      canHaveNewTask: isFolder(transcript.project) && repositoryOf(transcript.project) !== undefined,
     }
   }
 
@@ -66,20 +71,14 @@ export class StoredConversations {
     return this.queue.run(request.locator.id, () => this.resumeNow(request))
   }
 
-  /** The task that works in a conversation's folder. Its project is added, and the task made, if need be. */
-  async taskOf({ cwd, project: root, title }: Transcript): Promise<Task> {
+  /** The task that works in a conversation's folder, or a new one. Its project is added, and the task made, if need be. */
+  async taskOf(transcript: Transcript, isNew = false): Promise<Task> {
+    if (isNew) return this.newTaskFor(transcript)
     const { store, git } = this.context
+    const { cwd, project: root, title } = transcript
+    const homeless = this.whyHomeless(transcript)
+    if (homeless) throw new MusterError(homeless.kind, `${homeless.reason} Choose another task for it.`)
     const known = store.tasks.all().findLast(({ path }) => path === cwd)
-    if (known?.archived && known.worktree)
-      throw new MusterError(
-        'conflict',
-        `Its task, "${known.title}", is archived. Restore it, or choose another task.`,
-      )
-    if (!isFolder(cwd))
-      throw new MusterError(
-        'not_found',
-        `Its folder, ${cwd || 'which is not known'}, no longer exists. Choose another task for it.`,
-      )
     if (known && !known.archived && (known.worktree || known.title === title)) return known
 
     const { projects, creation } = this.parts
@@ -110,6 +109,24 @@ export class StoredConversations {
     return files.length > 0 ? `${text}\n\n## Changed files\n\n${named.join('\n')}` : text
   }
 
+  private whyHomeless({ cwd }: Transcript): { kind: 'conflict' | 'not_found'; reason: string } | undefined {
+    const known = this.context.store.tasks.all().findLast(({ path }) => path === cwd)
+    if (known?.archived && known.worktree)
+      return {
+        kind: 'conflict',
+        reason: `Its task, "${known.title}", is archived, and would have to be restored.`,
+      }
+    return isFolder(cwd)
+      ? undefined
+      : { kind: 'not_found', reason: `Its folder, ${cwd || 'which is not known'}, no longer exists.` }
+  }
+
+  private async newTaskFor({ project: root, title }: Transcript): Promise<Task> {
+    const { projects, creation, setup } = this.parts
+    const { id: projectId } = await projects.add(root)
+    return setup.start((await creation.create({ projectId, title })).id)
+  }
+
   private async changedFiles(cwd: string): Promise<string[]> {
     const { store, git } = this.context
     const base = store.tasks.all().find(({ path }) => path === cwd)?.base ?? 'HEAD'
@@ -125,14 +142,15 @@ export class StoredConversations {
     locator,
     fork,
     taskId,
+    newTask,
     mode = 'terminal',
     prompt,
   }: Params<'transcripts.resume'>): Promise<Result<'transcripts.resume'>> {
     const { store, sessions, settings } = this.context
-    const { transcript, state, sessionId, mayBeLive, forksIn } = await this.inspect(locator)
+    const { transcript, state, sessionId, mayBeLive, forksIn, homeless } = await this.inspect(locator)
     const provider = this.parts.catalogue.get(locator.provider)
     const chosen = taskId === undefined ? undefined : store.tasks.get(taskId)
-    const isElsewhere = chosen !== undefined && chosen.path !== transcript.cwd
+    const isElsewhere = chosen ? chosen.path !== transcript.cwd : Boolean(newTask)
     if (sessionId && !fork && !isElsewhere) return { session: store.sessions.get(sessionId), forked: false }
 
     const forks = fork ?? (state !== 'persisted' || mayBeLive || isElsewhere)
@@ -161,9 +179,9 @@ export class StoredConversations {
     const own = store.sessions
       .all()
       .findLast((session) => session.conversationId === locator.id && session.provider === provider.id)
-    if (own && !forks && own.mode === mode && !prompt)
+    if (own && !forks && own.mode === mode && !prompt && !homeless)
       return { session: await sessions.resume(own.id), forked: false }
-    const task = chosen ?? (await this.taskOf(transcript))
+    const task = chosen ?? (await this.taskOf(transcript, newTask))
     const { home } = transcript.locator
     const format = formatOf(provider.id)
     // A profile that has this home also has the rest of its account's settings.

@@ -1,49 +1,44 @@
 import { useState } from 'react'
 import type { ReactElement } from 'react'
 import { oneLine } from '@shared/text'
-import type { Transcript } from '@shared/transcripts'
 import { engineOf } from '../engine/connection'
-import { shortPath } from '../engine/selectors'
-import { useEngine } from '../engine/store'
 import { useDraft } from '../new-task/draft'
 import { FormDialog } from '../ui/FormDialog'
 import { Notice } from '../ui/Notice'
 import { toast } from '../ui/overlays'
 import { showSession } from '../workspace/actions'
-import type { Choices } from './choices'
-import { ModePicker, TaskPicker, modeAmong } from './pickers'
+import type { Choices, Details } from './choices'
+import { useDestination } from './destination'
+import { ModePicker, modeAmong } from './pickers'
 
 interface Props {
   how: 'resume' | 'fork'
   host: string
-  transcript: Transcript
+  details: Details
   choices: Choices
 }
 
-export function ContinueDialog({
-  how,
-  host,
-  transcript: { locator, title, cwd },
-  choices,
-}: Props): ReactElement {
+export function ContinueDialog({ how, host, details, choices }: Props): ReactElement {
   const modes = choices.modes[how]
   const [mode, setMode] = useState(() => modeAmong(modes, useDraft.getState().mode))
-  const [taskId, setTaskId] = useState<string>()
-  const folder = useEngine(({ tasks }) => tasks[taskId ?? '']?.path ?? cwd)
+  const destination = useDestination(host, details)
+  const { locator, title } = details.transcript
   const isFork = how === 'fork'
+  // An agent resumes a conversation only in the folder where it was held.
+  const isCopy = isFork || details.homeless !== undefined
   const caution = isFork ? undefined : choices.caution
   const verb = isFork ? 'Fork' : 'Resume'
 
   async function start(): Promise<void> {
     // Unless the user has been warned, the engine forks one that has come into use meanwhile.
-    const fork = isFork || (caution ? false : undefined)
+    const fork = isCopy || (caution ? false : undefined)
     const { session, forked } = await engineOf({ host }).call('transcripts.resume', {
       locator,
       fork,
-      taskId,
+      ...destination.params,
       mode,
     })
-    if (forked && !isFork) toast('It has come into use elsewhere, so it was forked.')
+    if (forked && !isCopy) toast('It has come into use elsewhere, so it was forked.')
     showSession(session)
   }
 
@@ -52,17 +47,19 @@ export function ContinueDialog({
       title={`${verb} “${oneLine(title, 60)}”`}
       action={caution ? 'Resume anyway' : verb}
       isDangerous={caution !== undefined}
+      isDisabled={!destination.params}
       focusesAction={!caution}
       onSubmit={start}
     >
+      {details.homeless && <Notice kind="warning">{details.homeless}</Notice>}
       <p className="wrap-anywhere text-soft">
-        {isFork ? 'A copy of the conversation goes on' : 'The conversation goes on'} in{' '}
-        {shortPath(folder, host) || 'a folder that is not known'}.{isFork && ' The original stays as it is.'}
+        {isCopy ? 'A copy of the conversation goes on' : 'The conversation goes on'} in {destination.words}.
+        {isCopy && ' The original stays as it is.'}
       </p>
       {caution && <Notice kind="warning">{caution}</Notice>}
       <div className="flex flex-wrap gap-2">
         <ModePicker modes={modes} value={mode} onChange={setMode} />
-        {isFork && <TaskPicker host={host} value={taskId} onChange={setTaskId} />}
+        {isCopy && destination.picker}
       </div>
     </FormDialog>
   )

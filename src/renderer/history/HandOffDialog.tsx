@@ -5,8 +5,6 @@ import type { Mode } from '@shared/model'
 import { oneLine } from '@shared/text'
 import { engineOf } from '../engine/connection'
 import { useLaunchers } from '../engine/launchers'
-import { shortPath } from '../engine/selectors'
-import { useEngine } from '../engine/store'
 import { useDraft } from '../new-task/draft'
 import { lastPaneSize } from '../terminal/panes'
 import { Button } from '../ui/Button'
@@ -16,8 +14,9 @@ import { Picker } from '../ui/Picker'
 import { showSession } from '../workspace/actions'
 import { keepBrief, useBriefs } from './briefs'
 import type { Details } from './choices'
+import { useDestination } from './destination'
 import { keyOf } from './listing'
-import { ModePicker, TaskPicker, modeAmong } from './pickers'
+import { ModePicker, modeAmong } from './pickers'
 
 interface Props {
   host: string
@@ -37,20 +36,15 @@ function submitOnModifiedEnter({
   if (key === 'Enter' && (ctrlKey || metaKey)) currentTarget.form?.requestSubmit()
 }
 
-export function HandOffDialog({
-  host,
-  details: { transcript, state },
-  brief,
-  ownTaskId,
-}: Props): ReactElement {
+export function HandOffDialog({ host, details, brief, ownTaskId }: Props): ReactElement {
+  const { transcript, state, homeless } = details
   const { locator, title, cwd } = transcript
   const key = keyOf(locator)
   const edit = useBriefs(({ edits }) => edits.find((one) => one.key === key))
   const [text, setText] = useState(edit && !edit.wasSent ? edit.text : brief)
   const [launcherId, setLauncherId] = useState<string>()
   const [wantedMode, setMode] = useState(useDraft.getState().mode)
-  const [taskId, setTaskId] = useState(ownTaskId)
-  const folder = useEngine(({ tasks }) => tasks[taskId ?? '']?.path ?? cwd)
+  const destination = useDestination(host, details, ownTaskId)
 
   const agents = useLaunchers(host).filter(
     ({ provider }) => provider.kind === 'agent' && provider.installed && !provider.takesNoPrompt,
@@ -65,10 +59,11 @@ export function HandOffDialog({
 
   async function start(): Promise<void> {
     const engine = engineOf({ host })
+    const { taskId, newTask } = destination.params ?? {}
     const { session } = await engine.call('sessions.create', {
       ...agent?.params,
       ...lastPaneSize(),
-      taskId: taskId ?? (await engine.call('transcripts.task', { locator })).task.id,
+      taskId: taskId ?? (await engine.call('transcripts.task', { locator, newTask })).task.id,
       mode,
       prompt: text,
     })
@@ -80,13 +75,13 @@ export function HandOffDialog({
     <FormDialog
       title={`Hand off “${oneLine(title, 60)}”`}
       action={agent ? `Start ${agent.name}` : 'Start'}
-      isDisabled={!agent || !text.trim()}
+      isDisabled={!agent || !text.trim() || !destination.params}
       className="w-170"
       onSubmit={start}
     >
+      {homeless && <Notice kind="warning">{homeless}</Notice>}
       <p className="wrap-anywhere text-soft">
-        Another agent starts in {shortPath(folder, host) || 'its folder'}, with this brief as its first
-        prompt.
+        Another agent starts in {destination.words}, with this brief as its first prompt.
       </p>
       <textarea
         aria-label="Brief"
@@ -108,7 +103,7 @@ export function HandOffDialog({
           onChange={setLauncherId}
         />
         <ModePicker modes={modes} value={mode} onChange={setMode} />
-        <TaskPicker host={host} value={taskId} onChange={setTaskId} />
+        {destination.picker}
         {other && other !== text && (
           <Button look="quiet" className="ml-auto" onClick={() => setText(other)}>
             {text === brief ? 'Use my last edit' : 'Use a fresh brief'}
@@ -118,7 +113,7 @@ export function HandOffDialog({
       {!agent && (
         <Notice kind="warning">No agent is installed. Settings, under Providers, says how to get one.</Notice>
       )}
-      {(state === 'busy' || state === 'waiting') && folder === cwd && (
+      {(state === 'busy' || state === 'waiting') && destination.folder === cwd && (
         <Notice kind="warning">
           The first agent is still at work in this folder. Stop it, or both will change the same files.
         </Notice>

@@ -2,7 +2,6 @@ import { clsx } from 'clsx'
 import { useEffect, useEffectEvent, useMemo, useRef } from 'react'
 import type { KeyboardEvent, ReactElement } from 'react'
 import { plural } from '@shared/text'
-import type { Hit } from '@shared/transcripts'
 import { useSetting } from '../engine/selectors'
 import { machineName } from '../hosts/names'
 import { Button } from '../ui/Button'
@@ -19,7 +18,7 @@ import { openedAt, useHistory } from './store'
 import { useListing } from './use-listing'
 import { useSearch } from './use-search'
 
-const MOST_HITS = { plain: 100, toFilter: 500 }
+const MOST_HITS = 100
 
 function Problems({ problems }: { problems: string[] }): ReactElement | null {
   if (problems.length === 0) return null
@@ -43,17 +42,16 @@ export function History(): ReactElement {
   const isFiltered = project !== undefined || provider !== undefined
   const isIndexing = useSetting('indexing', host)
   const listing = useListing(host, project, provider)
-  const limit = isFiltered ? MOST_HITS.toFilter : MOST_HITS.plain
-  const found = useSearch(host, query, limit)
+  const found = useSearch(host, query, MOST_HITS, {
+    workspace: project,
+    providers: provider ? [provider] : undefined,
+  })
   const { value, error } = isSearching ? found : listing
 
   const rows = useMemo(() => {
-    const passes = (hit: Hit): boolean =>
-      (!project || hit.project === project || hit.cwd === project) &&
-      (!provider || hit.locator.provider === provider)
-    if (isSearching) return hitRows(found.value?.hits.filter(passes) ?? [])
+    if (isSearching) return hitRows(found.value?.hits ?? [])
     return listing.value ? listingRows(listing.value) : []
-  }, [isSearching, found.value, listing.value, project, provider])
+  }, [isSearching, found.value, listing.value])
 
   const list = useRef<HTMLDivElement>(null)
   const reader = useRef<HTMLElement>(null)
@@ -144,9 +142,9 @@ export function History(): ReactElement {
           ) : (
             withoutRows()
           )}
-          {found.value?.hits.length === limit && (
+          {found.value?.hits.length === MOST_HITS && (
             <p className="shrink-0 border-t px-3 py-1.5 text-xs text-faint">
-              The search stopped at {limit} matches. Add a word to narrow it.
+              The search stopped at {MOST_HITS} matches. Add a word to narrow it.
             </p>
           )}
           <Problems

@@ -31,17 +31,13 @@ export async function resume(subject: Subject): Promise<void> {
   const session = useEngine.getState().sessions[details.sessionId ?? '']
   if (session) return showSession(session)
   if (choices.resumeRefusal) throw new Error(choices.resumeRefusal)
-  openDialog(
-    <ContinueDialog how="resume" host={subject.host} transcript={details.transcript} choices={choices} />,
-  )
+  openDialog(<ContinueDialog how="resume" host={subject.host} details={details} choices={choices} />)
 }
 
 export async function fork(subject: Subject): Promise<void> {
   const { details, choices } = await inspect(subject)
   if (choices.forkRefusal) throw new Error(choices.forkRefusal)
-  openDialog(
-    <ContinueDialog how="fork" host={subject.host} transcript={details.transcript} choices={choices} />,
-  )
+  openDialog(<ContinueDialog how="fork" host={subject.host} details={details} choices={choices} />)
 }
 
 export async function handOff({ host, locator }: Subject): Promise<void> {

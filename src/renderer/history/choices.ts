@@ -15,7 +15,7 @@ export interface Choices {
 
 /** How a conversation can be continued, and why not. */
 export function choicesFor(
-  { transcript, state, sessionId, mayBeLive, forksIn }: Details,
+  { transcript, state, sessionId, mayBeLive, forksIn, homeless }: Details,
   provider: ProviderInfo | undefined,
 ): Choices {
   const name = provider?.name ?? transcript.locator.provider
@@ -25,17 +25,24 @@ export function choicesFor(
     state === 'persisted'
       ? undefined
       : 'It is open outside this Muster, and two agents must not write to one conversation.'
-  const resumeRefusal = sessionId ? undefined : (missing ?? elsewhere)
+  // In another folder, only a copy can go on.
+  const stranded =
+    homeless && forksIn.length === 0 ? `${homeless} Hand it off to go on in another task.` : undefined
+  const resumeRefusal = sessionId ? undefined : (missing ?? elsewhere ?? stranded)
   const forkRefusal =
     missing ?? (forksIn.length > 0 ? undefined : `${name} cannot fork a conversation. Hand it off instead.`)
-  const caution = mayBeLive
-    ? `It was written recently, and ${name} does not say whether it is still open. Resume it only if you have closed it.`
-    : undefined
+  const caution =
+    mayBeLive && !homeless
+      ? `It was written recently, and ${name} does not say whether it is still open. Resume it only if you have closed it.`
+      : undefined
   return {
     safest: !resumeRefusal && !caution ? 'resume' : forkRefusal ? 'handOff' : 'fork',
     resumeRefusal,
     forkRefusal,
     caution,
-    modes: { resume: provider?.canChat ? ['terminal', 'chat'] : ['terminal'], fork: forksIn },
+    modes: {
+      resume: homeless ? forksIn : provider?.canChat ? ['terminal', 'chat'] : ['terminal'],
+      fork: forksIn,
+    },
   }
 }

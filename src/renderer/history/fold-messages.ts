@@ -20,7 +20,7 @@ export function foldMessages(
   const turnStart = from + messages.findLastIndex(({ role }) => role === 'user')
 
   const itemIds = messages.map((message, offset) => {
-    const { role, text, callId, command, input, diffs, isError, at = 0 } = message
+    const { role, text, callId, command, input, diffs, isError, isDenied, at = 0 } = message
     const placed = { id: String(from + offset), position: from + offset, at }
     if (role !== 'tool_call' && role !== 'tool') {
       items.push(plainItem(message, placed))
@@ -37,7 +37,8 @@ export function foldMessages(
       unanswered.set(callId, Object.assign(tool, { title: text, command, input, diffs }))
     else {
       tool.output = text
-      tool.status = isError ? 'failed' : 'done'
+      tool.diffs = diffs ?? tool.diffs
+      tool.status = isDenied ? 'denied' : isError ? 'failed' : 'done'
       unanswered.delete(callId)
     }
     return tool.id

@@ -1,7 +1,6 @@
-import { GitBranch, MessageSquare, SquareTerminal } from 'lucide-react'
+import { MessageSquare, SquareTerminal } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { Mode } from '@shared/model'
-import { useEngine } from '../engine/store'
 import { Picker } from '../ui/Picker'
 
 const MODE_NAMES: Record<Mode, string> = { terminal: 'Terminal', chat: 'Chat' }
@@ -31,33 +30,6 @@ export function ModePicker({
       }))}
       value={value}
       onChange={(mode) => onChange(mode as Mode)}
-    />
-  )
-}
-
-/** No task stands for the conversation's own folder. */
-export function TaskPicker({
-  host,
-  value = '',
-  onChange,
-}: {
-  host: string
-  value: string | undefined
-  onChange: (taskId: string | undefined) => void
-}): ReactElement {
-  const tasks = useEngine((state) => state.tasks)
-  const projects = useEngine((state) => state.projects)
-  const others = Object.values(tasks)
-    .filter((task) => task.host === host && !task.archived && !task.missing)
-    .reverse()
-    .map(({ id, title, projectId }) => ({ value: id, label: title, note: projects[projectId]?.name }))
-  return (
-    <Picker
-      label="Task"
-      icon={<GitBranch />}
-      choices={[{ value: '', label: 'Its own folder' }, ...others]}
-      value={value}
-      onChange={(id) => onChange(id || undefined)}
     />
   )
 }

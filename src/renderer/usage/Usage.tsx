@@ -50,7 +50,11 @@ export function Usage(): ReactElement {
   const days = PERIODS[period]
   const revision = `${useWatch(host, isIndexing)} ${useIndexedTenths(host)}`
   const { value, error } = useRefreshed(isIndexing ? `${host} ${period}` : '', revision, async () =>
-    engineOf({ host }).call('usage.summary', { since: days && startOfPeriod(days, new Date()).getTime() }),
+    engineOf({ host }).call('usage.summary', {
+      since: days && startOfPeriod(days, new Date()).getTime(),
+      // The period and the chart are in this window's days, wherever the engine is.
+      timeZone: new Intl.DateTimeFormat().resolvedOptions().timeZone,
+    }),
   )
 
   function report(): ReactElement {

@@ -194,6 +194,11 @@ export function assemble(
     git,
     work,
     recovered: tasks.filesSettled.then(() => work.start()),
-    storedConversations: new StoredConversations(tasks.tasks, { ...tasks, ...stored, catalogue }),
+    storedConversations: new StoredConversations(tasks.tasks, {
+      ...tasks,
+      ...stored,
+      catalogue,
+      setup: work.setup,
+    }),
   }
 }

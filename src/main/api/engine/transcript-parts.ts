@@ -5,6 +5,7 @@ import type { Processes } from '../../processes/processes'
 import { dataFolder } from '../../store/home'
 import type { SettingsStore } from '../../store/settings'
 import type { Store } from '../../store/store'
+import { knownPlaces } from '../../tasks/lifecycle/folders'
 import { Receipts } from '../../transcripts/receipts'
 import { Runtimes } from '../../transcripts/runtimes'
 import { Transcripts } from '../../transcripts/transcripts'
@@ -51,7 +52,7 @@ export function assembleTranscripts({
   const transcripts = new Transcripts({
     home,
     scripts,
-    store,
+    places: () => knownPlaces(store, settings.current.worktreeRoot),
     runtimes,
     environment,
     settings: () => settings.current,

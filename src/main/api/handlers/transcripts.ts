@@ -78,12 +78,12 @@ export function transcriptHandlers(parts: Needed): Pick<Handlers<Connection>, Tr
 
     'transcripts.search': (query) => transcripts.search(query),
     'transcripts.deleteIndex': () => indexing.delete().then(() => ({})),
-    'usage.summary': ({ since }) => transcripts.usage(since),
+    'usage.summary': (query) => transcripts.usage(query),
 
     'transcripts.resume': (request) => parts.recovered.then(() => storedConversations.resume(request)),
-    async 'transcripts.task'({ locator }) {
+    async 'transcripts.task'({ locator, newTask }) {
       await parts.recovered
-      return { task: await storedConversations.taskOf(await transcripts.get(locator)) }
+      return { task: await storedConversations.taskOf(await transcripts.get(locator), newTask) }
     },
     'transcripts.brief': async ({ locator }) => ({ text: await storedConversations.brief(locator) }),
     async 'transcripts.export'({ locator, path }) {

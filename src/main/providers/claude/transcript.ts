@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { RuntimeState } from '@shared/transcripts'
 import type { ProcessSystem } from '../../processes/system'
@@ -10,12 +10,14 @@ import type { Json, LineFormat, RecordParser, Sink } from '../transcript'
 import { withEarlyReplyInPlace } from './early-reply'
 import { ClaudeMessages } from './messages'
 import { configFolder } from './status-file'
+import { Totals } from './totals'
 
 const REWRITE_MS = 20
 const BOOKKEEPING =
   /^(attachment|progress|summary|tag|mode|permission-mode|last-prompt|queue-operation|call-started|declined-call|tools-used|(file-history|api-request|atis|agent|worktree|pr)(-.*)?)$/
 
-function parser(sink: Sink, memory: Json): RecordParser {
+function parser(sink: Sink, memory: Json, path: string): RecordParser {
+  const totals = new Totals(memory, basename(path, '.jsonl'))
   const messages = new ClaudeMessages(true)
 
   function readMessage(record: Json, at: number | undefined): void {
@@ -30,29 +32,16 @@ function parser(sink: Sink, memory: Json): RecordParser {
     const cached = countOf(counts.cache_read_input_tokens)
     const input = countOf(counts.input_tokens) + countOf(counts.cache_creation_input_tokens) + cached
     // Each block of a message is a line that repeats its usage, and a fork copies the lines.
-    sink.spend({
+    const call = {
       key: stringOf(id) ?? String(record.uuid),
       at,
       model: stringOf(model) ?? '',
       input,
       cached,
       output: countOf(counts.output_tokens),
-    })
-  }
-
-  /** Running totals, written at each exit. */
-  function readCosts({ modelUsage, startTime }: Json): void {
-    const at = timeOf(memory.at) ?? countOf(startTime)
-    for (const [model, own] of Object.entries(fieldsOf(modelUsage)))
-      sink.spend({
-        key: `cost ${countOf(startTime)} ${model}`,
-        at,
-        model,
-        input: 0,
-        cached: 0,
-        output: 0,
-        costUsd: countOf(fieldsOf(own).costUSD),
-      })
+    }
+    sink.spend(call)
+    totals.noteCall(record, call)
   }
 
   function read(record: Json): boolean {
@@ -63,7 +52,7 @@ function parser(sink: Sink, memory: Json): RecordParser {
     if (type === 'user' || type === 'assistant' || isSteered) readMessage(record, at)
     else if (type === 'ai-title') sink.about({ title: stringOf(record.aiTitle) })
     else if (type === 'custom-title') sink.about({ ownTitle: stringOf(record.customTitle) })
-    else if (type === 'cost-state') readCosts(record)
+    else if (type === 'cost-state') sink.total?.(totals.read(record, timeOf(memory.at)))
     else if (type !== 'system') return BOOKKEEPING.test(stringOf(type) ?? '')
     else if (record.subtype === 'compact_boundary')
       sink.say({ type: 'notice', text: 'The conversation was compacted.' }, at)

@@ -21,6 +21,7 @@ import type { Stakes } from '../files/stakes'
 import { firstFree } from './naming'
 import type { Checkpoints } from '../review/checkpoints'
 import type { Looks } from '../review/looks'
+import { rememberFolder } from './folders'
 import { stopSessions } from './stop-sessions'
 
 const MOST_LISTED = 200
@@ -193,6 +194,7 @@ export class TaskRemoval {
         ? (await stakes.branchOf(task)).ownCommits
         : await this.agreedToLose(task, contents, request, true)
       const promiseToForget = (): void => {
+        if (task.worktree) rememberFolder(store, task, task.worktree)
         journal.fulfil('follow', id)
         journal.promise({ kind: 'forget', taskId: id, folder: store.projects.get(task.projectId).path })
       }

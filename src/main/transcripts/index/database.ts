@@ -1,10 +1,24 @@
 import { chmodSync, rmSync } from 'node:fs'
 import { DatabaseSync } from 'node:sqlite'
 
-/** An index of any other format is simply built again. */
-const FORMAT = 2
+/** An index of a format that cannot be brought to this one is simply built again. */
+const FORMAT = 3
 /** A message's row is its conversation's number times this, plus its own index. Later messages are not indexed. */
 export const MESSAGES_A_CONVERSATION = 2 ** 20
+
+const TOTALS = `CREATE TABLE totals (
+    provider TEXT, lineage TEXT, conversation TEXT, ordinal INTEGER, data TEXT NOT NULL,
+    PRIMARY KEY (provider, lineage, conversation, ordinal)
+  ) STRICT`
+
+/** Everything is read again, but what conversations that have been deleted since had spent stays counted. */
+const FROM_EARLIER_FORMATS = `
+  ${TOTALS};
+  DELETE FROM conversations;
+  DELETE FROM messages;
+  INSERT INTO words (words) VALUES ('delete-all');
+  PRAGMA user_version = ${FORMAT};
+`
 
 const SCHEMA = `
   CREATE TABLE conversations (
@@ -20,6 +34,7 @@ const SCHEMA = `
     input REAL NOT NULL, cached REAL NOT NULL, output REAL NOT NULL, cost REAL
   ) STRICT;
   CREATE INDEX spending_by_conversation ON spending (conversation);
+  ${TOTALS};
   CREATE TABLE limits (provider TEXT, minutes REAL, percent REAL, resets REAL, at REAL, PRIMARY KEY (provider, minutes)) STRICT;
   PRAGMA user_version = ${FORMAT};
 `
@@ -40,6 +55,7 @@ export function openIndex(path: string, mayRetry = true): DatabaseSync {
       'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 67108864',
     )
     if (formatIn(database) === 0) database.exec(`BEGIN; ${SCHEMA} COMMIT`)
+    if ([1, 2].includes(Number(formatIn(database)))) database.exec(`BEGIN; ${FROM_EARLIER_FORMATS} COMMIT`)
     if (formatIn(database) !== FORMAT) throw new Error('It has another format.')
     return database
   } catch (error) {

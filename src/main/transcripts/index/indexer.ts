@@ -7,6 +7,8 @@ import { Reading, titleOf } from '../reading'
 import type { Bookmark } from '../reading'
 import { formatOf, listStored, stampOf } from '../stored'
 import type { Home, Stored } from '../stored'
+import { costsOf } from './costs'
+import type { PlacedTotal } from './costs'
 import { MESSAGES_A_CONVERSATION } from './database'
 import { indexable } from './words'
 
@@ -28,9 +30,14 @@ const STATEMENTS = {
   // One model call can be recorded several times as it streams, so the highest counts are kept.
   spend: `INSERT INTO spending VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET input = max(input, excluded.input),
     cached = max(cached, excluded.cached), output = max(output, excluded.output), cost = coalesce(max(cost, excluded.cost), cost, excluded.cost)`,
+  addTotal: 'INSERT OR REPLACE INTO totals VALUES (?, ?, ?, ?, ?)',
+  totals: 'SELECT data FROM totals WHERE provider = ? AND lineage = ?',
+  dropCosts: 'DELETE FROM spending WHERE key >= ? AND key < ?',
   limit: `INSERT INTO limits VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET percent = excluded.percent, resets = excluded.resets, at = excluded.at
     WHERE excluded.at >= at`,
 }
+
+type StoredTotal = PlacedTotal & { cwd: string }
 
 /** Brings the index up to date, reading only what has changed. */
 export class Indexer {
@@ -97,6 +104,29 @@ export class Indexer {
     if (isWhole) this.sql.remove.run(number)
   }
 
+  /** A fork's cost depends on its source's, and either may be read first, so all of a lineage is worked out afresh. */
+  private countCosts(provider: string, lineage: string): void {
+    const { sql } = this
+    const totals = sql.totals
+      .all(provider, lineage)
+      .map(({ data }) => JSON.parse(String(data)) as StoredTotal)
+    const name = `${provider} cost ${lineage}`
+    // "!" is the character after the space.
+    sql.dropCosts.run(`${name} `, `${name}!`)
+    for (const [index, { total, at, model, costUsd }] of costsOf(totals).entries())
+      sql.spend.run(
+        `${name} ${index}`,
+        `${provider} ${total.conversationId}`,
+        total.cwd,
+        Math.floor(at),
+        model,
+        0,
+        0,
+        0,
+        costUsd,
+      )
+  }
+
   /** Resolves to false if there is more of it to read. */
   private async index(stored: Stored): Promise<boolean> {
     const { sql } = this
@@ -104,6 +134,7 @@ export class Indexer {
     const row = sql.find.get(stored.key)
     const number = row ? Number(row.number) : (this.lastNumber = this.freeNumber(stored, this.lastNumber))
     let count = Number(row?.count ?? 0)
+    const lineages = new Set<string>()
 
     const add = (message: TranscriptMessage): void => {
       if (count >= MESSAGES_A_CONVERSATION || reading.bookmark.known.parentId !== undefined) return
@@ -136,6 +167,12 @@ export class Indexer {
               costUsd || null,
             )
         },
+        total: (total) => {
+          const { id: conversationId = stored.idStart, cwd = '' } = reading.bookmark.known
+          const data: StoredTotal = { ...total, at: total.at || stored.updatedAt, conversationId, cwd }
+          sql.addTotal.run(provider, total.lineage, conversationId, total.ordinal, JSON.stringify(data))
+          lineages.add(total.lineage)
+        },
         limit: ({ windowMinutes, usedPercent, resetsAt = null, at }) =>
           void sql.limit.run(provider, windowMinutes, usedPercent, resetsAt, at),
       },
@@ -151,6 +188,7 @@ export class Indexer {
         if (error instanceof Error && 'errcode' in error && formatOf(provider).kind === 'lines') throw error
         reading.bookmark.skipped++
       })
+    for (const lineage of lineages) this.countCosts(provider, lineage)
     const { bookmark } = reading
     const isDone = bookmark.offset <= sliceEnd
     sql.save.run(

@@ -1,5 +1,6 @@
 import type { DatabaseSync } from 'node:sqlite'
 import type { RateLimit, Tally, TranscriptMessage } from '@shared/transcripts'
+import { SLOT_MS } from '../../providers/transcript'
 import type { Bookmark, Known } from '../reading'
 import { stampOf } from '../stored'
 import type { Stored } from '../stored'
@@ -25,7 +26,9 @@ export interface Spent extends Tally {
   model: string
 }
 
-const conversationIn = (row: Record<string, unknown>): Pick<Found, 'stored' | 'known'> => ({
+export type Conversation = Pick<Found, 'stored' | 'known'>
+
+const conversationIn = (row: Record<string, unknown>): Conversation => ({
   stored: JSON.parse(String(row.stored)) as Stored,
   known: (JSON.parse(String(row.bookmark)) as Bookmark).known,
 })
@@ -47,7 +50,12 @@ export function tokensOf(database: DatabaseSync, provider: string, id: string): 
   )
 }
 
-function matchingRows(database: DatabaseSync, expression: string, limit: number): number[] {
+function matchingRows(
+  database: DatabaseSync,
+  expression: string,
+  limit: number,
+  isWanted: (number: number) => boolean,
+): number[] {
   const matches = database.prepare(
     'SELECT rowid FROM words WHERE words MATCH ? AND rowid < ? ORDER BY rowid DESC',
   )
@@ -60,7 +68,7 @@ function matchingRows(database: DatabaseSync, expression: string, limit: number)
       const number = Math.floor(Number(rowid) / MESSAGES_A_CONVERSATION)
       seen = number === current ? seen + 1 : 1
       current = number
-      if (seen <= HITS_A_CONVERSATION && rows.push(Number(rowid)) >= limit) break
+      if (seen <= HITS_A_CONVERSATION && isWanted(number) && rows.push(Number(rowid)) >= limit) break
       if (seen < MOST_PASSED_OVER) continue
       before = number * MESSAGES_A_CONVERSATION
       break
@@ -70,15 +78,31 @@ function matchingRows(database: DatabaseSync, expression: string, limit: number)
 }
 
 /** Titles first, then messages, newest conversation first. */
-export function search(database: DatabaseSync, terms: string[], limit: number): Found[] {
+export function search(
+  database: DatabaseSync,
+  terms: string[],
+  limit: number,
+  passes?: (conversation: Conversation) => boolean,
+): Found[] {
   if (terms.length === 0) return []
+  const conversation = database.prepare(
+    'SELECT title, stored, bookmark FROM conversations WHERE number = ? AND count > 0',
+  )
+  const verdicts = new Map<number, boolean>()
+  function isWanted(number: number): boolean {
+    if (passes && !verdicts.has(number)) {
+      const row = conversation.get(number)
+      verdicts.set(number, row !== undefined && passes(conversationIn(row)))
+    }
+    return verdicts.get(number) ?? true
+  }
   const message = database.prepare(
     'SELECT role, text, stored, bookmark FROM messages, conversations WHERE row = ? AND number = ?',
   )
   // Prefix queries are slow for common words, so one runs only if whole words give too few hits.
-  const whole = matchingRows(database, matchExpression(terms, false), limit)
+  const whole = matchingRows(database, matchExpression(terms, false), limit, isWanted)
   const inMessages = (
-    whole.length >= limit ? whole : matchingRows(database, matchExpression(terms), limit)
+    whole.length >= limit ? whole : matchingRows(database, matchExpression(terms), limit, isWanted)
   ).flatMap((at): Found[] => {
     const row = message.get(at, Math.floor(at / MESSAGES_A_CONVERSATION))
     return row
@@ -93,21 +117,45 @@ export function search(database: DatabaseSync, terms: string[], limit: number): 
       : []
   })
   const titled = `SELECT number FROM conversations INDEXED BY conversations_by_title WHERE ${terms.map(() => 'instr(lower(title), lower(?))').join(' AND ')}`
-  const inTitles = database
-    .prepare(
-      `SELECT title, stored, bookmark FROM conversations WHERE number IN (${titled}) AND count > 0 ORDER BY number DESC LIMIT ${MOST_TITLE_HITS}`,
-    )
-    .all(...terms)
-    .map((row): Found => ({ ...conversationIn(row), text: String(row.title) }))
-    .filter(({ stored }) => !inMessages.some((found) => found.stored.key === stored.key))
+  const byTitle: Found[] = []
+  for (const { number } of database.prepare(`${titled} ORDER BY number DESC`).all(...terms)) {
+    const row = isWanted(Number(number)) && conversation.get(Number(number))
+    if (row && byTitle.push({ ...conversationIn(row), text: String(row.title) }) >= MOST_TITLE_HITS) break
+  }
+  const inTitles = byTitle.filter(
+    ({ stored }) => !inMessages.some((found) => found.stored.key === stored.key),
+  )
   return [...inTitles, ...inMessages].slice(0, limit)
 }
 
-export function spentSince(database: DatabaseSync, since: number): { spent: Spent[]; limits: RateLimit[] } {
+/** Names the day of a slot as YYYY-MM-DD. With no time zone, it is this machine's. */
+function dayNamer(timeZone: string | undefined): (slot: unknown) => string {
+  const format = new Intl.DateTimeFormat('en', {
+    timeZone,
+    year: 'numeric',
+    month: '2-digit',
+    day: '2-digit',
+  })
+  const days = new Map<unknown, string>()
+  return (slot) => {
+    if (!days.has(slot))
+      days.set(slot, format.format(Number(slot) * SLOT_MS).replace(/(\d+)\D(\d+)\D(\d+)/, '$3-$1-$2'))
+    return days.get(slot) ?? ''
+  }
+}
+
+export function spentSince(
+  database: DatabaseSync,
+  since: number,
+  timeZone?: string,
+): { spent: Spent[]; limits: RateLimit[] } {
+  database.function('day_of', dayNamer(timeZone))
+  const sums = 'sum(input) AS input, sum(cached) AS cached, sum(output) AS output, sum(cost) AS cost'
   const spent = database
     .prepare(
-      `SELECT date(at / 1000, 'unixepoch', 'localtime') AS day, cwd, model, sum(input) AS inputTokens, sum(cached) AS cachedTokens,
-      sum(output) AS outputTokens, sum(cost) AS costUsd FROM spending WHERE at >= ? GROUP BY 1, 2, 3`,
+      `SELECT day_of(slot) AS day, cwd, model, sum(input) AS inputTokens, sum(cached) AS cachedTokens,
+      sum(output) AS outputTokens, sum(cost) AS costUsd
+      FROM (SELECT at / ${SLOT_MS} AS slot, cwd, model, ${sums} FROM spending WHERE at >= ? GROUP BY 1, 2, 3) GROUP BY 1, 2, 3`,
     )
     .all(since)
     .map((row) => ({ ...row, costUsd: row.costUsd ?? undefined }) as Spent)
