@@ -142,7 +142,7 @@ test('work is shown in full, hostile Markdown stays text, and a crash keeps the 
   await expect(chat.items('plan')).toContainText('1 of 3 done')
   await expect(chat.items('tool').nth(1)).toContainText('No result reported')
   await expect(chat.conversation.locator('[data-line=removed]')).toHaveText("2−  return redirect('/')")
-  await expect(app.page.locator('[data-usage]')).toHaveText('$0.42 · 25% of context')
+  await expect(app.page.locator('[data-usage]')).toHaveText(/^\$0\.42\s*25% of context$/)
   await app.button('Copy code').click()
   await expect.poll(clipboard).toMatch(/^export function retry[^]*\}$/)
   await expect(chat.items('reasoning')).toHaveText('Reasoning')

@@ -40,8 +40,14 @@ export class Chat {
   }
 
   /** Pastes or drops a file of this content. */
-  async give(how: 'paste' | 'drop', name: string, type: string, bytes: Uint8Array): Promise<void> {
-    await this.field.evaluate(
+  async give(
+    how: 'paste' | 'drop',
+    name: string,
+    type: string,
+    bytes: Uint8Array,
+    to = this.field,
+  ): Promise<void> {
+    await to.evaluate(
       (field, given) => {
         const data = new DataTransfer()
         data.items.add(new File([new Uint8Array(given.bytes)], given.name, { type: given.type }))

@@ -39,6 +39,8 @@ export const chatItemSchema = z.discriminatedUnion('kind', [
     context: z.string().optional(),
     /** Absent once the agent has it. One that is `joining` waits for the running turn to take it in. */
     status: z.enum(['preparing', 'joining', 'not-sent']).optional(),
+    /** The agent's own name for it. */
+    anchor: z.string().optional(),
   }),
   z.object({ ...placed, kind: z.literal('assistant'), text: z.string() }),
   z.object({ ...placed, kind: z.literal('reasoning'), text: z.string() }),
@@ -52,6 +54,16 @@ export const chatItemSchema = z.discriminatedUnion('kind', [
   z.object({ ...placed, kind: z.literal('notice'), text: z.string(), isError: z.boolean().optional() }),
 ])
 export type ChatItem = z.infer<typeof chatItemSchema>
+export type UserItem = Extract<ChatItem, { kind: 'user' }>
+
+/** How much of one of the account's allowances is gone. */
+const allowanceSchema = z.object({
+  /** Such as "5-hour". */
+  name: z.string(),
+  usedPercent: z.number(),
+  resetsAt: z.number().optional(),
+})
+export type Allowance = z.infer<typeof allowanceSchema>
 
 /** Only what the agent reports. The counts are totals for the conversation, and input includes cached tokens. */
 export const usageSchema = z.object({
@@ -60,6 +72,7 @@ export const usageSchema = z.object({
   costUsd: z.number().optional(),
   contextTokens: z.number().optional(),
   contextWindow: z.number().optional(),
+  rateLimits: z.array(allowanceSchema).optional(),
 })
 export type Usage = z.infer<typeof usageSchema>
 
@@ -72,6 +85,7 @@ export const capabilitySchema = z.enum([
   'compact',
   'clear',
   'switchMode',
+  'rewind',
 ])
 export type Capability = z.infer<typeof capabilitySchema>
 

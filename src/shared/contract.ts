@@ -1,8 +1,7 @@
 import { z } from 'zod'
 import { chatCommandSchema, chatItemSchema, chatOptionsSchema } from './chat'
 import type { ChatItem } from './chat'
-import { IMAGE_TYPES } from './choices'
-import { argumentList, bytes, id, operand, path, text, wireBytes } from './fields'
+import { argumentList, bytes, id, images, operand, path, text, wireBytes } from './fields'
 import { LIMITS } from './limits'
 import { method, nextPage, once, page } from './method'
 import {
@@ -37,7 +36,6 @@ const rows = z.int().min(2).max(LIMITS.rows)
 const colour = z.string().regex(/^#[0-9a-f]{6}$/i)
 const prompt = text(LIMITS.promptBytes)
 const laterPrompt = z.string().max(LIMITS.laterPromptBytes)
-const image = z.object({ mimeType: z.enum(IMAGE_TYPES), data: wireBytes })
 const sent = { delivery: deliverySchema, promptId: z.string() }
 const chatPage = { items: z.array(chatItemSchema), hasEarlier: z.boolean() }
 const project = { project: projectSchema }
@@ -131,6 +129,8 @@ export const methods = {
     },
   ),
   'projects.config': method({ id }, projectConfigFileSchema.shape),
+  /** Paths in its folder, for a mention. */
+  'projects.findFiles': method({ id, query: z.string().max(500) }, { paths: z.array(z.string()) }),
   'projects.configure': method(
     { id, values: z.record(z.string(), z.unknown()), private: z.boolean().optional() },
     projectConfigFileSchema.shape,
@@ -234,7 +234,7 @@ export const methods = {
     {
       id,
       text: laterPrompt,
-      images: z.array(image).max(LIMITS.promptImages).optional(),
+      images: images.optional(),
       /** Joins the running turn, where the agent can take that, instead of waiting for its end. */
       steer: z.boolean().optional(),
       ...once,
@@ -261,6 +261,20 @@ export const methods = {
   ),
   /** Sends a message that is marked as not sent. */
   'chat.retry': method({ id, itemId: id, ...once }, sent),
+  /** Takes the conversation back to just before a message of the user's, and with `files` the task's files too. */
+  'chat.rewind': method(
+    {
+      id,
+      itemId: id,
+      files: z.boolean().optional(),
+      /** As for `checkpoints.restore`. */
+      to: id.optional(),
+      ...once,
+    },
+    { ...session, note: z.string().optional() },
+  ),
+  /** Until its next turn. */
+  'chat.undoRewind': method({ id, ...once }, { ...session, note: z.string().optional() }),
 
   'requests.list': method(page, { requests: z.array(requestSchema), ...nextPage }),
   'requests.answer': method(

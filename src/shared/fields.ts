@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { IMAGE_TYPES } from './choices'
 import { LIMITS } from './limits'
 
 /** Text that can become an argument, a path or an environment value. */
@@ -22,3 +23,6 @@ export const operand = text(500)
 export const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array)
 /** Bytes as they arrive: base64 on text transports. */
 export const wireBytes = z.union([bytes, z.string().refine(isBase64)], 'expected bytes, as base64')
+export const images = z
+  .array(z.object({ mimeType: z.enum(IMAGE_TYPES), data: wireBytes }))
+  .max(LIMITS.promptImages)

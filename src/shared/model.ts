@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { capabilitySchema, lockSchema, usageSchema } from './chat'
+import { capabilitySchema, chatCommandSchema, lockSchema, usageSchema } from './chat'
 import { checkRunSchema, landingSchema, pullSchema } from './review'
 import { needSchema, nextActionSchema, stageSchema } from './stage'
 
@@ -201,6 +201,8 @@ export const sessionSchema = z.object({
   capabilities: z.array(capabilitySchema).optional(),
   lock: lockSchema.optional(),
   usage: usageSchema.optional(),
+  /** What its last rewind took back, for as long as that can be undone. */
+  rewound: z.object({ messages: z.number(), files: z.boolean() }).optional(),
   /** The usage limit that stopped its last turn. */
   limit: z.object({ resetsAt: z.number(), continues: z.boolean().optional() }).optional(),
   /** Set when it runs a command from `muster.json`. */
@@ -247,8 +249,12 @@ export const providerSchema = z.object({
   canProbe: z.boolean().optional(),
   isUntested: z.boolean().optional(),
   takesNoPrompt: z.boolean().optional(),
+  /** In a terminal too, a first prompt can be one of its commands. */
+  startsWithCommands: z.boolean().optional(),
   /** The permission modes that a launch profile can ask of it. */
   permissions: z.array(z.string()).optional(),
+  /** Those of them that it cannot be started in, in a terminal. */
+  chatOnlyPermissions: z.array(z.string()).optional(),
 })
 export type ProviderInfo = z.infer<typeof providerSchema>
 
@@ -260,6 +266,7 @@ export const providerContextSchema = z.object({
   defaultModel: z.string().optional(),
   primaryAgent: z.string().optional(),
   signedIn: z.boolean().optional(),
+  commands: z.array(chatCommandSchema).optional(),
 })
 export type ProviderContext = z.infer<typeof providerContextSchema>
 

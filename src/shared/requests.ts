@@ -24,6 +24,8 @@ export const requestSchema = actionSchema.extend({
   options: z.array(optionSchema),
   /** Several options may be chosen together. */
   isMultiple: z.boolean().optional(),
+  /** The answer is a password or key, to be hidden as it is typed. */
+  isSecret: z.boolean().optional(),
   /** It was too large to be shown whole. */
   isCut: z.boolean().optional(),
   createdAt: z.number(),

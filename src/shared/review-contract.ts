@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { id, operand, path, text } from './fields'
+import { id, images, operand, path, text } from './fields'
 import { LIMITS } from './limits'
 import { method, once } from './method'
 import { deliverySchema, modeSchema, sessionSchema, taskSchema } from './model'
@@ -29,6 +29,7 @@ const entrant = z.object({
   profile: id.optional(),
   model: operand.optional(),
   mode: modeSchema.optional(),
+  permissions: operand.optional(),
 })
 
 /** From a task's changes to a merged branch. */
@@ -119,6 +120,7 @@ export const reviewMethods = {
     {
       projectId: id,
       prompt: message.min(1),
+      images: images.optional(),
       title: text(LIMITS.titleLength).optional(),
       base: operand.optional(),
       entrants: z.array(entrant).min(2).max(8),

@@ -16,6 +16,8 @@ export const checkpointSchema = z.object({
   /** An `update` that took an earlier one back. */
   isUndo: z.boolean().optional(),
   sessionId: z.string().optional(),
+  /** For a `before-turn` of a chat, the message that began the turn. */
+  itemId: z.string().optional(),
   /** The agent was already at work, and may have edited something first. */
   approximate: z.boolean().optional(),
   /** Files that it does not hold: too large, unreadable, or a repository of their own. */

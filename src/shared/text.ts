@@ -44,3 +44,13 @@ export const asList = (value: string | string[] = []): string[] =>
 export function someOf(names: string[], most: number): string {
   return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '')
 }
+
+/** A rate limit's span, as in "5-hour limit". */
+export function windowName(minutes: number): string {
+  if (minutes % 1440 === 0) return `${minutes / 1440}-day`
+  return minutes % 60 === 0 ? `${minutes / 60}-hour` : `${minutes}-minute`
+}
+
+/** A file, as agents expect it to be named in a prompt. */
+export const mentionOf = (path: string): string =>
+  `@${/[\s"]/.test(path) ? `"${path.replaceAll('"', '\\"')}"` : path} `

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { argumentList, id, operand, path, text } from './fields'
+import { argumentList, id, images, operand, path, text } from './fields'
 import { LIMITS } from './limits'
 import { method, once } from './method'
 import { modeSchema, sessionSchema, taskSchema } from './model'
@@ -14,6 +14,8 @@ export const workMethods = {
     {
       projectId: id,
       prompt: text(LIMITS.promptBytes).optional(),
+      /** For the prompt. An agent in a terminal gets them as files. */
+      images: images.optional(),
       title: text(LIMITS.titleLength).optional(),
       base: operand.optional(),
       inPlace: z.boolean().optional(),

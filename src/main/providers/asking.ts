@@ -22,6 +22,21 @@ export const ALLOW_FOR_SESSION: RequestOption = {
   label: 'Allow for this session',
   effect: 'allow',
 }
+/** `what` is the rule that the agent will store. */
+export const allowAlways = (what: string, index = 0): RequestOption => ({
+  id: index === 0 ? 'allow-always' : `allow-always-${index + 1}`,
+  label: 'Always allow',
+  description: what,
+  effect: 'allow',
+})
+export const PLAN_QUESTION = 'Go ahead with this plan?'
+export const GO_AHEAD: RequestOption = { ...ALLOW, label: 'Go ahead' }
+export const KEEP_PLANNING: RequestOption = {
+  id: 'deny',
+  label: 'Keep planning',
+  effect: 'deny',
+  text: 'optional',
+}
 export const DENY: RequestOption = { id: 'deny', label: 'Deny', effect: 'deny' }
 const OWN_ANSWER: RequestOption = {
   id: 'other',
@@ -35,6 +50,7 @@ export interface Choice {
   question: string
   options?: { label: string; description?: string | null }[] | null
   isMultiple?: boolean
+  isSecret?: boolean
 }
 
 /** Asks each question in turn, and gives the words of each answer. One that is skipped or withdrawn ends it all. */
@@ -44,7 +60,7 @@ export async function askEach(
   signal?: AbortSignal,
 ): Promise<string[][] | 'skipped' | undefined> {
   const answers: string[][] = []
-  for (const { question, options, isMultiple } of choices) {
+  for (const { question, options, isMultiple, isSecret } of choices) {
     const offered = (options ?? []).map(({ label, description }, index): RequestOption => ({
       id: String(index + 1),
       label,
@@ -53,7 +69,7 @@ export async function askEach(
     }))
     const own = offered.length > 0 ? OWN_ANSWER : { ...OWN_ANSWER, label: 'Answer' }
     const answer = await ask(
-      { kind: 'question', title: question, options: [...offered, own, SKIP], isMultiple },
+      { kind: 'question', title: question, options: [...offered, own, SKIP], isMultiple, isSecret },
       signal,
     )
     if (!answer) return undefined

@@ -16,6 +16,7 @@ export interface BaseRequest {
   prompt?: string
   model?: string
   reasoning?: string
+  permissions?: string
   /** Set when the agent may delegate. */
   mcp?: McpServer
   /** The user's own arguments. */

@@ -131,9 +131,11 @@ export class Catalogue {
       signIn,
       isUntested,
       takesNoPrompt,
+      startsWithCommands: provider.startsWithCommands,
       canChat: provider.chat !== undefined,
       canProbe: provider.probe !== undefined,
       permissions: Object.keys(provider.permissions ?? {}),
+      chatOnlyPermissions: provider.chat?.onlyPermissions,
       installed: kind === 'custom',
     }
     if (kind === 'custom') return info

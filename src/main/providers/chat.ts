@@ -30,12 +30,14 @@ export type ChatEvent =
   | { type: 'notice'; text: string; isError?: boolean }
   /** A notice that the agent may repeat at every start or turn. */
   | { type: 'warning'; text: string }
-  /** The model now has this message, which was steered into a turn. */
-  | { type: 'joined'; messageId: string }
+  /** The model now has this message. */
+  | { type: 'joined'; messageId: string; anchor?: string }
+  /** An answer of the user's has put it into another permission mode. */
+  | { type: 'permissions'; permissions: string }
   /** A command has begun a new conversation. */
   | { type: 'cleared' }
-  /** Only while earlier turns are replayed. */
-  | { type: 'user'; text: string }
+  /** While earlier turns are replayed, or for what an answer to a request has made the user say. */
+  | { type: 'user'; text: string; anchor?: string }
   /** With `isIncrement`, its tokens and cost add to the totals. */
   | { type: 'usage'; usage: Usage; isIncrement?: boolean }
   | { type: 'options'; options: Partial<ChatOptions>; capabilities?: Partial<Record<Capability, boolean>> }
@@ -59,7 +61,6 @@ export interface Channel {
 }
 
 export interface ChatRequest extends Omit<BaseRequest, 'prompt'> {
-  permissions?: string
   /** Starts the agent's process, once. */
   open(args: string[], env?: Environment): Promise<Channel>
   emit: Emit
@@ -76,6 +77,22 @@ export interface Message {
   images: Image[]
 }
 
+/** A message of the user's, as the agent has stored it. */
+export interface StoredMessage {
+  anchor: string
+  text: string
+}
+
+/** How a conversation is taken back. The one that it came from stays whole. */
+export interface Branching {
+  /** Oldest first. */
+  messages(): Promise<StoredMessage[]>
+  /** Stores a conversation that ends just before this message, and returns its id. Nothing, if it would be empty. */
+  branchBefore(anchor: string): Promise<string | undefined>
+  /** Why it cannot, if that is so. */
+  refusal?(anchor: string): string | undefined
+}
+
 export interface Change {
   setting: 'model' | 'reasoning' | 'permissions'
   value: string
@@ -83,6 +100,7 @@ export interface Change {
 
 /** One running chat agent. Muster holds the turn lock, so only `steer` and `interrupt` are called during a turn. */
 export interface ChatDriver {
+  readonly branching?: Branching
   /** Rejects if the agent refuses it. Otherwise a `turn-ended` follows. */
   prompt(message: Message): Promise<void>
   /** Whether `prompt` would run this text as a command, which takes no added context. */
@@ -100,6 +118,8 @@ export interface ChatDriver {
 export interface ChatSupport {
   /** A driver may refine these once it knows its agent. */
   capabilities: Capability[]
+  /** Permission modes that no flag of its terminal mode gives. */
+  onlyPermissions?: string[]
   start(request: ChatRequest): Promise<ChatDriver>
 }
 

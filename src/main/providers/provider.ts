@@ -76,6 +76,8 @@ export interface Provider {
   signIn?: string
   isUntested?: boolean
   takesNoPrompt?: boolean
+  /** In a terminal, it runs a first prompt that is one of its commands. */
+  startsWithCommands?: boolean
   /** The first OSC 7501 record of a turn has the id of its conversation. */
   namesConversationInRecords?: boolean
   /** No signal is expected of it, so none is waited for. */
@@ -84,6 +86,8 @@ export interface Provider {
   isBundled?: boolean
   /** The flags for each permission mode that it has. */
   permissions?: Partial<Record<Permissions, string[]>>
+  /** What it needs, beyond their mention in its first prompt, to be shown these files. */
+  imageFlags?(paths: string[]): string[]
   /** Variables that it sets for its children, which would make a new agent take itself for a subagent. */
   markers?: string[]
   /** Sent one after the other. */

@@ -16,6 +16,7 @@ const CANNOT: Partial<Record<Capability, string>> = {
   permissions: 'change its permissions',
   clear: 'clear its conversation',
   compact: 'compact its conversation',
+  rewind: 'take its conversation back',
   switchMode: 'keep its conversation in another mode',
 }
 
@@ -45,6 +46,7 @@ export class Controls {
         usage: undefined,
         outcome: undefined,
         trouble: undefined,
+        rewound: undefined,
         unread: false,
       }
       this.runs.recipes.set(id, { args: [], ...this.runs.recipes.get(id), fork: undefined })
@@ -64,15 +66,15 @@ export class Controls {
     const session = this.store.sessions.get(id)
     return session.mode === mode
       ? session
-      : this.whenFree(id, 'switchMode', (free) => this.restart({ ...free, mode }))
+      : this.whenFree(id, 'switchMode', (free) => this.restart({ ...free, mode, rewound: undefined }))
   }
 
   /** `work` starts in the same tick as the check, so that no turn can come between the two. */
-  private async whenFree(
+  async whenFree<Value>(
     id: string,
     capability: Capability,
-    work: (session: Session) => Promise<Session>,
-  ): Promise<Session> {
+    work: (session: Session) => Promise<Value>,
+  ): Promise<Value> {
     const refuseIfLocked = (): Session => {
       const session = this.store.sessions.get(id)
       const isAboutToWork =
@@ -100,11 +102,12 @@ export class Controls {
   private checkChoice({ id, mode, name, provider }: Session, { setting, value }: Change): void {
     if (setting === 'model') return
     const { options } = this.services.conversations.of(id)
+    const { permissions, chat } = this.services.catalogue.get(provider)
     const own = {
       permissions:
         mode === 'chat'
           ? options.permissions.map((choice) => choice.id)
-          : Object.keys(this.services.catalogue.get(provider).permissions ?? {}),
+          : Object.keys(permissions ?? {}).filter((choice) => !chat?.onlyPermissions?.includes(choice)),
       reasoning: [...options.reasoning, ...options.models.flatMap(({ reasoning = [] }) => reasoning)],
     }[setting]
     if (own.length > 0 && !own.includes(value))
@@ -114,7 +117,7 @@ export class Controls {
       )
   }
 
-  private async restart(session: Session, onLaunched?: () => void): Promise<Session> {
+  async restart(session: Session, onLaunched?: () => void): Promise<Session> {
     await this.runs.relaunch(session)
     onLaunched?.()
     await this.started(session.id)

@@ -10,6 +10,7 @@ import type { Catalogue } from '../providers/catalogue'
 import type { BaseRequest, McpServer } from '../providers/base-request'
 import type { Launch, LaunchRequest, Provider } from '../providers/provider'
 import { replaceFile } from '../store/files'
+import { withMentions } from './prompt-images'
 import { withoutBang } from './prompt-text'
 
 const PATIENCE_MS = 2000
@@ -21,6 +22,8 @@ export interface LaunchSpec extends Pick<
   sessionId: string
   provider: Provider
   permissions?: string
+  /** Files, for the prompt. */
+  images?: string[]
   /** Replaces the provider's own executable. */
   program?: string
   /** Loads what direnv and mise give its folder, where either may be in use. */
@@ -102,7 +105,9 @@ export async function planLaunch(
 ): Promise<LaunchPlan> {
   const { provider, prompt, permissions } = spec
   const flags = provider.permissions?.[permissions as Permissions] ?? []
-  const request = await launchRequest(services, { ...spec, args: [...flags, ...spec.args] }, signal)
+  const images = (prompt && spec.images) || []
+  const args = [...flags, ...(images.length > 0 ? (provider.imageFlags?.(images) ?? []) : []), ...spec.args]
+  const request = await launchRequest(services, { ...spec, args }, signal)
   const env: Environment = {
     ...request.env,
     COLORTERM: 'truecolor',
@@ -116,8 +121,8 @@ export async function planLaunch(
     env,
     hookUrl,
     ask,
-    startCompanion: (args, own) => companion([request.installation.executable, ...args], { ...env, ...own }),
-    prompt: provider.kind === 'agent' && prompt ? withoutBang(prompt) : prompt,
+    startCompanion: (more, own) => companion([request.installation.executable, ...more], { ...env, ...own }),
+    prompt: prompt && withMentions(provider.kind === 'agent' ? withoutBang(prompt) : prompt, images),
   })
   return { ...launch, executable: request.installation.executable, env: { ...env, ...launch.env } }
 }

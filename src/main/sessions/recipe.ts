@@ -6,6 +6,8 @@ export const recipeSchema = z.object({
   args: z.array(z.string()),
   /** A first prompt, until the agent has taken it. */
   prompt: z.string().optional(),
+  /** The files of its images. */
+  images: z.array(z.string()).optional(),
   job: z.string().optional(),
   fork: z.string().optional(),
   /** The agent's folder, where that is not its usual one. */

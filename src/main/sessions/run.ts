@@ -87,6 +87,8 @@ export interface Run {
   readonly preparesTurns: boolean
   readonly guest?: Guest
   readonly usage?: Usage
+  /** Set once an answer to a request has changed its permission mode. */
+  readonly permissions?: string
   /** Either it runs or waits at its gate afterwards, or nothing is left of the attempt. */
   start(): Promise<void>
   interrupt(): Promise<void>

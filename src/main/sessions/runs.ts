@@ -11,6 +11,7 @@ import type { Store } from '../store/store'
 import type { Terminal } from '../terminals/terminal'
 import { ChatRun } from './chat/chat-run'
 import type { TaskEnvironment } from './task-environment'
+import { readImages } from './prompt-images'
 import type { PromptQueue } from './prompt-queue'
 import type { Run, RunServices, RunSpec } from './run'
 import { recipeSchema } from './recipe'
@@ -222,6 +223,7 @@ export class Runs {
     if (start.resume) await this.services.refuseIfHeld(id, provider, start.resume, recipe.home)
     if (chat && (spec.fork ?? start.resume) && !this.store.sessions.find(id))
       conversations.of(id).isBehind = true
+    const images = chat && recipe.prompt ? readImages(recipe.images) : []
     const run = chat ? new ChatRun(this.services, spec, chat) : new TerminalRun(this.services, spec)
     await run.start()
 
@@ -245,7 +247,7 @@ export class Runs {
       throw error
     }
     // In chat mode a first prompt is a prompt like any other.
-    if (chat && recipe.prompt?.trim()) this.prompts.enqueue(id, recipe.prompt)
+    if (chat && recipe.prompt?.trim()) this.prompts.enqueue(id, recipe.prompt, images)
     this.prompts.attach(id, run.input)
     if (taskId && isAgent(session))
       this.store.timeline.add(

@@ -52,6 +52,8 @@ export function withRun(before: Session, run: Run, now: number): Session {
     lock: run.lock,
     limit: state === 'busy' ? undefined : before.limit,
     capabilities: run.capabilities.length > 0 ? run.capabilities : undefined,
+    rewound: state === 'busy' ? undefined : before.rewound,
+    permissions: run.permissions ?? before.permissions,
     usage: run.usage ?? before.usage,
     conversationId: run.conversationId,
     exit: run.exit,

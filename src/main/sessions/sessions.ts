@@ -26,6 +26,8 @@ interface Extras extends Pick<Session, 'parentId' | 'depth'> {
   resume?: string
   fork?: string
   home?: string
+  /** Files, for the first prompt. */
+  images?: string[]
   /** A command from `muster.json`, as opposed to an agent. */
   job?: Pick<Session, 'role' | 'name'> & { detail: string }
 }
@@ -43,6 +45,11 @@ function checkLaunch(
     !(mode === 'chat' && provider.kind === 'custom')
   )
     throw new MusterError('unsupported', `${provider.name} has no "${permissions}" permission mode.`)
+  if (permissions && mode !== 'chat' && provider.chat?.onlyPermissions?.includes(permissions))
+    throw new MusterError(
+      'unsupported',
+      `${provider.name} can start in "${permissions}" mode only as a chat.`,
+    )
   if (Buffer.byteLength(prompt) > LIMITS.promptBytes) {
     const limit = formatBytes(LIMITS.promptBytes)
     throw new MusterError(
@@ -116,7 +123,7 @@ export class Sessions {
 
   async create(
     params: Params<'sessions.create'>,
-    { id = randomUUID(), resume, fork, home, job, ...lineage }: Extras = {},
+    { id = randomUUID(), resume, fork, home, job, images, ...lineage }: Extras = {},
   ): Promise<Session> {
     const {
       taskId,
@@ -159,6 +166,7 @@ export class Sessions {
       program: command?.[0],
       args: [...(command?.slice(1) ?? []), ...args],
       prompt: prompt || undefined,
+      images,
       job: job?.detail,
       fork,
       home,

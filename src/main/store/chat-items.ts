@@ -1,12 +1,15 @@
 import type { DatabaseSync } from 'node:sqlite'
-import type { ChatItem } from '@shared/chat'
+import type { ChatItem, UserItem } from '@shared/chat'
 import { MiB } from '@shared/limits'
 import type { ChangeLog } from './change-log'
 
 const PAGE_ITEMS = 500
 const PAGE_LENGTH = 1 * MiB
 
-/** The conversations of chat sessions. Like terminal output, they stay out of the change log. */
+/**
+ * The conversations of chat sessions. Like terminal output, they stay out of the change log.
+ * What a rewind has taken back lies at negative positions, for its Undo.
+ */
 export class ChatItems {
   constructor(
     private readonly database: DatabaseSync,
@@ -27,9 +30,49 @@ export class ChatItems {
     })
   }
 
+  setAside(sessionId: string, from: number): void {
+    this.log.writeUnlogged(() => {
+      this.database.prepare('DELETE FROM chat_items WHERE session_id = ? AND position < 0').run(sessionId)
+      this.database
+        .prepare('UPDATE chat_items SET position = -1 - position WHERE session_id = ? AND position >= ?')
+        .run(sessionId, from)
+    })
+  }
+
+  /** In place of whatever has come since. */
+  bringBack(sessionId: string): void {
+    this.log.writeUnlogged(() => {
+      this.database
+        .prepare(
+          'UPDATE OR REPLACE chat_items SET position = -1 - position WHERE session_id = ? AND position < 0',
+        )
+        .run(sessionId)
+    })
+  }
+
+  /** Oldest first. */
+  messages(sessionId: string): UserItem[] {
+    return this.database
+      .prepare(
+        "SELECT data FROM chat_items WHERE session_id = ? AND position >= 0 AND data ->> 'kind' = 'user' ORDER BY position",
+      )
+      .all(sessionId)
+      .map(({ data }) => JSON.parse(String(data)) as UserItem)
+  }
+
+  /** Where the agent next said or did something. */
+  nextReply(sessionId: string, after: number): number | undefined {
+    const row = this.database
+      .prepare(
+        "SELECT position FROM chat_items WHERE session_id = ? AND position > ? AND data ->> 'kind' NOT IN ('user', 'notice') ORDER BY position LIMIT 1",
+      )
+      .get(sessionId, after)
+    return row && Number(row.position)
+  }
+
   find(sessionId: string, id: string): ChatItem | undefined {
     const row = this.database
-      .prepare('SELECT data FROM chat_items WHERE session_id = ? AND id = ?')
+      .prepare('SELECT data FROM chat_items WHERE session_id = ? AND id = ? AND position >= 0')
       .get(sessionId, id)
     return row && (JSON.parse(String(row.data)) as ChatItem)
   }
@@ -37,7 +80,7 @@ export class ChatItems {
   lastReply(sessionId: string): string | undefined {
     const row = this.database
       .prepare(
-        "SELECT data ->> 'text' AS text FROM chat_items WHERE session_id = ? AND data ->> 'kind' = 'assistant' ORDER BY position DESC LIMIT 1",
+        "SELECT data ->> 'text' AS text FROM chat_items WHERE session_id = ? AND position >= 0 AND data ->> 'kind' = 'assistant' ORDER BY position DESC LIMIT 1",
       )
       .get(sessionId)
     return row && String(row.text)
@@ -45,7 +88,7 @@ export class ChatItems {
 
   nextPosition(sessionId: string): number {
     const row = this.database
-      .prepare('SELECT max(position) AS last FROM chat_items WHERE session_id = ?')
+      .prepare('SELECT max(position) AS last FROM chat_items WHERE session_id = ? AND position >= 0')
       .get(sessionId)
     return Number(row?.last ?? -1) + 1
   }
@@ -53,7 +96,7 @@ export class ChatItems {
   /** The items just before a position, in order. */
   page(sessionId: string, before = Number.MAX_SAFE_INTEGER): { items: ChatItem[]; hasEarlier: boolean } {
     const rows = this.database.prepare(
-      'SELECT data FROM chat_items WHERE session_id = ? AND position < ? ORDER BY position DESC',
+      'SELECT data FROM chat_items WHERE session_id = ? AND position >= 0 AND position < ? ORDER BY position DESC',
     )
     const items: ChatItem[] = []
     let length = 0

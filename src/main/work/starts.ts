@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto'
+import { join } from 'node:path'
 import type { Params } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import type { Session, Task } from '@shared/model'
 import type { Catalogue } from '../providers/catalogue'
+import { fromWire, saveImages } from '../sessions/prompt-images'
+import { checkText } from '../sessions/prompt-queue'
 import type { TaskContext } from '../tasks/context'
 import type { GitHub } from '../tasks/github/github'
 import type { TaskCreation } from '../tasks/lifecycle/creation'
@@ -58,6 +61,12 @@ export class Starts {
     const params = { provider: id, profile, mode, model, reasoning, permissions, args, command, cols, rows }
     const provider = await sessions.locate({ ...params, prompt: request.prompt, cwd })
     const takesNone = provider.kind === 'shell' || (provider.takesNoPrompt && mode !== 'chat')
+    if (request.images?.length) {
+      if (takesNone) throw new MusterError('unsupported', `${provider.name} cannot be started with images.`)
+      if (!request.prompt?.trim())
+        throw new MusterError('invalid', 'Say in the prompt what to do with the images.')
+      checkText(request.prompt, fromWire(request.images))
+    }
     return { ...params, prompt: takesNone ? undefined : request.prompt }
   }
 
@@ -74,8 +83,11 @@ export class Starts {
       // An adopted worktree has been in use, and a project's folder is the user's own.
       const isFresh = task.origin === 'new' || task.origin === 'branch'
       const setup = !isFresh ? 'none' : request.skipSetup ? 'skip' : 'run'
-      started = this.runner.add({ taskId: task.id }, { phase: 'checkout', setup, agent }, (store) =>
-        write(ties.task, store),
+      const images = saveImages(join(this.context.tasksFolder, task.id, 'images'), fromWire(request.images))
+      started = this.runner.add(
+        { taskId: task.id },
+        { phase: 'checkout', setup, agent: { ...agent, images } },
+        (store) => write(ties.task, store),
       )
       if (this.stopMark !== stopMark) void scheduler.pause(started.id)
     })

@@ -35,6 +35,9 @@ export class TurnCheckpoints {
   step(sessionId: string): Step | undefined {
     const taskId = this.taskOf(sessionId)
     if (!taskId) return undefined
+    const { store, sessions } = this.context
+    const itemId =
+      store.sessions.get(sessionId).mode === 'chat' ? sessions.prompts.ofLastTurn(sessionId)?.id : undefined
     const run: Step['run'] = (signal) =>
       new Promise((resolve) => {
         let isLate = false
@@ -54,6 +57,7 @@ export class TurnCheckpoints {
           .take(taskId, () => ({
             kind: 'before-turn',
             sessionId,
+            itemId,
             approximate: (isLate && !signal.aborted) || undefined,
           }))
           .then(

@@ -9,7 +9,7 @@ import type { TaskWatcher } from '../tasks/watching/task-watcher'
 import type { Transcripts } from '../transcripts/transcripts'
 import type { Scheduler } from './scheduler'
 
-const REPLY_LENGTH = 300
+export const REPLY_LENGTH = 300
 /** An agent writes its transcript a moment after its turn has ended. */
 const TRANSCRIPT_DELAYS_MS = [300, 1500]
 

@@ -23,6 +23,7 @@ import { addFiles } from './composer/actions'
 import { setDraft } from './composer/drafts'
 import { interrupt } from './controls'
 import { IsStale } from './items/staleness'
+import { RewoundBar } from './rewind/RewoundBar'
 import { useConversation } from './use-conversation'
 import { userParts } from './user-parts'
 
@@ -65,6 +66,12 @@ export function ChatPane({
   const [endRequest, setEndRequest] = useState(0)
   const parts = useMemo(() => userParts(id, host), [id, host])
   const goToEnd = useCallback(() => setEndRequest((count) => count + 1), [])
+  const items = useRef(page?.items)
+  useEffect(() => void (items.current = page?.items), [page])
+  const earlier = useCallback(
+    () => items.current?.flatMap((item) => (item.kind === 'user' ? item.text : [])) ?? [],
+    [],
+  )
   // On a touch screen, the keyboard would cover the conversation.
   const focus = useCallback(() => (isTouch() ? undefined : field.current?.focus()), [])
 
@@ -156,8 +163,9 @@ export function ChatPane({
             )}
             <SessionBar session={session} />
             <LimitBar session={session} />
+            <RewoundBar session={session} />
             <PromptQueue session={session} />
-            <Composer session={session} options={options} field={field} onSend={goToEnd} />
+            <Composer session={session} options={options} field={field} earlier={earlier} onSend={goToEnd} />
           </div>
         </div>
       </div>

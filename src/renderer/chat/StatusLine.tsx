@@ -5,6 +5,7 @@ import { Elapsed } from '../state/Elapsed'
 import { StateIcon, TONES } from '../state/StateIcon'
 import { WORDS, lookOf } from '../state/describe'
 import { formatCost, formatTokens } from '../usage/format'
+import { Meters } from './Meters'
 
 const LOCK_WORDS: Record<Lock, string | undefined> = {
   preparing: 'Preparing',
@@ -13,17 +14,11 @@ const LOCK_WORDS: Record<Lock, string | undefined> = {
   changing: 'Applying a change',
 }
 
-function describeUsage({ inputTokens, outputTokens, costUsd, contextTokens, contextWindow }: Usage): string {
-  const context =
-    contextTokens &&
-    (contextWindow
-      ? `${Math.ceil((contextTokens / contextWindow) * 100)}% of context`
-      : `${formatTokens(contextTokens)} in context`)
+function describeUsage({ inputTokens, outputTokens, costUsd }: Usage): string {
   return [
     inputTokens && `${formatTokens(inputTokens)} in`,
     outputTokens && `${formatTokens(outputTokens)} out`,
     costUsd && formatCost(costUsd),
-    context,
   ]
     .filter(Boolean)
     .join(' · ')
@@ -50,8 +45,13 @@ export function StatusLine({ session }: { session: Session }): ReactElement {
           {state === 'busy' && <span className="truncate">{detail}</span>}
         </>
       )}
-      <span data-usage className="ml-auto pl-2 tabular-nums @max-md:hidden">
-        {usage && describeUsage(usage)}
+      <span data-usage className="ml-auto flex items-center gap-3 pl-2 tabular-nums">
+        {usage && (
+          <span className={usage.rateLimits?.length ? '@max-4xl:hidden' : '@max-md:hidden'}>
+            {describeUsage(usage)}
+          </span>
+        )}
+        {usage && <Meters usage={usage} />}
       </span>
     </div>
   )

@@ -8,9 +8,11 @@ interface Props {
   mimeType: string
   /** Base64. */
   data: string
+  /** In a dialog, which another would replace. */
+  isStill?: boolean
 }
 
-export const Thumbnail = memo(function Thumbnail({ name, mimeType, data }: Props): ReactElement {
+export const Thumbnail = memo(function Thumbnail({ name, mimeType, data, isStill }: Props): ReactElement {
   const source = `data:${mimeType};base64,${data}`
   const enlarge = (): void =>
     openDialog(
@@ -19,7 +21,12 @@ export const Thumbnail = memo(function Thumbnail({ name, mimeType, data }: Props
       </Dialog>,
     )
   return (
-    <button type="button" className="block overflow-hidden rounded-md border" onClick={enlarge}>
+    <button
+      type="button"
+      className="block overflow-hidden rounded-md border"
+      disabled={isStill}
+      onClick={enlarge}
+    >
       <img src={source} alt={name} draggable={false} className="h-16 max-w-40 min-w-16 object-cover" />
     </button>
   )

@@ -5,6 +5,7 @@ import { attempt } from '../ui/overlays'
 import { useLoaded } from '../ui/use-loaded'
 import { Thumbnail } from './Thumbnail'
 import type { UserParts } from './items/Item'
+import { RewindButtons } from './rewind/RewindButtons'
 
 interface Props {
   id: string
@@ -26,6 +27,7 @@ export const userParts = (id: string, host: string): UserParts => ({
     Array.from({ length: item.images ?? 0 }, (_, index) => (
       <SentImage key={index} id={id} host={host} itemId={item.id} index={index} />
     )),
+  actions: (item) => <RewindButtons id={id} item={item} />,
   retry: (item) => (
     <Button
       className="h-6! text-ink"

@@ -3,8 +3,11 @@ import { useMemo, useState } from 'react'
 import type { ReactElement } from 'react'
 import type { Task } from '@shared/model'
 import { plural } from '@shared/text'
+import { can } from '../chat/controls'
+import { rewindChat, undoRewind } from '../chat/rewind/actions'
 import { runCommand } from '../commands/run'
 import { engineOf } from '../engine/connection'
+import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
 import { FileBrowser } from '../review/FileBrowser'
 import { LeftOut } from '../review/LeftOut'
@@ -12,9 +15,11 @@ import { offerUndo } from '../review/undo'
 import { useChanges, useCheckpointCount } from '../review/use-changes'
 import { useAtWork } from '../tasks/agents'
 import { Button } from '../ui/Button'
+import { Checkbox } from '../ui/Checkbox'
 import { Empty } from '../ui/Empty'
 import { Loading } from '../ui/Loading'
 import { Notice } from '../ui/Notice'
+import { toastWithAction } from '../ui/overlays'
 import { useAction } from '../ui/use-action'
 import { useRefreshed } from '../ui/use-refreshed'
 import { UndoUpdate } from '../upstream/UndoUpdate'
@@ -40,7 +45,11 @@ function Rewind({
   checkpoint: Named
   onRewind: () => void
 }): ReactElement {
-  const { id, name, approximate, leftOut } = checkpoint
+  const { id, name, approximate, leftOut, sessionId = '', itemId } = checkpoint
+  const chat = useEngine(({ sessions }) =>
+    itemId && sessions[sessionId] && can(sessions[sessionId], 'rewind') ? sessions[sessionId] : undefined,
+  )
+  const [withChat, setWithChat] = useState(false)
   const { value: since, error, output } = useChanges(task, { checkpointId: id })
   const changes = useMemo(() => since && rewindOf(since), [since])
   const count = changes && changes.files.length + changes.moreFiles
@@ -49,6 +58,13 @@ function Rewind({
 
   async function rewind(): Promise<void> {
     onRewind()
+    if (chat && itemId && withChat) {
+      await rewindChat(chat, { itemId, files: count !== 0, to: since?.to })
+      return void toastWithAction(`Rewound to “${name}”, with the conversation.`, 'note', {
+        label: 'Undo',
+        run: () => undoRewind(chat),
+      })
+    }
     const undo = await engineOf(task).call('checkpoints.restore', { id, asRewind: true, to: since?.to })
     offerUndo(task, `Rewound to “${name}”.`, undo)
   }
@@ -94,12 +110,19 @@ function Rewind({
       )}
       <div className="flex min-h-11 shrink-0 items-center gap-3 border-t bg-panel px-2 py-1">
         <SaveButton />
-        <p className="flex-1 text-right text-xs text-faint">
-          {atWork ?? 'Only files change, not the conversation.'}
-        </p>
+        <div className="flex flex-1 justify-end text-right text-xs text-faint">
+          {atWork ??
+            (chat ? (
+              <Checkbox isOn={withChat} onChange={setWithChat}>
+                The conversation too
+              </Checkbox>
+            ) : (
+              'Only files change, not the conversation.'
+            ))}
+        </div>
         <Button
           look="primary"
-          refusal={atWork ?? (count === 0 ? 'It would change nothing.' : undefined)}
+          refusal={atWork ?? (count === 0 && !withChat ? 'It would change nothing.' : undefined)}
           aria-busy={action.isRunning}
           onClick={() => action.run(rewind)}
         >

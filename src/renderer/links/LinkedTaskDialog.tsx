@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from 'react'
 import type { ReactElement } from 'react'
 import type { Task } from '@shared/model'
 import { oneLine, plural } from '@shared/text'
+import { FOR_NEW_TASK } from '../chat/composer/image-shelf'
 import { LOCAL, useEngine } from '../engine/store'
 import { showStarted } from '../new-task/NewTaskDialog'
 import { TaskForm } from '../new-task/TaskForm'
@@ -35,6 +36,8 @@ export function LinkedTaskDialog({ prompt, provider, projectId, unknownFolder }:
     ...choicesOf(own),
     ...NOTHING_UNSENT,
     prompt,
+    permissions: '',
+    imagesKey: `${FOR_NEW_TASK}link`,
     projectId: projectId ?? own.projectId,
     launcher: agent?.id ?? own.launcher,
     ...changes,

@@ -150,7 +150,10 @@ export function RequestCard({ request, takesFocus, className, onAnswered, childr
                 <span className="min-w-0 wrap-anywhere">
                   <Revealed text={option.label} />
                   {option.description && (
-                    <span className="ml-2 font-normal text-faint"> {option.description}</span>
+                    <span className="ml-2 font-normal text-faint">
+                      {' '}
+                      <Revealed text={option.description} />
+                    </span>
                   )}
                 </span>
               </Button>
@@ -163,6 +166,7 @@ export function RequestCard({ request, takesFocus, className, onAnswered, childr
             {textOption && (
               <input
                 ref={field}
+                type={request.isSecret ? 'password' : 'text'}
                 aria-label={textOption.effect === 'deny' ? 'Reason' : 'Your answer'}
                 placeholder={
                   textOption.effect === 'deny'

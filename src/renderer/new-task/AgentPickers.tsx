@@ -1,5 +1,7 @@
-import { Bot, MessageSquare, SquareTerminal } from 'lucide-react'
+import { Bot, MessageSquare, Shield, ShieldOff, SquareTerminal } from 'lucide-react'
 import type { ReactElement, RefObject } from 'react'
+import { isBypass } from '../chat/bypass'
+import { permissionChoice } from '../chat/permission-choice'
 import type { Launcher } from '../engine/launchers'
 import { Picker } from '../ui/Picker'
 import type { Choice } from '../ui/ChoiceList'
@@ -25,13 +27,21 @@ const MODES: Choice[] = [
 interface Props {
   plan: Plan
   launchers: Launcher[]
-  models: Draft['models']
+  draft: Draft
   onChange: (changes: Partial<Draft>) => void
   focusAfter?: RefObject<HTMLElement | null>
 }
 
-export function AgentPickers({ plan, launchers, models, onChange, focusAfter }: Props): ReactElement {
-  const { project, launcher, model, mode } = plan
+export function AgentPickers({ plan, launchers, draft, onChange, focusAfter }: Props): ReactElement {
+  const { project, launcher, model, mode, permissions, offeredPermissions } = plan
+  const { models, usualPermissions } = draft
+
+  function setPermissions(chosen: string): void {
+    if (chosen === 'plan' || isBypass(chosen) || !launcher) onChange({ permissions: chosen })
+    else
+      onChange({ permissions: undefined, usualPermissions: { ...usualPermissions, [launcher.id]: chosen } })
+  }
+
   return (
     <>
       <Picker
@@ -59,6 +69,22 @@ export function AgentPickers({ plan, launchers, models, onChange, focusAfter }: 
           value={mode}
           choices={MODES}
           onChange={(chosen) => onChange({ mode: chosen === 'chat' ? 'chat' : 'terminal' })}
+        />
+      )}
+      {(offeredPermissions.length > 0 || permissions) && (
+        <Picker
+          label="Permissions"
+          focusAfter={focusAfter}
+          icon={isBypass(permissions) ? <ShieldOff className="text-bad" /> : <Shield />}
+          value={permissions}
+          choices={[
+            { value: '', label: 'Its own permissions' },
+            ...[...new Set([...offeredPermissions, permissions])].filter(Boolean).map((id) => ({
+              ...permissionChoice({ id }),
+              ...(!offeredPermissions.includes(id) && { note: 'not here', isDisabled: true }),
+            })),
+          ]}
+          onChange={setPermissions}
         />
       )}
     </>

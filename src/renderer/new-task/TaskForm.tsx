@@ -1,9 +1,9 @@
-import { clsx } from 'clsx'
 import { CornerDownLeft, Flag, Folder } from 'lucide-react'
 import { useEffect, useEffectEvent, useRef } from 'react'
 import type { KeyboardEvent, ReactElement, ReactNode } from 'react'
 import { LIMITS } from '@shared/limits'
 import type { Project } from '@shared/model'
+import { isBypass } from '../chat/bypass'
 import { useLaunchers } from '../engine/launchers'
 import { shortPath } from '../engine/selectors'
 import { useEngine } from '../engine/store'
@@ -24,6 +24,7 @@ import { useAction } from '../ui/use-action'
 import { AgentPickers } from './AgentPickers'
 import { CheckoutPickers } from './CheckoutPickers'
 import { InlineOffer } from './InlineOffer'
+import { PromptField } from './PromptField'
 import type { Draft } from './draft'
 import { planOf } from './plan'
 import { useStart } from './use-start'
@@ -82,8 +83,6 @@ function Form({
     if (opening === 'race') openRace()
   }, [opening])
 
-  // Typing carries on at the end of a prompt that was kept.
-  useEffect(() => promptField.current?.setSelectionRange(LIMITS.promptBytes, LIMITS.promptBytes), [])
   useEffect(() => {
     if (!error && !untrusted) return
     body.current?.lastElementChild?.scrollIntoView({ block: 'nearest' })
@@ -112,19 +111,15 @@ function Form({
             onKeyDown={startOnEnter}
           />
         )}
-        <textarea
-          ref={promptField}
-          aria-label="Prompt"
+        <PromptField
+          plan={plan}
+          field={promptField}
+          isCompact={isCompact}
           autoFocus={!leavesFocus}
           readOnly={isRunning}
-          placeholder={kind === 'shell' ? 'What is this task about?' : 'What should the agent do?'}
-          className={clsx(
-            'shrink-0 resize-none text-base outline-none',
-            isCompact ? 'h-6 grow' : 'field-sizing-content max-h-72 min-h-28',
-          )}
-          value={draft.prompt}
-          onChange={({ target }) => onChange({ prompt: target.value })}
-          onKeyDown={startOnEnter}
+          text={draft.prompt}
+          onText={(prompt) => onChange({ prompt })}
+          onSend={() => run(start)}
         />
         {kind === 'custom' && (
           <input
@@ -144,7 +139,7 @@ function Form({
           <AgentPickers
             plan={plan}
             launchers={launchers}
-            models={draft.models}
+            draft={draft}
             onChange={onChange}
             focusAfter={focusAfter}
           />
@@ -183,6 +178,11 @@ function Form({
             {pull && ' The task works on the pull request’s own branch.'}
           </Notice>
         )}
+        {isBypass(plan.permissions) && (
+          <Notice kind="warning">
+            It will run any command and change any file without asking, inside this task or outside it.
+          </Notice>
+        )}
         {children}
         {!untrusted && (
           <InlineOffer
@@ -205,7 +205,7 @@ function Form({
       <DialogFooter>
         <p className="mr-auto text-xs text-faint phone:hidden">
           {project.isGit
-            ? `${isCompact ? 'Tab to change the agent or project · ' : ''}Shift+Enter adds a line`
+            ? '@ for a file · / for a command · Shift+Enter adds a line'
             : 'Not a git repository, so the task works in the folder itself'}
         </p>
         {onRaced && plan.mayRace && rivals.length < MOST_RIVALS && (

@@ -1,5 +1,6 @@
 import { create } from 'zustand'
 import type { Mode } from '@shared/model'
+import { FOR_NEW_TASK } from '../chat/composer/image-shelf'
 import { persist } from '../engine/persist'
 import type { QuotedIssue } from '../github/quote-issue'
 import type { CheckoutChoice } from './CheckoutPickers'
@@ -13,42 +14,61 @@ interface Choices {
   mode?: Mode
   /** The model last chosen for each launcher. */
   models: Record<string, string>
+  /** The same for permissions. Planning and bypassing are chosen for one task at a time. */
+  usualPermissions: Record<string, string>
 }
 
 /** What belongs to one task, and is cleared when it starts. */
 export interface Unsent {
   prompt: string
   title: string
+  permissions?: string
   checkout?: CheckoutChoice & { projectId: string }
   quoted?: QuotedIssue
   rivals: { launcher: string; model: string }[]
 }
 
 /** What the new-task form holds. It outlives the form and the window, so a prompt is never lost. */
-export type Draft = Choices & Unsent
+export type Draft = Choices & Unsent & { /** Names its attached images. */ imagesKey: string }
 
 export const NOTHING_UNSENT: Unsent = {
   prompt: '',
   title: '',
+  permissions: undefined,
   checkout: undefined,
   quoted: undefined,
   rivals: [],
 }
 
-export const useDraft = create<Draft>(() => ({ ...NOTHING_UNSENT, command: '', models: {} }))
+export const useDraft = create<Draft>(() => ({
+  ...NOTHING_UNSENT,
+  command: '',
+  models: {},
+  usualPermissions: {},
+  imagesKey: FOR_NEW_TASK,
+}))
 export const updateDraft = (changes: Partial<Draft>): void => useDraft.setState(changes)
 
-export const choicesOf = ({ command, projectId, launcher, mode, models }: Draft): Choices => ({
+export const choicesOf = ({
   command,
   projectId,
   launcher,
   mode,
   models,
+  usualPermissions,
+}: Draft): Choices => ({
+  command,
+  projectId,
+  launcher,
+  mode,
+  models,
+  usualPermissions,
 })
 
-export const unsentOf = ({ prompt, title, checkout, quoted, rivals }: Draft): Unsent => ({
+export const unsentOf = ({ prompt, title, permissions, checkout, quoted, rivals }: Draft): Unsent => ({
   prompt,
   title,
+  permissions,
   checkout,
   quoted,
   rivals,
@@ -66,6 +86,7 @@ export type DraftOwner = 'window' | 'quick-launch'
 
 /** Each window has a prompt of its own, and all share the last project, agent and mode. */
 export async function restoreDraft(owner: DraftOwner): Promise<void> {
+  updateDraft({ imagesKey: FOR_NEW_TASK + owner })
   await Promise.all([
     persist(`${owner}.draft`, useDraft, unsentOf),
     persist('new-task.choices', useDraft, choicesOf),

@@ -9,11 +9,14 @@ import type { CheckoutChoice } from './CheckoutPickers'
 import type { Draft } from './draft'
 
 /** A draft as it would start now. What does not fit its project or its agent is left out. */
-export interface Plan extends Pick<Draft, 'prompt' | 'title' | 'command'> {
+export interface Plan extends Pick<Draft, 'prompt' | 'title' | 'command' | 'imagesKey'> {
   project: Held<Project>
   launcher?: Launcher
   model: string
   mode: Mode
+  /** Empty for the agent's own default. */
+  permissions: string
+  offeredPermissions: string[]
   checkout: CheckoutChoice
   issue?: Issue
   pull?: Issue
@@ -32,14 +35,21 @@ export function planOf(draft: Draft, project: Held<Project>, launchers: Launcher
   const rivals = draft.rivals.flatMap((rival) =>
     usable.filter(({ id }) => id === rival.launcher).map((one) => ({ launcher: one, model: rival.model })),
   )
+  const mode = (launcher?.provider.canChat && draft.mode) || 'terminal'
+  const { permissions = [], chatOnlyPermissions = [] } = launcher?.provider ?? {}
+  const offeredPermissions = permissions.filter((id) => mode === 'chat' || !chatOnlyPermissions.includes(id))
   return {
     prompt: draft.prompt.trim(),
     title: draft.title,
     command: draft.command,
+    imagesKey: draft.imagesKey,
     project,
     launcher,
     model: (launcher?.provider.kind === 'agent' && draft.models[launcher.id]) || '',
-    mode: (launcher?.provider.canChat && draft.mode) || 'terminal',
+    mode,
+    // One that this agent lacks is kept, and refused: it must not run with more freedom than was asked for.
+    permissions: draft.permissions ?? draft.usualPermissions[launcher?.id ?? ''] ?? '',
+    offeredPermissions,
     checkout,
     issue,
     pull,

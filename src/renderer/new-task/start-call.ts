@@ -12,11 +12,12 @@ export function startCallOf(plan: Plan, skipSetup: boolean): StartCall {
   if (project.isStale) throw new Error('Its machine is not connected. Your prompt is kept.')
   if (!launcher) throw new Error('Muster is still looking for your agents. Try again in a moment.')
   if (command?.length === 0) throw new Error('Enter the command to run.')
+  const permissions = plan.permissions || undefined
   const common = { projectId: project.id, title, skipSetup }
 
   if (rivals.length > 0) {
     if (!prompt) throw new Error('A race needs a prompt.')
-    const entrants = [{ launcher, model }, ...rivals].map((one) => entrantOf(one, mode))
+    const entrants = [{ launcher, model }, ...rivals].map((one) => ({ ...entrantOf(one, mode), permissions }))
     return { race: { ...common, prompt, base: checkout.name, entrants } }
   }
   return {
@@ -28,6 +29,7 @@ export function startCallOf(plan: Plan, skipSetup: boolean): StartCall {
       prompt: prompt || undefined,
       model: model || undefined,
       mode,
+      permissions,
       command,
     },
   }

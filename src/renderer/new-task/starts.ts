@@ -3,12 +3,14 @@ import { create } from 'zustand'
 import type { Params } from '@shared/contract'
 import { messageOf } from '@shared/errors'
 import type { Task } from '@shared/model'
+import { imagesOf, restoreImages, setImages } from '../chat/composer/attachments'
+import { FOR_NEW_TASK } from '../chat/composer/image-shelf'
 import { engineOf } from '../engine/connection'
 import { hasAnswered } from '../engine/has-answered'
 import { persist } from '../engine/persist'
 import { applyChange, useEngine } from '../engine/store'
 import { toastFailure } from '../ui/overlays'
-import { addToDraft } from './draft'
+import { addToDraft, useDraft } from './draft'
 import type { DraftOwner, Unsent } from './draft'
 
 /** After this long, the user no longer expects it to start by itself. */
@@ -27,19 +29,34 @@ export interface Start {
 
 const useStarts = create<{ starts: Start[] }>(() => ({ starts: [] }))
 
-export const keepStart = (start: Start): void =>
-  useStarts.setState(({ starts }) => ({ starts: [...starts, start] }))
+function moveImages(from: string, to: string): void {
+  if (imagesOf(from).length === 0) return
+  setImages(to, [...imagesOf(from), ...imagesOf(to)])
+  setImages(from, [])
+}
 
-export function forgetStart({ requestId }: Start): void {
+/** It takes the form's images along. */
+export function keepStart(start: Start, imagesKey: string): void {
+  moveImages(imagesKey, FOR_NEW_TASK + start.requestId)
+  useStarts.setState(({ starts }) => ({ starts: [...starts, start] }))
+}
+
+/** Images that were not sent go back to the form. */
+export function forgetStart({ requestId }: Start, imagesKey = useDraft.getState().imagesKey): void {
+  moveImages(FOR_NEW_TASK + requestId, imagesKey)
   useStarts.setState(({ starts }) => ({ starts: starts.filter((other) => other.requestId !== requestId) }))
 }
 
 /** Its `requestId` makes one task, however often this is called. */
 export async function sendStart({ requestId, host, call }: Start): Promise<Started> {
   const engine = engineOf({ host })
-  if ('race' in call) return engine.call('races.create', { ...call.race, requestId })
-  const { task } = await engine.call('tasks.start', { ...call.task, requestId })
-  return { task }
+  const images = imagesOf(FOR_NEW_TASK + requestId)
+  const more = { requestId, ...(images.length > 0 && { images }) }
+  const started = await ('race' in call
+    ? engine.call('races.create', { ...call.race, ...more })
+    : engine.call('tasks.start', { ...call.task, ...more }))
+  if (images.length > 0) setImages(FOR_NEW_TASK + requestId, [])
+  return started
 }
 
 /** The answer can overtake the change log, and a task that is not known cannot be shown. */
@@ -54,6 +71,7 @@ export function giveBack({ unsent }: Start, error: unknown): void {
 }
 
 async function repeat(start: Start): Promise<void> {
+  await Promise.all([useDraft.getState().imagesKey, FOR_NEW_TASK + start.requestId].map(restoreImages))
   if (Date.now() - start.at > REPEAT_WITHIN_MS || !(await hasAnswered(start.host)))
     throw new Error('A task may not have started, so look for it first.')
   await sendStart(start)

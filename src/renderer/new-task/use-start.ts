@@ -64,7 +64,7 @@ export function useStart({ onChange, onStarted, onRaced }: StartListeners): Star
     const call = startCallOf(plan, answer === 'skip')
     const own: Start = { requestId: randomId(), host, at: Date.now(), call, unsent: unsentOf(draft) }
     let started: Started | undefined
-    keepStart(own)
+    keepStart(own, draft.imagesKey)
     setSent(draft)
     onChange({ ...NOTHING_UNSENT, projectId, launcher: plan.launcher?.id })
     try {
@@ -75,7 +75,7 @@ export function useStart({ onChange, onStarted, onRaced }: StartListeners): Star
     } finally {
       if (!started && isOpen.current) onChange(own.unsent)
       if (!started) setSent(undefined)
-      forgetStart(own)
+      forgetStart(own, isOpen.current ? draft.imagesKey : undefined)
     }
     if (!started) return
     await offerOnClipboard(plan)

@@ -1,14 +1,10 @@
 import type { ReactElement } from 'react'
+import { windowName } from '@shared/text'
 import type { RateLimit } from '@shared/transcripts'
 import { useProviderName } from '../engine/selectors'
 import { formatMoment } from './format'
 
 const isPast = (at: number): boolean => at <= Date.now()
-
-function windowName(minutes: number): string {
-  if (minutes % 1440 === 0) return `${minutes / 1440}-day`
-  return minutes % 60 === 0 ? `${minutes / 60}-hour` : `${minutes}-minute`
-}
 
 function Limit({
   host,

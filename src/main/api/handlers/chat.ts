@@ -3,23 +3,21 @@ import { MusterError } from '@shared/errors'
 import type { Conversation } from '../../sessions/chat/conversation'
 import { viewChat } from '../rpc/chat-viewer'
 import type { Connection } from '../rpc/connection'
-import type { Conversations } from '../../sessions/chat/conversations'
 import type { Requests } from '../../sessions/requests'
-import type { Sessions } from '../../sessions/sessions'
-import type { Store } from '../../store/store'
+import { ChatRewinds } from '../../work/chat-rewinds'
+import type { ChatRewindParts } from '../../work/chat-rewinds'
 import type { Handlers } from '../rpc/rpc'
 
-interface Needed {
-  store: Store
-  sessions: Sessions
-  conversations: Conversations
+interface Needed extends ChatRewindParts {
   requests: Requests
+  recovered: Promise<void>
 }
 
 type ChatMethod = Extract<Method, `${'chat' | 'requests'}.${string}`>
 
 export function chatHandlers(parts: Needed): Pick<Handlers<Connection>, ChatMethod> {
-  const { store, sessions, conversations, requests } = parts
+  const { store, sessions, conversations, requests, recovered } = parts
+  const rewinds = new ChatRewinds(parts)
   const conversationOf = (id: string): Conversation => conversations.of(store.sessions.get(id).id)
 
   return {
@@ -44,6 +42,8 @@ export function chatHandlers(parts: Needed): Pick<Handlers<Connection>, ChatMeth
       return { mimeType: image.mimeType, base64: image.data }
     },
     'chat.retry': ({ id, itemId }) => sessions.retry(id, itemId),
+    'chat.rewind': (request) => recovered.then(() => rewinds.rewind(request)),
+    'chat.undoRewind': ({ id }) => recovered.then(() => rewinds.undo(id)),
 
     'requests.list': (page) => requests.list(page),
     'requests.answer'(answer, { clientName }) {

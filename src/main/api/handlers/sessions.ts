@@ -1,4 +1,5 @@
 import type { Method } from '@shared/contract'
+import { fromWire } from '../../sessions/prompt-images'
 import { asPlainPrompt } from '../../sessions/prompt-text'
 import { createFileFinder } from '../../tasks/find-files'
 import type { Connection } from '../rpc/connection'
@@ -7,7 +8,6 @@ import type { Sessions } from '../../sessions/sessions'
 import type { SettingsStore } from '../../store/settings'
 import type { Store } from '../../store/store'
 import type { Handlers } from '../rpc/rpc'
-import { toBytes } from './terminals'
 
 interface Needed {
   store: Store
@@ -18,7 +18,7 @@ interface Needed {
 }
 
 type SessionMethod = Exclude<
-  Extract<Method, `${'sessions' | 'prompts'}.${string}`>,
+  Extract<Method, `${'sessions' | 'prompts'}.${string}` | 'projects.findFiles'>,
   'sessions.continue' | 'sessions.dismiss'
 >
 
@@ -55,13 +55,14 @@ export function sessionHandlers(parts: Needed): Pick<Handlers<Connection>, Sessi
       // In chat mode a leading slash is one of the agent's commands, which are the user's to give.
       sessions.prompt(id, agent ? asPlainPrompt(text) : text, {
         steer,
-        images: images?.map(({ mimeType, data }) => ({
-          mimeType,
-          data: Buffer.from(toBytes(data)).toString('base64'),
-        })),
+        images: fromWire(images),
       }),
     'sessions.findFiles': async ({ id, query }) => ({
       paths: await findFiles(store.sessions.get(id).cwd, query),
+    }),
+
+    'projects.findFiles': async ({ id, query }) => ({
+      paths: await findFiles(store.projects.get(id).path, query),
     }),
 
     'sessions.setModel': async ({ id, model }) => ({

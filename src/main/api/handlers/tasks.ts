@@ -37,7 +37,10 @@ interface Needed {
 }
 
 type TaskMethod =
-  | Exclude<Extract<Method, `${'projects' | 'demo'}.${string}`>, keyof typeof upstreamMethods>
+  | Exclude<
+      Extract<Method, `${'projects' | 'demo'}.${string}`>,
+      keyof typeof upstreamMethods | 'projects.findFiles'
+    >
   | `tasks.${'create' | 'list' | 'update' | 'run' | 'inspect' | 'archive' | 'restore' | 'delete' | 'diskUse' | 'check' | 'repair'}`
 
 export function taskHandlers(parts: Needed): Pick<Handlers<Connection>, TaskMethod> {

@@ -2,8 +2,18 @@ import { readFile, stat } from 'node:fs/promises'
 import { z } from 'zod'
 import type { Action } from '@shared/chat'
 import { LIMITS } from '@shared/limits'
+import type { RequestOption } from '@shared/requests'
 import { actionOf, diffOf, maybe, maybeText } from '../actions'
-import { ALLOW, ALLOW_FOR_SESSION, DENY, askEach } from '../asking'
+import {
+  ALLOW,
+  ALLOW_FOR_SESSION,
+  DENY,
+  GO_AHEAD,
+  KEEP_PLANNING,
+  PLAN_QUESTION,
+  allowAlways,
+  askEach,
+} from '../asking'
 import type { Ask } from '../asking'
 
 const inputSchema = z.looseObject({
@@ -19,13 +29,21 @@ const inputSchema = z.looseObject({
   ),
 })
 
+const updateSchema = z.looseObject({
+  type: z.string(),
+  mode: maybeText,
+  destination: maybeText,
+  rules: maybe(z.array(z.looseObject({ toolName: z.string(), ruleContent: maybeText }))),
+})
+type Update = z.infer<typeof updateSchema>
+
 /** Its permission hook and its `can_use_tool` call ask in the same terms, and take the same answer. */
 export const toolRequestSchema = z.object({
   tool_name: z.string(),
   tool_use_id: maybeText,
   input: z.unknown().optional(),
   tool_input: z.unknown().optional(),
-  permission_suggestions: maybe(z.array(z.looseObject({ type: z.string() }))),
+  permission_suggestions: maybe(z.array(updateSchema)),
   decision_reason: maybeText,
   blocked_path: maybeText,
   suppress_always_allow_rule: maybe(z.boolean()),
@@ -47,15 +65,50 @@ async function effectOf(name: string, input: unknown): Promise<Action> {
 }
 
 export type Decision =
-  | { behavior: 'allow'; updatedInput?: unknown; updatedPermissions?: object[] }
+  | { behavior: 'allow'; updatedInput?: unknown; updatedPermissions?: Update[] }
   | { behavior: 'deny'; message: string }
+
+export const changesMode = ({ updatedPermissions = [] }: { updatedPermissions?: Update[] }): boolean =>
+  updatedPermissions.some(({ type }) => type === 'setMode')
+
+/** An answer that allows more than this one call. */
+interface Grant {
+  option: RequestOption
+  updates: Update[]
+}
+
+const ACCEPT_EDITS: Grant = {
+  option: { id: 'allow-edits', label: 'Allow all edits in this session', effect: 'allow' },
+  updates: [{ type: 'setMode', mode: 'acceptEdits', destination: 'session' }],
+}
+
+/** Each grants only what it names. A further folder, which Claude Code also suggests, would allow far more. */
+function grantsFor(request: z.infer<typeof toolRequestSchema>): Grant[] {
+  const { permission_suggestions: suggestions = [], suppress_always_allow_rule: isOneOff } = request
+  if (isOneOff) return []
+  const additions = suggestions.filter(({ type }) => type === 'addRules')
+  const named = additions
+    .flatMap(({ rules = [] }) => rules)
+    .map(({ toolName, ruleContent }) => (ruleContent ? `${toolName}(${ruleContent})` : toolName))
+    .join(', ')
+  const at = (destination: string): Update[] => additions.map((update) => ({ ...update, destination }))
+  const isEdit = /^(Edit|Write|NotebookEdit)$/.test(request.tool_name)
+  const mayLast = additions.every(({ destination }) => destination !== 'session')
+  return [
+    ...(named ? [{ option: { ...ALLOW_FOR_SESSION, description: named }, updates: at('session') }] : []),
+    ...(named && mayLast
+      ? [{ option: allowAlways(`${named}, in this project`), updates: at('localSettings') }]
+      : []),
+    ...(isEdit && suggestions.some(({ mode }) => mode === 'acceptEdits') ? [ACCEPT_EDITS] : []),
+  ]
+}
 
 export async function decide(
   request: z.infer<typeof toolRequestSchema>,
   ask: Ask,
   signal: AbortSignal,
 ): Promise<Decision | undefined> {
-  const { tool_name: name, permission_suggestions: suggestions = [] } = request
+  const name = request.tool_name
   const input = request.input ?? request.tool_input
   const { plan, questions } = inputSchema.safeParse(input).data ?? {}
 
@@ -71,19 +124,18 @@ export async function decide(
     }
   }
 
-  // Only rules, and only for the session: a change of mode or folder would allow far more than was shown.
-  const rules = suggestions
-    .filter(({ type }) => type === 'addRules' && !request.suppress_always_allow_rule)
-    .map((rule) => ({ ...rule, destination: 'session' }))
+  const isPlan = name === 'ExitPlanMode'
+  const grants = isPlan
+    ? [{ ...ACCEPT_EDITS, option: { ...ACCEPT_EDITS.option, label: 'Go ahead, and accept edits' } }]
+    : grantsFor(request)
   const reason = request.decision_reason ?? (request.blocked_path && `It touches ${request.blocked_path}.`)
-  const subject =
-    name === 'ExitPlanMode'
-      ? { title: 'Go ahead with this plan?', text: plan }
-      : { ...(await effectOf(name, input)), text: reason }
+  const subject = isPlan
+    ? { title: PLAN_QUESTION, text: plan }
+    : { ...(await effectOf(name, input)), text: reason }
   const options = [
-    ALLOW,
-    ...(rules.length > 0 ? [ALLOW_FOR_SESSION] : []),
-    { ...DENY, text: 'optional' as const },
+    isPlan ? GO_AHEAD : ALLOW,
+    ...grants.map(({ option }) => option),
+    isPlan ? KEEP_PLANNING : { ...DENY, text: 'optional' as const },
   ]
   const answer = await ask({ kind: 'approval', toolId: request.tool_use_id, ...subject, options }, signal)
   if (!answer) return undefined
@@ -92,6 +144,6 @@ export async function decide(
   return {
     behavior: 'allow',
     updatedInput: input,
-    ...(answer.option.id === ALLOW_FOR_SESSION.id && { updatedPermissions: rules }),
+    updatedPermissions: grants.find(({ option }) => option.id === answer.option.id)?.updates,
   }
 }

@@ -2,27 +2,22 @@ import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
-import type { Usage } from '@shared/chat'
 import { maybe, maybeNumber, maybeText } from '../actions'
 import { commandIn } from '../chat'
-import type { Change, Channel, ChatDriver, ChatEvent, ChatRequest, Message } from '../chat'
+import type { Branching, Change, Channel, ChatDriver, ChatEvent, ChatRequest, Message } from '../chat'
 import { option } from '../provider'
-import { decide, toolRequestSchema } from './approval'
-import { PERMISSION_MODES, STREAM_FLAGS, commonFlags, sourceOf } from './flags'
+import { changesMode, decide, toolRequestSchema } from './approval'
+import { claudeBranching } from './branching'
+import { commandsSchema, listedCommands } from './commands'
+import type { ClaudeCommands } from './commands'
+import { OWN_MODES, PERMISSION_MODES, STREAM_FLAGS, commonFlags, sourceOf } from './flags'
 import { controlClient } from './control'
 import type { Control } from './control'
 import { ClaudeMessages } from './messages'
 import { modelSchema } from './probe'
 import { replayTranscript, transcriptOf, trustsFolder } from './stored'
+import { allowancesIn, usageIn } from './usage'
 
-const modelUsageSchema = z.object({
-  inputTokens: z.number(),
-  outputTokens: z.number(),
-  cacheReadInputTokens: z.number().catch(0),
-  cacheCreationInputTokens: z.number().catch(0),
-  contextWindow: maybeNumber,
-})
-const commandsSchema = z.array(z.object({ name: z.string(), aliases: maybe(z.array(z.string())) }))
 const lineSchema = z.object({
   type: z.string(),
   subtype: maybeText,
@@ -44,8 +39,6 @@ const lineSchema = z.object({
   terminal_reason: maybeText,
   result: maybeText,
   errors: maybe(z.array(z.string())),
-  total_cost_usd: maybeNumber,
-  modelUsage: maybe(z.record(z.string(), modelUsageSchema)),
 })
 type Line = z.infer<typeof lineSchema>
 type Ending = Extract<ChatEvent, { type: 'turn-ended' }>
@@ -54,21 +47,6 @@ const modeOf = (permissions: string | undefined): string | undefined =>
   Object.entries(PERMISSION_MODES).find(([id]) => id === permissions)?.[1] ?? permissions
 const permissionsOf = (mode: string | undefined): string | undefined =>
   Object.entries(PERMISSION_MODES).find(([, own]) => own === mode)?.[0] ?? mode
-
-function usageOf({ modelUsage = {}, total_cost_usd: costUsd }: Line, current = ''): Usage {
-  const models = Object.values(modelUsage)
-  const sum = (count: (model: z.infer<typeof modelUsageSchema>) => number): number =>
-    models.reduce((total, model) => total + count(model), 0)
-  if (models.length === 0) return {}
-  return {
-    inputTokens: sum(
-      (model) => model.inputTokens + model.cacheReadInputTokens + model.cacheCreationInputTokens,
-    ),
-    outputTokens: sum((model) => model.outputTokens),
-    contextWindow: (modelUsage[current] ?? models.at(-1))?.contextWindow,
-    costUsd,
-  }
-}
 
 /** An API error is reported as a success that `is_error`. */
 function endingOf({ is_error: isError, terminal_reason: reason, result, errors }: Line): Ending {
@@ -80,7 +58,13 @@ function endingOf({ is_error: isError, terminal_reason: reason, result, errors }
 
 class ClaudeChat implements ChatDriver {
   readonly control: Control
-  commands: z.infer<typeof commandsSchema> = []
+  readonly branching: Branching
+  private commands: ClaudeCommands = []
+  private conversationId: string | undefined
+  /** The prompt of this turn. A message that is sent again needs a new uuid, or it would be taken for a repeat. */
+  private promptUuid = ''
+  /** An answer has just let it go on in another permission mode, which it is about to name. */
+  private isLeavingMode = false
   private readonly messages = new ClaudeMessages()
   private readonly steered = new Set<string>()
   private readonly asking = new Map<string, AbortController>()
@@ -100,10 +84,23 @@ class ClaudeChat implements ChatDriver {
     private readonly request: ChatRequest,
   ) {
     this.chosenModel = request.model
+    this.conversationId = sourceOf(request)
+    this.branching = claudeBranching(() => transcriptOf(this.conversationId, request.env))
     this.control = controlClient(channel, (message) => this.receive(message))
   }
 
-  async prompt({ text, images }: Message, uuid: string = randomUUID()): Promise<void> {
+  async prompt(message: Message): Promise<void> {
+    this.promptUuid = randomUUID()
+    this.send(message, this.promptUuid)
+    if (message.id) this.request.emit({ type: 'joined', messageId: message.id, anchor: this.promptUuid })
+  }
+
+  offer(commands: ClaudeCommands): void {
+    this.commands = commands
+    this.request.emit({ type: 'commands', commands: listedCommands(commands) })
+  }
+
+  private send({ text, images }: Message, uuid: string): void {
     const blocks = images.map(({ mimeType, data }) => ({
       type: 'image',
       source: { type: 'base64', media_type: mimeType, data },
@@ -117,9 +114,9 @@ class ClaudeChat implements ChatDriver {
     return this.commands.some(({ name, aliases }) => name === typed || aliases?.includes(typed))
   }
 
-  steer(message: Message): Promise<void> {
+  async steer(message: Message): Promise<void> {
     this.steered.add(message.id)
-    return this.prompt(message, message.id)
+    this.send(message, message.id)
   }
 
   compact(): Promise<void> {
@@ -154,13 +151,19 @@ class ClaudeChat implements ChatDriver {
     if (line?.type === 'control_cancel_request') return this.asking.get(line.request_id ?? '')?.abort()
     if (line?.type === 'user' && line.uuid && line.isReplay) {
       this.steered.delete(line.uuid)
-      return emit({ type: 'joined', messageId: line.uuid })
+      if (line.uuid !== this.promptUuid) emit({ type: 'joined', messageId: line.uuid, anchor: line.uuid })
+      return
     }
-    if (line?.type === 'conversation_reset') return emit({ type: 'cleared' })
+    if (line?.type === 'rate_limit_event')
+      return emit({ type: 'usage', usage: { rateLimits: allowancesIn(message) } })
+    if (line?.type === 'conversation_reset') {
+      this.conversationId = undefined
+      return emit({ type: 'cleared' })
+    }
     if (line?.type === 'system') return this.fromSystem(line).forEach(emit)
     if (line?.type !== 'result') return this.messages.read(message).forEach(emit)
 
-    emit({ type: 'usage', usage: usageOf(line, this.modelInUse) })
+    emit({ type: 'usage', usage: usageIn(message, this.modelInUse) })
     const ending = endingOf(this.refusal ? { ...line, is_error: true, result: this.refusal } : line)
     this.refusal = undefined
     if (this.reportsState) this.ending = ending
@@ -169,8 +172,11 @@ class ClaudeChat implements ChatDriver {
 
   private fromSystem(line: Line): ChatEvent[] {
     const { subtype, session_id: id, model, permissionMode, state, attempt, error, content } = line
-    this.commands = line.commands ?? this.commands
-    if (subtype === 'init') this.modelInUse = model
+    if (line.commands) this.offer(line.commands)
+    if (subtype === 'init') {
+      this.modelInUse = model
+      this.conversationId = id
+    }
     // It reports the full id behind an alias, which is not in its list of models, so the user's choice is kept.
     const current = { model: this.chosenModel ?? model, permissions: permissionsOf(permissionMode) }
     if (subtype === 'init' && id)
@@ -179,7 +185,15 @@ class ClaudeChat implements ChatDriver {
         { type: 'options', options: { current } },
         { type: 'turn-started' },
       ]
-    if (subtype === 'status' && permissionMode) return [{ type: 'options', options: { current } }]
+    if (subtype === 'status' && current.permissions) {
+      const wasAnswered = this.isLeavingMode
+      this.isLeavingMode = false
+      return [
+        wasAnswered
+          ? { type: 'permissions', permissions: current.permissions }
+          : { type: 'options', options: { current } },
+      ]
+    }
     if (subtype === 'api_retry')
       return [{ type: 'notice', text: `The request failed (${error}). Retry ${attempt}…` }]
     if (subtype === 'compact_boundary')
@@ -207,6 +221,8 @@ class ClaudeChat implements ChatDriver {
     const decision = await decide(toolRequest, this.request.ask, cancel.signal)
     this.asking.delete(id)
     if (cancel.signal.aborted) return
+    if (decision?.behavior === 'allow')
+      this.isLeavingMode ||= toolRequest.tool_name === 'ExitPlanMode' || changesMode(decision)
     if (decision?.behavior === 'deny' && toolRequest.tool_use_id)
       this.request.emit({ type: 'tool', id: toolRequest.tool_use_id, status: 'denied' })
     respond({
@@ -226,6 +242,7 @@ export async function startClaudeChat(request: ChatRequest): Promise<ChatDriver>
       '--include-partial-messages',
       // It then repeats each message when it gives it to the model.
       '--replay-user-messages',
+      ...option('--thinking-display', 'summarized'),
       ...option('--permission-prompt-tool', 'stdio'),
       ...option('--setting-sources', isTrusted ? undefined : 'user'),
       ...commonFlags(request),
@@ -241,14 +258,18 @@ export async function startClaudeChat(request: ChatRequest): Promise<ChatDriver>
       current_permission_mode: maybeText,
     })
     .safeParse(await chat.control({ subtype: 'initialize' })).data
-  chat.commands = greeting?.commands ?? []
+  chat.offer(greeting?.commands ?? [])
   const models = greeting?.models.map(({ value, displayName, supportedEffortLevels }) => ({
     id: value,
     name: displayName,
     reasoning: supportedEffortLevels ?? [],
   }))
   const current = { permissions: permissionsOf(greeting?.current_permission_mode) }
-  emit({ type: 'options', options: { models, reasoning: models?.[0]?.reasoning, current } })
+  const modes = [...Object.keys(PERMISSION_MODES).map((id) => ({ id })), ...OWN_MODES]
+  emit({
+    type: 'options',
+    options: { models, reasoning: models?.[0]?.reasoning, permissions: modes, current },
+  })
 
   const transcript = transcriptOf(sourceOf(request), env)
   if (transcript && replay) await replayTranscript(transcript, replay)

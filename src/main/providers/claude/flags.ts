@@ -10,6 +10,12 @@ export const PERMISSION_MODES: Record<Permissions, string> = {
   bypass: 'bypassPermissions',
 }
 
+/** Modes that Muster has no name of its own for. */
+export const OWN_MODES = [
+  { id: 'auto', name: 'Auto' },
+  { id: 'dontAsk', name: 'Don’t ask' },
+]
+
 export const STREAM_FLAGS = [
   '-p',
   '--verbose',
@@ -39,5 +45,6 @@ export function commonFlags(request: BaseRequest): string[] {
     ...option('--model', model),
     ...option('--effort', reasoning),
     ...args,
+    ...option('--permission-mode', OWN_MODES.find(({ id }) => id === request.permissions)?.id),
   ]
 }

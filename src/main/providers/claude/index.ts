@@ -96,6 +96,7 @@ export const claude: Provider = {
   permissions: Object.fromEntries(
     Object.entries(PERMISSION_MODES).map(([id, mode]) => [id, ['--permission-mode', mode]]),
   ),
+  startsWithCommands: true,
   interruptKeys: [ESCAPE_KEY],
   silentEnd: 'interrupted',
   screen: [
@@ -120,7 +121,7 @@ export const claude: Provider = {
       : undefined,
   terminalCapabilities: ['model', 'reasoning', 'permissions', 'clear', 'compact', 'switchMode'],
   chat: {
-    capabilities: ['steer', 'images', 'model', 'reasoning', 'permissions', 'compact', 'switchMode'],
+    capabilities: ['steer', 'images', 'model', 'reasoning', 'permissions', 'compact', 'switchMode', 'rewind'],
     start: startClaudeChat,
   },
   transcripts: claudeTranscripts,

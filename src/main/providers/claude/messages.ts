@@ -39,7 +39,14 @@ const recordSchema = z.object({
   toolUseResult: maybe(overwriteSchema),
   tool_result_meta: maybe(z.array(z.object({ permission_decision: maybe(decisionSchema) }))),
   permissionDecision: maybe(decisionSchema),
-  attachment: maybe(z.object({ type: z.string(), commandMode: maybeText, prompt: z.unknown().optional() })),
+  attachment: maybe(
+    z.object({
+      type: z.string(),
+      commandMode: maybeText,
+      source_uuid: maybeText,
+      prompt: z.unknown().optional(),
+    }),
+  ),
   message: maybe(
     z.object({
       id: maybeText,
@@ -68,11 +75,11 @@ const INJECTED =
 const PROMPT_COMMAND =
   /^<command-message>[^<]*<\/command-message>\s*<command-name>([^<]*)<\/command-name>(?:\s*<command-args>(.*)<\/command-args>)?/s
 
-function saidByUser(text: string): ChatEvent[] {
+function saidByUser(text: string, anchor: string | undefined): ChatEvent[] {
   const [, command, words = ''] = PROMPT_COMMAND.exec(text) ?? []
-  if (command) return [{ type: 'user', text: `${command} ${words}`.trim() }]
+  if (command) return [{ type: 'user', text: `${command} ${words}`.trim(), anchor }]
   return text && !INJECTED.test(text)
-    ? [{ type: 'user', text: text.replace(/<\/?pasted_content[^>]*>\n?/g, '') }]
+    ? [{ type: 'user', text: text.replace(/<\/?pasted_content[^>]*>\n?/g, ''), anchor }]
     : []
 }
 
@@ -111,7 +118,7 @@ export class ClaudeMessages {
     const { type, event, message, uuid, attachment } = record
     // A message that joined a turn between two of its tool calls.
     if (attachment?.type === 'queued_command' && attachment.commandMode === 'prompt' && this.isReplay)
-      return saidByUser(textOf(attachment.prompt))
+      return saidByUser(textOf(attachment.prompt), attachment.source_uuid)
     if (event?.type === 'message_start') this.streaming = event.message?.id
     const delta = event?.delta?.text ?? event?.delta?.thinking
     if (delta) {
@@ -125,6 +132,8 @@ export class ClaudeMessages {
       typeof message.content === 'string'
         ? [blockSchema.parse({ type: 'text', text: message.content })]
         : message.content
+    if (type === 'user' && this.isReplay && blocks.every((block) => block.type === 'image'))
+      return saidByUser(textOf(blocks), uuid)
     if (type === 'user') return blocks.flatMap((block) => this.fromUser(record, block))
     if (type !== 'assistant') return []
 
@@ -179,7 +188,7 @@ export class ClaudeMessages {
     record: ClaudeRecord,
     { type, text = '', tool_use_id: id = '', content, is_error: isError }: z.infer<typeof blockSchema>,
   ): ChatEvent[] {
-    if (type === 'text') return this.isReplay ? saidByUser(text) : []
+    if (type === 'text') return this.isReplay ? saidByUser(text, record.uuid) : []
     if (type !== 'tool_result') return []
     const output = textOf(content)
     if (!this.planCalls.has(id)) return [resultOf(record, id, output, isError)]

@@ -4,10 +4,12 @@ import { z } from 'zod'
 import type { ProviderContext } from '@shared/model'
 import type { Environment } from '../../processes/environment'
 import { readJson } from '../../store/files'
+import { maybe } from '../actions'
 import { ignoreRefusal } from '../agent-calls'
 import { probeChannel } from '../probe-output'
 import { questionServer } from '../probe-server'
 import type { ProbeRequest } from '../provider'
+import { commandsSchema, listedCommands } from './commands'
 import { controlClient } from './control'
 import { STREAM_FLAGS } from './flags'
 import { configFolder } from './status-file'
@@ -17,7 +19,7 @@ export const modelSchema = z.object({
   displayName: z.string().optional(),
   supportedEffortLevels: z.array(z.string()).optional(),
 })
-const replySchema = z.object({ models: z.array(modelSchema) })
+const replySchema = z.object({ models: z.array(modelSchema), commands: maybe(commandsSchema) })
 const settingsSchema = z.object({ model: z.string().optional(), agent: z.string().optional() })
 
 /** In rising order of precedence. */
@@ -57,7 +59,7 @@ export async function probeClaude(probe: ProbeRequest): Promise<ProviderContext>
   const reply = await questionServer(installation.processes, spec, (server) =>
     controlClient(probeChannel(server))({ subtype: 'initialize' }).catch(ignoreRefusal),
   )
-  const models = replySchema.safeParse(reply).data?.models
+  const { models, commands = [] } = replySchema.safeParse(reply).data ?? {}
   if (!models) throw new Error('it refused to list them')
 
   const settings = settingsFiles(env, cwd).flatMap(
@@ -74,6 +76,7 @@ export async function probeClaude(probe: ProbeRequest): Promise<ProviderContext>
       })),
     defaultModel: env.ANTHROPIC_MODEL ?? settings.findLast(({ model }) => model)?.model,
     primaryAgent: settings.findLast(({ agent }) => agent)?.agent,
+    commands: listedCommands(commands),
     signedIn: await isSignedIn(probe),
   }
 }

@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import type { Action } from '@shared/chat'
+import type { RequestOption } from '@shared/requests'
 import { maybe, maybeText } from '../actions'
-import { ALLOW, ALLOW_FOR_SESSION, DENY, askEach } from '../asking'
+import { ALLOW, ALLOW_FOR_SESSION, DENY, allowAlways, askEach } from '../asking'
 import type { Ask } from '../asking'
 
 const optionsSchema = z.array(z.object({ label: z.string(), description: maybeText }))
@@ -10,11 +11,19 @@ const paramsSchema = z.object({
   reason: maybeText,
   command: maybeText,
   grantRoot: maybeText,
+  availableDecisions: maybe(z.array(z.unknown())),
   permissions: z.unknown().optional(),
   additionalPermissions: z.unknown().optional(),
   networkApprovalContext: z.unknown().optional(),
   questions: maybe(
-    z.array(z.object({ id: z.string(), question: z.string(), options: maybe(optionsSchema) })),
+    z.array(
+      z.object({
+        id: z.string(),
+        question: z.string(),
+        options: maybe(optionsSchema),
+        isSecret: maybe(z.boolean()),
+      }),
+    ),
   ),
   serverName: maybeText,
   message: maybeText,
@@ -22,6 +31,22 @@ const paramsSchema = z.object({
   requestedSchema: maybe(z.object({ required: maybe(z.array(z.string())) })),
   _meta: maybe(z.object({ tool_params: z.unknown().optional() })),
 })
+
+const lastingSchema = z.object({
+  acceptWithExecpolicyAmendment: maybe(z.object({ execpolicy_amendment: z.array(z.string()) })),
+  applyNetworkPolicyAmendment: maybe(
+    z.object({ network_policy_amendment: z.object({ host: z.string(), action: z.literal('allow') }) }),
+  ),
+})
+
+/** What Codex would allow from now on for this decision, if it is one that lasts. */
+function ruleOf(decision: unknown): string | undefined {
+  const lasting = lastingSchema.safeParse(decision).data
+  const words = lasting?.acceptWithExecpolicyAmendment?.execpolicy_amendment
+  const host = lasting?.applyNetworkPolicyAmendment?.network_policy_amendment.host
+  if (words) return `Commands that begin with ${words.join(' ')}, in every project`
+  return host && `Connections to ${host}, in every project`
+}
 
 const asJson = (value: unknown): string | undefined => (value ? JSON.stringify(value, null, 2) : undefined)
 
@@ -34,17 +59,20 @@ export async function answerCall(
 ): Promise<object | undefined> {
   const params = paramsSchema.safeParse(rawParams).data
   if (!params) return undefined
-  const approve = (action: Action, options = [ALLOW, ALLOW_FOR_SESSION, DENY]): Promise<string | undefined> =>
+  const approve = (action: Action, options: RequestOption[]): Promise<string | undefined> =>
     ask({ kind: 'approval', toolId: params.itemId, ...action, text: params.reason, options }).then(
       (answer) => answer?.option.id,
     )
   const decision = async (action: Action): Promise<object> => {
-    const decisions = {
-      [ALLOW.id]: 'accept',
-      [ALLOW_FOR_SESSION.id]: 'acceptForSession',
-      [DENY.id]: 'decline',
-    }
-    return { decision: decisions[(await approve(action)) ?? ''] ?? 'cancel' }
+    const lasting = (params.availableDecisions ?? []).filter(ruleOf)
+    const decisions = new Map<RequestOption, unknown>([
+      [ALLOW, 'accept'],
+      [ALLOW_FOR_SESSION, 'acceptForSession'],
+      ...lasting.map((one, index) => [allowAlways(ruleOf(one) ?? '', index), one] as const),
+      [DENY, 'decline'],
+    ])
+    const chosen = await approve(action, [...decisions.keys()])
+    return { decision: [...decisions].find(([{ id }]) => id === chosen)?.[1] ?? 'cancel' }
   }
 
   switch (method) {

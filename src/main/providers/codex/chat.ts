@@ -1,21 +1,25 @@
 import { z } from 'zod'
 import type { FileDiff } from '@shared/chat'
 import { messageOf } from '@shared/errors'
-import { maybe, maybeNumber, maybeText, stepStatus } from '../actions'
+import { maybe, maybeText, stepStatus } from '../actions'
 import { commandIn } from '../chat'
-import type { Change, Channel, ChatDriver, ChatEvent, ChatRequest, Message } from '../chat'
+import type { Branching, Change, Channel, ChatDriver, ChatEvent, ChatRequest, Message } from '../chat'
 import { answerCall } from './approval'
 import { GREETING } from './app-server'
 import { codexClient } from './client'
 import type { CodexCall } from './client'
+import { BUILT_IN, commandsWith, skillListSchema } from './commands'
+import type { Skill } from './commands'
 import { POLICIES, commonFlags } from './flags'
 import { diffsOf, itemEvents, itemSchema } from './items'
+import { Planning } from './planning'
+import type { ThreadSettings } from './planning'
 import { listedModels, modelListSchema } from './probe'
-import { replayThread } from './replay'
+import { anchorOf, codexBranching, replayThread } from './replay'
+import { usageIn } from './usage'
 import { warningIn } from './warnings'
 
 const errorSchema = z.object({ message: z.string() })
-const tokensSchema = z.object({ totalTokens: z.number(), inputTokens: z.number(), outputTokens: z.number() })
 const paramsSchema = z.object({
   threadId: maybeText,
   thread: maybe(z.object({ id: z.string(), ephemeral: maybe(z.boolean()) })),
@@ -26,7 +30,7 @@ const paramsSchema = z.object({
   delta: maybeText,
   requestId: maybe(z.union([z.string(), z.number()])),
   plan: maybe(z.array(z.object({ step: z.string(), status: z.string() }))),
-  tokenUsage: maybe(z.object({ total: tokensSchema, last: tokensSchema, modelContextWindow: maybeNumber })),
+  turnId: maybeText,
   error: maybe(errorSchema),
   willRetry: maybe(z.boolean()),
 })
@@ -34,19 +38,12 @@ const threadSchema = z.object({
   thread: z.object({ id: z.string() }),
   model: maybeText,
   reasoningEffort: maybeText,
-  sandbox: maybe(z.object({ type: z.string() })),
+  sandbox: maybe(z.looseObject({ type: z.string() })),
+  collaborationMode: maybe(z.object({ mode: z.string() })),
 })
+type Opened = z.infer<typeof threadSchema>
 
 const terminalsSchema = z.object({ data: z.array(z.object({ itemId: z.string(), processId: z.string() })) })
-
-/** Its own interface runs these. The app server would hand them to the model as text. */
-const COMMANDS = new Set(['clear', 'new', 'compact', 'review'])
-
-const SANDBOXES: Record<string, string> = {
-  readOnly: 'ask',
-  workspaceWrite: 'edit',
-  dangerFullAccess: 'bypass',
-}
 
 const settingsOf = ({ cwd, model, permissions = '' }: ChatRequest): object => ({
   cwd,
@@ -54,13 +51,27 @@ const settingsOf = ({ cwd, model, permissions = '' }: ChatRequest): object => ({
   ...POLICIES[permissions],
 })
 
-const inputOf = ({ text, images }: Message): object[] => [
-  ...images.map(({ mimeType, data }) => ({ type: 'image', url: `data:${mimeType};base64,${data}` })),
-  { type: 'text', text },
-]
+/** Codex itself spells a skill `$name`. */
+function inputOf({ text, images }: Message, skills: Skill[]): object[] {
+  const typed = commandIn(text)?.name
+  const skill = skills.find(({ name }) => name === typed)
+  return [
+    ...images.map(({ mimeType, data }) => ({ type: 'image', url: `data:${mimeType};base64,${data}` })),
+    { type: 'text', text: skill ? `$${text.slice(1)}` : text },
+    ...(skill ? [{ type: 'skill', name: skill.name, path: skill.path }] : []),
+  ]
+}
 
 class CodexChat implements ChatDriver {
   threadId = ''
+  planning: Planning
+  readonly branching: Branching
+  private isStored = false
+  private skills: Skill[] = []
+  private readonly settings: ThreadSettings = {}
+  /** The message for which a turn is about to begin. */
+  private messageId: string | undefined
+  private messagesInTurn = 0
   private turnId: Promise<string | undefined> = Promise.resolve(undefined)
   readonly call: CodexCall
   private readonly overrides: { model?: string; effort?: string } = {}
@@ -80,22 +91,58 @@ class CodexChat implements ChatDriver {
       const warning = warningIn(method, params)
       if (id !== undefined) void this.answer(id, method, params)
       else if (warning) request.emit({ type: 'warning', text: warning })
+      else if (method === 'skills/changed') void this.listSkills()
+      else if (this.isOurUsage(method, params)) request.emit({ type: 'usage', usage: usageIn(params) })
       else this.translate(method, paramsSchema.parse(params ?? {})).forEach(request.emit)
     })
+    this.planning = new Planning(request, this.settings, false, false)
+    this.branching = codexBranching(
+      this.call,
+      () => (this.isStored ? this.threadId : undefined),
+      settingsOf(request),
+    )
+  }
+
+  open({ thread, model, reasoningEffort, sandbox, collaborationMode }: Opened, isStored: boolean): void {
+    const { permissions } = this.request
+    this.threadId = thread.id
+    this.isStored = isStored
+    Object.assign(this.settings, { model, effort: reasoningEffort, sandbox })
+    const isPlanning = permissions ? permissions === 'plan' : collaborationMode?.mode === 'plan'
+    this.planning = new Planning(
+      this.request,
+      this.settings,
+      isPlanning,
+      isStored && collaborationMode?.mode !== 'default',
+    )
+  }
+
+  async listSkills(): Promise<void> {
+    const listed = await this.call('skills/list', { cwds: [this.request.cwd], forceReload: true }).catch(
+      () => undefined,
+    )
+    this.skills = skillListSchema.safeParse(listed).data ?? []
+    this.request.emit({ type: 'commands', commands: commandsWith(this.skills) })
   }
 
   isCommand(text: string): boolean {
-    return COMMANDS.has(commandIn(text)?.name ?? '')
+    const typed = commandIn(text)?.name
+    return BUILT_IN.some(({ name }) => name === typed)
   }
 
-  prompt(message: Message): Promise<void> {
-    const { name, rest: instructions } = commandIn(message.text) ?? {}
+  async prompt(message: Message): Promise<void> {
+    const { name, rest = '' } = commandIn(message.text) ?? {}
+    this.messageId = message.id
     if (name === 'clear' || name === 'new') return this.clear()
     if (name === 'compact') return this.compact()
-    if (name !== 'review') return this.begin('turn/start', { input: inputOf(message), ...this.overrides })
-    return this.begin('review/start', {
-      target: instructions ? { type: 'custom', instructions } : { type: 'uncommittedChanges' },
-    })
+    if (name === 'review')
+      return this.begin('review/start', {
+        target: rest ? { type: 'custom', instructions: rest } : { type: 'uncommittedChanges' },
+      })
+    if (name !== 'plan') return this.startTurn(message)
+    this.planning.set(true)
+    if (rest || message.images.length > 0) return this.startTurn({ ...message, text: rest })
+    this.request.emit({ type: 'turn-ended', outcome: 'done' })
   }
 
   async steer(message: Message): Promise<void> {
@@ -103,7 +150,7 @@ class CodexChat implements ChatDriver {
       threadId: this.threadId,
       expectedTurnId: await this.turnId,
       clientUserMessageId: message.id,
-      input: inputOf(message),
+      input: inputOf(message, this.skills),
     })
   }
 
@@ -117,8 +164,35 @@ class CodexChat implements ChatDriver {
 
   /** A new sandbox takes a new process, so that it keeps the folders and network rules of the user's config. */
   async apply({ setting, value }: Change): Promise<boolean> {
-    if (setting !== 'permissions') this.overrides[setting === 'model' ? 'model' : 'effort'] = value
-    return setting !== 'permissions'
+    if (setting === 'permissions') {
+      if (value === 'plan') this.planning.set(true)
+      return value === 'plan'
+    }
+    const field = setting === 'model' ? 'model' : 'effort'
+    this.overrides[field] = this.settings[field] = value
+    return true
+  }
+
+  private isOurUsage(method: string, params: unknown): boolean {
+    return method === 'thread/tokenUsage/updated'
+      ? paramsSchema.parse(params).threadId === this.threadId
+      : method === 'account/rateLimits/updated'
+  }
+
+  private startTurn(message: Message): Promise<void> {
+    const input = inputOf(message, this.skills)
+    return this.begin('turn/start', { input, ...this.overrides, ...this.planning.overrides })
+  }
+
+  /** To Muster, a plan and the work that follows its approval are one turn. */
+  private async offerPlan(): Promise<void> {
+    const { emit } = this.request
+    const { reply, isWithdrawn } = await this.planning.decide()
+    if (!reply) return emit({ type: 'turn-ended', outcome: isWithdrawn ? 'interrupted' : 'done' })
+    emit({ type: 'user', text: reply })
+    await this.startTurn({ id: '', text: reply, images: [] }).catch((error: unknown) =>
+      emit({ type: 'turn-ended', outcome: 'failed', detail: messageOf(error) }),
+    )
   }
 
   private async begin(method: string, params: object): Promise<void> {
@@ -135,6 +209,7 @@ class CodexChat implements ChatDriver {
     await this.call('thread/backgroundTerminals/clean', { threadId: this.threadId })
     await this.call('thread/unsubscribe', { threadId: this.threadId })
     this.threadId = thread.id
+    this.isStored = false
     this.request.emit({ type: 'cleared' })
     this.request.emit({ type: 'turn-ended', outcome: 'done' })
   }
@@ -162,7 +237,7 @@ class CodexChat implements ChatDriver {
   }
 
   private translate(method: string, params: z.infer<typeof paramsSchema>): ChatEvent[] {
-    const { threadId, thread, turn, item, itemId: id = '', delta: text = '', plan = [], tokenUsage } = params
+    const { threadId, thread, turn, item, itemId: id = '', delta: text = '', plan = [], turnId = '' } = params
     if (thread?.ephemeral) this.hidden.add(thread.id)
     if (item?.changes && method === 'item/started') this.diffs.set(item.id, diffsOf(item))
     else if (item) this.diffs.delete(item.id)
@@ -175,11 +250,20 @@ class CodexChat implements ChatDriver {
     }
 
     switch (method) {
-      case 'turn/started':
+      case 'turn/started': {
+        const { messageId } = this
+        Object.assign(this, { isStored: true, messageId: undefined, messagesInTurn: 0 })
         this.turnId = Promise.resolve(turn?.id)
+        this.planning.proposal = undefined
         this.commands.clear()
-        return [{ type: 'conversation', id: threadId }, { type: 'turn-started' }]
+        const joined: ChatEvent[] = messageId ? [{ type: 'joined', messageId, anchor: turn?.id }] : []
+        return [{ type: 'conversation', id: threadId }, ...joined, { type: 'turn-started' }]
+      }
       case 'turn/completed':
+        if (turn?.status === 'completed' && this.planning.proposal) {
+          void this.offerPlan()
+          return []
+        }
         if (turn?.status !== 'interrupted') {
           const outcome = turn?.status === 'failed' ? 'failed' : 'done'
           return [{ type: 'turn-ended', outcome, detail: turn?.error?.message }]
@@ -189,6 +273,11 @@ class CodexChat implements ChatDriver {
       case 'item/started':
       case 'item/completed':
         if (item?.type === 'commandExecution' && method === 'item/started') this.commands.add(item.id)
+        if (item?.type === 'plan') this.planning.proposal = item.text
+        if (item?.type === 'userMessage' && method === 'item/started') {
+          const anchor = anchorOf(turnId, this.messagesInTurn++)
+          return item.clientId ? [{ type: 'joined', messageId: item.clientId, anchor }] : []
+        }
         return item ? itemEvents(item, method === 'item/completed') : []
       case 'item/agentMessage/delta':
       case 'item/plan/delta':
@@ -205,14 +294,6 @@ class CodexChat implements ChatDriver {
             steps: plan.map(({ step, status }) => ({ text: step, status: stepStatus(status) })),
           },
         ]
-      case 'thread/tokenUsage/updated': {
-        const { inputTokens, outputTokens } = tokenUsage?.total ?? {}
-        const context = {
-          contextTokens: tokenUsage?.last.totalTokens,
-          contextWindow: tokenUsage?.modelContextWindow,
-        }
-        return [{ type: 'usage', usage: { inputTokens, outputTokens, ...context } }]
-      }
       case 'error':
         return params.willRetry && params.error ? [{ type: 'notice', text: params.error.message }] : []
       default:
@@ -263,14 +344,14 @@ export async function startCodexChat(request: ChatRequest): Promise<ChatDriver> 
         ? chat.call('thread/fork', { ...settings, threadId: fork, excludeTurns: true })
         : chat.call('thread/start', settings))),
   )
-  chat.threadId = opened.thread.id
+  chat.open(opened, Boolean(resumed || fork))
   if (fork) emit({ type: 'conversation', id: chat.threadId })
   if (replay && (resumed || fork)) await replayThread(chat.call, chat.threadId, replay)
 
   const current = {
     model: opened.model,
     reasoning: opened.reasoningEffort,
-    permissions: SANDBOXES[opened.sandbox?.type ?? ''],
+    permissions: chat.planning.permissions,
   }
   const listed = modelListSchema.safeParse(
     await chat.call('model/list', { limit: 200 }).catch(() => undefined),
@@ -279,5 +360,11 @@ export async function startCodexChat(request: ChatRequest): Promise<ChatDriver> 
     type: 'options',
     options: { models: listed && listedModels(listed), reasoning: ['low', 'medium', 'high'], current },
   })
+  await chat.listSkills()
+  // This needs a sign-in and the network, so nothing waits for it.
+  chat.call('account/rateLimits/read', {}).then(
+    (limits) => emit({ type: 'usage', usage: usageIn(limits) }),
+    () => undefined,
+  )
   return chat
 }

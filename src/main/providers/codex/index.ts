@@ -55,8 +55,11 @@ export const codex: Provider = {
   permissions: {
     ask: ['--sandbox', 'read-only', '--ask-for-approval', 'on-request'],
     edit: ['--sandbox', 'workspace-write', '--ask-for-approval', 'on-request'],
+    // No flag starts its plan mode. This keeps a chat that is switched to the terminal from changing anything.
+    plan: ['--sandbox', 'read-only', '--ask-for-approval', 'on-request'],
     bypass: ['--dangerously-bypass-approvals-and-sandbox'],
   },
+  imageFlags: (paths) => paths.map((path) => `--image=${path}`),
   interruptKeys: [ESCAPE_KEY],
   screen: [
     {
@@ -85,7 +88,8 @@ export const codex: Provider = {
 
   terminalCapabilities: ['model', 'reasoning', 'permissions', 'clear', 'compact', 'switchMode'],
   chat: {
-    capabilities: ['steer', 'images', 'model', 'reasoning', 'permissions', 'compact', 'switchMode'],
+    capabilities: ['steer', 'images', 'model', 'reasoning', 'permissions', 'compact', 'switchMode', 'rewind'],
+    onlyPermissions: ['plan'],
     start: startCodexChat,
   },
 

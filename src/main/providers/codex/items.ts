@@ -9,12 +9,18 @@ const changeSchema = z.object({
   kind: z.object({ type: z.string(), move_path: maybeText }),
 })
 
+/** One that does not hold up the turn, and is answered by a message. */
+const questionSchema = z.object({ title: z.string(), options: maybe(z.array(z.string())) })
+const questionText = ({ title, options = [] }: z.infer<typeof questionSchema>): string =>
+  [title, ...options.map((option) => `- ${option}`)].join('\n')
+
 export const itemSchema = z.object({
   type: z.string(),
   id: z.string(),
   /** Of a user's message: the id that Muster gave it. */
   clientId: maybeText,
   text: maybeText,
+  questions: maybe(z.array(questionSchema)),
   summary: maybe(z.array(z.string())),
   content: z.unknown().optional(),
   command: maybeText,
@@ -59,9 +65,11 @@ export function itemEvents(item: Item, isComplete: boolean): ChatEvent[] {
   const whole = (kind: 'assistant' | 'reasoning', text: string | undefined): ChatEvent[] =>
     text ? [{ type: 'text', kind, id, text, isWhole: true }] : []
   switch (item.type) {
-    case 'userMessage':
-      return item.clientId ? [{ type: 'joined', messageId: item.clientId }] : []
     case 'agentMessage':
+      return whole(
+        'assistant',
+        [item.text, ...(item.questions ?? []).map(questionText)].filter(Boolean).join('\n\n'),
+      )
     case 'plan':
       return whole('assistant', item.text)
     case 'reasoning':

@@ -3,6 +3,7 @@ import { z } from 'zod'
 import type { ProviderContext } from '@shared/model'
 import type { ProbeRequest } from '../provider'
 import { askAppServer } from './app-server'
+import { commandsWith, skillListSchema } from './commands'
 
 const modelSchema = z.object({
   id: z.string(),
@@ -34,7 +35,9 @@ export function probeCodex({ installation, cwd, env }: ProbeRequest): Promise<Pr
       { cwd },
       z.object({ config: z.object({ model: z.string().nullish() }) }),
     )
+    const skills = await call('skills/list', { cwds: [cwd] }, skillListSchema)
     return {
+      commands: commandsWith(skills ?? []),
       models: listedModels(listed),
       defaultModel: settings?.config.model ?? listed.data.find(({ isDefault }) => isDefault)?.id,
       // A provider of the user's own needs no account.

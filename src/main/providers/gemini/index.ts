@@ -85,6 +85,7 @@ export const gemini: Provider = {
     plan: ['--approval-mode', 'plan'],
     bypass: ['--approval-mode', 'yolo'],
   },
+  imageFlags: ([path = '']) => [`--include-directories=${dirname(path)}`],
   interruptKeys: [ESCAPE_KEY],
   // Its title says Ready during these. They are boxed, and replace its input at the bottom of the screen.
   screen: [

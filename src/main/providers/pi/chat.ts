@@ -1,12 +1,15 @@
 import { existsSync } from 'node:fs'
 import { z } from 'zod'
+import type { ChatCommand } from '@shared/chat'
 import { messageOf } from '@shared/errors'
 import { actionOf, maybe, maybeNumber, maybeText, textOf } from '../actions'
 import { ALLOW, DENY, askEach } from '../asking'
-import type { Change, Channel, ChatDriver, ChatEvent, ChatRequest, Message } from '../chat'
+import { commandIn } from '../chat'
+import type { Branching, Change, Channel, ChatDriver, ChatEvent, ChatRequest, Message } from '../chat'
 import { lineClient } from '../line-rpc/client'
 import type { LineCall } from '../line-rpc/client'
 import { isAtLeast } from '@shared/version'
+import { piBranching } from './branching'
 import { commonFlags } from './flags'
 import { messageSchema, storedEvents } from './messages'
 import { idOf, listedModels, modelSchema } from './probe'
@@ -47,6 +50,16 @@ const statsSchema = z.object({
   contextUsage: maybe(z.object({ tokens: maybeNumber, contextWindow: maybeNumber })),
 })
 
+const commandsSchema = z.object({
+  commands: z.array(z.object({ name: z.string(), description: z.string().catch('') })),
+})
+/** Its own interface runs this. Over RPC it would reach the model as text. */
+const COMPACT = {
+  name: 'compact',
+  description: 'Summarise the conversation to free its context',
+  argumentHint: '[instructions]',
+}
+
 const fieldsOf = ({ text, images }: Message): object => ({
   message: text,
   images: images.map((image) => ({ type: 'image', ...image })),
@@ -54,6 +67,8 @@ const fieldsOf = ({ text, images }: Message): object => ({
 
 class PiChat implements ChatDriver {
   readonly call: LineCall
+  readonly branching: Branching
+  commands: ChatCommand[] = []
   state: z.infer<typeof stateSchema> = stateSchema.parse({})
   private last: z.infer<typeof messageSchema> | undefined
   private replies = 0
@@ -70,9 +85,17 @@ class PiChat implements ChatDriver {
       const event = eventSchema.safeParse(message).data
       if (event) this.translate(event).forEach(request.emit)
     })
+    this.branching = piBranching(this.call)
+  }
+
+  isCommand(text: string): boolean {
+    const typed = commandIn(text)?.name
+    return this.commands.some(({ name }) => name === typed)
   }
 
   async prompt(message: Message): Promise<void> {
+    const command = commandIn(message.text)
+    if (command?.name === COMPACT.name) return this.compact(command.rest || undefined)
     this.waiting = [message.id]
     const answer = z
       .object({ disposition: z.string() })
@@ -94,9 +117,9 @@ class PiChat implements ChatDriver {
     if (!this.isCurrent) await this.finish(true)
   }
 
-  async compact(): Promise<void> {
+  async compact(customInstructions?: string): Promise<void> {
     this.last = undefined
-    void this.call('compact').then(
+    void this.call('compact', { customInstructions }).then(
       () => this.finish(false),
       (error: unknown) =>
         this.request.emit({ type: 'turn-ended', outcome: 'failed', detail: messageOf(error) }),
@@ -246,6 +269,11 @@ export async function startPiChat(request: ChatRequest): Promise<ChatDriver> {
       current: { model: model && idOf(model), reasoning: thinkingLevel },
     },
   })
+  chat.commands = [
+    COMPACT,
+    ...(commandsSchema.safeParse(await chat.call('get_commands')).data?.commands ?? []),
+  ]
+  request.emit({ type: 'commands', commands: chat.commands })
   if (request.replay && (request.resume ?? request.fork)) {
     const stored = z
       .object({ messages: z.array(messageSchema) })

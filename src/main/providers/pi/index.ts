@@ -17,13 +17,14 @@ export const pi: Provider = {
   install: 'npm install -g @earendil-works/pi-coding-agent',
   signIn: 'pi /login',
   markers: ['PI_CODING_AGENT'],
+  imageFlags: (paths) => paths.map((path) => `@${path}`),
   interruptKeys: [ESCAPE_KEY],
   screen: [],
   readInput: (screen) => boxBetweenRules(screen, /^$/),
   readHooks: readHookEvents,
   terminalCapabilities: ['model', 'reasoning', 'clear', 'compact', 'switchMode'],
   chat: {
-    capabilities: ['steer', 'images', 'model', 'reasoning', 'compact', 'switchMode'],
+    capabilities: ['steer', 'images', 'model', 'reasoning', 'compact', 'switchMode', 'rewind'],
     start: startPiChat,
   },
 

@@ -1,4 +1,4 @@
-import type { ChatItem } from '@shared/chat'
+import type { ChatItem, UserItem } from '@shared/chat'
 import type { Emitter, Unsubscribe } from '@shared/emitter'
 import { messageOf } from '@shared/errors'
 import type { ChatDriver } from '../../providers/chat'
@@ -10,8 +10,6 @@ import type { Conversation } from './conversation'
 import { lockOf, statusOfTurn } from './turn'
 import type { Turn, TurnSignal } from './turn'
 
-type UserItem = Extract<ChatItem, { kind: 'user' }>
-
 export interface ChatHost {
   conversation: Conversation
   /** Fires with every signal, before anybody else hears of it. */
@@ -19,6 +17,7 @@ export interface ChatHost {
   turn(): Turn
   signal(signal: TurnSignal): void
   driver(): ChatDriver | undefined
+  takesImages(): boolean
   steps(): Step[]
 }
 
@@ -27,6 +26,8 @@ export class ChatInput implements PromptTarget {
   readonly keepsPrompts = true
   /** Steered messages that the model has not been given yet. */
   private readonly joining = new Set<string>()
+  /** Of those that it was given before the agent had said that it took them. */
+  private readonly earlyAnchors = new Map<string, string | undefined>()
   private preparation: { cancel: AbortController; done: Promise<unknown> } | undefined
 
   constructor(private readonly host: ChatHost) {}
@@ -72,9 +73,11 @@ export class ChatInput implements PromptTarget {
   }
 
   /** It can come after the turn's end, from an agent that starts another turn for the message. */
-  joined(id: string): void {
-    const item = this.joining.delete(id) && this.host.conversation.find(id)
-    if (item && item.kind === 'user') this.host.conversation.update({ ...item, status: undefined })
+  joined(id: string, anchor: string | undefined): void {
+    this.joining.delete(id)
+    const item = this.host.conversation.find(id)
+    if (item?.kind === 'user') this.host.conversation.update({ ...item, anchor, status: undefined })
+    else this.earlyAnchors.set(id, anchor)
   }
 
   turnEnded(): void {
@@ -92,7 +95,16 @@ export class ChatInput implements PromptTarget {
   }
 
   private addItem({ id, text, images }: Prompt, status?: UserItem['status']): ChatItem {
-    return this.host.conversation.add({ kind: 'user', id, text, images: images.length || undefined, status })
+    const anchor = this.earlyAnchors.get(id)
+    this.earlyAnchors.delete(id)
+    return this.host.conversation.add({
+      kind: 'user',
+      id,
+      text,
+      images: images.length || undefined,
+      status,
+      anchor,
+    })
   }
 
   private async takeTurn(item: UserItem, prompt: Prompt, onSlow: () => void): Promise<Handover> {
@@ -108,6 +120,7 @@ export class ChatInput implements PromptTarget {
       cancel.signal.throwIfAborted()
       const driver = host.driver()
       if (!driver || host.turn().phase !== 'ready') throw new Error('The agent has exited.')
+      if (prompt.images.length > 0 && !host.takesImages()) throw new Error('This agent takes no images.')
       this.preparation = undefined
       const context = driver.isCommand?.(prompt.text) ? undefined : prepared.context
       for (const text of prepared.notices) host.conversation.folder.fold({ type: 'notice', text })

@@ -10,7 +10,7 @@ import { startChild } from '../../processes/child'
 import type { Environment } from '../../processes/environment'
 import type { Tree } from '../../processes/trees'
 import type { Answer, Question } from '../../providers/asking'
-import type { Change, Channel, ChatDriver, ChatEvent, ChatSupport } from '../../providers/chat'
+import type { Branching, Change, Channel, ChatDriver, ChatEvent, ChatSupport } from '../../providers/chat'
 import type { BaseRequest } from '../../providers/base-request'
 import { launchRequest, programOf, unlessSlow } from '../launch-plan'
 import { CONVERSATION_ID, describeFailure } from '../run'
@@ -41,6 +41,7 @@ export class ChatRun implements Run {
   exit: Exit | undefined
   stopEvidence: StopEvidence | undefined
   usage: Usage | undefined
+  permissions: string | undefined
   hasFailed = false
   private turn: Turn
   private readonly oldEnding: Turn['ending']
@@ -73,6 +74,7 @@ export class ChatRun implements Run {
       turn: () => this.turn,
       signal: (signal) => this.signal(signal),
       driver: () => this.driver,
+      takesImages: () => this.can.has('images'),
       steps: () => services.steps(spec.sessionId),
     })
   }
@@ -142,6 +144,7 @@ export class ChatRun implements Run {
     this.expect('apply a change', CHANGE_MS)
     try {
       const isApplied = await driver.apply(change)
+      if (change.setting === 'permissions') this.permissions = undefined
       if (isApplied) this.conversation.changeOptions({ current: { [change.setting]: change.value } })
       // Otherwise the lock is kept, so that no queued prompt slips in before the new launch.
       if (isApplied) this.signal({ type: 'changed' })
@@ -152,6 +155,16 @@ export class ChatRun implements Run {
         'failed',
         `${this.spec.provider.name} refused that ${change.setting}: ${messageOf(error)}`,
       )
+    }
+  }
+
+  /** Keeps every prompt out while `work` runs. */
+  async whileLocked<Value>(work: (branching: Branching | undefined) => Promise<Value>): Promise<Value> {
+    const { branching } = this.lockFor('changing')
+    try {
+      return await work(branching)
+    } finally {
+      this.signal({ type: 'changed' })
     }
   }
 
@@ -261,7 +274,7 @@ export class ChatRun implements Run {
       case 'cleared':
         conversation.replace([], true)
         this.conversationId = undefined
-        this.usage = {}
+        this.usage = { rateLimits: this.usage?.rateLimits }
         return this.changed.emit()
       case 'warning':
         return conversation.warn(event.text)
@@ -269,7 +282,11 @@ export class ChatRun implements Run {
         conversation.commands = event.commands
         return
       case 'joined':
-        return this.input.joined(event.messageId)
+        return this.input.joined(event.messageId, event.anchor)
+      case 'permissions':
+        this.permissions = event.permissions
+        conversation.changeOptions({ current: { permissions: event.permissions } })
+        return this.changed.emit()
       case 'usage':
         this.usage = withUsage(this.usage, event.usage, event.isIncrement)
         return this.changed.emit()

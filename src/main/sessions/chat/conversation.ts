@@ -1,16 +1,18 @@
 import { z } from 'zod'
-import { chatCommandSchema, chatOptionsSchema } from '@shared/chat'
-import type { ChatCommand, ChatItem, ChatOptions } from '@shared/chat'
+import { chatCommandSchema, chatOptionsSchema, usageSchema } from '@shared/chat'
+import type { ChatCommand, ChatItem, ChatOptions, UserItem } from '@shared/chat'
 import type { Result } from '@shared/contract'
 import { defined } from '@shared/defined'
 import { Emitter } from '@shared/emitter'
 import { messageOf } from '@shared/errors'
+import { sessionSchema } from '@shared/model'
 import { oneLine } from '@shared/text'
 import type { ChatEvent } from '../../providers/chat'
 import type { ChatItems } from '../../store/chat-items'
 import type { Records } from '../../store/records'
 import { ItemFolder } from './items'
 import type { NewItem } from './items'
+import { pairUp } from './pairing'
 
 /** The most streamed text that a crash can cost. The user's own words are saved at once. */
 const SAVE_AFTER_MS = 500
@@ -18,9 +20,21 @@ const MOST_COMMANDS = 1000
 const LONGEST_DESCRIPTION = 300
 const NO_OPTIONS: ChatOptions = { models: [], reasoning: [], permissions: [], current: {} }
 
+/** What the Undo of a rewind goes back to. */
+const wayBackSchema = z.object({
+  conversationId: z.string().optional(),
+  fork: z.string().optional(),
+  usage: usageSchema.optional(),
+  /** What was wrong with the last turn. */
+  trouble: sessionSchema.shape.trouble,
+  checkpointId: z.string().optional(),
+})
+export type WayBack = z.infer<typeof wayBackSchema>
+
 export const notesSchema = z.object({
   options: chatOptionsSchema.optional(),
   commands: z.array(chatCommandSchema).optional(),
+  wayBack: wayBackSchema.optional(),
   /** Turns may have been taken in terminal mode since it was last read. */
   isBehind: z.boolean().optional(),
 })
@@ -68,6 +82,16 @@ export class Conversation {
 
   set isBehind(isBehind: boolean) {
     this.notes.set(this.sessionId, { ...this.notes.get(this.sessionId), isBehind })
+  }
+
+  get wayBack(): WayBack | undefined {
+    return this.notes.get(this.sessionId)?.wayBack
+  }
+
+  /** The user's, oldest first. */
+  get messages(): UserItem[] {
+    this.trySave()
+    return this.items.messages(this.sessionId)
   }
 
   get lastReply(): string | undefined {
@@ -126,6 +150,25 @@ export class Conversation {
     this.trySave()
   }
 
+  nextReply(after: number): number | undefined {
+    return this.items.nextReply(this.sessionId, after)
+  }
+
+  /** Takes back everything from this position on. */
+  cut(from: number, wayBack: WayBack): void {
+    this.save()
+    this.items.setAside(this.sessionId, from)
+    this.notes.set(this.sessionId, { ...this.notes.get(this.sessionId), wayBack })
+    this.startOver()
+  }
+
+  uncut(): void {
+    this.save()
+    this.items.bringBack(this.sessionId)
+    this.notes.set(this.sessionId, { ...this.notes.get(this.sessionId), wayBack: undefined })
+    this.startOver()
+  }
+
   /** Starts afresh from these events. Messages that were never sent stay, since nothing else has them. */
   replace(events: ChatEvent[], keepsUnsent: boolean): void {
     const unsent = keepsUnsent ? this.page().items.filter((item) => item.kind === 'user' && item.status) : []
@@ -133,11 +176,14 @@ export class Conversation {
     const folder = new ItemFolder(0, (item) => fresh.set(item.position, item))
     for (const event of events) folder.fold(event)
     folder.endTurn()
+    // Only Muster knows a message's images and checkpoint, and which part of it the user wrote.
+    const replayed = [...fresh.values()].filter((item) => item.kind === 'user')
+    for (const [known, { position, anchor }] of pairUp(replayed.length > 0 ? this.messages : [], replayed))
+      fresh.set(position, { ...known, position, anchor })
     for (const item of unsent) folder.add(item)
     this.unsaved.clear()
     this.items.replace(this.sessionId, fresh.values())
-    this.folder = this.freshFolder()
-    this.reset.emit()
+    this.startOver()
   }
 
   /** Closes what a killed engine left open. */
@@ -157,6 +203,11 @@ export class Conversation {
       this.log(`Could not save a conversation: ${messageOf(error)}`)
       this.saving = setTimeout(() => this.trySave(), SAVE_AFTER_MS).unref()
     }
+  }
+
+  private startOver(): void {
+    this.folder = this.freshFolder()
+    this.reset.emit()
   }
 
   private freshFolder(): ItemFolder {

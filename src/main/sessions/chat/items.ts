@@ -102,7 +102,7 @@ export class ItemFolder {
         return void this.add({ kind: 'notice', text: head(event.text, 4 * KiB), isError: event.isError })
       case 'user':
         this.endTurn()
-        return void this.add({ kind: 'user', text: head(event.text, LONGEST_INPUT) })
+        return void this.add({ kind: 'user', text: head(event.text, LONGEST_INPUT), anchor: event.anchor })
       default:
     }
   }

@@ -10,6 +10,7 @@ const schema = z.object({
     .object({
       id: z.string(),
       params: methods['sessions.create'].params,
+      images: z.array(z.string()).optional(),
       parentId: z.string().optional(),
       depth: z.number().optional(),
     })

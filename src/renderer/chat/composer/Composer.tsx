@@ -1,63 +1,99 @@
-import { Eraser, FoldVertical, Square, SquareTerminal, X } from 'lucide-react'
-import { memo, useEffect, useState } from 'react'
-import type { ReactElement, RefObject } from 'react'
+import { Eraser, FoldVertical, Square, SquareTerminal } from 'lucide-react'
+import { memo, useState } from 'react'
+import type { ComponentProps, ReactElement, RefObject } from 'react'
 import { isAtWork } from '@shared/agents'
 import type { ChatOptions } from '@shared/chat'
 import { messageOf } from '@shared/errors'
 import type { Session } from '@shared/model'
 import { oneLine } from '@shared/text'
 import { isMac } from '../../desktop'
+import { engineOf } from '../../engine/connection'
 import { InDoubt } from '../../engine/resending'
 import type { Held } from '../../engine/store'
-import { Button, IconButton } from '../../ui/Button'
+import { Button } from '../../ui/Button'
 import { Notice } from '../../ui/Notice'
 import { Tooltip } from '../../ui/Tooltip'
 import { attempt } from '../../ui/overlays'
-import { Thumbnail } from '../Thumbnail'
 import { can, clearConversation, compactConversation, interrupt, refusalOf, switchMode } from '../controls'
+import { AttachedImages } from './AttachedImages'
 import { MessageField } from './MessageField'
 import { SessionPickers } from './SessionPickers'
-import { sendDraft } from './actions'
-import { restoreImages, setImages, useAttachments } from './attachments'
-import { useDrafts, useUnderWay } from './drafts'
+import { addFiles, sendDraft } from './actions'
+import { useAttachments } from './attachments'
+import { setDraft, useDrafts, useUnderWay } from './drafts'
 
 const STEER_KEY = isMac ? '⌘Enter' : 'Ctrl+Enter'
 const TOOLS = [
-  { capability: 'compact', label: 'Compact conversation', Icon: FoldVertical, run: compactConversation },
-  { capability: 'clear', label: 'Clear conversation', Icon: Eraser, run: clearConversation },
-  { capability: 'switchMode', label: 'Switch to terminal', Icon: SquareTerminal, run: switchMode },
+  {
+    capability: 'compact',
+    word: 'Compact',
+    label: 'Compact conversation',
+    tip: 'Summarise the conversation to free its context',
+    Icon: FoldVertical,
+    run: compactConversation,
+  },
+  {
+    capability: 'clear',
+    word: 'Clear',
+    label: 'Clear conversation',
+    tip: 'Start a new conversation',
+    Icon: Eraser,
+    run: clearConversation,
+  },
+  {
+    capability: 'switchMode',
+    word: 'Switch to terminal',
+    label: 'Switch to terminal',
+    tip: 'Go on in the agent’s own screen',
+    Icon: SquareTerminal,
+    run: switchMode,
+  },
 ] as const
-
-function Attachments({ id }: { id: string }): ReactElement | null {
-  const images = useAttachments((all) => all[id])
-  useEffect(() => attempt(() => restoreImages(id)), [id])
-  if (!images?.length) return null
-  return (
-    <div className="flex gap-2 overflow-x-auto px-3 pt-3">
-      {images.map((image, index) => (
-        <div key={index} className="relative shrink-0">
-          <Thumbnail name={`Attached image ${index + 1}`} {...image} />
-          <IconButton
-            label={`Remove image ${index + 1}`}
-            className="absolute top-0.5 right-0.5 size-5! border bg-raised!"
-            onClick={() => setImages(id, images.toSpliced(index, 1))}
-          >
-            <X />
-          </IconButton>
-        </div>
-      ))}
-    </div>
-  )
-}
 
 interface Props {
   session: Held<Session>
   options: ChatOptions | undefined
   field: RefObject<HTMLTextAreaElement | null>
+  /** The prompts of this conversation, oldest first. */
+  earlier: () => string[]
   onSend: () => void
 }
 
-export const Composer = memo(function Composer({ session, options, field, onSend }: Props): ReactElement {
+/** Apart from the rest, so that a key draws only this again. */
+function DraftField({
+  session,
+  ...rest
+}: Pick<ComponentProps<typeof MessageField>, 'field' | 'earlier' | 'placeholder' | 'onSend'> & {
+  session: Held<Session>
+}): ReactElement {
+  const { id } = session
+  const text = useDrafts((drafts) => drafts[id] ?? '')
+  return (
+    <MessageField
+      {...rest}
+      data-composer
+      aria-label="Message"
+      className="block field-sizing-content max-h-[min(16rem,30cqh)] min-h-10 w-full resize-none px-3 pt-2.5 pb-1 outline-none"
+      text={text}
+      listSide="top"
+      sources={{
+        key: id,
+        findFiles: async (query) => (await engineOf(session).call('sessions.findFiles', { id, query })).paths,
+        listCommands: async () => (await engineOf(session).call('chat.commands', { id })).commands,
+      }}
+      onText={(next) => setDraft(id, next)}
+      onFiles={(files) => attempt(() => addFiles(session, files))}
+    />
+  )
+}
+
+export const Composer = memo(function Composer({
+  session,
+  options,
+  field,
+  earlier,
+  onSend,
+}: Props): ReactElement {
   const { id, name, state, lock } = session
   const hasText = useDrafts((drafts) => Boolean(drafts[id]?.trim()))
   const hasMessage = useAttachments((all) => Boolean(all[id]?.length)) || hasText
@@ -93,28 +129,35 @@ export const Composer = memo(function Composer({ session, options, field, onSend
           “{oneLine(underWay, 80)}” was on its way. It will arrive once, or come back here.
         </Notice>
       )}
-      <Attachments id={id} />
-      <MessageField
+      <AttachedImages id={id} className="px-3 pt-3" />
+      <DraftField
         session={session}
         field={field}
-        placeholder={isBusy ? 'Queue a follow-up' : `Message ${name}, @ for a file`}
-        onSend={send}
+        earlier={earlier}
+        placeholder={isBusy ? 'Queue a follow-up' : `Message ${name}, @ for a file, / for a command`}
+        onSend={({ ctrlKey, metaKey }) => send(ctrlKey || metaKey)}
       />
       <div className="flex items-end gap-2 p-1.5">
         <div className="flex min-w-0 flex-1 flex-wrap items-center gap-0.5 phone:flex-nowrap phone:*:min-w-11">
           {options && <SessionPickers session={session} options={options} focusAfter={field} />}
           {TOOLS.filter(({ capability }) => can(session, capability)).map(
-            ({ capability, label, Icon, run }) => (
-              <IconButton
-                key={capability}
-                label={label}
-                refusal={refusalOf(session, capability)}
-                className="@max-md:hidden"
-                onClick={() => attempt(() => run(session))}
-              >
-                <Icon />
-              </IconButton>
-            ),
+            ({ capability, word, label, tip, Icon, run }) => {
+              const whyNot = refusalOf(session, capability)
+              return (
+                <Tooltip key={capability} side="top" content={() => whyNot ?? tip}>
+                  <Button
+                    look="quiet"
+                    aria-label={label}
+                    aria-disabled={whyNot !== undefined}
+                    className="px-1.5! font-normal! @max-md:hidden"
+                    onClick={() => !whyNot && attempt(() => run(session))}
+                  >
+                    <Icon className="text-faint" />
+                    {word}
+                  </Button>
+                </Tooltip>
+              )
+            },
           )}
         </div>
         <div className="flex gap-1.5">

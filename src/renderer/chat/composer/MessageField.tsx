@@ -1,40 +1,50 @@
-import { File } from 'lucide-react'
+import { Popover } from 'radix-ui'
 import { useEffect, useId, useState } from 'react'
-import type { KeyboardEvent, ReactElement, RefObject } from 'react'
-import type { Session } from '@shared/model'
-import { engineOf } from '../../engine/connection'
-import type { Held } from '../../engine/store'
+import type { ComponentProps, KeyboardEvent, ReactElement, RefObject } from 'react'
 import { isSendKey } from '../../ui/keys'
-import { attempt } from '../../ui/overlays'
-import { useLoaded } from '../../ui/use-loaded'
-import { addFiles } from './actions'
-import { setDraft, useDrafts } from './drafts'
-import { mentionAt, mentionOf } from './mentions'
+import { SuggestionList } from './SuggestionList'
+import { useSuggestions } from './suggestions'
+import type { Sources, Suggestion } from './suggestions'
+import { useRecall } from './use-recall'
 
-const MOST_OFFERED = 8
+/** About as many characters as fit on a line of the narrowest form. */
+const ONE_LINE = 40
 
-interface Props {
-  session: Held<Session>
+interface Props extends Omit<ComponentProps<'textarea'>, 'value' | 'onChange' | 'ref'> {
   field: RefObject<HTMLTextAreaElement | null>
-  placeholder: string
-  onSend: (wantsToSteer: boolean) => void
+  text: string
+  sources: Sources
+  /** Where its list opens. One that opens `inside` lies under the first line. */
+  listSide: 'top' | 'inside'
+  /** The prompts that Up recalls, oldest first. */
+  earlier?: () => string[]
+  onText: (text: string) => void
+  onFiles: (files: File[]) => void
+  onSend: (event: KeyboardEvent) => void
 }
 
-/** The composer's text, with the list of files that follows an `@`. */
-export function MessageField({ session, field, placeholder, onSend }: Props): ReactElement {
-  const { id } = session
-  const text = useDrafts((drafts) => drafts[id] ?? '')
+/** Where a prompt is written, in a chat or for a new task: `@` lists files, and `/` commands. */
+export function MessageField({
+  field,
+  text,
+  sources,
+  listSide,
+  earlier,
+  onText,
+  onFiles,
+  onSend,
+  ...rest
+}: Props): ReactElement {
   const listId = useId()
   /** Absent while no list is wanted. */
   const [caret, setCaret] = useState<number>()
   const [chosen, setChosen] = useState(0)
-  const mention = caret === undefined ? undefined : mentionAt(text, caret)
-  const { value: paths, error } = useLoaded(mention ? `@${mention.query}` : '', async () => {
-    if (!mention) return []
-    const found = await engineOf(session).call('sessions.findFiles', { id, query: mention.query })
-    return found.paths.slice(0, MOST_OFFERED)
-  })
-  const offered = paths ?? []
+  const { suggestions, hint } = useSuggestions(sources, text, caret)
+  const recall = useRecall(text, earlier)
+  const offered = suggestions?.all ?? []
+  const isOpen =
+    suggestions !== undefined &&
+    (suggestions.kind === 'Commands' || Boolean(suggestions.all ?? suggestions.error))
 
   // Typing carries on at the end of a draft that was kept.
   useEffect(
@@ -42,85 +52,103 @@ export function MessageField({ session, field, placeholder, onSend }: Props): Re
     [field],
   )
 
-  function complete(path: string | undefined): void {
-    if (!path || !mention || !field.current) return
-    field.current.setRangeText(
-      mentionOf(path),
-      mention.start,
-      mention.start + mention.query.length + 1,
-      'end',
-    )
-    setDraft(id, field.current.value)
+  function complete(suggestion: Suggestion | undefined): void {
+    if (!suggestion || !suggestions || !field.current) return
+    field.current.setRangeText(suggestion.text, suggestions.start, caret ?? 0, 'end')
+    onText(field.current.value)
     setCaret(undefined)
   }
 
-  function onKeyDown(event: KeyboardEvent): void {
-    const { key, shiftKey, ctrlKey, metaKey, nativeEvent } = event
+  function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
+    const { key, shiftKey, nativeEvent, currentTarget } = event
     if (nativeEvent.isComposing || shiftKey) return
     const step = { ArrowDown: 1, ArrowUp: offered.length - 1 }[key]
-    const isChoosing = mention && !error && paths?.length !== 0
-    if (mention && key === 'Escape') setCaret(undefined)
-    else if (offered.length > 0 && step !== undefined) setChosen((chosen + step) % offered.length)
-    else if (isChoosing && (key === 'Enter' || key === 'Tab')) complete(offered[chosen])
-    else if (isSendKey(event)) onSend(ctrlKey || metaKey)
-    else return
+    const isAwaitingFiles = suggestions?.kind === 'Files' && !suggestions.all && !suggestions.error
+    // A command that has been typed in full is sent at once.
+    const completes = key === 'Tab' || (key === 'Enter' && offered[chosen]?.name !== text)
+    const recalled = offered.length > 0 ? undefined : recall(key, currentTarget.selectionStart)
+    if (offered.length > 0 && step !== undefined) setChosen((chosen + step) % offered.length)
+    else if ((offered.length > 0 || isAwaitingFiles) && completes) complete(offered[chosen])
+    else if (recalled !== undefined) {
+      setCaret(undefined)
+      onText(recalled)
+    } else if (isSendKey(event)) {
+      setCaret(undefined)
+      onSend(event)
+    } else return
     event.preventDefault()
     event.stopPropagation()
   }
 
+  const isInside = listSide === 'inside'
   return (
-    <div className="relative">
-      {mention && (paths ?? error) && (
-        <div className="floating absolute bottom-full left-0 mb-1.5 w-110 max-w-full p-1">
-          {offered.length === 0 ? (
-            <p className="p-2 text-faint">{error ?? 'No file matches.'}</p>
-          ) : (
-            <div id={listId} role="listbox" aria-label="Files">
-              {offered.map((path, index) => (
-                <div
-                  key={path}
-                  id={`${listId}-${index}`}
-                  role="option"
-                  aria-selected={index === chosen}
-                  data-selected={index === chosen}
-                  className="menu-item h-7"
-                  onPointerMove={() => setChosen(index)}
-                  onMouseDown={(event) => event.preventDefault()}
-                  onClick={() => complete(path)}
-                >
-                  <File className="text-faint" />
-                  <span className="truncate">{path}</span>
-                </div>
-              ))}
-            </div>
+    <Popover.Root open={isOpen}>
+      <div className="relative flex shrink-0 grow flex-col text-base">
+        <textarea
+          {...rest}
+          ref={field}
+          aria-controls={offered.length > 0 ? listId : undefined}
+          aria-activedescendant={offered.length > 0 ? `${listId}-${chosen}` : undefined}
+          value={text}
+          onChange={({ target }) => {
+            onText(target.value)
+            setCaret(target.selectionStart)
+            setChosen(0)
+          }}
+          onSelect={({ currentTarget }) => currentTarget.selectionStart !== caret && setCaret(undefined)}
+          onBlur={() => setCaret(undefined)}
+          onKeyDown={onKeyDown}
+          onPaste={(event) => {
+            const { files, types } = event.clipboardData
+            // An office program puts a picture of the copied text beside it.
+            if (files.length === 0 || (types.includes('text/plain') && types.includes('text/html'))) return
+            event.preventDefault()
+            onFiles([...files])
+          }}
+        />
+        {hint && (
+          <p
+            className={`pointer-events-none absolute inset-x-0 top-0 truncate whitespace-pre text-faint ${isInside ? '' : 'px-3 pt-2.5'}`}
+          >
+            <span className="invisible">{text}</span>
+            {hint}
+          </p>
+        )}
+        {/* The list keeps clear of what has been written. */}
+        <Popover.Anchor
+          className={`pointer-events-none absolute inset-x-0 top-0 ${isInside && !text.includes('\n') && text.length < ONE_LINE ? 'h-5' : 'h-full'}`}
+        />
+      </div>
+      <Popover.Portal>
+        <Popover.Content
+          role="presentation"
+          side={isInside ? 'bottom' : 'top'}
+          align="start"
+          sideOffset={6}
+          collisionPadding={8}
+          className="floating z-50 flex max-h-[min(18rem,var(--radix-popover-content-available-height))] w-[min(40rem,var(--radix-popover-trigger-width))] flex-col p-1"
+          onOpenAutoFocus={(event) => event.preventDefault()}
+          onCloseAutoFocus={(event) => event.preventDefault()}
+          onMouseDown={(event) => event.preventDefault()}
+          // A dialog's scroll lock would take it.
+          onWheel={(event) => event.stopPropagation()}
+          // It closes the list, and must not also stop a turn.
+          onEscapeKeyDown={(event) => {
+            event.stopPropagation()
+            setCaret(undefined)
+          }}
+        >
+          {suggestions && (
+            <SuggestionList
+              {...suggestions}
+              id={listId}
+              chosen={chosen}
+              onPoint={setChosen}
+              onChoose={complete}
+            />
           )}
-        </div>
-      )}
-      <textarea
-        ref={field}
-        data-composer
-        aria-label="Message"
-        aria-controls={offered.length > 0 ? listId : undefined}
-        aria-activedescendant={offered.length > 0 ? `${listId}-${chosen}` : undefined}
-        placeholder={placeholder}
-        className="block field-sizing-content max-h-[min(16rem,30cqh)] min-h-10 w-full resize-none px-3 pt-2.5 pb-1 text-base outline-none"
-        value={text}
-        onChange={({ target }) => {
-          setDraft(id, target.value)
-          setCaret(target.selectionStart)
-          setChosen(0)
-        }}
-        onSelect={({ currentTarget }) => currentTarget.selectionStart !== caret && setCaret(undefined)}
-        onBlur={() => setCaret(undefined)}
-        onKeyDown={onKeyDown}
-        onPaste={(event) => {
-          const { files, types } = event.clipboardData
-          // An office program puts a picture of the copied text beside it.
-          if (files.length === 0 || (types.includes('text/plain') && types.includes('text/html'))) return
-          event.preventDefault()
-          attempt(() => addFiles(session, [...files]))
-        }}
-      />
-    </div>
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
   )
 }

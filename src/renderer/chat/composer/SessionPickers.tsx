@@ -10,15 +10,9 @@ import type { Choice } from '../../ui/ChoiceList'
 import { attempt } from '../../ui/overlays'
 import { isBypass } from '../bypass'
 import { can, refusalOf, setPermissions } from '../controls'
+import { permissionChoice } from '../permission-choice'
 
 type Setting = keyof ChatOptions['current']
-
-const PERMISSION_NOTES: Record<string, string> = {
-  ask: 'asks before it acts',
-  edit: 'edits without asking',
-  plan: 'changes nothing',
-  bypass: 'never asks',
-}
 
 interface Props {
   session: Held<Session>
@@ -80,14 +74,8 @@ export function SessionPickers({ session, options, focusAfter }: Props): ReactEl
       {can(session, 'permissions') && options.permissions.length > 0 && (
         <Picker
           icon={isBypass(valueOf('permissions')) ? <ShieldOff className="text-bad" /> : <Shield />}
-          {...common(
-            'permissions',
-            options.permissions.map(({ id: value, name = value }) => ({
-              value,
-              label: capitalised(name),
-              note: Object.hasOwn(PERMISSION_NOTES, value) ? PERMISSION_NOTES[value] : undefined,
-            })),
-            (permissions) => setPermissions(session, permissions),
+          {...common('permissions', options.permissions.map(permissionChoice), (permissions) =>
+            setPermissions(session, permissions),
           )}
         />
       )}

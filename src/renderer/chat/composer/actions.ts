@@ -1,4 +1,5 @@
 import type { Session } from '@shared/model'
+import { mentionOf } from '@shared/text'
 import { desktop } from '../../desktop'
 import { engineOf } from '../../engine/connection'
 import { useEngine } from '../../engine/store'
@@ -7,7 +8,6 @@ import { isHere, machineName } from '../../hosts/names'
 import { can } from '../controls'
 import { attachImage, imageTypeOf, imagesOf, setImages } from './attachments'
 import { draftOf, joinDrafts, setDraft, setUnderWay } from './drafts'
-import { mentionOf } from './mentions'
 
 /** The composer is free at once, and gets the message back if the engine does not take it. */
 export async function sendDraft(session: Held<Session>, steer: boolean): Promise<void> {
@@ -29,20 +29,34 @@ export async function sendDraft(session: Held<Session>, steer: boolean): Promise
   }
 }
 
+interface Recipient extends Pick<Held<Session>, 'id' | 'host' | 'cwd' | 'name'> {
+  takesImages: boolean
+  changeText: (change: (text: string) => string) => void
+}
+
 /** Images are attached, and other files mentioned by their paths. */
-export async function addFiles(session: Held<Session>, files: File[]): Promise<void> {
-  const { id, host, cwd, name } = session
+export async function giveFiles(recipient: Recipient, files: File[]): Promise<void> {
+  const { id, host, cwd, name, takesImages, changeText } = recipient
   for (const file of files) {
     const path = isHere(host) && desktop.pathOfFile(file)
-    if (path && !(imageTypeOf(file) && can(session, 'images'))) {
+    if (path && !(imageTypeOf(file) && takesImages)) {
       const isInside = path.startsWith(cwd) && /[\\/]/.test(path.charAt(cwd.length))
-      setDraft(
-        id,
-        draftOf(id).replace(/\S$/, '$& ') + mentionOf(isInside ? path.slice(cwd.length + 1) : path),
+      changeText(
+        (text) => text.replace(/\S$/, '$& ') + mentionOf(isInside ? path.slice(cwd.length + 1) : path),
       )
     } else if (!isHere(host) && !imageTypeOf(file))
       throw new Error(`${file.name} is not on ${machineName(host)}, and only images can be attached.`)
-    else if (can(session, 'images')) await attachImage(id, file)
+    else if (takesImages) await attachImage(id, file)
     else throw new Error(`${name} takes no images here.`)
   }
 }
+
+export const addFiles = (session: Held<Session>, files: File[]): Promise<void> =>
+  giveFiles(
+    {
+      ...session,
+      takesImages: can(session, 'images'),
+      changeText: (change) => setDraft(session.id, change(draftOf(session.id))),
+    },
+    files,
+  )

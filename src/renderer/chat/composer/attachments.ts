@@ -6,7 +6,7 @@ import { formatBytes } from '@shared/text'
 import { attempt } from '../../ui/overlays'
 import { loadImages, saveImages } from './image-shelf'
 
-/** The unsent images of each session. */
+/** The unsent images of each session, and of each new task. */
 export const useAttachments = create<Record<string, Image[]>>(() => ({}))
 
 export const imagesOf = (id: string): Image[] => useAttachments.getState()[id] ?? []

@@ -15,5 +15,3 @@ export function mentionAt(text: string, caret: number): Mention | undefined {
       .at(-1) ?? ''
   return word.startsWith('@') ? { start: caret - word.length, query: word.slice(1) } : undefined
 }
-
-export const mentionOf = (path: string): string => `@${/[\s"]/.test(path) ? JSON.stringify(path) : path} `

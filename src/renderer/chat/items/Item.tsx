@@ -1,7 +1,7 @@
 import { clsx } from 'clsx'
 import { Brain, CircleAlert, Info, Paperclip } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
-import type { ChatItem, PlanStep } from '@shared/chat'
+import type { ChatItem, PlanStep, UserItem } from '@shared/chat'
 import { plural } from '@shared/text'
 import { Markdown } from '../../markdown/Markdown'
 import { StateIcon } from '../../state/StateIcon'
@@ -10,12 +10,11 @@ import { Fold } from './Fold'
 import type { Folding } from './Fold'
 import { ToolCall } from './ToolCall'
 
-export type UserItem = Extract<ChatItem, { kind: 'user' }>
-
 /** What only a live session can add to a user's message. */
 export interface UserParts {
   images: (item: UserItem) => ReactNode
   retry: (item: UserItem) => ReactNode
+  actions: (item: UserItem) => ReactNode
 }
 
 function UserMessage({
@@ -27,10 +26,11 @@ function UserMessage({
   return (
     <div
       className={clsx(
-        'mt-3 mb-1.5 rounded-lg border px-3 py-2',
+        'group/message mt-3 mb-1.5 flow-root rounded-lg border px-3 py-2',
         status === 'not-sent' ? 'border-dashed border-line-strong' : 'border-accent/15 bg-accent/6',
       )}
     >
+      {parts?.actions(item)}
       <p className="leading-[1.6] wrap-anywhere whitespace-pre-wrap select-text">{text}</p>
       {images > 0 && (
         <div className="my-1 flex flex-wrap gap-2 text-xs text-faint">
