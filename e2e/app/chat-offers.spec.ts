@@ -20,7 +20,6 @@ test(
     const { page } = app
     const chat = new Chat(app)
     const lastRequest = () => JSON.stringify(model.turns.at(-1)?.body)
-    const made = join(world.root, 'made-in')
     await app.addProject(repository)
     await chat.start('Claude Code', 'Fix login', 'Why does login fail? [[say The token expires too early.]]')
     await expect(chat.items('assistant')).toHaveCount(1)
@@ -49,12 +48,15 @@ test(
     await app.press('ArrowDown')
     await expect(chat.field).toHaveValue(/^Why does login.*!$/)
 
-    await chat.send(`Fix it [[shell touch token.ts && pwd > ${made}]]`)
+    await chat.send('Fix it [[shell git diff --output=token.ts]]')
     await expect(app.button(/^Always allow/)).toBeEnabled()
     await app.review('chat-lasting')
     await app.button('Allow').click()
     await expect(chat.items('assistant').last()).toHaveText('Tool finished.')
-    const file = join(readFileSync(made, 'utf8').trim(), 'token.ts')
+    const file = join(
+      /worktree (.*fix-login.*)/.exec(world.git(repository, 'worktree', 'list', '--porcelain'))?.[1] ?? '',
+      'token.ts',
+    )
 
     await chat.items('user').last().hover()
     await app.review('chat-message-actions')
@@ -71,7 +73,7 @@ test(
     expect(existsSync(file)).toBe(true)
     await expect(app.button('Clear conversation')).toBeEnabled()
 
-    await app.palette('Checkpoints')
+    await app.palette('Rewind to a Checkpoint')
     await page.getByRole('checkbox', { name: 'The conversation too' }).check()
     await expect(page.getByText('A rewind would change 1 file')).toBeVisible()
     await app.review('checkpoints-with-chat')
@@ -113,6 +115,7 @@ test(
 
     app = await launch()
     const quick = await app.openQuickLaunch()
+    await expect(quick.page.getByLabel('Prompt')).toBeFocused()
     await quick.page.keyboard.type('/')
     await expect(quick.page.getByRole('option', { name: /^\/groom/ })).toBeAttached()
     await expect(quick.page.getByAltText('Attached image 1')).toBeHidden()

@@ -155,7 +155,15 @@ export class ChatRewinds {
   ): Promise<Session> {
     const { store, sessions, conversations } = this.parts
     const { runs, controls } = sessions
-    const changes = { conversationId, usage, trouble, rewound, outcome: undefined, unread: false }
+    const changes = {
+      conversationId,
+      usage,
+      trouble,
+      rewound,
+      limit: undefined,
+      outcome: undefined,
+      unread: false,
+    }
     const session = store.sessions.update(id, changes, () => {
       changeItems()
       runs.recipes.set(id, { args: [], ...runs.recipes.get(id), fork })

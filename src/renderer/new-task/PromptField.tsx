@@ -9,6 +9,8 @@ import { useEngine } from '../engine/store'
 import { attempt } from '../ui/overlays'
 import type { Plan } from './plan'
 
+const NEED_A_CONVERSATION = new Set(['clear', 'compact', 'new'])
+
 /** A probe runs outside the project, so only a chat that has run there knows the project's own commands. */
 async function commandsOf({ project, launcher, mode }: Plan): Promise<ChatCommand[]> {
   if (!launcher) return []
@@ -29,7 +31,8 @@ async function commandsOf({ project, launcher, mode }: Plan): Promise<ChatComman
       ? known
       : ((await engine.call('providers.probe', { provider, profile, cwd: project.path })).context?.commands ??
         [])
-  if (mode === 'chat' || launcher.provider.startsWithCommands) return commands
+  if (mode === 'chat' || launcher.provider.startsWithCommands)
+    return commands.filter(({ name }) => !NEED_A_CONVERSATION.has(name))
   throw new Error(`${launcher.name} can start with a command only in chat mode.`)
 }
 

@@ -149,7 +149,7 @@ export const Composer = memo(function Composer({
                     look="quiet"
                     aria-label={label}
                     aria-disabled={whyNot !== undefined}
-                    className="px-1.5! font-normal! @max-md:hidden"
+                    className="px-1.5! text-xs font-normal! @max-md:hidden"
                     onClick={() => !whyNot && attempt(() => run(session))}
                   >
                     <Icon className="text-faint" />

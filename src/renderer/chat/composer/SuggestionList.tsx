@@ -12,7 +12,9 @@ interface Props extends Omit<Suggestions, 'start'> {
 
 export function SuggestionList({ id, kind, all, error, chosen, onPoint, onChoose }: Props): ReactElement {
   const list = useRef<HTMLDivElement>(null)
-  useEffect(() => void list.current?.children[chosen]?.scrollIntoView({ block: 'nearest' }), [chosen])
+  useEffect(() => {
+    list.current?.children[chosen]?.scrollIntoView({ block: 'nearest' })
+  }, [chosen])
   if (!all?.length) {
     const nothing = kind === 'Files' ? 'No file matches.' : 'No command matches.'
     return <p className="p-2 text-faint">{error ?? (all ? nothing : 'Asking the agent for its commands…')}</p>
