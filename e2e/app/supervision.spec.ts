@@ -12,6 +12,7 @@ test('the Providers page says what is wrong, and the new-task dialog offers prob
   const repository = world.repository()
   installClaude(world, model, [repository])
   world.script('codex', 'echo "missing library" >&2; exit 1')
+  world.script('qwen', 'echo 0.9.0')
   world.script('mine', '[ "$1" = --version ] || { echo "mine got $*"; sleep 600; }')
   const app = await launch()
   const { page } = app
@@ -22,6 +23,8 @@ test('the Providers page says what is wrong, and the new-task dialog offers prob
   await expect(provider('Claude Code')).toContainText(/Signed in · \d+ models · reasoning low/)
   await expect(provider('Codex')).toContainText('missing library')
   await expect(provider('Aider')).toContainText('UntestedNot installed')
+  await expect(provider('Qwen Code')).toContainText(/Older than 0\.24\.4.*qwen-code@latest/)
+  await provider('Qwen Code').scrollIntoViewIfNeeded()
   await app.review('providers')
   await app.button('Add your own').click()
   await page.getByLabel('Name', { exact: true }).fill('My agent')

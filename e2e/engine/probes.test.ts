@@ -135,7 +135,7 @@ test('zot gets its prompt submitted, its model and its resume, and is never gues
 }) => {
   world.script(
     'zot',
-    `reply() { echo "{\\"type\\":\\"response\\",\\"command\\":\\"$1\\",\\"success\\":true,\\"data\\":$2}"; }
+    `reply() { [[ $line =~ \\"id\\":(\\"[^\\"]*\\") ]]; echo "{\\"id\\":\${BASH_REMATCH[1]},\\"type\\":\\"response\\",\\"command\\":\\"$1\\",\\"success\\":true,\\"data\\":$2}"; }
     case $1 in
       --version) echo zot 0.1.62 ;;
       rpc) while read -r line; do case $line in *get_models*) reply get_models '{"models":[{"id":"m"}]}' ;; *) reply get_state '{"model":"m"}' ;; esac; done ;;
@@ -161,29 +161,26 @@ test('presets and the user’s own agents are data, and a prompt stays one argum
   await engine.call('settings.update', {
     values: {
       agents: [
+        { id: 'qwen', command: 'qwen', prompt: ['--own={prompt}'] },
         { id: 'own', name: 'Mine', command: 'mine', prompt: ['go', '{prompt}'], model: ['-m={model}'] },
       ],
     },
   })
   const { providers } = await engine.call('providers.list', { quick: true })
   expect(providers.filter(({ isUntested }) => isUntested).map(({ id }) => id)).toEqual([
-    'copilot',
     'cursor',
     'amp',
     'aider',
     'goose',
-    'qwen',
     'droid',
+    'qwen',
     'own',
   ])
 
   const id = await engine.session({ provider: 'own', prompt: '--rm $& {model}', model: 'x' })
   await engine.sees(id, '<go>< --rm $& {model}><-m=x>')
   await engine.reaches(id, { state: 'unknown', evidence: 'none' })
-  await engine.sees(
-    await engine.session({ provider: 'qwen', prompt: "a $' b" }),
-    "<--prompt-interactive=a $' b>",
-  )
+  await engine.sees(await engine.session({ provider: 'qwen', prompt: "a $' b" }), "<--own=a $' b>")
   const named = await engine.session({ provider: 'goose' })
   const { conversationId } = await engine.reaches(named, { conversationId: /^[\da-f-]{36}$/ })
   await engine.sees(named, `<session><--name><${conversationId}>`)
@@ -193,4 +190,23 @@ test('presets and the user’s own agents are data, and a prompt stays one argum
   await expect(engine.session({ provider: 'aider', prompt: 'x' })).rejects.toMatchObject({
     kind: 'unsupported',
   })
+})
+
+test('a CLI below its oldest tested release comes with the command that upgrades it', async ({ world }) => {
+  world.script('copilot', 'echo GitHub Copilot CLI 1.0.99.')
+  world.script('qwen', 'echo 0.24.10')
+  const { stdout } = spawnSync(NODE, [CLI, 'doctor', '--json'], {
+    env: world.env,
+    cwd: world.home,
+    encoding: 'utf8',
+  })
+  const checks: { name: string }[] = JSON.parse(stdout).checks
+  expect(checks.filter(({ name }) => /Copilot|Qwen/.test(name))).toMatchObject([
+    {
+      status: 'problem',
+      detail: expect.stringContaining('older than 1.0.102'),
+      fix: 'Upgrade it: npm install -g @github/copilot@latest',
+    },
+    { status: 'ok' },
+  ])
 })

@@ -7,7 +7,11 @@ import { OLD_AGENTS, OTHER_AGENTS } from '../support/real-agents'
 import { testTranscripts } from '../support/real-transcripts'
 import { until } from '../support/until'
 
-testTranscripts([...OTHER_AGENTS, ...OLD_AGENTS])
+const WITHOUT_TRANSCRIPTS = ['copilot', 'qwen']
+
+testTranscripts(
+  [...OTHER_AGENTS, ...OLD_AGENTS].filter(({ provider }) => !WITHOUT_TRANSCRIPTS.includes(provider)),
+)
 
 test('a turn in OpenCode 2’s shared service shows as busy, and its password reaches no client', async ({
   world,

@@ -6,6 +6,9 @@ import { test } from '../support/fixtures'
 import { CORE_AGENTS, OTHER_AGENTS } from '../support/real-agents'
 import { until } from '../support/until'
 
+const EVIDENCE: Record<string, string> = { gemini: 'title', qwen: 'title', copilot: 'status-file' }
+const WITHOUT_PROBE = ['copilot', 'qwen']
+
 test.for([...OTHER_AGENTS, ...CORE_AGENTS])(
   '$label is followed through busy, idle, waiting, interrupt, resume and exit',
   async (agent, { world, model }) => {
@@ -67,7 +70,7 @@ test.for([...OTHER_AGENTS, ...CORE_AGENTS])(
     await engine.sees(id, 'Tool finished.')
     await engine.reaches(id, {
       state: 'idle',
-      evidence: agent.provider === 'gemini' ? 'title' : /osc7501|protocol/,
+      evidence: EVIDENCE[agent.provider] ?? /osc7501|protocol/,
     })
     await say('Again [[say Still here]]')
     await until(
@@ -87,7 +90,7 @@ test.for([...OTHER_AGENTS, ...CORE_AGENTS])(
   },
 )
 
-test.for(OTHER_AGENTS)(
+test.for(OTHER_AGENTS.filter(({ provider }) => !WITHOUT_PROBE.includes(provider)))(
   '$label lists its models, and its probe leaves no process and no key',
   async (agent, { world, model }) => {
     const cwd = world.repository()

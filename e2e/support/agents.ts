@@ -120,5 +120,45 @@ export function installAskingPi(world: World, model: ModelServer) {
 
 export function installZotStandIn(world: World, model: ModelServer) {
   world.script('zot', `exec node ${join(import.meta.dirname, 'zot-stand-in.cjs')} "$@"`)
-  world.env.ZOT_STAND_IN_URL = model.url
+  world.env.SCRIPTED_MODEL_URL = model.url
+}
+
+/** Adds the chat agent `stub`, for tests that need any. Call it before the engine starts. */
+export function installStub(world: World, model: ModelServer) {
+  world.script(
+    'stub',
+    `SCRIPTED_MODEL_URL=${model.url} exec node ${join(import.meta.dirname, 'model-acp.cjs')} "$@"`,
+  )
+  world.settings({
+    agents: [{ id: 'stub', name: 'Stub', command: 'stub', prompt: ['{prompt}'], acp: ['acp'] }],
+  })
+}
+
+export function installCopilot(world: World, model: ModelServer, trusted: string[]) {
+  symlinkSync(more('.bin/copilot'), join(world.bin, 'copilot'))
+  Object.assign(world.env, {
+    COPILOT_OFFLINE: 'true',
+    COPILOT_AUTO_UPDATE: 'false',
+    COPILOT_PROVIDER_BASE_URL: `${model.url}/v1`,
+    COPILOT_MODEL: 'first',
+  })
+  world.write('home/.copilot/config.json', JSON.stringify({ trustedFolders: trusted }))
+}
+
+export function installQwen(world: World, model: ModelServer) {
+  symlinkSync(more('.bin/qwen'), join(world.bin, 'qwen'))
+  world.env.SCRIPTED_KEY = 'dummy-secret'
+  const models = ['first', 'second'].map((id) => ({ id, baseUrl: `${model.url}/v1`, envKey: 'SCRIPTED_KEY' }))
+  const settings = {
+    security: { auth: { selectedType: 'openai' } },
+    modelProviders: { openai: models },
+    model: { name: 'first' },
+    // It starts in a mode where a model decides on approvals.
+    tools: { approvalMode: 'default' },
+    // These ask the model in the same form as a turn does.
+    memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false },
+    privacy: { usageStatisticsEnabled: false },
+    general: { enableAutoUpdate: false },
+  }
+  world.write('home/.qwen/settings.json', JSON.stringify(settings))
 }

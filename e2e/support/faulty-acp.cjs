@@ -14,6 +14,14 @@ const ask = (id, command) =>
     params: { sessionId: 'one', options, toolCall: { toolCallId: id, kind: 'execute', title: command } },
   })
 const isFaulty = !fs.existsSync('mended')
+const greeting = {
+  protocolVersion: fault === 'version-2' ? 2 : 1,
+  agentCapabilities: { loadSession: true, sessionCapabilities: { list: {} } },
+  authMethods: [
+    { id: 'shell', name: 'Shell', type: 'terminal' },
+    { id: 'browser', name: 'Browser' },
+  ],
+}
 let turn
 
 if (isFaulty && fault === 'exits') {
@@ -23,6 +31,26 @@ if (isFaulty && fault === 'exits') {
 if (isFaulty && fault === 'babbles') console.log('<html>\n'.repeat(50))
 console.log('A banner')
 
+function announce() {
+  for (const [messageId, text] of [
+    ['1', 'One'],
+    ['1', ' whole'],
+    ['2', 'Two'],
+  ])
+    update({ sessionUpdate: 'agent_message_chunk', messageId, content: { type: 'text', text } })
+  update({ sessionUpdate: 'notice', severity: 'warning', title: 'Low on credit', description: '3 left' })
+  for (const status of ['in_progress', 'completed'])
+    update({ sessionUpdate: 'compaction_update', compactionId: '1', status })
+}
+
+function open(id, method) {
+  if (fault === 'signed-out' && !fs.existsSync('mended'))
+    say({ id, error: { code: -32000, message: 'Who is it?' } })
+  else if (isFaulty && fault === 'cannot-load' && method === 'session/load')
+    say({ id, error: { code: -32603, message: 'The disk is busy' } })
+  else say({ id, result: { sessionId: 'one' } })
+}
+
 function prompt(id, text) {
   turn = { id, text }
   fs.appendFileSync('prompts', `${JSON.stringify(text)}\n`)
@@ -31,6 +59,7 @@ function prompt(id, text) {
   else if (text.includes('babble')) console.log('\x00\x1b[2J rubbish\n'.repeat(50))
   else if (text.includes('ask')) for (const name of ['first', 'second']) ask(`${id}-${name}`, `echo ${name}`)
   else if (!/hold|ignore/.test(text)) {
+    if (text.includes('announce')) announce()
     if (text.includes('flood'))
       for (let count = 0; count < 3000; count++)
         update({
@@ -49,9 +78,19 @@ process.on('SIGUSR2', () => say({ id: turn.id, result: { stopReason: 'end_turn' 
 createInterface({ input: process.stdin }).on('line', (line) => {
   const { id, method, params, result } = JSON.parse(line)
   if (isFaulty && fault === 'hangs') return
-  if (method === 'initialize')
-    say({ id, result: { protocolVersion: 1, agentCapabilities: { loadSession: true } } })
-  if (method === 'session/new' || method === 'session/load') say({ id, result: { sessionId: 'one' } })
+  if (method === 'initialize') say({ id, result: greeting })
+  if (method === 'authenticate') {
+    fs.writeFileSync('mended', params.methodId)
+    say({ id, result: {} })
+  }
+  if (method === 'session/new' || method === 'session/load') open(id, method)
+  if (method === 'session/list')
+    say({
+      id,
+      result: params.cursor
+        ? { sessions: [{ sessionId: 'one', cwd: params.cwd }] }
+        : { sessions: [], nextCursor: 'more' },
+    })
   if (method === 'session/prompt') prompt(id, params.prompt.at(-1).text)
   if (method === 'session/cancel' && !turn.text.includes('ignore'))
     say({ id: turn.id, result: { stopReason: 'cancelled' } })

@@ -181,13 +181,13 @@ const chat: Dialect = {
     )
     return {
       prompt: messages.at(-1).role === 'tool' ? undefined : said.join('\n'),
-      isSideRequest: !tools?.length,
+      isSideRequest: !tools?.length || said.join().includes('[SUGGESTION MODE'),
     }
   },
   shell(command, { tools }) {
     const { name, parameters } = tools
       .map((tool: any) => tool.function)
-      .find((tool: any) => /^(bash|shell)$/.test(tool.name))
+      .find((tool: any) => /^(bash|shell|run_shell_command)$/.test(tool.name))
     return {
       name,
       input: {

@@ -65,6 +65,10 @@ export class ModelServer {
     for (const finish of this.held) finish()
   }
 
+  breakConnections(): void {
+    this.server.closeAllConnections()
+  }
+
   close(): void {
     this.server.close()
     this.server.closeAllConnections()

@@ -33,6 +33,22 @@ export const OTHER_AGENTS: RealAgent[] = [
     model: 'gemini-2.5-pro',
     install: agents.installGemini,
   },
+  {
+    provider: 'copilot',
+    name: 'Copilot CLI',
+    label: 'Copilot CLI',
+    question: 'Do you want to run',
+    model: 'second',
+    install: agents.installCopilot,
+  },
+  {
+    provider: 'qwen',
+    name: 'Qwen Code',
+    label: 'Qwen Code',
+    question: 'Allow execution',
+    model: 'second',
+    install: agents.installQwen,
+  },
   { provider: 'pi', name: 'pi', label: 'pi', model: 'scripted/second', install: agents.installPi },
 ]
 

@@ -245,6 +245,8 @@ export const providerSchema = z.object({
   install: z.string().optional(),
   /** The command that signs in to it. */
   signIn: z.string().optional(),
+  /** Set when it is older than the oldest release that is tested, with the command that upgrades it. */
+  outdated: z.object({ oldestTested: z.string(), upgrade: z.string().optional() }).optional(),
   canChat: z.boolean().optional(),
   canProbe: z.boolean().optional(),
   isUntested: z.boolean().optional(),

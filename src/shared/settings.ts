@@ -66,6 +66,8 @@ const agentSchema = z.strictObject({
   prompt: argumentList.refine((args) => args.join().includes('{prompt}'), 'must hold {prompt}').optional(),
   model: argumentList.refine((args) => args.join().includes('{model}'), 'must hold {model}').optional(),
   resume: argumentList.optional(),
+  /** The arguments that start it as an ACP agent, for chat mode. */
+  acp: argumentList.optional(),
 })
 export type AgentDefinition = z.infer<typeof agentSchema>
 

@@ -28,10 +28,18 @@ async function checkGit(client: EngineClient, cwd: string): Promise<Check> {
 }
 
 async function checkAgent(client: EngineClient, cwd: string, provider: ProviderInfo): Promise<Check> {
-  const { id, name, installed, version, path, problem, install, signIn, canProbe, isUntested } = provider
+  const { id, name, installed, version, path, problem, install, signIn, canProbe, isUntested, outdated } =
+    provider
   if (!installed) return { name, status: 'absent', detail: 'Not installed.', fix: install }
   if (problem) return { name, status: 'problem', detail: problem, fix: install && `Reinstall it: ${install}` }
   const found = `${version ?? 'Found'} at ${path}${isUntested ? ' (untested with Muster)' : ''}`
+  if (outdated)
+    return {
+      name,
+      status: 'problem',
+      detail: `${found}, older than ${outdated.oldestTested}, the oldest release that is tested.`,
+      fix: outdated.upgrade && `Upgrade it: ${outdated.upgrade}`,
+    }
   if (!canProbe) return { name, status: 'ok', detail: found }
 
   const { context, problem: reason } = await client.call('providers.probe', { provider: id, cwd })

@@ -4,6 +4,7 @@ import type { Params } from '@shared/contract'
 import { MusterError, messageOf } from '@shared/errors'
 import type { ProviderInfo } from '@shared/model'
 import type { Profile, Settings } from '@shared/settings'
+import { isAtLeast } from '@shared/version'
 import type { Environment } from '../processes/environment'
 import { loginShell } from '../processes/login-environment'
 import type { Processes } from '../processes/processes'
@@ -21,6 +22,14 @@ const VERSION_CHECKS_AT_ONCE = 3
 const INTERPRETERS = /^(node|bun|deno|python[\d.]*|sh|bash|env)$/
 const programName = (path = ''): string => path.replace(/^.*[\\/]/, '').replace(/\.(exe|cmd|[cm]?js)$/i, '')
 
+function outdated(
+  { oldestTested, install }: Provider,
+  version: string | undefined,
+): ProviderInfo['outdated'] {
+  if (!oldestTested || !version || isAtLeast(version, oldestTested)) return undefined
+  return { oldestTested, upgrade: install?.replace(/(@latest)?$/, '@latest') }
+}
+
 /** The providers, and where each is installed on this machine. */
 export class Catalogue {
   private readonly limit = pLimit(VERSION_CHECKS_AT_ONCE)
@@ -37,9 +46,10 @@ export class Catalogue {
     const definitions = new Map(
       [...PRESETS, ...this.settings().agents].map((definition) => [definition.id, definition]),
     )
-    for (const { id } of PROVIDERS) definitions.delete(id)
+    const builtIn = PROVIDERS.filter(({ id, isReplaceable }) => !(isReplaceable && definitions.has(id)))
+    for (const { id } of builtIn) definitions.delete(id)
     const [agents, others] = [true, false].map((isAgent) =>
-      PROVIDERS.filter(({ kind }) => (kind === 'agent') === isAgent),
+      builtIn.filter(({ kind }) => (kind === 'agent') === isAgent),
     )
     return [...(agents ?? []), ...Array.from(definitions.values(), fromDefinition), ...(others ?? [])]
   }
@@ -146,6 +156,7 @@ export class Catalogue {
       const version = this.limit(() => installation.version())
       // An untested CLI may have no version flag, so a failure is not reported.
       info.version = await (isUntested ? version.catch(() => undefined) : version)
+      info.outdated = outdated(provider, info.version)
       void provider.warmUp?.(installation).catch(() => undefined)
     } catch (error) {
       info.problem = messageOf(error)

@@ -57,6 +57,8 @@ export interface StatusQuery {
   env: Environment
   /** A status file older than this was left by an earlier process. */
   notBefore: number
+  /** The conversation that it is known to have had last. */
+  conversationId?: string
 }
 
 /** Turns one launch's hook calls into signals. */
@@ -74,7 +76,11 @@ export interface Provider {
   command?: string
   install?: string
   signIn?: string
+  /** The oldest release that the tests run. Nothing is done for older ones. */
+  oldestTested?: string
   isUntested?: boolean
+  /** An entry with its id in the user's `agents` takes its place, as it does a preset's. */
+  isReplaceable?: boolean
   takesNoPrompt?: boolean
   /** In a terminal, it runs a first prompt that is one of its commands. */
   startsWithCommands?: boolean

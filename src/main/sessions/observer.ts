@@ -42,6 +42,7 @@ export interface ObserverOptions {
   catalogue: Pick<Catalogue, 'recognise'>
   /** The last command of a turn that was interrupted. */
   interruptedCommand: () => string | undefined
+  conversationId: () => string | undefined
   signal: (signal: Signal) => void
   guest: (guest: Guest | undefined) => void
 }
@@ -89,9 +90,10 @@ export class Observer {
 
   /** Also called before each hook is read, so that the two are seen in the order that they happened. */
   readStatus(): void {
-    const { pid, tree, env } = this.options
+    const { pid, tree, env, conversationId } = this.options
     const pids = [this.job?.pid ?? pid, ...tree.record.noted.map((member) => member.pid)]
-    const signals = this.reader.readStatus?.({ pids, env, notBefore: this.startedAt - CLOCK_SLACK_MS }) ?? []
+    const notBefore = this.startedAt - CLOCK_SLACK_MS
+    const signals = this.reader.readStatus?.({ pids, env, notBefore, conversationId: conversationId() }) ?? []
     const mayLag = performance.now() - this.promptedAt < STATUS_LAG_MS
     for (const signal of signals) {
       const isStale = mayLag && signal.type === 'reading' && signal.reading?.activity === 'idle'

@@ -271,6 +271,7 @@ export class TerminalRun implements Run {
       env,
       system: trees.system,
       catalogue: this.services.catalogue,
+      conversationId: () => this.conversationId,
       interruptedCommand: () => (this.status.outcome === 'interrupted' ? this.lastCommand : undefined),
       signal: (signal) => this.signal(signal),
       guest: (guest) => {

@@ -8,6 +8,7 @@ const ARGUMENTS = [
   { name: 'prompt', label: 'Arguments to start with a prompt', placeholder: '--message {prompt}' },
   { name: 'model', label: 'Arguments to choose a model', placeholder: '--model {model}' },
   { name: 'resume', label: 'Arguments to resume the last conversation', placeholder: '--continue' },
+  { name: 'acp', label: 'Arguments to start it as an ACP agent, for chat', placeholder: '--acp' },
 ]
 
 export function AgentForm({ onClose }: { onClose: () => void }): ReactElement {

@@ -28,7 +28,7 @@ function summarise({ models, defaultModel, primaryAgent, signedIn }: ProviderCon
 
 /** One agent: where it is, what it offers, and what is wrong with it. A new `round` asks it again. */
 export function ProviderCard({ provider, round }: { provider: ProviderInfo; round: number }): ReactElement {
-  const { id, name, installed, path, version, install, signIn, canProbe, isUntested } = provider
+  const { id, name, installed, path, version, install, signIn, canProbe, isUntested, outdated } = provider
   const [configured, agents] = [useSetting('providers'), useSetting('agents')]
   const isProbed = installed && canProbe
   const { value: probe, error } = useLoaded(`${path} ${round}`, async () =>
@@ -43,7 +43,9 @@ export function ProviderCard({ provider, round }: { provider: ProviderInfo; roun
   return (
     <li aria-label={name} className="border-b py-2 text-xs last:border-b-0">
       <div className="flex h-6 items-center gap-2">
-        <StateIcon look={problem ? 'failed' : isSignedOut ? 'waiting' : installed ? 'done' : 'idle'} />
+        <StateIcon
+          look={problem ? 'failed' : isSignedOut || outdated ? 'waiting' : installed ? 'done' : 'idle'}
+        />
         <span className="shrink-0 text-sm font-medium">{name}</span>
         {isUntested && <span className="rounded bg-selected px-1.5 text-soft">Untested</span>}
         <span className="mr-auto shrink-0 text-faint">{installed ? version : 'Not installed'}</span>
@@ -62,6 +64,16 @@ export function ProviderCard({ provider, round }: { provider: ProviderInfo; roun
         {problem && (
           <p className="wrap-anywhere text-bad select-text">
             {problem} {installed && 'Run it in a terminal to see what it says, or reinstall it.'}
+          </p>
+        )}
+        {outdated && (
+          <p className="flex flex-wrap items-center gap-x-2 text-warn">
+            Older than {outdated.oldestTested}, the oldest tested release.{' '}
+            {outdated.upgrade && (
+              <>
+                Run <CopyableCommand command={outdated.upgrade} />
+              </>
+            )}
           </p>
         )}
         {isProbed && !probe && !problem && <p className="text-faint">Asking for its models…</p>}

@@ -1,5 +1,5 @@
 import type { ChatDriver, ChatRequest } from '../chat'
-import type { AcpAgent } from './chat'
+import type { AcpAgent } from './agent'
 
 /** The SDK is large, so it is loaded with the first ACP session. */
 export async function startAcp(request: ChatRequest, agent: AcpAgent): Promise<ChatDriver> {

@@ -1,5 +1,10 @@
-import type { SessionConfigOption, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk'
-import type { Action, ToolStatus } from '@shared/chat'
+import type {
+  AvailableCommand,
+  SessionConfigOption,
+  SessionUpdate,
+  ToolCallUpdate,
+} from '@agentclientprotocol/sdk'
+import type { Action, ChatCommand, ToolStatus } from '@shared/chat'
 import { actionOf, diffOf, stepStatus } from '../actions'
 import type { ChatEvent } from '../chat'
 
@@ -35,8 +40,20 @@ export function choicesOf(
     .map(({ value, name }) => ({ id: value, name }))
 }
 
-/** Translates what an ACP agent says of its conversation. */
-export function updateEvents(update: SessionUpdate): ChatEvent[] {
+export const textIn = ({ content }: ToolCallUpdate): string | undefined =>
+  content
+    ?.flatMap((part) => (part.type === 'content' && part.content.type === 'text' ? part.content.text : []))
+    .join('\n') || undefined
+
+export const commandsOf = (listed: AvailableCommand[]): ChatCommand[] =>
+  listed.map(({ name, description, input }) => ({
+    name,
+    description,
+    argumentHint: input?.hint || undefined,
+  }))
+
+/** Translates what an ACP agent says of its conversation. A message that goes on after one of `toolCalls` is a new item. */
+export function updateEvents(update: SessionUpdate, toolCalls: number): ChatEvent[] {
   switch (update.sessionUpdate) {
     case 'user_message_chunk':
       return update.content.type === 'text' ? [{ type: 'user', text: update.content.text }] : []
@@ -44,23 +61,37 @@ export function updateEvents(update: SessionUpdate): ChatEvent[] {
     case 'agent_thought_chunk': {
       const kind = update.sessionUpdate === 'agent_message_chunk' ? 'assistant' : 'reasoning'
       const text = update.content.type === 'text' ? update.content.text : `[${update.content.type}]`
-      return [{ type: 'text', kind, text }]
+      const id = update.messageId ? `${update.messageId} ${toolCalls}` : undefined
+      return text ? [{ type: 'text', kind, id, text }] : []
     }
     case 'tool_call':
-    case 'tool_call_update': {
-      const texts = update.content?.flatMap((part) =>
-        part.type === 'content' && part.content.type === 'text' ? part.content.text : [],
-      )
+    case 'tool_call_update':
       return [
         {
           type: 'tool',
           id: update.toolCallId,
           ...actionIn(update),
           status: STATUSES[update.status ?? ''],
-          output: texts?.join('\n') || undefined,
+          output: textIn(update),
         },
       ]
+    case 'notice': {
+      const text = [update.title, update.description].filter(Boolean).join(': ')
+      if (update.severity === 'warning') return [{ type: 'warning', text }]
+      return [{ type: 'notice', text, isError: update.severity === 'error' || undefined }]
     }
+    case 'compaction_update':
+      if (update.status === 'failed')
+        return [
+          {
+            type: 'notice',
+            text: `It could not compact: ${update.error ?? 'no reason given'}`,
+            isError: true,
+          },
+        ]
+      return update.status === 'completed'
+        ? [{ type: 'notice', text: 'The conversation was compacted.' }]
+        : []
     case 'plan':
       return [
         {

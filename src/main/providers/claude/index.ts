@@ -2,11 +2,9 @@ import { join } from 'node:path'
 import type { Ask } from '../asking'
 import { PROMPT_HOOK_SECONDS, hookSchema, readHookEvents } from '../hook-events'
 import { boxBetweenRules } from '../input-box'
-import { unlessSlow } from '../patience'
 import { ESCAPE_KEY, option } from '../provider'
 import type { LaunchRequest, Provider } from '../provider'
 import { dialogWithFooter } from '../screen-rules'
-import { isAtLeast } from '@shared/version'
 import { decide, toolRequestSchema } from './approval'
 import { startClaudeChat } from './chat'
 import { PERMISSION_MODES, commonFlags } from './flags'
@@ -20,42 +18,33 @@ const LONG_HOOKS: Record<string, number> = {
   UserPromptSubmit: PROMPT_HOOK_SECONDS,
 }
 const HOOK_TIMEOUT_SECONDS = 5
-const VERSION_PATIENCE_MS = 1000
+const HOOK_EVENTS = [
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PostToolUse',
+  'Stop',
+  'SubagentStop',
+  'SubagentStart',
+  'PermissionRequest',
+  'StopFailure',
+]
 
-/** Each event with the release that added it: an unknown name makes Claude Code reject the whole file. */
-const HOOK_EVENTS = {
-  UserPromptSubmit: '1.0.54',
-  PreToolUse: '1.0.38',
-  PostToolUse: '1.0.38',
-  Stop: '1.0.38',
-  SubagentStop: '2.0.43',
-  SubagentStart: '2.0.43',
-  PermissionRequest: '2.0.45',
-  StopFailure: '2.1.78',
-}
-const HTTP_HOOKS_SINCE = '2.1.63'
-
-async function hookSettings({ installation, hookUrl, env }: LaunchRequest): Promise<string> {
-  const version = await unlessSlow<string | undefined>(installation.version(), VERSION_PATIENCE_MS, undefined)
-  const has = (since: string): boolean => version === undefined || isAtLeast(version, since)
+function hookSettings({ installation, hookUrl, env }: LaunchRequest): string {
   // An HTTP hook starts no process, but a proxy would be handed its calls.
   const hasProxy = Object.entries(env).some(([name, value]) => value && /^(https?|all)_proxy$/i.test(name))
-  const handler =
-    has(HTTP_HOOKS_SINCE) && !hasProxy
-      ? { type: 'http', url: hookUrl }
-      : { type: 'command', command: installation.hookCommand }
-  const hooks = Object.entries(HOOK_EVENTS)
-    .filter(([, since]) => has(since))
-    .map(([event]) => [
-      event,
-      [{ hooks: [{ ...handler, timeout: LONG_HOOKS[event] ?? HOOK_TIMEOUT_SECONDS }] }],
-    ])
+  const handler = hasProxy
+    ? { type: 'command', command: installation.hookCommand }
+    : { type: 'http', url: hookUrl }
+  const hooks = HOOK_EVENTS.map((event) => [
+    event,
+    [{ hooks: [{ ...handler, timeout: LONG_HOOKS[event] ?? HOOK_TIMEOUT_SECONDS }] }],
+  ])
   return JSON.stringify({ hooks: Object.fromEntries(hooks) })
 }
 
 /** Only the last `--settings` counts. Paths in the user's are relative to their file, so it cannot be merged into a copy. */
-async function hookFlags(request: LaunchRequest): Promise<string[]> {
-  const hooks = await hookSettings(request)
+function hookFlags(request: LaunchRequest): string[] {
+  const hooks = hookSettings(request)
   if (!request.args.some((arg) => /^--settings(=|$)/.test(arg)))
     return ['--settings', request.writeFile('settings.json', hooks)]
   request.writeFile('plugin/.claude-plugin/plugin.json', JSON.stringify({ name: 'muster' }))
@@ -81,6 +70,7 @@ export const claude: Provider = {
   kind: 'agent',
   command: 'claude',
   install: 'npm install -g @anthropic-ai/claude-code',
+  oldestTested: '2.1.200',
   signIn: 'claude auth login',
   markers: [
     'CLAUDECODE',
@@ -130,11 +120,7 @@ export const claude: Provider = {
 
   async launch(request) {
     return {
-      args: [
-        ...(await hookFlags(request)),
-        ...commonFlags(request),
-        ...option('--', asPrompt(request.prompt)),
-      ],
+      args: [...hookFlags(request), ...commonFlags(request), ...option('--', asPrompt(request.prompt))],
       preparesInHook: true,
     }
   },

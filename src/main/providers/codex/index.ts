@@ -42,6 +42,7 @@ export const codex: Provider = {
   kind: 'agent',
   command: 'codex',
   install: 'npm install -g @openai/codex',
+  oldestTested: '0.150.0',
   signIn: 'codex login',
   markers: [
     'CODEX_THREAD_ID',

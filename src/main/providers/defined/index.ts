@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { MusterError } from '@shared/errors'
 import type { AgentDefinition } from '@shared/settings'
+import { startAcp } from '../acp'
 import { custom } from '../custom'
 import { readHookEvents } from '../hook-events'
 import { LATEST_CONVERSATION, asOperand } from '../provider'
@@ -17,7 +18,7 @@ function fill(template: string[], placeholder: string, value: string): string[] 
 
 /** A provider made from data: a preset, or an agent from the user's settings. It is read as a custom command is. */
 export function fromDefinition(definition: AgentDefinition): Provider {
-  const { id, name = id, command, install, start = [] } = definition
+  const { id, name = id, command, install, start = [], acp } = definition
   const namesConversations = definition.resume?.join().includes(CONVERSATION)
   return {
     interruptKeys: custom.interruptKeys,
@@ -32,6 +33,10 @@ export function fromDefinition(definition: AgentDefinition): Provider {
     isUntested: true,
     isSilent: true,
     takesNoPrompt: !definition.prompt,
+    chat: acp && {
+      capabilities: [],
+      start: (request) => startAcp(request, { args: [...acp, ...request.args] }),
+    },
 
     async launch({ resume, model, args, prompt }) {
       if (prompt && !definition.prompt)

@@ -77,6 +77,7 @@ export const gemini: Provider = {
   kind: 'agent',
   command: 'gemini',
   install: 'npm install -g @google/gemini-cli',
+  oldestTested: '0.72.0',
   signIn: 'gemini',
   markers: ['GEMINI_CLI', 'GEMINI_CLI_NO_RELAUNCH'],
   permissions: {

@@ -110,6 +110,7 @@ export const opencode: Provider = {
   kind: 'agent',
   command: 'opencode',
   install: 'npm install -g opencode-ai',
+  oldestTested: '1.19.5',
   signIn: 'opencode auth login',
   markers: ['OPENCODE', 'OPENCODE_PID'],
   permissions: { bypass: ['--auto'] },

@@ -8,16 +8,10 @@ import { commandIn } from '../chat'
 import type { Branching, Change, Channel, ChatDriver, ChatEvent, ChatRequest, Message } from '../chat'
 import { lineClient } from '../line-rpc/client'
 import type { LineCall } from '../line-rpc/client'
-import { isAtLeast } from '@shared/version'
 import { piBranching } from './branching'
 import { commonFlags } from './flags'
 import { messageSchema, storedEvents } from './messages'
 import { idOf, listedModels, modelSchema } from './probe'
-
-/** Before this, setting a model rewrote the user's defaults, and no event told that a run was really over. */
-const SETTLED_SINCE = '1.0.0'
-/** How long an older release takes to announce that it will retry. */
-const RETRY_NOTICE_MS = 250
 
 const resultSchema = z.object({ content: z.unknown() })
 const eventSchema = z.object({
@@ -74,12 +68,10 @@ class PiChat implements ChatDriver {
   private replies = 0
   /** The messages that it has yet to show to the model. It does so in order, and without ids. */
   private waiting: string[] = []
-  private settling: NodeJS.Timeout | undefined
 
   constructor(
     private readonly channel: Channel,
     private readonly request: ChatRequest,
-    private readonly isCurrent: boolean,
   ) {
     this.call = lineClient(channel, (message) => {
       const event = eventSchema.safeParse(message).data
@@ -113,8 +105,6 @@ class PiChat implements ChatDriver {
     // Or it would go on with them after the abort.
     if (this.waiting.length > 0) await this.call('clear_queue').catch(() => undefined)
     await this.call('abort')
-    // No end is announced for a run that was waiting to retry.
-    if (!this.isCurrent) await this.finish(true)
   }
 
   async compact(customInstructions?: string): Promise<void> {
@@ -127,7 +117,6 @@ class PiChat implements ChatDriver {
   }
 
   async apply({ setting, value }: Change): Promise<boolean> {
-    if (!this.isCurrent) return false
     const [provider, ...rest] = value.split('/')
     if (setting === 'reasoning') await this.call('set_thinking_level', { level: value })
     // A name without a provider needs a new process, since only pi's launch flag matches part of a name.
@@ -152,7 +141,6 @@ class PiChat implements ChatDriver {
   }
 
   private async finish(isAborted: boolean | undefined): Promise<void> {
-    clearTimeout(this.settling)
     const { stopReason, errorMessage } = this.last ?? {}
     await this.reportUsage()
     const outcome =
@@ -175,7 +163,6 @@ class PiChat implements ChatDriver {
     const { toolCallId: id = '', assistantMessageEvent: update } = event
     switch (event.type) {
       case 'agent_start':
-        clearTimeout(this.settling)
         this.last = undefined
         return [{ type: 'turn-started' }]
       case 'message_start': {
@@ -209,15 +196,11 @@ class PiChat implements ChatDriver {
           },
         ]
       case 'auto_retry_start':
-        clearTimeout(this.settling)
         return [{ type: 'notice', text: `The request failed, and is being retried: ${event.errorMessage}` }]
       case 'compaction_end':
         return event.aborted || event.errorMessage
           ? []
           : [{ type: 'notice', text: 'The conversation was compacted.' }]
-      case 'agent_end':
-        if (!this.isCurrent) this.settling = setTimeout(() => void this.finish(false), RETRY_NOTICE_MS)
-        return []
       case 'agent_settled':
         void this.finish(event.aborted)
         return []
@@ -251,12 +234,7 @@ class PiChat implements ChatDriver {
 }
 
 export async function startPiChat(request: ChatRequest): Promise<ChatDriver> {
-  const isCurrent = isAtLeast(await request.installation.version(), SETTLED_SINCE)
-  const chat = new PiChat(
-    await request.open(['--mode', 'rpc', ...(await commonFlags(request))]),
-    request,
-    isCurrent,
-  )
+  const chat = new PiChat(await request.open(['--mode', 'rpc', ...commonFlags(request)]), request)
   chat.state = stateSchema.parse(await chat.call('get_state'))
   chat.stored().forEach(request.emit)
   const { model, thinkingLevel } = chat.state

@@ -15,6 +15,7 @@ export const pi: Provider = {
   kind: 'agent',
   command: 'pi',
   install: 'npm install -g @earendil-works/pi-coding-agent',
+  oldestTested: '1.10.0',
   signIn: 'pi /login',
   markers: ['PI_CODING_AGENT'],
   imageFlags: (paths) => paths.map((path) => `@${path}`),
@@ -39,7 +40,7 @@ export const pi: Provider = {
   launch: async (request) => ({
     args: [
       ...option('--extension', join(request.installation.scripts, 'pi-extension.js')),
-      ...(await commonFlags(request)),
+      ...commonFlags(request),
       ...asOperand(request.prompt),
     ],
   }),

@@ -8,7 +8,7 @@ import { lineClient } from '../line-rpc/client'
 import type { LineCall } from '../line-rpc/client'
 import { unlessSlow } from '../patience'
 import { option } from '../provider'
-import { NO_TOKEN, listedModels, modelListSchema } from './probe'
+import { NO_TOKEN, listedModels, modelListSchema, stateSchema } from './probe'
 import { fileOf } from './transcript'
 
 const tokensSchema = z.object({
@@ -45,8 +45,12 @@ function endingOf({ stop, error }: z.infer<typeof eventSchema>): Ending {
 
 class ZotChat implements ChatDriver {
   readonly call: LineCall
+  model: string | undefined
+  models: z.infer<typeof modelListSchema>['models'] = []
   private ending = DONE
   private replies = 0
+  /** The kinds of text that this attempt at a reply has had. A retry starts each of them again. */
+  private readonly begun = new Set<string>()
   /** It reports an abort only while text streams. At other times it reports an error, or nothing. */
   private isAborted = false
   /** A compaction never ends with `done`: a failed one sends only an error, and an aborted one nothing. */
@@ -86,6 +90,7 @@ class ZotChat implements ChatDriver {
 
   async apply({ setting, value }: Change): Promise<boolean> {
     await this.call(`set_${setting}`, { [setting]: value })
+    if (setting === 'model') this.model = value
     return true
   }
 
@@ -95,10 +100,16 @@ class ZotChat implements ChatDriver {
       case 'turn_start':
         this.replies++
         return [{ type: 'conversation', id: this.conversationId }, { type: 'turn-started' }]
+      case 'assistant_start':
+        this.begun.clear()
+        return []
       case 'text_delta':
       case 'reasoning_delta': {
         const kind = event.type === 'text_delta' ? 'assistant' : 'reasoning'
-        return this.isCompacting ? [] : [{ type: 'text', kind, id: `${kind} ${this.replies}`, text }]
+        if (this.isCompacting || !text) return []
+        const isWhole = !this.begun.has(kind)
+        this.begun.add(kind)
+        return [{ type: 'text', kind, id: `${kind} ${this.replies}`, text, isWhole }]
       }
       case 'tool_call':
         return [{ type: 'tool', id, ...actionOf(event.name ?? 'Tool', event.args) }]
@@ -110,12 +121,20 @@ class ZotChat implements ChatDriver {
         ]
       case 'usage': {
         const inputTokens = event.input + event.cache_read + event.cache_write
+        const contextWindow =
+          this.models.find((listed) => listed.id === this.model)?.context_window || undefined
         const contextTokens = event.auxiliary ? undefined : inputTokens + event.output
         return [
           {
             type: 'usage',
             isIncrement: true,
-            usage: { inputTokens, outputTokens: event.output, costUsd: event.cost_usd, contextTokens },
+            usage: {
+              inputTokens,
+              outputTokens: event.output,
+              costUsd: event.cost_usd,
+              contextTokens,
+              contextWindow,
+            },
           },
         ]
       }
@@ -162,11 +181,17 @@ export async function startZotChat(request: ChatRequest): Promise<ChatDriver> {
     NO_TOKEN,
   )
   const chat = new ZotChat(channel, request, conversationId)
-  const state = z.object({ model: maybeText, message_count: maybeNumber }).parse(await chat.call('get_state'))
+  const state = stateSchema.parse(await chat.call('get_state'))
   const listed = modelListSchema.safeParse(await chat.call('get_models').catch(() => undefined)).data
+  chat.model = state.model
+  chat.models = listed?.models ?? []
   emit({
     type: 'options',
-    options: { models: listed && listedModels(listed), current: { model: state.model } },
+    options: {
+      models: listed && listedModels(listed, state),
+      current: { model: state.model, reasoning: state.reasoning || undefined },
+    },
+    capabilities: { reasoning: state.reasoning !== undefined },
   })
   if (resume && state.message_count === 0)
     emit({

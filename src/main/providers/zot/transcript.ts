@@ -11,6 +11,8 @@ import type { Json, LineFormat, RecordParser, Sink } from '../transcript'
 export function zotHome(env: Environment, platform = process.platform): string {
   const home = env.HOME || homedir()
   if (env.ZOT_HOME) return env.ZOT_HOME
+  // Outside Linux, only newer releases heed this variable.
+  if (env.XDG_STATE_HOME && isFolder(join(env.XDG_STATE_HOME, 'zot'))) return join(env.XDG_STATE_HOME, 'zot')
   if (platform === 'win32') return join(env.LOCALAPPDATA || join(home, 'AppData', 'Local'), 'zot')
   if (platform === 'darwin') return join(home, 'Library', 'Application Support', 'zot')
   return join(env.XDG_STATE_HOME || join(home, '.local', 'state'), 'zot')

@@ -1,0 +1,41 @@
+import { existsSync, readdirSync, statSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
+import type { Environment } from '../../processes/environment'
+import { isFolder, readJson } from '../../store/files'
+import { expandHome } from '../../store/home'
+import type { StatusQuery } from '../provider'
+import { fieldsOf, stringOf } from '../transcript'
+
+const EXTENSION = '.jsonl'
+
+const homeOf = (env: Environment): string => expandHome(env.QWEN_HOME || join(env.HOME || homedir(), '.qwen'))
+
+function chatsOf(cwd: string, env: Environment): string {
+  const configured = [join(cwd, '.qwen'), homeOf(env)]
+    .map((folder) => fieldsOf(fieldsOf(readJson(join(folder, 'settings.json'))).advanced).runtimeOutputDir)
+    .map(stringOf)
+    .find(Boolean)
+  const root = resolve(cwd, expandHome(env.QWEN_RUNTIME_DIR || configured || homeOf(env)))
+  const folded = process.platform === 'win32' ? cwd.toLowerCase() : cwd
+  return join(root, 'projects', folded.replace(/[^a-z\d]/gi, '-'), 'chats')
+}
+
+export const isStored = (id: string, cwd: string, env: Environment): boolean =>
+  existsSync(join(chatsOf(cwd, env), id + EXTENSION))
+
+export function latestIn(cwd: string, env: Environment): string | undefined {
+  const chats = chatsOf(cwd, env)
+  return (isFolder(chats) ? readdirSync(chats) : [])
+    .filter((name) => /^[\da-f-]+\.jsonl$/.test(name))
+    .map((name) => ({ id: name.slice(0, -EXTENSION.length), at: statSync(join(chats, name)).mtimeMs }))
+    .sort((a, b) => b.at - a.at)[0]?.id
+}
+
+/** Each process keeps a file that names its present conversation. */
+export function heldBy({ pids, env, notBefore }: StatusQuery): string | undefined {
+  const file = pids
+    .map((pid) => join(homeOf(env), 'sessions', `${pid}.json`))
+    .find((path) => (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) >= notBefore)
+  return file && stringOf(fieldsOf(readJson(file)).sessionId)
+}
