@@ -16,7 +16,7 @@ import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 import type { ModelServer } from '../support/model-server'
 import { webClient } from '../support/peers'
-import { IMAGE, fixtureFormats, unpackFixture } from '../support/stored/fixture'
+import { IMAGE, fixtureFormats, isBetween, unpackFixture } from '../support/stored/fixture'
 import type { Facts } from '../support/stored/fixture'
 import { makeFixture } from '../support/stored/make'
 import { until } from '../support/until'
@@ -46,7 +46,7 @@ function garbleTask(path: string, id: string): void {
   database.close()
 }
 
-describe.for(fixtureFormats())('a data folder of format %i', (format) => {
+function testFormat(format: number): void {
   async function open(world: World, model: ModelServer, damage?: (facts: Facts) => void) {
     const facts = unpackFixture(world, model, format)
     damage?.(facts)
@@ -323,7 +323,12 @@ describe.for(fixtureFormats())('a data folder of format %i', (format) => {
     })
     await engine.stop()
   })
-})
+}
+
+for (const format of fixtureFormats())
+  describe(`a data folder of format ${format}`, { tags: isBetween(format) ? ['slow'] : [] }, () =>
+    testFormat(format),
+  )
 
 test('a format 2 database whose repository is gone still opens whole', async ({ world }) => {
   copyFileSync(join(ROOT, 'e2e/fixtures/format-2.db'), join(world.data, 'muster.db'))

@@ -116,28 +116,30 @@ test('a run is divided at the midnight of the time zone asked for, and a killed 
   await expect(engine.call('usage.summary', { timeZone: 'Mars/Olympus' })).rejects.toThrow('time zone')
 })
 
-test('an index of the last format is read again, and keeps what deleted conversations spent', async ({
-  world,
-}) => {
-  const gone = store(world, 'claude', 'gone', [claude.user('Old'), callAt('2026-03-01T10:00:00Z')])
-  store(world, 'claude', 'kept', [claude.user('A walrus'), callAt('2026-03-02T10:00:00Z'), totalOf(3, 1)])
-  const first = await TestEngine.start(world)
-  await usageOf(first)
-  await first.stop()
-  rmSync(gone.path)
-  const index = new DatabaseSync(join(world.data, 'index.db'))
-  index.exec(`DROP TABLE totals; PRAGMA user_version = 2;
+test(
+  'an index of the last format is read again, and keeps what deleted conversations spent',
+  SLOW,
+  async ({ world }) => {
+    const gone = store(world, 'claude', 'gone', [claude.user('Old'), callAt('2026-03-01T10:00:00Z')])
+    store(world, 'claude', 'kept', [claude.user('A walrus'), callAt('2026-03-02T10:00:00Z'), totalOf(3, 1)])
+    const first = await TestEngine.start(world)
+    await usageOf(first)
+    await first.stop()
+    rmSync(gone.path)
+    const index = new DatabaseSync(join(world.data, 'index.db'))
+    index.exec(`DROP TABLE totals; PRAGMA user_version = 2;
     UPDATE spending SET key = rtrim(key, '0') || 'opus[1m]', at = at - ${DAY_MS} WHERE cost`)
-  index.close()
+    index.close()
 
-  const engine = await TestEngine.start(world)
-  expect(await costsByDay(engine)).toEqual([
-    ['2026-03-01', 0],
-    ['2026-03-02', 3],
-  ])
-  expect(await engine.search('walrus')).toHaveLength(1)
-  await engine.stop()
-})
+    const engine = await TestEngine.start(world)
+    expect(await costsByDay(engine)).toEqual([
+      ['2026-03-01', 0],
+      ['2026-03-02', 3],
+    ])
+    expect(await engine.search('walrus')).toHaveLength(1)
+    await engine.stop()
+  },
+)
 
 test('a search with a filter reaches past any number of other hits', async ({ world, engine }) => {
   store(world, 'codex', 'oldest', [codex.meta('oldest'), codex.user('A common word')], 9000)

@@ -307,6 +307,7 @@ export type Change =
   | { type: 'notices.updated' }
   | { type: 'web.updated' }
   | { type: 'checkpoints.updated'; taskId: string }
+  | { type: 'reviews.updated'; taskId: string }
   | { type: 'timeline.updated'; taskId: string }
   | { type: 'conflicts.updated'; projectId: string }
 

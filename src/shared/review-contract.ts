@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { id, images, operand, path, text } from './fields'
+import { REVIEW_LIMITS, agentReviewSchema, findingSchema, findingStateSchema } from './findings'
 import { LIMITS } from './limits'
 import { method, once } from './method'
 import { deliverySchema, modeSchema, sessionSchema, taskSchema } from './model'
@@ -69,6 +70,40 @@ export const reviewMethods = {
   'review.openInEditor': method({ taskId: id, path: path.optional(), line: z.int().min(1).optional() }, {}),
   /** Prompts the task's latest agent, resuming it if need be. */
   'tasks.prompt': method({ id, text: z.string().max(LIMITS.laterPromptBytes), ...once }, sent),
+
+  /** Has an agent read a copy of the task's changes, and answers once that has begun. A task has one at a time. */
+  'reviews.start': method(
+    {
+      taskId: id,
+      provider: id.optional(),
+      profile: id.optional(),
+      model: operand.optional(),
+      focus: text(REVIEW_LIMITS.focusLength).optional(),
+      ...once,
+    },
+    { review: agentReviewSchema },
+  ),
+  /** Oldest first. The event `reviews.updated` says when to ask again. */
+  'reviews.list': method(
+    { taskId: id },
+    { reviews: z.array(agentReviewSchema), findings: z.array(findingSchema) },
+  ),
+  /** Answers once the reviewer and its copy have gone. */
+  'reviews.cancel': method({ taskId: id }, {}),
+  /** All that the reviewer said. */
+  'reviews.reply': method({ taskId: id, id }, { text: z.string() }),
+  /** Its findings go with it. */
+  'reviews.remove': method({ taskId: id, id }, {}),
+  /** To send findings on, put them in a `tasks.prompt` and mark them as `sent`. */
+  'reviews.updateFindings': method(
+    {
+      taskId: id,
+      ids: z.array(id).min(1).max(1000),
+      state: findingStateSchema.optional(),
+      text: text(REVIEW_LIMITS.findingLength).min(1).optional(),
+    },
+    {},
+  ),
 
   'checkpoints.list': method({ taskId: id }, { checkpoints: z.array(checkpointSchema) }),
   'checkpoints.create': method({ taskId: id, ...once }, { checkpoint: checkpointSchema }),

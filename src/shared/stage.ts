@@ -34,6 +34,7 @@ export const timelineEventSchema = z.object({
     'agent',
     'turn',
     'check',
+    'review',
     'landing',
     'files',
     'commit',

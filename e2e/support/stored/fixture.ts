@@ -87,3 +87,7 @@ export function unpackFixture(world: World, model: ModelServer, format: number):
   installFixtureAgents(world, model)
   return JSON.parse(world.read('facts.json')) as Facts
 }
+
+/** The oldest format passes through every migration, so those between it and the newest can wait for the full suite. */
+export const isBetween = (format: number) =>
+  format > Math.min(...fixtureFormats()) && format < Math.max(...fixtureFormats())

@@ -111,6 +111,8 @@ export interface Provider {
   /** What can be changed in terminal mode: `compact` by its `/compact` command, and the rest by a new launch. */
   terminalCapabilities?: Capability[]
   chat?: ChatSupport
+  /** How a chat is started that can only read. Without `permissions`, it gets the strictest mode that it turns out to have. */
+  readOnly?: { args?: string[]; env?: (env: Environment) => Environment; permissions?: Permissions }
   transcripts?: TranscriptFormat
   /** Rejects with the reason when there is no answer. */
   probe?(request: ProbeRequest): Promise<ProviderContext>

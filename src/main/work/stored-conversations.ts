@@ -1,4 +1,4 @@
-import { relative } from 'node:path'
+import { dirname, relative } from 'node:path'
 import type { Params, Result } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import type { Task } from '@shared/model'
@@ -29,6 +29,7 @@ interface Parts {
   projects: Projects
   creation: TaskCreation
   setup: TaskSetup
+  reviewsFolder: string
 }
 
 /** Takes a stored conversation up in a task: resumed, forked, or handed to another agent. */
@@ -116,6 +117,8 @@ export class StoredConversations {
         kind: 'conflict',
         reason: `Its task, "${known.title}", is archived, and would have to be restored.`,
       }
+    if (dirname(cwd) === this.parts.reviewsFolder)
+      return { kind: 'not_found', reason: 'It was a review, held in a copy that is not kept.' }
     return isFolder(cwd)
       ? undefined
       : { kind: 'not_found', reason: `Its folder, ${cwd || 'which is not known'}, no longer exists.` }

@@ -9,7 +9,6 @@ import { Following } from '../tasks/landing/following'
 import type { TaskCreation } from '../tasks/lifecycle/creation'
 import type { TaskRemoval } from '../tasks/lifecycle/removal'
 import type { Checkpoints } from '../tasks/review/checkpoints'
-import type { Looks } from '../tasks/review/looks'
 import type { ProjectConfigs } from '../tasks/setup/project-config'
 import type { BaseChanges } from '../tasks/upstream/base-changes'
 import type { ProjectUpstreams } from '../tasks/upstream/project-upstreams'
@@ -26,6 +25,8 @@ import { KeepingUp } from './keeping-up'
 import { Landings } from './landings'
 import { Needs } from './needs'
 import { Races } from './races'
+import { CUT_OFF, Reviews } from './reviewing/reviews'
+import type { ReviewParts } from './reviewing/reviews'
 import { Scheduler } from './scheduler'
 import { TaskSetup } from './setup'
 import { followStages } from './stages'
@@ -34,7 +35,7 @@ import { TurnCheckpoints } from './turn-checkpoints'
 import { followTurns } from './turn-ends'
 import { rowSchema } from './workflow'
 
-interface Given {
+interface Given extends ReviewParts {
   clock: Clock
   catalogue: Catalogue
   conversations: Conversations
@@ -43,7 +44,6 @@ interface Given {
   removal: TaskRemoval
   configs: ProjectConfigs
   checkpoints: Checkpoints
-  looks: Looks
   watcher: TaskWatcher
   github: GitHub
   updates: Updates
@@ -59,6 +59,7 @@ export class Work {
   readonly checks: Checks
   readonly landings: Landings
   readonly races: Races
+  readonly reviews: Reviews
   readonly keeping: Keeping
   readonly keepingUp: KeepingUp
   readonly later: ContinueLater
@@ -91,6 +92,7 @@ export class Work {
       keepingUp,
     }))
     this.races = new Races(context, { ...given, starts, checks }, lifetime)
+    this.reviews = new Reviews(context, given)
     this.keeping = new Keeping(context, given.removal, scheduler)
     this.later = new ContinueLater(context, scheduler)
     this.delegation = new Delegation(context, { ...given, starts })
@@ -119,6 +121,7 @@ export class Work {
 
   /** Call once what a killed engine left on the disk has been settled. */
   async start(): Promise<void> {
+    this.reviews.recover()
     await this.landings.recover().catch(() => undefined)
     if (this.isClosed) return
     this.scheduler.start()
@@ -130,7 +133,11 @@ export class Work {
     const { store, sessions, sessionProcesses, operations } = this.context
     this.starts.noteStop()
     this.context.fetches.cancel()
-    const halted = Promise.all([this.scheduler.pauseAll(), operations.cancel()])
+    const halted = Promise.all([
+      this.scheduler.pauseAll(),
+      operations.cancel(),
+      this.reviews.cancelAll('Stop Everything ended it.'),
+    ])
     const first = await sessions.stopEvery()
     await halted
     // A workflow may have been launching one.
@@ -147,12 +154,17 @@ export class Work {
     this.isClosed = true
     this.lifetime.end()
     this.context.fetches.close()
-    await Promise.all([this.scheduler.close(), this.context.operations.close()])
+    await Promise.all([
+      this.scheduler.close(),
+      this.context.operations.close(),
+      this.reviews.cancelAll(CUT_OFF),
+    ])
   }
 
   /** A start holds the user's prompt, and a set-up that is cut off must say so. The rest is given up. */
   private async halt(taskId: string, reach: 'files' | 'all'): Promise<void> {
     const { scheduler } = this
+    const reviewed = reach === 'all' && this.reviews.cancel(taskId, 'It was stopped with its task.')
     const halted = scheduler
       .of(taskId)
       .filter(({ kind }) => reach === 'all' || kind === 'land' || kind === 'check')
@@ -161,5 +173,6 @@ export class Work {
         kind === 'start' || kind === 'setup' ? scheduler.pause(id) : scheduler.cancel(id),
       ),
     )
+    await reviewed
   }
 }

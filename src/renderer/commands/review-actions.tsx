@@ -20,6 +20,9 @@ import { commentsOf } from '../review/comment-store'
 import { worthSending } from '../review/comments'
 import { CommentsDialog } from '../review/CommentsDialog'
 import { CommitDialog } from '../review/CommitDialog'
+import { AskDialog } from '../review/findings/AskDialog'
+import { FindingsDialog } from '../review/findings/FindingsDialog'
+import { cancelReview, findingsOf, isKept, isRunning, reviewsOf } from '../review/findings/store'
 import { REVIEW_ID, showReview, toggleReview, toggleWide } from '../review/show'
 import { toggleSplit, useReview } from '../review/store'
 import { undoLast } from '../review/undo'
@@ -53,6 +56,13 @@ const newTask = (opening: Opening, fits: (project: Project) => boolean): Resolve
 const isReviewShown = (): boolean => document.getElementById(REVIEW_ID) !== null
 const canHavePull = ({ worktree, projectId }: Task): boolean => Boolean(worktree) && isOnGitHub(projectId)
 
+const isBeingReviewed = ({ id }: Task): boolean => reviewsOf(id).some(isRunning)
+
+function showFindings(task: Held<Task>): void {
+  const latest = reviewsOf(task.id).findLast(({ hasReply }) => hasReply)
+  if (latest) openDialog(<FindingsDialog task={task} review={latest} />)
+}
+
 async function saveCheckpoint(task: Held<Task>): Promise<void> {
   await engineOf(task).call('checkpoints.create', { taskId: task.id })
   toast('Saved a checkpoint.')
@@ -71,9 +81,15 @@ export const REVIEW_ACTIONS = {
   'review.viewed': () => useReview.getState().fileActions?.toggleViewed,
   'review.edit': () => useReview.getState().fileActions?.edit,
   'review.discard': () => useReview.getState().fileActions?.discard,
+  'review.ask': forTask(
+    (task) => openDialog(<AskDialog task={task} />),
+    (task) => !isBeingReviewed(task),
+  ),
+  'review.cancel': forTask(cancelReview, isBeingReviewed),
+  'review.findings': forTask(showFindings, ({ id }) => reviewsOf(id).some(({ hasReply }) => hasReply)),
   'review.send': forTask(
     (task) => openDialog(<CommentsDialog task={task} />),
-    ({ id }) => worthSending(commentsOf(id)).length,
+    ({ id }) => worthSending(commentsOf(id)).length || findingsOf(id).some(isKept),
   ),
   'review.commit': forTask((task) => openDialog(<CommitDialog task={task} />)),
   'review.undo': forTask(undoLast, ({ id }) => useReview.getState().undos[id]),

@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { Undo2 } from 'lucide-react'
-import { useCallback, useMemo, useRef, useState } from 'react'
+import { useCallback, useEffect, useMemo, useRef, useState } from 'react'
 import type { CSSProperties, ReactElement, ReactNode } from 'react'
 import { Revealed } from '../ui/Revealed'
 import { onKeys } from '../ui/keys'
@@ -20,6 +20,9 @@ interface Props {
   isSplit: boolean
   inserts: Insert[]
   renderInsert: (insert: Insert) => ReactNode
+  /** The id of an insert to scroll to. */
+  reveal?: string
+  onRevealed?: () => void
   onComment?: (line: DiffLine) => void
   /** Hunks count from 0. */
   onDiscard?: (hunk: number) => unknown
@@ -34,6 +37,8 @@ export function LongDiff({
   isSplit,
   inserts,
   renderInsert,
+  reveal,
+  onRevealed,
   onComment,
   onDiscard,
 }: Props): ReactElement {
@@ -51,6 +56,12 @@ export function LongDiff({
     estimateSize: () => LINE_HEIGHT,
     overscan: 12,
   })
+  useEffect(() => {
+    const index = reveal ? rows.findIndex(({ key }) => key === reveal) : -1
+    if (index < 0) return
+    list.scrollToIndex(index, { align: 'center' })
+    onRevealed?.()
+  }, [reveal, onRevealed, rows, list])
   const last = lines.findLast(({ kind }) => kind !== 'note')
   const digits = String(Math.max(last?.before ?? 0, last?.after ?? 0, 100)).length
 

@@ -1,10 +1,7 @@
-export interface DiffLine {
-  kind: 'added' | 'removed' | 'same' | 'hunk' | 'note'
-  text: string
-  /** Its line in the old and the new file, where the hunk says. */
-  before?: number
-  after?: number
-}
+import type { DiffLine } from '@shared/diff-lines'
+
+export { diffLines } from '@shared/diff-lines'
+export type { DiffLine }
 
 export const LOOKS: Record<DiffLine['kind'], { mark?: string; className?: string }> = {
   added: { mark: '+', className: 'bg-good/10' },
@@ -12,26 +9,4 @@ export const LOOKS: Record<DiffLine['kind'], { mark?: string; className?: string
   same: {},
   hunk: { className: 'bg-panel text-faint' },
   note: { className: 'text-faint' },
-}
-
-const KINDS: Record<string, DiffLine['kind']> = { '+': 'added', '-': 'removed', ' ': 'same', '': 'same' }
-
-export function diffLines(patch: string): DiffLine[] {
-  let before: number | undefined
-  let after: number | undefined
-  const lines = patch ? patch.replace(/\r?\n$/, '').split(/\r?\n/) : []
-  return lines.map((line) => {
-    if (line.startsWith('@@')) {
-      ;[before, after] = /^@@ -(\d+)\S* \+(\d+)/.exec(line)?.slice(1).map(Number) ?? []
-      return { kind: 'hunk', text: line }
-    }
-    const kind = KINDS[line.charAt(0)]
-    if (!kind) return { kind: 'note', text: line }
-    return {
-      kind,
-      text: line.slice(1),
-      before: kind === 'added' || before === undefined ? undefined : before++,
-      after: kind === 'removed' || after === undefined ? undefined : after++,
-    }
-  })
 }

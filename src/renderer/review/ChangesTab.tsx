@@ -17,6 +17,9 @@ import { FileBrowser } from './FileBrowser'
 import { LeftOut } from './LeftOut'
 import { commentsOf, useComments } from './comment-store'
 import { worthSending } from './comments'
+import { AskButton } from './findings/AskButton'
+import { ReviewBar } from './findings/ReviewBar'
+import { isKept, isRunning, useFindings, useReviews } from './findings/store'
 import { useReview } from './store'
 import { useChanges } from './use-changes'
 
@@ -43,7 +46,14 @@ export function ChangesTab({
   const scope = useReview((state) => state.scope)
   const [looks, setLooks] = useState(0)
   const { value: changes, error, output } = useChanges(task, { scope }, looks)
-  const comments = useComments((all) => worthSending(commentsOf(task.id, all)).length)
+  const own = useComments((all) => worthSending(commentsOf(task.id, all)).length)
+  const findings = useFindings(task.id)
+  const comments = own + findings.filter(isKept).length
+  const reviews = useReviews(task.id)
+  const asking = {
+    isUnderWay: reviews.some(isRunning),
+    isEmpty: scope === 'task' && changes?.files.length === 0,
+  }
   // The other scopes leave some changes out.
   const seen = scope === 'task' || scope === 'unseen' ? changes?.to : undefined
 
@@ -68,7 +78,7 @@ export function ChangesTab({
 
   return (
     <>
-      <div className="flex h-10 shrink-0 items-center gap-2 border-b px-2 text-xs whitespace-nowrap phone:h-14">
+      <div className="@container flex h-10 shrink-0 items-center gap-2 border-b px-2 text-xs whitespace-nowrap phone:h-14">
         <Segmented
           label="Compare"
           choices={SCOPES}
@@ -82,11 +92,20 @@ export function ChangesTab({
               Mark as seen
             </Button>
           ) : (
-            <span className="truncate pr-1 text-faint">
+            <span className="truncate text-faint">
               {plural(changes.files.length + changes.moreFiles, 'file')}
             </span>
           )
         ) : null}
+        {/* It would leave no room for Mark as seen. */}
+        {scope !== 'unseen' && (
+          <AskButton {...asking} className="phone:hidden" labelClassName="@max-lg:sr-only" />
+        )}
+      </div>
+      <div className="max-h-[30%] shrink-0 overflow-y-auto">
+        {reviews.toReversed().map((review) => (
+          <ReviewBar key={review.id} task={task} review={review} changes={changes} />
+        ))}
       </div>
       <LeftOut paths={changes?.leftOut}>
         Too large, unreadable or a repository of its own, and so not shown:
@@ -102,6 +121,7 @@ export function ChangesTab({
       )}
       <div className="flex h-11 shrink-0 items-center gap-1.5 border-t bg-panel px-2 phone:h-auto phone:flex-wrap phone:py-1.5">
         <CheckResult task={task} isStale={changes !== undefined && task.checked?.tree !== changes.to} />
+        <AskButton {...asking} className="hidden phone:block" />
         <span className="flex-1" />
         <Button onClick={() => runCommand('review.commit')}>
           <GitCommitHorizontal />
@@ -109,7 +129,13 @@ export function ChangesTab({
         </Button>
         <Button
           look={comments > 0 ? 'primary' : 'plain'}
-          refusal={comments > 0 ? undefined : 'Press + beside a line, or C on it, to comment.'}
+          refusal={
+            comments > 0
+              ? undefined
+              : findings.length > 0
+                ? 'Keep a finding first.'
+                : 'Press + beside a line, or C on it, to comment.'
+          }
           onClick={() => runCommand('review.send')}
         >
           <MessageSquare />

@@ -8,6 +8,7 @@ import type { Held } from '../engine/store'
 import { onKeys } from '../ui/keys'
 import { FileTree, TREE_ROW_HEIGHT } from './FileTree'
 import { FileView } from './FileView'
+import { useFindings } from './findings/store'
 import { toggleSplit, useReview } from './store'
 import type { Changes } from './store'
 import { treeRows } from './tree'
@@ -35,6 +36,7 @@ export function FileBrowser({
   const files = rows.flatMap((row) => row.file ?? [])
   const wanted = useReview(({ opened }) => opened[name])
   const marks = useReview((state) => state.marks)
+  const findings = useFindings(task.id)
   // A file that appears above it does not take the place of the one being read.
   const [shown, setShown] = useState<string>()
   const file =
@@ -86,6 +88,9 @@ export function FileBrowser({
             rows={rows}
             opened={file.path}
             isViewed={isViewed}
+            countFindings={({ path }) =>
+              isUnderReview ? findings.filter((one) => one.path === path).length : 0
+            }
             onOpen={open}
             onEnter={() => focus('[data-diff]')}
             onDelete={fileAction('discard')}
@@ -105,7 +110,7 @@ export function FileBrowser({
         </div>
       </div>
       {isUnderReview && (
-        <p className="shrink-0 border-t px-3 py-1 text-xs text-faint short:hidden">
+        <p className="shrink-0 border-t px-3 py-1 text-xs text-faint phone:hidden short:hidden">
           J, K files · Enter goes in · N, P changes · C comments · V viewed · Del discards
         </p>
       )}

@@ -1,8 +1,9 @@
 import { clsx } from 'clsx'
-import { Check, ChevronDown, ChevronRight } from 'lucide-react'
+import { Check, ChevronDown, ChevronRight, MessageSquare } from 'lucide-react'
 import { useId, useMemo, useRef, useState } from 'react'
 import type { ReactElement } from 'react'
 import type { ChangedFile } from '@shared/review'
+import { plural } from '@shared/text'
 import { ChangeSize } from '../tasks/ChangeSize'
 import { Revealed } from '../ui/Revealed'
 import { VirtualList } from '../ui/VirtualList'
@@ -25,6 +26,7 @@ interface Props {
   rows: TreeRow[]
   opened: string
   isViewed: (file: ChangedFile) => boolean
+  countFindings: (file: ChangedFile) => number
   onOpen: (path: string) => void
   onEnter: () => void
   onDelete?: () => unknown
@@ -33,7 +35,15 @@ interface Props {
 const pathOf = ({ path }: TreeRow): string => path
 const rowHeight = (): number => TREE_ROW_HEIGHT
 
-export function FileTree({ rows, opened, isViewed, onOpen, onEnter, onDelete }: Props): ReactElement {
+export function FileTree({
+  rows,
+  opened,
+  isViewed,
+  countFindings,
+  onOpen,
+  onEnter,
+  onDelete,
+}: Props): ReactElement {
   const id = useId()
   const scroller = useRef<HTMLDivElement>(null)
   const [folded, setFolded] = useState<string[]>([])
@@ -83,6 +93,7 @@ export function FileTree({ rows, opened, isViewed, onOpen, onEnter, onDelete }: 
     >
       {(row) => {
         const { path, name, depth, file } = row
+        const findings = file ? countFindings(file) : 0
         const Chevron = folded.includes(path) ? ChevronRight : ChevronDown
         return (
           <div
@@ -120,6 +131,16 @@ export function FileTree({ rows, opened, isViewed, onOpen, onEnter, onDelete }: 
             <span className={clsx('mr-auto truncate', (!file || isViewed(file)) && 'text-faint')}>
               <Revealed text={name} />
             </span>
+            {findings > 0 && (
+              <span
+                role="img"
+                aria-label={plural(findings, 'finding')}
+                className="flex items-center gap-0.5 text-xs text-soft"
+              >
+                <MessageSquare className="text-accent" />
+                {findings}
+              </span>
+            )}
             {file && isViewed(file) && <Check aria-label="Viewed" className="text-faint" />}
             {file?.isBinary && <span className="text-xs text-faint">binary</span>}
             {file && file.added + file.removed > 0 && <ChangeSize changes={{ ...file, files: 1 }} />}

@@ -2,11 +2,13 @@ import { useEffect, useEffectEvent, useMemo, useState } from 'react'
 import type { ReactElement } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import type { Params, Result } from '@shared/contract'
+import { isUnsettled } from '@shared/findings'
 import type { Task } from '@shared/model'
 import type { ChangedFile } from '@shared/review'
 import { LongDiff } from '../diff/LongDiff'
 import { diffLines } from '../diff/lines'
 import type { DiffLine } from '../diff/lines'
+import type { Insert } from '../diff/rows'
 import { engineOf } from '../engine/connection'
 import type { Held } from '../engine/store'
 import { isHere, machineName } from '../hosts/names'
@@ -18,6 +20,8 @@ import { CommentCard } from './CommentCard'
 import { FileHeader } from './FileHeader'
 import { addComment, commentsOf, placeComments, useComments } from './comment-store'
 import { findLine, spotAt } from './comments'
+import { FindingCard } from './findings/FindingCard'
+import { useEveryFinding } from './findings/store'
 import { focusReview } from './show'
 import { useReview } from './store'
 import type { Changes } from './store'
@@ -56,9 +60,15 @@ export function FileView({ task, changes, file, review }: Props): ReactElement {
       commentsOf(taskId, all).flatMap(({ spot }) => (review && spot.path === path ? spot : [])),
     ),
   )
+  const isUnderReview = review !== undefined
+  const everyFinding = useEveryFinding(taskId)
+  const findings = useMemo(
+    () => everyFinding.filter((one) => isUnderReview && one.path === path && isUnsettled(one)),
+    [everyFinding, isUnderReview, path],
+  )
   const { value: diff, error } = useRefreshed(
     path,
-    [from, version, oldPath, evenIfLarge, ...spots.map(({ id }) => id)].join(),
+    [from, version, oldPath, evenIfLarge, ...[...spots, ...findings].map(({ id }) => id)].join(),
     async () => {
       // Loaded together, so that the lines and the comments move at the same moment.
       const [answer, places] = await Promise.all([
@@ -71,11 +81,14 @@ export function FileView({ task, changes, file, review }: Props): ReactElement {
   const patch = diff?.patch ?? ''
   const lines = useMemo(() => diffLines(patch), [patch])
   const places = diff?.places
-  const inserts = useMemo(
-    () =>
-      spots.map((spot) => ({ id: spot.id, under: findLine(lines, spot, places?.[spot.id] ?? spot.line) })),
-    [spots, lines, places],
-  )
+  const inserts = useMemo(() => {
+    const ofFindings = findings.map(({ id, spot }) => ({ id, spot }))
+    return [...ofFindings, ...spots.map((spot) => ({ id: spot.id, spot }))].map(({ id, spot }) => ({
+      id,
+      under: spot ? findLine(lines, spot, places?.[id] ?? spot.line) : -1,
+    }))
+  }, [findings, spots, lines, places])
+  const sought = useReview((state) => state.soughtFinding)
 
   /** What is discarded is what is on screen, which the engine refuses if the file has moved on. */
   async function discard(hunk?: number): Promise<void> {
@@ -101,7 +114,6 @@ export function FileView({ task, changes, file, review }: Props): ReactElement {
   const act = useEffectEvent((name: 'discard' | 'edit' | 'toggleViewed') =>
     ({ discard, edit, ...review })[name]?.(),
   )
-  const isUnderReview = review !== undefined
   useEffect(() => {
     if (!isUnderReview) return undefined
     useReview.setState({
@@ -113,6 +125,20 @@ export function FileView({ task, changes, file, review }: Props): ReactElement {
     })
     return () => useReview.setState({ fileActions: undefined })
   }, [isUnderReview])
+
+  function card({ id, under }: Insert): ReactElement {
+    const finding = findings.find((one) => one.id === id)
+    const placed = { place: places?.[id], showsLine: under < 0 }
+    return (
+      <div key={id} className="min-w-0 flex-1 border-y bg-panel py-2 pr-1.5 pl-3">
+        {finding ? (
+          <FindingCard {...{ task, finding }} {...placed} />
+        ) : (
+          <CommentCard {...{ taskId, id }} {...placed} />
+        )}
+      </div>
+    )
+  }
 
   function body(): ReactElement {
     if (!diff || error) return <Loading error={error}>Reading the diff…</Loading>
@@ -129,11 +155,9 @@ export function FileView({ task, changes, file, review }: Props): ReactElement {
         // A file that is all new or all gone has only one side.
         isSplit={isSplit && file.status !== 'added' && file.status !== 'deleted'}
         inserts={inserts}
-        renderInsert={({ id, under }) => (
-          <div className="min-w-0 flex-1 border-y bg-panel py-2 pr-1.5 pl-3">
-            <CommentCard taskId={taskId} id={id} place={places?.[id]} showsLine={under < 0} />
-          </div>
-        )}
+        renderInsert={card}
+        reveal={sought}
+        onRevealed={() => useReview.setState({ soughtFinding: undefined })}
         onComment={review && comment}
         onDiscard={review && discard}
       />
@@ -145,6 +169,9 @@ export function FileView({ task, changes, file, review }: Props): ReactElement {
       <FileHeader file={file} review={review && { ...review, discard, edit }} canEdit={isHere(task.host)} />
       {diff?.note && lines.length > 0 && (
         <p className="border-b px-3 py-1.5 text-xs text-soft">{diff.note}</p>
+      )}
+      {diff && lines.length === 0 && (
+        <div className="max-h-1/2 shrink-0 overflow-y-auto">{inserts.map(card)}</div>
       )}
       {body()}
     </>

@@ -10,6 +10,7 @@ import { IconButton } from '../ui/Button'
 import { useWorkspace } from '../workspace/store'
 import { ChangesTab } from './ChangesTab'
 import { LayoutButton } from './LayoutButton'
+import { useFollowedReviews } from './findings/store'
 import { REVIEW_ID, hideReview, toggleWide } from './show'
 import { useReview } from './store'
 import type { ReviewTab } from './store'
@@ -21,6 +22,7 @@ export function ReviewPanel({ task }: { task: Held<Task> }): ReactElement {
   const tab = useReview((state) => (state.tab === 'pull' && !hasPull ? 'changes' : state.tab))
   const isWide = useWorkspace((state) => state.isReviewWide)
   const onShown = useLastLook(task)
+  useFollowedReviews(task)
   const tabs = { changes: 'Changes', checkpoints: 'Checkpoints', ...(hasPull && { pull: 'Pull request' }) }
 
   return (

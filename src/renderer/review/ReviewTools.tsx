@@ -5,9 +5,11 @@ import { runCommand } from '../commands/run'
 import type { Held } from '../engine/store'
 import { useGitHub } from '../github/status'
 import { canLand } from '../landing/describe'
+import { StateIcon } from '../state/StateIcon'
 import { useAtWork } from '../tasks/agents'
 import { Button } from '../ui/Button'
 import { useReviewWidth } from '../workspace/side-panels'
+import { isKept, isRunning, useFindings, useFollowedReviews, useReviews } from './findings/store'
 
 /** The title bar's ways from a task's changes to its base. */
 export function ReviewTools({ task }: { task: Held<Task> }): ReactElement {
@@ -15,6 +17,9 @@ export function ReviewTools({ task }: { task: Held<Task> }): ReactElement {
   const atWork = useAtWork(task.id)
   // So that the palette knows whether to offer GitHub's commands.
   useGitHub(task.projectId)
+  useFollowedReviews(task)
+  const isBeingReviewed = useReviews(task.id).some(isRunning)
+  const undecided = useFindings(task.id).filter((one) => !isKept(one)).length
   return (
     <>
       <Button
@@ -23,8 +28,9 @@ export function ReviewTools({ task }: { task: Held<Task> }): ReactElement {
         className="-mr-2.5 aria-pressed:bg-selected"
         onClick={() => runCommand('view.review')}
       >
-        <FileDiff />
+        {isBeingReviewed && !isShown ? <StateIcon look="busy" /> : <FileDiff />}
         Review
+        {undecided > 0 && !isShown && <span className="text-accent tabular-nums">{undecided}</span>}
       </Button>
       {canLand(task) && (
         <Button look="quiet" className="-mr-2.5" refusal={atWork} onClick={() => runCommand('landing.start')}>

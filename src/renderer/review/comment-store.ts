@@ -1,10 +1,12 @@
 import { create } from 'zustand'
+import type { Spot } from '@shared/findings'
 import type { Task } from '@shared/model'
 import { engineOf } from '../engine/connection'
 import { persist } from '../engine/persist'
 import { useEngine } from '../engine/store'
 import type { Held } from '../engine/store'
-import type { Comment, Places, Spot } from './comments'
+import type { Comment, Places } from './comments'
+import { findingsOf } from './findings/store'
 import { findPlaces } from './places'
 import type { Changes } from './store'
 
@@ -30,9 +32,11 @@ export const editComment = (taskId: string, id: string, text: string): void =>
 export const removeComments = (taskId: string, ids: string[]): void =>
   change(taskId, (all) => all.filter(({ spot }) => !ids.includes(spot.id)))
 
-/** Where a task's comments, or those on one file, are in the files of `changes`. */
+/** Where a task's comments and findings, or those on one file, are in the files of `changes`. */
 export function placeComments(task: Held<Task>, changes: Changes, path?: string): Promise<Places> {
-  const spots = commentsOf(task.id).flatMap(({ spot }) => (!path || spot.path === path ? spot : []))
+  const spots = [...commentsOf(task.id), ...findingsOf(task.id)].flatMap(({ spot }) =>
+    spot && (!path || spot.path === path) ? spot : [],
+  )
   return findPlaces(spots, changes, {
     patchOf: async (comparison) =>
       (await engineOf(task).call('review.diff', { taskId: task.id, ...comparison, evenIfLarge: true })).patch,

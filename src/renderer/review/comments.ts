@@ -1,26 +1,13 @@
+import { quoteOf } from '@shared/findings'
+import type { Finding, Spot } from '@shared/findings'
 import type { DiffLine } from '../diff/lines'
 import { randomId } from '../ui/random-id'
-import type { Anchor } from './anchor'
-
-const LONGEST_QUOTE = 300
-
-/** The line that a comment is about, as it was when the comment was begun. */
-export interface Spot {
-  id: string
-  path: string
-  line: number
-  /** Then `line` counts in the old file. */
-  isRemoved: boolean
-  code: string
-  /** The tree that `line` counts in. A comment that an earlier release stored has none of these three. */
-  tree?: string
-  version?: string
-  anchor?: Anchor
-}
 
 export interface Comment {
   spot: Spot
   text: string
+  /** Set for a reviewer's finding. */
+  reviewer?: string
 }
 
 /** The number that a spot's line has now. */
@@ -29,7 +16,6 @@ export type Place = number | 'outdated'
 export type Places = Record<string, Place>
 
 const numberOf = ({ before, after }: DiffLine): number | undefined => after ?? before
-export const quoteOf = (text: string): string => text.slice(0, LONGEST_QUOTE)
 
 export function spotAt(
   { path, from, to, version }: Record<'path' | 'from' | 'to' | 'version', string>,
@@ -69,12 +55,29 @@ export function worthSending(comments: readonly Comment[], places: Places = {}):
     .sort(({ spot: a }, { spot: b }) => a.path.localeCompare(b.path) || lineOf(a) - lineOf(b))
 }
 
-export function commentsPrompt(comments: readonly Comment[], places: Places): string {
+/** A line that the reviewed files do not have is kept apart from its path too. */
+export function describeFinding({ spot, path, line }: Finding, place: Place | undefined): string {
+  if (spot) return describePlace(spot, place ?? spot.line)
+  if (!path) return 'The whole change'
+  return line ? `${path} (line ${line} was not found)` : path
+}
+
+export function commentsPrompt(
+  own: readonly Comment[],
+  places: Places,
+  findings: readonly Finding[] = [],
+): string {
+  const signed = (text: string, reviewer?: string): string =>
+    `${reviewer ? `From ${reviewer}’s review: ` : ''}${text.trim()}`
+  const onLines = findings.flatMap(({ spot, text, reviewer }) => (spot ? { spot, text, reviewer } : []))
   return [
     'I have reviewed your changes. Address these comments:',
-    ...worthSending(comments, places).map(
-      ({ spot, text }) =>
-        `${describePlace(spot, places[spot.id] ?? 'outdated')}\n> ${spot.code.trim()}\n${text.trim()}`,
+    ...worthSending([...own, ...onLines], places).map(
+      ({ spot, text, reviewer }) =>
+        `${describePlace(spot, places[spot.id] ?? 'outdated')}\n> ${spot.code.trim()}\n${signed(text, reviewer)}`,
+    ),
+    ...findings.flatMap((one) =>
+      one.spot ? [] : `${describeFinding(one, undefined)}\n${signed(one.text, one.reviewer)}`,
     ),
   ].join('\n\n')
 }

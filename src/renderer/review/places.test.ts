@@ -1,7 +1,7 @@
 import { createPatch } from 'diff'
 import { expect, test } from 'vitest'
 import type { ChangedFile } from '@shared/review'
-import type { Spot } from './comments'
+import type { Spot } from '@shared/findings'
 import { findPlaces } from './places'
 
 const treeId = (digit: number) => String(digit).repeat(40)

@@ -1,10 +1,12 @@
 import type { Params, Result } from '@shared/contract'
+import { quoteOf } from '@shared/findings'
+import type { Spot } from '@shared/findings'
 import { diffLines } from '../diff/lines'
 import type { DiffLine } from '../diff/lines'
-import { anchorAt, findAnchor } from './anchor'
-import type { Anchor } from './anchor'
-import { findLine, quoteOf } from './comments'
-import type { Places, Spot } from './comments'
+import { anchorAt, findAnchor } from '@shared/anchor'
+import type { Anchor } from '@shared/anchor'
+import { findLine } from './comments'
+import type { Places } from './comments'
 
 /** Git knows the empty tree in every repository. Compared with it, a file's patch is the whole file. */
 const EMPTY_TREES: Record<number, string> = {

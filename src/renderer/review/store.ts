@@ -20,6 +20,8 @@ interface ReviewState {
   shown?: { taskId: string; to: string }
   /** The comment that has just been begun, and takes the keyboard. */
   freshComment?: string
+  /** The finding that the diff is to scroll to. */
+  soughtFinding?: string
   /** What the commands for the file under review do. */
   fileActions?: Record<'toggleViewed' | 'discard' | 'edit', () => unknown>
 }

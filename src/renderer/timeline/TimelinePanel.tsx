@@ -12,6 +12,7 @@ import {
   MessageSquareText,
   Pause,
   Plus,
+  ScanSearch,
   Wrench,
   X,
 } from 'lucide-react'
@@ -37,6 +38,7 @@ const ICONS: Record<TimelineEvent['kind'], LucideIcon> = {
   agent: Bot,
   turn: MessageSquareText,
   check: ListChecks,
+  review: ScanSearch,
   landing: GitMerge,
   files: FileDiff,
   commit: GitCommitHorizontal,

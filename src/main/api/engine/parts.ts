@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs'
+import { realpathSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf } from '@shared/errors'
 import { version } from '../../../../package.json'
@@ -172,7 +172,18 @@ export function assemble(
     },
     swept,
   )
-  const work = new Work(tasks.tasks, { ...tasks, ...stored, clock: systemClock, catalogue, conversations })
+  // As agents will spell it in their transcripts.
+  const reviewsFolder = join(realpathSync.native(home), 'reviews')
+  const launching = { catalogue, processes, scratchFolder, storageFolder, version }
+  const work = new Work(tasks.tasks, {
+    ...tasks,
+    ...stored,
+    clock: systemClock,
+    catalogue,
+    conversations,
+    launching,
+    reviewsFolder,
+  })
 
   return {
     version,
@@ -199,6 +210,7 @@ export function assemble(
       ...stored,
       catalogue,
       setup: work.setup,
+      reviewsFolder,
     }),
   }
 }

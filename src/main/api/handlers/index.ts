@@ -10,6 +10,7 @@ import type { LogFile } from '../engine/log-file'
 import type { Parts } from '../engine/parts'
 import { remoteHandlers } from './remote'
 import type { RemoteParts } from './remote'
+import { agentReviewHandlers } from './agent-reviews'
 import { reviewHandlers } from './review'
 import type { Handlers } from '../rpc/rpc'
 import { sessionHandlers } from './sessions'
@@ -89,6 +90,8 @@ export function createHandlers(parts: Parts, remote: RemoteParts, logFile: LogFi
     ...workHandlers(parts),
 
     ...reviewHandlers(parts),
+
+    ...agentReviewHandlers(parts),
 
     ...upstreamHandlers(parts),
 

@@ -87,6 +87,11 @@ export const claude: Provider = {
     Object.entries(PERMISSION_MODES).map(([id, mode]) => [id, ['--permission-mode', mode]]),
   ),
   startsWithCommands: true,
+  // No rule of the user's can allow a tool that it does not have.
+  readOnly: {
+    args: ['--tools=Read,Grep,Glob', '--disallowedTools=Bash,Edit,Write,NotebookEdit', '--strict-mcp-config'],
+    permissions: 'ask',
+  },
   interruptKeys: [ESCAPE_KEY],
   silentEnd: 'interrupted',
   screen: [

@@ -61,6 +61,7 @@ export const codex: Provider = {
     bypass: ['--dangerously-bypass-approvals-and-sandbox'],
   },
   imageFlags: (paths) => paths.map((path) => `--image=${path}`),
+  readOnly: { permissions: 'ask' },
   interruptKeys: [ESCAPE_KEY],
   screen: [
     {

@@ -16,6 +16,7 @@ import { newPassword, post } from './http'
 import type { Server } from './http'
 import { readInputBox } from './input-box'
 import { probeOpenCode } from './probe'
+import { withOnlyReading } from './read-only'
 import { openCodeTranscripts } from './transcript'
 
 const SERVER_PATIENCE_MS = 10_000
@@ -127,6 +128,7 @@ export const opencode: Provider = {
     start: (request) => startAcp(request, { args: ['acp', ...request.args], env: newPassword().env }),
   },
 
+  readOnly: { env: withOnlyReading },
   transcripts: openCodeTranscripts,
   probe: probeOpenCode,
   configFiles: (env, cwd) =>
