@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test'
-import { installZotStandIn } from '../support/agents'
+import { installStub } from '../support/agents'
 import { test } from '../support/app'
 import { Chat } from '../support/chat'
 import { Review } from '../support/review'
@@ -12,13 +12,13 @@ test('the dialogs take only what they listed, and a hook’s refusal is read who
   const repository = world.repository()
   const report = 'for n in $(seq 60); do echo "src/auth.ts:$n  <b>no-unused-vars</b>"; done; exit 1'
   world.write(`${repository}/.git/hooks/pre-commit`, `#!/bin/bash\n${report}\n`, 0o755)
-  installZotStandIn(world, model)
+  installStub(world, model)
   const app = await launch()
   const [chat, review, dialog] = [new Chat(app), new Review(app), app.page.getByRole('dialog')]
   const listed = dialog.getByRole('list', { name: 'Files' }).getByRole('listitem')
   const write = (path: string) => world.write(`home/muster/api/fix-login/${path}`, 'text\n')
   await app.addProject(repository)
-  await chat.start('zot', 'Fix login')
+  await chat.start('Stub', 'Fix login')
   await app.shortcut('/')
   await expect(review.panel).toContainText('No changes')
   write('src/auth.ts')

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs'
 import { expect } from '@playwright/test'
 import manifest from '../../package.json' with { type: 'json' }
-import { installZotStandIn } from '../support/agents'
+import { installStub } from '../support/agents'
 import { test } from '../support/app'
 import { muster, otherMuster } from '../support/cli'
 import { socketClient } from '../support/peers'
@@ -47,7 +47,7 @@ test(
   'an older host is updated once its agent is idle, and a newer one is left alone',
   { tag: '@slow' },
   async ({ world, remote, another, model, launch }) => {
-    installZotStandIn(remote, model)
+    installStub(remote, model)
     const hosts = [commandHost(remote, 'older'), commandHost(another, 'newer')]
     installVersion(remote, '0.0.1')
     installVersion(another, '99.0.0')
@@ -64,7 +64,7 @@ test(
     const there = socketClient(remote)
     const projectId = (await there.call('projects.add', { path: remote.repository() })).project.id
     const taskId = (await there.call('tasks.create', { projectId, title: 'Fix login' })).task.id
-    await there.call('sessions.create', { taskId, provider: 'zot', mode: 'chat', prompt: '[[hold]]' })
+    await there.call('sessions.create', { taskId, provider: 'stub', mode: 'chat', prompt: '[[hold]]' })
     await expect.poll(() => model.holding).toBe(1)
     await app.button(`Update to ${version}`).click()
     await expect(card('older').getByRole('status')).toContainText(/\(0\.0\.1\) is replaced once.*Fix login/)

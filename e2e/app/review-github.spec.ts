@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test'
-import { installZotStandIn } from '../support/agents'
+import { installStub } from '../support/agents'
 import { test } from '../support/app'
 import { Review } from '../support/review'
 
@@ -8,7 +8,7 @@ test(
   { tag: '@slow' },
   async ({ world, model, github, launch }) => {
     const repository = world.repository()
-    installZotStandIn(world, model)
+    installStub(world, model)
     const origin = github.publish(repository)
     const issue = origin.openIssue('Add a licence', 'Any will do. [[shell echo MIT > LICENCE]]')
     world.commit(repository, { 'NOTES.md': 'Notes\n' }, 'Take notes')
@@ -41,7 +41,7 @@ test(
       await app.page.getByRole('option', { name: '#1 Add a licence' }).click()
       await expect(prompt).toHaveValue(/Resolve this issue.*> Any will do/s)
       await expect(app.page.getByRole('alert')).toContainText('someone wrote the quoted text')
-      await app.choose('Agent', 'zot')
+      await app.choose('Agent', 'Stub')
       await app.choose('Mode', 'Chat')
       await app.review('github-issue')
       expect(model.turns).toEqual([])

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
-import { installClaude, installCodex, installZotStandIn } from '../support/agents'
+import { installClaude, installCodex, installStub } from '../support/agents'
 import { test } from '../support/app'
 import { Chat } from '../support/chat'
 import { socketClient } from '../support/peers'
@@ -21,7 +21,7 @@ test(
     })
     installClaude(world, model, [repository])
     installCodex(world, model, [repository])
-    installZotStandIn(world, model)
+    installStub(world, model)
     world.settings({ archiveIgnoredMb: 1 })
     const app = await launch()
     const { page } = app
@@ -96,7 +96,7 @@ test(
 
     await test.step('a line comment outlasts a look at another task, which collides before either commits', async () => {
       await review.comment(1, 'Name the user [[shell echo Welcome, Ada > greeting.txt]]')
-      await chat.start('zot', 'Shorten', '[[shell echo Hi > greeting.txt]]')
+      await chat.start('Stub', 'Shorten', '[[shell echo Hi > greeting.txt]]')
       await expect(review.status(`Conflicts with “${winner}” in greeting.txt`)).toBeVisible()
       expect(world.git(repository, 'rev-list', '--count', '--branches')).toBe('1')
       await app.shortcut('B')
@@ -143,7 +143,7 @@ test(
     })
 
     await test.step('tasks land one at a time, and one can leave the queue', async () => {
-      await chat.start('zot', 'Farewell', '[[shell echo BROKEN > farewell.txt]]')
+      await chat.start('Stub', 'Farewell', '[[shell echo BROKEN > farewell.txt]]')
       await expect(app.state('Farewell')).toHaveText('To review')
       world.write('home/hold', '')
       world.commit(repository, { 'muster.json': JSON.stringify({ check: [CHECK] }) }, 'Reword the check')
@@ -200,13 +200,13 @@ test(
   { tag: '@slow' },
   async ({ world, model, launch }) => {
     const repository = world.repository('api', { 'muster.json': JSON.stringify({ check: CHECK }) })
-    installZotStandIn(world, model)
+    installStub(world, model)
     const app = await launch()
     const [chat, review] = [new Chat(app), new Review(app)]
     const history = () => world.git(repository, 'log', '--topo-order', '--format=%s').split('\n')
     async function land(title: string, words: string, strategy: string, rounds: string): Promise<void> {
       await chat.start(
-        'zot',
+        'Stub',
         title,
         `[[shell echo ${words} > ${title}.txt; git add .; git commit -m By-${title}]]`,
       )

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
-import { installZotStandIn } from '../support/agents'
+import { installStub } from '../support/agents'
 import { test } from '../support/app'
 import { Chat } from '../support/chat'
 import { Review } from '../support/review'
@@ -34,13 +34,13 @@ test('every kind of change is reviewed, commented on, discarded and committed', 
     'src/old-name.ts': 'export {}\n',
     'gone.txt': 'Gone\n',
   })
-  installZotStandIn(world, model)
+  installStub(world, model)
   world.settings({ editor: `${world.script('edit', `echo "$@" > ${world.path('edited')}`)} {file}:{line}` })
   const app = await launch()
   const [chat, review] = [new Chat(app), new Review(app)]
   const inTask = (path: string) => world.path('home/muster/api/fix-login', path)
   await app.addProject(repository)
-  await chat.start('zot', 'Fix login')
+  await chat.start('Stub', 'Fix login')
   await app.shortcut('/')
   await expect(review.panel).toContainText('No changes')
 

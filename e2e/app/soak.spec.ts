@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { expect } from '@playwright/test'
-import { installZotStandIn } from '../support/agents'
+import { installStub } from '../support/agents'
 import { App, test } from '../support/app'
 import { mountSmallDisk, unmount } from '../support/disk'
 import { socketClient } from '../support/peers'
@@ -29,7 +29,7 @@ test(`${FAULT_COUNT} faults among random work leave no orphan, loss, damage, wro
   const disk = notes.path('bin')
   const hasOwnDisk = mountSmallDisk(disk)
   const world = new World(disk)
-  installZotStandIn(world, model)
+  installStub(world, model)
   const dice = new Dice(SEED)
   const app = await App.launch(world)
   const client = socketClient(world)

@@ -1,6 +1,6 @@
 import { renameSync } from 'node:fs'
 import { expect } from '@playwright/test'
-import { installZotStandIn } from '../support/agents'
+import { installStub } from '../support/agents'
 import { PHONE, test } from '../support/browser'
 import { TestEngine } from '../support/engine'
 import { socketClient } from '../support/peers'
@@ -14,7 +14,7 @@ test('a project and its tasks keep up with a colleague, are stacked, pushed and 
   openBrowser,
 }) => {
   test.slow()
-  installZotStandIn(world, model)
+  installStub(world, model)
   world.settings({ webPort: 0, gpu: false })
   const engine = await TestEngine.start(world)
   const { task, colleague, git, onOrigin, origin, repository } = await teamIn(engine, world, {
@@ -89,7 +89,7 @@ test('a project and its tasks keep up with a colleague, are stacked, pushed and 
 
     await app.palette('New Task on This One')
     await expect(app.button('Base branch: Fix login')).toBeVisible()
-    await app.choose('Agent', 'zot')
+    await app.choose('Agent', 'Stub')
     await app.choose('Mode', 'Chat')
     await page.getByLabel('Title').fill('Greet warmly')
     await app.press('Enter')

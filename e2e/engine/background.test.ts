@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { existsSync, rmSync } from 'node:fs'
 import { expect } from 'vitest'
-import { installZotStandIn } from '../support/agents'
+import { installStub } from '../support/agents'
 import { muster, otherMuster } from '../support/cli'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
@@ -40,9 +40,9 @@ test(
   'after a crash, a background engine resumes the agents unless told not to',
   { tags: ['slow'] },
   async ({ world, model }) => {
-    installZotStandIn(world, model)
+    installStub(world, model)
     const first = await TestEngine.start(world)
-    const id = await first.session({ provider: 'zot', mode: 'chat', prompt: 'Hello' })
+    const id = await first.session({ provider: 'stub', mode: 'chat', prompt: 'Hello' })
     await first.reaches(id, { state: 'idle', outcome: 'done' })
     await first.kill()
 
@@ -105,7 +105,7 @@ test(
   'an engine of another version is used, and replaced once it is idle',
   { tags: ['slow'] },
   async ({ world, remote, model }) => {
-    installZotStandIn(remote, model)
+    installStub(remote, model)
     remote.settings({ resumeOnStart: false })
     const start = spawn(
       NODE,
@@ -117,7 +117,7 @@ test(
     await until(() => start.exitCode === 0)
     const direct = socketClient(remote)
     const launch = {
-      provider: 'zot',
+      provider: 'stub',
       mode: 'chat',
       cwd: remote.home,
       prompt: 'Mind the walrus [[hold]]',

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, truncateSync } from 'node:fs'
 import { expect } from 'vitest'
-import { installZotStandIn } from '../support/agents'
+import { installStub } from '../support/agents'
 import { filesIn, stateOf } from '../support/checkouts'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
@@ -87,10 +87,10 @@ test('a chat’s turn has an exact checkpoint at each end, and no rewind while i
   world,
   model,
 }) => {
-  installZotStandIn(world, model)
+  installStub(world, model)
   const engine = await TestEngine.start(world)
   const task = await engine.task(world.repository())
-  const id = await engine.session({ provider: 'zot', mode: 'chat', taskId: task.id })
+  const id = await engine.session({ provider: 'stub', mode: 'chat', taskId: task.id })
   await engine.turn(id, '[[shell echo one > made]]')
   await engine.turn(id, '[[shell echo two > made]]')
   const checkpoints = await listOf(engine, task.id)

@@ -1,5 +1,5 @@
 import { expect } from 'vitest'
-import { installZotStandIn } from '../support/agents'
+import { installStub } from '../support/agents'
 import { muster } from '../support/cli'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
@@ -54,13 +54,13 @@ test('an update that conflicts exits 9, and a new base waits for an agent at wor
   world,
   model,
 }) => {
-  installZotStandIn(world, model)
+  installStub(world, model)
   const engine = await TestEngine.start(world)
   const run = runnerIn(world)
   const { task, colleague, git } = await teamIn(engine, world)
   git('branch', 'release')
   const own = await task({ a: 'mine' }, { title: 'Otter' })
-  const id = await engine.session({ taskId: own.id, provider: 'zot', mode: 'chat' })
+  const id = await engine.session({ taskId: own.id, provider: 'stub', mode: 'chat' })
   await engine.reaches(id, { state: 'idle' })
   colleague.push({ a: 'theirs' })
 

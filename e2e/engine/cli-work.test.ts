@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
-import { installZotStandIn } from '../support/agents'
+import { installStub } from '../support/agents'
 import { MUSTER, muster, startMuster } from '../support/cli'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
@@ -16,10 +16,10 @@ const runnerIn =
 const saying = (text: string | RegExp) => expect.stringMatching(text)
 
 test('a wait on a failed or cut-off turn exits 6, and resume carries on', async ({ world, model }) => {
-  installZotStandIn(world, model)
+  installStub(world, model)
   const run = runnerIn(world, world.repository())
   const engine = await TestEngine.start(world)
-  const failed = await run('new', '-a', 'zot', '--chat', '-t', 'Otter', '--wait', '[[error 401]]')
+  const failed = await run('new', '-a', 'stub', '--chat', '-t', 'Otter', '--wait', '[[error 401]]')
   expect(failed).toMatchObject({ code: 6, stderr: saying(/The turn failed\. \w/) })
   const id = failed.stdout.trim()
   expect((await run('ls')).stdout).toMatch(new RegExp(`\\n${id.slice(0, 8)} +needs-you .* Otter +\\w`))

@@ -3,7 +3,7 @@ import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { expect, onTestFinished } from 'vitest'
 import { clientOverLines } from '../../src/main/api/rpc/line-client'
-import { installZotStandIn } from '../support/agents'
+import { installStub } from '../support/agents'
 import { MUSTER } from '../support/cli'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
@@ -77,11 +77,11 @@ test.for(CORE_AGENTS)(
 )
 
 test('delegation stops at its limits, and an agent reaches only its own tasks', async ({ world, model }) => {
-  installZotStandIn(world, model)
+  installStub(world, model)
   world.settings({ delegationDepth: 2, delegationChildren: 2 })
   const engine = await TestEngine.start(world)
   const id = await engine.session({
-    provider: 'zot',
+    provider: 'stub',
     mode: 'chat',
     taskId: (await engine.task(world.repository())).id,
   })

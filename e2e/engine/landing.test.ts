@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { expect } from 'vitest'
-import { installZotStandIn } from '../support/agents'
+import { installStub } from '../support/agents'
 import { filesIn, stateOf } from '../support/checkouts'
 import { killAtEveryStep } from '../support/crashes'
 import { TestEngine } from '../support/engine'
@@ -138,7 +138,7 @@ test(
   'a failure goes back to the agent with its output, for as many rounds as the user chose',
   { tags: ['slow'] },
   async ({ world, model }) => {
-    installZotStandIn(world, model)
+    installStub(world, model)
     model.scripts.set('check failed', (dialect, body) => ({
       text: 'Fixing.',
       call: dialect.shell('echo >> tries', body),
@@ -148,7 +148,7 @@ test(
       check: 'echo "Tried $(wc -l < tries)"; [ $(wc -l < tries) = 3 ]',
     })
     const { id } = await task({ tries: '' })
-    const agent = await engine.session({ provider: 'zot', mode: 'chat', taskId: id })
+    const agent = await engine.session({ provider: 'stub', mode: 'chat', taskId: id })
     await engine.call('sessions.prompt', { id: agent, text: '[[hold]]' })
     await expect(engine.call('tasks.land', { id })).rejects.toMatchObject({ kind: 'busy' })
     await expect.poll(() => model.holding).toBe(1)

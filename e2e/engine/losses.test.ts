@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { chmodSync, existsSync, readdirSync, rmSync, statSync } from 'node:fs'
 import { expect } from 'vitest'
-import { installZotStandIn } from '../support/agents'
+import { installStub } from '../support/agents'
 import { NO_FOOTPRINT, bytesIn, filesIn, footprint } from '../support/checkouts'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
@@ -48,11 +48,11 @@ test('keeping a winner drops only what was confirmed, and two at once leave one 
   world,
   model,
 }) => {
-  installZotStandIn(world, model)
+  installStub(world, model)
   world.settings({ archiveIgnoredMb: 1 })
   const engine = await TestEngine.start(world)
   const { projectId } = await projectIn(engine, world, { '.gitignore': 'data\n' })
-  const entrant = { provider: 'zot', mode: 'chat' } as const
+  const entrant = { provider: 'stub', mode: 'chat' } as const
   const { tasks } = await engine.call('races.create', {
     projectId,
     prompt: 'Go',

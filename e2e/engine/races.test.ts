@@ -1,5 +1,5 @@
 import { expect } from 'vitest'
-import { installZotStandIn } from '../support/agents'
+import { installStub } from '../support/agents'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 
@@ -7,7 +7,7 @@ test(
   'each entrant works in its own worktree and is checked, and the ones not kept can be restored',
   { tags: ['slow'] },
   async ({ world, model }) => {
-    installZotStandIn(world, model)
+    installStub(world, model)
     model.scripts.set('Answer', (dialect, body) => ({
       text: 'Writing.',
       call: dialect.shell(`echo ${body.model} > answer`, body),
@@ -16,7 +16,7 @@ test(
     const path = world.repository('api', { 'muster.json': '{"check": "grep second answer"}' })
     const projectId = (await engine.call('projects.add', { path, trust: true })).project.id
     const entrants = ['first', 'second'].map((name) => ({
-      provider: 'zot',
+      provider: 'stub',
       mode: 'chat' as const,
       model: name,
     }))
@@ -32,7 +32,7 @@ test(
       .poll(() => tasks.map((task) => engine.latest(task)?.checked?.state))
       .toEqual(['failed', 'passed'])
     expect(await compare()).toMatchObject([
-      { task: { title: 'Answer it (zot, first)' }, tokens: 240, isCheckStale: false },
+      { task: { title: 'Answer it (Stub, first)' }, tokens: 240, isCheckStale: false },
       { task: { workMs: expect.any(Number) }, tokens: 240 },
     ])
     const [lost, kept] = tasks as [(typeof tasks)[0], (typeof tasks)[0]]

@@ -1,7 +1,7 @@
 import { expect } from 'vitest'
 import which from 'which'
 import type { Task } from '@shared/model'
-import { installZotStandIn } from '../support/agents'
+import { installStub } from '../support/agents'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 
@@ -49,11 +49,11 @@ test('a base that moves is noticed unasked, and the agent can be asked to rebase
   world,
   model,
 }) => {
-  installZotStandIn(world, model)
+  installStub(world, model)
   const engine = await TestEngine.start(world)
   const repository = world.repository('api', { shared: text('top') }, 'trunk')
   const task = await engine.task(repository)
-  const agent = await engine.session({ provider: 'zot', mode: 'chat', taskId: task.id })
+  const agent = await engine.session({ provider: 'stub', mode: 'chat', taskId: task.id })
   await engine.turn(agent, '[[shell sed -i s/top/task/ shared; mkdir thing; touch thing/x]]')
   await engine.call('sessions.stop', { id: agent })
   await expect.poll(() => engine.latest(task)?.changes?.files).toBe(2)

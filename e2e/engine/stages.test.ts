@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs'
 import { expect } from 'vitest'
-import { installClaude, installZotStandIn } from '../support/agents'
+import { installClaude, installStub } from '../support/agents'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 import { lines, projectIn } from '../support/projects'
@@ -12,7 +12,7 @@ test('a task goes from its start to Landed, stays so through a stop and a restar
   world,
   model,
 }) => {
-  installZotStandIn(world, model)
+  installStub(world, model)
   const first = await TestEngine.start(world)
   const { projectId } = await projectIn(first, world, {
     'muster.json': '{"setup": "true", "run": "read -rn1; exit 1"}',
@@ -23,7 +23,7 @@ test('a task goes from its start to Landed, stays so through a stop and a restar
   expect([stage, lifecycle]).toEqual(['working', { state: 'creating' }])
   const { sessionId = '', lastReply, unread } = await taskReaches(first, id, { stage: 'review' })
   expect([lastReply, unread, (await first.call('sessions.get', { id: sessionId })).session.provider]).toEqual(
-    ['Tool finished.', true, 'zot'],
+    ['Tool finished.', true, 'stub'],
   )
 
   const stopped = (await first.call('tasks.run', { id })).session.id
@@ -43,8 +43,8 @@ test('a task goes from its start to Landed, stays so through a stop and a restar
   await taskReaches(engine, id, { stage: 'review' })
   expect(await timelineOf(engine, id)).toEqual([
     'Created on muster/work, from main.',
-    ...Array(2).fill(expect.stringMatching(/^(The set-up finished|zot was started)\.$/)),
-    'zot finished a turn.',
+    ...Array(2).fill(expect.stringMatching(/^(The set-up finished|Stub was started)\.$/)),
+    'Stub finished a turn.',
     'Queued to land on main, by squash.',
     expect.stringMatching(/^Landed on main as \w{7}\.$/),
   ])
@@ -146,7 +146,7 @@ test('a prompt behind a turn that was stopped or cut off waits, also after a res
   world,
   model,
 }) => {
-  installZotStandIn(world, model)
+  installStub(world, model)
   const first = await TestEngine.start(world)
   const { id } = await startChat(first, (await projectIn(first, world)).projectId, '[[hold]]')
   const { sessionId = '' } = await taskReaches(first, id, { sessionId: /./ })
@@ -176,20 +176,20 @@ test('a start that cannot work is refused with nothing made, and one that fails 
   world,
   model,
 }) => {
-  installZotStandIn(world, model)
+  installStub(world, model)
   const engine = await TestEngine.start(world)
   const { projectId, git } = await projectIn(engine, world, { a: 'a', '.gitattributes': 'a filter=gate\n' })
   await expect(engine.call('tasks.start', { projectId, command: ['no-such-agent'] })).rejects.toMatchObject({
     kind: 'not_found',
   })
   await expect(startChat(engine, projectId, '\x1b')).rejects.toThrow('The prompt is empty')
-  await expect(engine.session({ provider: 'zot', mode: 'chat', prompt: '\x1b' })).rejects.toThrow(
+  await expect(engine.session({ provider: 'stub', mode: 'chat', prompt: '\x1b' })).rejects.toThrow(
     'The prompt is empty',
   )
   await expect(startChat(engine, projectId, 'Go', { when: 'queued' as never })).rejects.toMatchObject({
     kind: 'invalid',
   })
-  expect([(await engine.call('tasks.list', {})).tasks, world.pidOf(/zot/)]).toEqual([[], undefined])
+  expect([(await engine.call('tasks.list', {})).tasks, world.pidOf(/model-acp/)]).toEqual([[], undefined])
 
   for (const [key, value] of Object.entries({
     smudge: 'test ! -e ~/closed && cat',

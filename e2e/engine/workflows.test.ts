@@ -3,7 +3,7 @@ import { connect } from 'node:net'
 import { DatabaseSync } from 'node:sqlite'
 import { expect } from 'vitest'
 import { clientOverLines } from '../../src/main/api/rpc/line-client'
-import { installClaude, installZotStandIn } from '../support/agents'
+import { installClaude, installStub } from '../support/agents'
 import { killAtEveryStep } from '../support/crashes'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
@@ -71,7 +71,7 @@ test(
   'a fix round that a quit cuts off goes on to its landing after Continue',
   { tags: ['slow'] },
   async ({ world, model }) => {
-    installZotStandIn(world, model)
+    installStub(world, model)
     model.scripts.set('could not land', () => ({ text: 'Looking.', holds: true }))
     model.scripts.set('You were cut off', (dialect, body) => ({
       text: 'Fixing.',
@@ -99,7 +99,7 @@ test('a set-up that a crash cut off needs the user, and its agent starts after C
   world,
   model,
 }) => {
-  installZotStandIn(world, model)
+  installStub(world, model)
   const first = await TestEngine.start(world)
   const { projectId } = await projectIn(first, world, { 'muster.json': JSON.stringify({ setup: GATE }) })
   const { id } = await startChat(first, projectId, '[[say Started]]')
@@ -115,7 +115,7 @@ test('a set-up that a crash cut off needs the user, and its agent starts after C
 })
 
 test('a landing after a failed set-up says what the agent waits for', async ({ engine, world, model }) => {
-  installZotStandIn(world, model)
+  installStub(world, model)
   const { projectId } = await projectIn(engine, world, { 'muster.json': '{"setup": "false"}' })
   const { id } = await startChat(engine, projectId, '[[say Started]]')
   await taskReaches(engine, id, { need: 'failed-setup' })
@@ -157,7 +157,7 @@ test('Stop Everything pauses starts and landings, stops what is launching, and h
   world,
   model,
 }) => {
-  installZotStandIn(world, model)
+  installStub(world, model)
   const first = await TestEngine.start(world)
   const { task, projectId, hook, onMain } = await projectIn(first, world, {
     'muster.json': JSON.stringify({ check: GATE }),

@@ -1,5 +1,5 @@
 import { expect } from 'vitest'
-import { installZotStandIn } from '../support/agents'
+import { installStub } from '../support/agents'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 import { lines } from '../support/projects'
@@ -162,10 +162,10 @@ test('a stack goes along to a branch that the task under it makes, and outlasts 
 })
 
 test('a turn that Stop Everything has cut off keeps the files that it had', async ({ world, model }) => {
-  installZotStandIn(world, model)
+  installStub(world, model)
   const engine = await TestEngine.start(world)
   const { under, over, task, standsOn } = await stackIn(engine, world)
-  const id = await engine.session({ taskId: over.id, provider: 'zot', mode: 'chat', prompt: '[[hold]]' })
+  const id = await engine.session({ taskId: over.id, provider: 'stub', mode: 'chat', prompt: '[[hold]]' })
   await until(() => model.holding === 1)
   const head = over.git('rev-parse', 'HEAD')
   world.commit(under.path, { more: 'more' })

@@ -1,5 +1,5 @@
 import { expect } from 'vitest'
-import { installZotStandIn } from '../support/agents'
+import { installStub } from '../support/agents'
 import { killAtEveryStep } from '../support/crashes'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
@@ -90,14 +90,14 @@ test('what a remote drops by force does not become the task’s', async ({ engin
 })
 
 test('a conflict in an update changes nothing, and goes to the agent', async ({ world, model }) => {
-  installZotStandIn(world, model)
+  installStub(world, model)
   const engine = await TestEngine.start(world)
   const { task, colleague } = await teamIn(engine, world)
   const own = await task({ a: lines(40, { 1: 'mine' }) })
   colleague.push({ a: lines(40, { 1: 'theirs' }) })
   const update = () => engine.call('tasks.updateFromBase', { id: own.id })
   await expect(update()).rejects.toThrow(/conflicts with origin\/main in a.*git rebase origin\/main/)
-  const id = await engine.session({ taskId: own.id, provider: 'zot', mode: 'chat' })
+  const id = await engine.session({ taskId: own.id, provider: 'stub', mode: 'chat' })
   await engine.reaches(id, { state: 'idle' })
   expect((await update()).conflict).toMatchObject({ paths: ['a'], sessionId: id })
   expect(JSON.stringify(await engine.items(id))).toContain('`git rebase origin/main`')

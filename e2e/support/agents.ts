@@ -123,7 +123,7 @@ export function installZotStandIn(world: World, model: ModelServer) {
   world.env.SCRIPTED_MODEL_URL = model.url
 }
 
-/** Adds the chat agent `stub`, for tests that need any. Call it before the engine starts. */
+/** Adds the chat agent `stub`, for tests that need any. */
 export function installStub(world: World, model: ModelServer) {
   world.script(
     'stub',

@@ -31,7 +31,7 @@ export const startChat = async (
   projectId: string,
   prompt: string,
   more: Partial<Params<'tasks.start'>> = {},
-) => (await engine.call('tasks.start', { projectId, prompt, provider: 'zot', mode: 'chat', ...more })).task
+) => (await engine.call('tasks.start', { projectId, prompt, provider: 'stub', mode: 'chat', ...more })).task
 
 export const timelineOf = async (engine: TestEngine, id: string) =>
   (await engine.call('tasks.timeline', { id })).events.map(({ text }) => text)

@@ -95,13 +95,13 @@ export class User {
   private someAgent() {
     return this.dice.below(2)
       ? ({ provider: 'custom', command: agentCommand(this.notes) } as const)
-      : ({ provider: 'zot', mode: 'chat' } as const)
+      : ({ provider: 'stub', mode: 'chat' } as const)
   }
 
   private async start(client: EngineClient, title: string): Promise<void> {
     if (!this.unansweredStart) {
       const agent = this.someAgent()
-      const prompt = agent.provider === 'zot' ? title : undefined
+      const prompt = agent.provider === 'stub' ? title : undefined
       this.stories.set(title, new Story(prompt))
       this.unansweredStart = { projectId: this.projectId, title, prompt, ...agent, requestId: title }
     }
