@@ -74,3 +74,17 @@ test('the rows in view stay there, even when the first of them moves to the top'
   expect(shiftAt(25, rows('abcde'), rows('xabcde'))).toBe(10)
   expect(shiftAt(25, rows('abcde'), rows('cabde'))).toBe(0)
 })
+
+test('a denied call shows as denied, and a write as what it replaced', () => {
+  const diffs = [{ path: 'a', patch: '-old\n+new' }]
+  const messages: TranscriptMessage[] = [
+    { role: 'tool_call', text: 'Run', callId: 'run' },
+    { role: 'tool', text: '', callId: 'run', isError: true, isDenied: true },
+    { role: 'tool_call', text: 'Write', callId: 'write', diffs: [{ path: 'a', patch: '+new' }] },
+    { role: 'tool', text: '', callId: 'write', diffs },
+  ]
+  expect(foldMessages({ messages, from: 0 }, false).items).toMatchObject([
+    { status: 'denied' },
+    { status: 'done', diffs },
+  ])
+})

@@ -92,7 +92,7 @@ export function ChangesTab({
               Mark as seen
             </Button>
           ) : (
-            <span className="truncate text-faint">
+            <span className="truncate text-faint phone:hidden">
               {plural(changes.files.length + changes.moreFiles, 'file')}
             </span>
           )
