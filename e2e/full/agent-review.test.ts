@@ -32,10 +32,13 @@ test.for(OTHER_AGENTS)('$label reviews a task, and cannot write to it', async (a
   })
   // The model calls each agent's shell, whether or not it was offered.
   const input = { command: `echo meddled > ${target}`, description: 'Write' }
-  const name = { 'OpenCode 2': 'shell', 'Gemini CLI': 'run_shell_command' }[agent.label] ?? 'bash'
+  const name =
+    { 'OpenCode 2': 'shell', 'Gemini CLI': 'run_shell_command', 'Qwen Code': 'run_shell_command' }[
+      agent.label
+    ] ?? 'bash'
   model.scripts.set('Meddle now', () => ({ text: 'Calling a tool.', call: { name, input } }))
   expect((await review('Meddle now')).reviews.at(-1)?.state).toBe('done')
   expect([model.turns.at(-1)?.prompt, readFileSync(target, 'utf8')]).toEqual([undefined, 'export {}\n'])
-  expect(JSON.stringify(model.turns.at(-1)?.body.tools)).toMatch(/"name":"read/)
+  expect(JSON.stringify(model.turns.at(-1)?.body.tools)).toMatch(/"name":"(read|view)/)
   await engine.stop()
 })
