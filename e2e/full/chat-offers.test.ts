@@ -61,7 +61,12 @@ test.for([...CORE_AGENTS, ...OLD_AGENTS])(
       id: (await engine.request(id)).id,
       option: agent.provider === 'codex' ? 'allow' : 'allow-edits',
     })
-    await engine.reaches(id, { state: 'idle', outcome: 'done', permissions: 'edit' })
+    // Codex is back with its own default, which is to edit.
+    await engine.reaches(id, {
+      state: 'idle',
+      outcome: 'done',
+      permissions: agent.provider === 'codex' ? undefined : 'edit',
+    })
     await engine.call('sessions.stop', { id })
     await engine.call('sessions.resume', { id })
     await engine.turn(id, 'Again')
@@ -169,3 +174,61 @@ test.for(
     await engine.stop()
   },
 )
+
+test.for(['ask', 'edit', 'bypass'])(
+  'Codex returns from planning to %s, whatever has restarted it',
+  async (permissions, { world, model }) => {
+    const { engine, id, send } = await startChat(CODEX, world, model)
+    model.scripts.set('Think ahead', () => ({ text: '<proposed_plan>\nFeed it\n</proposed_plan>' }))
+    await engine.call('sessions.setPermissions', { id, permissions })
+    await engine.turn(id, '/plan look')
+    if (permissions === 'ask') await engine.call('sessions.clear', { id })
+    await engine.call('sessions.stop', { id })
+    await engine.call('sessions.resume', { id })
+    await send('Think ahead')
+    await engine.decide(id, 'allow')
+    await engine.reaches(id, { state: 'idle', outcome: 'done', permissions })
+    expect((await engine.call('chat.options', { id })).current.permissions).toBe(permissions)
+    await engine.stop()
+  },
+)
+
+test('what a command or the model changes in Claude Code is shown, and outlasts a restart', async ({
+  world,
+  model,
+}) => {
+  const { engine, id, lastRequest, modelUsed } = await startChat(CLAUDE, world, model)
+  model.scripts.set('Think ahead', () => ({ text: 'I will.', call: { name: 'EnterPlanMode', input: {} } }))
+  await engine.turn(id, '/model second')
+  await engine.turn(id, '/effort low')
+  const wanted = { model: 'second', reasoning: 'low', permissions: 'plan' }
+  expect(await engine.turn(id, 'Think ahead')).toMatchObject(wanted)
+  await engine.call('sessions.stop', { id })
+  await engine.call('sessions.resume', { id })
+  await engine.turn(id, 'Again')
+  expect((await engine.call('chat.options', { id })).current).toEqual(wanted)
+  expect([modelUsed(), lastRequest()]).toMatchObject([
+    expect.stringContaining('second'),
+    expect.stringContaining('effort":"low"'),
+  ])
+  await engine.stop()
+})
+
+test('Claude Code offers no lasting approval where it would not read the rule', async ({ world, model }) => {
+  const repository = world.repository('api')
+  CLAUDE.install(world, model, [])
+  const engine = await TestEngine.start(world)
+  const task = await engine.task(repository)
+  const id = await engine.session({
+    provider: 'claude',
+    taskId: task.id,
+    mode: 'chat',
+    prompt: '[[shell git tag walrus]]',
+  })
+  expect((await engine.request(id)).options.map((option) => option.id)).toEqual([
+    'allow',
+    'allow-session',
+    'deny',
+  ])
+  await engine.stop()
+})

@@ -118,3 +118,40 @@ test.for(CORE_AGENTS)(
     await engine.stop()
   },
 )
+
+test('rewinds add up to one Undo, keep what was never sent, and are not undone into a conversation that is open elsewhere', async ({
+  world,
+  model,
+}) => {
+  const { engine, task, id, send } = await startChat(CORE_AGENTS[0], world, model)
+  const { promptId: first } = await send('Mind the walrus [[shell touch walrus]]')
+  await engine.decide(id, 'allow')
+  await engine.reaches(id, { state: 'idle', outcome: 'done' })
+  const { promptId: second } = await send('Wait [[shell touch otter; sleep 7004]]')
+  await engine.decide(id, 'allow')
+  await until(() => world.pidOf('sleep 7004'))
+  await send('Turn left', { steer: true })
+  await engine.call('sessions.interrupt', { id })
+  const { conversationId = '' } = await engine.reaches(id, { state: 'idle' })
+  const before = await engine.said(id)
+
+  await engine.call('chat.rewind', { id, itemId: second, files: true })
+  const { session } = await engine.call('chat.rewind', { id, itemId: first })
+  expect(session.rewound).toEqual({ messages: 2, files: true })
+  expect(await engine.said(id)).toMatchObject([{ text: 'Turn left', status: 'not-sent' }])
+
+  const other = await engine.call('transcripts.resume', {
+    locator: { provider: 'claude', id: conversationId },
+    taskId: task.id,
+    mode: 'chat',
+  })
+  await expect(engine.call('chat.undoRewind', { id })).rejects.toThrow(/is open/)
+  expect([
+    (await engine.call('sessions.get', { id })).session.state,
+    existsSync(`${task.path}/otter`),
+  ]).toEqual(['idle', false])
+  await engine.call('sessions.remove', { id: other.session.id })
+  await engine.call('chat.undoRewind', { id })
+  expect([await engine.said(id), existsSync(`${task.path}/otter`)]).toEqual([before, true])
+  await engine.stop()
+})

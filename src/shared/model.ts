@@ -193,6 +193,8 @@ export const sessionSchema = z.object({
   model: z.string().optional(),
   reasoning: z.string().optional(),
   permissions: z.string().optional(),
+  /** While that is `plan`: what it was before. */
+  beforePlan: z.string().optional(),
   profile: z.string().optional(),
   /** The session that started it through `muster mcp`. */
   parentId: z.string().optional(),

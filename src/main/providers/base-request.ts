@@ -17,6 +17,8 @@ export interface BaseRequest {
   model?: string
   reasoning?: string
   permissions?: string
+  /** While that is `plan`: what it was before. */
+  beforePlan?: string
   /** Set when the agent may delegate. */
   mcp?: McpServer
   /** The user's own arguments. */

@@ -32,8 +32,10 @@ export type ChatEvent =
   | { type: 'warning'; text: string }
   /** The model now has this message. */
   | { type: 'joined'; messageId: string; anchor?: string }
-  /** An answer of the user's has put it into another permission mode. */
-  | { type: 'permissions'; permissions: string }
+  /** A command, an answer or the model has changed a setting, which later launches keep. */
+  | { type: 'setting'; change: Change }
+  /** It is back in the permission mode that it had before it planned, which it knows as `permissions`. */
+  | { type: 'left-plan'; permissions?: string }
   /** A command has begun a new conversation. */
   | { type: 'cleared' }
   /** While earlier turns are replayed, or for what an answer to a request has made the user say. */

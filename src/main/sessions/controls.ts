@@ -5,6 +5,7 @@ import type { Mode, Session } from '@shared/model'
 import type { Change } from '../providers/chat'
 import type { Store } from '../store/store'
 import { reachesState } from './await-state'
+import { choicesAfter } from './choices'
 import type { RunServices } from './run'
 import type { Runs } from './runs'
 
@@ -29,12 +30,12 @@ export class Controls {
   ) {}
 
   set(id: string, change: Change): Promise<Session> {
-    const { setting, value } = change
-    return this.whenFree(id, setting, async (session) => {
+    return this.whenFree(id, change.setting, async (session) => {
       this.checkChoice(session, change)
       const isApplied = session.state === 'exited' || (await this.runs.get(id)?.apply(change))
-      if (isApplied) return this.store.sessions.update(id, { [setting]: value })
-      return this.restart({ ...this.store.sessions.get(id), lock: undefined, [setting]: value })
+      const choices = choicesAfter(session, change)
+      if (isApplied) return this.store.sessions.update(id, choices)
+      return this.restart({ ...this.store.sessions.get(id), lock: undefined, ...choices })
     })
   }
 

@@ -22,6 +22,7 @@ export interface LaunchSpec extends Pick<
   sessionId: string
   provider: Provider
   permissions?: string
+  beforePlan?: string
   /** Files, for the prompt. */
   images?: string[]
   /** Replaces the provider's own executable. */

@@ -10,6 +10,7 @@ import type { McpServer } from '../providers/base-request'
 import type { Provider } from '../providers/provider'
 import type { Mirrors } from '../terminals/mirrors'
 import type { Conversations } from './chat/conversations'
+import type { Choices } from './choices'
 import type { HookServer } from './hook-server'
 import type { LaunchSpec } from './launch-plan'
 import type { Guest } from './observer'
@@ -62,6 +63,8 @@ export interface RunSpec extends LaunchSpec {
   /** How the last turn of the run before ended, and what the conversation has used. */
   outcome?: Outcome
   usage?: Usage
+  /** The session's own, without its profile's. */
+  choices: Choices
 }
 
 /** One launch of a session, in either mode, from its preparation to the end of its last process. */
@@ -87,8 +90,8 @@ export interface Run {
   readonly preparesTurns: boolean
   readonly guest?: Guest
   readonly usage?: Usage
-  /** Set once an answer to a request has changed its permission mode. */
-  readonly permissions?: string
+  /** The settings as they stand, where the agent itself can change them. */
+  readonly choices?: Choices
   /** Either it runs or waits at its gate afterwards, or nothing is left of the attempt. */
   start(): Promise<void>
   interrupt(): Promise<void>

@@ -208,6 +208,8 @@ export class Runs {
       reasoning,
       usage,
       permissions: given.permissions ?? profile?.permissions,
+      beforePlan: given.beforePlan ?? profile?.permissions,
+      choices: { model, reasoning, permissions: given.permissions, beforePlan: given.beforePlan },
       project: task?.project,
       args: [...(profile?.args ?? []), ...recipe.args],
       env: { ...task?.env, ...profile?.env, ...(recipe.home && provider.transcripts?.envFor(recipe.home)) },

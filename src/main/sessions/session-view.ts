@@ -53,7 +53,8 @@ export function withRun(before: Session, run: Run, now: number): Session {
     limit: state === 'busy' ? undefined : before.limit,
     capabilities: run.capabilities.length > 0 ? run.capabilities : undefined,
     rewound: state === 'busy' ? undefined : before.rewound,
-    permissions: run.permissions ?? before.permissions,
+    // What is chosen for a session that has exited is for its next launch.
+    ...(before.state !== 'exited' && run.choices),
     usage: run.usage ?? before.usage,
     conversationId: run.conversationId,
     exit: run.exit,

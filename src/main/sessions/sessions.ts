@@ -365,6 +365,12 @@ export class Sessions {
     if (was.taskId) this.store.timeline.add(was.taskId, 'turn', `${was.guest?.name ?? was.name}: ${detail}.`)
   }
 
+  /** Rejects if something else is writing to a conversation that this session would go on in. */
+  refuseIfHeld(id: string, conversationId: string): Promise<void> {
+    const provider = this.services.catalogue.get(this.store.sessions.get(id).provider)
+    return this.services.refuseIfHeld(id, provider, conversationId, this.runs.recipes.get(id)?.home)
+  }
+
   treeOf(id: string): TreeRecord | undefined {
     return this.runs.get(id)?.tree?.record
   }

@@ -39,13 +39,14 @@ export class ChatItems {
     })
   }
 
-  /** In place of whatever has come since. */
-  bringBack(sessionId: string): void {
+  /** In place of whatever lies at `from` and after. */
+  bringBack(sessionId: string, from: number): void {
     this.log.writeUnlogged(() => {
       this.database
-        .prepare(
-          'UPDATE OR REPLACE chat_items SET position = -1 - position WHERE session_id = ? AND position < 0',
-        )
+        .prepare('DELETE FROM chat_items WHERE session_id = ? AND position >= ?')
+        .run(sessionId, from)
+      this.database
+        .prepare('UPDATE chat_items SET position = -1 - position WHERE session_id = ? AND position < 0')
         .run(sessionId)
     })
   }

@@ -71,25 +71,27 @@ export class ChatRewinds {
           throw error
         },
       )
-      const { usage, trouble, taskId } = store.sessions.get(id)
+      const { usage, trouble, limit, taskId, rewound } = store.sessions.get(id)
       const fork = sessions.runs.recipes.get(id)?.fork
-      const messages = conversation.messages.filter(({ position }) => position >= item.position).length
+      // One Undo takes back all the rewinds since the last turn.
+      const earlier = rewound && conversation.wayBack
+      const wayBack: WayBack = {
+        ...(earlier ?? { conversationId, fork, usage, trouble, limit }),
+        from: Math.min(item.position, earlier?.from ?? Infinity),
+        checkpointIds: [...(restored ? [restored.undo] : []), ...(earlier?.checkpointIds ?? [])],
+      }
+      const later = conversation.messages.filter(({ position }) => position >= wayBack.from)
+      const unsent = later.filter((one) => one.status && one.id !== itemId)
+      const messages = later.length - unsent.length
       const session = await this.goTo(
         id,
-        {
-          conversationId: branch,
-          fork: anchor ? undefined : fork,
-          usage: usage && { ...usage, contextTokens: undefined },
+        // The agent counts anew for the copy.
+        { conversationId: branch, fork: anchor ? undefined : fork, usage: { rateLimits: usage?.rateLimits } },
+        { messages: messages + (rewound?.messages ?? 0), files: wayBack.checkpointIds.length > 0 },
+        () => {
+          if (earlier) conversation.uncut(earlier)
+          conversation.cut(wayBack, unsent)
         },
-        { messages, files },
-        () =>
-          conversation.cut(item.position, {
-            conversationId,
-            fork,
-            usage,
-            trouble,
-            checkpointId: restored?.undo,
-          }),
       )
       if (taskId)
         store.timeline.add(taskId, 'agent', `${name} was taken back by ${plural(messages, 'message')}.`)
@@ -98,7 +100,7 @@ export class ChatRewinds {
   }
 
   undo(id: string): Promise<Done> {
-    const { store, conversations, rewinds } = this.parts
+    const { store, sessions, conversations, rewinds } = this.parts
     const conversation = conversations.of(store.sessions.get(id).id)
     const find = (): WayBack => {
       if (store.sessions.get(id).rewound && conversation.wayBack) return conversation.wayBack
@@ -110,10 +112,13 @@ export class ChatRewinds {
     find()
     return this.underLock(id, async ({ name, taskId }) => {
       const wayBack = find()
-      const restored = wayBack.checkpointId ? await rewinds.restore({ id: wayBack.checkpointId }) : undefined
-      const session = await this.goTo(id, wayBack, undefined, () => conversation.uncut())
+      if (wayBack.conversationId) await sessions.refuseIfHeld(id, wayBack.conversationId)
+      const notes: (string | undefined)[] = []
+      for (const checkpointId of wayBack.checkpointIds)
+        notes.push((await rewinds.restore({ id: checkpointId })).note)
+      const session = await this.goTo(id, wayBack, undefined, () => conversation.uncut(wayBack))
       if (taskId) store.timeline.add(taskId, 'agent', `${name} has its messages back.`)
-      return { session, note: restored?.note }
+      return { session, note: notes.filter(Boolean).join(' ') || undefined }
     })
   }
 
@@ -149,7 +154,7 @@ export class ChatRewinds {
   /** The items and the conversation that a resume opens change in one write. */
   private async goTo(
     id: string,
-    { conversationId, fork, usage, trouble }: WayBack,
+    { conversationId, fork, usage, trouble, limit }: Partial<WayBack>,
     rewound: Session['rewound'],
     changeItems: () => void,
   ): Promise<Session> {
@@ -160,7 +165,7 @@ export class ChatRewinds {
       usage,
       trouble,
       rewound,
-      limit: undefined,
+      limit: limit && { resetsAt: limit.resetsAt },
       outcome: undefined,
       unread: false,
     }

@@ -36,7 +36,6 @@ export function LinkedTaskDialog({ prompt, provider, projectId, unknownFolder }:
     ...choicesOf(own),
     ...NOTHING_UNSENT,
     prompt,
-    permissions: '',
     imagesKey: `${FOR_NEW_TASK}link`,
     projectId: projectId ?? own.projectId,
     launcher: agent?.id ?? own.launcher,

@@ -68,9 +68,6 @@ export type Decision =
   | { behavior: 'allow'; updatedInput?: unknown; updatedPermissions?: Update[] }
   | { behavior: 'deny'; message: string }
 
-export const changesMode = ({ updatedPermissions = [] }: { updatedPermissions?: Update[] }): boolean =>
-  updatedPermissions.some(({ type }) => type === 'setMode')
-
 /** An answer that allows more than this one call. */
 interface Grant {
   option: RequestOption
@@ -83,7 +80,7 @@ const ACCEPT_EDITS: Grant = {
 }
 
 /** Each grants only what it names. A further folder, which Claude Code also suggests, would allow far more. */
-function grantsFor(request: z.infer<typeof toolRequestSchema>): Grant[] {
+function grantsFor(request: z.infer<typeof toolRequestSchema>, keepsRules: boolean): Grant[] {
   const { permission_suggestions: suggestions = [], suppress_always_allow_rule: isOneOff } = request
   if (isOneOff) return []
   const additions = suggestions.filter(({ type }) => type === 'addRules')
@@ -93,7 +90,7 @@ function grantsFor(request: z.infer<typeof toolRequestSchema>): Grant[] {
     .join(', ')
   const at = (destination: string): Update[] => additions.map((update) => ({ ...update, destination }))
   const isEdit = /^(Edit|Write|NotebookEdit)$/.test(request.tool_name)
-  const mayLast = additions.every(({ destination }) => destination !== 'session')
+  const mayLast = keepsRules && additions.every(({ destination }) => destination !== 'session')
   return [
     ...(named ? [{ option: { ...ALLOW_FOR_SESSION, description: named }, updates: at('session') }] : []),
     ...(named && mayLast
@@ -107,6 +104,7 @@ export async function decide(
   request: z.infer<typeof toolRequestSchema>,
   ask: Ask,
   signal: AbortSignal,
+  keepsRules = true,
 ): Promise<Decision | undefined> {
   const name = request.tool_name
   const input = request.input ?? request.tool_input
@@ -127,7 +125,7 @@ export async function decide(
   const isPlan = name === 'ExitPlanMode'
   const grants = isPlan
     ? [{ ...ACCEPT_EDITS, option: { ...ACCEPT_EDITS.option, label: 'Go ahead, and accept edits' } }]
-    : grantsFor(request)
+    : grantsFor(request, keepsRules)
   const reason = request.decision_reason ?? (request.blocked_path && `It touches ${request.blocked_path}.`)
   const subject = isPlan
     ? { title: PLAN_QUESTION, text: plan }

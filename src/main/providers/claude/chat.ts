@@ -6,7 +6,7 @@ import { maybe, maybeNumber, maybeText } from '../actions'
 import { commandIn } from '../chat'
 import type { Branching, Change, Channel, ChatDriver, ChatEvent, ChatRequest, Message } from '../chat'
 import { option } from '../provider'
-import { changesMode, decide, toolRequestSchema } from './approval'
+import { decide, toolRequestSchema } from './approval'
 import { claudeBranching } from './branching'
 import { commandsSchema, listedCommands } from './commands'
 import type { ClaudeCommands } from './commands'
@@ -63,8 +63,10 @@ class ClaudeChat implements ChatDriver {
   private conversationId: string | undefined
   /** The prompt of this turn. A message that is sent again needs a new uuid, or it would be taken for a repeat. */
   private promptUuid = ''
-  /** An answer has just let it go on in another permission mode, which it is about to name. */
-  private isLeavingMode = false
+  mode: string | undefined
+  efforts: string[] = []
+  /** It reads the project's own settings, so a rule that is stored there holds. */
+  keepsRules = false
   private readonly messages = new ClaudeMessages()
   private readonly steered = new Set<string>()
   private readonly asking = new Map<string, AbortController>()
@@ -90,9 +92,26 @@ class ClaudeChat implements ChatDriver {
   }
 
   async prompt(message: Message): Promise<void> {
+    const change = this.changeIn(message.text)
+    if (change) return this.applyTyped(change)
     this.promptUuid = randomUUID()
     this.send(message, this.promptUuid)
     if (message.id) this.request.emit({ type: 'joined', messageId: message.id, anchor: this.promptUuid })
+  }
+
+  /** Claude Code would make these changes without saying so, and only for this process. */
+  private changeIn(text: string): Change | undefined {
+    const { name, rest: value = '' } = commandIn(text) ?? {}
+    if (name === 'model' && /^\w\S*$/.test(value)) return { setting: 'model', value }
+    return name === 'effort' && this.efforts.includes(value) ? { setting: 'reasoning', value } : undefined
+  }
+
+  private async applyTyped(change: Change): Promise<void> {
+    const { emit } = this.request
+    await this.apply(change)
+    emit({ type: 'setting', change })
+    emit({ type: 'notice', text: `The ${change.setting} is now ${change.value}.` })
+    emit({ type: 'turn-ended', outcome: 'done' })
   }
 
   offer(commands: ClaudeCommands): void {
@@ -172,6 +191,8 @@ class ClaudeChat implements ChatDriver {
 
   private fromSystem(line: Line): ChatEvent[] {
     const { subtype, session_id: id, model, permissionMode, state, attempt, error, content } = line
+    const modeBefore = this.mode
+    this.mode = permissionMode ?? modeBefore
     if (line.commands) this.offer(line.commands)
     if (subtype === 'init') {
       this.modelInUse = model
@@ -185,15 +206,8 @@ class ClaudeChat implements ChatDriver {
         { type: 'options', options: { current } },
         { type: 'turn-started' },
       ]
-    if (subtype === 'status' && current.permissions) {
-      const wasAnswered = this.isLeavingMode
-      this.isLeavingMode = false
-      return [
-        wasAnswered
-          ? { type: 'permissions', permissions: current.permissions }
-          : { type: 'options', options: { current } },
-      ]
-    }
+    if (subtype === 'status' && current.permissions && permissionMode !== modeBefore)
+      return [{ type: 'setting', change: { setting: 'permissions', value: current.permissions } }]
     if (subtype === 'api_retry')
       return [{ type: 'notice', text: `The request failed (${error}). Retry ${attempt}…` }]
     if (subtype === 'compact_boundary')
@@ -218,11 +232,9 @@ class ClaudeChat implements ChatDriver {
     if (!toolRequest) return respond({ subtype: 'error', error: `Muster cannot answer ${request?.subtype}.` })
     const cancel = new AbortController()
     this.asking.set(id, cancel)
-    const decision = await decide(toolRequest, this.request.ask, cancel.signal)
+    const decision = await decide(toolRequest, this.request.ask, cancel.signal, this.keepsRules)
     this.asking.delete(id)
     if (cancel.signal.aborted) return
-    if (decision?.behavior === 'allow')
-      this.isLeavingMode ||= toolRequest.tool_name === 'ExitPlanMode' || changesMode(decision)
     if (decision?.behavior === 'deny' && toolRequest.tool_use_id)
       this.request.emit({ type: 'tool', id: toolRequest.tool_use_id, status: 'denied' })
     respond({
@@ -264,6 +276,9 @@ export async function startClaudeChat(request: ChatRequest): Promise<ChatDriver>
     name: displayName,
     reasoning: supportedEffortLevels ?? [],
   }))
+  chat.mode = greeting?.current_permission_mode
+  chat.efforts = models?.flatMap(({ reasoning }) => reasoning) ?? []
+  chat.keepsRules = isTrusted && !project?.isUnread
   const current = { permissions: permissionsOf(greeting?.current_permission_mode) }
   const modes = [...Object.keys(PERMISSION_MODES).map((id) => ({ id })), ...OWN_MODES]
   emit({

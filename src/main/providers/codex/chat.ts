@@ -45,10 +45,10 @@ type Opened = z.infer<typeof threadSchema>
 
 const terminalsSchema = z.object({ data: z.array(z.object({ itemId: z.string(), processId: z.string() })) })
 
-const settingsOf = ({ cwd, model, permissions = '' }: ChatRequest): object => ({
+const settingsOf = ({ cwd, model, permissions, beforePlan }: ChatRequest): object => ({
   cwd,
   model,
-  ...POLICIES[permissions],
+  ...POLICIES[(permissions === 'plan' ? beforePlan : permissions) ?? ''],
 })
 
 /** Codex itself spells a skill `$name`. */
@@ -134,6 +134,8 @@ class CodexChat implements ChatDriver {
     const { name, rest = '' } = commandIn(message.text) ?? {}
     this.messageId = message.id
     if (name === 'clear' || name === 'new') return this.clear()
+    if (name === 'compact' && rest)
+      throw new Error('Codex takes no instructions for /compact. Send it alone.')
     if (name === 'compact') return this.compact()
     if (name === 'review')
       return this.begin('review/start', {

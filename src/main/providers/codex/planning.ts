@@ -49,7 +49,11 @@ export class Planning {
   set(isOn: boolean): void {
     this.isOn = isOn
     this.wasOn = true
-    this.request.emit({ type: 'permissions', permissions: this.permissions ?? 'ask' })
+    this.request.emit(
+      isOn
+        ? { type: 'setting', change: { setting: 'permissions', value: 'plan' } }
+        : { type: 'left-plan', permissions: this.permissions },
+    )
   }
 
   /** Asks for the plan's approval, and gives what to tell the model. Nothing, if the turn ends here. */

@@ -12,6 +12,8 @@ import type { Tree } from '../../processes/trees'
 import type { Answer, Question } from '../../providers/asking'
 import type { Branching, Change, Channel, ChatDriver, ChatEvent, ChatSupport } from '../../providers/chat'
 import type { BaseRequest } from '../../providers/base-request'
+import { choicesAfter } from '../choices'
+import type { Choices } from '../choices'
 import { launchRequest, programOf, unlessSlow } from '../launch-plan'
 import { CONVERSATION_ID, describeFailure } from '../run'
 import type { Run, RunServices, RunSpec } from '../run'
@@ -41,7 +43,7 @@ export class ChatRun implements Run {
   exit: Exit | undefined
   stopEvidence: StopEvidence | undefined
   usage: Usage | undefined
-  permissions: string | undefined
+  choices: Choices
   hasFailed = false
   private turn: Turn
   private readonly oldEnding: Turn['ending']
@@ -64,6 +66,7 @@ export class ChatRun implements Run {
   ) {
     this.conversationId = spec.resume
     this.usage = spec.usage
+    this.choices = spec.choices
     this.oldEnding = spec.outcome && { outcome: spec.outcome }
     this.turn = firstTurn(this.oldEnding)
     this.can = new Set([...support.capabilities, 'clear'])
@@ -144,8 +147,7 @@ export class ChatRun implements Run {
     this.expect('apply a change', CHANGE_MS)
     try {
       const isApplied = await driver.apply(change)
-      if (change.setting === 'permissions') this.permissions = undefined
-      if (isApplied) this.conversation.changeOptions({ current: { [change.setting]: change.value } })
+      if (isApplied) this.receive({ type: 'setting', change })
       // Otherwise the lock is kept, so that no queued prompt slips in before the new launch.
       if (isApplied) this.signal({ type: 'changed' })
       return isApplied
@@ -283,8 +285,12 @@ export class ChatRun implements Run {
         return
       case 'joined':
         return this.input.joined(event.messageId, event.anchor)
-      case 'permissions':
-        this.permissions = event.permissions
+      case 'setting':
+        this.choices = { ...this.choices, ...choicesAfter(this.choices, event.change) }
+        conversation.changeOptions({ current: { [event.change.setting]: event.change.value } })
+        return this.changed.emit()
+      case 'left-plan':
+        this.choices = { ...this.choices, permissions: this.choices.beforePlan, beforePlan: undefined }
         conversation.changeOptions({ current: { permissions: event.permissions } })
         return this.changed.emit()
       case 'usage':

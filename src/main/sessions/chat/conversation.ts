@@ -27,7 +27,11 @@ const wayBackSchema = z.object({
   usage: usageSchema.optional(),
   /** What was wrong with the last turn. */
   trouble: sessionSchema.shape.trouble,
-  checkpointId: z.string().optional(),
+  limit: sessionSchema.shape.limit,
+  /** The position of the first item that was taken back. */
+  from: z.number(),
+  /** What undoes each rewind of the files, the latest first. */
+  checkpointIds: z.array(z.string()),
 })
 export type WayBack = z.infer<typeof wayBackSchema>
 
@@ -154,17 +158,21 @@ export class Conversation {
     return this.items.nextReply(this.sessionId, after)
   }
 
-  /** Takes back everything from this position on. */
-  cut(from: number, wayBack: WayBack): void {
+  /** Takes back everything from `wayBack.from` on. These messages stay, since no agent has stored them. */
+  cut(wayBack: WayBack, unsent: UserItem[]): void {
     this.save()
-    this.items.setAside(this.sessionId, from)
+    this.items.setAside(this.sessionId, wayBack.from)
+    this.items.save(
+      this.sessionId,
+      unsent.map((item, index) => ({ ...item, position: wayBack.from + index })),
+    )
     this.notes.set(this.sessionId, { ...this.notes.get(this.sessionId), wayBack })
     this.startOver()
   }
 
-  uncut(): void {
+  uncut({ from }: WayBack): void {
     this.save()
-    this.items.bringBack(this.sessionId)
+    this.items.bringBack(this.sessionId, from)
     this.notes.set(this.sessionId, { ...this.notes.get(this.sessionId), wayBack: undefined })
     this.startOver()
   }

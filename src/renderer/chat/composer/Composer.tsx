@@ -73,7 +73,7 @@ function DraftField({
       {...rest}
       data-composer
       aria-label="Message"
-      className="block field-sizing-content max-h-[min(16rem,30cqh)] min-h-10 w-full resize-none px-3 pt-2.5 pb-1 outline-none"
+      className="block field-sizing-content max-h-[min(16rem,30cqh)] min-h-10 phone:min-h-11 w-full resize-none px-3 pt-2.5 pb-1 outline-none"
       text={text}
       listSide="top"
       sources={{
