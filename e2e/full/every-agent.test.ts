@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { expect } from 'vitest'
-import { installGemini } from '../support/agents'
+import { installCopilot, installGemini } from '../support/agents'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 import { CORE_AGENTS, OTHER_AGENTS } from '../support/real-agents'
@@ -139,4 +139,32 @@ test('Gemini needs the user in a worktree of a project that nobody has trusted',
   const engine = await TestEngine.start(world)
   const id = await engine.session({ provider: 'gemini', taskId: (await engine.task(world.repository())).id })
   expect(await engine.reaches(id, { state: 'waiting' })).toMatchObject({ detail: 'Trust this folder?' })
+})
+
+test('Copilot, started by hand, shows its trust dialog, its question and how each turn ended', async ({
+  world,
+  model,
+}) => {
+  installCopilot(world, model, [])
+  const call = {
+    name: 'ask_user',
+    input: {
+      message: 'Which colour?',
+      requestedSchema: { properties: { colour: { type: 'string' } } },
+    },
+  }
+  model.scripts.set('Choose', () => ({ text: 'Asking.', call }))
+  const engine = await TestEngine.start(world)
+  const id = await engine.shell({ cwd: world.repository() })
+  await engine.type(id, 'copilot\r')
+  await engine.reaches(id, { state: 'waiting', detail: 'Trust this folder?' })
+  await engine.answer(id, 'Do you trust')
+  await engine.reaches(id, { state: 'idle', evidence: 'status-file' })
+  await engine.submit(id, 'Break [[error 400]]')
+  await engine.reaches(id, { state: 'idle', outcome: 'failed', detail: /Scripted error/ })
+  await engine.submit(id, 'Hello')
+  await engine.reaches(id, { state: 'idle', outcome: 'done' })
+  await engine.submit(id, 'Choose')
+  expect(await engine.reaches(id, { state: 'waiting' })).toMatchObject({ detail: 'Which colour?' })
+  await engine.stop()
 })

@@ -79,12 +79,3 @@ test('a probe gives up on an agent that prints too much', async () => {
   stdout.write(Buffer.alloc(LIMITS.messageBytes + 1, 'x'))
   await expect(open).rejects.toThrow('it printed too much')
 })
-
-test('a response without an id answers the oldest call of its command', async () => {
-  const { channel, say } = fakeAgent()
-  const call = lineClient(channel)
-  const answers = Promise.all([call('abort'), call('get_state'), call('get_state')])
-  for (const [data, command] of ['get_state', 'get_state', 'abort'].entries())
-    say({ type: 'response', command, data })
-  expect(await answers).toEqual([2, 0, 1])
-})

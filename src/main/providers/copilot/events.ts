@@ -49,7 +49,7 @@ function readingOf(type: unknown, data: Json, isOpen: boolean): Reading | undefi
       return listOf(data.toolRequests).length > 0 ? BUSY : DONE
     case 'tool.execution_start':
       return data.toolName === 'ask_user' && isOpen
-        ? { activity: 'waiting', detail: stringOf(fieldsOf(data.arguments).question) }
+        ? { activity: 'waiting', detail: stringOf(fieldsOf(data.arguments).message) }
         : undefined
     case 'user.message':
     case 'assistant.turn_start':
