@@ -56,6 +56,8 @@ export interface RunSpec extends LaunchSpec {
   turns: Turns
   /** Holds the launch back while its task is not ready. */
   gate?: Gate
+  /** Called if `start` is about to run a program in a terminal. */
+  beforeSpawn?: () => void
   /** It runs a plain command, described by this, and is busy for as long as it lives. */
   job?: string
   /** The screen of the run before, which goes into the scrollback. */

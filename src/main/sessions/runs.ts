@@ -197,6 +197,7 @@ export class Runs {
     // Read at each launch, so that its environment, which may hold keys, is kept only in the settings.
     const profile =
       given.profile === undefined ? undefined : applyProfile(catalogue.profile(given.profile), provider)
+    const isNew = !this.store.sessions.find(id)
     const spec: RunSpec = {
       ...recipe,
       ...start,
@@ -219,15 +220,27 @@ export class Runs {
       // Once the fork has an id of its own, that is what goes on.
       fork: start.resume ? undefined : recipe.fork,
       forkedFrom: recipe.fork,
+      // Or, after a kill, a start would find no session, and run its command or its prompt again.
+      beforeSpawn: () => {
+        if (!isNew) return
+        const expectsTurn = Boolean(recipe.prompt) || undefined
+        this.store.sessions.put({ ...given, projectId: task?.projectId, cwd, expectsTurn }, () =>
+          this.recipes.set(id, recipe),
+        )
+      },
       gate: provider.kind === 'shell' || role ? undefined : task?.gate,
     }
     const chat = mode === 'chat' ? provider.chat : undefined
     if (start.resume) await this.services.refuseIfHeld(id, provider, start.resume, recipe.home)
-    if (chat && (spec.fork ?? start.resume) && !this.store.sessions.find(id))
-      conversations.of(id).isBehind = true
+    if (chat && (spec.fork ?? start.resume) && isNew) conversations.of(id).isBehind = true
     const images = chat && recipe.prompt ? readImages(recipe.images) : []
     const run = chat ? new ChatRun(this.services, spec, chat) : new TerminalRun(this.services, spec)
-    await run.start()
+    try {
+      await run.start()
+    } catch (error) {
+      if (isNew && this.store.sessions.find(id)) this.store.sessions.remove(id)
+      throw error
+    }
 
     this.release(id)
     this.runs.set(id, run)

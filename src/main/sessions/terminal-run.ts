@@ -118,8 +118,10 @@ export class TerminalRun implements Run {
       const earlier = await this.spec.earlier?.().catch(() => undefined)
       if (earlier) this.terminal.showEarlier(earlier)
       if (gate?.hold()) this.waitAt(gate, preparing)
-      else if (plan) this.spawn(plan)
-      else void this.leaveGate(preparing)
+      else if (plan) {
+        this.spec.beforeSpawn?.()
+        this.spawn(plan)
+      } else void this.leaveGate(preparing)
     } catch (error) {
       this.cleanUp()
       void this.tree?.stop()
