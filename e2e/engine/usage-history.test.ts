@@ -117,6 +117,22 @@ test('a run is divided at the midnight of the time zone asked for, and a killed 
 })
 
 test(
+  'the calls that a rewind has copied take no share of what is spent after it',
+  SLOW,
+  async ({ world, engine }) => {
+    const kept = [claude.user('Work late'), callAt('2026-03-04T22:00:00Z')]
+    store(world, 'claude', 'source', [...kept, totalOf(1, 60_000)])
+    // It was left open for the rest of the day, which counts as its duration.
+    const total = { ...totalOf(2, DAY_MS / 2), startTime: Date.parse('2026-03-05T08:00:00Z') }
+    store(world, 'claude', 'rewound', [...kept, callAt('2026-03-05T08:01:00Z'), total])
+    expect(await costsByDay(engine)).toEqual([
+      ['2026-03-04', 1],
+      ['2026-03-05', 2],
+    ])
+  },
+)
+
+test(
   'an index of the last format is read again, and keeps what deleted conversations spent',
   SLOW,
   async ({ world }) => {

@@ -50,7 +50,8 @@ export class Totals {
         .flatMap(([, own]) => TOKEN_COUNTS.map((name) => countOf(own[name])))
         .reduce((a, b) => a + b, 0),
       durationMs: countOf(totalDuration),
-      calls: run.calls.splice(0),
+      // Earlier ones were copied by a rewind, and paid for in their own conversation.
+      calls: run.calls.splice(0).filter(({ at }) => at >= startedAt),
       // A fork of a conversation that had no total yet counts from its own start.
       forkOf: run.copied && startedAt < run.copied.at ? run.copied.from : undefined,
     }
