@@ -55,6 +55,11 @@ async function held(engine: TestEngine, task: Task): Promise<void> {
   )
 }
 
+const underWay = async (engine: TestEngine) => [
+  (await engine.call('engine.status', {})).holdingUp,
+  (await engine.call('tasks.list', {})).tasks[0]?.reviewer,
+]
+
 function leftovers(world: World): string[] {
   const copies = join(world.data, 'reviews')
   return [
@@ -203,8 +208,9 @@ test('Cancel, Stop Everything, archive and delete each end a review, and leave n
     await expect(engine.call('reviews.start', { taskId: id, provider: 'gemini' })).rejects.toMatchObject({
       kind: 'busy',
     })
+    expect(await underWay(engine)).toEqual([[id], 'Gemini CLI'])
     await end()
-    expect(leftovers(world)).toEqual([])
+    expect([leftovers(world), await underWay(engine)]).toEqual([[], [[], undefined]])
     expect((await ended(engine, task)).review).toMatchObject({ state: 'cancelled', detail })
   }
   await engine.call('tasks.restore', { id })
@@ -224,6 +230,7 @@ test.for(['kill', 'stop'] as const)(
     await first[end]()
     const engine = await TestEngine.startUnprivileged(world)
     expect((await ended(engine, task)).review.detail).toBe('Muster ended before it had finished.')
+    expect(await underWay(engine)).toEqual([[], undefined])
     await expect.poll(() => leftovers(world)).toEqual([])
     rmSync(world.path('home/hold'))
     expect((await reviewed(engine, task)).review.state).toBe('done')

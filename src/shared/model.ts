@@ -114,6 +114,8 @@ export const taskSchema = z.object({
   landedTree: z.string().optional(),
   /** A turn has ended, and its changes are being counted. */
   isMeasuring: z.boolean().optional(),
+  /** The name of the agent that is reviewing it just now. */
+  reviewer: z.string().optional(),
   lifecycle: lifecycleSchema,
   operation: z.enum(['archiving', 'restoring', 'deleting', 'mending']).optional(),
   stage: stageSchema,

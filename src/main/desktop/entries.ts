@@ -10,7 +10,7 @@ const NAME_LENGTH = 20
 /** A task, or a session that has none. */
 export interface Entry extends Pick<
   Task,
-  'id' | 'stage' | 'stageSince' | 'reason' | 'need' | 'unread' | 'lastReply'
+  'id' | 'stage' | 'stageSince' | 'reason' | 'need' | 'unread' | 'lastReply' | 'reviewer'
 > {
   title?: string
   /** The session that speaks for it. */
@@ -29,9 +29,9 @@ function olderTaskEntry({ id, title }: Task, sessions: Session[], host?: string)
 
 export function taskEntry(task: Task, sessions: Session[], host?: string): Entry {
   if (!task.stage) return olderTaskEntry(task, sessions, host)
-  const { id, title, stage, stageSince, reason, need, unread, lastReply } = task
+  const { id, title, stage, stageSince, reason, need, unread, lastReply, reviewer } = task
   const agent = sessions.find((session) => session.id === task.sessionId)
-  return { id, title, stage, stageSince, reason, need, unread, lastReply, agent, sessions, host }
+  return { id, title, stage, stageSince, reason, need, unread, lastReply, reviewer, agent, sessions, host }
 }
 
 export function sessionEntry(session: Session, host?: string): Entry {
@@ -42,13 +42,15 @@ export function sessionEntry(session: Session, host?: string): Entry {
   return { id, stage, stageSince: since, reason, need, unread, agent: session, sessions: [session], host }
 }
 
+/** A review is work, though it changes no stage. */
+const isWorking = ({ stage, reviewer }: Entry): boolean => stage === 'working' || reviewer !== undefined
+
 /** An agent that waits for an answer is in mid-turn too. */
-export const wouldBeCutOff = ({ stage, sessions }: Entry): boolean =>
-  stage === 'working' || sessions.some(mayBeAtWork)
+export const wouldBeCutOff = (entry: Entry): boolean => isWorking(entry) || entry.sessions.some(mayBeAtWork)
 
 /** One agent of a task can work on while the task needs the user for another. */
-export const isGettingOn = ({ stage, sessions }: Entry): boolean =>
-  stage === 'working' || sessions.some((session) => isAtWork(session) && !needOf(session))
+export const isGettingOn = (entry: Entry): boolean =>
+  isWorking(entry) || entry.sessions.some((session) => isAtWork(session) && !needOf(session))
 
 export const linkTo = ({ id, agent }: Entry): string => (agent ? sessionLink(agent.id) : taskLink(id))
 

@@ -1,4 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
+import type { Task } from '@shared/model'
+import { isGettingOn, taskEntry } from './entries'
 import type { Entry } from './entries'
 import { agent, entry } from './entries.test-helper'
 import { Quitting } from './quitting'
@@ -45,6 +47,14 @@ test('a request, a silent agent and a landing are asked about, and Enter keeps t
   expect(ask.mock.lastCall?.[0].detail).toMatch(/^Asks · Agent\nSilent · Agent\nLands · Agent\n\n/)
   await quitting.request()
   expect([choose.mock.calls.length, shutDown.mock.calls.length]).toEqual([1, 0])
+})
+
+test('a review is asked about, and keeps the machine awake', async () => {
+  const reviewed = taskEntry({ id: 'a', title: 'Read', stage: 'review', reviewer: 'Codex' } as Task, [])
+  const { answer, ask, shutDown } = withEntries(reviewed)
+  await answer('Cancel')
+  expect(ask.mock.lastCall?.[0].detail).toMatch(/^Read \(its review/)
+  expect([shutDown.mock.calls.length, isGettingOn(reviewed)]).toEqual([0, true])
 })
 
 test('a quit at rest outwaits a gap between two pieces of work, and can be called off to the last', async () => {

@@ -26,9 +26,12 @@ export interface Alternative {
   choose: () => void
 }
 
+const lineFor = (entry: Entry): string =>
+  entry.reviewer ? `${labelOf(entry)} (its review would have to be asked for again)` : labelOf(entry)
+
 function question(message: string, atWork: Entry[], outcome: string, buttons: string[]): MessageBoxOptions {
   const unnamed = atWork.length - MOST_NAMED
-  const names = [...atWork.slice(0, MOST_NAMED).map(labelOf), ...(unnamed > 0 ? [`and ${unnamed} more`] : [])]
+  const names = [...atWork.slice(0, MOST_NAMED).map(lineFor), ...(unnamed > 0 ? [`and ${unnamed} more`] : [])]
   return {
     type: 'question',
     title: 'Muster',

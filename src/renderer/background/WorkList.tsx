@@ -12,14 +12,14 @@ function Work({ id }: { id: string }): ReactElement {
   const task = useEngine((state) => state.tasks[session?.taskId ?? id])
   const { look, word } = session
     ? { look: lookOf(session), word: WORDS[lookOf(session)] }
-    : task
+    : task && !task.reviewer
       ? labelOf(task)
       : STAGE_LABELS.working
   return (
     <li className="flex items-center gap-2">
       <StateIcon look={look} />
       <span className="truncate">
-        {[task?.title, session && nameOf(session)].filter(Boolean).join(' · ')}
+        {[task?.title, session ? nameOf(session) : task?.reviewer].filter(Boolean).join(' · ')}
       </span>
       <HostLabel host={(session ?? task)?.host} />
       <span className="shrink-0 text-xs text-faint">{word}</span>

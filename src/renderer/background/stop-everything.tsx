@@ -27,9 +27,11 @@ async function stopEverything(): Promise<void> {
 }
 
 export async function askToStopEverything(): Promise<void> {
-  const agents = Object.values(useEngine.getState().sessions).filter(
-    (one) => !one.isStale && mayBeAtWork(one),
-  )
+  const { sessions, tasks } = useEngine.getState()
+  const agents = [
+    ...Object.values(sessions).filter(mayBeAtWork),
+    ...Object.values(tasks).filter(({ reviewer }) => reviewer),
+  ].filter(({ isStale }) => !isStale)
   if (agents.length === 0) return stopEverything()
   openDialog(
     <FormDialog

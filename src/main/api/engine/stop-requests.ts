@@ -25,7 +25,7 @@ const wouldSuffer = ({ state, lock, queue, role, provider, mode }: Session): boo
     Boolean(queue?.some(({ status }) => status === 'sending')) ||
     (provider === 'custom' && mode === 'terminal'))
 
-const isUnderWay = ({ operation }: Task): boolean => operation !== undefined
+const isUnderWay = ({ operation, reviewer }: Task): boolean => (operation ?? reviewer) !== undefined
 
 /** Ends the engine when it is asked to, or when nothing would be lost by it. */
 export class StopRequests {

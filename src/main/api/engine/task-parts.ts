@@ -75,8 +75,9 @@ export function assembleTasks(
     looks.taken.on(({ taskId, snapshot }) => watcher.saw(taskId, filesOf(snapshot))),
     watcher.measured.on(({ task, paths }) => radar.measured(task, paths)),
   )
-  for (const { id, operation, isMeasuring } of store.tasks.all())
-    if (operation ?? isMeasuring) store.tasks.observe(id, { operation: undefined, isMeasuring: undefined })
+  for (const { id, operation, isMeasuring, reviewer } of store.tasks.all())
+    if (operation ?? isMeasuring ?? reviewer)
+      store.tasks.observe(id, { operation: undefined, isMeasuring: undefined, reviewer: undefined })
 
   async function recover(): Promise<void> {
     await projects.locateAll()

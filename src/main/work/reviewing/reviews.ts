@@ -165,6 +165,7 @@ export class Reviews {
     }
     run.review = review
     ledger.begin(review)
+    store.tasks.observe(taskId, { reviewer: agent.name })
     const git = this.parts.looks.git(root, taskId)
     return {
       review,
@@ -196,6 +197,7 @@ export class Reviews {
     await this.discard(folder)
     clearTimeout(announcing)
     this.runs.delete(taskId)
+    this.context.store.tasks.observe(taskId, { reviewer: undefined })
 
     const reply = reviewer.messages.join('\n\n').slice(0, REVIEW_LIMITS.replyLength)
     ledger.end({ ...review, detail: undefined, ...ending, hasReply: reply !== '' }, reply, findings)
