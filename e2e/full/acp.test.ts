@@ -1,6 +1,7 @@
 import { existsSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
+import { qwen } from '../../src/main/providers/qwen'
 import { more } from '../support/agents'
 import { startChat } from '../support/conformance'
 import { TestEngine } from '../support/engine'
@@ -114,6 +115,23 @@ test('Qwen resumes the conversation that /clear began, and says why it asks', as
   await send('[[shell touch one]]')
   expect((await engine.request(id)).text).toContain('classif')
   expect(world.read('home/.qwen/settings.json')).toBe(settings)
+  await engine.stop()
+})
+
+test('Qwen is never taken for idle while its title tells no status', async ({ world, model }) => {
+  const cwd = world.repository()
+  QWEN.install(world, model, [cwd])
+  const read = (env = {}) => qwen.readTitle?.('Qwen - api', { cwd, env: { ...world.env, ...env } })
+  expect([read(), read({ QWEN_TUI_RENDERER: 'opentui' })]).toEqual([{ activity: 'idle' }, null])
+  const settings = JSON.parse(world.read('home/.qwen/settings.json'))
+  world.write('home/.qwen/settings.json', JSON.stringify({ ...settings, ui: { showStatusInTitle: false } }))
+  // It writes this title once if the setting is turned off while it runs.
+  expect(read()).toBeNull()
+
+  const engine = await TestEngine.start(world)
+  const id = await engine.session({ provider: 'qwen', cwd, prompt: '[[hold]]' })
+  await until(() => model.holding)
+  await engine.reaches(id, { state: 'unknown' })
   await engine.stop()
 })
 

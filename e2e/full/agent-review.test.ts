@@ -26,8 +26,8 @@ test.for(OTHER_AGENTS)('$label reviews a task, and cannot write to it', async (a
   }
 
   const findings = [{ path: 'new.ts', line: 1, text: 'Empty.' }]
-  expect(await review(`[[say ${JSON.stringify({ findings })}]]`)).toMatchObject({
-    reviews: [{ state: 'done' }],
+  expect(await review(`[[say ${JSON.stringify({ summary: 'Thin.', findings })}]]`)).toMatchObject({
+    reviews: [{ state: 'done', summary: 'Thin.' }],
     findings: [{ text: 'Empty.', spot: { code: 'export {}' } }],
   })
   // The model calls each agent's shell, whether or not it was offered.

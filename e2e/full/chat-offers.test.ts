@@ -142,8 +142,8 @@ test('Claude Code’s rate limit is on its session', async ({ world, model }) =>
 })
 
 test.for(
-  [...CORE_AGENTS, ...PI].flatMap((agent) =>
-    (['chat', 'terminal'] as const).map((mode) => ({ ...agent, mode })),
+  [...CORE_AGENTS, ...PI, ...OTHER_AGENTS.filter(({ provider }) => /copilot|qwen/.test(provider))].flatMap(
+    (agent) => (['chat', 'terminal'] as const).map((mode) => ({ ...agent, mode })),
   ),
 )(
   '$label starts in $mode mode with an image, which goes with its task',
@@ -155,6 +155,11 @@ test.for(
       models.providers.scripted.models[0].input = ['text', 'image']
       world.write('home/.pi/agent/models.json', JSON.stringify(models))
     }
+    if (provider === 'qwen') {
+      const settings = JSON.parse(world.read('home/.qwen/settings.json'))
+      settings.modelProviders.openai[0].generationConfig = { modalities: { image: true } }
+      world.write('home/.qwen/settings.json', JSON.stringify(settings))
+    }
     const engine = await TestEngine.start(world)
     const { project } = await engine.call('projects.add', { path: repository, trust: true })
     const start = {
@@ -164,7 +169,7 @@ test.for(
       images: [{ mimeType: 'image/png' as const, data: PIXEL }],
     }
     await expect(engine.call('tasks.start', start)).rejects.toThrow(/what to do with the images/)
-    const { task } = await engine.call('tasks.start', { ...start, prompt: 'Look at the walrus' })
+    const { task } = await engine.call('tasks.start', { ...start, prompt: '- Look at the walrus' })
     await until(() => model.turns.length)
     expect(JSON.stringify(model.turns[0])).toMatch(/iVBORw0KGgo|image\/jpeg/)
     const kept = `${world.env.MUSTER_HOME}/tasks/${task.id}/images`

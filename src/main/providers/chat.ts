@@ -71,6 +71,8 @@ export interface ChatRequest extends Omit<BaseRequest, 'prompt'> {
   ask: Ask
   /** A folder for an agent that has to be told where to store conversations. */
   storage: string
+  /** Set for a reviewer, on top of what its provider's `readOnly` adds. */
+  onlyReads?: boolean
 }
 
 export interface Message {

@@ -101,7 +101,7 @@ export interface Provider {
   /** The outcome to assume when a hook announced a turn's start and none announces its end. */
   silentEnd?: Outcome
   screen: ScreenRule[]
-  readTitle?(title: string): Reading | null
+  readTitle?(title: string, launch?: Pick<BaseRequest, 'cwd' | 'env'>): Reading | null
   /** Whether its input box holds anything, from a screen without its dim text. Nothing, if no box is in view. */
   readInput?(screen: string): InputBox
   readStatus?(query: StatusQuery): AgentSignal[]
@@ -112,7 +112,12 @@ export interface Provider {
   terminalCapabilities?: Capability[]
   chat?: ChatSupport
   /** How a chat is started that can only read. Without `permissions`, it gets the strictest mode that it turns out to have. */
-  readOnly?: { args?: string[]; env?: (env: Environment) => Environment; permissions?: Permissions }
+  readOnly?: {
+    /** They follow the user's own. The request's `cwd` is Muster's, and may be written to. */
+    args?: (request: BaseRequest) => string[]
+    env?: (env: Environment) => Environment
+    permissions?: Permissions
+  }
   transcripts?: TranscriptFormat
   /** Rejects with the reason when there is no answer. */
   probe?(request: ProbeRequest): Promise<ProviderContext>

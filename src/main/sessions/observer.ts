@@ -37,6 +37,7 @@ export interface ObserverOptions {
   tree: Tree
   pid: number
   executable: string
+  cwd: string
   env: Environment
   system: ProcessSystem
   catalogue: Pick<Catalogue, 'recognise'>
@@ -126,7 +127,10 @@ export class Observer {
       if (signal && this.job && !this.guest)
         this.setGuest({ provider: this.reader, argv: this.job.argv, exited: false })
     } else if (observation.type === 'title') {
-      this.signalIfNew('title', readingFrom('title', this.reader.readTitle?.(observation.title) ?? null))
+      this.signalIfNew(
+        'title',
+        readingFrom('title', this.reader.readTitle?.(observation.title, this.options) ?? null),
+      )
     } else if (observation.type === 'matches') {
       const found = this.reader.screen
         .filter((_, index) => observation.matches[index])

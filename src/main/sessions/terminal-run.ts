@@ -270,6 +270,7 @@ export class TerminalRun implements Run {
       tree,
       pid,
       executable,
+      cwd: this.spec.cwd,
       env,
       system: trees.system,
       catalogue: this.services.catalogue,

@@ -16,6 +16,8 @@ export interface AcpAgent {
   usage?: 'since-start' | 'in-chunks'
   /** Matches text that the agent adds when it replays a conversation, and that is not shown. */
   replayNoise?: RegExp
+  /** Matches a notice of its own that it words as a reply. */
+  spokenNotice?: RegExp
   /** For an agent that words a failure as a reply: what that looks like, and the failure if the turn had one. */
   spokenFailure?: { pattern: RegExp; confirm(sessionId: string): Promise<string | undefined> }
 }

@@ -311,6 +311,8 @@ class AcpChat implements ChatDriver {
     this.showSuspect()
     if (event.type === 'text' && this.traits.spokenFailure?.pattern.test(event.text))
       this.turn.suspect = event
+    else if (event.type === 'text' && this.traits.spokenNotice?.test(event.text))
+      this.request.emit({ type: 'notice', text: event.text })
     else if (event.type === 'notice' && event.isError && this.turn.isCompaction)
       this.turn.failure = event.text
     else this.request.emit(event)

@@ -89,7 +89,11 @@ export const claude: Provider = {
   startsWithCommands: true,
   // No rule of the user's can allow a tool that it does not have.
   readOnly: {
-    args: ['--tools=Read,Grep,Glob', '--disallowedTools=Bash,Edit,Write,NotebookEdit', '--strict-mcp-config'],
+    args: () => [
+      '--tools=Read,Grep,Glob',
+      '--disallowedTools=Bash,Edit,Write,NotebookEdit',
+      '--strict-mcp-config',
+    ],
     permissions: 'ask',
   },
   interruptKeys: [ESCAPE_KEY],

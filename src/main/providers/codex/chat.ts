@@ -15,6 +15,7 @@ import { diffsOf, itemEvents, itemSchema } from './items'
 import { Planning } from './planning'
 import type { ThreadSettings } from './planning'
 import { listedModels, modelListSchema } from './probe'
+import { withoutServers } from './read-only'
 import { anchorOf, codexBranching, replayThread } from './replay'
 import { usageIn } from './usage'
 import { warningIn } from './warnings'
@@ -327,7 +328,10 @@ export async function startCodexChat(request: ChatRequest): Promise<ChatDriver> 
   await chat.call('initialize', GREETING)
   channel.send({ method: 'initialized' })
 
-  const settings = settingsOf(request)
+  const settings = {
+    ...settingsOf(request),
+    ...(request.onlyReads && (await withoutServers(chat.call, request.cwd))),
+  }
   const resumed =
     resume &&
     (await chat

@@ -9,6 +9,7 @@ import { startCodexChat } from './chat'
 import { commonFlags } from './flags'
 import { hookFlags } from './hook-flags'
 import { probeCodex } from './probe'
+import { readOnlyFlags } from './read-only'
 import { readCodexHooks } from './subagents'
 import { codexTranscripts } from './transcript'
 
@@ -61,7 +62,7 @@ export const codex: Provider = {
     bypass: ['--dangerously-bypass-approvals-and-sandbox'],
   },
   imageFlags: (paths) => paths.map((path) => `--image=${path}`),
-  readOnly: { permissions: 'ask' },
+  readOnly: { args: readOnlyFlags, permissions: 'ask' },
   interruptKeys: [ESCAPE_KEY],
   screen: [
     {

@@ -60,6 +60,15 @@ export const copilot: Provider = {
   signIn: 'copilot login',
   isReplaceable: true,
   permissions: { ask: [], plan: ['--plan'], bypass: ['--allow-all'] },
+  // Its plan mode runs whatever the user has allowed.
+  readOnly: {
+    args: () => [
+      '--available-tools=view,grep,rg,glob',
+      '--deny-tool=shell',
+      '--deny-tool=write',
+      '--disable-builtin-mcps',
+    ],
+  },
   interruptKeys: [ESCAPE_KEY, ESCAPE_KEY],
   screen: [
     {
@@ -100,6 +109,7 @@ export const copilot: Provider = {
           },
           takesModelAtStart: true,
           usage: 'since-start',
+          spokenNotice: /^Info: (Disabled tools|Unknown tool name)/,
           spokenFailure: { pattern: /^Error: /, confirm: (sessionId) => loggedFailure(sessionId, env) },
         },
       )

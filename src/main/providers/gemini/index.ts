@@ -13,6 +13,16 @@ import { configFolder, conversationWrittenSince, isStored } from './chats'
 import { geminiTranscripts } from './transcript'
 
 const PROBE_TIMEOUT_MS = 30_000
+const ONLY_READING = `[[rule]]
+toolName = "*"
+decision = "deny"
+priority = 998
+
+[[rule]]
+toolName = ["read_file", "read_many_files", "list_directory", "glob", "grep_search"]
+decision = "allow"
+priority = 999
+`
 
 const settingsSchema = z.object({
   model: z.object({ name: z.string().optional() }).optional().catch(undefined),
@@ -87,6 +97,13 @@ export const gemini: Provider = {
     bypass: ['--approval-mode', 'yolo'],
   },
   imageFlags: ([path = '']) => [`--include-directories=${dirname(path)}`],
+  // Its plan mode runs whatever the user has allowed. An admin's policy outranks that.
+  readOnly: {
+    args: (request) => [
+      `--admin-policy=${request.writeFile('read-only.toml', ONLY_READING)}`,
+      '--allowed-mcp-server-names=muster-none',
+    ],
+  },
   interruptKeys: [ESCAPE_KEY],
   // Its title says Ready during these. They are boxed, and replace its input at the bottom of the screen.
   screen: [

@@ -29,7 +29,7 @@ export const pi: Provider = {
     start: startPiChat,
   },
 
-  readOnly: { args: ['--tools', 'read,grep,find,ls'] },
+  readOnly: { args: () => ['--tools', 'read,grep,find,ls'] },
   transcripts: piTranscripts,
   probe: probePi,
   configFiles: (env, cwd) =>

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { dirname } from 'node:path'
 import { startAcp } from '../acp'
 import type { BaseRequest } from '../base-request'
 import { boxBetweenRules } from '../input-box'
@@ -6,7 +7,7 @@ import type { InputBox } from '../input-box'
 import { ESCAPE_KEY, LATEST_CONVERSATION, joinedOption, option } from '../provider'
 import type { Provider } from '../provider'
 import { dialogWithFooter } from '../screen-rules'
-import { heldBy, isStored, latestIn } from './stored'
+import { heldBy, isStored, latestIn, showsStatusInTitle } from './stored'
 
 const MODES = { default: 'ask', 'auto-edit': 'edit', plan: 'plan', yolo: 'bypass' }
 
@@ -34,6 +35,13 @@ export const qwen: Provider = {
   isReplaceable: true,
   markers: ['QWEN_CODE', 'QWEN_CODE_NO_RELAUNCH'],
   permissions: Object.fromEntries(Object.entries(MODES).map(([mode, id]) => [id, ['--approval-mode', mode]])),
+  imageFlags: ([path = '']) => [`--include-directories=${dirname(path)}`],
+  readOnly: {
+    args: () => [
+      '--exclude-tools=run_shell_command,monitor,edit,write_file,notebook_edit,agent,exit_plan_mode',
+      '--allowed-mcp-server-names=muster-none',
+    ],
+  },
   interruptKeys: [ESCAPE_KEY],
   // Its title shows no dialog but an approval. The others are boxed, and take the place of its input.
   screen: [
@@ -41,10 +49,12 @@ export const qwen: Provider = {
     dialogWithFooter(/enter to (?:select|confirm)/),
   ],
 
-  readTitle(title) {
+  readTitle(title, launch) {
     if (title.startsWith('✳')) return { activity: 'waiting' }
     if (title.startsWith('◐')) return { activity: 'busy' }
-    return title.trim() ? { activity: 'idle' } : null
+    return title.trim() && (!launch || showsStatusInTitle(launch.cwd, launch.env))
+      ? { activity: 'idle' }
+      : null
   },
   readInput,
   readStatus(query) {

@@ -11,11 +11,19 @@ const EXTENSION = '.jsonl'
 
 const homeOf = (env: Environment): string => expandHome(env.QWEN_HOME || join(env.HOME || homedir(), '.qwen'))
 
+/** The project's value, or else the user's. */
+const setting = (cwd: string, env: Environment, group: string, name: string): unknown =>
+  [join(cwd, '.qwen'), homeOf(env)]
+    .map((folder) => fieldsOf(fieldsOf(readJson(join(folder, 'settings.json')))[group])[name])
+    .find((value) => value !== undefined)
+
+/** Otherwise its title at work is the one that it has at rest. */
+export const showsStatusInTitle = (cwd: string, env: Environment): boolean =>
+  env.QWEN_TUI_RENDERER?.trim().toLowerCase() !== 'opentui' &&
+  setting(cwd, env, 'ui', 'showStatusInTitle') !== false
+
 function chatsOf(cwd: string, env: Environment): string {
-  const configured = [join(cwd, '.qwen'), homeOf(env)]
-    .map((folder) => fieldsOf(fieldsOf(readJson(join(folder, 'settings.json'))).advanced).runtimeOutputDir)
-    .map(stringOf)
-    .find(Boolean)
+  const configured = stringOf(setting(cwd, env, 'advanced', 'runtimeOutputDir'))
   const root = resolve(cwd, expandHome(env.QWEN_RUNTIME_DIR || configured || homeOf(env)))
   const folded = process.platform === 'win32' ? cwd.toLowerCase() : cwd
   return join(root, 'projects', folded.replace(/[^a-z\d]/gi, '-'), 'chats')

@@ -23,7 +23,7 @@ export const zot: Provider = {
   screen: [],
   transcripts: zotTranscripts,
   probe: probeZot,
-  readOnly: { args: ['--tools', 'read'] },
+  readOnly: { args: () => ['--tools', 'read'] },
   chat: { capabilities: ['images', 'model', 'reasoning', 'compact'], start: startZotChat },
 
   launch: async ({ resume, model, args, prompt, env }) => ({

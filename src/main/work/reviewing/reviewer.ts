@@ -72,7 +72,7 @@ export class Reviewer {
       provider,
       model,
       cwd: place.folder,
-      args: [...args, ...(provider.readOnly?.args ?? [])],
+      args,
       permissions: provider.readOnly?.permissions,
       // The data folder may itself lie in a repository.
       env: { ...env, GIT_CEILING_DIRECTORIES: dirname(place.folder) },
@@ -111,10 +111,15 @@ export class Reviewer {
     const { provider, chat } = this.agent
     // Without Muster's own server, through which it could start or prompt other agents.
     const usual = await launchRequest({ ...this.services, mcp: () => undefined }, this.spec)
-    const request = { ...usual, env: { ...usual.env, ...provider.readOnly?.env?.(usual.env) } }
+    const request = {
+      ...usual,
+      args: [...usual.args, ...(provider.readOnly?.args?.(usual) ?? [])],
+      env: { ...usual.env, ...provider.readOnly?.env?.(usual.env) },
+    }
     const driver = await chat.start({
       ...request,
       permissions: this.spec.permissions,
+      onlyReads: true,
       storage: join(this.services.storageFolder, provider.id),
       open: (args, env) => this.spawn(request, args, env),
       emit: (event) => this.receive(event),
