@@ -52,7 +52,7 @@ test('Codex runs /review, which can be stopped, and each of its warnings is show
 })
 
 test.for(CORE_AGENTS)('$label’s replay reads as the live chat did', async (agent, { world, model }) => {
-  const { engine, id, send } = await startChat(agent, world, model)
+  const { engine, task, id, send } = await startChat(agent, world, model)
   await engine.turn(id, '<div>Walrus</div>')
   await send('Write [[shell touch denied]]')
   await engine.decide(id, 'deny')
@@ -66,12 +66,15 @@ test.for(CORE_AGENTS)('$label’s replay reads as the live chat did', async (age
   if (agent === CODEX) await engine.turn(id, 'Break [[error 400]]')
   const live = outline(await engine.items(id))
   expect(live).toEqual(expect.arrayContaining(['tool denied', 'user Mind the otter']))
-
-  await engine.call('sessions.setMode', { id, mode: 'terminal' })
-  await engine.reaches(id, { state: 'idle', lock: undefined })
-  await engine.call('sessions.setMode', { id, mode: 'chat' })
-  expect(outline(await engine.items(id))).toEqual(live)
   for (const word of ['walrus', 'otter']) expect(await engine.search(word)).toMatchObject([{ role: 'user' }])
+
+  // A new session has only what the agent has stored.
+  const { conversationId = '' } = (await engine.call('sessions.get', { id })).session
+  await engine.call('sessions.remove', { id })
+  const locator = { provider: agent.provider, id: conversationId }
+  const { session } = await engine.call('transcripts.resume', { locator, taskId: task.id, mode: 'chat' })
+  await engine.reaches(session.id, { state: 'idle' })
+  expect(outline(await engine.items(session.id))).toEqual(live)
   await engine.stop()
 })
 

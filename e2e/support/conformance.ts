@@ -19,6 +19,17 @@ export const ZOT: RealAgent = {
 const PIXEL =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
 
+const isTold = (request: string) => request.includes('Mind the narwhal')
+/** A flag of each agent whose effect the model can see. OpenCode has none. */
+const OWN_FLAGS: Record<string, [string[], (request: string) => boolean]> = {
+  claude: [['--append-system-prompt', 'Mind the narwhal'], isTold],
+  codex: [['-c', 'developer_instructions="Mind the narwhal"'], isTold],
+  pi: [['--append-system-prompt', 'Mind the narwhal'], isTold],
+  qwen: [['--append-system-prompt', 'Mind the narwhal'], isTold],
+  gemini: [['--include-directories', '/usr/share/misc'], (request) => request.includes('/usr/share/misc')],
+  copilot: [['--excluded-tools=bash'], (request) => !request.includes('"name":"bash"')],
+}
+
 const ageOf = (pid: number | undefined) =>
   pid ? Number(execFileSync('ps', ['-o', 'etimes=', '-p', String(pid)])) : 0
 
@@ -233,6 +244,62 @@ export function testConformance(agents: RealAgent[]): void {
         await engine.call('chat.retry', { id, itemId: promptId })
       }
       await until(() => lastRequest().includes('Turn left'))
+      await engine.stop()
+    },
+  )
+
+  test.for(agents)(
+    '$label: a resume opens the present conversation, and its replay reads as the chat did',
+    { tags: ['slow'] },
+    async (agent, { world, model }) => {
+      const { engine, id, send, lastRequest } = await startChat(agent, world, model)
+      const restart = async () => {
+        await engine.call('sessions.stop', { id })
+        await engine.call('sessions.resume', { id })
+        return engine.reaches(id, { state: 'idle' })
+      }
+      const outline = async () =>
+        (await engine.said(id)).map(({ kind, text, status }) => `${kind} ${status ?? text.trim()}`)
+      await engine.turn(id, 'Mind the walrus')
+      await engine.call('sessions.clear', { id })
+      const { capabilities = [] } = await restart()
+      await engine.turn(id, '<div>Mind the otter</div>')
+      if (agent !== ZOT) {
+        await send('Write [[shell touch denied]]')
+        await engine.decide(id, 'deny')
+        await engine.reaches(id, { state: 'idle' })
+      }
+      await restart()
+      await engine.turn(id, 'Again')
+      expect([lastRequest().includes('walrus'), lastRequest().includes('otter')]).toEqual([false, true])
+
+      if (capabilities.includes('switchMode')) {
+        const live = await outline()
+        await engine.call('sessions.setMode', { id, mode: 'terminal' })
+        await engine.reaches(id, { state: 'idle', lock: undefined })
+        await engine.call('sessions.setMode', { id, mode: 'chat' })
+        expect(await outline()).toEqual(live)
+      }
+      await engine.stop()
+    },
+  )
+
+  test.for(agents.filter(({ provider }) => provider in OWN_FLAGS))(
+    '$label: the user’s own flags apply beside Muster’s',
+    { tags: ['slow'] },
+    async (agent, { world, model }) => {
+      const { engine, task, lastRequest, modelUsed, newModel } = await startChat(agent, world, model)
+      const [args, effect] = OWN_FLAGS[agent.provider]
+      const id = await engine.session({
+        provider: agent.provider,
+        taskId: task.id,
+        mode: 'chat',
+        model: agent.model,
+        args,
+      })
+      await engine.turn(id, 'Hello')
+      expect(modelUsed()).toContain(newModel)
+      expect(effect(lastRequest())).toBe(true)
       await engine.stop()
     },
   )

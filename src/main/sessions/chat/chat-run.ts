@@ -23,6 +23,7 @@ import type { Turns } from '../turns'
 import { ChatInput } from './chat-input'
 import { ChatProcess } from './chat-process'
 import type { Conversation } from './conversation'
+import { OpenRequests } from './open-requests'
 import { advance, firstTurn, lockOf, statusOfTurn } from './turn'
 import type { Turn, TurnSignal } from './turn'
 import { withUsage } from './usage'
@@ -50,7 +51,7 @@ export class ChatRun implements Run {
   private readonly signalled = new Emitter<TurnSignal>()
   private readonly conversation: Conversation
   private readonly can: Set<Capability>
-  private readonly asking = new Set<{ title: string; cancel: AbortController }>()
+  private readonly asking: OpenRequests
   private spawning: Promise<ChatProcess> | undefined
   private process: ChatProcess | undefined
   private driver: ChatDriver | undefined
@@ -71,6 +72,9 @@ export class ChatRun implements Run {
     this.turn = firstTurn(this.oldEnding)
     this.can = new Set([...support.capabilities, 'clear'])
     this.conversation = services.conversations.of(spec.sessionId)
+    this.asking = new OpenRequests(services.requests, spec.sessionId, (titles) =>
+      this.signal({ type: 'asking', titles }),
+    )
     this.input = new ChatInput({
       conversation: this.conversation,
       signalled: this.signalled,
@@ -139,7 +143,7 @@ export class ChatRun implements Run {
     if (!this.watchdog) this.expect('stop', INTERRUPT_MS)
     // Some agents answer only once the turn has ended, which its state will show.
     this.driver?.interrupt().catch(() => undefined)
-    this.withdrawRequests()
+    this.asking.withdraw()
   }
 
   async apply(change: Change): Promise<boolean> {
@@ -311,7 +315,7 @@ export class ChatRun implements Run {
           })
         conversation.endTurn()
         this.input.turnEnded()
-        if (this.turn.subagents === 0) this.withdrawRequests()
+        if (this.turn.subagents === 0) this.asking.withdraw()
         return this.signal(event)
       case 'turn-started':
       case 'subagents':
@@ -325,32 +329,7 @@ export class ChatRun implements Run {
 
   private async ask({ toolId, ...question }: Question, signal?: AbortSignal): Promise<Answer | undefined> {
     if (this.stopping) return undefined
-    const entry = {
-      title: question.command ? `Approve: ${question.command}` : question.title,
-      cancel: new AbortController(),
-    }
-    const answered = this.services.requests.ask(
-      this.spec.sessionId,
-      { ...question, itemId: this.conversation.folder.itemOfTool(toolId) },
-      AbortSignal.any([entry.cancel.signal, ...(signal ? [signal] : [])]),
-    )
-    this.asking.add(entry)
-    this.reportAsking()
-    const answer = await answered
-    this.asking.delete(entry)
-    this.reportAsking()
-    return answer
-  }
-
-  private reportAsking(): void {
-    this.signal({ type: 'asking', titles: Array.from(this.asking, ({ title }) => title) })
-  }
-
-  private withdrawRequests(): void {
-    if (this.asking.size === 0) return
-    for (const { cancel } of this.asking) cancel.abort()
-    this.asking.clear()
-    this.reportAsking()
+    return this.asking.ask({ ...question, itemId: this.conversation.folder.itemOfTool(toolId) }, signal)
   }
 
   /** Gives the agent until then to be free again. */
@@ -381,7 +360,7 @@ export class ChatRun implements Run {
     // Later, so that this call has been recorded by the time that anybody reacts to it.
     await Promise.resolve()
     this.signal({ type: 'stopping', failure })
-    this.withdrawRequests()
+    this.asking.withdraw()
     this.conversation.endTurn()
     this.input.turnEnded()
 

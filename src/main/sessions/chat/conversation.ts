@@ -12,7 +12,7 @@ import type { ChatItems } from '../../store/chat-items'
 import type { Records } from '../../store/records'
 import { ItemFolder } from './items'
 import type { NewItem } from './items'
-import { pairUp } from './pairing'
+import { withKnownTurns } from './pairing'
 
 /** The most streamed text that a crash can cost. The user's own words are saved at once. */
 const SAVE_AFTER_MS = 500
@@ -184,13 +184,12 @@ export class Conversation {
     const folder = new ItemFolder(0, (item) => fresh.set(item.position, item))
     for (const event of events) folder.fold(event)
     folder.endTurn()
-    // Only Muster knows a message's images and checkpoint, and which part of it the user wrote.
-    const replayed = [...fresh.values()].filter((item) => item.kind === 'user')
-    for (const [known, { position, anchor }] of pairUp(replayed.length > 0 ? this.messages : [], replayed))
-      fresh.set(position, { ...known, position, anchor })
-    for (const item of unsent) folder.add(item)
+    const items = [...withKnownTurns([...fresh.values()], fresh.size > 0 ? this.all() : []), ...unsent]
     this.unsaved.clear()
-    this.items.replace(this.sessionId, fresh.values())
+    this.items.replace(
+      this.sessionId,
+      items.map((item, position) => ({ ...item, position })),
+    )
     this.startOver()
   }
 
@@ -210,6 +209,14 @@ export class Conversation {
     } catch (error) {
       this.log(`Could not save a conversation: ${messageOf(error)}`)
       this.saving = setTimeout(() => this.trySave(), SAVE_AFTER_MS).unref()
+    }
+  }
+
+  private all(): ChatItem[] {
+    const pages: ChatItem[][] = []
+    for (let page = this.page(); ; page = this.page(page.items[0]?.position)) {
+      pages.unshift(page.items)
+      if (!page.hasEarlier) return pages.flat()
     }
   }
 

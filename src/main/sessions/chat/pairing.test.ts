@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { pairUp } from './pairing'
+import { pairUp, withKnownTurns } from './pairing'
 
 const messages = fc.array(
   fc.record({
@@ -30,5 +30,43 @@ test('a message is paired with its own stored form or with none, and with it whe
       expect(pairUp(ours, stored).size).toBe(all.length)
     }),
     { seed: 17, numRuns: 500 },
+  )
+})
+
+test('a replay keeps the turns that were seen, adds new ones, and drops those that the agent no longer has', () => {
+  const items = (...lines: string[]): any[] =>
+    lines.map((line) => ({ kind: line.split(' ')[0], text: line.split(' ')[1] }))
+  expect(
+    withKnownTurns(
+      items(
+        'user one',
+        'tool failed',
+        'user two',
+        'tool first',
+        'tool second',
+        'user typed',
+        'assistant new',
+      ),
+      items(
+        'user one',
+        'tool denied',
+        'notice why',
+        'user two',
+        'tool first',
+        'user rewound',
+        'assistant gone',
+      ),
+    ),
+  ).toEqual(
+    items(
+      'user one',
+      'tool denied',
+      'notice why',
+      'user two',
+      'tool first',
+      'tool second',
+      'user typed',
+      'assistant new',
+    ),
   )
 })

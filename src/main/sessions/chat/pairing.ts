@@ -1,4 +1,4 @@
-import type { UserItem } from '@shared/chat'
+import type { ChatItem, UserItem } from '@shared/chat'
 import { withContext } from '../preparation'
 
 interface Said {
@@ -35,4 +35,39 @@ export function pairUp<Theirs extends Said>(ours: UserItem[], theirs: Theirs[]):
       items.forEach((item, index) => pairs.set(item, alike[index] as Theirs))
   }
   return pairs
+}
+
+/** What follows each message that was sent, up to the next. What comes before the first is under no message. */
+function turnsOf(items: ChatItem[]): Map<UserItem | undefined, ChatItem[]> {
+  let turn: ChatItem[] = []
+  const turns = new Map<UserItem | undefined, ChatItem[]>([[undefined, turn]])
+  for (const item of items)
+    if (item.kind !== 'user') turn.push(item)
+    else if (!item.status) turns.set(item, (turn = []))
+  return turns
+}
+
+const stepsIn = (turn: ChatItem[]): number =>
+  turn.filter(({ kind }) => kind === 'assistant' || kind === 'tool').length
+
+/**
+ * A replay, with the turns that Muster saw for itself as it saw them. Agents forget that a call was denied, and
+ * never knew a message's checkpoint, or which part of it the user wrote. A turn that has since gone on is the agent's.
+ */
+export function withKnownTurns(replayed: ChatItem[], known: ChatItem[]): ChatItem[] {
+  const [theirs, ours] = [turnsOf(replayed), turnsOf(known)]
+  const messagesOf = (turns: typeof ours): UserItem[] =>
+    [...turns.keys()].filter((message) => message !== undefined)
+  const own = new Map(
+    Array.from(pairUp(messagesOf(ours), messagesOf(theirs)), ([mine, stored]) => [stored, mine]),
+  )
+  return [...theirs].flatMap(([stored, turn]) => {
+    const mine = stored && own.get(stored)
+    if (!mine) return stored ? [stored, ...turn] : turn
+    const seen = ours.get(mine) ?? []
+    return [
+      { ...mine, anchor: stored.anchor ?? mine.anchor },
+      ...(stepsIn(seen) >= stepsIn(turn) ? seen : turn),
+    ]
+  })
 }
