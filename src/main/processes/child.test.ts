@@ -3,7 +3,7 @@ import { stopChild } from './child'
 import { FakeSystem, treeAt } from './fake-system.test-helper'
 import type { FakeProcess } from './fake-system.test-helper'
 import { stopTree } from './ladder'
-import { createMeter } from './usage'
+import { createMeter } from './host-meter'
 
 async function stopOnWindows(processes: FakeProcess[], pipesClose: boolean) {
   const system = new FakeSystem(processes, 'win32')

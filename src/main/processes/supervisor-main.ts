@@ -21,6 +21,7 @@ async function endEverything(): Promise<void> {
   await Promise.all(
     Array.from(trees.values(), (tree) => stopTree(tree, { system, spareList, ask: 'SIGHUP' })),
   )
+  for (const marker of trees.keys()) system.enclosures?.release(marker)
   process.exit(0)
 }
 
@@ -58,10 +59,12 @@ function keepNoting(): void {
 function obey(order: Order): void {
   if (order.type === 'watch') {
     trees.set(order.tree.marker, order.tree)
+    system.enclosures?.share(order.tree.marker)
     spareList = order.spareList
     lastListing = ''
   } else if (order.type === 'forget') {
     trees.delete(order.marker)
+    system.enclosures?.release(order.marker)
   } else {
     setTimeout(() => void killStuckEngine().finally(() => void endEverything()), order.inMs)
   }

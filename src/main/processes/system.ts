@@ -19,6 +19,19 @@ export interface ProcessInfo extends ProcessId {
 
 export type StopSignal = 'SIGHUP' | 'SIGTERM' | 'SIGKILL'
 
+/**
+ * The system's own grouping of a tree, such as a Job Object. No descendant leaves it by detaching, and
+ * `marker()` names the tree for every process in it. None of these throws: a tree is also found without.
+ */
+export interface Enclosures {
+  /** Puts a new child of this process in its tree's enclosure. */
+  add(marker: string, pid: number): void
+  /** For the supervisor, which must see into an enclosure that the engine has made. */
+  share(marker: string): void
+  /** The tree's supervision is over. What it left running carries on, and is still named by `marker()`. */
+  release(marker: string): void
+}
+
 /** What Muster needs from an operating system. Zombies count as ended and are never listed. */
 export interface ProcessSystem {
   platform: NodeJS.Platform
@@ -31,6 +44,7 @@ export interface ProcessSystem {
   glance(watched: number[]): Promise<ProcessInfo[]>
   find(pid: number): Promise<ProcessInfo | undefined>
   signal(pid: number, signal: StopSignal): Promise<void>
+  enclosures?: Enclosures
 }
 
 /** Runs a system tool and returns what it printed. */

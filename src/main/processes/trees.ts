@@ -23,7 +23,8 @@ export interface Tree {
   /** Goes into the root's environment. */
   readonly env: Record<string, string>
   readonly record: Readonly<TreeRecord>
-  adopt(rootPid: number): void
+  /** A Windows console starts its program later, and gives no pid if that fails. A stop waits for it. */
+  adopt(rootPid: number | Promise<number | undefined>): void
   /** Takes in a process that is started before the root, and is no descendant of it. */
   adoptCompanion(pid: number): void
   survey(): Promise<Survey>
@@ -31,6 +32,11 @@ export interface Tree {
   stop(options?: Partial<StopOptions>): Promise<StopEvidence>
   /** Ends supervision without a signal. */
   release(): void
+}
+
+interface Newcomer {
+  pid: number
+  note(id: ProcessId): void
 }
 
 export interface TreesOptions {
@@ -122,25 +128,42 @@ export class Trees {
     const { marker } = record
     let adopted: Promise<void> = Promise.resolve()
     let stopped: Promise<StopEvidence> | undefined
+    /** What was started but could not be looked up, and so cannot be seen gone. */
+    const unknown = new Set<Newcomer>()
 
     const announce = (): void => {
       if (this.live.has(marker)) this.supervisor.send({ type: 'watch', tree: record, spareList: spareList() })
       this.saveSoon()
     }
-    const identify = (pid: number, note: (id: ProcessId) => void): void => {
-      const noted = system.find(pid).then(
-        (child) => {
-          if (child?.ppid === process.pid) note(idOf(child))
-          announce()
-        },
-        (error: unknown) => this.options.log(`Could not identify process ${pid}: ${messageOf(error)}`),
-      )
+    const identify = async (newcomer: Newcomer): Promise<void> => {
+      try {
+        if (!(newcomer.pid > 0)) throw new Error('That is no process id.')
+        const child = await system.find(newcomer.pid)
+        // At a later try, its pid may have gone to another child of the engine.
+        const isOurs = child?.ppid === process.pid && (!unknown.has(newcomer) || child.marker() === marker)
+        if (isOurs) newcomer.note(idOf(child))
+        unknown.delete(newcomer)
+        announce()
+      } catch (error) {
+        unknown.add(newcomer)
+        this.options.log(`Could not identify process ${newcomer.pid}: ${messageOf(error)}`)
+      }
+    }
+    const takeIn = (pid: number | Promise<number | undefined>, note: Newcomer['note']): void => {
+      const enclose = async (started: number | undefined): Promise<void> => {
+        if (started === undefined) return
+        if (started > 0) system.enclosures?.add(marker, started)
+        await identify({ pid: started, note })
+      }
+      const noted = typeof pid === 'number' ? enclose(pid) : pid.then(enclose)
       adopted = adopted.then(() => noted)
     }
     const stop = async (options: Partial<StopOptions>): Promise<StopEvidence> => {
       this.stopping.add(marker)
       await adopted
-      const evidence = await stopTree(record, { system, spareList: spareList(), ask, ...options })
+      await Promise.all(Array.from(unknown, identify))
+      const seen = await stopTree(record, { system, spareList: spareList(), ask, ...options })
+      const evidence = unknown.size > 0 ? 'unverified' : seen
       this.stopping.delete(marker)
       // A tree that may still be running stays supervised, and the next stop tries again.
       if (evidence === 'unverified') stopped = undefined
@@ -150,15 +173,16 @@ export class Trees {
     const tree = {
       record,
       env: { [MARKER_VARIABLE]: marker },
-      adopt: (pid: number): void => identify(pid, (id) => (record.root = id)),
+      adopt: (pid: number | Promise<number | undefined>): void => takeIn(pid, (id) => (record.root = id)),
       adoptCompanion: (pid: number): void =>
-        identify(pid, (id) => {
+        takeIn(pid, (id) => {
           record.since ??= id.start
           record.noted.push(id)
         }),
       survey: async (): Promise<Survey> => survey({ ...record }, await system.list(), spareList()),
       stop: (options: Partial<StopOptions> = {}): Promise<StopEvidence> => (stopped ??= stop(options)),
       release: (): void => {
+        system.enclosures?.release(marker)
         if (this.live.delete(marker)) this.supervisor.send({ type: 'forget', marker })
         this.saveSoon()
       },

@@ -8,7 +8,7 @@ import type { ProcessId, ProcessInfo, ProcessSystem } from '../processes/system'
 import { survey, treeRecordSchema } from '../processes/tree'
 import type { TreeRecord } from '../processes/tree'
 import type { Trees } from '../processes/trees'
-import type { Meter } from '../processes/usage'
+import type { Meter } from '../processes/meter'
 import type { Records } from '../store/records'
 import type { Store } from '../store/store'
 

@@ -4,7 +4,8 @@ import { createRequire } from 'node:module'
 import { join, relative } from 'node:path'
 
 /** Sources and symbols, which running a native module does not need. */
-const UNNEEDED = /^(node_modules|deps|src|third_party|typings)($|[\\/])|\.(pdb|map)$/
+const UNNEEDED =
+  /^(node_modules|deps|doc|third_party|typings|vendor)($|[\\/])|\.(pdb|map|cc|hh?|ts|inc|asm|S)$/
 
 interface Manifest {
   version: string
