@@ -22,6 +22,7 @@ async function endEverything(): Promise<void> {
     Array.from(trees.values(), (tree) => stopTree(tree, { system, spareList, ask: 'SIGHUP' })),
   )
   for (const marker of trees.keys()) system.enclosures?.release(marker)
+  system.enclosures?.tidy?.()
   process.exit(0)
 }
 
@@ -65,6 +66,7 @@ function obey(order: Order): void {
   } else if (order.type === 'forget') {
     trees.delete(order.marker)
     system.enclosures?.release(order.marker)
+    system.enclosures?.tidy?.()
   } else {
     setTimeout(() => void killStuckEngine().finally(() => void endEverything()), order.inMs)
   }

@@ -1,4 +1,6 @@
 import { readFileSync, readdirSync } from 'node:fs'
+import { markersIn, parseCgroup } from './cgroup-paths'
+import { cgroupEnclosures } from './cgroups'
 import { MARKER_VARIABLE, keyOf, sendPosixSignal } from './system'
 import type { ProcessInfo, ProcessSystem } from './system'
 
@@ -19,10 +21,14 @@ export function parseStat(stat: string): { name: string; fields: string[] } {
   return { name: stat.slice(stat.indexOf('(') + 1, nameEnd), fields: stat.slice(nameEnd + 2).split(' ') }
 }
 
+const enclosuresOf = (pid: number): string[] => markersIn(parseCgroup(readProc(`${pid}/cgroup`)))
+
 const listPids = (): number[] => readdirSync('/proc').map(Number).filter(Number.isInteger)
 
 export function linuxSystem(): ProcessSystem {
   let known = new Map<number, ProcessInfo>()
+  // A tree that holds this process holds all that it starts, and so singles out none of them.
+  const around = enclosuresOf(process.pid)
 
   function read(pid: number): ProcessInfo | undefined {
     const stat = readProc(`${pid}/stat`)
@@ -31,11 +37,13 @@ export function linuxSystem(): ProcessSystem {
     if (!stat || hasEnded) return undefined
     let marker: string | undefined
     let isMarkerRead = false
+    let enclosures: string[] | undefined
     const info: ProcessInfo = {
       pid,
       name,
       ppid: Number(fields[1]),
       group: Number(fields[2]),
+      session: Number(fields[3]),
       foregroundGroup: Number(fields[5]),
       start: Number(fields[19]),
       argv: () => readProc(`${pid}/cmdline`).replace(/\0+$/, '').split('\0'),
@@ -47,12 +55,12 @@ export function linuxSystem(): ProcessSystem {
         isMarkerRead = environment !== ''
         return marker
       },
+      enclosedBy: () => (enclosures ??= enclosuresOf(pid).filter((tree) => !around.includes(tree))),
     }
     const before = known.get(pid)
     const isSameProgram = before && keyOf(before) === keyOf(info) && before.name === name
-    return isSameProgram
-      ? Object.assign(before, { ppid: info.ppid, group: info.group, foregroundGroup: info.foregroundGroup })
-      : info
+    const { ppid, group, session, foregroundGroup } = info
+    return isSameProgram ? Object.assign(before, { ppid, group, session, foregroundGroup }) : info
   }
 
   function remember(processes: (ProcessInfo | undefined)[]): ProcessInfo[] {
@@ -77,5 +85,6 @@ export function linuxSystem(): ProcessSystem {
     },
     find: async (pid) => read(pid),
     signal: sendPosixSignal,
+    enclosures: cgroupEnclosures({ find: read, moved: (pid) => known.delete(pid) }),
   }
 }

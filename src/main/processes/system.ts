@@ -5,6 +5,8 @@ export const MARKER_VARIABLE = 'MUSTER_TREE'
 export interface ProcessId {
   pid: number
   start: number
+  /** Its place among all processes since boot, where the system counts them (macOS). */
+  serial?: number
 }
 
 export interface ProcessInfo extends ProcessId {
@@ -13,8 +15,14 @@ export interface ProcessInfo extends ProcessId {
   /** Its process group, and the group that holds its terminal. Absent on Windows. */
   group?: number
   foregroundGroup?: number
+  /** The pid of the ancestor that began its session. It stays when the parent ends. */
+  session?: number
+  /** The `serial` of the process that started it, which may have ended. */
+  parentSerial?: number
   argv(): string[]
   marker(): string | undefined
+  /** The markers of the enclosures that hold it, where those can nest and so differ from `marker()`. */
+  enclosedBy?(): string[]
 }
 
 export type StopSignal = 'SIGHUP' | 'SIGTERM' | 'SIGKILL'
@@ -30,6 +38,8 @@ export interface Enclosures {
   share(marker: string): void
   /** The tree's supervision is over. What it left running carries on, and is still named by `marker()`. */
   release(marker: string): void
+  /** Removes empty enclosures that would outlast Muster. It may block, so only the supervisor calls it. */
+  tidy?(): void
 }
 
 /** What Muster needs from an operating system. Zombies count as ended and are never listed. */
@@ -45,13 +55,19 @@ export interface ProcessSystem {
   find(pid: number): Promise<ProcessInfo | undefined>
   signal(pid: number, signal: StopSignal): Promise<void>
   enclosures?: Enclosures
+  /**
+   * Blocks until one of `pids` may have started a process, `input` can be read, or `ms` have passed, and returns
+   * false in the last case. For a system with no enclosures, where a short-lived parent has to be seen.
+   */
+  waitForFork?(pids: number[], input: number | undefined, ms: number): boolean
 }
 
 /** Runs a system tool and returns what it printed. */
 export type RunTool = (command: string, args: string[]) => Promise<string>
 
 export const keyOf = ({ pid, start }: ProcessId): string => `${pid}@${start}`
-export const idOf = ({ pid, start }: ProcessId): ProcessId => ({ pid, start })
+export const idOf = ({ pid, start, serial }: ProcessId): ProcessId =>
+  serial === undefined ? { pid, start } : { pid, start, serial }
 
 export async function sendPosixSignal(pid: number, signal: StopSignal): Promise<void> {
   try {

@@ -1,9 +1,10 @@
 import { z } from 'zod'
+import { Lineage } from './lineage'
 import { isSpared } from './spare-list'
 import { idOf, keyOf } from './system'
 import type { ProcessId, ProcessInfo } from './system'
 
-const processIdSchema = z.object({ pid: z.number(), start: z.number() })
+const processIdSchema = z.object({ pid: z.number(), start: z.number(), serial: z.number().optional() })
 
 /** All that is known of one tree: enough for another process, or a later run, to end it. */
 export const treeRecordSchema = z.object({
@@ -27,41 +28,28 @@ export interface Survey {
   exempt: ProcessInfo[]
 }
 
-function withDescendants(seeds: ProcessInfo[], children: Map<number, ProcessInfo[]>): Set<ProcessInfo> {
-  const found = new Set(seeds)
-  for (const parent of found) {
-    // Windows keeps a dead parent's pid, which can be reused. A process older than its "parent" is therefore unrelated.
-    for (const child of children.get(parent.pid) ?? []) if (child.start >= parent.start) found.add(child)
-  }
-  return found
-}
-
 function among(ids: ProcessId[]): (info: ProcessInfo) => boolean {
   const starts = new Map(ids.map(({ pid, start }) => [pid, start]))
   return (info) => starts.get(info.pid) === info.start
 }
 
-/** Finds a tree's processes by ancestry, by marker and from `tree.noted`, which it also updates. */
+/** Finds a tree's processes by ancestry, by marker or enclosure, and from `tree.noted`, which it also updates. */
 export function survey(tree: TreeRecord, processes: ProcessInfo[], spareList: readonly string[]): Survey {
-  const children = new Map<number, ProcessInfo[]>()
-  for (const info of processes) {
-    const siblings = children.get(info.ppid)
-    if (siblings) siblings.push(info)
-    else children.set(info.ppid, [info])
-  }
-
+  const lineage = new Lineage(processes)
   const root = processes.find(among(tree.root ? [tree.root] : []))
   const isNoted = among(tree.noted)
   const couldBeMarked = (info: ProcessInfo): boolean => info.start >= (tree.since ?? tree.root?.start ?? 0)
   // Markers nest like paths: `a/b` marks a tree inside the tree `a`.
-  const isMarked = (info: ProcessInfo): boolean => `${info.marker()}/`.startsWith(`${tree.marker}/`)
+  const isWithin = (marker?: string): boolean => `${marker}/`.startsWith(`${tree.marker}/`)
+  const isMarked = (info: ProcessInfo): boolean =>
+    isWithin(info.marker()) || Boolean(info.enclosedBy?.().some(isWithin))
   const seeds = processes.filter(
     (info) => info === root || isNoted(info) || (couldBeMarked(info) && isMarked(info)),
   )
-  const members = [...withDescendants(seeds, children)]
-  const spared = withDescendants(
+  const orphans = [tree.root ?? [], tree.noted].flat().flatMap((id) => lineage.leftBy(id))
+  const members = [...lineage.withDescendants([...seeds, ...orphans])]
+  const spared = lineage.withDescendants(
     members.filter((info) => info !== root && spareList.length > 0 && isSpared(info, spareList)),
-    children,
   )
   tree.noted = members.map(idOf)
 
@@ -72,7 +60,7 @@ export function survey(tree: TreeRecord, processes: ProcessInfo[], spareList: re
           (info) => info !== root && info.group !== root.group && info.group === root.foregroundGroup,
         )
       : members.filter(among(tree.foreground))
-    const attached = withDescendants(job, children)
+    const attached = lineage.withDescendants(job)
     tree.foreground = [...attached].map(idOf)
     targets = targets.filter((info) => info === root || attached.has(info))
   }

@@ -74,7 +74,8 @@ export class SessionProcesses {
       const before = this.samples.get(keyOf(info))
       this.samples.set(keyOf(info), { at, cpuMs })
       return {
-        ...idOf(info),
+        pid: info.pid,
+        start: info.start,
         ppid: info.ppid,
         name: info.name,
         command: oneLine(info.argv().join(' '), COMMAND_LENGTH),
