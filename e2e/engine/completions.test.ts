@@ -59,6 +59,20 @@ test(
   },
 )
 
+test(
+  'a bash without compopt, as on macOS, completes a folder',
+  { tags: ['slow'] },
+  async ({ world, engine }) => {
+    const given = await arrange(world, engine)
+    world.write('home/my project/README.md', '')
+    world.write('home/.bashrc', `enable -n compopt; ${SHELLS.bash.lines}\n`)
+    const id = await engine.session({ provider: 'custom', command: ['env', 'IN=bash', 'bash', '-i'] })
+    await engine.sees(id, 'ready>')
+    await engine.type(id, 'muster new --project my\t\r')
+    await expect.poll(() => given('bash')).toEqual(['new|--project|my project'])
+  },
+)
+
 test.runIf(PWSH)('PowerShell completes commands, flags and a title as text', async ({ world, engine }) => {
   const given = await arrange(world, engine)
   const script = `muster completions powershell | Out-String | Invoke-Expression

@@ -8,8 +8,9 @@ const bash = `_muster() {
   COMPREPLY=()
   answer=$(MUSTER_LINE=\${COMP_LINE:0:COMP_POINT} MUSTER_WORD=$2 command muster __complete bash 2>/dev/null)
   if [ $? = ${WANTS_FOLDER} ]; then
-    compopt -o dirnames 2>/dev/null
-    return 0
+    compopt -o dirnames 2>/dev/null && return 0
+    # The bash of macOS has no compopt.
+    answer=$(compgen -d -- "$2" | while IFS= read -r line; do printf '%q\\n' "$line"; done)
   fi
   while IFS= read -r line; do
     if [ -n "$line" ]; then COMPREPLY+=("$line"); fi

@@ -5,6 +5,7 @@ import type { Environment } from '../../processes/environment'
 import { isFolder, readJson } from '../../store/files'
 import type { StatusQuery } from '../provider'
 import { fieldsOf, timeOf } from '../transcript'
+import { workingFolder } from '../working-folder'
 
 const homeOf = (env: Environment): string => env.COPILOT_HOME || join(env.HOME || homedir(), '.copilot')
 const conversations = (env: Environment): string => join(homeOf(env), 'session-state')
@@ -29,9 +30,10 @@ export function heldBy({ pids, env, notBefore, conversationId }: StatusQuery): s
 
 /** Its own `--continue` opens another worktree's conversation if this one has none. */
 export function latestIn(cwd: string, env: Environment): string | undefined {
+  const here = workingFolder(cwd)
   const isHere = (id: string): boolean => {
     const about = join(conversations(env), id, 'workspace.yaml')
-    return existsSync(about) && /^cwd: (['"]?)(.*)\1$/m.exec(readFileSync(about, 'utf8'))?.[2] === cwd
+    return existsSync(about) && /^cwd: (['"]?)(.*)\1$/m.exec(readFileSync(about, 'utf8'))?.[2] === here
   }
   return (isFolder(conversations(env)) ? readdirSync(conversations(env)) : [])
     .filter((id) => isStored(id, env) && isHere(id))

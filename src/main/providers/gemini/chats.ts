@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import type { Environment } from '../../processes/environment'
 import { isFolder, readJson } from '../../store/files'
+import { workingFolder } from '../working-folder'
 
 const HEADER_BYTES = 200
 
@@ -38,7 +39,8 @@ export function conversationWrittenSince(
   env: Environment,
 ): string | undefined {
   const index = z.object({ projects: z.record(z.string(), z.string()) })
-  const slug = index.safeParse(readJson(join(configFolder(env), 'projects.json'))).data?.projects[cwd]
+  const projects = index.safeParse(readJson(join(configFolder(env), 'projects.json'))).data?.projects
+  const slug = projects?.[workingFolder(cwd)]
   if (!slug) return undefined
   const chats = join(configFolder(env), 'tmp', slug, 'chats')
   const written = list(chats).filter(

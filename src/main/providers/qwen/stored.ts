@@ -6,6 +6,7 @@ import { isFolder, readJson } from '../../store/files'
 import { expandHome } from '../../store/home'
 import type { StatusQuery } from '../provider'
 import { fieldsOf, stringOf } from '../transcript'
+import { workingFolder } from '../working-folder'
 
 const EXTENSION = '.jsonl'
 
@@ -25,7 +26,7 @@ export const showsStatusInTitle = (cwd: string, env: Environment): boolean =>
 function chatsOf(cwd: string, env: Environment): string {
   const configured = stringOf(setting(cwd, env, 'advanced', 'runtimeOutputDir'))
   const root = resolve(cwd, expandHome(env.QWEN_RUNTIME_DIR || configured || homeOf(env)))
-  const folded = process.platform === 'win32' ? cwd.toLowerCase() : cwd
+  const folded = process.platform === 'win32' ? cwd.toLowerCase() : workingFolder(cwd)
   return join(root, 'projects', folded.replace(/[^a-z\d]/gi, '-'), 'chats')
 }
 

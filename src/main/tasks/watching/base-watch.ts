@@ -7,9 +7,10 @@ import { watchTree } from '../../store/watch-tree'
 type Stop = () => Promise<unknown>
 
 /** Whether a path under `refs/` is the branch, a remote's copy of it, or a folder above either. */
-function mayName([kind = '', ...rest]: string[], branch: string): boolean {
-  const leadsTo = (parts: string[]): boolean =>
-    `${branch}/`.startsWith(parts.map((part) => `${part}/`).join(''))
+export function mayName([kind = '', ...rest]: string[], branch: string): boolean {
+  // The disks of macOS and Windows may hold the name in another case or Unicode form.
+  const fold = (name: string): string => `${name}/`.normalize().toLowerCase()
+  const leadsTo = (parts: string[]): boolean => fold(branch).startsWith(parts.map(fold).join(''))
   return kind === 'remotes'
     ? leadsTo(rest) || leadsTo(rest.slice(1))
     : ['heads', 'tags', ''].includes(kind) && leadsTo(rest)
