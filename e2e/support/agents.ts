@@ -1,20 +1,19 @@
-import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import type { ModelServer } from './model-server'
-import { ELECTRON, ROOT } from './world'
+import { ELECTRON, ROOT, isWindows } from './world'
 import type { World } from './world'
 
 const current = (path: string) => join(ROOT, 'e2e/agents/node_modules', path)
 export const more = (path: string) => join(ROOT, 'e2e/agents/more/node_modules', path)
 
+const CLAUDE = current(
+  isWindows ? `@anthropic-ai/claude-code-win32-${process.arch}/claude.exe` : '.bin/claude',
+)
+const CODEX = current(isWindows ? '@openai/codex/bin/codex.js' : '.bin/codex')
+
 /** Only `trusted` folders are trusted beforehand; their worktrees are not. */
-export function installClaude(
-  world: World,
-  model: ModelServer,
-  trusted: string[],
-  executable = current('.bin/claude'),
-) {
-  symlinkSync(executable, join(world.bin, 'claude'))
+export function installClaude(world: World, model: ModelServer, trusted: string[], executable = CLAUDE) {
+  world.link('claude', executable)
   Object.assign(world.env, {
     ANTHROPIC_BASE_URL: model.url,
     ANTHROPIC_AUTH_TOKEN: 'dummy',
@@ -26,17 +25,12 @@ export function installClaude(
   const projects = Object.fromEntries(trusted.map((path) => [path, { hasTrustDialogAccepted: true }]))
   world.write('home/.claude.json', JSON.stringify({ hasCompletedOnboarding: true, projects }))
   // Current releases start in a mode that approves most things by themselves.
-  if (executable === current('.bin/claude'))
+  if (executable === CLAUDE)
     world.settings({ providers: { claude: { args: ['--permission-mode', 'manual'] } } })
 }
 
-export function installCodex(
-  world: World,
-  model: ModelServer,
-  trusted: string[],
-  executable = current('.bin/codex'),
-) {
-  symlinkSync(executable, join(world.bin, 'codex'))
+export function installCodex(world: World, model: ModelServer, trusted: string[], executable = CODEX) {
+  world.link('codex', executable)
   world.env.SCRIPTED_KEY = 'dummy'
   const lines = [
     'model = "scripted-model"',
@@ -51,16 +45,13 @@ export function installCodex(
     'wire_api = "responses"',
     'request_max_retries = 0',
     'stream_max_retries = 1',
-    ...trusted.map((path) => `[projects."${path}"]\ntrust_level = "trusted"`),
+    ...trusted.map((path) => `[projects.${JSON.stringify(path)}]\ntrust_level = "trusted"`),
   ]
   world.write('home/.codex/config.toml', `${lines.join('\n')}\n`)
 }
 
 export function installOpenCode(world: World, model: ModelServer, major: 1 | 2) {
-  symlinkSync(
-    more(`${major === 1 ? 'opencode-ai' : '@opencode/cli'}/bin/opencode.exe`),
-    join(world.bin, 'opencode'),
-  )
+  world.link('opencode', more(`${major === 1 ? 'opencode-ai' : '@opencode/cli'}/bin/opencode.exe`))
   const options = { baseURL: `${model.url}/v1`, apiKey: 'dummy-secret' }
   const config = {
     model: 'scripted/first',
@@ -79,7 +70,7 @@ export function installOpenCode(world: World, model: ModelServer, major: 1 | 2) 
 }
 
 export function installGemini(world: World, model: ModelServer, trusted: string[]) {
-  symlinkSync(more('.bin/gemini'), join(world.bin, 'gemini'))
+  world.link('gemini', more('.bin/gemini'))
   Object.assign(world.env, { GEMINI_API_KEY: 'dummy-secret', GOOGLE_GEMINI_BASE_URL: model.url })
   const settings = {
     security: { auth: { selectedType: 'gemini-api-key' } },
@@ -125,9 +116,9 @@ export function installZotStandIn(world: World, model: ModelServer) {
 
 /** Adds the chat agent `stub`, for tests that need any. */
 export function installStub(world: World, model: ModelServer) {
-  world.script(
+  world.nodeScript(
     'stub',
-    `SCRIPTED_MODEL_URL=${model.url} exec node ${join(import.meta.dirname, 'model-acp.cjs')} "$@"`,
+    `process.env.SCRIPTED_MODEL_URL = '${model.url}'\nrequire(${JSON.stringify(join(import.meta.dirname, 'model-acp.cjs'))})`,
   )
   world.settings({
     agents: [{ id: 'stub', name: 'Stub', command: 'stub', prompt: ['{prompt}'], acp: ['acp'] }],
@@ -135,7 +126,7 @@ export function installStub(world: World, model: ModelServer) {
 }
 
 export function installCopilot(world: World, model: ModelServer, trusted: string[]) {
-  symlinkSync(more('.bin/copilot'), join(world.bin, 'copilot'))
+  world.link('copilot', more('.bin/copilot'))
   Object.assign(world.env, {
     COPILOT_OFFLINE: 'true',
     COPILOT_AUTO_UPDATE: 'false',
@@ -146,7 +137,7 @@ export function installCopilot(world: World, model: ModelServer, trusted: string
 }
 
 export function installQwen(world: World, model: ModelServer) {
-  symlinkSync(more('.bin/qwen'), join(world.bin, 'qwen'))
+  world.link('qwen', more('.bin/qwen'))
   world.env.SCRIPTED_KEY = 'dummy-secret'
   const models = ['first', 'second'].map((id) => ({ id, baseUrl: `${model.url}/v1`, envKey: 'SCRIPTED_KEY' }))
   const settings = {

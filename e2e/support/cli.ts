@@ -14,6 +14,7 @@ export function startMuster(
   { cwd = world.root, input = '' as string | Buffer } = {},
 ) {
   const child = spawn(NODE, [MUSTER[1], ...args], { env: world.env, cwd })
+  world.started.push(child)
   const output = { stdout: '', stderr: '' }
   child.stdout.on('data', (chunk) => (output.stdout += chunk))
   child.stderr.on('data', (chunk) => (output.stderr += chunk))

@@ -31,6 +31,7 @@ export class TestEngine {
   ) {
     const [program = '', ...rest] = [...wrapper, NODE, CLI, 'serve', '--stdio', ...args]
     this.process = spawn(program, rest, { env: world.env, cwd: world.root })
+    world.started.push(this.process)
     this.exited = new Promise((resolve) => this.process.on('exit', (code, signal) => resolve(code ?? signal)))
     const lines = new LineSplitter(Infinity, (line) => {
       const message = JSON.parse(line)

@@ -1,24 +1,41 @@
 import { execFileSync } from 'node:child_process'
+import type { ChildProcess } from 'node:child_process'
 import * as fs from 'node:fs'
 import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import which from 'which'
+import { processesOf } from './live-processes'
 
 export const ROOT = resolve(import.meta.dirname, '../..')
 /** The user's Node. Under vitest, `process.execPath` is Electron. */
 export const NODE = which.sync('node')
-export const ELECTRON: string = createRequire(import.meta.url)('electron')
+/** Under Wine there is no Electron, and the tests run on a Node that can stand in for its own. */
+export const isWine = Boolean(process.env.MUSTER_TEST_WINE)
+export const isWindows = process.platform === 'win32'
+export const ELECTRON: string = isWine ? NODE : createRequire(import.meta.url)('electron')
 
-export function readProc(pid: number | string, file: string): string {
-  try {
-    return fs.readFileSync(`/proc/${pid}/${file}`, 'utf8')
-  } catch {
-    return ''
+export { isAlive, readProc } from './live-processes'
+
+/** What a stock Windows gives every program, and the folders of the programs that the tests need. */
+function windowsEnvironment(home: string, bin: string) {
+  const { SystemRoot = 'C:\\Windows' } = process.env
+  const tools = ['node', 'git', 'powershell'].flatMap((name) => which.sync(name, { nothrow: true }) ?? [])
+  const folders = {
+    APPDATA: join(home, 'AppData', 'Roaming'),
+    LOCALAPPDATA: join(home, 'AppData', 'Local'),
+    TEMP: join(home, 'AppData', 'Local', 'Temp'),
+  }
+  for (const folder of Object.values(folders)) fs.mkdirSync(folder, { recursive: true })
+  return {
+    ...folders,
+    SystemRoot,
+    USERPROFILE: home,
+    ComSpec: join(SystemRoot, 'System32', 'cmd.exe'),
+    PATHEXT: '.COM;.EXE;.BAT;.CMD;.VBS;.JS',
+    PATH: [bin, ...tools.map((path) => dirname(path)), join(SystemRoot, 'System32')].join(';'),
   }
 }
-
-export const isAlive = (pid: number) => /\) [^ZX]/.test(readProc(pid, 'stat'))
 
 /** A throwaway home with an environment built from nothing. */
 export class World {
@@ -27,9 +44,11 @@ export class World {
   readonly data: string
   readonly bin: string
   readonly env: Record<string, string>
+  /** For a system on which nothing else tells that they are this world's. */
+  readonly started: ChildProcess[] = []
 
-  constructor(parent = tmpdir()) {
-    this.root = fs.realpathSync(fs.mkdtempSync(join(parent, 'muster-')))
+  constructor(parent = tmpdir(), oddity = '') {
+    this.root = fs.realpathSync.native(fs.mkdtempSync(join(parent, `muster-${oddity}`)))
     this.home = this.path('home')
     this.data = this.path('data')
     this.bin = this.path('bin')
@@ -42,7 +61,10 @@ export class World {
       GIT_CONFIG_NOSYSTEM: '1',
     }
     for (const folder of [this.home, this.data, this.bin]) fs.mkdirSync(folder)
-    fs.symlinkSync(NODE, join(this.bin, 'node'))
+    if (isWindows) {
+      delete this.env.SHELL
+      Object.assign(this.env, windowsEnvironment(this.home, this.bin))
+    } else this.link('node', NODE)
     if (process.env.ELECTRON_OVERRIDE_DIST_PATH)
       this.env.ELECTRON_OVERRIDE_DIST_PATH = process.env.ELECTRON_OVERRIDE_DIST_PATH
     // The system profile would add folders that may hold this machine's own agents.
@@ -79,7 +101,24 @@ export class World {
 
   /** Puts a Node script on the PATH. */
   nodeScript(name: string, body: string): string {
+    if (isWindows)
+      return this.link(
+        name,
+        this.write(join('bin', 'scripts', `${name}.cjs`), `#!/usr/bin/env node\n${body}\n`),
+      )
     return this.write(join('bin', name), `#!${NODE}\n${body}\n`, 0o755)
+  }
+
+  /** Puts a program on the PATH as npm does. */
+  link(name: string, target: string): string {
+    const path = join(this.bin, name)
+    if (!isWindows) {
+      fs.symlinkSync(target, path)
+      return path
+    }
+    const cmdShim = createRequire(import.meta.url).resolve('cmd-shim')
+    execFileSync(NODE, ['-e', 'require(process.argv[1])(...process.argv.slice(2))', cmdShim, target, path])
+    return `${path}.cmd`
   }
 
   git(cwd: string, ...args: string[]): string {
@@ -113,23 +152,8 @@ export class World {
     return execFileSync(ELECTRON, ['-e', script, join(this.data, 'muster.db')], options)
   }
 
-  /** Every live process that belongs to this world, by its home or its folder. */
   processes(): { pid: number; command: string }[] {
-    const isInside = (pid: number) => {
-      try {
-        return fs.readlinkSync(`/proc/${pid}/cwd`).startsWith(this.root)
-      } catch {
-        return false
-      }
-    }
-    return fs
-      .readdirSync('/proc')
-      .map(Number)
-      .filter(
-        (pid) =>
-          pid && isAlive(pid) && (readProc(pid, 'environ').includes(`HOME=${this.home}\0`) || isInside(pid)),
-      )
-      .map((pid) => ({ pid, command: readProc(pid, 'cmdline').replaceAll('\0', ' ').trim() }))
+    return processesOf(this)
   }
 
   pidOf(command: string | RegExp): number | undefined {

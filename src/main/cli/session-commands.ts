@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import type { EngineClient } from '@shared/client'
 import type { State, Task } from '@shared/model'
 import { parseCount, parseStates, promptFrom } from './arguments'
+import { takeConsole } from '../processes/windows/console'
 import { attach } from './attach'
 import { withEngine } from './engine-client'
 import { CliError, EXIT } from './exit'
@@ -125,6 +126,7 @@ export function addSessionCommands(program: Command): void {
     .action((name: string) =>
       withEngine(async (client) => {
         const { id } = await findSession(client, name)
+        takeConsole()
         if (!process.stdin.isTTY || !process.stdout.isTTY)
           throw new CliError(
             'usage',

@@ -8,13 +8,13 @@ import { createMeter } from './host-meter'
 async function stopOnWindows(processes: FakeProcess[], pipesClose: boolean) {
   const system = new FakeSystem(processes, 'win32')
   const tree = {
-    release() {},
     stop: () => stopTree(treeAt(10), { system, clock: system, ask: 'SIGTERM', spareList: [] }),
   }
-  const evidence = await stopChild(
-    { tree, hasExited: () => !processes.some(({ pid }) => pid === 10), pipesClose: async () => pipesClose },
-    'win32',
-  )
+  const evidence = await stopChild({
+    tree,
+    hasExited: () => !processes.some(({ pid }) => pid === 10),
+    pipesClose: async () => pipesClose,
+  })
   return [evidence, ...system.signals.map(({ signal, at }) => `${signal} at ${Math.floor(at / 100) / 10}`)]
 }
 
@@ -54,21 +54,5 @@ test('macOS usage and ports come from ps and lsof', async () => {
     [7, 3000],
     [7, 3001],
     [9, 80],
-  ])
-})
-
-test('Windows usage and ports come from PowerShell, for the given processes only', async () => {
-  const row = (pid: number) => ({
-    ProcessId: pid,
-    WorkingSetSize: 5,
-    KernelModeTime: 10_000,
-    UserModeTime: 20_000,
-    OwningProcess: pid,
-    LocalPort: 80,
-  })
-  const meter = createMeter('win32', async () => JSON.stringify([row(7), row(8)]))
-  expect([await meter.usage([7]), await meter.ports([7])]).toEqual([
-    new Map([[7, { cpuMs: 3, memoryBytes: 5 }]]),
-    [[7, 80]],
   ])
 })

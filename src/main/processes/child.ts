@@ -1,12 +1,11 @@
 import type { ChildProcess } from 'node:child_process'
 import type { Readable, Writable } from 'node:stream'
-import spawn from 'cross-spawn'
 import type { Exit } from '@shared/contract'
 import { MusterError, codeOf, messageOf } from '@shared/errors'
 import type { StopEvidence } from '@shared/model'
 import { isFolder } from '../store/files'
-import { inheritedDescriptorMask } from './descriptors'
 import type { Environment } from './environment'
+import { spawnPiped } from './spawn'
 import type { StopOptions, Tree, Trees } from './trees'
 
 /** How long pipes may stay open after their process has exited. */
@@ -37,31 +36,22 @@ export interface Child {
 
 export interface Stoppable extends Pick<Child, 'pipesClose'> {
   hasExited(): boolean
-  tree: Pick<Tree, 'stop' | 'release'>
+  tree: Pick<Tree, 'stop'>
 }
 
 /**
  * Stops a piped child. If its pipes stay open after it exits, an unknown descendant holds them, and the stop
  * is `unverified`.
  */
-export async function stopChild(
-  child: Stoppable,
-  platform: NodeJS.Platform,
-  options?: Partial<StopOptions>,
-): Promise<StopEvidence> {
-  const hadExited = child.hasExited()
-  const leftPipesOpen = hadExited && !(await child.pipesClose())
-  if (hadExited && platform === 'win32') {
-    // Windows hides other processes' markers, so whatever holds the pipes cannot be identified and is left alone.
-    if (!leftPipesOpen) child.tree.release()
-    return leftPipesOpen ? 'unverified' : 'clean'
-  }
+export async function stopChild(child: Stoppable, options?: Partial<StopOptions>): Promise<StopEvidence> {
+  const leftPipesOpen = child.hasExited() && !(await child.pipesClose())
   const evidence = await child.tree.stop(options)
   return leftPipesOpen || !(await child.pipesClose()) ? 'unverified' : evidence
 }
 
 function explainSpawnFailure(error: unknown, { command: [file], cwd }: ChildSpec): MusterError {
   if (!isFolder(cwd)) return new MusterError('not_found', `The folder ${cwd} does not exist.`)
+  if (error instanceof MusterError) return error
   if (codeOf(error) === 'ENOENT') return new MusterError('not_found', `The program "${file}" was not found.`)
   const reason = codeOf(error) === 'EACCES' ? 'it is not executable' : messageOf(error)
   return new MusterError('failed', `Could not start "${file}": ${reason}.`)
@@ -69,8 +59,6 @@ function explainSpawnFailure(error: unknown, { command: [file], cwd }: ChildSpec
 
 /** Starts a supervised child with three pipes. */
 export async function startChild(trees: Trees, spec: ChildSpec): Promise<Child> {
-  const [file = '', ...args] = spec.command
-  const { platform } = trees.system
   let child: ChildProcess
   const tree = trees.open(
     spec.label,
@@ -81,14 +69,7 @@ export async function startChild(trees: Trees, spec: ChildSpec): Promise<Child> 
   let exited: Promise<Exit>
   let closed: Promise<true>
   try {
-    child = spawn(file, args, {
-      cwd: spec.cwd,
-      env: { ...spec.env, ...tree.env },
-      stdio: ['pipe', 'pipe', 'pipe', ...inheritedDescriptorMask()],
-      // Its own session: it can neither prompt on the engine's terminal nor get that terminal's Ctrl-C.
-      detached: platform !== 'win32',
-      windowsHide: true,
-    })
+    child = spawnPiped(spec.command, spec.cwd, { ...spec.env, ...tree.env }, 'pipe')
     if (child.pid !== undefined) tree.adopt(child.pid)
     exited = new Promise((resolve) => child.once('exit', (code, signal) => resolve({ code, signal })))
     closed = new Promise((resolve) => child.once('close', () => resolve(true)))
@@ -109,7 +90,7 @@ export async function startChild(trees: Trees, spec: ChildSpec): Promise<Child> 
     })
   let stopped: Promise<StopEvidence> | undefined
   const stop = (options?: Partial<StopOptions>): Promise<StopEvidence> =>
-    (stopped ??= stopChild({ hasExited, pipesClose, tree }, platform, options).then((evidence) => {
+    (stopped ??= stopChild({ hasExited, pipesClose, tree }, options).then((evidence) => {
       for (const pipe of [stdin, stdout, stderr]) pipe.destroy()
       // Without proof, the next stop looks afresh.
       if (evidence === 'unverified') stopped = undefined

@@ -1,7 +1,6 @@
 import type { Readable } from 'node:stream'
-import spawn from 'cross-spawn'
-import { inheritedDescriptorMask } from './descriptors'
 import type { Environment } from './environment'
+import { spawnPiped } from './spawn'
 import type { Tree } from './trees'
 
 export interface Companion {
@@ -11,19 +10,8 @@ export interface Companion {
 }
 
 /** Starts a second program of a tree, such as the server behind an agent's pane. It is stopped with the tree. */
-export function startCompanion(
-  tree: Tree,
-  [file = '', ...args]: string[],
-  cwd: string,
-  env: Environment,
-): Companion {
-  const child = spawn(file, args, {
-    cwd,
-    env: { ...env, ...tree.env },
-    stdio: ['pipe', 'pipe', 'ignore', ...inheritedDescriptorMask()],
-    detached: process.platform !== 'win32',
-    windowsHide: true,
-  })
+export function startCompanion(tree: Tree, command: string[], cwd: string, env: Environment): Companion {
+  const child = spawnPiped(command, cwd, { ...env, ...tree.env }, 'ignore')
   if (child.pid !== undefined) tree.adoptCompanion(child.pid)
   // A failure to start shows as output that ends.
   for (const source of [child, child.stdin]) source?.on('error', () => undefined)

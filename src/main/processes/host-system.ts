@@ -4,7 +4,7 @@ import { MiB } from '@shared/limits'
 import type { ProcessInfo, ProcessSystem, RunTool } from './system'
 import { linuxSystem } from './system-linux'
 import { macosSystem } from './system-macos'
-import { windowsSystem } from './system-windows'
+import { windowsSystem } from './windows/system'
 
 export const runSystemTool: RunTool = (command, args) =>
   new Promise((resolve, reject) => {
@@ -25,7 +25,7 @@ export const runSystemTool: RunTool = (command, args) =>
 export function hostSystem(): ProcessSystem {
   const system =
     process.platform === 'win32'
-      ? windowsSystem(runSystemTool)
+      ? windowsSystem()
       : process.platform === 'darwin'
         ? macosSystem(runSystemTool)
         : linuxSystem()

@@ -54,6 +54,20 @@ async function askShell(trees: Trees, shell: string, env: Environment): Promise<
   )
 }
 
+/**
+ * A worktree's paths are longer than the project's, and Git for Windows stops at 260 characters. An agent's git
+ * needs this as much as Muster's, or it would take such files for deleted.
+ */
+function withLongPaths(env: Environment): Environment {
+  const count = Number(env.GIT_CONFIG_COUNT) || 0
+  return {
+    ...env,
+    GIT_CONFIG_COUNT: String(count + 1),
+    [`GIT_CONFIG_KEY_${count}`]: 'core.longpaths',
+    [`GIT_CONFIG_VALUE_${count}`]: 'true',
+  }
+}
+
 const folders = (path = ''): string[] => path.split(':').filter(Boolean)
 
 /** What the user's own terminal would have, since a desktop launch lacks their PATH. */
@@ -64,7 +78,8 @@ export async function resolveLoginEnvironment(
 ): Promise<LoginEnvironment> {
   const { platform } = trees.system
   const inherited = scrub(process.env, agentMarkers, platform)
-  if (platform === 'win32' || startedFromTerminal) return { env: inherited }
+  if (platform === 'win32') return { env: withLongPaths(inherited) }
+  if (startedFromTerminal) return { env: inherited }
 
   const shell = loginShell(inherited, platform)
   try {

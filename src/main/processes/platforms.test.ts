@@ -1,46 +1,7 @@
 import fc from 'fast-check'
-import { expect, test, vi } from 'vitest'
+import { expect, test } from 'vitest'
 import { scrub } from './environment'
-import { bypassBatchFile } from './executable'
 import { LineSplitter } from './lines'
-import { windowsSystem } from './system-windows'
-
-test('Windows: processes come from CIM, and only the last rung forces', async () => {
-  const row = {
-    ProcessId: 8,
-    ParentProcessId: 4,
-    Name: 'node.EXE',
-    CommandLine: '"C:\\Program Files\\node.exe" a.js',
-    Start: 5,
-  }
-  const runTool = vi.fn(async (_command: string, _args: string[]) => `\ufeff${JSON.stringify([row])}\r\n`)
-  const system = windowsSystem(runTool)
-  const [info] = await system.list()
-  expect([info?.name, info?.ppid, info?.argv()]).toEqual(['node', 4, ['C:\\Program Files\\node.exe', 'a.js']])
-  await system.signal(8, 'SIGTERM')
-  await system.signal(8, 'SIGKILL')
-  expect(runTool.mock.calls.slice(1)).toEqual([
-    ['taskkill.exe', ['/PID', '8']],
-    ['taskkill.exe', ['/PID', '8', '/F']],
-  ])
-})
-
-test('Windows: a prompt never passes through cmd.exe', () => {
-  const files = (content: string) => ({ read: () => content, exists: () => false })
-  const shim = files(
-    'endLocal & goto #_undefined_# 2>NUL || title %COMSPEC% & "%_prog%"  "%dp0%\\node_modules\\a\\cli.js" %*',
-  )
-  expect(bypassBatchFile(['C:\\npm\\a.CMD', 'x & calc'], shim)).toEqual([
-    'node.exe',
-    'C:\\npm\\node_modules\\a\\cli.js',
-    'x & calc',
-  ])
-  expect(bypassBatchFile(['C:\\npm\\a.cmd', 'x'], files('"%dp0%\\bin\\a.exe"   %*'))).toEqual([
-    'C:\\npm\\bin\\a.exe',
-    'x',
-  ])
-  expect(() => bypassBatchFile(['C:\\own.bat', 'x & calc'], files('@echo off'))).toThrow('batch file')
-})
 
 test('what npm and Electron added is taken away again', () => {
   const inherited = {

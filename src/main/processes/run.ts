@@ -69,7 +69,7 @@ export async function run(trees: Trees, spec: RunSpec): Promise<RunResult> {
     child.tree.release()
   } else {
     // Sweeping first closes the pipes that a background child would hold open.
-    if (ended === 'exit' && trees.system.platform !== 'win32') await child.tree.stop({ grace: spec.grace })
+    if (ended === 'exit') await child.tree.stop({ grace: spec.grace })
     stop = await child.stop({ grace: spec.grace })
   }
   const [stdout, stderr] = [readStdout(), readStderr()]

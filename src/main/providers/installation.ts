@@ -1,12 +1,13 @@
 import { realpathSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { oneLine } from '@shared/text'
+import type { Environment } from '../processes/environment'
 import type { Processes } from '../processes/processes'
 import { findVersion } from '@shared/version'
 
 const ASK_TIMEOUT_MS = 20_000
 
-export type OwnFiles = Pick<Installation, 'hookCommand' | 'scripts'>
+export type OwnFiles = Pick<Installation, 'hookCommand' | 'hookEnvironment' | 'scripts'>
 
 /** One installed copy of a CLI. */
 export interface Installation {
@@ -19,6 +20,8 @@ export interface Installation {
   version(): Promise<string>
   /** A shell command that posts its input to the address in `MUSTER_HOOK_URL`. The same for every launch. */
   hookCommand: string
+  /** What that command needs, on top of the agent's environment. */
+  hookEnvironment?: (env: Environment) => Environment
   /** The folder of Muster's own built scripts. */
   scripts: string
 }

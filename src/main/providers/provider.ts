@@ -20,6 +20,8 @@ export interface LaunchRequest extends BaseRequest {
 }
 
 export interface Launch {
+  /** Started in place of the provider's own. */
+  executable?: string
   args: string[]
   env?: Environment
   /** Its title also shows work while it starts up, and a hook will announce the first real turn. */

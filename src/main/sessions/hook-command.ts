@@ -1,25 +1,44 @@
+import { randomBytes } from 'node:crypto'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { quotePosix } from '@shared/text'
+import type { Environment } from '../processes/environment'
+import { variableOf } from '../processes/windows/find-program'
+import type { OwnFiles } from '../providers/installation'
+import { replaceFile } from '../store/files'
 
-/** A small script that runs the hook forwarder on the engine's own runtime, and the command that calls it. */
-export function hookLauncher(
-  folder: string,
-  runtime: string,
-  script: string,
-  platform: NodeJS.Platform,
-): { path: string; content: string; command: string } {
-  if (platform === 'win32') {
-    const path = join(folder, 'hook.cmd')
-    const quote = (word: string): string => `"${word.replaceAll('%', '%%')}"`
-    const lines = [
-      '@echo off',
-      'chcp 65001 >nul',
-      'set ELECTRON_RUN_AS_NODE=1',
-      `${quote(runtime)} ${quote(script)}`,
-    ]
-    return { path, content: `${lines.join('\r\n')}\r\n`, command: `"${path}"` }
-  }
-  const path = join(folder, 'hook')
+type HookLauncher = Pick<OwnFiles, 'hookCommand' | 'hookEnvironment'>
+
+/**
+ * Agents run a hook in cmd.exe, PowerShell or Git Bash, which agree on no way to quote a path. So the command is a
+ * bare name on the PATH, and one that no repository can know, since cmd.exe tries the current folder first.
+ */
+function writeForWindows(runFolder: string, runtime: string, script: string): HookLauncher {
+  const folder = join(runFolder, 'hooks')
+  const hookCommand = `muster-hook-${randomBytes(8).toString('hex')}.cmd`
+  // Paths come by variable, because a batch file is read in the console's code page.
+  const lines = [
+    '@echo off',
+    'setlocal',
+    'set NODE_OPTIONS=',
+    'set ELECTRON_RUN_AS_NODE=1',
+    '"%MUSTER_HOOK_RUNTIME%" "%MUSTER_HOOK_SCRIPT%"',
+  ]
+  rmSync(folder, { recursive: true, force: true })
+  replaceFile(join(folder, hookCommand), `${lines.join('\r\n')}\r\n`)
+  const hookEnvironment = (env: Environment): Environment => ({
+    PATH: `${variableOf(env, 'PATH') ?? ''};${folder}`,
+    MUSTER_HOOK_RUNTIME: runtime,
+    MUSTER_HOOK_SCRIPT: script,
+  })
+  return { hookCommand, hookEnvironment }
+}
+
+/** Writes a small script that runs the hook forwarder on the engine's own runtime. */
+export function writeHookLauncher(runFolder: string, runtime: string, script: string): HookLauncher {
+  if (process.platform === 'win32') return writeForWindows(runFolder, runtime, script)
+  const path = join(runFolder, 'hook')
   const content = `#!/bin/sh\nNODE_OPTIONS= ELECTRON_RUN_AS_NODE=1 exec ${quotePosix(runtime)} ${quotePosix(script)}\n`
-  return { path, content, command: quotePosix(path) }
+  replaceFile(path, content, 0o700)
+  return { hookCommand: quotePosix(path) }
 }

@@ -4,7 +4,6 @@ import type { Permissions } from '@shared/settings'
 import type { Companion } from '../processes/companion'
 import { withChanges } from '../processes/environment'
 import type { Environment, EnvironmentChanges } from '../processes/environment'
-import { bypassBatchFile } from '../processes/executable'
 import type { Processes } from '../processes/processes'
 import type { Catalogue } from '../providers/catalogue'
 import type { BaseRequest, McpServer } from '../providers/base-request'
@@ -50,7 +49,7 @@ export function programOf(
   command: string[],
   env: Environment,
 ): { command: string[]; cwd: string; env: Environment } {
-  return { command: process.platform === 'win32' ? bypassBatchFile(command) : command, cwd, env }
+  return { command, cwd, env }
 }
 
 /** Nothing if the folder's environment is slow to load. The launch then goes on in view, where it can be stopped. */
@@ -117,6 +116,7 @@ export async function planLaunch(
     ...(hookUrl && { MUSTER_HOOK_URL: hookUrl }),
     ...spec.env,
   }
+  if (hookUrl) Object.assign(env, request.installation.hookEnvironment?.(env))
   const launch = await provider.launch({
     ...request,
     env,
@@ -125,5 +125,5 @@ export async function planLaunch(
     startCompanion: (more, own) => companion([request.installation.executable, ...more], { ...env, ...own }),
     prompt: prompt && withMentions(provider.kind === 'agent' ? withoutBang(prompt) : prompt, images),
   })
-  return { ...launch, executable: request.installation.executable, env: { ...env, ...launch.env } }
+  return { executable: request.installation.executable, ...launch, env: { ...env, ...launch.env } }
 }

@@ -1,9 +1,16 @@
 // Makes text safe to put into an agent's input box.
+import { inQuotes } from '../processes/windows/command-line'
 
 const PASTE_START = '\x1b[200~'
 const PASTE_END = '\x1b[201~'
 /** A terminal in line mode drops what is beyond 1,024 bytes on macOS. */
 const LONGEST_TYPED_BYTES = 1000
+
+/** Of a Windows command line. The rest is left to the agent's flags. */
+const LONGEST_ARGUMENT = 20_000
+
+export const fitsCommandLine = (prompt = ''): boolean =>
+  process.platform !== 'win32' || inQuotes(prompt).length <= LONGEST_ARGUMENT
 
 /** Line breaks as LF, and no other control character but the tab. */
 export const withoutKeys = (text: string): string =>

@@ -11,7 +11,8 @@ import type { Store } from '../store/store'
 import type { Terminal } from '../terminals/terminal'
 import { ChatRun } from './chat/chat-run'
 import type { TaskEnvironment } from './task-environment'
-import { readImages } from './prompt-images'
+import { readImages, withMentions } from './prompt-images'
+import { fitsCommandLine } from './prompt-text'
 import type { PromptQueue } from './prompt-queue'
 import type { Run, RunServices, RunSpec } from './run'
 import { recipeSchema } from './recipe'
@@ -198,8 +199,12 @@ export class Runs {
     const profile =
       given.profile === undefined ? undefined : applyProfile(catalogue.profile(given.profile), provider)
     const isNew = !this.store.sessions.find(id)
+    const chat = mode === 'chat' ? provider.chat : undefined
+    // A first prompt that is no argument is a prompt like any other.
+    const isQueued = Boolean(chat) || (provider.kind !== 'shell' && !fitsCommandLine(recipe.prompt))
     const spec: RunSpec = {
       ...recipe,
+      ...(isQueued && !chat && { prompt: undefined }),
       ...start,
       turns: this.turnsOf(given),
       sessionId: id,
@@ -230,7 +235,6 @@ export class Runs {
       },
       gate: provider.kind === 'shell' || role ? undefined : task?.gate,
     }
-    const chat = mode === 'chat' ? provider.chat : undefined
     if (start.resume) await this.services.refuseIfHeld(id, provider, start.resume, recipe.home)
     if (chat && (spec.fork ?? start.resume) && isNew) conversations.of(id).isBehind = true
     const images = chat && recipe.prompt ? readImages(recipe.images) : []
@@ -246,12 +250,12 @@ export class Runs {
     this.runs.set(id, run)
     this.follow(id, run)
     const { queue } = this.store.sessions.find(id) ?? {}
-    this.unprompted[recipe.prompt && !chat ? 'add' : 'delete'](id)
+    this.unprompted[recipe.prompt && !isQueued ? 'add' : 'delete'](id)
     const session = this.view({ ...given, projectId: task?.projectId, cwd, queue, wish: 'running' }, run)
     try {
       this.store.sessions.put(session, () => {
-        this.recipes.set(id, chat ? { ...recipe, prompt: undefined } : recipe)
-        if (!chat && recipe.prompt) this.prompts.noteSent(id, { text: recipe.prompt })
+        this.recipes.set(id, isQueued ? { ...recipe, prompt: undefined } : recipe)
+        if (!isQueued && recipe.prompt) this.prompts.noteSent(id, { text: recipe.prompt })
         if (!chat && run.capabilities.includes('switchMode')) conversations.of(id).isBehind = true
       })
     } catch (error) {
@@ -261,8 +265,12 @@ export class Runs {
       else this.release(id)
       throw error
     }
-    // In chat mode a first prompt is a prompt like any other.
-    if (chat && recipe.prompt?.trim()) this.prompts.enqueue(id, recipe.prompt, images)
+    if (isQueued && recipe.prompt?.trim())
+      this.prompts.enqueue(
+        id,
+        chat ? recipe.prompt : withMentions(recipe.prompt, recipe.images ?? []),
+        images,
+      )
     this.prompts.attach(id, run.input)
     if (taskId && isAgent(session))
       this.store.timeline.add(

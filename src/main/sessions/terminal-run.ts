@@ -48,6 +48,7 @@ export class TerminalRun implements Run {
   private readonly oldEnding: Facts['ending']
   private readonly answers: HookAnswers
   preparesTurns = false
+  private isSpawned = false
   private observer: Observer | undefined
   private lastCommand: string | undefined
   private readonly cleanUps: (() => void)[] = []
@@ -195,7 +196,7 @@ export class TerminalRun implements Run {
   private async stopTree(): Promise<StopEvidence> {
     this.input.cancelPreparation()
     this.signal({ type: 'stopping' })
-    if (this.pid === undefined && !this.exit) this.terminal.end({ code: null, signal: null })
+    if (!this.isSpawned && !this.exit) this.terminal.end({ code: null, signal: null })
     const evidence = (await this.tree?.stop()) ?? 'clean'
     await Promise.race([this.hasExited, delay(EXIT_REPORT_MS, undefined, { ref: false })])
     if (evidence === 'unverified') this.stopping = undefined
@@ -255,15 +256,25 @@ export class TerminalRun implements Run {
     this.input.showsWhenLoaded = plan.showsWhenLoaded
     this.preparesTurns = plan.preparesInHook ?? false
     this.conversationId = conversationId
-    const { terminal } = this
-    const { provider } = this.spec
-    const { trees } = this.services.processes
     const program = programOf(this.spec, [executable, ...args], env)
     const tree = this.openTree()
-    const pid = terminal.start({ ...program, env: { ...program.env, ...tree.env } })
-    this.pid = pid
+    const pid = this.terminal.start({ ...program, env: { ...program.env, ...tree.env } })
+    this.isSpawned = true
     tree.adopt(pid)
+    if (typeof pid === 'number') return this.watch(plan, tree, pid)
+    void pid.then((late) => {
+      if (late === undefined) return
+      this.watch(plan, tree, late)
+      this.changed.emit()
+    })
+  }
 
+  private watch(plan: LaunchPlan, tree: Tree, pid: number): void {
+    const { terminal } = this
+    const { provider } = this.spec
+    const { executable, env } = plan
+    const { trees } = this.services.processes
+    this.pid = pid
     const observer = new Observer({
       provider,
       terminal,

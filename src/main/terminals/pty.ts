@@ -5,11 +5,11 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { spawn } from 'node-pty'
 import type { IPty } from 'node-pty'
 import type { Exit, TerminalSize } from '@shared/contract'
-import { MusterError, codeOf } from '@shared/errors'
-import { KiB, LIMITS, MiB } from '@shared/limits'
-import { formatBytes } from '@shared/text'
-import type { Environment } from '../processes/environment'
+import { codeOf } from '@shared/errors'
+import { KiB, MiB } from '@shared/limits'
 import { Pacer } from './pacer'
+import { checkRoomFor } from './program-terminal'
+import type { ProgramTerminal, PtySpec } from './program-terminal'
 
 const LONGEST_RETRY_MS = 50
 /** Far more than a PTY buffers; it ends the draining if a surviving child keeps writing. */
@@ -26,16 +26,6 @@ interface UnixPty extends IPty {
   _socket: Socket & { _handle: { readStart(): void; readStop(): void } | null }
 }
 
-export interface PtySpec extends TerminalSize {
-  command: readonly string[]
-  cwd: string
-  env: Environment
-  onData: (data: Uint8Array) => void
-  /** Called when output is read as it comes again, instead of on the pacer's timer. */
-  onUnpaced: () => void
-  onExit: (exit: Exit) => void
-}
-
 function toExit({ exitCode, signal }: { exitCode: number; signal?: number }): Exit {
   if (!signal) return { code: exitCode, signal: null }
   const name = Object.entries(constants.signals).find(([, number]) => number === signal)?.[0]
@@ -43,9 +33,8 @@ function toExit({ exitCode, signal }: { exitCode: number; signal?: number }): Ex
 }
 
 /** node-pty, without its loss of output at exit and its busy wait on a program that does not read. */
-export class Pty {
-  private readonly pty: IPty
-  private readonly unix: UnixPty | undefined
+export class Pty implements ProgramTerminal {
+  private readonly pty: UnixPty
   private readonly pacer: Pacer | undefined
   private readonly onData: PtySpec['onData']
   private readonly input: Uint8Array[] = []
@@ -58,47 +47,44 @@ export class Pty {
 
   constructor({ command: [file = '', ...args], cwd, env, cols, rows, onData, onUnpaced, onExit }: PtySpec) {
     // The encoding makes node-pty set IUTF8, without which Backspace splits characters in cooked mode.
-    this.pty = spawn(file, args, { name: 'xterm-256color', cwd, env, cols, rows, encoding: 'utf8' })
-    this.unix = process.platform === 'win32' ? undefined : (this.pty as UnixPty)
-    this.unix?._socket.setEncoding('latin1')
+    this.pty = spawn(file, args, {
+      name: 'xterm-256color',
+      cwd,
+      env,
+      cols,
+      rows,
+      encoding: 'utf8',
+    }) as UnixPty
+    this.pty._socket.setEncoding('latin1')
     // Only Linux buffers enough PTY output that reading it late does not block the program.
-    this.pacer =
-      this.unix && process.platform === 'linux' ? this.createPacer(this.unix, onUnpaced) : undefined
+    this.pacer = process.platform === 'linux' ? this.createPacer(this.pty, onUnpaced) : undefined
     this.onData = (data) => {
       this.pacer?.count(data.length)
       onData(data)
     }
-    this.pty.onData((text) => this.onData(Buffer.from(text, this.unix ? 'latin1' : 'utf8')))
+    this.pty.onData((text) => this.onData(Buffer.from(text, 'latin1')))
     this.pty.onExit((status) => {
       this.isOpen = false
       onExit(toExit(status))
     })
-    if (this.unix) this.drainBeforeClosing(this.unix)
+    this.drainBeforeClosing(this.pty)
   }
 
   get pid(): number {
     return this.pty.pid
   }
 
-  /** Whether output is being read on a timer, because the program keeps redrawing while nobody watches. */
   get isPaced(): boolean {
     return this.pacer?.isPacing === true
   }
 
   write(data: Uint8Array): void {
     if (!this.isOpen || data.length === 0) return
-    if (this.inputBytes + data.length > LIMITS.pendingInputBytes) {
-      const limit = formatBytes(LIMITS.pendingInputBytes)
-      throw new MusterError(
-        'too_large',
-        `A terminal holds at most ${limit} of input that its program has not read.`,
-      )
-    }
-    if (!this.unix) return this.pty.write(Buffer.from(data))
+    checkRoomFor(this.inputBytes + data.length)
     this.pacer?.hurry()
     this.input.push(data)
     this.inputBytes += data.length
-    if (!this.retry) this.flush(this.unix.fd)
+    if (!this.retry) this.flush(this.pty.fd)
   }
 
   async drained(): Promise<void> {
@@ -109,7 +95,7 @@ export class Pty {
     try {
       if (this.isOpen) this.pty.resize(cols, rows)
     } catch {
-      // On Windows the program can be gone before its exit is reported.
+      // The program can be gone before its exit is reported.
     }
   }
 
@@ -121,20 +107,13 @@ export class Pty {
     else this.pty.resume()
   }
 
-  /** While nobody watches, output may be read a little late. */
   setHidden(isHidden: boolean): void {
     this.isHidden = isHidden
     this.pacer?.setWanted(isHidden && !this.isPaused)
   }
 
-  /** Reads now what pacing has left unread. */
   catchUp(): void {
     this.pacer?.catchUp()
-  }
-
-  /** Closes the console, which is how Windows hangs up. */
-  hangUp(): void {
-    if (this.isOpen) this.pty.kill()
   }
 
   private flush(fd: number): void {

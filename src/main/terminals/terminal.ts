@@ -3,9 +3,10 @@ import { Emitter } from '@shared/emitter'
 import { MusterError } from '@shared/errors'
 import { KiB } from '@shared/limits'
 import type { InputView, Observation } from './mirror-protocol'
+import { ConPty } from './conpty'
 import type { MirrorHandle, Mirrors } from './mirrors'
+import type { ProgramTerminal, PtySpec } from './program-terminal'
 import { Pty } from './pty'
-import type { PtySpec } from './pty'
 import { SharedTimer } from './shared-timer'
 import { Viewer } from './viewer'
 import type { ViewerSink } from './viewer'
@@ -47,7 +48,7 @@ export class Terminal {
   lastSaved: (() => Uint8Array | undefined) | undefined
   private readonly mirror: MirrorHandle
   private readonly viewers = new Set<Viewer>()
-  private pty: Pty | undefined
+  private pty: ProgramTerminal | undefined
   private exit: Exit | undefined
   private gathered: Uint8Array[] = []
   private gatheredBytes = 0
@@ -80,15 +81,15 @@ export class Terminal {
   }
 
   /** Starts the program and returns its pid. */
-  start(spec: Pick<PtySpec, 'command' | 'cwd' | 'env'>): number {
-    this.pty = new Pty({
+  start(spec: Pick<PtySpec, 'command' | 'cwd' | 'env'>): ProgramTerminal['pid'] {
+    this.pty = new (process.platform === 'win32' ? ConPty : Pty)({
       ...spec,
       ...this.size,
       onData: (data) => this.gather(data),
       onUnpaced: this.flush,
       onExit: (exit) => this.end(exit),
     })
-    this.pty.setHidden(this.viewers.size === 0)
+    this.pty.setHidden?.(this.viewers.size === 0)
     return this.pty.pid
   }
 
@@ -129,7 +130,7 @@ export class Terminal {
   }
 
   hangUp(): void {
-    this.pty?.hangUp()
+    this.pty?.hangUp?.()
   }
 
   /** Turns off the mouse and focus reports that a dead program left on, which a shell would read as typing. */
@@ -163,14 +164,14 @@ export class Terminal {
       (scrollback) => this.mirror.snapshot(scrollback),
       () => {
         this.viewers.delete(viewer)
-        this.pty?.setHidden(this.viewers.size === 0)
+        this.pty?.setHidden?.(this.viewers.size === 0)
         onClose()
         this.fitViewers()
       },
     )
     viewer.size = size
     this.catchUp()
-    this.pty?.setHidden(false)
+    this.pty?.setHidden?.(false)
     this.viewers.add(viewer)
     this.fitViewers()
     if (this.exit) viewer.finish(this.exit)
@@ -210,7 +211,7 @@ export class Terminal {
   }
 
   private catchUp(): void {
-    this.pty?.catchUp()
+    this.pty?.catchUp?.()
     this.flush()
   }
 

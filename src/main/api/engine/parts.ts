@@ -12,7 +12,7 @@ import { Catalogue } from '../../providers/catalogue'
 import { PROVIDERS } from '../../providers/index'
 import type { McpServer } from '../../providers/base-request'
 import { Conversations } from '../../sessions/chat/conversations'
-import { hookLauncher } from '../../sessions/hook-command'
+import { writeHookLauncher } from '../../sessions/hook-command'
 import { HookServer } from '../../sessions/hook-server'
 import { watchMemory } from '../../sessions/memory-watch'
 import type { Step } from '../../sessions/preparation'
@@ -20,7 +20,6 @@ import { Requests } from '../../sessions/requests'
 import { SessionProcesses } from '../../sessions/session-processes'
 import type { ProcessServices } from '../../sessions/session-processes'
 import { Sessions } from '../../sessions/sessions'
-import { replaceFile } from '../../store/files'
 import { SettingsStore } from '../../store/settings'
 import { Store } from '../../store/store'
 import { beforeTurnStep } from '../../tasks/setup/before-turn'
@@ -91,17 +90,13 @@ export function assemble(
     startedFromTerminal,
   )
 
-  const launcher = hookLauncher(runFolder, process.execPath, join(scripts, 'hook.js'), process.platform)
-  replaceFile(launcher.path, launcher.content, 0o700)
+  const launcher = writeHookLauncher(runFolder, process.execPath, join(scripts, 'hook.js'))
   const scratchFolder = join(runFolder, 'launches')
   rmSync(scratchFolder, { recursive: true, force: true })
 
   const mirrors = new Mirrors(join(scripts, 'mirror-worker.js'), log)
   const hooks = new HookServer()
-  const catalogue = new Catalogue(processes, () => settings.current, {
-    hookCommand: launcher.command,
-    scripts,
-  })
+  const catalogue = new Catalogue(processes, () => settings.current, { ...launcher, scripts })
   const scrollback = (): number => settings.current.scrollback
   const requests = new Requests(store)
   const conversations = new Conversations(store, log)

@@ -4,9 +4,11 @@ import { createInterface, emitKeypressEvents } from 'node:readline'
 import type { Key } from 'node:readline'
 import { setTimeout as delay } from 'node:timers/promises'
 import { styleText } from 'node:util'
+import { takeConsole } from '../../processes/windows/console'
 import { OFF_SCRIPT, SCRIPTS } from './script'
 import type { Step } from './script'
 
+takeConsole()
 const { stdin, stdout } = process
 const dim = (text: string): string => styleText('dim', text)
 
@@ -88,7 +90,7 @@ function nextPrompt(): Promise<string> {
 
 emitKeypressEvents(stdin)
 console.log(`${styleText('bold', 'Demo agent')} ${dim('· a script in a scratch folder')}\n`)
-const [firstPrompt] = process.argv.slice(2)
+const firstPrompt = process.env.MUSTER_DEMO_PROMPT || undefined
 if (firstPrompt) console.log(`${styleText('blue', '❯')} ${firstPrompt}`)
 else report('idle')
 for (let prompt = firstPrompt ?? (await nextPrompt()); ; prompt = await nextPrompt()) {

@@ -11,8 +11,16 @@ export const demo: Provider = {
   interruptKeys: [ESCAPE_KEY],
   screen: [],
 
-  launch: async ({ installation, prompt }) => ({
-    args: [join(installation.scripts, 'demo-agent.js'), ...(prompt ? [prompt] : [])],
-    env: { ELECTRON_RUN_AS_NODE: '1' },
-  }),
+  async launch(request) {
+    const { installation, prompt = '' } = request
+    const script = join(installation.scripts, 'demo-agent.js')
+    const env = { ELECTRON_RUN_AS_NODE: '1', MUSTER_DEMO_PROMPT: prompt }
+    if (process.platform !== 'win32') return { args: [script], env }
+    // Windows gives Electron no console, so it is started by a program whose console it can join.
+    return {
+      executable: request.writeFile('demo.cmd', '@"%MUSTER_DEMO_RUNTIME%" "%MUSTER_DEMO_SCRIPT%"\r\n'),
+      args: [],
+      env: { ...env, MUSTER_DEMO_RUNTIME: installation.executable, MUSTER_DEMO_SCRIPT: script },
+    }
+  },
 }
