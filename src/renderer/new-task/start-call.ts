@@ -1,4 +1,4 @@
-import { split } from 'shlex'
+import { split } from '../engine/words'
 import { entrantOf } from '../races/line-up'
 import { lastPaneSize } from '../terminal/panes'
 import { checkoutParams } from './CheckoutPickers'
@@ -8,7 +8,7 @@ import type { StartCall } from './starts'
 /** The one call that starts a plan. It throws a sentence if the plan is not complete. */
 export function startCallOf(plan: Plan, skipSetup: boolean): StartCall {
   const { project, prompt, title, launcher, model, mode, checkout, pull, rivals } = plan
-  const command = launcher?.provider.kind === 'custom' ? split(plan.command) : undefined
+  const command = launcher?.provider.kind === 'custom' ? split(plan.command, project.host) : undefined
   if (project.isStale) throw new Error('Its machine is not connected. Your prompt is kept.')
   if (!launcher) throw new Error('Muster is still looking for your agents. Try again in a moment.')
   if (command?.length === 0) throw new Error('Enter the command to run.')

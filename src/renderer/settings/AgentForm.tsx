@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
-import { split } from 'shlex'
 import { useProviders, useSetting } from '../engine/selectors'
+import { split } from '../engine/words'
 import { saveSettings } from './actions'
 import { Field, InlineForm } from './InlineForm'
 

@@ -1,7 +1,7 @@
 import { useState } from 'react'
 import type { ReactElement } from 'react'
-import { join, split } from 'shlex'
 import type { HostDefinition } from '@shared/settings'
+import { join, split } from '../engine/words'
 import { Segmented } from '../ui/Segmented'
 import { Field, InlineForm } from './InlineForm'
 

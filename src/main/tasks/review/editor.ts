@@ -1,6 +1,6 @@
 import { basename, isAbsolute, relative, resolve } from 'node:path'
-import { split } from 'shlex'
 import { MusterError } from '@shared/errors'
+import { splitWords } from '@shared/words'
 import type { Processes } from '../../processes/processes'
 
 /** Tried in this order, each with its way to name a line. */
@@ -36,7 +36,9 @@ export async function openInEditor(
   if (/^\.\.($|[\\/])/.test(relative(root, file)) || isAbsolute(relative(root, file)))
     throw new MusterError('invalid', `${path} is outside the task.`)
   const found = setting ? [] : await Promise.all(Object.keys(EDITORS).map((name) => processes.find(name)))
-  const editor = setting ? split(setting) : found.filter((one) => one !== undefined).slice(0, 1)
+  const editor = setting
+    ? splitWords(setting, process.platform)
+    : found.filter((one) => one !== undefined).slice(0, 1)
   if (editor.length === 0)
     throw new MusterError(
       'not_found',
