@@ -11,9 +11,12 @@ test('commands share a shell and stop at the first failure, with its status', ()
   expect([status, stdout.includes('\na=1\n'), stdout.includes('never')]).toEqual([4, true, false])
 })
 
-test('Windows gets them encoded, so that no quoting can change them', () => {
-  const command = shellScript(['echo "a b"', 'npm ci'], 'win32')
-  expect(Buffer.from(command.at(-1) ?? '', 'base64').toString('utf16le')).toMatch(
-    /^echo "a b"\nif \(-not \$\?\).*\nnpm ci\n/,
-  )
+test.for([
+  ['a && b&&c', ['a', 'b', 'c']],
+  [`a "&&" && b '&&'`, ['a "&&"', "b '&&'"]],
+  ['a && b || c', ['a && b || c']],
+  ['if ($x) { a && b }', ['if ($x) { a && b }']],
+])('a stock PowerShell gets %s as commands that it knows', ([command, parts]) => {
+  const lines = shellScript([command], 'win32', { isQuiet: true }).at(-1).split('\n')
+  expect(lines.filter((_, at) => lines[at + 1]?.startsWith('if (-not $?)'))).toEqual(parts)
 })

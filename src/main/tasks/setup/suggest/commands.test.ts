@@ -139,11 +139,9 @@ test('a member of a workspace goes by the lock file above it, and a mere subfold
   expect(suggest(files, 'linux', 'apps/web').setup[0]).toMatch(/^npm install/)
 })
 
-test('Windows gets PowerShell', () => {
-  expect(suggest(app, 'win32').run).toEqual(["npm run dev '--' --port $env:MUSTER_PORT"])
-  expect(suggest(scripts({ start: 'node .' }), 'win32').run).toEqual([
-    '$env:PORT = $env:MUSTER_PORT; npm start',
-  ])
+test('Windows is proposed the same, since the file is shared', () => {
+  expect(suggest(app, 'win32').run).toEqual(['npm run dev -- --port $MUSTER_PORT'])
+  expect(suggest(scripts({ start: 'node .' }), 'win32').run).toEqual(['PORT=$MUSTER_PORT npm start'])
 })
 
 test('a broken package.json is named with its line, and costs only its own commands', () => {

@@ -13,11 +13,5 @@ export type Commands = Partial<Record<'setup' | 'check' | 'run', string[]>>
 /** Nothing if the folder does not use it. It throws a sentence for a file that it cannot read. */
 export type Toolchain = (folder: Folder) => Commands | undefined
 
-export const portIn = ({ platform }: Folder): string =>
-  platform === 'win32' ? '$env:MUSTER_PORT' : '$MUSTER_PORT'
-
 /** Most servers listen on `PORT`. */
-export const withPort = (folder: Folder, command: string): string =>
-  folder.platform === 'win32'
-    ? `$env:PORT = ${portIn(folder)}; ${command}`
-    : `PORT=${portIn(folder)} ${command}`
+export const withPort = (command: string): string => `PORT=$MUSTER_PORT ${command}`

@@ -9,7 +9,7 @@ import {
   readManifest,
 } from '../packages/npm-files'
 import type { Manifest } from '../packages/npm-files'
-import { portIn, withPort } from './folder'
+import { withPort } from './folder'
 import type { Folder, Toolchain } from './folder'
 
 /** npm comes last: beside another's lock file, its own is mostly left over from a slip. */
@@ -80,8 +80,7 @@ export const javascript: Toolchain = (folder) => {
   const manager = managerOf(folder, up, workspace)
   const textOf = (name: string): string =>
     [own.scripts?.[name]].find((text) => typeof text === 'string') ?? ''
-  // PowerShell would take a bare `--` for itself.
-  const separator = manager !== 'npm' ? '' : folder.platform === 'win32' ? " '--'" : ' --'
+  const separator = manager === 'npm' ? ' --' : ''
   const call = (name: string, flags?: string): string =>
     // `bun test` is bun's own runner, and not the script.
     `${manager}${manager !== 'bun' && /^(test|start)$/.test(name) ? '' : ' run'} ${name}${flags ? `${separator} ${flags}` : ''}`
@@ -94,8 +93,8 @@ export const javascript: Toolchain = (folder) => {
   }
   const serve = (name: string): string =>
     TAKES_PORT_FLAG.test(textOf(name).trim()) && !textOf(name).includes('--port')
-      ? call(name, `--port ${portIn(folder)}`)
-      : withPort(folder, call(name))
+      ? call(name, '--port $MUSTER_PORT')
+      : withPort(call(name))
   const firstOf = (names: string[], fits: (name: string) => unknown): string[] =>
     names.filter(fits).slice(0, 1)
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { readConfigText } from '../../../store/config-file'
-import { portIn, withPort } from './folder'
+import { withPort } from './folder'
 import type { Folder, Toolchain } from './folder'
 import { javascript } from './javascript'
 
@@ -15,7 +15,7 @@ const python: Toolchain = (folder) => {
   return {
     setup: [manager === 'uv' ? 'uv sync --locked' : 'poetry install'],
     check: hasPytest ? [`${manager} run pytest`] : django ? [`${django} test`] : [],
-    run: django ? [`${django} runserver ${portIn(folder)}`] : [],
+    run: django ? [`${django} runserver $MUSTER_PORT`] : [],
   }
 }
 
@@ -30,7 +30,7 @@ const ruby: Toolchain = (folder) => {
   return {
     setup: ['bundle install'],
     check: runner ? [`bundle exec ${runner}`] : [],
-    run: isRails ? [`bundle exec rails server --port ${portIn(folder)}`] : [],
+    run: isRails ? ['bundle exec rails server --port $MUSTER_PORT'] : [],
   }
 }
 
@@ -40,7 +40,7 @@ const rust: Toolchain = (folder) => {
     // Without a lock file this would write one, and the first build fetches anyway.
     setup: folder.has('Cargo.lock') ? ['cargo fetch --locked'] : [],
     check: [mentions(folder, 'Cargo.toml', /^\[workspace\]/m) ? 'cargo test --workspace' : 'cargo test'],
-    run: folder.has('src/main.rs') ? [withPort(folder, 'cargo run')] : [],
+    run: folder.has('src/main.rs') ? [withPort('cargo run')] : [],
   }
 }
 
@@ -49,7 +49,7 @@ const go: Toolchain = (folder) => {
   return {
     setup: ['go mod download'],
     check: ['go test ./...'],
-    run: folder.has('main.go') ? [withPort(folder, 'go run .')] : [],
+    run: folder.has('main.go') ? [withPort('go run .')] : [],
   }
 }
 
