@@ -1,11 +1,32 @@
 import { randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
 import { dirname } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import { parse } from 'jsonc-parser'
 import type { ParseError } from 'jsonc-parser'
 import { codeOf } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
+
+const MOVE_RETRY_DELAYS_MS = [5, 20, 75, 200]
+const REMOVE_RETRY_DELAYS_MS = [100, 200, 400, 800]
+
+/** Windows refuses to move or delete what another program has open, and says so in these ways. */
+export const isLocked = (error: unknown): boolean =>
+  process.platform === 'win32' && ['EBUSY', 'EPERM', 'EACCES', 'ENOTEMPTY'].includes(String(codeOf(error)))
+
+/** Waits out a virus scanner or an indexer, which opens each new file for a moment. */
+export function moveFile(from: fs.PathLike, to: fs.PathLike): void {
+  for (const ms of MOVE_RETRY_DELAYS_MS) {
+    try {
+      return fs.renameSync(from, to)
+    } catch (error) {
+      if (!isLocked(error)) throw error
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms)
+    }
+  }
+  fs.renameSync(from, to)
+}
 
 /** Replaces a small file in one step, through a symbolic link and keeping its mode. */
 export function replaceFile(path: string, content: string | Uint8Array, newFileMode = 0o600): void {
@@ -15,7 +36,7 @@ export function replaceFile(path: string, content: string | Uint8Array, newFileM
   fs.mkdirSync(dirname(target), { recursive: true })
   try {
     fs.writeFileSync(temporary, content, { mode: existing?.mode ?? newFileMode })
-    fs.renameSync(temporary, target)
+    moveFile(temporary, target)
   } finally {
     fs.rmSync(temporary, { force: true })
   }
@@ -59,7 +80,14 @@ async function makeWritable(folder: Buffer): Promise<void> {
 
 /** Read-only folders inside it, such as a Go module cache, go too. It follows no link. */
 export async function removeFolder(path: string): Promise<void> {
-  const remove = (): Promise<void> => fs.promises.rm(path, { recursive: true, force: true, maxRetries: 5 })
+  // Node's own retries multiply at each level of the folder.
+  const remove = async ([ms, ...later] = REMOVE_RETRY_DELAYS_MS): Promise<void> =>
+    fs.promises.rm(path, { recursive: true, force: true }).catch(async (error: unknown) => {
+      const mayPass = isLocked(error) || ['EBUSY', 'ENOTEMPTY', 'EMFILE'].includes(String(codeOf(error)))
+      if (ms === undefined || !mayPass) throw error
+      await delay(ms)
+      return remove(later)
+    })
   try {
     await remove()
   } catch (error) {

@@ -4,7 +4,7 @@ import { z } from 'zod'
 import { deleteBranchAt } from '../../git/branches'
 import type { Git } from '../../git/git'
 import { deleteWorktree, worktreeRecord } from '../../git/worktree'
-import { isFolder } from '../../store/files'
+import { isFolder, isLocked, removeFolder } from '../../store/files'
 import type { Records } from '../../store/records'
 import type { Store } from '../../store/store'
 import { findWrittenSince } from '../lifecycle/archive/files'
@@ -12,6 +12,9 @@ import { discardArchive } from '../lifecycle/archive/save'
 import { dropStaleIncludes, hasPins } from './ignored'
 import { Stage } from './stage'
 import type { StageNote } from './stage'
+
+const FIRST_RETRY_MS = 2000
+const LONGEST_RETRY_MS = 5 * 60_000
 
 /** Things on disk that no task owns, unless the operation under way commits. */
 const debrisSchema = z.object({
@@ -23,6 +26,8 @@ const debrisSchema = z.object({
   archive: z.boolean().optional(),
   /** When the worktree was last known to hold nothing but what was saved or confirmed. */
   checkedAt: z.number().optional(),
+  /** Only the rest of a folder, which another program has open. It is no worktree any more. */
+  isLocked: z.boolean().optional(),
 })
 type Debris = z.infer<typeof debrisSchema>
 
@@ -51,6 +56,7 @@ export class Journal {
   private readonly notes: Records<Debris>
   private readonly stages: Records<StageNote>
   private readonly sequels: Records<Sequel>
+  private readonly retryDelays = new Map<string, number>()
 
   constructor(
     private readonly store: Store,
@@ -74,6 +80,7 @@ export class Journal {
 
   forget(taskId: string): void {
     this.notes.delete(taskId)
+    this.retryDelays.delete(taskId)
   }
 
   promise(sequel: Sequel): void {
@@ -138,10 +145,12 @@ export class Journal {
   async spareIfUsed(taskId: string): Promise<void> {
     const debris = this.notes.get(taskId)
     if (!debris?.worktree || !debris.checkedAt) return
+    // The user has removed it, and a new worktree has its name.
+    if (debris.isLocked && worktreeRecord(debris.commonDir, debris.worktree)) return this.forget(taskId)
     if (!(await findWrittenSince(debris.worktree, debris.checkedAt).catch(() => undefined))) return
     this.note({ ...debris, worktree: undefined, branch: undefined })
     this.store.notices.add(
-      `Muster was cut off before it had removed ${debris.worktree}. Files were written there since, so it has been left.`,
+      `${debris.isLocked ? 'Another program kept Muster from removing' : 'Muster was cut off before it had removed'} ${debris.worktree}. Files were written there since, so it has been left.`,
     )
   }
 
@@ -152,7 +161,14 @@ export class Journal {
     if (worktree) {
       const record = worktreeRecord(commonDir, worktree)
       const hadPins = record && hasPins(record)
-      await deleteWorktree(commonDir, worktree)
+      try {
+        await deleteWorktree(commonDir, worktree)
+      } catch (error) {
+        if (!isLocked(error)) throw error
+        if (debris.isLocked) return this.retrySoon(taskId)
+        if (record) await removeFolder(record)
+        this.leaveLocked({ ...debris, worktree })
+      }
       if (hadPins) await dropStaleIncludes(this.git, commonDir)
     }
     // Before the next note, which needs room.
@@ -167,5 +183,29 @@ export class Journal {
       await deleteBranchAt(this.git, commonDir, branch.name, branch.commit)
     }
     this.forget(taskId)
+  }
+
+  /** Gives the folder a note of its own, so that it holds up nothing of its task. */
+  private leaveLocked({ taskId, commonDir, worktree, checkedAt }: Debris & { worktree: string }): void {
+    const id = `locked ${worktree}`
+    this.note({ taskId: id, commonDir, worktree, checkedAt, isLocked: true })
+    this.notes.set(taskId, { commonDir, ...this.notes.get(taskId), taskId, worktree: undefined })
+    this.store.notices.add(
+      `Another program has a file open in ${worktree}. Muster removes that folder once it is free.`,
+    )
+    this.retrySoon(id)
+  }
+
+  private retrySoon(id: string): void {
+    const ms = this.retryDelays.get(id) ?? FIRST_RETRY_MS
+    this.retryDelays.set(id, Math.min(LONGEST_RETRY_MS, ms * 2))
+    // What fails here, as after the store has closed, is left to the next start.
+    setTimeout(
+      () =>
+        void this.spareIfUsed(id)
+          .then(() => this.clear(id))
+          .catch(() => undefined),
+      ms,
+    ).unref()
   }
 }

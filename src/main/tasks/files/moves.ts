@@ -5,6 +5,7 @@ import { setImmediate as breathe } from 'node:timers/promises'
 import { MusterError, codeOf } from '@shared/errors'
 import { foldersOf, readable, within } from '../../git/raw-path'
 import type { RawPath } from '../../git/raw-path'
+import { moveFile } from '../../store/files'
 
 const MOVES_AT_A_TIME = 200
 
@@ -122,7 +123,7 @@ function place(root: string, path: RawPath, file: Buffer, modes: Map<RawPath, nu
   if (obstacleTo(root, path, new Set()) || !makeFolders(root, foldersOf(path), modes)) return false
   if (isFolderAt(root, path))
     for (const folder of [...everythingAt(root, path)].reverse()) fs.rmdirSync(within(root, folder))
-  fs.renameSync(file, within(root, path))
+  moveFile(file, within(root, path))
   return true
 }
 
@@ -159,7 +160,7 @@ export async function putIn(
     const changed = (): Error =>
       new MusterError('conflict', `${readable(path)} was edited just now, so nothing was changed. Try again.`)
     if (old && stampIn(root, path) !== old) throw changed()
-    if (old) fs.renameSync(within(root, path), within(outgoing, String(number)))
+    if (old) moveFile(within(root, path), within(outgoing, String(number)))
     if (fresh && !place(root, path, within(incoming, path), wanted)) throw changed()
   }
   tidyFolders(root, moves, wanted)

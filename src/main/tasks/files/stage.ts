@@ -11,7 +11,7 @@ import { isAncestor, resolveCommit } from '../../git/rev-parse'
 import { QUIETLY, copyIndex, onIndex } from '../../git/snapshot'
 import { diffTrees } from '../../git/trees'
 import { requireGitFolder } from '../../git/worktree'
-import { isFolder, removeFolder } from '../../store/files'
+import { isFolder, removeFolder, moveFile } from '../../store/files'
 import { foldersAround, putIn, stampAt, takeOut } from './moves'
 import type { Folder, Move, Places } from './moves'
 
@@ -108,7 +108,7 @@ export class Stage implements Places {
     // Git distrusts entries that are as new as their index. Those must stay distrusted.
     if (head?.to && this.copied.time) fs.utimesSync(this.index, this.copied.time, this.copied.time)
     fs.writeFileSync(join(this.records, 'plan'), JSON.stringify(plan), { flush: true })
-    fs.renameSync(join(this.records, 'plan'), join(this.records, 'planned'))
+    moveFile(join(this.records, 'plan'), join(this.records, 'planned'))
     if (head) await this.lockIndex(Boolean(head.to))
     // A commit's hooks may take long, and run git themselves. It was enough to see that the lock can be had.
     if (head && !head.to) this.unlockIndex()
@@ -157,7 +157,7 @@ export class Stage implements Places {
   }
 
   private enter(phase: Phase): void {
-    fs.renameSync(join(this.records, this.phase ?? ''), join(this.records, phase))
+    moveFile(join(this.records, this.phase ?? ''), join(this.records, phase))
   }
 
   private get holdsLock(): boolean {
@@ -210,7 +210,7 @@ export class Stage implements Places {
   private async installIndex(git: Git, head: HeadMove, stamp: string | undefined): Promise<void> {
     if (!fs.existsSync(this.index)) return
     const isUntouched = (this.holdsLock || this.tryLock()) && stampAt(this.realIndex) === stamp
-    if (isUntouched) fs.renameSync(this.index, this.realIndex)
+    if (isUntouched) moveFile(this.index, this.realIndex)
     this.unlockIndex()
     if (isUntouched) {
       // Or the swapped files would be read again at every look.

@@ -19,7 +19,11 @@ export function lend({ source, path }: Scratch, ignored: RawPath[]): RawPath[] {
     if (obstacleTo(path, entry, new Set())) return false
     try {
       fs.mkdirSync(within(path, foldersOf(entry).at(-1) ?? ''), { recursive: true })
-      fs.symlinkSync(within(source, entry), within(path, entry), isFolder(entry) ? 'junction' : 'file')
+      const [from, to] = [within(source, entry), within(path, entry)]
+      // On Windows a link to a file takes a privilege that users lack.
+      if (process.platform !== 'win32') fs.symlinkSync(from, to)
+      else if (isFolder(entry)) fs.symlinkSync(String(from), String(to), 'junction')
+      else fs.copyFileSync(from, to, fs.constants.COPYFILE_EXCL)
       return true
     } catch {
       // A hook that misses it says so.

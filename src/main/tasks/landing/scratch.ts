@@ -9,6 +9,7 @@ import { populateSubmodules } from '../../git/submodules'
 import { commonDirOf } from '../../git/worktree'
 import { removeFolder } from '../../store/files'
 import type { TaskContext } from '../context'
+import { firstFree } from '../lifecycle/naming'
 
 /** The worktree in which a landing is put together and tried. It is made when first needed. */
 export class Scratch {
@@ -24,7 +25,11 @@ export class Scratch {
     /** The task's own checkout. */
     readonly source: string,
   ) {
-    this.path = join(realpathSync.native(dirname(context.scratchFolder)), 'landing', taskId)
+    // An earlier one may be left, with a file that is still open.
+    this.path = firstFree(
+      join(realpathSync.native(dirname(context.scratchFolder)), 'landing', taskId),
+      existsSync,
+    )
     this.debrisId = `landing ${taskId}`
   }
 
