@@ -5,17 +5,19 @@ const EVERY_TEST = [
   'src/**/*.test.ts',
   'scripts/**/*.test.mjs',
   'e2e/engine/*.test.ts',
-  ...(process.env.MUSTER_TEST_FULL ? ['e2e/full/*.test.ts'] : []),
+  ...(process.env.MUSTER_TEST_FULL ? ['e2e/{full,portable}/*.test.ts'] : []),
 ]
 
 /** These need no /proc, no POSIX shell and no symbolic link. */
 const PORTABLE_TESTS = [
+  'e2e/portable/*.test.ts',
   'src/shared/**/*.test.ts',
   'src/renderer/workspace/*.test.ts',
   'src/main/cli/open-app-plan.test.ts',
   'src/main/desktop/{announcements,cli-install-plan,menu-template}.test.ts',
   'src/main/git/status.test.ts',
   'src/main/processes/{ladder,platforms}.test.ts',
+  'src/main/processes/windows/*.test.ts',
   'src/main/providers/{signals,opencode/events}.test.ts',
   'src/main/sessions/state.test.ts',
   'src/main/terminals/{snapshot,viewer}.test.ts',

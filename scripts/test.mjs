@@ -1,4 +1,4 @@
-// Usage: npm test [-- checks | unit [FILTER...] | app [FILTER...] | soak [files | app] | bench [FILTER...]]
+// Usage: npm test [-- checks | unit [FILTER...] | app [FILTER...] | windows [FILTER...] | soak [files | app] | bench [FILTER...]]
 import { build } from './lib/build.mjs'
 import { condaProgram, findProgram } from './lib/conda.mjs'
 import { ensureElectron } from './lib/electron.mjs'
@@ -7,6 +7,7 @@ import { ensurePackages } from './lib/packages.mjs'
 import { checkReference } from './lib/reference.mjs'
 import { isRoot, run, succeeds, tool } from './lib/run.mjs'
 import { DISPLAY_LIBRARIES, TEST_PROGRAMS, ensureSystemPackages } from './lib/system.mjs'
+import { vitestUnderWine } from './lib/wine/run.mjs'
 import { checkWorkflow } from './lib/workflow.mjs'
 
 const INSTALLS_TEST = 'e2e/full/installed.test.ts'
@@ -17,7 +18,7 @@ const [only, ...filters] = process.argv.slice(2).filter((arg) => arg !== '--full
 const env = { ...process.env, ...(isFull && { MUSTER_TEST_FULL: '1' }) }
 
 await ensurePackages()
-if (isLinux) await ensurePackages('e2e/agents')
+await ensurePackages('e2e/agents')
 // Its lock file lacks other platforms' optional packages, which `npm ci` would refuse. The versions are still held to.
 if (isLinux && isFull) await ensurePackages('e2e/agents/more', ['install', '--no-save'])
 await ensureSystemPackages([...DISPLAY_LIBRARIES, ...TEST_PROGRAMS, 'chromium'])
@@ -88,6 +89,10 @@ const stages = {
     })
   },
   app: () => playwright(...filters, ...withoutSlow('--grep-invert=@slow')),
+  windows: () =>
+    process.platform === 'win32'
+      ? vitest(filters)
+      : vitestUnderWine(filters, { isRequired: only === 'windows' }),
   async soak() {
     for (const name of filters.length > 0 ? filters : Object.keys(soaks)) {
       if (!(name in soaks))
@@ -100,9 +105,14 @@ const stages = {
 
 if (only && !(only in stages))
   throw new Error(`No stage "${only}". Choose from ${Object.keys(stages).join(', ')}.`)
-if (!isLinux) console.log('Skipped: the engine and app tests, and some unit tests, need Linux.')
+if (!isLinux)
+  console.log(
+    'Skipped: the app tests, and the engine and unit tests that vitest.config.ts does not list, need Linux.',
+  )
 await build()
-for (const name of only ? [only] : ['checks', 'unit', ...(isLinux ? ['app'] : [])]) {
+for (const name of only
+  ? [only]
+  : ['checks', 'unit', ...(isLinux ? ['app'] : []), ...(isLinux && isFull ? ['windows'] : [])]) {
   console.log(`\n== ${name}`)
   await stages[name]()
 }
