@@ -27,7 +27,7 @@ export function hostSystem(): ProcessSystem {
     process.platform === 'win32'
       ? windowsSystem()
       : process.platform === 'darwin'
-        ? macosSystem(runSystemTool)
+        ? macosSystem()
         : linuxSystem()
   let running: Promise<unknown> = Promise.resolve()
   let next: Promise<ProcessInfo[]> | undefined

@@ -7,6 +7,9 @@ import type { Order, Report } from './supervisor-protocol'
 import { survey } from './tree'
 import type { TreeRecord } from './tree'
 
+/** A build forks without pause, and must not keep this process busy for more than a fifth of the time. */
+const REST_PER_LOOK = 4
+
 const system = hostSystem()
 const enginePid = Number(process.argv[2])
 const engine = system.find(enginePid).catch(() => undefined)
@@ -52,9 +55,29 @@ async function noteDescendants(): Promise<void> {
   }
 }
 
+/** Orders arrive on descriptor 0, which therefore ends the wait too. */
+function noteAtNextFork(): void {
+  if (isEnding) return
+  try {
+    const pids = startedTrees().flatMap(({ noted }) => noted.map(({ pid }) => pid))
+    system.waitForFork?.(pids, 0, system.glanceIntervalMs)
+    setImmediate(keepNoting)
+  } catch {
+    setTimeout(keepNoting, system.glanceIntervalMs)
+  }
+}
+
 function keepNoting(): void {
+  const beganAt = performance.now()
   const noting = startedTrees().length > 0 && !isEnding ? noteDescendants() : Promise.resolve()
-  void noting.catch(() => undefined).then(() => setTimeout(keepNoting, system.glanceIntervalMs))
+  const rest = (): unknown =>
+    system.waitForFork
+      ? setTimeout(
+          noteAtNextFork,
+          Math.min(system.glanceIntervalMs, (performance.now() - beganAt) * REST_PER_LOOK),
+        )
+      : setTimeout(keepNoting, system.glanceIntervalMs)
+  void noting.catch(() => undefined).then(rest)
 }
 
 function obey(order: Order): void {

@@ -17,8 +17,6 @@ import { isStillRunning } from './survivor'
 
 /** A change of state always comes with output, so files and the foreground are read then, and never polled. */
 const LOOK_DELAYS_MS = [60, 250, 700]
-/** On macOS each look at the foreground runs `ps`. */
-const COSTLY_LOOK_DELAYS_MS = [500, 1000]
 const CLOCK_SLACK_MS = 2000
 /** Right after a prompt, a status file can still be catching up with the turn before. */
 const STATUS_LAG_MS = 500
@@ -63,10 +61,9 @@ export class Observer {
   private isLookWanted = false
 
   constructor(private readonly options: ObserverOptions) {
-    const { provider, terminal, system } = options
+    const { provider, terminal } = options
     this.reader = provider
-    const isCostly = this.isShell && system.platform === 'darwin'
-    this.looks = new AfterActivity(isCostly ? COSTLY_LOOK_DELAYS_MS : LOOK_DELAYS_MS, () => this.look())
+    this.looks = new AfterActivity(LOOK_DELAYS_MS, () => this.look())
     this.readAs(provider)
     terminal.observed.on((observation) => {
       if (!this.isShell || (this.job && this.unread.length === 0) || observation.type === 'matches')

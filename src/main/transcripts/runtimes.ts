@@ -14,8 +14,8 @@ import type { Receipt, Receipts } from './receipts'
 import { formatOf } from './stored'
 import type { Home } from './stored'
 
-/** How often to poll for killed processes, which leave no file event. On macOS and Windows each poll runs a program. */
-const CHECK_MS = { linux: 1000, other: 4000 }
+/** How often to poll for killed processes, which leave no file event. */
+const CHECK_MS = 1000
 const PEER_PATIENCE_MS = 2000
 
 export interface RuntimeSources {
@@ -126,8 +126,7 @@ export class Runtimes {
       if (this.homes.size === 0) return
       const mustLookAgain = await this.lookNow().catch(() => true)
       if (this.homes.size === 0) return this.rest()
-      const ms = this.sources.system.platform === 'linux' ? CHECK_MS.linux : CHECK_MS.other
-      if (mustLookAgain) this.timer = setTimeout(() => void this.look(), ms).unref()
+      if (mustLookAgain) this.timer = setTimeout(() => void this.look(), CHECK_MS).unref()
       this.changed.emit()
     }))
   }
