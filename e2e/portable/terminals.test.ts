@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { copyFileSync } from 'node:fs'
 import { expect } from 'vitest'
 import { muster, MUSTER } from '../support/cli'
@@ -26,6 +27,22 @@ test('an agent that npm installed is found, and gets each awkward prompt exactly
     expect((await startAgent(engine, { provider: 'own', prompt })).args).toEqual([prompt])
   expect(await engine.stop()).toBe(0)
   expect(engine.stderr).toBe('')
+})
+
+test('Check again finds what an installer has added to the stored PATH', async ({ world, skip }) => {
+  skip(!isWine, 'It writes to the registry, which only Wine has a throwaway one of.')
+  const engine = await TestEngine.start(world)
+  const path = world.write('home/new/claude.cmd', '@echo 9.0.0\r\n')
+  const claude = async (refresh: boolean) =>
+    (await engine.call('providers.list', { refresh, quick: true })).providers.find(
+      ({ id }) => id === 'claude',
+    )
+  expect((await claude(false))?.installed).toBe(false)
+  const reg = (...args: string[]) => execFileSync('reg', [...args, '/v', 'Path', '/f'], { stdio: 'pipe' })
+  reg('add', 'HKCU\\Environment', '/t', 'REG_EXPAND_SZ', '/d', '%USERPROFILE%\\new')
+  const found = await claude(true).finally(() => reg('delete', 'HKCU\\Environment'))
+  expect(found).toMatchObject({ installed: true, path })
+  await engine.stop()
 })
 
 test('a first prompt of 100 KB arrives whole', { timeout: 400_000 }, async ({ world }) => {

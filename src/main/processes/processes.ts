@@ -9,6 +9,7 @@ import type { LoginEnvironment } from './login-environment'
 import { run } from './run'
 import type { RunResult, RunSpec } from './run'
 import type { Trees } from './trees'
+import { withStoredPath } from './windows/stored-path'
 
 /** `env` changes the user's environment. */
 type InUserEnvironment<Spec> = Omit<Spec, 'env'> & { env?: EnvironmentChanges }
@@ -29,11 +30,10 @@ export class Processes {
     return this.login
   }
 
-  /** Picks up what an installer has added to the shell's files. Launches meanwhile use what was known. */
+  /** Picks up what an installer has added to the shell's files, or to the registry. Launches meanwhile use what was known. */
   async refreshEnvironment(): Promise<void> {
-    this.login = Promise.resolve(
-      await resolveLoginEnvironment(this.trees, this.agentMarkers, this.startedFromTerminal),
-    )
+    const login = await resolveLoginEnvironment(this.trees, this.agentMarkers, this.startedFromTerminal)
+    this.login = Promise.resolve(process.platform === 'win32' ? { env: withStoredPath(login.env) } : login)
   }
 
   async find(name: string, cwd = homedir(), env?: Environment): Promise<string | undefined> {

@@ -57,6 +57,7 @@ export class ConPty implements ProgramTerminal {
   private readonly agent: Agent
   private readonly isBundled: boolean
   private isRunning = true
+  private lastWrite = Promise.resolve()
 
   constructor(private readonly spec: PtySpec) {
     const agent = (this.agent = openConsole(spec))
@@ -80,11 +81,11 @@ export class ConPty implements ProgramTerminal {
     const { inSocket } = this.agent
     if (!inSocket.writable) return
     checkRoomFor(inSocket.writableLength + data.length)
-    inSocket.write(data)
+    this.lastWrite = new Promise((resolve) => inSocket.write(data, () => resolve()))
   }
 
   drained(): Promise<void> {
-    return new Promise((resolve) => this.agent.inSocket.write('', () => resolve()))
+    return this.lastWrite
   }
 
   resize({ cols, rows }: TerminalSize): void {

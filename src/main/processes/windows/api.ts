@@ -41,6 +41,15 @@ export interface WindowsApi {
     kind: number,
     zero: 0,
   ): number
+  RegGetValueW(
+    root: Handle,
+    key: string,
+    name: string,
+    kinds: number,
+    kind: null,
+    value: Buffer,
+    size: Buffer,
+  ): number
   FindWindowExW(parent: Handle, after: Handle, className: null, title: null): Handle
   GetWindowThreadProcessId(window: Handle, pid: Buffer): number
   PostMessageW(window: Handle, message: number, first: number, second: number): number
@@ -65,6 +74,7 @@ const DECLARATIONS = {
     'uint32 NtQueryInformationProcess(intptr, int, void *, uint32, void *, int)',
   ],
   'iphlpapi.dll': ['uint32 GetExtendedTcpTable(void *, void *, int, uint32, int, uint32)'],
+  'advapi32.dll': ['int RegGetValueW(intptr, str16, str16, uint32, void *, void *, void *)'],
   'user32.dll': [
     'intptr FindWindowExW(intptr, intptr, void *, void *)',
     'uint32 GetWindowThreadProcessId(intptr, void *)',

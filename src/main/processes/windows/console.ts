@@ -1,4 +1,5 @@
 import { openSync } from 'node:fs'
+import { Socket } from 'node:net'
 import { ReadStream, WriteStream } from 'node:tty'
 
 /**
@@ -6,7 +7,9 @@ import { ReadStream, WriteStream } from 'node:tty'
  * output is no terminal. This makes that console the process's input and output, if there is one.
  */
 export function takeConsole(): void {
-  if (process.platform !== 'win32' || (process.stdin.isTTY && process.stdout.isTTY)) return
+  // A terminal or a pipe is what its caller meant it to have.
+  if (process.platform !== 'win32' || (process.stdin instanceof Socket && process.stdout instanceof Socket))
+    return
   try {
     const stdin = new ReadStream(openSync('\\\\.\\CONIN$', 'r+'))
     const stdout = new WriteStream(openSync('\\\\.\\CONOUT$', 'r+')) as WriteStream & { _refreshSize(): void }
