@@ -17,8 +17,8 @@ const IDS = new Map([...COMMAND_IDS.map((id) => [id.toLowerCase(), id] as const)
 export const commandNamed = (written: string): CommandId | undefined => IDS.get(written.toLowerCase())
 
 export function defaultChord(id: CommandId, platform: string): Chord | undefined {
-  const { key } = COMMANDS[id]
-  return key && `${platform === 'darwin' ? 'Meta' : 'Ctrl+Shift'}+${key}`
+  const { key, instead } = COMMANDS[id]
+  return instead?.[platform] ?? (key && `${platform === 'darwin' ? 'Meta' : 'Ctrl+Shift'}+${key}`)
 }
 
 /** What the user chose, where an empty chord unbinds. A bad entry costs only itself. */

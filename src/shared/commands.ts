@@ -6,6 +6,8 @@ export interface CommandSpec {
   menu?: (typeof MENUS)[number]
   /** The default, pressed with Cmd on macOS and with Ctrl+Shift elsewhere, so plain Ctrl keys always reach the terminal. */
   key?: string
+  /** The whole default chord, on a system that keeps the usual one for itself. */
+  instead?: Record<string, string>
   /** Starts a new group in its menu. */
   separated?: boolean
 }
@@ -35,11 +37,16 @@ const table = {
   'app.palette': { title: 'Command Palette…', menu: 'View', key: 'K' },
   'view.sidebar': { title: 'Show or Hide Sidebar', menu: 'View', key: '\\' },
   'view.review': { title: 'Show or Hide Review', menu: 'View', key: '/' },
-  'view.processes': { title: 'Show or Hide Processes', menu: 'View', key: 'M' },
+  'view.processes': {
+    title: 'Show or Hide Processes',
+    menu: 'View',
+    key: 'M',
+    instead: { darwin: 'Meta+U' },
+  },
   'view.timeline': { title: 'Show or Hide Timeline', menu: 'View' },
   'view.fontLarger': { title: 'Larger Text', menu: 'View', key: '=', separated: true },
   'view.fontSmaller': { title: 'Smaller Text', menu: 'View', key: '-' },
-  'view.fontReset': { title: 'Reset Text Size', menu: 'View', key: '0' },
+  'view.fontReset': { title: 'Reset Text Size', menu: 'View', key: '0', instead: { win32: 'Ctrl+Shift+9' } },
   'view.theme': { title: 'Switch Light and Dark', menu: 'View', separated: true },
   'view.screenReader': { title: 'Turn Screen Reader Mode On or Off', menu: 'View' },
   'view.reload': { title: 'Reload Window', menu: 'View' },
@@ -58,10 +65,20 @@ const table = {
   'go.previousTab': { title: 'Previous Tab', menu: 'Go', key: '[' },
   'go.nextPane': { title: 'Next Pane', menu: 'Go', key: 'P' },
   'go.nextRegion': { title: 'Next Part of the Window', menu: 'Go', key: 'F6' },
-  'go.previousRegion': { title: 'Previous Part of the Window', menu: 'Go', key: 'F5' },
+  'go.previousRegion': {
+    title: 'Previous Part of the Window',
+    menu: 'Go',
+    key: 'F5',
+    instead: { darwin: 'Shift+Meta+F6' },
+  },
 
   'task.continue': { title: 'Retry or Continue Task', menu: 'Task' },
-  'task.run': { title: 'Start or Stop the Run Command', menu: 'Task', key: 'X' },
+  'task.run': {
+    title: 'Start or Stop the Run Command',
+    menu: 'Task',
+    key: 'X',
+    instead: { darwin: 'Shift+Meta+R' },
+  },
   'task.editor': { title: 'Open Task in Editor', menu: 'Task' },
   'task.rename': { title: 'Rename Task…', menu: 'Task' },
   'task.pin': { title: 'Pin or Unpin Task', menu: 'Task' },
