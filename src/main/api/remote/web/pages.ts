@@ -5,6 +5,7 @@ import { json } from 'node:stream/consumers'
 import { promisify } from 'node:util'
 import { gzip } from 'node:zlib'
 import { z } from 'zod'
+import { CONTENT_TYPES } from '@shared/content-types'
 import { PAIRING_PATH } from '@shared/web'
 import type { Devices } from './devices'
 import type { Attempts } from './gate'
@@ -14,12 +15,6 @@ const LONGEST_BODY = 1000
 const COOKIE_SECONDS = 400 * 24 * 3600
 const ASSET = /^\/assets\/[\w-][\w.-]*$/
 const HTML = 'text/html; charset=utf-8'
-const TYPES: Record<string, string> = {
-  '.js': 'text/javascript',
-  '.css': 'text/css',
-  '.woff2': 'font/woff2',
-  '.svg': 'image/svg+xml',
-}
 const NO_FRAMES = "frame-ancestors 'none'"
 const TOO_MANY = 'There have been too many wrong attempts. Wait a minute.'
 const pairingSchema = z.object({ code: z.string(), name: z.string().default('') })
@@ -78,7 +73,7 @@ export class Pages {
     if (!file) return answer(response, 404, 'There is no such page.')
     const isPacked = /\.(js|css)$/.test(path) && /\bgzip\b/.test(String(headers['accept-encoding']))
     answer(response, 200, isPacked ? await promisify(gzip)(file) : file, {
-      'content-type': TYPES[extname(path)] ?? 'application/octet-stream',
+      'content-type': CONTENT_TYPES[extname(path)] ?? 'application/octet-stream',
       'cache-control': 'private, max-age=31536000, immutable',
       ...(isPacked && { 'content-encoding': 'gzip' }),
     })
