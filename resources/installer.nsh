@@ -10,6 +10,8 @@
 !macro customUnInstall
   ${IfNot} ${isUpdated}
     DeleteRegKey SHELL_CONTEXT "Software\Classes\muster"
+    ; Electron names the login item after the app's id.
+    DeleteRegValue HKCU "Software\Microsoft\Windows\CurrentVersion\Run" "${APP_ID}"
 
     ; The command goes too, if its second line shows that the app wrote it.
     Push $0

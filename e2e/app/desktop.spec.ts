@@ -283,7 +283,48 @@ test('a failed landing counts once in the tray, the badge and a notification', a
   await client.call('tasks.dismiss', { id: task.id })
   await expect.poll(() => app.trayMenu()).toContain('To review: Broken')
   expect(await told()).toEqual([0, 'Broken needs you'])
+
+  await test.step('a refusal is told when the user comes back, and stays in Settings until one is shown', async () => {
+    await app.electron.evaluate(({ app: electron, BrowserWindow }) => {
+      BrowserWindow.getFocusedWindow = () => null
+      globalThis.shown[0].emit('failed', {}, 'Not allowed')
+      electron.emit('browser-window-focus')
+    })
+    await expect(app.page.getByRole('alert')).toContainText('refused a notification. It said: Not allowed')
+    await app.clickMenu('app.settings')
+    const problem = app.page.getByRole('dialog').getByRole('alert')
+    await expect(problem).toContainText('refused a notification')
+    if (process.env.MUSTER_SCREENSHOTS) await app.review('notifications-refused')
+    await app.electron.evaluate(() => globalThis.shown[0].emit('show'))
+    expect(await app.evaluateInWindow('window.desktop.desktopProblems()')).not.toHaveProperty(
+      'notifications',
+      expect.any(String),
+    )
+  })
 })
+
+test(
+  'a key that macOS hands to the menu from Quick launch does nothing behind it',
+  { tag: '@slow' },
+  async ({ world, launch }) => {
+    const app = await launch()
+    await app.addProject(world.repository())
+    const byKey = (id: string) =>
+      app.electron.evaluate(
+        ({ Menu }, item) =>
+          Menu.getApplicationMenu()?.getMenuItemById(item)?.click({ triggeredByAccelerator: true }),
+        id,
+      )
+    const quick = await app.openQuickLaunch()
+    await expect(quick.page.getByLabel('Prompt')).toBeFocused()
+    await byKey('view.sidebar')
+    await quick.press('Escape')
+    await expect.poll(() => app.windows()).toEqual(['Muster'])
+    await byKey('app.settings')
+    await app.page.getByRole('dialog').waitFor()
+    await expect(app.page.locator('nav')).toBeVisible()
+  },
+)
 
 test(
   'the desktop settings take effect, and say why when they cannot',

@@ -21,9 +21,12 @@ test('the first run says how to get the agents, and finds one that is installed 
   await expect(app.page.getByRole('alert')).toContainText('does not exist')
   await app.review('add-project')
   mkdirSync(world.path('home/notes'))
-  await app.electron.evaluate(({ dialog }, path) => {
-    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] })
-  }, world.path('home/notes'))
+  await app.electron.evaluate(({ dialog }, name) => {
+    dialog.showOpenDialog = async (...[, options]: any[]) => ({
+      canceled: false,
+      filePaths: [`${options.defaultPath}/${name}`],
+    })
+  }, 'notes')
   await app.button('Browse…').click()
   await expect(app.page.getByLabel('Folder', { exact: true })).toHaveValue(world.path('home/notes'))
   await app.button('Add project').click()

@@ -12,7 +12,7 @@ export const APP_ID = 'io.github.muster.app'
 
 /** Why a setting does not have its effect on this desktop. */
 export type DesktopProblems = Partial<
-  Record<'tray' | 'quickLaunchShortcut' | 'startAtLogin' | 'keepRunning', string>
+  Record<'tray' | 'quickLaunchShortcut' | 'startAtLogin' | 'keepRunning' | 'notifications', string>
 >
 
 /** The calls that concern the app as a whole, whichever page makes them. */

@@ -29,6 +29,7 @@ import { routeQuits } from './quit-events'
 import { QUIT_IS_WAITING, Quitting, mayStopEverything } from './quitting'
 import { Roster } from './roster'
 import { runThrough } from './run-program'
+import { sandboxRefusal } from './sandbox'
 import { checkForUpdates, watchForUpdates } from './updates'
 import { MainWindow } from './window'
 
@@ -133,14 +134,17 @@ async function run(home: string, scripts: string): Promise<Open> {
     installCli: () => installCli(source.client),
     checkForUpdates,
   })
-  installMenu(source, quitting, (command) =>
-    command === 'app.quickLaunch' ? quickLaunch.show() : window.run(command),
-  )
-  notifyOfStages(
-    roster,
-    () => presence.settings?.notifications === true,
-    (link) => window.openLink(link),
-  )
+  installMenu(source, quitting, (command, isByKey) => {
+    // Cmd+W in Quick launch must not close a tab of the window behind it.
+    if (isByKey && quickLaunch.isShown) return
+    if (command === 'app.quickLaunch') quickLaunch.show()
+    else window.run(command)
+  })
+  notifyOfStages(roster, {
+    isOn: () => presence.settings?.notifications === true,
+    openLink: (link) => window.openLink(link),
+    setProblem: (problem) => presence.setProblem('notifications', problem),
+  })
   // It fails only if that engine has gone too.
   source.attached.on(
     ({ client, connector }) =>
@@ -180,6 +184,8 @@ export function startDesktop(scripts: string): void {
   app.setPath('userData', join(home, 'desktop'))
   // Windows shows notifications only for an app that has named itself, as its Start menu shortcut does.
   if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? APP_ID : process.execPath)
+  const refusal = sandboxRefusal(thisInstallation())
+  if (refusal) return void app.whenReady().then(() => giveUp(new Error(refusal)))
   if (process.argv.some((arg) => arg.length > LONGEST_ARGUMENT)) return startAgainShorter()
   if (!app.requestSingleInstanceLock()) return app.exit(0)
 

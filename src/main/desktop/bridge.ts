@@ -1,4 +1,4 @@
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { BrowserWindow, MessageChannelMain, app, clipboard, dialog, ipcMain, shell } from 'electron'
 import type { WebContents } from 'electron'
 import { CALL_CHANNEL, PORT_CHANNEL, isOpenableLink } from '@shared/desktop'
@@ -8,14 +8,23 @@ import { servePort } from '../api/rpc/port-transport'
 import type { EngineSource } from './engine-source'
 import { fileNameFor } from './file-name'
 
+/** Left to itself, Electron opens each dialog in Downloads. Projects tend to lie side by side. */
+let lastParent: string | undefined
+
 function desktopCalls(page: WebContents, appCalls: AppCalls): DesktopCalls {
   return {
     ...appCalls,
     async chooseFolder() {
       const window = BrowserWindow.fromWebContents(page)
       if (!window) return undefined
-      return (await dialog.showOpenDialog(window, { properties: ['openDirectory', 'createDirectory'] }))
-        .filePaths[0]
+      const {
+        filePaths: [folder],
+      } = await dialog.showOpenDialog(window, {
+        defaultPath: lastParent ?? app.getPath('home'),
+        properties: ['openDirectory', 'createDirectory'],
+      })
+      if (folder) lastParent = dirname(folder)
+      return folder
     },
     async chooseMarkdownFile(name) {
       const window = BrowserWindow.fromWebContents(page)

@@ -24,8 +24,14 @@ export function setStartAtLogin(installation: Installation, items: LoginItems, i
   if (platform === 'darwin' && !isPackaged && isOn)
     throw new Error('On macOS, only the installed Muster app can start at login.')
   const item = platform === 'win32' ? { path: executable, args: [...args, AT_LOGIN] } : {}
-  if (items.getLoginItemSettings(item).openAtLogin !== isOn)
-    items.setLoginItemSettings({ ...item, openAtLogin: isOn })
+  const { openAtLogin, status } = items.getLoginItemSettings(item)
+  const isRegistered = openAtLogin || status === 'requires-approval'
+  if (isRegistered !== isOn) items.setLoginItemSettings({ ...item, openAtLogin: isOn })
+  // macOS reports no failure, so it is asked again.
+  if (platform === 'darwin' && isOn && !items.getLoginItemSettings().openAtLogin)
+    throw new Error(
+      'macOS does not start Muster at login. It needs a signed app that is allowed in System Settings, Login Items.',
+    )
 }
 
 /** A macOS login item has no arguments. */

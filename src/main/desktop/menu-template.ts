@@ -1,20 +1,24 @@
-import type { MenuItemConstructorOptions as Item } from 'electron'
+import type { KeyboardEvent, MenuItemConstructorOptions as Item } from 'electron'
 import type { Bindings } from '@shared/bindings'
 import { COMMANDS, COMMAND_IDS } from '@shared/commands'
 import type { CommandId, CommandSpec } from '@shared/commands'
 
-export function menuTemplate(
-  platform: NodeJS.Platform,
-  bindings: Bindings,
-  run: (command: CommandId) => void,
-): Item[] {
+export type RunCommand = (command: CommandId, isByKey: boolean) => void
+
+export function menuTemplate(platform: NodeJS.Platform, bindings: Bindings, run: RunCommand): Item[] {
   const isMac = platform === 'darwin'
   const separator: Item = { type: 'separator' }
 
   function item(id: CommandId): Item {
     const accelerator = bindings[id]?.replace('Meta', isMac ? 'Cmd' : 'Super')
-    // The page handles the keys; the menu only shows them.
-    return { id, label: COMMANDS[id].title, accelerator, registerAccelerator: false, click: () => run(id) }
+    return {
+      id,
+      label: COMMANDS[id].title,
+      accelerator,
+      // The page handles the keys. macOS ignores this, and gives the menu each key that a page did not take.
+      registerAccelerator: false,
+      click: (_item, _window, event?: KeyboardEvent) => run(id, event?.triggeredByAccelerator === true),
+    }
   }
 
   const items = (menu: CommandSpec['menu']): Item[] =>

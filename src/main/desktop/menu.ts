@@ -2,18 +2,14 @@ import { isDeepStrictEqual } from 'node:util'
 import { Menu } from 'electron'
 import { bindingsOf } from '@shared/bindings'
 import type { Bindings, WrittenKeys } from '@shared/bindings'
-import type { CommandId } from '@shared/commands'
 import type { EngineSource } from './engine-source'
 import { menuTemplate } from './menu-template'
+import type { RunCommand } from './menu-template'
 import { CALL_OFF_QUIT, QUIT_IS_WAITING } from './quitting'
 import type { Quitting } from './quitting'
 
 /** Installs the menu, and again whenever the user changes a key. A quit that waits has a menu of its own. */
-export function installMenu(
-  source: EngineSource,
-  quitting: Quitting,
-  run: (command: CommandId) => void,
-): void {
+export function installMenu(source: EngineSource, quitting: Quitting, run: RunCommand): void {
   let shown: Bindings | undefined
   function draw(): void {
     if (!shown) return

@@ -1,4 +1,5 @@
 import { BrowserWindow, Notification, app, nativeImage } from 'electron'
+import { oneLine } from '@shared/text'
 import { Announcements } from './announcements'
 import type { Roster } from './roster'
 
@@ -30,13 +31,25 @@ function showBadge(count: number): void {
     window.setOverlayIcon(count > 0 ? badgeDot() : null, `${count} need${count === 1 ? 's' : ''} you`)
 }
 
+const refusal = (reason: string): string =>
+  process.platform === 'darwin'
+    ? `macOS refused a notification. It shows them only for a signed app that is allowed in System Settings, Notifications. It said: ${reason}`
+    : `The system refused a notification. It said: ${reason}`
+
+interface Services {
+  isOn: () => boolean
+  openLink: (link: string) => void
+  setProblem: (problem: string | undefined) => void
+}
+
 /** Tells the user when a task out of view needs them or comes to rest, and shows the one count on the app's icon. */
-export function notifyOfStages(roster: Roster, isOn: () => boolean, openLink: (link: string) => void): void {
+export function notifyOfStages(roster: Roster, { isOn, openLink, setProblem }: Services): void {
   const announcements = new Announcements()
   let badge = 0
   // Held, because a notification that is collected no longer reports its click.
   const shown = new Set<Notification>()
   let gathering: NodeJS.Timeout | undefined
+  let problem: string | undefined
 
   function announce(): void {
     gathering = undefined
@@ -44,11 +57,22 @@ export function notifyOfStages(roster: Roster, isOn: () => boolean, openLink: (l
     if (!news || !isOn() || !Notification.isSupported()) return
     const notification = new Notification({ title: news.title, body: asPlainText(news.body) })
     notification.on('click', () => openLink(news.link))
+    notification.on('failed', (_, reason) => {
+      problem = refusal(oneLine(reason, 200))
+      if (BrowserWindow.getFocusedWindow()) setProblem(problem)
+    })
+    notification.on('show', () => setProblem((problem = undefined)))
     shown.add(notification)
     for (const old of [...shown].slice(0, -MOST_HELD)) shown.delete(old)
     notification.show()
   }
 
+  // A refusal tends to come while the user is elsewhere, and a toast would be gone by their return.
+  app.on('browser-window-focus', () => setProblem(problem))
+  // On Windows the dot belongs to a window, so one that is opened later needs its own.
+  app.on('browser-window-created', (_, window) =>
+    window.once('ready-to-show', () => badge > 0 && showBadge(badge)),
+  )
   roster.changed.on(() => {
     const count = roster.needingYou
     if (count !== badge) showBadge(count)

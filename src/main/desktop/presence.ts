@@ -112,6 +112,12 @@ export class Presence {
     return { ...this.problems, keepRunning: this.parts.source.problem, ...(isTrayLost && { tray }) }
   }
 
+  /** The window is told once, and Settings shows it for as long as it lasts. */
+  setProblem(setting: keyof DesktopProblems, problem: string | undefined): void {
+    if (problem && problem !== this.problems[setting]) this.parts.window.warn(problem)
+    this.problems[setting] = problem
+  }
+
   leave(): void {
     this.hasLeft = true
     this.tray.remove()
@@ -127,13 +133,11 @@ export class Presence {
   }
 
   private attempt(setting: keyof DesktopProblems, change: () => void): void {
-    const known = this.problems[setting]
     try {
       change()
-      delete this.problems[setting]
+      this.setProblem(setting, undefined)
     } catch (error) {
-      this.problems[setting] = messageOf(error)
-      if (messageOf(error) !== known) this.parts.window.warn(messageOf(error))
+      this.setProblem(setting, messageOf(error))
     }
   }
 }

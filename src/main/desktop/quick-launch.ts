@@ -22,9 +22,17 @@ export class QuickLaunch {
 
   constructor(private readonly scripts: string) {}
 
+  get isShown(): boolean {
+    return this.window?.isVisible() === true
+  }
+
   show(): void {
     this.window ??= this.create()
-    if (!this.window.isVisible()) this.window.setBounds(place())
+    if (!this.isShown) {
+      // Windows would put a minimised window back where it was.
+      if (this.window.isMinimized()) this.window.restore()
+      this.window.setBounds(place())
+    }
     this.window.show()
   }
 
@@ -36,7 +44,7 @@ export class QuickLaunch {
   }
 
   toggle(): void {
-    if (this.window?.isVisible()) this.hide()
+    if (this.isShown) this.hide()
     else this.show()
   }
 

@@ -20,7 +20,7 @@ function installed(platform: NodeJS.Platform, executable: string, copy = {}) {
 
 const electron = (current = {}) => ({
   getLoginItemSettings: (): any => ({ openAtLogin: false, ...current }),
-  setLoginItemSettings: vi.fn(),
+  setLoginItemSettings: vi.fn((item: object) => void Object.assign(current, item)),
   setAsDefaultProtocolClient: vi.fn(() => true),
 })
 
@@ -68,6 +68,16 @@ test('macOS registers the installed app, and never a bare Electron', async () =>
     true,
     false,
   ])
+})
+
+test('a login item that macOS drops or holds back is reported, and a held one can be removed', () => {
+  const app = installed('darwin', '/Muster')
+  const unsigned = { ...electron(), setLoginItemSettings: vi.fn() }
+  expect(() => setStartAtLogin(app, unsigned, true)).toThrow('signed app')
+  const held = electron({ status: 'requires-approval' })
+  expect(() => setStartAtLogin(app, held, true)).toThrow('Login Items')
+  setStartAtLogin(app, held, false)
+  expect(held.setLoginItemSettings.mock.calls).toEqual([[{ openAtLogin: false }]])
 })
 
 test('Linux gets an entry of its own, until a package brings one', async () => {

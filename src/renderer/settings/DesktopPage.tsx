@@ -1,18 +1,13 @@
 import type { ReactElement } from 'react'
-import { create } from 'zustand'
 import type { EngineMode } from '@shared/remote-contract'
 import { HandOver } from '../background/HandOver'
-import { desktop, isMac } from '../desktop'
+import { isMac } from '../desktop'
 import { localHost } from '../engine/selectors'
 import { LOCAL, useEngine } from '../engine/store'
-import { useLoaded } from '../ui/use-loaded'
 import { saveSettings } from './actions'
+import { useDesktopProblems } from './desktop-problems'
 import { Row, SavedText } from './fields'
 import { ToggleSetting } from './setting-rows'
-
-/** A problem can come some time after its setting was changed, and a warning comes with it. */
-const useWarnings = create(() => ({ count: 0 }))
-desktop.onWarning(() => useWarnings.setState(({ count }) => ({ count: count + 1 })))
 
 function keepRunningHelp(isOn: boolean, mode: EngineMode = 'app'): string {
   if (mode === 'app') return 'They move to an engine in the background, once they are idle.'
@@ -28,11 +23,7 @@ export function DesktopPage(): ReactElement {
     (state) => localHost(state).settingsFile.settings,
   )
   const life = useEngine((state) => localHost(state).life)
-  const warnings = useWarnings((state) => state.count)
-  const problems = useLoaded(
-    `${tray} ${startAtLogin} ${quickLaunchShortcut} ${keepRunning} ${warnings}`,
-    () => desktop.desktopProblems(),
-  ).value
+  const problems = useDesktopProblems(`${tray} ${startAtLogin} ${quickLaunchShortcut} ${keepRunning}`)
   return (
     <>
       <ToggleSetting

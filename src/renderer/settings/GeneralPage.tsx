@@ -3,11 +3,13 @@ import { useSetting } from '../engine/selectors'
 import { Segmented } from '../ui/Segmented'
 import { attempt } from '../ui/overlays'
 import { saveSettings } from './actions'
+import { useDesktopProblems } from './desktop-problems'
 import { Row } from './fields'
 import { TextSetting, ToggleSetting } from './setting-rows'
 
 export function GeneralPage(): ReactElement {
   const theme = useSetting('theme')
+  const problems = useDesktopProblems()
   return (
     <>
       <Row label="Theme">
@@ -22,6 +24,7 @@ export function GeneralPage(): ReactElement {
         name="notifications"
         label="Notifications"
         help="When a session out of view needs you, finishes or fails."
+        problem={problems?.notifications}
       />
       <TextSetting name="fontSize" label="Terminal text size" help="Chats follow it too." />
       <TextSetting name="fontFamily" label="Terminal font" placeholder="JetBrains Mono" />
