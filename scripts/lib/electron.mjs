@@ -46,11 +46,13 @@ function linkFallback(link, downloadError) {
       return unpackFallback(work)
     throw new Error(
       `Electron could not be downloaded (${downloadError}).\n` +
-        'Check your connection, or point ELECTRON_OVERRIDE_DIST_PATH at an unpacked Electron.\n' +
+        `${oldNode() ? 'Upgrade Node' : 'Check your connection'}, or point ELECTRON_OVERRIDE_DIST_PATH at an unpacked Electron.\n` +
         'On Linux x64, installing micromamba enables a fallback from conda-forge.',
     )
   })
-  console.error(`Electron could not be downloaded; using ${FALLBACK.version} from conda-forge.`)
+  console.error(
+    `Electron could not be downloaded (${downloadError}); using ${FALLBACK.version} from conda-forge.`,
+  )
   fs.rmSync(link, { recursive: true, force: true })
   fs.symlinkSync(runtime, link)
 }
@@ -63,6 +65,15 @@ function attempt(command, args, options) {
     ...options,
   })
   return status === 0 ? undefined : (error?.message ?? (stderr.trim().split('\n')[0] || `${command} failed`))
+}
+
+const manifest = () => JSON.parse(fs.readFileSync(join(root, 'package.json'), 'utf8'))
+
+/** Electron's installer does not support an older Node. A copy that is already there needs no such Node. */
+function oldNode() {
+  const [needed, { node }] = [manifest().engines.node.replace('>=', ''), process.versions]
+  const isOld = node.localeCompare(needed, 'en', { numeric: true }) < 0
+  return isOld ? `that needs Node ${needed} or later, and this is Node ${node}` : undefined
 }
 
 /** The `electron` package's own installer checks the download's hash, and knows about mirrors and proxies. */
@@ -86,7 +97,7 @@ export function ensureElectron() {
     const dist = join(electronPackage, 'dist')
     if (holdsElectron(dist)) return dist
     console.error('Fetching Electron')
-    const problem = download(electronPackage)
+    const problem = oldNode() ?? download(electronPackage)
     if (problem) {
       // Placed where the download would be, every tool finds it without a variable.
       linkFallback(dist, problem)
@@ -98,7 +109,7 @@ export function ensureElectron() {
 
 /** The same for a copy installed with npm, whose own folder may be read-only and has no `electron` package. */
 export function ensureCachedElectron() {
-  const version = JSON.parse(fs.readFileSync(join(root, 'package.json'), 'utf8')).devDependencies.electron
+  const version = manifest().devDependencies.electron
   const destination = join(cacheFolder(), `electron-${version}`)
   return executableFrom(() =>
     fillOnce(destination, (work) => {
@@ -106,10 +117,12 @@ export function ensureCachedElectron() {
       fs.writeFileSync(join(work, 'package.json'), JSON.stringify({ dependencies: { electron: version } }))
       const electronPackage = join(work, 'node_modules', 'electron')
       const problem =
+        oldNode() ??
         attempt('npm', ['install', '--global=false', '--ignore-scripts', '--no-audit', '--loglevel=error'], {
           cwd: work,
           shell: process.platform === 'win32',
-        }) ?? download(electronPackage)
+        }) ??
+        download(electronPackage)
       if (!problem) return join(electronPackage, 'dist')
       linkFallback(join(work, 'fallback'), problem)
       return join(work, 'fallback')

@@ -1,17 +1,18 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { cpSync, readdirSync, symlinkSync } from 'node:fs'
+import { cpSync, readFileSync, readdirSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { text } from 'node:stream/consumers'
+import electron from 'electron/package.json'
 import { expect } from 'vitest'
 import { installedMuster } from '../../../e2e/support/commands'
 import { test } from '../../../e2e/support/fixtures'
 import { ELECTRON, ROOT } from '../../../e2e/support/world'
 import type { World } from '../../../e2e/support/world'
-import { devDependencies, files } from '../../../package.json'
+import { devDependencies, engines, files } from '../../../package.json'
 
 /** The files that npm would install, with no Electron beside them. */
-function copyWithoutElectron(world: World): string {
+function copyWithoutElectron(world: World, node = '22.12.0'): string {
   for (const name of [...files.filter((path) => !path.startsWith('resources')), 'package.json'])
     cpSync(join(ROOT, name), world.path('copy', name), { recursive: true })
   symlinkSync(join(ROOT, 'node_modules'), world.path('node_modules'))
@@ -19,9 +20,12 @@ function copyWithoutElectron(world: World): string {
   // A newer Node would run the engine itself.
   const oldNode = world.write(
     'old-node.cjs',
-    `Object.defineProperty(process.versions, 'node', { value: '20.19.0' })`,
+    `if (!process.versions.electron) Object.defineProperty(process.versions, 'node', { value: '${node}' })`,
   )
-  return world.script('muster', `exec node --require ${oldNode} ${world.path('copy/out/main/cli.js')} "$@"`)
+  return world.script(
+    'muster',
+    `NODE_OPTIONS='--require ${oldNode}' exec node ${world.path('copy/out/main/cli.js')} "$@"`,
+  )
 }
 
 test('two first runs at once fetch Electron, and stdout holds only the protocol', async ({ world }) => {
@@ -59,6 +63,25 @@ test('a failed fetch gives the cause and the remedies, and leaves nothing', asyn
   world.script('micromamba', 'exit 127')
   await expect(muster('serve', '--stdio')).rejects.toThrow(/ENOTFOUND[^]*ELECTRON_OVERRIDE_DIST_PATH/)
   expect(readdirSync(world.path('home/.cache/muster'))).toEqual([])
+})
+
+test('a Node that is too old for Electron’s installer is named before anything is fetched', async ({
+  world,
+}) => {
+  const muster = installedMuster(world, copyWithoutElectron(world, '22.9.0'))
+  world.script('npm', `touch ${world.path('fetched')}`)
+  world.script('micromamba', 'exit 127')
+  await expect(muster('serve', '--stdio')).rejects.toThrow(
+    /needs Node 22\.12 or later, and this is Node 22\.9\.0[^]*Upgrade Node/,
+  )
+  expect(readdirSync(world.root)).not.toContain('fetched')
+})
+
+test('the Node that Muster asks for is the one that its Electron does', () => {
+  const needed = engines.node.replace('>=', '')
+  expect(electron.engines.node).toBe(`>= ${needed}.0`)
+  for (const page of ['README.md', 'docs/installing.md'])
+    expect(readFileSync(join(ROOT, page), 'utf8')).toContain(`Node ${needed} or later`)
 })
 
 test('an app that ends as it starts is reported with what it printed, and only that', async ({ world }) => {
