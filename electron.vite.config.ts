@@ -3,8 +3,10 @@ import tailwindcss from '@tailwindcss/vite'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 import type { Plugin } from 'vite'
+import { notices } from './scripts/lib/notices.mjs'
 
 const alias = { '@shared': resolve('src/shared') }
+const withNotices = notices(resolve('.'), resolve('out/THIRD-PARTY-NOTICES.txt'))
 
 /** Hot reloading needs an inline script and a socket, which the shipped policy forbids. */
 const hotReloadPolicy: Plugin = {
@@ -20,6 +22,7 @@ const hotReloadPolicy: Plugin = {
 export default defineConfig({
   main: {
     resolve: { alias },
+    plugins: [withNotices],
     build: {
       // The muster command starts on the user's own Node.
       target: 'node20',
@@ -41,12 +44,13 @@ export default defineConfig({
   },
   preload: {
     resolve: { alias },
+    plugins: [withNotices],
     // A sandboxed preload cannot be an ES module.
     build: { rolldownOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } },
   },
   renderer: {
     resolve: { alias },
-    plugins: [react(), tailwindcss(), hotReloadPolicy],
+    plugins: [react(), tailwindcss(), hotReloadPolicy, withNotices],
     build: {
       minify: true,
       assetsInlineLimit: 0,

@@ -1,11 +1,12 @@
-import { execFileSync } from 'node:child_process'
-import { cpSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs'
+import { execFileSync, spawn } from 'node:child_process'
+import { cpSync, mkdtempSync, readFileSync, readdirSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { expect } from '@playwright/test'
+import { generateAppRunScript } from 'app-builder-lib/out/targets/appimage/appImageUtil.js'
 import manifest from '../../package.json' with { type: 'json' }
 import { installClaude, installCodex } from '../support/agents'
-import { App, test } from '../support/app'
+import { App, displayEnvironment, test } from '../support/app'
 import { installedMuster } from '../support/commands'
 import { socketClient } from '../support/peers'
 import { hook } from '../support/stubs'
@@ -34,6 +35,62 @@ test.afterAll(() => {
   feed.close()
   rmSync(scratch, { recursive: true, force: true })
 })
+
+test('the package carries its notices, and native modules that load, without their sources', () => {
+  const folder = dirname(executable)
+  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' })
+  expect(files).toEqual(
+    expect.arrayContaining([
+      'LICENSE.electron.txt',
+      'LICENSES.chromium.html',
+      'resources/app/out/THIRD-PARTY-NOTICES.txt',
+    ]),
+  )
+  expect(files.filter((name) => /\.(cc|hh?|inc|asm|S|pdb)$|koffi\/(doc|vendor)/.test(name))).toEqual([])
+  const script =
+    'import("koffi").then(({ default: koffi }) => console.log(koffi.load("libc.so.6").func("int abs(int)")(-7)))'
+  const options = {
+    cwd: join(folder, 'resources/app'),
+    env: { ELECTRON_RUN_AS_NODE: '1' },
+    encoding: 'utf8',
+  } as const
+  expect(execFileSync(executable, ['-e', script], options)).toBe('7\n')
+})
+
+test(
+  'as an AppImage it stops with the remedy, where its launcher would drop the sandbox',
+  { tag: '@slow' },
+  async ({ world }) => {
+    const mount = world.path('mount')
+    cpSync(dirname(executable), mount, { recursive: true })
+    const launcher = generateAppRunScript({
+      DesktopFileName: 'muster.desktop',
+      ExecutableName: 'muster-app',
+      ProductName: 'Muster',
+      ProductFilename: 'Muster',
+      ResourceName: 'muster',
+    })
+    world.script('unshare', 'exit 1')
+    // Root never has the sandbox.
+    const user = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : undefined
+    const env = { ...displayEnvironment(world), APPDIR: mount, APPIMAGE: '/my apps/Muster[1].AppImage' }
+    if (process.env.XAUTHORITY)
+      Object.assign(env, { XAUTHORITY: world.write('authority', readFileSync(process.env.XAUTHORITY)) })
+    if (user) execFileSync('chown', ['-hR', `${user.uid}`, world.root])
+
+    const app = spawn(world.write('mount/AppRun', launcher, 0o755), { env, cwd: world.root, ...user })
+    let printed = ''
+    app.stderr.on('data', (chunk) => (printed += chunk))
+    await expect
+      .poll(() => printed)
+      .toContain(String.raw`"/my apps/Muster\[1\].AppImage" flags=(unconfined) { userns, }`)
+    await expect
+      .poll(() => execFileSync('xwininfo', ['-root', '-tree'], { encoding: 'utf8' }))
+      .toMatch(/muster/i)
+    expect(world.pidOf(/--type=renderer/)).toBeUndefined()
+    expect(readdirSync(world.data)).toEqual(['desktop'])
+  },
+)
 
 test('the packaged app runs a task from Quick launch, and another from its own command', async ({
   world,
@@ -113,7 +170,7 @@ test(
   'as an AppImage it installs a command that outlasts the mount, and updates only on a quit',
   { tag: '@slow' },
   async ({ world }) => {
-    // What an AppImage's runtime and launcher do on a system without user namespaces.
+    // What an AppImage's runtime and launcher do, at their worst for the command's arguments.
     const appImage = world.script(
       'Muster.AppImage',
       `export APPIMAGE=$0 APPDIR="${dirname(executable)}"

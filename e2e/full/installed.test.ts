@@ -25,6 +25,9 @@ test.for(['pack', 'git'])(
         .processes()
         .filter(({ command }) => /node_modules\/muster( |$)/.test(command) && !command.includes('--type='))
 
+    expect(
+      world.read(join(installs, source, 'lib/node_modules/muster/out/THIRD-PARTY-NOTICES.txt')),
+    ).toContain('\nreact ')
     expect(await muster()).toBe('')
     const id = await muster(
       'new',

@@ -21,6 +21,14 @@ export function prepareNativeModules(modules, platform, arch) {
   if (!existsSync(join(prebuilds, target))) throw new Error(`node-pty has no binary for ${target}.`)
   if (!watchers.some((name) => name.startsWith(`watcher-${target}`)))
     throw new Error(`@parcel/watcher is not installed for ${target}. Package on that kind of machine.`)
+  const koffi = ['koffi/src/koffi/index.js', `@koromix/koffi-${target}/${platform}_${arch}/koffi.node`]
+  const conpty = ['conpty.dll', 'OpenConsole.exe'].map(
+    (name) => `node-pty/prebuilds/${target}/conpty/${name}`,
+  )
+  const missing = [...koffi, ...(platform === 'win32' ? conpty : [])].find(
+    (file) => !existsSync(join(modules, file)),
+  )
+  if (missing) throw new Error(`The package lacks ${missing}. Package on that kind of machine.`)
   for (const name of readdirSync(prebuilds).filter((entry) => entry !== target))
     rmSync(join(prebuilds, name), { recursive: true })
 
@@ -39,9 +47,15 @@ export function packageConfig(env, archName) {
     files: [
       'out/**',
       'resources/icons/**',
-      '!**/*.pdb',
+      '!**/*.{pdb,lib}',
       '!**/node_modules/node-addon-api/**',
       '!**/node_modules/{node-pty,@parcel/watcher}/{build,deps,scripts,src,third_party}/**',
+      // koffi's JavaScript lies among its sources.
+      '!**/node_modules/koffi/{doc,lib,vendor}/**',
+      '!**/node_modules/koffi/cnoke.cjs',
+      '!**/node_modules/koffi/src/**/*.{cc,hh,inc,def,asm,S,txt}',
+      // Electron does not run on musl.
+      '!**/node_modules/@koromix/*/musl_*/**',
     ],
     // Other programs load Muster's scripts and native modules by path, and cannot look inside an archive.
     asar: false,
@@ -74,6 +88,8 @@ export function packageConfig(env, archName) {
     appImage: { artifactName: 'Muster-${arch}.${ext}' },
     deb: {
       packageCategory: 'devel',
+      // The default is a tray library that Electron no longer loads.
+      recommends: [],
       fpm: [
         ...['git', 'libasound2t64 | libasound2', 'libgbm1'].flatMap((name) => ['--depends', name]),
         `${join(root, 'resources', 'deb', 'muster')}=/usr/bin/muster`,

@@ -19,7 +19,24 @@ test('a macOS package gets a spawn-helper that can run, and only its own binarie
 
   expect(() => prepare('x64')).toThrow('@parcel/watcher is not installed for darwin-x64')
   expect(() => prepare('ia32')).toThrow('node-pty has no binary for darwin-ia32')
+  world.write('modules/koffi/src/koffi/index.js', '')
+  expect(() => prepare('arm64')).toThrow('lacks @koromix/koffi-darwin-arm64/darwin_arm64/koffi.node')
+  world.write('modules/@koromix/koffi-darwin-arm64/darwin_arm64/koffi.node', '')
   prepare('arm64')
   expect(statSync(helper).mode & 0o777).toBe(0o755)
   expect(readdirSync(world.path('modules/node-pty/prebuilds'))).toEqual(['darwin-arm64'])
+})
+
+test('a Windows package keeps the newer ConPTY, and is refused without it', ({ world }) => {
+  const conpty = 'modules/node-pty/prebuilds/win32-x64/conpty'
+  world.write(`${conpty}/conpty.dll`, '')
+  world.write('modules/@parcel/watcher-win32-x64/watcher.node', '')
+  world.write('modules/koffi/src/koffi/index.js', '')
+  world.write('modules/@koromix/koffi-win32-x64/win32_x64/koffi.node', '')
+  const prepare = () => prepareNativeModules(world.path('modules'), 'win32', 'x64')
+
+  expect(prepare).toThrow('lacks node-pty/prebuilds/win32-x64/conpty/OpenConsole.exe')
+  world.write(`${conpty}/OpenConsole.exe`, '')
+  prepare()
+  expect(readdirSync(world.path(conpty))).toHaveLength(2)
 })
