@@ -6,7 +6,7 @@ import { build } from './lib/build.mjs'
 import { ensureElectron } from './lib/electron.mjs'
 import { packageConfig } from './lib/package-config.mjs'
 import { ensurePackages } from './lib/packages.mjs'
-import { fail, root } from './lib/run.mjs'
+import { fail, root, succeeds } from './lib/run.mjs'
 
 const TARGETS = { linux: ['dir', 'AppImage', 'deb'], darwin: ['dir', 'dmg', 'zip'], win32: ['dir', 'nsis'] }
 
@@ -25,6 +25,12 @@ async function main() {
   const known = TARGETS[process.platform] ?? []
   const unknown = targets.find((target) => !known.includes(target))
   if (unknown) throw new Error(`No target "${unknown}" on this system. Choose from ${known.join(', ')}.`)
+
+  if (process.platform === 'linux' && (targets.length === 0 || targets.includes('deb'))) {
+    if (!succeeds('dpkg-deb', ['--version']))
+      throw new Error('The deb needs dpkg-deb. Install dpkg, or name another target.')
+    process.env.CUSTOM_FPM_PATH = join(root, 'scripts', 'deb.mjs')
+  }
 
   await ensurePackages()
   const { Arch, Platform, build: pack } = await import('electron-builder')

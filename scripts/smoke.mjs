@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import { _electron, expect as baseExpect } from '@playwright/test'
 import { fail, isRoot, root } from './lib/run.mjs'
 
@@ -27,13 +27,16 @@ const env = {
   MUSTER_HOME: join(home, 'data'),
 }
 
+const asNode = { ...env, ELECTRON_RUN_AS_NODE: '1' }
+const appFolder = resolve(
+  dirname(executablePath),
+  process.platform === 'darwin' ? '../Resources' : 'resources',
+  'app',
+)
+
 function checkCommand() {
-  const resources = join(
-    dirname(executablePath),
-    process.platform === 'darwin' ? '../Resources' : 'resources',
-  )
-  const printed = execFileSync(executablePath, [join(resources, 'app/out/main/cli.js'), 'serve', '--stdio'], {
-    env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
+  const printed = execFileSync(executablePath, [join(appFolder, 'out/main/cli.js'), 'serve', '--stdio'], {
+    env: asNode,
     input: `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'initialize', params: { client: { name: 'smoke', version: '1' } } })}\n`,
     encoding: 'utf8',
     timeout: 60_000,
@@ -41,8 +44,15 @@ function checkCommand() {
   expect(JSON.parse(printed).result).toMatchObject({ protocol: 1, platform: process.platform })
 }
 
+/** Only some systems use it, and only later. */
+function checkKoffi() {
+  const script = 'require(process.argv[1]).sizeof("int")'
+  execFileSync(executablePath, ['-e', script, join(appFolder, 'node_modules/koffi')], { env: asNode })
+}
+
 async function checkDemo() {
-  const app = await _electron.launch({ executablePath, args: isRoot ? ['--no-sandbox'] : [], env })
+  // Playwright would turn the sandbox off for everyone.
+  const app = await _electron.launch({ executablePath, chromiumSandbox: !isRoot, env })
   try {
     const page = await app.firstWindow()
     await page.getByRole('button', { name: 'Try a demo' }).click()
@@ -52,7 +62,7 @@ async function checkDemo() {
     // A key that comes before the pane is attached goes nowhere.
     await expect(async () => {
       await page.locator('[data-terminal] textarea').first().press('y')
-      await expect(row.locator('[data-state-word]')).toHaveText('Done', { timeout: 5000 })
+      await expect(row.locator('[data-state-word]')).toHaveText('To review', { timeout: 5000 })
     }).toPass({ timeout: 60_000 })
     const edited = join(env.MUSTER_HOME, 'demo/worktrees/demo-shop/fix-the-cart-total/cart.js')
     expect(readFileSync(edited, 'utf8')).toContain('price * quantity')
@@ -66,6 +76,7 @@ async function checkDemo() {
 
 try {
   checkCommand()
+  checkKoffi()
   await checkDemo()
   console.log(`${executablePath} served a client and ran the demo.`)
 } finally {

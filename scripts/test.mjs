@@ -1,6 +1,7 @@
 // Usage: npm test [-- checks | unit [FILTER...] | app [FILTER...] | windows [FILTER...] | soak [files | app] | bench [FILTER...]]
 import { build } from './lib/build.mjs'
 import { condaProgram, findProgram } from './lib/conda.mjs'
+import { prepareDeb } from './lib/deb-root.mjs'
 import { ensureElectron } from './lib/electron.mjs'
 import { installCopies } from './lib/installs.mjs'
 import { ensurePackages } from './lib/packages.mjs'
@@ -9,8 +10,6 @@ import { isRoot, run, succeeds, tool } from './lib/run.mjs'
 import { DISPLAY_LIBRARIES, TEST_PROGRAMS, ensureSystemPackages } from './lib/system.mjs'
 import { vitestUnderWine } from './lib/wine/run.mjs'
 import { checkWorkflow } from './lib/workflow.mjs'
-
-const INSTALLS_TEST = 'e2e/full/installed.test.ts'
 
 const isLinux = process.platform === 'linux'
 const isFull = process.argv.includes('--full')
@@ -72,9 +71,10 @@ const stages = {
     await checkWorkflow(isFull)
   },
   async unit() {
-    const testsInstalls =
-      isLinux && isFull && (filters.length === 0 || filters.some((filter) => INSTALLS_TEST.includes(filter)))
-    const installs = testsInstalls && { MUSTER_TEST_INSTALLS: await installCopies() }
+    const runs = (file) =>
+      isLinux && isFull && (filters.length === 0 || filters.some((filter) => file.includes(filter)))
+    const installs = runs('e2e/full/installed.test.ts') && { MUSTER_TEST_INSTALLS: await installCopies() }
+    const deb = runs('e2e/full/deb.test.ts') && { MUSTER_TEST_DEB: await prepareDeb() }
     const pwsh = isLinux && { MUSTER_TEST_PWSH: findProgram('pwsh', isFull, 'powershell') ?? '' }
     const git = isLinux &&
       isFull && {
@@ -82,9 +82,9 @@ const stages = {
         MUSTER_TEST_LEFTHOOK: findProgram('lefthook', true) ?? '',
       }
     const mise = isLinux && isFull && { MUSTER_TEST_MISE: findProgram('mise', true) ?? '' }
-    const more = { ...installs, ...git, ...pwsh, ...mise }
+    const more = { ...installs, ...deb, ...git, ...pwsh, ...mise }
     await vitest([...filters, ...withoutSlow('--tags-filter=!slow')], {
-      prefix: installs ? display : [],
+      prefix: installs || deb ? display : [],
       more,
     })
   },

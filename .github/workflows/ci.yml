@@ -82,6 +82,12 @@ jobs:
           muster --version
           grep -q x-scheme-handler/muster /usr/share/applications/muster.desktop
           xvfb-run -a node scripts/smoke.mjs /opt/Muster/muster-app
+          sudo apt-get purge -y muster
+          test ! -e /opt/Muster
+          test ! -e /etc/apparmor.d/muster-app
+      - name: Mount the AppImage and load a native module
+        if: runner.os == 'Linux'
+        run: ELECTRON_RUN_AS_NODE=1 dist/*.AppImage -e 'require(process.env.APPDIR + "/resources/app/node_modules/node-pty")' -- --no-sandbox
       - name: Run the app from the dmg
         if: runner.os == 'macOS'
         run: |
