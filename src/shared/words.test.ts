@@ -11,7 +11,8 @@ test('a typed Windows path keeps its backslashes', () => {
     '{"a": 1}',
   ])
   expect(splitWords('a\\ b', 'linux')).toEqual(['a b'])
-  expect(() => splitWords('a "b c', 'win32')).toThrow('A " is not closed.')
+  for (const platform of ['win32', 'linux'])
+    expect(() => splitWords("it's", platform)).toThrow('A quote is not closed.')
 })
 
 test.for(['win32', 'linux'])('on %s, saved words are shown so that they are read the same', (platform) => {

@@ -1,10 +1,21 @@
 // A command as a user types it into a field.
 import { split } from 'shlex'
+import { MusterError } from './errors'
 import { quotePosix } from './text'
 
-/** On Windows a backslash is part of a path. Only quotes group there, and a doubled one stands for itself. */
 export function splitWords(text: string, platform: string | undefined): string[] {
-  if (platform !== 'win32') return split(text)
+  try {
+    return platform === 'win32' ? splitForWindows(text) : split(text)
+  } catch {
+    throw new MusterError(
+      'invalid',
+      `A quote is not closed. Put a word with an apostrophe in double quotes: "it's".`,
+    )
+  }
+}
+
+/** A backslash is part of a path there. Only quotes group, and a doubled one stands for itself. */
+function splitForWindows(text: string): string[] {
   return Array.from(text.match(/(?:(?:"[^"]*")+|(?:'[^']*')+|\S)+/g) ?? [], (word) =>
     word.replace(/((?:"[^"]*")+|(?:'[^']*')+)|["']/g, (quote, run?: string) => {
       if (!run) throw new Error(`A ${quote} is not closed.`)

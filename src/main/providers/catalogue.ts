@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import pLimit from 'p-limit'
 import type { Params } from '@shared/contract'
@@ -5,6 +6,7 @@ import { MusterError, messageOf } from '@shared/errors'
 import type { ProviderInfo } from '@shared/model'
 import type { Profile, Settings } from '@shared/settings'
 import { isAtLeast } from '@shared/version'
+import { splitWords } from '@shared/words'
 import type { Environment } from '../processes/environment'
 import { loginShell } from '../processes/login-environment'
 import type { Processes } from '../processes/processes'
@@ -19,6 +21,14 @@ import type { Installation } from './installation'
 import type { Provider } from './provider'
 
 const VERSION_CHECKS_AT_ONCE = 3
+/** A path, which may hold spaces, or else a command with arguments. */
+const shellCommand = (setting: string): string[] =>
+  /\s/.test(setting) && !existsSync(expandHome(setting))
+    ? splitWords(setting, process.platform)
+    : setting
+      ? [setting]
+      : []
+
 const INTERPRETERS = /^(node|bun|deno|python[\d.]*|sh|bash|env)$/
 const programName = (path = ''): string => path.replace(/^.*[\\/]/, '').replace(/\.(exe|cmd|[cm]?js)$/i, '')
 
@@ -78,7 +88,19 @@ export class Catalogue {
 
   /** The arguments that the user wants on every launch. */
   configuredArgs(provider: Provider): string[] {
-    return this.settings().providers[provider.id]?.args ?? []
+    const { providers, shell } = this.settings()
+    const own = providers[provider.id]
+    return [
+      ...(provider.kind === 'shell' && !own?.path ? shellCommand(shell).slice(1) : []),
+      ...(own?.args ?? []),
+    ]
+  }
+
+  /** Refuses a `shell` setting that would start nothing. */
+  async checkShell(setting: string): Promise<void> {
+    const [program] = shellCommand(setting)
+    if (program && !(await this.processes.find(expandHome(program))))
+      throw new MusterError('invalid', `shell: there is no program "${program}".`)
   }
 
   /** Finds a provider's executable, or the given `program` in its place. */
@@ -128,7 +150,10 @@ export class Catalogue {
     if (configured) return configured
     if (provider.kind === 'custom')
       throw new MusterError('invalid', 'A custom session needs "command", a list of arguments.')
-    return shell || loginShell((await this.processes.environment()).env, this.processes.trees.system.platform)
+    return (
+      shellCommand(shell)[0] ??
+      loginShell((await this.processes.environment()).env, this.processes.trees.system.platform)
+    )
   }
 
   private async describe(provider: Provider, isQuick = false): Promise<ProviderInfo> {

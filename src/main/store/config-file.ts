@@ -7,6 +7,7 @@ import { MusterError, messageOf } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
 import { formatBytes } from '@shared/text'
 import { replaceFile } from './files'
+import { issueText } from './issue-text'
 
 type Fields = Record<string, unknown>
 
@@ -62,6 +63,9 @@ function parseFields(text: string, path: string): Fields {
   return value
 }
 
+/** Twice the longest list that is allowed. */
+const MOST_SIFTED = 200
+
 const folded = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '')
 const spelledLike = (written: string, known: string[]): string =>
   known.find((name) => folded(name) === folded(written)) ?? written
@@ -95,10 +99,31 @@ export function describeIssue({ issues: [issue] }: z.ZodError, within: PropertyK
 function problemWith(schema: z.ZodObject, key: string, value: unknown): string | undefined {
   if (!Object.hasOwn(schema.shape, key)) return `${key}: no such setting`
   const { error } = (schema.shape[key] as z.ZodType).safeParse(value)
-  return error && describeIssue(error, [key])
+  const [issue] = error?.issues ?? []
+  return issue && `${[key, ...issue.path].map(String).join('.')}: ${issueText(issue)}`
 }
 
-/** Parses JSON with comments. A bad value costs only its own key; bad syntax throws. */
+/** The entries of a list of objects stand by themselves, so a bad one can be left out alone. */
+function sift(
+  schema: z.ZodObject,
+  key: string,
+  value: unknown,
+): { kept: unknown; bad: unknown[]; problems: string[] } {
+  const field: unknown = Object.hasOwn(schema.shape, key) && schema.shape[key]
+  const list = field instanceof z.ZodDefault && field.unwrap()
+  const isSiftable = list instanceof z.ZodArray && list.element instanceof z.ZodObject
+  if (!isSiftable || !Array.isArray(value) || value.length > MOST_SIFTED)
+    return { kept: value, bad: [], problems: [] }
+  const [kept, bad, problems]: [unknown[], unknown[], string[]] = [[], [], []]
+  for (const [index, entry] of value.entries()) {
+    const problem = problemWith(schema, key, [...kept, entry])
+    if (problem) problems.push(problem.replace(/^\w+(\.\d+)?/, `${key}.${index}`))
+    ;(problem ? bad : kept).push(entry)
+  }
+  return { kept, bad, problems }
+}
+
+/** Parses JSON with comments. A bad value costs only its own key, or its own entry of a list of objects; bad syntax throws. */
 export function parseConfig<Schema extends z.ZodObject>(
   text: string,
   path: string,
@@ -108,9 +133,10 @@ export function parseConfig<Schema extends z.ZodObject>(
   const problems: string[] = []
   for (const [key, value] of Object.entries(respell(parseFields(text, path), schema) as Fields)) {
     if (key === '$schema' || value === null) continue
-    const problem = problemWith(schema, key, value)
-    if (problem) problems.push(`${path}: ${problem}.`)
-    else accepted[key] = value
+    const { kept, problems: ofEntries } = sift(schema, key, value)
+    const problem = problemWith(schema, key, kept)
+    problems.push(...(problem ? [problem] : ofEntries).map((one) => `${path}: ${one}.`))
+    if (!problem) accepted[key] = kept
   }
   return { config: schema.parse(accepted), problems }
 }
@@ -118,7 +144,7 @@ export function parseConfig<Schema extends z.ZodObject>(
 /** Sets keys in place, keeping comments and layout; `null` removes one. Returns the new text. */
 export function editConfig(path: string, schema: z.ZodObject, values: Fields, newFileMode?: number): string {
   let text = readConfigText(path)
-  const writtenKeys = Object.keys(parseFields(text, path))
+  const written = parseFields(text, path)
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  '
   const formattingOptions = {
     insertSpaces: !indent.includes('\t'),
@@ -128,10 +154,11 @@ export function editConfig(path: string, schema: z.ZodObject, values: Fields, ne
   for (const [key, value] of Object.entries(values)) {
     const problem = problemWith(schema, key, value ?? undefined)
     if (problem) throw new MusterError('invalid', `${problem}.`)
-    text = applyEdits(
-      text,
-      modify(text, [spelledLike(key, writtenKeys)], value ?? undefined, { formattingOptions }),
-    )
+    const name = spelledLike(key, Object.keys(written))
+    // The caller has never seen the bad entries, which stay for the user to mend.
+    const { bad } = sift(schema, key, respell(written[name], schema.shape[key]))
+    const whole = Array.isArray(value) ? [...(value as unknown[]), ...bad] : (value ?? undefined)
+    text = applyEdits(text, modify(text, [name], whole, { formattingOptions }))
   }
   text ||= '{}\n'
   try {

@@ -65,3 +65,34 @@ test('any text gives settings or a clear refusal', () => {
   )
   expect(() => parseConfig('['.repeat(500_000), 'file', settingsSchema)).toThrow('nests deeper than 32')
 })
+
+test('a bad profile costs only itself, and stays in the file when the others are saved', ({ world }) => {
+  const [good, bad] = [
+    { name: 'Good', provider: 'claude' },
+    { name: 'Bad', provider: 'claude', permissions: 'all' },
+  ]
+  const store = new SettingsStore(world.write('s.json', JSON.stringify({ profiles: [bad, good, good] })))
+  expect(store.read()).toMatchObject({
+    settings: { profiles: [good] },
+    problems: [
+      expect.stringMatching(/profiles\.0\.permissions: must be one of ask, /),
+      expect.stringContaining('profiles.2: two profiles have the same name'),
+    ],
+  })
+  const added = { name: 'New', provider: 'codex' }
+  expect(store.update({ profiles: [good, added] }).settings.profiles).toEqual([good, added])
+  expect(JSON.parse(world.read('s.json')).profiles).toEqual([good, added, bad, good])
+  store.close()
+})
+
+test.for([
+  [{ fontSize: 900 }, 'fontSize: must be at most 32.'],
+  [{ fontSize: 'big' }, 'fontSize: must be a number.'],
+  [{ scrollback: 1.5 }, 'scrollback: must be a whole number.'],
+  [{ worktreeRoot: 'trees' }, 'worktreeRoot: must be a full path, such as ~/muster.'],
+])('%j is refused in a sentence', ([values, sentence], { world }) => {
+  const store = new SettingsStore(world.path('s.json'))
+  expect(() => store.update(values)).toThrow(sentence)
+  expect(world.read('s.json')).toBe('')
+  store.close()
+})

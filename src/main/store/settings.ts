@@ -1,14 +1,16 @@
 import { readFileSync, realpathSync, renameSync, statSync, unwatchFile, watchFile } from 'node:fs'
+import { isAbsolute } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import { readKeys } from '@shared/bindings'
 import { Emitter } from '@shared/emitter'
-import { messageOf } from '@shared/errors'
+import { MusterError, messageOf } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
 import { settingsSchema } from '@shared/settings'
 import type { Settings, SettingsFile } from '@shared/settings'
 import { editConfig, parseConfig, readConfigText } from './config-file'
 import { asideOf } from './files'
+import { expandHome } from './home'
 
 const CHECK_INTERVAL_MS = 1000
 
@@ -49,6 +51,8 @@ export class SettingsStore {
   }
 
   update(values: Record<string, unknown>): SettingsFile {
+    if (typeof values.worktreeRoot === 'string' && !isAbsolute(expandHome(values.worktreeRoot)))
+      throw new MusterError('invalid', 'worktreeRoot: must be a full path, such as ~/muster.')
     editConfig(this.path, settingsSchema, values)
     return this.read()
   }

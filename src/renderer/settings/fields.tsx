@@ -1,8 +1,9 @@
 import { clsx } from 'clsx'
 import { Switch } from 'radix-ui'
-import { useEffect, useEffectEvent, useState } from 'react'
+import { useEffect, useEffectEvent, useId, useRef, useState } from 'react'
 import type { ReactElement, ReactNode } from 'react'
-import { attempt } from '../ui/overlays'
+import { messageOf } from '@shared/errors'
+import { attempt, toastFailure } from '../ui/overlays'
 
 export function Row({
   label,
@@ -17,7 +18,7 @@ export function Row({
   children: ReactNode
 }): ReactElement {
   return (
-    <div className="flex items-center gap-6 border-b py-3 last:border-b-0">
+    <div data-setting={label} className="flex items-center gap-6 border-b py-3 last:border-b-0">
       <div className="min-w-0 flex-1">
         <p className="font-medium">{label}</p>
         {help && <p className="mt-0.5 text-xs text-faint">{help}</p>}
@@ -44,6 +45,10 @@ interface TextProps {
   onSave: (text: string) => Promise<unknown>
 }
 
+/** The engine starts with the setting's key, which the field stands for. */
+const besideField = (message: string): string =>
+  message.replace(/^[\w.]+: (.)/, (_, first: string) => first.toUpperCase())
+
 /** Saves on Enter, on leaving the field, and when its dialog closes. */
 export function SavedText({
   label,
@@ -55,31 +60,62 @@ export function SavedText({
 }: TextProps): ReactElement {
   const [edited, setEdited] = useState<string>()
 
+  const [problem, setProblem] = useState<string>()
+  const problemId = useId()
+  const isShown = useRef(true)
+
   function save(): void {
     if (edited === undefined || edited === value) return
-    attempt(async () => {
-      await onSave(edited.trim())
-      setEdited((now) => (now === edited ? undefined : now))
-    })
+    void (async () => onSave(edited.trim()))().then(
+      () => setEdited((now) => (now === edited ? undefined : now)),
+      (error: unknown) =>
+        isShown.current
+          ? setProblem(besideField(messageOf(error)))
+          : toastFailure(error, `${label} was not saved. ${besideField(messageOf(error))}`),
+    )
   }
   const saveOnClose = useEffectEvent(save)
-  useEffect(() => () => saveOnClose(), [])
+  useEffect(() => {
+    isShown.current = true
+    return () => {
+      isShown.current = false
+      saveOnClose()
+    }
+  }, [])
 
-  const shared = { 'aria-label': label, value: edited ?? value, placeholder, onBlur: save }
-  return rows > 1 ? (
-    <textarea
-      {...shared}
-      rows={rows}
-      className={clsx('field h-auto resize-none py-1.5 font-mono text-xs', className)}
-      onChange={({ target }) => setEdited(target.value)}
-    />
-  ) : (
-    <input
-      {...shared}
-      className={clsx('field', className)}
-      onChange={({ target }) => setEdited(target.value)}
-      onKeyDown={({ key }) => key === 'Enter' && save()}
-    />
+  const shared = {
+    'aria-label': label,
+    'aria-invalid': problem !== undefined,
+    'aria-describedby': problem && problemId,
+    value: edited ?? value,
+    placeholder,
+    onBlur: save,
+    onChange({ target }: { target: { value: string } }): void {
+      setEdited(target.value)
+      setProblem(undefined)
+    },
+  }
+  return (
+    <div className="flex w-full min-w-0 flex-col items-end gap-1">
+      {rows > 1 ? (
+        <textarea
+          {...shared}
+          rows={rows}
+          className={clsx('field h-auto resize-none py-1.5 font-mono text-xs', className)}
+        />
+      ) : (
+        <input
+          {...shared}
+          className={clsx('field', className)}
+          onKeyDown={({ key }) => key === 'Enter' && save()}
+        />
+      )}
+      {problem && (
+        <p id={problemId} role="alert" className="self-stretch text-xs wrap-anywhere text-bad">
+          {problem}
+        </p>
+      )}
+    </div>
   )
 }
 

@@ -64,7 +64,10 @@ export function createHandlers(parts: Parts, remote: RemoteParts, logFile: LogFi
     },
 
     'settings.get': () => settings.read(),
-    'settings.update': ({ values }) => settings.update(values),
+    'settings.update': ({ values }) =>
+      typeof values.shell === 'string'
+        ? catalogue.checkShell(values.shell).then(() => settings.update(values))
+        : settings.update(values),
     'settings.setAside'() {
       if (settings.read().problems.length === 0)
         throw new MusterError('conflict', 'Nothing is wrong with the settings file.')

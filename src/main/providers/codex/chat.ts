@@ -10,6 +10,7 @@ import { codexClient } from './client'
 import type { CodexCall } from './client'
 import { BUILT_IN, commandsWith, skillListSchema } from './commands'
 import type { Skill } from './commands'
+import { errorSchema } from './error-text'
 import { POLICIES, commonFlags } from './flags'
 import { diffsOf, itemEvents, itemSchema } from './items'
 import { Planning } from './planning'
@@ -20,7 +21,6 @@ import { anchorOf, codexBranching, replayThread } from './replay'
 import { usageIn } from './usage'
 import { warningIn } from './warnings'
 
-const errorSchema = z.object({ message: z.string() })
 const paramsSchema = z.object({
   threadId: maybeText,
   thread: maybe(z.object({ id: z.string(), ephemeral: maybe(z.boolean()) })),

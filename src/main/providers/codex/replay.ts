@@ -2,12 +2,13 @@ import { z } from 'zod'
 import { maybe, maybeText, textOf } from '../actions'
 import type { Branching, ChatEvent, Emit, StoredMessage } from '../chat'
 import type { CodexCall } from './client'
+import { errorSchema } from './error-text'
 import { itemEvents, itemSchema } from './items'
 
 const turnSchema = z.object({
   id: z.string(),
   items: z.array(itemSchema),
-  error: maybe(z.object({ message: z.string() })),
+  error: maybe(errorSchema),
 })
 const pageSchema = z.object({ data: z.array(turnSchema), nextCursor: maybeText })
 const forkSchema = z.object({ thread: z.object({ id: z.string() }) })

@@ -5,6 +5,7 @@ import { actionOf, diffOf, hunksOf, textOf } from '../actions'
 import type { ChatEvent } from '../chat'
 import { countOf, fieldsOf, listOf, stringOf, timeOf } from '../transcript'
 import type { Json, LineFormat, RecordParser, Sink } from '../transcript'
+import { errorText } from './error-text'
 
 const BOOKKEEPING = ['token_usage_record', 'world_state', 'retained_context', 'inter_agent_communication']
 
@@ -137,7 +138,7 @@ function parser(sink: Sink, memory: Json): RecordParser {
     if (payload.type === 'token_count') readTokens(payload, at)
     if (payload.type === 'user_message') memory.isOlder = true
     const failure = payload.type === 'task_complete' && stringOf(fieldsOf(payload.error).message)
-    return failure ? { type: 'notice', text: failure, isError: true } : olderEvent(payload)
+    return failure ? { type: 'notice', text: errorText(failure), isError: true } : olderEvent(payload)
   }
 
   return {
