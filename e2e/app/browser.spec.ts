@@ -111,6 +111,7 @@ test('a phone is paired, answers an approval, chats, keeps a terminal through a 
     await expectFitsThumb(phone, 'phone-terminal')
   })
 
+  await app.button('Revoke…').click()
   await app.button('Revoke').click()
   await expect(pairingPage).toBeVisible()
   await page.goto(tunnel.origin)

@@ -7,4 +7,6 @@ export const isBrowser = preloaded === undefined
 export const desktop = preloaded ?? browserBridge
 export const isMac = desktop.platform === 'darwin'
 /** The window's own buttons lie over the top left of the page. */
+/** Whose default keys apply. */
+export const keyPlatform = isMac && isBrowser ? 'darwin-browser' : desktop.platform
 export const hasTrafficLights = isMac && !isBrowser

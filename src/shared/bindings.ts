@@ -18,6 +18,7 @@ export const commandNamed = (written: string): CommandId | undefined => IDS.get(
 
 export function defaultChord(id: CommandId, platform: string): Chord | undefined {
   const { key, instead } = COMMANDS[id]
+  if (platform === 'darwin-browser') return instead?.[platform] ?? defaultChord(id, 'darwin')
   return instead?.[platform] ?? (key && `${platform === 'darwin' ? 'Meta' : 'Ctrl+Shift'}+${key}`)
 }
 

@@ -12,8 +12,14 @@ export interface CommandSpec {
   separated?: boolean
 }
 
+/** A browser keeps its own keys for windows and tabs, and never shows them to a page. */
+const inBrowser = (key: string): Pick<CommandSpec, 'key' | 'instead'> => ({
+  key,
+  instead: { browser: `Alt+Shift+${key}`, 'darwin-browser': `Ctrl+Meta+${key}` },
+})
+
 const table = {
-  'task.new': { title: 'New Task…', menu: 'File', key: 'N' },
+  'task.new': { title: 'New Task…', menu: 'File', ...inBrowser('N') },
   'race.new': { title: 'New Race…', menu: 'File' },
   'github.start': { title: 'New Task from an Issue or Pull Request…', menu: 'File' },
   'app.quickLaunch': { title: 'Quick Launch…', menu: 'File' },
@@ -123,7 +129,7 @@ const table = {
   'checkpoints.create': { title: 'Save a Checkpoint', menu: 'Review' },
   'review.undo': { title: 'Undo the Last Discard, Rewind or Update', menu: 'Review' },
 
-  'session.shell': { title: 'New Shell', menu: 'Session', key: 'T' },
+  'session.shell': { title: 'New Shell', menu: 'Session', ...inBrowser('T') },
   'session.splitRight': { title: 'Split Right with a Shell', menu: 'Session', key: 'D' },
   'session.splitDown': { title: 'Split Down with a Shell', menu: 'Session', key: 'E' },
   'session.beside': { title: 'Show Another Task Beside…', menu: 'Session', key: 'S' },
@@ -140,7 +146,7 @@ const table = {
   'session.interrupt': { title: 'Interrupt', menu: 'Session', separated: true },
   'session.stop': { title: 'Stop Session', menu: 'Session' },
   'session.resume': { title: 'Resume Session', menu: 'Session', key: 'R' },
-  'session.close': { title: 'Close Tab', menu: 'Session', key: 'W' },
+  'session.close': { title: 'Close Tab', menu: 'Session', ...inBrowser('W') },
   'app.continueAll': { title: 'Continue All', menu: 'Session', separated: true },
   'app.stopEverything': { title: 'Stop Everything', menu: 'Session' },
 

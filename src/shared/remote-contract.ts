@@ -63,7 +63,13 @@ export const remoteMethods = {
   /** No `origins` and no `problem` means that it is off. The event `web.updated` says when to ask again. */
   'web.status': method(
     {},
-    { origins: z.array(z.string()), devices: z.array(deviceSchema), problem: z.string().optional() },
+    {
+      origins: z.array(z.string()),
+      devices: z.array(deviceSchema),
+      problem: z.string().optional(),
+      /** Set if `serve --web` decides, and not the settings. */
+      portByFlag: z.number().optional(),
+    },
   ),
   /** A link that pairs one browser, at one of the `origins`. */
   'web.pair': method({ origin: text(500).optional() }, { link: z.string(), expiresAt: z.number() }),

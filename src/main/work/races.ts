@@ -3,6 +3,7 @@ import type { Params, Result } from '@shared/contract'
 import type { Lifetime } from '@shared/emitter'
 import { MusterError } from '@shared/errors'
 import type { Task } from '@shared/model'
+import { numbered } from '@shared/numbered'
 import { oneLine } from '@shared/text'
 import type { Catalogue } from '../providers/catalogue'
 import { agentsOf } from '../tasks/checkout'
@@ -55,13 +56,15 @@ export class Races {
     const { stopMark } = starts
     const raceId = randomUUID()
     const subject = oneLine(title || titleFromPrompt(shared.prompt) || 'Race', TITLE_LENGTH)
+    const names: string[] = []
     const requests = entrants.map((entrant) => {
       const profile = entrant.profile === undefined ? undefined : catalogue.profile(entrant.profile)
       const provider = catalogue.get(entrant.provider ?? profile?.provider ?? '')
       if (provider.kind !== 'agent' || provider.takesNoPrompt || (entrant.mode === 'chat' && !provider.chat))
         throw new MusterError('invalid', `${provider.name} cannot be entered like that.`)
       const name = [profile?.name ?? provider.name, entrant.model].filter(Boolean).join(', ')
-      return { ...shared, ...entrant, title: `${subject} (${name})` }
+      names.push(numbered(name, names))
+      return { ...shared, ...entrant, title: `${subject} (${names.at(-1)})` }
     })
     // All are looked for first, so that one slip starts nothing.
     for (const request of requests) await starts.checkAgent(request)

@@ -37,6 +37,11 @@ export function Board(): ReactElement {
     if (!hasDialog) cards.current?.focus()
   }, [hasDialog])
 
+  // Commands act on the selected card, so one that is filtered away is no longer that.
+  useEffect(() => {
+    if (!selected) select(undefined)
+  }, [selected])
+
   useEffect(() => {
     if (selected)
       document

@@ -27,24 +27,33 @@ const inBrowser: Shelf = {
   save: async (key, value) => attempt(() => localStorage.setItem(key, value)),
 }
 
-const shelf = isBrowser ? inBrowser : inEngine
+/** A new tab starts from what any tab saved last, and then keeps its own through reloads. */
+const inTab: Shelf = {
+  load: async (key) => sessionStorage.getItem(key) ?? inBrowser.load(key),
+  async save(key, value) {
+    attempt(() => sessionStorage.setItem(key, value))
+    return inBrowser.save(key, value)
+  },
+}
 
 /**
  * Keeps a store, or the `part` of it, on a shelf, where it survives a crash of the page.
- * Other windows that keep the same key follow it.
+ * Other windows that keep the same key follow it, unless each has its own.
  */
 export async function persist<State extends object>(
   key: string,
   store: StoreApi<State>,
   part: (state: State) => Partial<State> = (state) => state,
+  { isOwn = false } = {},
 ): Promise<void> {
+  const shelf = isBrowser ? (isOwn ? inTab : inBrowser) : inEngine
   let saved: Partial<State> | undefined
   function take(value: string): void {
     store.setState(JSON.parse(value) as Partial<State>)
     saved = part(store.getState())
   }
-  const otherWindows = new BroadcastChannel(key)
-  otherWindows.addEventListener('message', ({ data }) => take(data as string))
+  const otherWindows = isOwn ? undefined : new BroadcastChannel(key)
+  otherWindows?.addEventListener('message', ({ data }) => take(data as string))
   take((await shelf.load(key)) || '{}')
 
   let retry: number | undefined
@@ -58,6 +67,9 @@ export async function persist<State extends object>(
     })
   }
 
+  // Or a reload would take up what another tab has saved since.
+  if (shelf === inTab) write()
+
   let gap: number | undefined
   function save(): void {
     gap = undefined
@@ -65,7 +77,7 @@ export async function persist<State extends object>(
     saved = part(store.getState())
     const value = JSON.stringify(saved)
     write(value)
-    otherWindows.postMessage(value)
+    otherWindows?.postMessage(value)
     if (value.length > SHORT_LENGTH) gap = window.setTimeout(save, SAVE_GAP_MS)
   }
   // Changes that are made together are saved together.

@@ -7,7 +7,7 @@ import { isNeededByTerminals } from '@shared/chords'
 import type { Chord } from '@shared/chords'
 import { COMMANDS } from '@shared/commands'
 import type { CommandId } from '@shared/commands'
-import { desktop } from '../desktop'
+import { keyPlatform } from '../desktop'
 import { Button, IconButton } from '../ui/Button'
 import { attempt } from '../ui/overlays'
 import { ChordRecorder } from './ChordRecorder'
@@ -28,7 +28,7 @@ export function KeyRow({ id, chosen, bindings }: Props): ReactElement {
   const [proposed, setProposed] = useState<Chord>()
   const title = plainTitle(id)
   const chord = bindings[id]
-  const usual = defaultChord(id, desktop.platform)
+  const usual = defaultChord(id, keyPlatform)
   const wanted = proposed ?? chosen ?? usual
   const rival = [holderOf(wanted, bindings)].find((holder) => holder !== id)
 

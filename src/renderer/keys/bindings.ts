@@ -3,7 +3,7 @@ import type { Bindings, WrittenKeys } from '@shared/bindings'
 import { chordLabel } from '@shared/chords'
 import type { Chord } from '@shared/chords'
 import type { CommandId } from '@shared/commands'
-import { desktop } from '../desktop'
+import { desktop, keyPlatform } from '../desktop'
 import { LOCAL, useEngine } from '../engine/store'
 import type { EngineState } from '../engine/store'
 
@@ -12,7 +12,7 @@ const known = new WeakMap<WrittenKeys, Bindings>()
 
 export function currentBindings({ hosts }: EngineState = useEngine.getState()): Bindings {
   const keys = hosts[LOCAL]?.settingsFile.settings.keys ?? NONE
-  const bindings = known.get(keys) ?? bindingsOf(keys, desktop.platform)
+  const bindings = known.get(keys) ?? bindingsOf(keys, keyPlatform)
   known.set(keys, bindings)
   return bindings
 }

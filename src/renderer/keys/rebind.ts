@@ -1,7 +1,7 @@
 import { commandNamed, defaultChord, holderOf } from '@shared/bindings'
 import type { Chord } from '@shared/chords'
 import type { CommandId } from '@shared/commands'
-import { desktop } from '../desktop'
+import { keyPlatform } from '../desktop'
 import { localHost } from '../engine/selectors'
 import { saveSettings } from '../settings/actions'
 import { currentBindings } from './bindings'
@@ -14,7 +14,7 @@ export function rebind(id: CommandId, chord: Chord | undefined): Promise<void> {
     [id, holder ?? id].every((changed) => changed !== commandNamed(name)),
   )
   const changed = [...changes].flatMap(([command, next]): [CommandId, Chord][] =>
-    next === defaultChord(command, desktop.platform) ? [] : [[command, next ?? '']],
+    next === defaultChord(command, keyPlatform) ? [] : [[command, next ?? '']],
   )
   return saveSettings({ keys: Object.fromEntries([...untouched, ...changed]) })
 }

@@ -13,6 +13,7 @@ import { toast } from '../ui/overlays'
 import { isTextField } from '../ui/selection'
 import { useAction } from '../ui/use-action'
 import { RequestDetails } from './RequestDetails'
+import { forgetDraftAnswer, useDraftAnswer } from './use-draft-answer'
 import { useSeen } from './use-seen'
 
 function optionForKey(options: RequestOption[], key: string): RequestOption | undefined {
@@ -35,7 +36,7 @@ export function RequestCard({ request, takesFocus, className, onAnswered, childr
   const { id, kind, options, isMultiple } = request
   const { isSeen, startAgain } = useSeen()
   const { run, error } = useAction()
-  const [text, setText] = useState('')
+  const [text, setText] = useDraftAnswer(id)
   const [ticked, setTicked] = useState<RequestOption[]>([])
   const [textOption, setTextOption] = useState(
     options.find((option) => option.text === 'required') ?? options.find((option) => option.text),
@@ -69,6 +70,7 @@ export function RequestCard({ request, takesFocus, className, onAnswered, childr
       try {
         const others = more.map((other) => other.id)
         await engineOf(request).call('requests.answer', { id, option: option.id, more: others, text: words })
+        forgetDraftAnswer(id)
         onAnswered?.()
       } catch (problem) {
         // The card is about to go, and could not say so.

@@ -14,11 +14,13 @@ import { hitKey } from '../history/rows'
 import { showHit } from '../history/store'
 import { useSearch } from '../history/use-search'
 import { onHost } from '../hosts/names'
+import { SettingsDialog } from '../settings/SettingsDialog'
+import { TOPICS } from '../settings/topics'
 import { StateIcon } from '../state/StateIcon'
 import { labelOf } from '../tasks/stage'
 import { Dialog } from '../ui/Dialog'
 import { Shortcut } from '../ui/Shortcut'
-import { attempt, closeDialog } from '../ui/overlays'
+import { attempt, closeDialog, openDialog } from '../ui/overlays'
 import { search } from '../ui/search'
 import { showBeside, showWorkspace } from '../workspace/actions'
 import { focusedWorkspace, startSession } from '../workspace/sessions'
@@ -52,7 +54,7 @@ function useTaskEntries(open: (id: string) => void): Entry[] {
       return {
         id,
         label: title,
-        keywords: `${project} ${branch ?? ''}`,
+        keywords: `${project} ${branch ?? ''} ${task.archived ? 'archived restore' : ''}`,
         icon: <StateIcon look={look} />,
         aside: (
           <span className="ml-auto shrink-0 text-xs text-faint">
@@ -81,6 +83,17 @@ function useCommandEntries(): Entry[] {
     })),
   ]
 }
+
+const settingEntries = (): Entry[] =>
+  Object.entries(TOPICS).flatMap(([page, topics]) =>
+    [undefined, ...topics].map((topic) => ({
+      id: `setting ${page} ${topic}`,
+      label: topic ?? page,
+      keywords: 'settings',
+      aside: topic && <span className="ml-auto shrink-0 text-xs text-faint">{page}</span>,
+      run: () => openDialog(<SettingsDialog page={page} topic={topic} />),
+    })),
+  )
 
 const hitEntries = (host: string, hits: Hit[] | undefined, query: string): Entry[] =>
   (hits ?? []).map((hit) => ({
@@ -143,6 +156,7 @@ export function Palette({ isChoosingNeighbour = false }: { isChoosingNeighbour?:
       query || isChoosingNeighbour ? TASKS_SHOWN.whenSearching : TASKS_SHOWN.atFirst,
     ),
     Commands: isChoosingNeighbour ? [] : matching(commands),
+    Settings: isChoosingNeighbour || !isLongEnough ? [] : matching(settingEntries()),
     Conversations: hitEntries(LOCAL, found.value?.hits, query),
   }
 
@@ -157,7 +171,7 @@ export function Palette({ isChoosingNeighbour = false }: { isChoosingNeighbour?:
             placeholder={
               isChoosingNeighbour
                 ? 'Show which task beside this one?'
-                : 'Search tasks, commands and conversations'
+                : 'Search tasks, commands, settings and conversations'
             }
             className="h-12 min-w-0 flex-1 text-base text-ink outline-none"
           />

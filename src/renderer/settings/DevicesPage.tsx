@@ -16,16 +16,24 @@ import { Row, SavedText } from './fields'
 import { TextSetting, ToggleSetting } from './setting-rows'
 
 function DeviceRow({ id, name, pairedAt, seenAt }: Device): ReactElement {
+  const [isAsking, setAsking] = useState(false)
   return (
     <li aria-label={name} className="flex items-center gap-2.5 py-1.5">
       <MonitorSmartphone className="text-faint" />
       <div className="min-w-0 flex-1">
         <p className="truncate">{name}</p>
         <p className="text-xs text-faint">
-          Paired {formatMoment(pairedAt)} · last connected {formatMoment(seenAt)}
+          {isAsking
+            ? 'It is disconnected at once, and has to be paired again.'
+            : `Paired ${formatMoment(pairedAt)} · last connected ${formatMoment(seenAt)}`}
         </p>
       </div>
-      <ActionButton run={() => engineOf().call('web.revoke', { id })}>Revoke</ActionButton>
+      {isAsking && (
+        <ActionButton look="danger" run={() => engineOf().call('web.revoke', { id })}>
+          Revoke
+        </ActionButton>
+      )}
+      <Button onClick={() => setAsking(!isAsking)}>{isAsking ? 'Keep' : 'Revoke…'}</Button>
     </li>
   )
 }
@@ -37,7 +45,7 @@ export function DevicesPage(): ReactElement {
     ({ type }) => type === 'web.updated' || type === 'settings.updated',
   )
   const { value, error } = useRefreshed('web', news, () => engineOf().call('web.status', {}))
-  const { origins = [], devices = [], problem } = value ?? {}
+  const { origins = [], devices = [], problem, portByFlag } = value ?? {}
   /** The link is shown until a device that was not among these has used it. */
   const [pairedBefore, setPairedBefore] = useState<string[]>()
   const isPairing = pairedBefore && origins.length > 0 && devices.every(({ id }) => pairedBefore.includes(id))
@@ -45,13 +53,25 @@ export function DevicesPage(): ReactElement {
 
   return (
     <>
-      <ToggleSetting
-        name="web"
-        label="Browser access"
-        help="Serves this window on 127.0.0.1, to paired devices only."
-        problem={problem ?? error}
-      />
-      <TextSetting name="webPort" label="Port" />
+      {portByFlag === undefined ? (
+        <>
+          <ToggleSetting
+            name="web"
+            label="Browser access"
+            help="Serves this window on 127.0.0.1, to paired devices only."
+            problem={problem ?? error}
+          />
+          <TextSetting name="webPort" label="Port" />
+        </>
+      ) : (
+        <Row
+          label="Browser access"
+          help="This engine was started with --web, which holds until it ends."
+          problem={problem ?? error}
+        >
+          <span className="text-soft">On, at port {portByFlag}</span>
+        </Row>
+      )}
       <Row
         label="Origins"
         help="Where your tunnel or proxy offers that port, such as Tailscale Serve. Put spaces between several."

@@ -1,3 +1,4 @@
+import { useEffect } from 'react'
 import type { ReactElement } from 'react'
 import { isBrowser } from '../desktop'
 import { localHost, shortPath } from '../engine/selectors'
@@ -15,7 +16,14 @@ import { ProfilesPage } from './ProfilesPage'
 import { ProvidersPage } from './ProvidersPage'
 import { ReviewPage } from './ReviewPage'
 
-export function SettingsDialog({ page }: { page?: string }): ReactElement {
+export function SettingsDialog({ page, topic }: { page?: string; topic?: string }): ReactElement {
+  useEffect(() => {
+    // After the dialog has placed the keyboard itself.
+    const frame = requestAnimationFrame(() =>
+      document.querySelector<HTMLElement>(`[data-setting="${topic}"] :is(input, textarea, button)`)?.focus(),
+    )
+    return () => cancelAnimationFrame(frame)
+  }, [topic])
   const { path, problems } = useEngine((state) => localHost(state).settingsFile)
   return (
     <PagedDialog

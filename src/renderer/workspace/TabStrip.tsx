@@ -1,10 +1,13 @@
 import { clsx } from 'clsx'
 import { Columns2, Plus, X } from 'lucide-react'
+import { useEffect, useRef } from 'react'
 import type { DragEvent, ReactElement } from 'react'
+import { toldApart } from '@shared/numbered'
 import { can, refusalOf } from '../chat/controls'
 import { commandEntry, runCommand } from '../commands/run'
 import { asChats, useReadyLaunchers } from '../engine/launchers'
 import type { Launcher } from '../engine/launchers'
+import { sessionsIn } from '../engine/selectors'
 import { useEngine } from '../engine/store'
 import { HostLabel } from '../hosts/HostLabel'
 import { Explanation } from '../state/Explanation'
@@ -50,8 +53,14 @@ function Tab({
   const visitingFrom = useEngine((state) =>
     session?.taskId === current ? undefined : state.tasks[session?.taskId ?? '']?.title,
   )
-  if (!session) return null
+  const name = useEngine((state) => {
+    const peers = session?.taskId ? sessionsIn(state, session.taskId) : []
+    return (
+      toldApart(peers.map(nameOf))[peers.findIndex((peer) => peer.id === id)] ?? (session && nameOf(session))
+    )
+  })
   const isActive = group.active === id
+  if (!session) return null
   const look = lookOf(session)
   const move = (label: string, zone: 'right' | 'bottom'): MenuEntry => ({
     label,
@@ -92,19 +101,19 @@ function Tab({
             data-tab={id}
             data-state-look={look}
             aria-current={isActive}
-            aria-label={`${nameOf(session)}, ${WORDS[look]}`}
+            aria-label={`${name}, ${WORDS[look]}`}
             className="flex h-full min-w-0 flex-1 items-center gap-2 overflow-hidden pr-1 pl-3"
             onClick={() => focusSession(id)}
           >
             <StateIcon look={look} />
-            <span className="max-w-full shrink-0 truncate">{nameOf(session)}</span>
+            <span className="max-w-full shrink-0 truncate">{name}</span>
             {visitingFrom && <span className="truncate text-faint">{visitingFrom}</span>}
             {visitingFrom && <HostLabel host={session.host} />}
             {session.unread && <UnreadMark />}
           </button>
         </Tooltip>
         <IconButton
-          label={`Close ${nameOf(session)}`}
+          label={`Close ${name}`}
           className={clsx(
             'size-5',
             !isActive && 'opacity-0 group-hover:opacity-100 focus-visible:opacity-100 phone:hidden',
@@ -121,6 +130,20 @@ function Tab({
 export function TabStrip({ group, isFocused }: { group: Group; isFocused: boolean }): ReactElement {
   const launchers = useReadyLaunchers(group.active)
   const chats = asChats(launchers)
+  const tabs = useRef<HTMLDivElement>(null)
+  useEffect(() => {
+    const strip = tabs.current
+    if (!strip) return undefined
+    // Also called at once. A tab that is wider than the strip shows its start.
+    const sizes = new ResizeObserver(() => {
+      const tab = strip.querySelector(`[data-tab="${group.active}"]`)?.parentElement
+      if (!tab) return
+      const least = tab.offsetLeft + tab.offsetWidth - strip.clientWidth
+      strip.scrollLeft = Math.min(tab.offsetLeft, Math.max(least, strip.scrollLeft))
+    })
+    sizes.observe(strip)
+    return () => sizes.disconnect()
+  }, [group.active, group.tabs.length])
   const launch = ({ name, provider, params }: Launcher): MenuEntry => ({
     label: name,
     shortcut: provider.kind === 'shell' ? 'session.shell' : undefined,
@@ -136,13 +159,13 @@ export function TabStrip({ group, isFocused }: { group: Group; isFocused: boolea
   ]
 
   return (
-    <div className="flex h-8.5 shrink-0 bg-panel phone:h-11" onDrop={dropOn(group)}>
-      <div className="flex min-w-0 [scrollbar-width:none] overflow-x-auto">
+    <div className="@container flex h-8.5 shrink-0 bg-panel phone:h-11" onDrop={dropOn(group)}>
+      <div ref={tabs} className="relative flex min-w-0 [scrollbar-width:none] overflow-x-auto">
         {group.tabs.map((id) => (
           <Tab key={id} id={id} group={group} isFocused={isFocused} />
         ))}
       </div>
-      <div className="flex flex-1 items-center justify-between border-b px-1.5">
+      <div className="flex flex-1 items-center justify-between border-b px-1.5 @max-[9rem]:hidden">
         <DropdownMenu entries={launches}>
           <IconButton label="New session">
             <Plus />
@@ -150,7 +173,7 @@ export function TabStrip({ group, isFocused }: { group: Group; isFocused: boolea
         </DropdownMenu>
         <IconButton
           label="Split right"
-          className="phone:hidden"
+          className="@max-[14rem]:hidden phone:hidden"
           command="session.splitRight"
           onClick={() => {
             focusSession(group.active)

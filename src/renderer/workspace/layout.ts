@@ -74,6 +74,37 @@ export function removeTab(layout: Layout, tab: string): Layout {
   return { root, focused: layout.focused === tab ? (active ?? groupsOf(root)[0]?.active) : layout.focused }
 }
 
+const SMALLEST_SHARE = 0.2
+
+/** How much of a pane's width or height a group has, or 0 if it is elsewhere. */
+function shareOf(pane: Pane, group: Group, direction: Split['direction']): number {
+  if (isGroup(pane)) return Number(pane === group)
+  const [first, second] = pane.direction === direction ? [pane.size / 100, 1 - pane.size / 100] : [1, 1]
+  return first * shareOf(pane.first, group, direction) + second * shareOf(pane.second, group, direction)
+}
+
+function countAlong(pane: Pane, direction: Split['direction']): number {
+  if (isGroup(pane)) return 1
+  const [first, second] = [countAlong(pane.first, direction), countAlong(pane.second, direction)]
+  return pane.direction === direction ? first + second : Math.max(first, second)
+}
+
+function evenedOut(pane: Pane, direction: Split['direction']): Pane {
+  if (isGroup(pane)) return pane
+  const halves = { first: evenedOut(pane.first, direction), second: evenedOut(pane.second, direction) }
+  if (pane.direction !== direction) return { ...pane, ...halves }
+  // A split reads its size only when it is first shown, which a new id makes it be.
+  const size = (100 * countAlong(pane.first, direction)) / countAlong(pane, direction)
+  return { ...pane, ...halves, id: randomId(), size }
+}
+
+/** Halving again and again would leave a sliver, so the panes beside it then share evenly. */
+const withRoomFor = (root: Pane, group: Group): Pane =>
+  (['horizontal', 'vertical'] as const).reduce((pane, direction) => {
+    const share = shareOf(pane, group, direction)
+    return share > 0 && share < SMALLEST_SHARE ? evenedOut(pane, direction) : pane
+  }, root)
+
 /** Adds a tab or moves it, and focuses it. */
 export function placeTab(layout: Layout, tab: string, { groupId, zone, before }: Target): Layout {
   const target = groupsOf(layout.root).find(({ id }) => id === groupId) ?? groupWith(layout, layout.focused)
@@ -96,7 +127,7 @@ export function placeTab(layout: Layout, tab: string, { groupId, zone, before }:
       size: 50,
     }
   })
-  return { root: root ?? own, focused: tab }
+  return { root: root ? withRoomFor(root, own) : own, focused: tab }
 }
 
 export function resizeSplit(layout: Layout, splitId: string, size: number): Layout {

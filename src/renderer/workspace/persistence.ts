@@ -18,7 +18,7 @@ import { reconcileWorkspace, useWorkspace } from './store'
 export async function restoreWorkspace(): Promise<void> {
   await Promise.all([
     rememberHosts(),
-    persist('window.workspace', useWorkspace),
+    persist('window.workspace', useWorkspace, undefined, { isOwn: true }),
     restoreDraft('window').then(() => finishStarts('window')),
     restoreChatDrafts(),
     restoreBriefs(),

@@ -2,6 +2,7 @@ import { hash, randomBytes, randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { Emitter } from '@shared/emitter'
 import { MusterError } from '@shared/errors'
+import { numbered } from '@shared/numbered'
 import { deviceSchema } from '@shared/remote-contract'
 import type { Device } from '@shared/remote-contract'
 import { oneLine } from '@shared/text'
@@ -48,7 +49,13 @@ export class Devices {
     this.codes.delete(digestOf(code))
     if (expiresAt < Date.now()) return undefined
     const [token, pass, now] = [secret(), secret(), Date.now()]
-    const device = { id: randomUUID(), name: oneLine(name, 60) || 'Browser', pairedAt: now, seenAt: now }
+    const taken = this.list().map((other) => other.name)
+    const device = {
+      id: randomUUID(),
+      name: numbered(oneLine(name, 60) || 'Browser', taken),
+      pairedAt: now,
+      seenAt: now,
+    }
     this.save({ ...device, token: digestOf(token), pass: digestOf(pass) })
     return { token, pass }
   }

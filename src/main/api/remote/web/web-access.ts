@@ -40,7 +40,12 @@ export class WebAccess {
     const origins = server
       ? [...this.parts.settings.current.webOrigins, `http://127.0.0.1:${server.port}`]
       : []
-    return { origins, problem, devices: this.devices.list() }
+    return {
+      origins,
+      problem,
+      portByFlag: this.options.web && (server?.port ?? this.wanted),
+      devices: this.devices.list(),
+    }
   }
 
   async pair(wanted?: string): Promise<Result<'web.pair'>> {
