@@ -144,19 +144,18 @@ export class Journal {
   /** For a note that has lain a while: a worktree that was written to meanwhile is no longer debris. */
   async spareIfUsed(taskId: string): Promise<void> {
     const debris = this.notes.get(taskId)
-    if (!debris?.worktree || !debris.checkedAt) return
-    // The user has removed it, and a new worktree has its name.
-    if (debris.isLocked && worktreeRecord(debris.commonDir, debris.worktree)) return this.forget(taskId)
+    if (!debris?.worktree || !debris.checkedAt || debris.isLocked) return
     if (!(await findWrittenSince(debris.worktree, debris.checkedAt).catch(() => undefined))) return
     this.note({ ...debris, worktree: undefined, branch: undefined })
     this.store.notices.add(
-      `${debris.isLocked ? 'Another program kept Muster from removing' : 'Muster was cut off before it had removed'} ${debris.worktree}. Files were written there since, so it has been left.`,
+      `Muster was cut off before it had removed ${debris.worktree}. Files were written there since, so it has been left.`,
     )
   }
 
   async clear(taskId: string): Promise<void> {
     const debris = this.notes.get(taskId)
     if (!debris) return
+    if (debris.isLocked) return this.clearLocked(debris)
     const { commonDir, worktree, branch, archive } = debris
     if (worktree) {
       const record = worktreeRecord(commonDir, worktree)
@@ -165,7 +164,6 @@ export class Journal {
         await deleteWorktree(commonDir, worktree)
       } catch (error) {
         if (!isLocked(error)) throw error
-        if (debris.isLocked) return this.retrySoon(taskId)
         if (record) await removeFolder(record)
         this.leaveLocked({ ...debris, worktree })
       }
@@ -188,7 +186,7 @@ export class Journal {
   /** Gives the folder a note of its own, so that it holds up nothing of its task. */
   private leaveLocked({ taskId, commonDir, worktree, checkedAt }: Debris & { worktree: string }): void {
     const id = `locked ${worktree}`
-    this.note({ taskId: id, commonDir, worktree, checkedAt, isLocked: true })
+    this.note({ taskId: id, commonDir, worktree, checkedAt: checkedAt ?? Date.now(), isLocked: true })
     this.notes.set(taskId, { commonDir, ...this.notes.get(taskId), taskId, worktree: undefined })
     this.store.notices.add(
       `Another program has a file open in ${worktree}. Muster removes that folder once it is free.`,
@@ -196,16 +194,28 @@ export class Journal {
     this.retrySoon(id)
   }
 
+  /** Anybody may have used the folder since, so it goes only once it has been seen to hold nothing new. */
+  private async clearLocked({ taskId: id, commonDir, worktree, checkedAt = 0 }: Debris): Promise<void> {
+    if (!worktree) return this.forget(id)
+    try {
+      const written = await findWrittenSince(worktree, checkedAt)
+      // The user has removed it, and a new worktree has its name.
+      if (worktreeRecord(commonDir, worktree)) return this.forget(id)
+      if (!written) await removeFolder(worktree)
+      else
+        this.store.notices.add(
+          `Another program kept Muster from removing ${worktree}. Files were written there since, so it has been left.`,
+        )
+    } catch {
+      return this.retrySoon(id)
+    }
+    this.forget(id)
+  }
+
   private retrySoon(id: string): void {
     const ms = this.retryDelays.get(id) ?? FIRST_RETRY_MS
     this.retryDelays.set(id, Math.min(LONGEST_RETRY_MS, ms * 2))
     // What fails here, as after the store has closed, is left to the next start.
-    setTimeout(
-      () =>
-        void this.spareIfUsed(id)
-          .then(() => this.clear(id))
-          .catch(() => undefined),
-      ms,
-    ).unref()
+    setTimeout(() => void this.clear(id).catch(() => undefined), ms).unref()
   }
 }
