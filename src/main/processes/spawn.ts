@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process'
 import type { ChildProcess } from 'node:child_process'
 import { inheritedDescriptorMask } from './descriptors'
 import type { Environment } from './environment'
+import { isGraphical } from './windows/graphical'
 import { windowsLaunch } from './windows/launch'
 
 /** Starts a program with pipes, and with no terminal that it could prompt on or get a Ctrl-C from. */
@@ -27,6 +28,7 @@ export function spawnPiped(
     stdio: ['pipe', 'pipe', stderr],
     argv0: `"${launch.file}"`,
     windowsVerbatimArguments: true,
-    windowsHide: true,
+    // It keeps a console from showing, but would also hide the window of the user's editor.
+    windowsHide: !isGraphical(launch.file),
   })
 }

@@ -7,8 +7,9 @@ const PROCESS_ID_LIST = 3
 const EXTENDED_LIMITS = 9
 const LIMITS_BYTES = 144
 const FLAGS_AT = 16
+const BREAKAWAY_OK = 0x800
 /** The flags of Node's own job, less the next one: no crash dialogs, and both ways to break away. */
-const NODES_OTHER_FLAGS = 0x400 | 0x800 | 0x1000
+const NODES_OTHER_FLAGS = 0x400 | BREAKAWAY_OK | 0x1000
 const KILL_ON_CLOSE = 0x2000
 const THIS_PROCESS = -1
 const HANDLE_STEP = 4
@@ -73,7 +74,8 @@ export class Jobs implements Enclosures {
   release(marker: string): void {
     const job = this.jobs.get(marker)
     if (!job) return
-    setFlags(job.handle, 0)
+    // What is left is the user's, such as an editor, in which a program that demands to leave must still start.
+    setFlags(job.handle, BREAKAWAY_OK)
     job.isReleased = true
     try {
       this.read(marker)
