@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process'
+import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
@@ -10,6 +10,8 @@ import { test } from '../support/portable'
 import { until } from '../support/until'
 import { startChat, taskReaches } from '../support/work'
 import { NODE, isWindows, isWine } from '../support/world'
+import type { World } from '../support/world'
+import { shellScript } from '../../src/main/tasks/setup/shell-script'
 
 const NO_POWERSHELL = isWindows && !which.sync('powershell', { nothrow: true })?.match(isWine ? /conda/ : /./)
 
@@ -106,6 +108,33 @@ test('the documented muster.json works as it is written', async ({ another: worl
   ])
   expect(calls.slice(-3)).toEqual(['test', 'fail', ''])
   await engine.stop()
+})
+
+function runCommands(world: World, commands: string[]) {
+  const [file = '', ...args] = shellScript(commands, process.platform, { isQuiet: true })
+  const env = { ...world.env, MUSTER_PORT: '4100' }
+  return spawnSync(file, args, { cwd: world.root, env, encoding: 'utf8', windowsHide: true })
+}
+
+test('a MUSTER_ variable in muster.json may have a colon after it', ({ another: world, skip }) => {
+  skip(NO_POWERSHELL, 'PowerShell is installed with micromamba, which is missing.')
+  world.write('show.cjs', `console.log(process.argv.slice(2).join(' '), process.env.MAP)`)
+  const { stdout, stderr } = runCommands(world, [
+    `MAP=$MUSTER_PORT:1 node show.cjs -p $MUSTER_PORT:80 "it's $MUSTER_PORT:81" '$MUSTER_PORT:82' 127.0.0.1:$MUSTER_PORT:83`,
+  ])
+  expect(stdout.trim(), stderr).toBe(`-p 4100:80 it's 4100:81 $MUSTER_PORT:82 127.0.0.1:4100:83 4100:1`)
+})
+
+test('a command has not failed for writing to a redirected standard error', ({ another: world, skip }) => {
+  skip(!isWindows || NO_POWERSHELL, 'It takes PowerShell.')
+  // What Windows PowerShell makes of such output. PowerShell 7, which stands in for it under Wine, does not.
+  const warns = 'Write-Error warning -ErrorId NativeCommandError'
+  const statuses = [
+    ['node -e "console.error(1)" 2>&1', warns],
+    [warns, 'node -e "process.exit(4)" 2>&1'],
+    [warns, 'no-such-program'],
+  ].map((commands) => runCommands(world, commands).status)
+  expect(statuses).toEqual([0, 4, 1])
 })
 
 test('a folder that another program has open holds up nothing, and goes once it is free', async ({

@@ -10,10 +10,18 @@ const FOR_A_PIPE = [
   "$ProgressPreference = 'SilentlyContinue'",
   '[Console]::OutputEncoding = [Text.UTF8Encoding]::new($false)',
 ]
-const EXIT_IF_FAILED = 'if (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 } }'
+/** Under `2>&1`, Windows PowerShell counts a program as failed for merely writing to its standard error. */
+const EXIT_IF_FAILED =
+  "if (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE } elseif ($Error[0].FullyQualifiedErrorId -notlike 'NativeCommandError*') { exit 1 } }"
 const ASSIGNMENT = /^([A-Za-z_]\w*)=([\w$./:@-]*) +(?=\S)/
 
 const quoted = (text: string): string => `'${text.replace(/['‘’‚‛]/g, '$&$&')}'`
+
+/** In `-p $MUSTER_PORT:80`, PowerShell would take the name for a drive's, and pass nothing. */
+const withBraces = (command: string): string =>
+  command.replace(/'[^']*'|"(?:`.|[^"`])*"|[^'"]+/gs, (text) =>
+    text.startsWith("'") ? text : text.replace(/(?<!`)\$(MUSTER_\w+):(?!:)/g, '$${$1}:'),
+  )
 
 /** The PowerShell of a stock Windows has no `&&`. A plain chain means the same as its parts in order. */
 function chainOf(command: string): string[] {
@@ -40,8 +48,9 @@ export function powerShellScript(commands: string[], isQuiet: boolean): string[]
     ...(isQuiet ? FOR_A_PIPE : []),
     ...commands.flatMap((command) => [
       ...(isQuiet ? [] : [`Write-Host -ForegroundColor DarkGray ${quoted(`$ ${command}`)}`]),
-      ...chainOf(command).flatMap(statementsOf),
+      ...chainOf(command).flatMap(statementsOf).map(withBraces),
     ]),
+    'exit 0',
   ]
   // A stock desktop refuses every script, a project's own included. An encoded command would get its errors as XML.
   const flags = ['-NoProfile', '-ExecutionPolicy', 'Bypass', ...(isQuiet ? ['-NonInteractive'] : [])]
