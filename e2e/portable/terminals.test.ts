@@ -160,6 +160,18 @@ test.for(Object.entries(SHELLS))(
   },
 )
 
+test('a hook is found when a profile has a Path of its own', async ({ world, skip }) => {
+  skip(!isWindows, 'Only there is a hook found on the PATH, and has that name several spellings.')
+  installAgent(world, 'claude')
+  world.env.HTTPS_PROXY = 'http://127.0.0.1:9'
+  world.settings({ profiles: [{ name: 'Own', provider: 'claude', env: { Path: world.env.PATH } }] })
+  const engine = await TestEngine.start(world)
+  const { id, order } = await startAgent(engine, { provider: 'claude', profile: 'Own' })
+  await order({ hook: { shell: SHELLS.cmd, payload: { hook_event_name: 'UserPromptSubmit' } } }, 'answer')
+  expect(await engine.reaches(id, { state: 'busy' })).toMatchObject({ evidence: 'hooks' })
+  await engine.stop()
+})
+
 test('the command reaches the engine, and attaches to a session from a terminal', async ({ world }) => {
   const engine = await startWithAgent(world)
   const { id, logged } = await startAgent(engine)

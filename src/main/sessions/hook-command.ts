@@ -27,7 +27,9 @@ function writeForWindows(runFolder: string, runtime: string, script: string): Ho
   rmSync(folder, { recursive: true, force: true })
   replaceFile(join(folder, hookCommand), `${lines.join('\r\n')}\r\n`)
   const hookEnvironment = (env: Environment): Environment => ({
-    PATH: `${variableOf(env, 'PATH') ?? ''};${folder}`,
+    // A profile may spell it `Path`, and the last spelling counts.
+    [Object.keys(env).findLast((name) => /^path$/i.test(name)) ?? 'PATH']:
+      `${variableOf(env, 'PATH') ?? ''};${folder}`,
     MUSTER_HOOK_RUNTIME: runtime,
     MUSTER_HOOK_SCRIPT: script,
   })
