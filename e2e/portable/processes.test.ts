@@ -1,10 +1,13 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { expect } from 'vitest'
 import { installStub } from '../support/agents'
 import { TestEngine } from '../support/engine'
-import { startAgent, startWithAgent, test } from '../support/portable'
+import { installAgent, startAgent, startWithAgent, test } from '../support/portable'
 import { until } from '../support/until'
-import { isAlive, isWindows } from '../support/world'
+import { NODE, isAlive, isWindows } from '../support/world'
 import { hostSystem } from '../../src/main/processes/host-system'
+import { survey } from '../../src/main/processes/tree'
 
 test('Stop ends an agent and the grandchild that it detached', async ({ world }) => {
   const engine = await startWithAgent(world)
@@ -73,6 +76,25 @@ test.for(['stop', 'kill'] as const)(
   },
 )
 
+test('what a shell has detached is listed after a kill, and ends with its task', async ({ world }) => {
+  world.settings({ shell: installAgent(world) })
+  let engine = await TestEngine.start(world)
+  const { id: taskId } = await engine.task(world.repository())
+  const { order } = await startAgent(engine, { provider: 'shell', taskId })
+  const pid = await order({ detach: 'tool' }, 'detached')
+  await until(() => world.read('data/run/trees.json').includes(`"pid":${pid},`))
+  const supervisor = await supervisorOf(engine)
+  await engine.kill()
+  await until(() => !isAlive(supervisor))
+
+  engine = await TestEngine.start(world)
+  const { processes } = await engine.call('processes.list', { taskId })
+  expect(processes.find((row) => row.pid === pid)).toMatchObject({ isLeft: true })
+  await engine.call('tasks.archive', { id: taskId })
+  expect(isAlive(pid)).toBe(false)
+  await engine.stop()
+})
+
 async function supervisorOf(engine: TestEngine): Promise<number> {
   const children = (await hostSystem().list()).filter(({ ppid }) => ppid === engine.pid)
   return until(() => children.find((child) => child.argv().join().includes('supervisor.js'))?.pid)
@@ -85,6 +107,21 @@ test('Windows itself ends the trees when engine and supervisor die together', as
   const pids = [pid, await order({ detach: 'tool' }, 'detached')]
   for (const victim of [await supervisorOf(engine), engine.pid]) process.kill(victim, 'SIGKILL')
   await expect.poll(() => pids.map(isAlive)).toEqual([false, false])
+})
+
+test('a process in a tree’s job is found after the clock was set back', async ({ skip }) => {
+  skip(!isWindows, 'Jobs are Windows’ own.')
+  const system = hostSystem()
+  const tool = spawn(NODE, ['-e', 'process.stdin.resume()'])
+  const marker = `clock-${process.pid}`
+  system.enclosures?.add(marker, tool.pid ?? 0)
+  const root = { pid: 0, start: Date.now() + 3_600_000 }
+  const tree = { marker, reach: 'everything' as const, root, noted: [], foreground: [] }
+  const { targets } = survey(tree, await system.list(), [])
+  tool.stdin.end()
+  await once(tool, 'exit')
+  system.enclosures?.release(marker)
+  expect(targets.map(({ pid }) => pid)).toEqual([tool.pid])
 })
 
 test('a task’s processes are listed with their memory and ports', async ({ world }) => {

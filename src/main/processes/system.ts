@@ -21,7 +21,7 @@ export interface ProcessInfo extends ProcessId {
   parentSerial?: number
   argv(): string[]
   marker(): string | undefined
-  /** The markers of the enclosures that hold it, where those can nest and so differ from `marker()`. */
+  /** The markers of the enclosures that hold it. They can nest, and so differ from `marker()`. */
   enclosedBy?(): string[]
 }
 

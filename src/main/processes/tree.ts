@@ -41,11 +41,10 @@ export function survey(tree: TreeRecord, processes: ProcessInfo[], spareList: re
   const couldBeMarked = (info: ProcessInfo): boolean => info.start >= (tree.since ?? tree.root?.start ?? 0)
   // Markers nest like paths: `a/b` marks a tree inside the tree `a`.
   const isWithin = (marker?: string): boolean => `${marker}/`.startsWith(`${tree.marker}/`)
+  // An enclosure is proof whatever the start time, which on Windows follows a clock that can be set back.
   const isMarked = (info: ProcessInfo): boolean =>
-    isWithin(info.marker()) || Boolean(info.enclosedBy?.().some(isWithin))
-  const seeds = processes.filter(
-    (info) => info === root || isNoted(info) || (couldBeMarked(info) && isMarked(info)),
-  )
+    (couldBeMarked(info) && isWithin(info.marker())) || Boolean(info.enclosedBy?.().some(isWithin))
+  const seeds = processes.filter((info) => info === root || isNoted(info) || isMarked(info))
   const orphans = [tree.root ?? [], tree.noted].flat().flatMap((id) => lineage.leftBy(id))
   const members = [...lineage.withDescendants([...seeds, ...orphans])]
   const spared = lineage.withDescendants(

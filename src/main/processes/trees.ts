@@ -52,6 +52,8 @@ export interface TreesOptions {
 export class Trees {
   /** Fires with a tree's marker when a process joins or leaves it. */
   readonly changed = new Emitter<string>()
+  /** The trees that were live when an earlier run ended. */
+  readonly previousRun: readonly TreeRecord[]
   private readonly live = new Map<string, Tree & { record: TreeRecord }>()
   private readonly stopping = new Set<string>()
   private readonly supervisor: Supervisor
@@ -64,6 +66,7 @@ export class Trees {
 
   constructor(private readonly options: TreesOptions) {
     this.ledger = new Ledger(options.ledgerPath, options.system.bootId)
+    this.previousRun = this.ledger.read()
     this.supervisor = new Supervisor(options.supervisorScript, () => this.currentOrders(), options.log)
     this.supervisor.reported.on(({ marker, noted, foreground }) => {
       const record = this.live.get(marker)?.record
@@ -103,7 +106,7 @@ export class Trees {
 
   /** Ends what an earlier run left behind. */
   async sweepPreviousRun(): Promise<void> {
-    await Promise.all(this.ledger.read().map((record) => this.supervise(record, 'SIGHUP').stop()))
+    await Promise.all(this.previousRun.map((record) => this.supervise(record, 'SIGHUP').stop()))
   }
 
   /** Has the supervisor kill this process if it still runs after `ms`. */

@@ -35,6 +35,22 @@ export interface ProcessServices {
   ownedBy: Trees['ownedBy']
 }
 
+/**
+ * A killed engine has stored only the marker of a session's tree, which finds nothing on Windows once the job has
+ * gone, and no program that hides its environment. What that engine had noted is in its ledger.
+ */
+export function recallTrees(store: Store, { previousRun }: Trees, taskId: string): void {
+  const known = store.records('process_trees', knownTreeSchema).of(taskId)
+  for (const record of previousRun) {
+    const tree = known.get(record.marker)
+    try {
+      if (tree) known.set(record.marker, { ...tree, record })
+    } catch {
+      // A full disk must not keep the engine from starting.
+    }
+  }
+}
+
 /** What runs for a task, including what its ended sessions left. It measures only when asked. */
 export class SessionProcesses {
   private readonly known: Records<KnownTree>

@@ -19,6 +19,7 @@ import { PromptQueue, checkText } from './prompt-queue'
 import { Restorer } from './restore'
 import type { RunServices } from './run'
 import { DEFAULT_SIZE, Runs } from './runs'
+import { recallTrees } from './session-processes'
 import { cutOff, orphaned } from './session-view'
 
 interface Extras extends Pick<Session, 'parentId' | 'depth'> {
@@ -90,6 +91,7 @@ export class Sessions {
     for (const session of store.sessions.all()) {
       if (session.state === 'exited') continue
       store.sessions.observe(session.id, orphaned(Date.now()))
+      if (session.taskId) recallTrees(store, services.processes.trees, session.taskId)
       this.noteCutOff(session, 'Cut off when Muster ended unexpectedly')
       if (session.mode === 'chat') services.conversations.of(session.id).mend()
     }

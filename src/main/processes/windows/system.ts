@@ -35,6 +35,7 @@ export function windowsSystem(): ProcessSystem {
       name: executable.replace(/\.exe$/i, ''),
       argv: () => splitCommandLine(commandLineOf(pid) ?? `"${executable}"`),
       marker: () => markers.get(pid),
+      enclosedBy: () => [markers.get(pid) ?? []].flat(),
     }))
   }
 
