@@ -21,6 +21,7 @@ export const DEFAULT_SPARE = [
   'zed',
   'zed-editor',
   'idea',
+  'idea64',
   'sublime_text',
   'tmux',
   'tmux: server',

@@ -80,7 +80,11 @@ export async function examine(client: EngineClient, cwd: string): Promise<Check[
   })
   return [
     verdict('Settings', problems.join(' '), path),
-    verdict('Environment', problem, 'Read from your shell.'),
+    verdict(
+      'Environment',
+      problem,
+      process.platform === 'win32' ? 'As Windows gave it to Muster.' : 'Read from your shell.',
+    ),
     await checkGit(client, cwd),
     ...(await Promise.all(agents.map((agent) => checkAgent(client, cwd, agent)))),
     ...(agents.some(({ installed }) => installed)

@@ -44,6 +44,8 @@ export function handOverToElectron(): void {
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
     // The channel carries nothing. Its end tells the engine that this launcher has died.
     stdio: ['inherit', 'inherit', 'inherit', 'ipc'],
+    // Or Windows would end it with this launcher, and with it the user's editor and what a stop spares.
+    detached: process.platform === 'win32',
   })
   for (const signal of STOP_SIGNALS) {
     // On Windows any signal is a kill, so the engine is told by closing the channel.

@@ -33,7 +33,7 @@ fits "$node" || download_node
 fits "$node" || fail 'The official build of Node 24 does not run there. Install Node 24 or later yourself.'
 
 # The native modules that came along are those of the sender's system.
-loads() (cd new && "$node" --input-type=commonjs -e 'require("@parcel/watcher"); require("node-pty")')
+loads() (cd new && "$node" --input-type=commonjs -e 'require("@parcel/watcher"); require("node-pty"); process.platform === "darwin" && require("koffi")')
 if ! loads 2>/dev/null; then
   (cd new && rm -rf node_modules && PATH="${node%/*}:$PATH" npm install --ignore-scripts --no-audit --no-fund >&2)
   loads
