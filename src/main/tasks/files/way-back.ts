@@ -6,6 +6,7 @@ import { join } from 'node:path'
 import { MusterError } from '@shared/errors'
 import { foldersOf, readable, within } from '../../git/raw-path'
 import type { RawPath } from '../../git/raw-path'
+import { makeLink } from '../../store/links'
 import { mergeLines } from './merge-lines'
 import { foldersAround, refuseObstacles, stampAt, stampIn } from './moves'
 import type { Folder, Move } from './moves'
@@ -39,7 +40,7 @@ async function read(path: Buffer): Promise<File | undefined> {
 }
 
 async function copy(from: Buffer, to: Buffer): Promise<void> {
-  if ((await fs.lstat(from)).isSymbolicLink()) await fs.symlink(await fs.readlink(from, 'buffer'), to)
+  if ((await fs.lstat(from)).isSymbolicLink()) await makeLink(await fs.readlink(from, 'buffer'), to)
   else await fs.copyFile(from, to, constants.COPYFILE_FICLONE)
 }
 
@@ -107,7 +108,7 @@ export async function stageWayBack(
     const file = within(incoming, path)
     if (wanted) {
       await fs.mkdir(within(incoming, foldersOf(path).at(-1) ?? ''), { recursive: true })
-      if (wanted.isLink) await fs.symlink(wanted.bytes, file)
+      if (wanted.isLink) await makeLink(wanted.bytes, file)
       else await fs.writeFile(file, wanted.bytes).then(() => fs.chmod(file, wanted.mode))
     }
     moves.push({ path, old, fresh: wanted && stampAt(file) })

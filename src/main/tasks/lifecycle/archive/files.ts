@@ -6,6 +6,7 @@ import { MiB } from '@shared/limits'
 import { readable, within } from '../../../git/raw-path'
 import type { RawPath } from '../../../git/raw-path'
 import { isFolder } from '../../../store/files'
+import { makeLink } from '../../../store/links'
 
 export async function statOf(path: Buffer | string): Promise<Stats | undefined> {
   return fs.lstat(path).catch((error: unknown) => {
@@ -64,7 +65,7 @@ export async function isSameFile(
 /** Puts a file or link at `to`. A hard link costs neither time nor space; a copy is flushed, as its original is about to go. */
 export async function duplicate(from: Buffer, stats: Stats, to: Buffer): Promise<void> {
   await fs.mkdir(to.subarray(0, to.lastIndexOf('/')), { recursive: true })
-  if (stats.isSymbolicLink()) return fs.symlink(await fs.readlink(from, 'buffer'), to)
+  if (stats.isSymbolicLink()) return makeLink(await fs.readlink(from, 'buffer'), to)
   try {
     await fs.link(from, to)
   } catch {
