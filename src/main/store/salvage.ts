@@ -1,8 +1,8 @@
-import { existsSync, renameSync, statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { DatabaseSync } from 'node:sqlite'
 import { MiB } from '@shared/limits'
 import { inTransaction, isDamage, openDatabase } from './database'
-import { asideOf } from './files'
+import { asideOf, moveFile } from './files'
 import { MIGRATIONS } from './migrations'
 
 /** A larger one is read through only after a crash, since that would slow every start. */
@@ -71,7 +71,7 @@ export function salvageIfDamaged(path: string): string | undefined {
   if (!existsSync(path) || isWhole(path)) return undefined
   const aside = asideOf(path)
   for (const suffix of ['-wal', '-shm', ''])
-    if (existsSync(path + suffix)) renameSync(path + suffix, aside + suffix)
+    if (existsSync(path + suffix)) moveFile(path + suffix, aside + suffix)
   const from = new DatabaseSync(aside, { readOnly: true })
   // In its own format, so that the usual migrations follow.
   const to = openDatabase(path, MIGRATIONS.slice(0, formatOf(from)))

@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync, renameSync, statSync, unwatchFile, watchFile } from 'node:fs'
+import { readFileSync, realpathSync, statSync, unwatchFile, watchFile } from 'node:fs'
 import { isAbsolute } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
@@ -9,7 +9,7 @@ import { LIMITS } from '@shared/limits'
 import { settingsSchema } from '@shared/settings'
 import type { Settings, SettingsFile } from '@shared/settings'
 import { editConfig, parseConfig, readConfigText } from './config-file'
-import { asideOf } from './files'
+import { asideOf, moveFile } from './files'
 import { expandHome } from './home'
 
 const CHECK_INTERVAL_MS = 1000
@@ -68,7 +68,7 @@ export class SettingsStore {
   setAside(): string {
     const real = realpathSync(this.path)
     const aside = asideOf(real)
-    renameSync(real, aside)
+    moveFile(real, aside)
     this.reload()
     return aside
   }

@@ -1,8 +1,9 @@
-import { closeSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { closeSync, openSync, rmSync, writeFileSync } from 'node:fs'
 import type { DatabaseSync } from 'node:sqlite'
 import type { Result } from '@shared/contract'
 import { messageOf } from '@shared/errors'
 import type { Hit, MessagePage, Transcript, TranscriptChange, TranscriptMessage } from '@shared/transcripts'
+import { moveFile } from '../store/files'
 import { Describer } from './describe'
 import { Brief, markdownHeading, markdownOf } from './documents'
 import { Follower } from './follower'
@@ -145,7 +146,7 @@ export class Library {
           writeFileSync(fd, heading)
         },
       })
-      renameSync(temporary, wanted.path)
+      moveFile(temporary, wanted.path)
     } finally {
       closeSync(fd)
       rmSync(temporary, { force: true })

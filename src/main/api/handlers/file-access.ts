@@ -6,6 +6,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { MusterError, codeOf, messageOf } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
 import { formatBytes } from '@shared/text'
+import { moveFile } from '../../store/files'
 
 const PIPE_RETRY_MS = 20
 const MOST_LINKS = 40
@@ -55,7 +56,7 @@ async function replace(path: string, data: Uint8Array, mode: number | undefined)
   try {
     await fs.writeFile(temporary, data, { flush: true, flag: 'wx', mode })
     if (mode !== undefined) await fs.chmod(temporary, mode)
-    await fs.rename(temporary, path)
+    moveFile(temporary, path)
   } finally {
     await fs.rm(temporary, { force: true })
   }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
-import { rename, writeFile } from 'node:fs/promises'
+import { writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { moveFile } from '../../store/files'
 import type { Branching, StoredMessage } from '../chat'
 import { ClaudeMessages } from './messages'
 import { presentBranch } from './stored'
@@ -45,7 +46,7 @@ export function claudeBranching(transcript: () => string | undefined): Branching
       const path = join(dirname(source), `${sessionId}.jsonl`)
       const lines = kept.map((record) => `${JSON.stringify({ ...record, sessionId })}\n`)
       await writeFile(`${path}.part`, lines, { mode: 0o600, flush: true })
-      await rename(`${path}.part`, path)
+      moveFile(`${path}.part`, path)
       return sessionId
     },
   }
