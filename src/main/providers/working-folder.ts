@@ -7,3 +7,7 @@ import { isFolder } from '../store/files'
  */
 export const workingFolder = (cwd: string): string =>
   process.platform !== 'win32' && isFolder(cwd) ? realpathSync.native(cwd) : cwd
+
+/** Gemini CLI and Qwen Code put it in lower case on Windows. */
+export const foldedWorkingFolder = (cwd: string): string =>
+  process.platform === 'win32' ? cwd.toLowerCase() : workingFolder(cwd)

@@ -2,6 +2,7 @@ import { defined } from '@shared/defined'
 import { oneLine } from '@shared/text'
 import type { TranscriptMessage } from '@shared/transcripts'
 import type { About, Json, LineFormat, RecordParser, Sink } from '../providers/transcript'
+import { asOnDisk } from '../store/paths'
 import { START, isCompressed, markOf, readLines } from './line-file'
 import type { Position } from './line-file'
 import { messagesOf } from './messages'
@@ -60,7 +61,8 @@ export class Reading {
       say: (event, at) => {
         for (const message of messagesOf(event, at)) this.pass(message)
       },
-      about: (about) => void Object.assign(this.bookmark.known, defined(about)),
+      about: (about) =>
+        void Object.assign(this.bookmark.known, defined({ ...about, cwd: about.cwd && asOnDisk(about.cwd) })),
       restart: () => listener.restart?.(),
       spend: (spending) => listener.spend?.(spending),
       total: (total) => listener.total?.(total),

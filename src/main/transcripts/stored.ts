@@ -5,6 +5,7 @@ import { codeOf, messageOf } from '@shared/errors'
 import { PROVIDERS } from '../providers/index'
 import type { About, DatabaseFormat, LineFormat, TranscriptFormat } from '../providers/transcript'
 import { isFolder } from '../store/files'
+import { asOnDisk } from '../store/paths'
 
 /** One of an agent's folders. */
 export interface Home {
@@ -95,7 +96,7 @@ function listDatabase(home: Home, format: DatabaseFormat, complain: Complain): S
       idStart: about.id,
       updatedAt,
       size: 0,
-      about,
+      about: { ...about, cwd: about.cwd && asOnDisk(about.cwd) },
     }))
   } catch (error) {
     complain(path, error)

@@ -1,4 +1,4 @@
-import { dirname, relative } from 'node:path'
+import { dirname, isAbsolute, relative, sep } from 'node:path'
 import type { Params, Result } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import type { Task } from '@shared/model'
@@ -8,6 +8,7 @@ import { findRepository } from '../git/rev-parse'
 import type { Catalogue } from '../providers/catalogue'
 import { isFolder } from '../store/files'
 import { expandHome } from '../store/home'
+import { isWithin } from '../store/paths'
 import { repositoryOf } from '../transcripts/describe'
 import type { Runtimes } from '../transcripts/runtimes'
 import { formatOf } from '../transcripts/stored'
@@ -102,7 +103,9 @@ export class StoredConversations {
     const files = [
       ...new Set([
         ...(await this.changedFiles(cwd)),
-        ...edited.map((path) => (path.startsWith(cwd) ? relative(cwd, path) : path)),
+        ...edited.map((path) =>
+          isAbsolute(path) && isWithin(cwd, path) ? relative(cwd, path).replaceAll(sep, '/') : path,
+        ),
       ]),
     ]
     const named = files.slice(0, MOST_FILES_NAMED).map((path) => `- ${path}`)

@@ -1,5 +1,4 @@
 import { statSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { z } from 'zod'
 import type { Environment } from '../../processes/environment'
@@ -7,6 +6,7 @@ import { readJson } from '../../store/files'
 import type { StatusQuery } from '../provider'
 import { readingFrom } from '../signals'
 import type { AgentSignal } from '../signals'
+import { userHome } from '../user-home'
 
 const statusSchema = z.object({
   sessionId: z.string().optional(),
@@ -15,7 +15,7 @@ const statusSchema = z.object({
 })
 
 export const configFolder = (env: Environment): string =>
-  env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), '.claude')
+  env.CLAUDE_CONFIG_DIR || join(userHome(env), '.claude')
 
 /** Claude Code keeps `sessions/<pid>.json` current while it runs, and leaves it behind when it is killed. */
 export function readStatusFile({ pids, env, notBefore }: StatusQuery): AgentSignal[] {

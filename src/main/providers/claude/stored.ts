@@ -1,13 +1,14 @@
 import { createReadStream, existsSync, readdirSync } from 'node:fs'
-import { homedir } from 'node:os'
-import { join, sep } from 'node:path'
+import { join } from 'node:path'
 import { z } from 'zod'
 import { MiB } from '@shared/limits'
 import type { Environment } from '../../processes/environment'
 import { LineSplitter } from '../../processes/lines'
 import { isFolder, readJson } from '../../store/files'
+import { isWithin } from '../../store/paths'
 import { maybe, maybeText } from '../actions'
 import type { Emit } from '../chat'
+import { userHome } from '../user-home'
 import { ClaudeMessages } from './messages'
 import { configFolder } from './status-file'
 
@@ -76,9 +77,8 @@ const trustSchema = z.object({
 
 /** Whether the user has told Claude Code that they trust this folder, or one above it. */
 export function trustsFolder(path: string, env: Environment): boolean {
-  const file = join(env.CLAUDE_CONFIG_DIR || env.HOME || homedir(), '.claude.json')
+  const file = join(env.CLAUDE_CONFIG_DIR || userHome(env), '.claude.json')
   return Object.entries(trustSchema.safeParse(readJson(file)).data?.projects ?? {}).some(
-    ([folder, { hasTrustDialogAccepted }]) =>
-      hasTrustDialogAccepted && (path + sep).startsWith(join(folder, sep)),
+    ([folder, { hasTrustDialogAccepted }]) => hasTrustDialogAccepted && isWithin(folder, path),
   )
 }

@@ -1,10 +1,10 @@
-import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { unlessSlow } from '../patience'
 import { ESCAPE_KEY, option } from '../provider'
 import type { Installation } from '../installation'
 import type { Provider } from '../provider'
 import { dialogWithFooter } from '../screen-rules'
+import { userHome } from '../user-home'
 import { startCodexChat } from './chat'
 import { commonFlags } from './flags'
 import { hookFlags } from './hook-flags'
@@ -99,7 +99,7 @@ export const codex: Provider = {
   transcripts: codexTranscripts,
   probe: probeCodex,
   configFiles: (env, cwd) =>
-    [env.CODEX_HOME || join(homedir(), '.codex'), join(cwd, '.codex')].map((folder) =>
+    [env.CODEX_HOME || join(userHome(env), '.codex'), join(cwd, '.codex')].map((folder) =>
       join(folder, 'config.toml'),
     ),
   warmUp: launchFlags,

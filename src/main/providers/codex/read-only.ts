@@ -1,11 +1,11 @@
 // What a user has allowed Codex for their own work runs outside its sandbox, and nobody is asked.
 import { mkdirSync, readFileSync, readdirSync, realpathSync, writeFileSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { isFolder } from '../../store/files'
 import type { BaseRequest } from '../base-request'
 import { option } from '../provider'
+import { userHome } from '../user-home'
 import type { CodexCall } from './client'
 import { toml } from './flags'
 
@@ -16,7 +16,7 @@ const configSchema = z.object({
 
 /** No flag leaves its rules out. But the strictest rule wins, so each gets a twin in `cwd` that asks. */
 function askDespiteRules({ cwd, env }: BaseRequest): void {
-  const own = join(env.CODEX_HOME || join(env.HOME || homedir(), '.codex'), 'rules')
+  const own = join(env.CODEX_HOME || join(userHome(env), '.codex'), 'rules')
   const twins = join(cwd, '.codex', 'rules')
   mkdirSync(twins, { recursive: true })
   for (const name of isFolder(own) ? readdirSync(own) : []) {

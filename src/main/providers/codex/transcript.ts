@@ -1,4 +1,3 @@
-import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { quotePosix } from '@shared/text'
 import { actionOf, diffOf, hunksOf, textOf } from '../actions'
@@ -6,6 +5,7 @@ import type { ChatEvent } from '../chat'
 import { countOf, fieldsOf, listOf, stringOf, timeOf } from '../transcript'
 import type { Json, LineFormat, RecordParser, Sink } from '../transcript'
 import { errorText } from './error-text'
+import { userHome } from '../user-home'
 
 const BOOKKEEPING = ['token_usage_record', 'world_state', 'retained_context', 'inter_agent_communication']
 
@@ -160,7 +160,7 @@ function parser(sink: Sink, memory: Json): RecordParser {
 
 export const codexTranscripts: LineFormat = {
   kind: 'lines',
-  home: (env) => env.CODEX_HOME || join(env.HOME || homedir(), '.codex'),
+  home: (env) => env.CODEX_HOME || join(userHome(env), '.codex'),
   envFor: (home) => ({ CODEX_HOME: home }),
   forks: ['terminal', 'chat'],
   roots: ['sessions', 'archived_sessions'],

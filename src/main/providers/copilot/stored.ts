@@ -1,13 +1,13 @@
 import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { join } from 'node:path'
 import type { Environment } from '../../processes/environment'
 import { isFolder, readJson } from '../../store/files'
 import type { StatusQuery } from '../provider'
 import { fieldsOf, timeOf } from '../transcript'
+import { userHome } from '../user-home'
 import { workingFolder } from '../working-folder'
 
-const homeOf = (env: Environment): string => env.COPILOT_HOME || join(env.HOME || homedir(), '.copilot')
+const homeOf = (env: Environment): string => env.COPILOT_HOME || join(userHome(env), '.copilot')
 const conversations = (env: Environment): string => join(homeOf(env), 'session-state')
 
 export const eventsFile = (id: string, env: Environment): string =>

@@ -1,14 +1,15 @@
 import { closeSync, openSync, readSync, readdirSync, statSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { z } from 'zod'
 import type { Environment } from '../../processes/environment'
 import { isFolder, readJson } from '../../store/files'
-import { workingFolder } from '../working-folder'
+import { userHome } from '../user-home'
+import { foldedWorkingFolder } from '../working-folder'
 
 const HEADER_BYTES = 200
 
-export const configFolder = (env: Environment): string => join(env.GEMINI_CLI_HOME || homedir(), '.gemini')
+export const configFolder = (env: Environment): string =>
+  join(env.GEMINI_CLI_HOME || userHome(env), '.gemini')
 
 const list = (folder: string): string[] => (isFolder(folder) ? readdirSync(folder) : [])
 const isFileOf = (id: string, name: string): boolean => name.includes(`-${id.slice(0, 8)}.json`)
@@ -40,7 +41,7 @@ export function conversationWrittenSince(
 ): string | undefined {
   const index = z.object({ projects: z.record(z.string(), z.string()) })
   const projects = index.safeParse(readJson(join(configFolder(env), 'projects.json'))).data?.projects
-  const slug = projects?.[workingFolder(cwd)]
+  const slug = projects?.[foldedWorkingFolder(cwd)]
   if (!slug) return undefined
   const chats = join(configFolder(env), 'tmp', slug, 'chats')
   const written = list(chats).filter(

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto'
 import { homedir } from 'node:os'
-import { dirname, join, sep } from 'node:path'
+import { dirname, join } from 'node:path'
 import { z } from 'zod'
 import type { ProviderContext } from '@shared/model'
 import type { Environment } from '../../processes/environment'
 import { readJson } from '../../store/files'
+import { isWithin } from '../../store/paths'
 import { startAcp } from '../acp'
 import { boxBetweenRules } from '../input-box'
 import { ESCAPE_KEY, joinedOption, option } from '../provider'
@@ -43,9 +44,7 @@ function isProjectTrusted({ project, env }: Pick<LaunchRequest, 'project' | 'env
       .data ?? {}
   const [, level] =
     Object.entries(rules)
-      .filter(([path, rule]) =>
-        (project.path + sep).startsWith((rule === 'TRUST_PARENT' ? dirname(path) : path) + sep),
-      )
+      .filter(([path, rule]) => isWithin(rule === 'TRUST_PARENT' ? dirname(path) : path, project.path))
       .sort(([a], [b]) => b.length - a.length)[0] ?? []
   return level ? level.startsWith('TRUST_') : project.isTrusted
 }

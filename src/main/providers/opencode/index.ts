@@ -1,4 +1,3 @@
-import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { parse } from 'jsonc-parser'
 import { z } from 'zod'
@@ -11,6 +10,7 @@ import { startAcp } from '../acp'
 import { unlessSlow } from '../patience'
 import { ESCAPE_KEY, joinedOption, option } from '../provider'
 import type { Launch, LaunchRequest, Provider } from '../provider'
+import { userHome } from '../user-home'
 import { followVersion1, followVersion2, freePort } from './follow'
 import { newPassword, post } from './http'
 import type { Server } from './http'
@@ -133,7 +133,7 @@ export const opencode: Provider = {
   probe: probeOpenCode,
   configFiles: (env, cwd) =>
     [
-      join(env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'opencode'),
+      join(env.XDG_CONFIG_HOME || join(userHome(env), '.config'), 'opencode'),
       cwd,
       join(cwd, '.opencode'),
     ].flatMap((folder) =>

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
 import type { DatabaseSync } from 'node:sqlite'
 import { pathToFileURL } from 'node:url'
@@ -8,6 +7,7 @@ import type { RuntimeState } from '@shared/transcripts'
 import { readJson } from '../../store/files'
 import { countOf, fieldsOf, listOf, stringOf } from '../transcript'
 import type { DatabaseFormat, Json, Sink } from '../transcript'
+import { userHome } from '../user-home'
 import { getJson } from './http'
 import { sayMessage } from './stored-messages'
 
@@ -177,7 +177,7 @@ async function readService(
 
 export const openCodeTranscripts: DatabaseFormat = {
   kind: 'database',
-  home: (env) => join(env.XDG_DATA_HOME || join(env.HOME || homedir(), '.local', 'share'), 'opencode'),
+  home: (env) => join(env.XDG_DATA_HOME || join(userHome(env), '.local', 'share'), 'opencode'),
   envFor: (home) => ({ XDG_DATA_HOME: dirname(home) }),
   rewrites: true,
   forks: ['terminal'],
@@ -185,8 +185,7 @@ export const openCodeTranscripts: DatabaseFormat = {
   list,
   reader,
   receipts: {
-    folder: (_, env) =>
-      join(env.XDG_STATE_HOME || join(env.HOME || homedir(), '.local', 'state'), 'opencode'),
+    folder: (_, env) => join(env.XDG_STATE_HOME || join(userHome(env), '.local', 'state'), 'opencode'),
     async read(folder, system) {
       const held = await readService(folder, (pid) => system.find(pid)).catch(() => [])
       return { held: held ?? [], isHolding: held !== undefined }

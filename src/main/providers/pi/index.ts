@@ -1,9 +1,9 @@
-import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { readHookEvents } from '../hook-events'
 import { boxBetweenRules } from '../input-box'
 import { ESCAPE_KEY, asOperand, option } from '../provider'
 import type { Provider } from '../provider'
+import { userHome } from '../user-home'
 import { startPiChat } from './chat'
 import { commonFlags } from './flags'
 import { probePi } from './probe'
@@ -33,7 +33,7 @@ export const pi: Provider = {
   transcripts: piTranscripts,
   probe: probePi,
   configFiles: (env, cwd) =>
-    [env.PI_CODING_AGENT_DIR || join(homedir(), '.pi', 'agent'), join(cwd, '.pi')].flatMap((folder) => [
+    [env.PI_CODING_AGENT_DIR || join(userHome(env), '.pi', 'agent'), join(cwd, '.pi')].flatMap((folder) => [
       join(folder, 'settings.json'),
       join(folder, 'models.json'),
     ]),

@@ -1,7 +1,7 @@
-import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { countOf, fieldsOf, stringOf, timeOf } from '../transcript'
 import type { Json, LineFormat, RecordParser, Sink } from '../transcript'
+import { userHome } from '../user-home'
 import { messageSchema, storedEvents } from './messages'
 
 const BOOKKEEPING = [
@@ -56,7 +56,7 @@ function parser(sink: Sink): RecordParser {
 
 export const piTranscripts: LineFormat = {
   kind: 'lines',
-  home: (env) => env.PI_CODING_AGENT_DIR || join(env.HOME || homedir(), '.pi', 'agent'),
+  home: (env) => env.PI_CODING_AGENT_DIR || join(userHome(env), '.pi', 'agent'),
   envFor: (home) => ({ PI_CODING_AGENT_DIR: home }),
   forks: ['terminal', 'chat'],
   roots: ['sessions'],

@@ -1,16 +1,16 @@
 import { existsSync, readdirSync, statSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import type { Environment } from '../../processes/environment'
 import { isFolder, readJson } from '../../store/files'
 import { expandHome } from '../../store/home'
 import type { StatusQuery } from '../provider'
 import { fieldsOf, stringOf } from '../transcript'
-import { workingFolder } from '../working-folder'
+import { userHome } from '../user-home'
+import { foldedWorkingFolder } from '../working-folder'
 
 const EXTENSION = '.jsonl'
 
-const homeOf = (env: Environment): string => expandHome(env.QWEN_HOME || join(env.HOME || homedir(), '.qwen'))
+const homeOf = (env: Environment): string => expandHome(env.QWEN_HOME || join(userHome(env), '.qwen'))
 
 /** The project's value, or else the user's. */
 const setting = (cwd: string, env: Environment, group: string, name: string): unknown =>
@@ -26,8 +26,7 @@ export const showsStatusInTitle = (cwd: string, env: Environment): boolean =>
 function chatsOf(cwd: string, env: Environment): string {
   const configured = stringOf(setting(cwd, env, 'advanced', 'runtimeOutputDir'))
   const root = resolve(cwd, expandHome(env.QWEN_RUNTIME_DIR || configured || homeOf(env)))
-  const folded = process.platform === 'win32' ? cwd.toLowerCase() : workingFolder(cwd)
-  return join(root, 'projects', folded.replace(/[^a-z\d]/gi, '-'), 'chats')
+  return join(root, 'projects', foldedWorkingFolder(cwd).replace(/[^a-z\d]/gi, '-'), 'chats')
 }
 
 export const isStored = (id: string, cwd: string, env: Environment): boolean =>

@@ -1,5 +1,4 @@
 import { readdirSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { join } from 'node:path'
 import type { Environment } from '../../processes/environment'
 import { isFolder } from '../../store/files'
@@ -7,9 +6,10 @@ import { actionOf, textOf } from '../actions'
 import type { ChatEvent } from '../chat'
 import { countOf, fieldsOf, listOf, stringOf, timeOf } from '../transcript'
 import type { Json, LineFormat, RecordParser, Sink } from '../transcript'
+import { userHome } from '../user-home'
 
 export function zotHome(env: Environment, platform = process.platform): string {
-  const home = env.HOME || homedir()
+  const home = userHome(env)
   if (env.ZOT_HOME) return env.ZOT_HOME
   // Outside Linux, only newer releases heed this variable.
   if (env.XDG_STATE_HOME && isFolder(join(env.XDG_STATE_HOME, 'zot'))) return join(env.XDG_STATE_HOME, 'zot')

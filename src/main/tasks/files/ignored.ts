@@ -112,8 +112,9 @@ async function usersExcludesFile({ git, processes }: PinTools, root: string): Pr
   const listing = await git(root, ['config', '-z', '--path', '--get-all', 'core.excludesFile'], {
     allow: [1],
   })
-  const { XDG_CONFIG_HOME: settings } = (await processes.environment()).env
-  const usual = join(settings || join(homedir(), '.config'), 'git', 'ignore')
+  const { XDG_CONFIG_HOME: settings, HOME: home } = (await processes.environment()).env
+  // Git heeds `HOME` on Windows too.
+  const usual = join(settings || join(home || homedir(), '.config'), 'git', 'ignore')
   return fields(listing).findLast((file) => !file.endsWith(EXCLUDES)) ?? usual
 }
 

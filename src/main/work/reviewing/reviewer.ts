@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { dirname, join } from 'node:path'
+import { dirname, join, sep } from 'node:path'
 import { messageOf } from '@shared/errors'
 import { REVIEW_LIMITS } from '@shared/findings'
 import { oneLine } from '@shared/text'
@@ -169,7 +169,7 @@ export class Reviewer {
     if (event.type === 'text') this.onActivity('Thinking')
     if (event.type === 'tool') {
       this.speaking = undefined
-      const activity = (event.command ?? event.title)?.replaceAll(`${this.place.folder}/`, '')
+      const activity = (event.command ?? event.title)?.replaceAll(this.place.folder + sep, '')
       if (activity) this.onActivity(oneLine(activity, ACTIVITY_LENGTH))
     }
     if (event.type === 'notice') this.onActivity(oneLine(event.text, ACTIVITY_LENGTH))
