@@ -5,7 +5,16 @@ import { fail, isRoot, root, run } from '../run.mjs'
 import { driveC, ensureMachine, inMachine, makeOnce } from './machine.mjs'
 import { ensurePrograms } from './programs.mjs'
 
-const COPIED = ['out', 'src', 'e2e', 'package.json', 'tsconfig.json', 'vitest.config.ts']
+const COPIED = [
+  'out',
+  'src',
+  'e2e',
+  'scripts',
+  'resources',
+  'package.json',
+  'tsconfig.json',
+  'vitest.config.ts',
+]
 const project = join(driveC, 'muster')
 
 /** Installs a folder's packages as Windows would get them, and links them into the copy. */
