@@ -1,38 +1,43 @@
 import { resolve } from 'node:path'
-import { defineConfig } from 'vitest/config'
+import { defaultExclude, defineConfig } from 'vitest/config'
+import { NEEDS } from './e2e/support/needs.ts'
+import { PATIENCE } from './e2e/support/until.ts'
 
-const EVERY_TEST = [
-  'src/**/*.test.ts',
-  'scripts/**/*.test.mjs',
-  'e2e/engine/*.test.ts',
-  ...(process.env.MUSTER_TEST_FULL ? ['e2e/{full,portable}/*.test.ts'] : []),
-]
-
-/** These need no /proc, no POSIX shell and no symbolic link. */
-const PORTABLE_TESTS = [
-  'e2e/portable/*.test.ts',
-  'src/shared/**/*.test.ts',
-  'src/renderer/workspace/*.test.ts',
-  'src/main/cli/open-app-plan.test.ts',
-  'src/main/desktop/{announcements,cli-install-plan,menu-template}.test.ts',
-  'src/main/git/status.test.ts',
-  'src/main/processes/windows/*.test.ts',
-  'src/main/processes/{ladder,lineage,platforms,posix-systems,system-macos}.test.ts',
-  'src/main/providers/{signals,opencode/events}.test.ts',
-  'src/main/sessions/state.test.ts',
-  'src/main/terminals/{snapshot,viewer}.test.ts',
-]
+const isWindows = process.platform === 'win32'
+if (isWindows) console.log('Skipped, since nobody has seen them pass on Windows: tests tagged "slow"')
+const unmet = NEEDS.filter(({ isMet }) => !isMet)
+for (const { tag, what, files } of unmet)
+  console.log([`Skipped, since they need ${what}:`, ...files, `tests tagged "${tag}"`].join('\n  '))
 
 export default defineConfig({
   resolve: { alias: { '@shared': resolve('src/shared') } },
   test: {
-    include: process.platform === 'linux' ? EVERY_TEST : PORTABLE_TESTS,
+    include: [
+      'src/**/*.test.ts',
+      'scripts/**/*.test.mjs',
+      'e2e/engine/*.test.ts',
+      ...(process.env.MUSTER_TEST_FULL ? ['e2e/full/*.test.ts'] : []),
+      // On Linux, the other suites show most of what these do.
+      ...(process.env.MUSTER_TEST_FULL || process.platform !== 'linux' ? ['e2e/portable/*.test.ts'] : []),
+    ],
+    exclude: [...defaultExclude, ...unmet.flatMap(({ files }) => files)],
     setupFiles: ['e2e/support/seed.ts'],
     execArgv: ['--disable-warning=ExperimentalWarning'],
-    tags: [{ name: 'slow', description: 'Left to `npm run test:full`, unless its file is asked for.' }],
+    tags: [
+      {
+        name: 'slow',
+        description: 'Left to `npm run test:full`, unless its file is asked for.',
+        ...(isWindows && { skip: true }),
+      },
+      ...NEEDS.map(({ tag, what, isMet }) => ({
+        name: tag,
+        description: `Needs ${what}.`,
+        ...(!isMet && { skip: true }),
+      })),
+    ],
     maxWorkers: 2,
-    testTimeout: 120_000,
+    testTimeout: 120_000 * PATIENCE,
     hookTimeout: 60_000,
-    expect: { requireAssertions: true, poll: { timeout: 20_000, interval: 25 } },
+    expect: { requireAssertions: true, poll: { timeout: 20_000 * PATIENCE, interval: 25 } },
   },
 })

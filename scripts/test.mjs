@@ -105,10 +105,7 @@ const stages = {
 
 if (only && !(only in stages))
   throw new Error(`No stage "${only}". Choose from ${Object.keys(stages).join(', ')}.`)
-if (!isLinux)
-  console.log(
-    'Skipped: the app tests, and the engine and unit tests that vitest.config.ts does not list, need Linux.',
-  )
+if (!isLinux) console.log('Skipped: the app tests need Linux.')
 await build()
 for (const name of only
   ? [only]

@@ -32,7 +32,10 @@ jobs:
         if: runner.os == 'Linux'
         # As root it installs its system packages, and runs the agents with no network.
         run: sudo env "PATH=$PATH" CI=1 npm test
-      - name: Checks and portable unit tests
+      - name: Install what the tests run
+        if: runner.os == 'macOS'
+        run: brew install git-lfs git-crypt direnv fish gh
+      - name: Checks, and the unit and engine tests that this system can run
         if: runner.os != 'Linux'
         run: npm test
       - uses: actions/upload-artifact@v4

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { existsSync, linkSync, readFileSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect } from 'vitest'
 import type { Task } from '@shared/model'
@@ -8,7 +8,7 @@ import { joinHost, watchHosts } from '../support/peers'
 import { CORE_AGENTS } from '../support/real-agents'
 import { commandHost } from '../support/ssh'
 import { until } from '../support/until'
-import { NODE, ROOT } from '../support/world'
+import { ROOT, isWindows } from '../support/world'
 import type { World } from '../support/world'
 
 const SLOW = { tags: ['slow'] }
@@ -21,7 +21,7 @@ const FILES = {
 const verdict = (...findings: object[]) => JSON.stringify({ summary: 'Mostly fine.', findings })
 
 function installMeddler(world: World, reply = verdict()): void {
-  world.script('gemini', `exec ${NODE} ${join(ROOT, 'e2e/support/reviewer-acp.cjs')} "$@"`)
+  world.nodeProgram('gemini', join(ROOT, 'e2e/support/reviewer-acp.cjs'))
   world.write('home/reply', reply)
 }
 
@@ -64,9 +64,7 @@ function leftovers(world: World): string[] {
   const copies = join(world.data, 'reviews')
   return [
     ...(existsSync(copies) ? readdirSync(copies) : []),
-    ...world
-      .processes()
-      .flatMap(({ command }) => (/reviewer-acp|sleep 7017|claude|codex/.test(command) ? command : [])),
+    ...world.processes().flatMap(({ command }) => (/gemini|7017|claude|codex/.test(command) ? command : [])),
   ]
 }
 
@@ -88,7 +86,7 @@ test('a reviewer that writes changes nothing, and its findings are placed, decid
   const first = await TestEngine.start(world)
   const task = await changedTask(first)
   writeFileSync(join(task.path, '.env'), 'SECRET=1\n')
-  symlinkSync(join(task.path, 'auth.ts'), join(task.path, 'link'))
+  ;(isWindows ? linkSync : symlinkSync)(join(task.path, 'auth.ts'), join(task.path, 'link'))
   const state = async () => [
     (await first.call('review.changes', { taskId: task.id })).to,
     world.git(task.path, 'for-each-ref'),
@@ -263,7 +261,7 @@ test(
   },
 )
 
-test('a task on another host is reviewed there', SLOW, async ({ world, remote }) => {
+test('a task on another host is reviewed there', { tags: ['slow', 'posix'] }, async ({ world, remote }) => {
   installMeddler(remote, verdict({ path: 'auth.ts', line: 1, text: 'From afar.' }))
   const path = remote.repository('api', FILES)
   world.settings({ hosts: [commandHost(remote, 'box')] })
@@ -284,7 +282,7 @@ test('a task on another host is reviewed there', SLOW, async ({ world, remote })
 describe.for(CORE_AGENTS)('$label', ({ provider, name, install, model: chosen }) => {
   test(
     'reviews with the chosen model, fails truly, is cancelled, and counts towards its task',
-    SLOW,
+    { tags: ['slow', 'posix'] },
     async ({ world, model }) => {
       const repository = world.repository('api', FILES)
       install(world, model, [repository])
@@ -317,7 +315,7 @@ describe.for(CORE_AGENTS)('$label', ({ provider, name, install, model: chosen })
 
   test(
     'cannot write to the task, whatever the user’s settings or the task’s own allow',
-    SLOW,
+    { tags: ['slow', 'posix'] },
     async ({ world, model }) => {
       const repository = world.repository('api', FILES)
       install(world, model, [repository])

@@ -4,6 +4,7 @@ import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 import { promptStub } from '../support/stubs'
 import { until } from '../support/until'
+import { isWindows } from '../support/world'
 
 const faulty = (fault = '') => ({
   provider: 'custom',
@@ -34,7 +35,7 @@ test.for([
 )
 
 test.for([
-  ['crash', /SIGKILL/],
+  ['crash', isWindows ? /code 1/ : /SIGKILL/],
   ['babble', /something other than its protocol: rubbish/],
   ['ignore', /did not stop within 3 s/],
 ] as const)(
@@ -87,38 +88,43 @@ test('an answer reaches its own request, once, and is logged', async ({ engine, 
   expect(await list()).toEqual([])
 })
 
-test('a session that waits without a channel is listed, and cannot be answered from outside', async ({
-  engine,
-  world,
-}) => {
-  const id = await engine.session({ provider: 'custom', command: promptStub(world).command })
-  await engine.reaches(id, { state: 'idle' })
-  await engine.type(id, '\x02')
-  const list = async () => (await engine.call('requests.list', {})).requests
-  await expect.poll(list).toMatchObject([{ sessionId: id, kind: 'attention', options: [] }])
-  await expect(
-    engine.call('requests.answer', { id: (await list())[0]?.id ?? '', option: 'allow' }),
-  ).rejects.toMatchObject({ kind: 'unsupported' })
-  await expect(engine.call('sessions.setModel', { id, model: 'm' })).rejects.toMatchObject({ kind: 'busy' })
-  await engine.type(id, '\x02')
-  await expect.poll(list).toEqual([])
-  await expect(engine.call('sessions.setModel', { id, model: 'm' })).rejects.toMatchObject({
-    kind: 'unsupported',
-  })
-})
+test(
+  'a session that waits without a channel is listed, and cannot be answered from outside',
+  { tags: ['posix'] },
+  async ({ engine, world }) => {
+    const id = await engine.session({ provider: 'custom', command: promptStub(world).command })
+    await engine.reaches(id, { state: 'idle' })
+    await engine.type(id, '\x02')
+    const list = async () => (await engine.call('requests.list', {})).requests
+    await expect.poll(list).toMatchObject([{ sessionId: id, kind: 'attention', options: [] }])
+    await expect(
+      engine.call('requests.answer', { id: (await list())[0]?.id ?? '', option: 'allow' }),
+    ).rejects.toMatchObject({ kind: 'unsupported' })
+    await expect(engine.call('sessions.setModel', { id, model: 'm' })).rejects.toMatchObject({ kind: 'busy' })
+    await engine.type(id, '\x02')
+    await expect.poll(list).toEqual([])
+    await expect(engine.call('sessions.setModel', { id, model: 'm' })).rejects.toMatchObject({
+      kind: 'unsupported',
+    })
+  },
+)
 
-test('queued prompts follow each other without a moment of idleness', async ({ engine, world }) => {
-  const id = await engine.session({ ...faulty(), prompt: 'hold' })
-  for (const text of ['one', 'two'])
-    expect(await engine.call('sessions.prompt', { id, text })).toMatchObject({ delivery: 'queued' })
-  await until(() => world.read('home/prompts'))
-  process.kill(await until(() => world.pidOf(/^\S*node .*faulty-acp/)), 'SIGUSR2')
-  await engine.reaches(id, { state: 'idle' })
-  expect([world.read('home/prompts'), engine.states(id)]).toEqual([
-    '"hold"\n"one"\n"two"\n',
-    ['starting', 'busy', 'idle'],
-  ])
-})
+test(
+  'queued prompts follow each other without a moment of idleness',
+  { tags: ['posix'] },
+  async ({ engine, world }) => {
+    const id = await engine.session({ ...faulty(), prompt: 'hold' })
+    for (const text of ['one', 'two'])
+      expect(await engine.call('sessions.prompt', { id, text })).toMatchObject({ delivery: 'queued' })
+    await until(() => world.read('home/prompts'))
+    process.kill(await until(() => world.pidOf(/^\S*node .*faulty-acp/)), 'SIGUSR2')
+    await engine.reaches(id, { state: 'idle' })
+    expect([world.read('home/prompts'), engine.states(id)]).toEqual([
+      '"hold"\n"one"\n"two"\n',
+      ['starting', 'busy', 'idle'],
+    ])
+  },
+)
 
 test('a long conversation is paged, and a viewer that it outruns starts afresh', async ({ engine }) => {
   const id = await engine.session(faulty())
@@ -141,7 +147,13 @@ test('a long conversation is paged, and a viewer that it outruns starts afresh',
 })
 
 test.for([
-  ['fails', true, 'echo broken >&2; exit 4', /failed with code 4: broken/, ''],
+  [
+    'fails',
+    true,
+    `${isWindows ? "[Console]::Error.Write('broken')" : 'echo broken >&2'}; exit 4`,
+    /failed with code 4: broken/,
+    '',
+  ],
   ['is not trusted', false, 'touch ran', /has not been trusted/, '"Hello"\n'],
 ] as const)(
   'a beforeTurn command that %s is explained',
@@ -161,40 +173,42 @@ test.for([
   },
 )
 
-test('a message that was being prepared when the engine was killed is marked as not sent', async ({
-  engine,
-  world,
-}) => {
-  const cwd = world.repository('api', { 'muster.json': '{"beforeTurn": "sleep 7001"}' })
-  await engine.call('projects.add', { path: cwd, trust: true })
-  const id = await engine.session({ ...faulty(), cwd, prompt: 'Hello' })
-  await until(() => world.pidOf('sleep 7001'))
-  await engine.kill()
-  await expect.poll(() => world.processes()).toEqual([])
-  const next = await TestEngine.start(world)
-  expect(await next.items(id)).toMatchObject([{ text: 'Hello', status: 'not-sent' }])
-  expect((await next.call('sessions.get', { id })).session.queue).toBeUndefined()
-  await next.stop()
-})
+test(
+  'a message that was being prepared when the engine was killed is marked as not sent',
+  { tags: ['posix'] },
+  async ({ engine, world }) => {
+    const cwd = world.repository('api', { 'muster.json': '{"beforeTurn": "sleep 7001"}' })
+    await engine.call('projects.add', { path: cwd, trust: true })
+    const id = await engine.session({ ...faulty(), cwd, prompt: 'Hello' })
+    await until(() => world.pidOf('sleep 7001'))
+    await engine.kill()
+    await expect.poll(() => world.processes()).toEqual([])
+    const next = await TestEngine.start(world)
+    expect(await next.items(id)).toMatchObject([{ text: 'Hello', status: 'not-sent' }])
+    expect((await next.call('sessions.get', { id })).session.queue).toBeUndefined()
+    await next.stop()
+  },
+)
 
-test('in a terminal, a prompt is prepared before it is pasted, and stays when that is interrupted', async ({
-  engine,
-  world,
-}) => {
-  const cwd = world.repository('api', {
-    'muster.json': '{"beforeTurn": "touch ~/began; until [ -e ~/go ]; do sleep 0.05; done; echo fresh"}',
-  })
-  await engine.call('projects.add', { path: cwd, trust: true })
-  const { command, submitted } = promptStub(world)
-  const id = await engine.session({ provider: 'custom', command, cwd })
-  await engine.reaches(id, { state: 'idle' })
-  const { promptId } = await engine.call('sessions.prompt', { id, text: 'Hello' })
-  await expect(engine.call('sessions.clear', { id })).rejects.toMatchObject({ kind: 'busy' })
-  await engine.call('sessions.interrupt', { id })
-  await expect
-    .poll(() => engine.history(id).at(-1)?.queue)
-    .toMatchObject([{ status: 'paused', waits: 'Not sent. It was interrupted.' }])
-  world.write('home/go', '')
-  await engine.call('prompts.update', { sessionId: id, id: promptId })
-  await expect.poll(submitted).toMatchObject([{ text: expect.stringMatching(/^Hello\n\n.*\nfresh$/) }])
-})
+test(
+  'in a terminal, a prompt is prepared before it is pasted, and stays when that is interrupted',
+  { tags: ['posix'] },
+  async ({ engine, world }) => {
+    const cwd = world.repository('api', {
+      'muster.json': '{"beforeTurn": "touch ~/began; until [ -e ~/go ]; do sleep 0.05; done; echo fresh"}',
+    })
+    await engine.call('projects.add', { path: cwd, trust: true })
+    const { command, submitted } = promptStub(world)
+    const id = await engine.session({ provider: 'custom', command, cwd })
+    await engine.reaches(id, { state: 'idle' })
+    const { promptId } = await engine.call('sessions.prompt', { id, text: 'Hello' })
+    await expect(engine.call('sessions.clear', { id })).rejects.toMatchObject({ kind: 'busy' })
+    await engine.call('sessions.interrupt', { id })
+    await expect
+      .poll(() => engine.history(id).at(-1)?.queue)
+      .toMatchObject([{ status: 'paused', waits: 'Not sent. It was interrupted.' }])
+    world.write('home/go', '')
+    await engine.call('prompts.update', { sessionId: id, id: promptId })
+    await expect.poll(submitted).toMatchObject([{ text: expect.stringMatching(/^Hello\n\n.*\nfresh$/) }])
+  },
+)

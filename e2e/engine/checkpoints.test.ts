@@ -2,6 +2,7 @@ import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, tr
 import { expect } from 'vitest'
 import { installStub } from '../support/agents'
 import { filesIn, stateOf } from '../support/checkouts'
+import { writeLine } from '../support/command-lines'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 import { CORE_AGENTS } from '../support/real-agents'
@@ -12,49 +13,54 @@ const listOf = async (engine: TestEngine, taskId: string) =>
 const take = async (engine: TestEngine, taskId: string) =>
   (await engine.call('checkpoints.create', { taskId })).checkpoint
 
-test('a rewind and its undo bring back every file, and leave the index, HEAD, stash and hooks alone', async ({
-  engine,
-  world,
-}) => {
-  const repository = world.repository('api', { 'a.txt': 'a\n', 'dir/b.txt': 'b\n', '.gitignore': '*.log\n' })
-  const task = await engine.task(repository)
-  const at = (name: string) => `${task.path}/${name}`
-  world.write(at('a.txt'), 'stashed\n')
-  world.git(task.path, 'stash', '--quiet')
-  world.write(at('a.txt'), 'staged\n')
-  world.git(task.path, 'add', 'a.txt')
-  for (const [name, text] of Object.entries({
-    'a.txt': 'crlf\r\n',
-    '-new "字"\n.txt': 'new',
-    'x.log': 'old',
-  }))
-    world.write(at(name), text)
-  symlinkSync('a.txt', at('link'))
-  const index = `${world.git(task.path, 'rev-parse', '--absolute-git-dir')}/index`
-  const own = () => [readFileSync(index), world.git(task.path, 'rev-parse', 'HEAD', 'refs/stash')]
-  const [untouched, first] = [own(), filesIn(task.path)]
-  for (const hook of ['pre-commit', 'post-checkout', 'post-index-change', 'reference-transaction'])
-    world.write(
-      `${repository}/.git/hooks/${hook}`,
-      `#!/bin/sh\necho ${hook} >> ${world.path('hooks')}`,
-      0o755,
-    )
+test(
+  'a rewind and its undo bring back every file, and leave the index, HEAD, stash and hooks alone',
+  { tags: ['posix'] },
+  async ({ engine, world }) => {
+    const repository = world.repository('api', {
+      'a.txt': 'a\n',
+      'dir/b.txt': 'b\n',
+      '.gitignore': '*.log\n',
+    })
+    const task = await engine.task(repository)
+    const at = (name: string) => `${task.path}/${name}`
+    world.write(at('a.txt'), 'stashed\n')
+    world.git(task.path, 'stash', '--quiet')
+    world.write(at('a.txt'), 'staged\n')
+    world.git(task.path, 'add', 'a.txt')
+    for (const [name, text] of Object.entries({
+      'a.txt': 'crlf\r\n',
+      '-new "字"\n.txt': 'new',
+      'x.log': 'old',
+    }))
+      world.write(at(name), text)
+    symlinkSync('a.txt', at('link'))
+    const index = `${world.git(task.path, 'rev-parse', '--absolute-git-dir')}/index`
+    const own = () => [readFileSync(index), world.git(task.path, 'rev-parse', 'HEAD', 'refs/stash')]
+    const [untouched, first] = [own(), filesIn(task.path)]
+    for (const hook of ['pre-commit', 'post-checkout', 'post-index-change', 'reference-transaction'])
+      world.write(
+        `${repository}/.git/hooks/${hook}`,
+        `#!/bin/sh\necho ${hook} >> ${world.path('hooks')}`,
+        0o755,
+      )
 
-  const checkpoint = await take(engine, task.id)
-  expect(world.git(task.path, 'ls-tree', '-r', '--name-only', checkpoint.commit)).not.toContain('x.log')
-  rmSync(at('dir'), { recursive: true })
-  rmSync(at('link'))
-  world.write(at('dir'), 'now a file')
-  world.write(at('link/deep/c.txt'), 'now a folder')
-  chmodSync(at('a.txt'), 0o755)
-  const second = filesIn(task.path)
+    const checkpoint = await take(engine, task.id)
+    expect(world.git(task.path, 'ls-tree', '-r', '--name-only', checkpoint.commit)).not.toContain('x.log')
+    rmSync(at('dir'), { recursive: true })
+    rmSync(at('link'))
+    world.write(at('dir'), 'now a file')
+    world.write(at('link/deep/c.txt'), 'now a folder')
+    chmodSync(at('a.txt'), 0o755)
+    const second = filesIn(task.path)
 
-  const { undo } = await engine.call('checkpoints.restore', { id: checkpoint.id })
-  expect(filesIn(task.path)).toEqual(first)
-  await engine.call('checkpoints.restore', { id: undo })
-  expect(filesIn(task.path)).toEqual(second)
-  expect([own(), world.read('hooks')]).toEqual([untouched, ''])
-})
+    const { undo } = await engine.call('checkpoints.restore', { id: checkpoint.id })
+    expect(filesIn(task.path)).toEqual(first)
+    await engine.call('checkpoints.restore', { id: undo })
+    expect(filesIn(task.path)).toEqual(second)
+    expect([own(), world.read('hooks')]).toEqual([untouched, ''])
+  },
+)
 
 test('a rewind leaves alone a file that is ignored now, or too large to keep', async ({ engine, world }) => {
   const task = await engine.task(world.repository())
@@ -71,7 +77,7 @@ test('a rewind leaves alone a file that is ignored now, or too large to keep', a
   expect(world.read(`${task.path}/notes`)).toBe('precious')
 })
 
-test('a rewind follows no link out of the worktree', async ({ engine, world }) => {
+test('a rewind follows no link out of the worktree', { tags: ['posix'] }, async ({ engine, world }) => {
   const task = await engine.task(world.repository('api', { 'dir/file': 'inside' }))
   const checkpoint = await take(engine, task.id)
   world.write('scratch/file', 'outside')
@@ -91,8 +97,8 @@ test('a chat’s turn has an exact checkpoint at each end, and no rewind while i
   const engine = await TestEngine.start(world)
   const task = await engine.task(world.repository())
   const id = await engine.session({ provider: 'stub', mode: 'chat', taskId: task.id })
-  await engine.turn(id, '[[shell echo one > made]]')
-  await engine.turn(id, '[[shell echo two > made]]')
+  await engine.turn(id, `[[shell ${writeLine('made', 'one')}]]`)
+  await engine.turn(id, `[[shell ${writeLine('made', 'two')}]]`)
   const checkpoints = await listOf(engine, task.id)
   expect(checkpoints.map(({ kind, approximate }) => [kind, approximate].join())).toEqual([
     'before-turn,',
@@ -117,6 +123,7 @@ test('a chat’s turn has an exact checkpoint at each end, and no rewind while i
 
 test.for(CORE_AGENTS)(
   'a prompt typed into $label has an exact checkpoint before its edit',
+  { tags: ['posix'] },
   async (agent, { world, model }) => {
     const repository = world.repository()
     agent.install(world, model, [repository])
@@ -142,28 +149,29 @@ test.for(CORE_AGENTS)(
   },
 )
 
-test('a turn that nothing could hold back is marked approximate, and a shell’s command has none', async ({
-  engine,
-  world,
-}) => {
-  const task = await engine.task(world.repository())
-  const shell = await engine.shell({ taskId: task.id })
-  await engine.type(shell, 'head -1\r')
-  await engine.reaches(shell, { state: 'busy' })
-  const [idle, working] = [status('state=idle'), status('state=working')]
-  const id = await engine.run(`${idle}${waitForKey}${working}${waitForKey}${idle}sleep 600`, {
-    taskId: task.id,
-  })
-  for (const state of ['idle', 'busy']) {
-    await engine.reaches(id, { state })
-    await engine.type(id, 'x')
-  }
-  await engine.reaches(id, { state: 'idle' })
-  expect(await listOf(engine, task.id)).toMatchObject([
-    { kind: 'before-turn', approximate: true, sessionId: id },
-    { kind: 'after-turn', sessionId: id },
-  ])
-})
+test(
+  'a turn that nothing could hold back is marked approximate, and a shell’s command has none',
+  { tags: ['posix'] },
+  async ({ engine, world }) => {
+    const task = await engine.task(world.repository())
+    const shell = await engine.shell({ taskId: task.id })
+    await engine.type(shell, 'head -1\r')
+    await engine.reaches(shell, { state: 'busy' })
+    const [idle, working] = [status('state=idle'), status('state=working')]
+    const id = await engine.run(`${idle}${waitForKey}${working}${waitForKey}${idle}sleep 600`, {
+      taskId: task.id,
+    })
+    for (const state of ['idle', 'busy']) {
+      await engine.reaches(id, { state })
+      await engine.type(id, 'x')
+    }
+    await engine.reaches(id, { state: 'idle' })
+    expect(await listOf(engine, task.id)).toMatchObject([
+      { kind: 'before-turn', approximate: true, sessionId: id },
+      { kind: 'after-turn', sessionId: id },
+    ])
+  },
+)
 
 test(
   'checkpoints survive a collection and an archive, are pruned, and go with their task',

@@ -49,32 +49,33 @@ test('a wait on a failed or cut-off turn exits 6, and resume carries on', async 
   await next.stop()
 })
 
-test('a task’s name never means its set-up, which is listed only while it matters', async ({
-  engine,
-  world,
-}) => {
-  world.settings({ agents: [{ id: 'stub', command: 'cat' }] })
-  const setup = 'echo Installing; test -e ~/online'
-  const run = runnerIn(world, world.repository('api', { 'muster.json': JSON.stringify({ setup }) }))
-  const held = await run('new', '-a', 'stub', '-t', 'Otter', '--trust', '--wait')
-  expect(held).toMatchObject({ code: 0, stderr: saying('It needs you. The set-up failed') })
-  expect((await run('ls')).stdout).toMatch(/needs-you .*\n.* Set-up /)
-  expect((await run('requests')).stdout).toBe('No request is open.\n')
+test(
+  'a task’s name never means its set-up, which is listed only while it matters',
+  { tags: ['posix'] },
+  async ({ engine, world }) => {
+    world.settings({ agents: [{ id: 'stub', command: 'cat' }] })
+    const setup = 'echo Installing; test -e ~/online'
+    const run = runnerIn(world, world.repository('api', { 'muster.json': JSON.stringify({ setup }) }))
+    const held = await run('new', '-a', 'stub', '-t', 'Otter', '--trust', '--wait')
+    expect(held).toMatchObject({ code: 0, stderr: saying('It needs you. The set-up failed') })
+    expect((await run('ls')).stdout).toMatch(/needs-you .*\n.* Set-up /)
+    expect((await run('requests')).stdout).toBe('No request is open.\n')
 
-  world.write('home/online', '')
-  expect((await run('resume', held.stdout.trim())).stdout).toBe('continued\n')
-  const { session } = JSON.parse((await run('wait', 'Otter', '--state', 'unknown', '--json')).stdout)
-  expect(session.provider).toBe('stub')
-  expect(JSON.parse((await run('ls', '--json')).stdout)).toMatchObject({
-    projects: [{ name: 'api' }],
-    tasks: [{ title: 'Otter', sessionId: session.id }],
-    sessions: [{ id: session.id }],
-  })
-  expect((await run('ls', '--all')).stdout).toContain('Set-up')
-  await engine.call('sessions.stop', { id: session.id })
-})
+    world.write('home/online', '')
+    expect((await run('resume', held.stdout.trim())).stdout).toBe('continued\n')
+    const { session } = JSON.parse((await run('wait', 'Otter', '--state', 'unknown', '--json')).stdout)
+    expect(session.provider).toBe('stub')
+    expect(JSON.parse((await run('ls', '--json')).stdout)).toMatchObject({
+      projects: [{ name: 'api' }],
+      tasks: [{ title: 'Otter', sessionId: session.id }],
+      sessions: [{ id: session.id }],
+    })
+    expect((await run('ls', '--all')).stdout).toContain('Set-up')
+    await engine.call('sessions.stop', { id: session.id })
+  },
+)
 
-test('new says why a task did not start, and keeps it', async ({ engine, world }) => {
+test('new says why a task did not start, and keeps it', { tags: ['no-wine'] }, async ({ engine, world }) => {
   const repository = world.repository('api', { '.gitattributes': '*.txt filter=broken\n', 'a.txt': 'a' })
   world.git(repository, 'config', 'filter.broken.smudge', 'false')
   world.git(repository, 'config', 'filter.broken.required', 'true')
@@ -104,37 +105,41 @@ test('a request is read in full and answered by its id', async ({ engine, world 
   expect((await engine.call('requests.log', {})).answers).toMatchObject([{ client: 'Command line' }])
 })
 
-test('changes are shown, landed through the check, archived and restored', async ({ engine, world }) => {
-  const config = JSON.stringify({ check: '! grep -r Broken --include=*.txt .' })
-  const repository = world.repository('api', { 'muster.json': config, 'old.txt': 'one\n' })
-  await engine.call('projects.add', { path: repository, trust: true })
-  const task = await engine.task(repository)
-  const run = runnerIn(world)
-  world.write(join(task.path, 'old.txt'), 'two\n')
-  world.write(join(task.path, 'new.txt'), 'Broken\x1b[2J\n')
-  expect((await run('diff', task.title)).stdout).toBe(
-    '--- /dev/null\n+++ b/new.txt\n@@ -0,0 +1 @@\n+Broken\x1b[2J\n--- a/old.txt\n+++ b/old.txt\n@@ -1 +1 @@\n-one\n+two\n',
-  )
-  const terminal = await engine.run(`${MUSTER.join(' ')} diff ${task.id}; read -r`)
-  expect(await engine.sees(terminal, '+two')).toContain('+Broken\\u001b[2J')
+test(
+  'changes are shown, landed through the check, archived and restored',
+  { tags: ['posix'] },
+  async ({ engine, world }) => {
+    const config = JSON.stringify({ check: '! grep -r Broken --include=*.txt .' })
+    const repository = world.repository('api', { 'muster.json': config, 'old.txt': 'one\n' })
+    await engine.call('projects.add', { path: repository, trust: true })
+    const task = await engine.task(repository)
+    const run = runnerIn(world)
+    world.write(join(task.path, 'old.txt'), 'two\n')
+    world.write(join(task.path, 'new.txt'), 'Broken\x1b[2J\n')
+    expect((await run('diff', task.title)).stdout).toBe(
+      '--- /dev/null\n+++ b/new.txt\n@@ -0,0 +1 @@\n+Broken\x1b[2J\n--- a/old.txt\n+++ b/old.txt\n@@ -1 +1 @@\n-one\n+two\n',
+    )
+    const terminal = await engine.run(`${MUSTER.join(' ')} diff ${task.id}; read -r`)
+    expect(await engine.sees(terminal, '+two')).toContain('+Broken\\u001b[2J')
 
-  expect(await run('land', task.title)).toMatchObject({ code: 7, stderr: saying(/did not land.*Broken/s) })
-  world.write(join(task.path, 'new.txt'), 'Mended\n')
-  expect((await run('diff', task.title, '--stat')).stdout).toMatch(
-    /^added +\+1 -0 +new.txt\n.*\n2 files, \+2 -1\n$/,
-  )
-  expect(await run('land', task.title, '-m', 'Mend it')).toMatchObject({
-    code: 0,
-    stdout: saying('^landed on main as '),
-  })
-  expect(world.git(repository, 'log', '-1', '--format=%s')).toBe('Mend it')
+    expect(await run('land', task.title)).toMatchObject({ code: 7, stderr: saying(/did not land.*Broken/s) })
+    world.write(join(task.path, 'new.txt'), 'Mended\n')
+    expect((await run('diff', task.title, '--stat')).stdout).toMatch(
+      /^added +\+1 -0 +new.txt\n.*\n2 files, \+2 -1\n$/,
+    )
+    expect(await run('land', task.title, '-m', 'Mend it')).toMatchObject({
+      code: 0,
+      stdout: saying('^landed on main as '),
+    })
+    expect(world.git(repository, 'log', '-1', '--format=%s')).toBe('Mend it')
 
-  expect((await run('archive', task.title)).stdout).toBe('archived\n')
-  expect(existsSync(task.path)).toBe(false)
-  expect((await run('restore', task.title)).stdout).toBe(`${task.path}\n`)
-})
+    expect((await run('archive', task.title)).stdout).toBe('archived\n')
+    expect(existsSync(task.path)).toBe(false)
+    expect((await run('restore', task.title)).stdout).toBe(`${task.path}\n`)
+  },
+)
 
-test('archive and rm lose only a list that was confirmed', async ({ engine, world }) => {
+test('archive and rm lose only a list that was confirmed', { tags: ['posix'] }, async ({ engine, world }) => {
   world.settings({ archiveIgnoredMb: 0 })
   const task = await engine.task(world.repository('api', { '.gitignore': '*.bin\n' }))
   const { id } = task

@@ -7,7 +7,7 @@ import { until } from '../support/until'
 
 test(
   'a task is started, listed, prompted, awaited, read and stopped',
-  { tags: ['slow'] },
+  { tags: ['slow', 'posix'] },
   async ({ engine, world }) => {
     const { command, submitted } = promptStub(world)
     world.settings({ agents: [{ id: 'stub', command: command[0], start: command.slice(1) }] })
@@ -78,7 +78,7 @@ test('mistakes get a reason and an exit code, and leave nothing behind', async (
   expect((await engine.call('projects.list', {})).projects).toEqual([])
 })
 
-test('a waiter is released when an agent dies in a shell', async ({ engine, world }) => {
+test('a waiter is released when an agent dies in a shell', { tags: ['posix'] }, async ({ engine, world }) => {
   world.script('stub', `${status('state=working')} read -r`)
   const id = await engine.shell()
   await engine.type(id, 'stub\r')
@@ -91,27 +91,28 @@ test('a waiter is released when an agent dies in a shell', async ({ engine, worl
   })
 })
 
-test('attach shows the screen, passes keys and size, answers no query twice, and detaches', async ({
-  engine,
-  world,
-}) => {
-  const inner = await engine.shell()
-  await engine.type(inner, 'echo before$((1+1))\r')
-  const outer = await engine.shell({ cols: 91, rows: 27 })
-  await engine.type(outer, `${MUSTER.join(' ')} attach ${inner}; echo status $?\r`)
-  await engine.sees(outer, 'before2')
-  await engine.type(
-    outer,
-    `stty size; printf '\\033[c'; read -rsdc; echo asked$((1+1)); read -r rest; echo "rest=(\${#rest})"\r`,
-  )
-  await engine.sees(outer, /27 91\nasked2/)
-  await engine.type(outer, '\r')
-  await engine.sees(inner, 'rest=(0)')
-  await engine.type(outer, '\x1d')
-  await engine.sees(outer, /Detached.*\nstatus 0/)
-  expect((await engine.call('sessions.get', { id: inner })).session.state).toBe('idle')
-  expect(await muster(world, ['attach', inner])).toMatchObject({ code: 2 })
-})
+test(
+  'attach shows the screen, passes keys and size, answers no query twice, and detaches',
+  { tags: ['posix'] },
+  async ({ engine, world }) => {
+    const inner = await engine.shell()
+    await engine.type(inner, 'echo before$((1+1))\r')
+    const outer = await engine.shell({ cols: 91, rows: 27 })
+    await engine.type(outer, `${MUSTER.join(' ')} attach ${inner}; echo status $?\r`)
+    await engine.sees(outer, 'before2')
+    await engine.type(
+      outer,
+      `stty size; printf '\\033[c'; read -rsdc; echo asked$((1+1)); read -r rest; echo "rest=(\${#rest})"\r`,
+    )
+    await engine.sees(outer, /27 91\nasked2/)
+    await engine.type(outer, '\r')
+    await engine.sees(inner, 'rest=(0)')
+    await engine.type(outer, '\x1d')
+    await engine.sees(outer, /Detached.*\nstatus 0/)
+    expect((await engine.call('sessions.get', { id: inner })).session.state).toBe('idle')
+    expect(await muster(world, ['attach', inner])).toMatchObject({ code: 2 })
+  },
+)
 
 test('a call straight after an edit of the settings sees the edit', async ({ engine, world }) => {
   for (const id of ['one', 'two', 'six']) {

@@ -1,13 +1,14 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs'
 import { expect } from 'vitest'
 import { repositoryWithSubmodules, stateOf } from '../support/checkouts'
+import { GATE } from '../support/command-lines'
 import { mountSmallDisk, unmount } from '../support/disk'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 import { lines, projectIn } from '../support/projects'
 import { until } from '../support/until'
 
-const WAITING_CHECK = JSON.stringify({ check: 'touch ~/checking; until [ -e ~/go ]; do sleep 0.05; done' })
+const WAITING_CHECK = JSON.stringify({ check: `touch $HOME/checking; ${GATE}` })
 
 test('a squash leaves the user’s own branch as it is, and the task goes on in a new one', async ({
   engine,
@@ -32,6 +33,7 @@ test('a squash leaves the user’s own branch as it is, and the task goes on in 
 
 test.for(['squash', 'merge', 'rebase'] as const)(
   'commit hooks decide a %s, and may change it',
+  { tags: ['no-wine'] },
   async (strategy, { engine, world }) => {
     const { task, hook, git, isUnderRef } = await projectIn(engine, world, {
       '.gitignore': 'node_modules/\n',
@@ -41,7 +43,7 @@ test.for(['squash', 'merge', 'rebase'] as const)(
       'pre-commit',
       `set -e; test -f node_modules/rules
     if git diff --cached | grep -f node_modules/rules; then exit 1; fi
-    sed -i s/messy/tidy/ work; git add --all`,
+    text=$(sed s/messy/tidy/ work); printf %s "$text" > work; git add --all`,
     )
     hook(
       'commit-msg',
@@ -72,32 +74,33 @@ test.for(['squash', 'merge', 'rebase'] as const)(
   },
 )
 
-test('hooks in an ignored folder of the project run for a task, and a refused commit stages nothing', async ({
-  engine,
-  world,
-}) => {
-  const { task, repository, git } = await projectIn(engine, world, { '.gitignore': '.husky/_\n' })
-  world.write(
-    `${repository}/.husky/_/pre-commit`,
-    '#!/bin/sh\n! git diff --cached --name-only | grep env',
-    0o755,
-  )
-  git('config', 'core.hooksPath', '.husky/_')
-  const own = await task({ '.env': 'key', work: 'staged' })
-  own.git('add', 'work')
-  own.write({ work: 'final' })
-  const commit = () => engine.call('review.commit', { taskId: own.id, message: 'Work' })
-  await expect(commit()).rejects.toThrow('.env')
-  expect([(await own.land()).output, own.git('status', '--short')]).toEqual(['.env', 'AM work\n?? .env'])
+test(
+  'hooks in an ignored folder of the project run for a task, and a refused commit stages nothing',
+  { tags: ['no-wine'] },
+  async ({ engine, world }) => {
+    const { task, repository, git } = await projectIn(engine, world, { '.gitignore': '.husky/_\n' })
+    world.write(
+      `${repository}/.husky/_/pre-commit`,
+      '#!/bin/sh\n! git diff --cached --name-only | grep env',
+      0o755,
+    )
+    git('config', 'core.hooksPath', '.husky/_')
+    const own = await task({ '.env': 'key', work: 'staged' })
+    own.git('add', 'work')
+    own.write({ work: 'final' })
+    const commit = () => engine.call('review.commit', { taskId: own.id, message: 'Work' })
+    await expect(commit()).rejects.toThrow('.env')
+    expect([(await own.land()).output, own.git('status', '--short')]).toEqual(['.env', 'AM work\n?? .env'])
 
-  own.write({ '.gitignore': '.env\n' })
-  await commit()
-  expect([own.git('ls-files'), own.git('status', '--short')]).toEqual(['.gitignore\nwork', ''])
-  const { checkpoints } = await engine.call('checkpoints.list', { taskId: own.id })
-  expect(checkpoints.map(({ kind, commit: id }) => [kind, git('show', `${id}:work`)])).toEqual([
-    ['staged', 'staged'],
-  ])
-})
+    own.write({ '.gitignore': '.env\n' })
+    await commit()
+    expect([own.git('ls-files'), own.git('status', '--short')]).toEqual(['.gitignore\nwork', ''])
+    const { checkpoints } = await engine.call('checkpoints.list', { taskId: own.id })
+    expect(checkpoints.map(({ kind, commit: id }) => [kind, git('show', `${id}:work`)])).toEqual([
+      ['staged', 'staged'],
+    ])
+  },
+)
 
 test('conflict markers do not land, and the radar holds while a rebase is under way', async ({
   engine,
@@ -111,7 +114,7 @@ test('conflict markers do not land, and the radar holds while a rebase is under 
   await expect.poll(() => engine.latest(own)?.changes?.added).toBe(6)
   expect((await engine.call('conflicts.list', { projectId })).conflicts).toMatchObject([{ paths: ['a'] }])
   own.git('add', 'a')
-  own.git('-c', 'core.editor=true', 'rebase', '--continue')
+  own.git('-c', 'core.editor=:', 'rebase', '--continue')
   expect((await own.land()).reason).toBe('Conflict markers are left in a.')
   own.write({ '.gitattributes': 'a conflict-marker-size=32\n' })
   expect((await own.land()).landed).toBe(true)
@@ -175,58 +178,60 @@ test.for(['squash', 'merge', 'rebase'] as const)(
   },
 )
 
-test('a landing overwrites no ignored file of the task, and takes back no submodule of the base', async ({
-  engine,
-  world,
-}) => {
-  const repository = repositoryWithSubmodules(world)
-  const { id, path } = await engine.task(repository)
-  for (const name of ['work', '.env']) world.write(`${path}/${name}`, 'own')
-  world.commit(`${repository}/vendor/lib`, { 'lib.txt': 'newer' })
-  world.write(`${repository}/.env`, 'tracked')
-  world.git(repository, 'add', '--force', '.env')
-  const tip = world.commit(repository, {})
-  const land = async () => (await engine.call('tasks.land', { id })).reason
-  expect([await land(), world.read(`${path}/.env`)]).toEqual([
-    expect.stringContaining('where the task has .env'),
-    'own',
-  ])
-  rmSync(`${path}/.env`)
-  world.git(path, 'rebase', 'main')
-  expect([await land(), world.git(repository, 'rev-parse', 'main')]).toEqual([
-    expect.stringContaining('submodule vendor/lib'),
-    tip,
-  ])
-})
+test(
+  'a landing overwrites no ignored file of the task, and takes back no submodule of the base',
+  { tags: ['posix'] },
+  async ({ engine, world }) => {
+    const repository = repositoryWithSubmodules(world)
+    const { id, path } = await engine.task(repository)
+    for (const name of ['work', '.env']) world.write(`${path}/${name}`, 'own')
+    world.commit(`${repository}/vendor/lib`, { 'lib.txt': 'newer' })
+    world.write(`${repository}/.env`, 'tracked')
+    world.git(repository, 'add', '--force', '.env')
+    const tip = world.commit(repository, {})
+    const land = async () => (await engine.call('tasks.land', { id })).reason
+    expect([await land(), world.read(`${path}/.env`)]).toEqual([
+      expect.stringContaining('where the task has .env'),
+      'own',
+    ])
+    rmSync(`${path}/.env`)
+    world.git(path, 'rebase', 'main')
+    expect([await land(), world.git(repository, 'rev-parse', 'main')]).toEqual([
+      expect.stringContaining('submodule vendor/lib'),
+      tip,
+    ])
+  },
+)
 
-test('a landing honours the checkout’s sparse patterns, staged work, filters and post-merge hook', async ({
-  engine,
-  world,
-}) => {
-  const { task, repository, git, hook } = await projectIn(engine, world, {
-    'in/a': 'a',
-    'out/a': 'a',
-    filter: 'tr a-z A-Z',
-  })
-  const own = await task({ 'in/b.up': 'b', 'out/b': 'b', '.gitattributes': '*.up filter=up\n' })
-  git('config', 'filter.up.smudge', 'sh ./filter')
-  git('config', 'filter.up.clean', 'tr A-Z a-z')
-  git('sparse-checkout', 'set', 'in')
-  world.write(`${repository}/in/a`, 'staged')
-  git('add', 'in/a')
-  hook('post-merge', 'git diff --name-only ORIG_HEAD HEAD > ~/merged')
-  expect((await own.land()).landed).toBe(true)
-  expect([
-    git('status', '--short'),
-    world.read(`${repository}/in/b.up`),
-    existsSync(`${repository}/out`),
-    world.read('home/merged'),
-  ]).toEqual(['M  in/a', 'B', false, '.gitattributes\nin/b.up\nout/b\n'])
-})
+test(
+  'a landing honours the checkout’s sparse patterns, staged work, filters and post-merge hook',
+  { tags: ['posix'] },
+  async ({ engine, world }) => {
+    const { task, repository, git, hook } = await projectIn(engine, world, {
+      'in/a': 'a',
+      'out/a': 'a',
+      filter: 'tr a-z A-Z',
+    })
+    const own = await task({ 'in/b.up': 'b', 'out/b': 'b', '.gitattributes': '*.up filter=up\n' })
+    git('config', 'filter.up.smudge', 'sh ./filter')
+    git('config', 'filter.up.clean', 'tr A-Z a-z')
+    git('sparse-checkout', 'set', 'in')
+    world.write(`${repository}/in/a`, 'staged')
+    git('add', 'in/a')
+    hook('post-merge', 'git diff --name-only ORIG_HEAD HEAD > ~/merged')
+    expect((await own.land()).landed).toBe(true)
+    expect([
+      git('status', '--short'),
+      world.read(`${repository}/in/b.up`),
+      existsSync(`${repository}/out`),
+      world.read('home/merged'),
+    ]).toEqual(['M  in/a', 'B', false, '.gitattributes\nin/b.up\nout/b\n'])
+  },
+)
 
 test.for(['a filter runs', 'the files have been swapped', 'the base has moved'])(
   'a kill when %s leaves the user’s checkout whole, and the landing true',
-  { tags: ['slow'] },
+  { tags: ['slow', 'posix'] },
   async (moment, { world }) => {
     const first = await TestEngine.start(world)
     const { task, repository, git, hook } = await projectIn(first, world, {
@@ -285,37 +290,38 @@ test.for(['a filter runs', 'the files have been swapped', 'the base has moved'])
   },
 )
 
-test('a disk that fills during a landing leaves the user’s checkout as it was, and a retry lands', async ({
-  engine,
-  world,
-  skip,
-}) => {
-  const disk = world.path('home/api')
-  mkdirSync(disk)
-  if (!mountSmallDisk(disk)) skip('Only root can mount a small disk.')
-  try {
-    const { task, repository, git } = await projectIn(engine, world, { a: 'old', large: 'old', z: 'old' })
-    const own = await task({ a: 'new', large: 'x'.repeat(40_000_000), z: 'new' })
-    world.write(`${disk}/.git/ballast`, Buffer.alloc(80_000_000))
-    const before = stateOf(world, repository)
-    expect(await own.land()).toMatchObject({
-      landed: false,
-      reason: expect.stringMatching(/space|unable to write/),
-    })
-    expect(stateOf(world, repository)).toEqual(before)
-    rmSync(`${disk}/.git/ballast`)
-    expect([(await own.land()).landed, git('status', '--short'), world.read(`${disk}/z`)]).toEqual([
-      true,
-      '',
-      'new',
-    ])
-  } finally {
-    unmount(disk)
-  }
-})
+test(
+  'a disk that fills during a landing leaves the user’s checkout as it was, and a retry lands',
+  { tags: ['linux'] },
+  async ({ engine, world, skip }) => {
+    const disk = world.path('home/api')
+    mkdirSync(disk)
+    if (!mountSmallDisk(disk)) skip('Only root can mount a small disk.')
+    try {
+      const { task, repository, git } = await projectIn(engine, world, { a: 'old', large: 'old', z: 'old' })
+      const own = await task({ a: 'new', large: 'x'.repeat(40_000_000), z: 'new' })
+      world.write(`${disk}/.git/ballast`, Buffer.alloc(80_000_000))
+      const before = stateOf(world, repository)
+      expect(await own.land()).toMatchObject({
+        landed: false,
+        reason: expect.stringMatching(/space|unable to write/),
+      })
+      expect(stateOf(world, repository)).toEqual(before)
+      rmSync(`${disk}/.git/ballast`)
+      expect([(await own.land()).landed, git('status', '--short'), world.read(`${disk}/z`)]).toEqual([
+        true,
+        '',
+        'new',
+      ])
+    } finally {
+      unmount(disk)
+    }
+  },
+)
 
 test.for(['engine.stopEverything', 'tasks.archive'] as const)(
   'a slow hook is listed as the task’s, and %s ends it with what it left',
+  { tags: ['linux'] },
   async (method, { engine, world }) => {
     const { task, hook } = await projectIn(engine, world)
     hook('post-checkout', '(setsid sleep 7003 >/dev/null 2>&1 &)')
@@ -335,7 +341,7 @@ test.for(['engine.stopEverything', 'tasks.archive'] as const)(
   },
 )
 
-test('what a hook left running ends with a killed engine', async ({ world }) => {
+test('what a hook left running ends with a killed engine', { tags: ['linux'] }, async ({ world }) => {
   const engine = await TestEngine.start(world)
   const { task, hook } = await projectIn(engine, world)
   hook('post-checkout', '(setsid sleep 7005 >/dev/null 2>&1 &)')
@@ -370,7 +376,7 @@ test(
 
 test(
   'a hook can reinstall and make repositories of its own, and a held index lock stops only a commit',
-  { tags: ['slow'] },
+  { tags: ['slow', 'posix'] },
   async ({ engine, world }) => {
     const { task, hook, repository } = await projectIn(engine, world, {
       '.gitignore': '.env\nnode_modules/\n',
@@ -379,7 +385,7 @@ test(
     hook(
       'pre-commit',
       `unset $(git rev-parse --local-env-vars | grep -v CONFIG); rm -rf node_modules/*
-    echo >> ~/runs; [ $(wc -l < ~/runs) -lt 5 ] && cd $(mktemp -dp ~) && git init -q && git commit -qm Test --allow-empty`,
+    echo >> ~/runs; [ $(wc -l < ~/runs) -lt 5 ] && cd $(mktemp -d ~/XXXXXX) && git init -q && git commit -qm Test --allow-empty`,
     )
     world.commit(repository, { '.gitignore': '!.env\nnode_modules/\n' })
     world.write('home/runs', '')

@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs'
 import { expect } from 'vitest'
 import { installStub } from '../support/agents'
 import { filesIn, stateOf } from '../support/checkouts'
+import { GATE, NOTE_FILES, allExist } from '../support/command-lines'
 import { killAtEveryStep } from '../support/crashes'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
@@ -31,7 +32,7 @@ test.for([
 ] as const)(
   'a %s lands commits and uncommitted work on the latest trunk',
   async ([strategy, subjects], { engine, world }) => {
-    const { repository, task, log } = await projectWith(engine, world, { check: 'test -f newer -a -f loose' })
+    const { repository, task, log } = await projectWith(engine, world, { check: allExist('newer', 'loose') })
     const { id, path } = await task({})
     world.commit(path, { own: 'o' }, 'Own')
     world.write(`${path}/loose`, 'l')
@@ -52,7 +53,7 @@ test.for([
 
 test(
   'the queue checks each exact result, so two that pass alone cannot break the base together',
-  { tags: ['slow'] },
+  { tags: ['slow', 'posix'] },
   async ({ engine, world }) => {
     const check = '! test -f a -a -f b || { echo Both at once; false; }'
     const { task, log } = await projectWith(engine, world, { check })
@@ -93,31 +94,31 @@ test.for(['shared', 'untracked', 'ignored'])(
   },
 )
 
-test('a base that moves during the check is checked again, and a cancel leaves nothing running', async ({
-  engine,
-  world,
-}) => {
-  const check =
-    'ls | xargs >> ~/checked; until [ -e ~/go ]; do sleep 0.05; done; if [ -e slow ]; then sleep 7001; fi'
-  const { repository, task, log } = await projectWith(engine, world, { check })
-  const landing = engine.call('tasks.land', { id: (await task({ a: '' })).id })
-  await expect.poll(() => world.read('home/checked')).not.toBe('')
-  world.commit(repository, { meanwhile: '' }, 'Meanwhile')
-  world.write('home/go', '')
-  expect((await landing).landed).toBe(true)
-  expect(world.read('home/checked')).toBe('a muster.json shared\na meanwhile muster.json shared\n')
+test(
+  'a base that moves during the check is checked again, and a cancel leaves nothing running',
+  { tags: ['posix'] },
+  async ({ engine, world }) => {
+    const check = `${NOTE_FILES}; ${GATE}; if [ -e slow ]; then sleep 7001; fi`
+    const { repository, task, log } = await projectWith(engine, world, { check })
+    const landing = engine.call('tasks.land', { id: (await task({ a: '' })).id })
+    await expect.poll(() => world.read('home/checked')).not.toBe('')
+    world.commit(repository, { meanwhile: '' }, 'Meanwhile')
+    world.write('home/go', '')
+    expect((await landing).landed).toBe(true)
+    expect(world.read('home/checked')).toBe('a muster.json shared\na meanwhile muster.json shared\n')
 
-  const [slow, waiting] = [await task({ slow: '' }), await task({ b: '' })]
-  const cancelled = [slow, waiting].map(({ id }) => engine.call('tasks.land', { id }))
-  await expect.poll(() => world.pidOf('sleep 7001')).toBeDefined()
-  for (const { id } of [waiting, slow]) await engine.call('tasks.cancelLanding', { id })
-  expect(await Promise.all(cancelled)).toMatchObject([{ landed: false }, { landed: false }])
-  expect([world.pidOf('sleep 7001'), log().length, existsSync(world.path('data/landing', slow.id))]).toEqual([
-    undefined,
-    3,
-    false,
-  ])
-})
+    const [slow, waiting] = [await task({ slow: '' }), await task({ b: '' })]
+    const cancelled = [slow, waiting].map(({ id }) => engine.call('tasks.land', { id }))
+    await expect.poll(() => world.pidOf('sleep 7001')).toBeDefined()
+    for (const { id } of [waiting, slow]) await engine.call('tasks.cancelLanding', { id })
+    expect(await Promise.all(cancelled)).toMatchObject([{ landed: false }, { landed: false }])
+    expect([
+      world.pidOf('sleep 7001'),
+      log().length,
+      existsSync(world.path('data/landing', slow.id)),
+    ]).toEqual([undefined, 3, false])
+  },
+)
 
 test('a check that is not trusted, or cannot be read, lands nothing', async ({ engine, world }) => {
   const { repository, task, log } = await projectWith(engine, world, { check: 'false' })
@@ -136,7 +137,7 @@ test('a check that is not trusted, or cannot be read, lands nothing', async ({ e
 
 test(
   'a failure goes back to the agent with its output, for as many rounds as the user chose',
-  { tags: ['slow'] },
+  { tags: ['slow', 'posix'] },
   async ({ world, model }) => {
     installStub(world, model)
     model.scripts.set('check failed', (dialect, body) => ({
@@ -145,7 +146,7 @@ test(
     }))
     const engine = await TestEngine.start(world)
     const { task } = await projectWith(engine, world, {
-      check: 'echo "Tried $(wc -l < tries)"; [ $(wc -l < tries) = 3 ]',
+      check: 'echo "Tried $(($(wc -l < tries)))"; [ $(wc -l < tries) = 3 ]',
     })
     const { id } = await task({ tries: '' })
     const agent = await engine.session({ provider: 'stub', mode: 'chat', taskId: id })
@@ -174,7 +175,7 @@ test(
 
 test(
   'a crash at any step of a landing loses nothing, and says truly whether it landed',
-  { timeout: 900_000, tags: ['slow'] },
+  { timeout: 900_000, tags: ['slow', 'linux'] },
   async ({ world }) => {
     const first = await TestEngine.start(world)
     const { repository, task, tip } = await projectWith(first, world, { check: 'true' })

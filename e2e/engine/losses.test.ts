@@ -31,18 +31,19 @@ test('a delete or an archive loses only the list that was confirmed', async ({ e
   expect(existsSync(path)).toBe(false)
 })
 
-test('a file that is written while a task is being archived stops the archiving', async ({
-  engine,
-  world,
-}) => {
-  const { task, hook } = await projectIn(engine, world)
-  const { id, path, read } = await task()
-  hook('reference-transaction', `grep -q archives && echo late > ${path}/late; exit 0`)
-  await expect(engine.call('tasks.archive', { id })).rejects.toThrow(
-    'late in "Fix login" was written just now',
-  )
-  expect(read('late')).toBe('late\n')
-})
+test(
+  'a file that is written while a task is being archived stops the archiving',
+  { tags: ['posix'] },
+  async ({ engine, world }) => {
+    const { task, hook } = await projectIn(engine, world)
+    const { id, path, read } = await task()
+    hook('reference-transaction', `grep -q archives && echo late > ${path}/late; exit 0`)
+    await expect(engine.call('tasks.archive', { id })).rejects.toThrow(
+      'late in "Fix login" was written just now',
+    )
+    expect(read('late')).toBe('late\n')
+  },
+)
 
 test('keeping a winner drops only what was confirmed, and two at once leave one standing', async ({
   world,
@@ -123,19 +124,23 @@ test('a project that is removed and added again has its checkpoints, and their u
   await next.stop()
 })
 
-test('a worktree is private: new, restored, or made by an earlier release', async ({ engine, world }) => {
-  const { id, path } = await (await projectIn(engine, world)).task()
-  const mode = () => statSync(path).mode & 0o777
-  expect(mode()).toBe(0o700)
-  await engine.call('tasks.archive', { id })
-  await engine.call('tasks.restore', { id })
-  expect(mode()).toBe(0o700)
-  await engine.stop()
-  chmodSync(path, 0o755)
-  const next = await TestEngine.start(world)
-  await expect.poll(mode).toBe(0o700)
-  await next.stop()
-})
+test(
+  'a worktree is private: new, restored, or made by an earlier release',
+  { tags: ['posix'] },
+  async ({ engine, world }) => {
+    const { id, path } = await (await projectIn(engine, world)).task()
+    const mode = () => statSync(path).mode & 0o777
+    expect(mode()).toBe(0o700)
+    await engine.call('tasks.archive', { id })
+    await engine.call('tasks.restore', { id })
+    expect(mode()).toBe(0o700)
+    await engine.stop()
+    chmodSync(path, 0o755)
+    const next = await TestEngine.start(world)
+    await expect.poll(mode).toBe(0o700)
+    await next.stop()
+  },
+)
 
 test('an .asar file and a read-only folder are archived, restored and deleted like any other', async ({
   world,

@@ -49,33 +49,37 @@ test('calls just before the end of input are still answered', async ({ world }) 
   expect(engine.stderr).toBe('')
 })
 
-test('a subscriber gets every change in order, and can catch up or is told to reload', async ({
-  engine,
-  world,
-}) => {
-  const task = await engine.task(world.repository())
-  const id = await engine.run(`${status('state=working')} ${waitForKey} ${status('state=done')} sleep 600`, {
-    taskId: task.id,
-  })
-  await engine.reaches(id, { state: 'busy' })
-  await engine.type(id, 'x')
-  await engine.reaches(id, { state: 'idle' })
-  // These answer once the turn's checkpoint and the task's size are known, after which nothing more happens.
-  await engine.call('checkpoints.list', { taskId: task.id })
-  await engine.call('conflicts.list', { projectId: task.projectId })
-  const live = engine.events.splice(0)
-  expect(live.map(({ seq }) => seq)).toEqual(live.map((_, index) => index + 1))
-  expect(live.findLast(({ type }) => type === 'session.updated')).toMatchObject({
-    projectId: task.projectId,
-    sessionId: id,
-  })
+test(
+  'a subscriber gets every change in order, and can catch up or is told to reload',
+  { tags: ['posix'] },
+  async ({ engine, world }) => {
+    const task = await engine.task(world.repository())
+    const id = await engine.run(
+      `${status('state=working')} ${waitForKey} ${status('state=done')} sleep 600`,
+      {
+        taskId: task.id,
+      },
+    )
+    await engine.reaches(id, { state: 'busy' })
+    await engine.type(id, 'x')
+    await engine.reaches(id, { state: 'idle' })
+    // These answer once the turn's checkpoint and the task's size are known, after which nothing more happens.
+    await engine.call('checkpoints.list', { taskId: task.id })
+    await engine.call('conflicts.list', { projectId: task.projectId })
+    const live = engine.events.splice(0)
+    expect(live.map(({ seq }) => seq)).toEqual(live.map((_, index) => index + 1))
+    expect(live.findLast(({ type }) => type === 'session.updated')).toMatchObject({
+      projectId: task.projectId,
+      sessionId: id,
+    })
 
-  const answered = engine.messages.length
-  expect(await engine.call('events.subscribe', { after: 1 })).toEqual({ seq: live.length })
-  await expect.poll(() => engine.events).toEqual(live.slice(1))
-  expect(engine.messages[answered]).toHaveProperty('result')
-  expect(await engine.call('events.subscribe', { after: 9999 })).toEqual({ seq: live.length, reload: true })
-})
+    const answered = engine.messages.length
+    expect(await engine.call('events.subscribe', { after: 1 })).toEqual({ seq: live.length })
+    await expect.poll(() => engine.events).toEqual(live.slice(1))
+    expect(engine.messages[answered]).toHaveProperty('result')
+    expect(await engine.call('events.subscribe', { after: 9999 })).toEqual({ seq: live.length, reload: true })
+  },
+)
 
 test('a repeated request does nothing again, even after a restart', async ({ engine, world }) => {
   const { project } = await engine.call('projects.add', { path: world.repository() })
@@ -133,13 +137,17 @@ test('a launch that cannot work says why and leaves no session', async ({ engine
   expect((await engine.call('sessions.list', {})).sessions).toEqual([])
 })
 
-test('a prompt reaches a custom agent as its last argument, untouched', async ({ engine, world }) => {
-  const prompt = '-x $(touch pwned) "quoted"\nsecond line'
-  const id = await engine.session({
-    provider: 'custom',
-    command: [world.script('agent', 'printf %s "$2" > got'), 'first'],
-    prompt,
-  })
-  await engine.reaches(id, { state: 'exited' })
-  expect(world.read('home/got')).toBe(prompt)
-})
+test(
+  'a prompt reaches a custom agent as its last argument, untouched',
+  { tags: ['posix'] },
+  async ({ engine, world }) => {
+    const prompt = '-x $(touch pwned) "quoted"\nsecond line'
+    const id = await engine.session({
+      provider: 'custom',
+      command: [world.script('agent', 'printf %s "$2" > got'), 'first'],
+      prompt,
+    })
+    await engine.reaches(id, { state: 'exited' })
+    expect(world.read('home/got')).toBe(prompt)
+  },
+)

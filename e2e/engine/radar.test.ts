@@ -11,7 +11,7 @@ const conflictsOf = async (engine: TestEngine, { projectId }: Task) =>
 
 test(
   'uncommitted work that collides is flagged with its hunks, and only overlapping pairs are merged',
-  { tags: ['slow'] },
+  { tags: ['slow', 'posix'] },
   async ({ engine, world }) => {
     const repository = world.repository('api', { shared: text('top') })
     const tasks = await Promise.all([1, 2, 3, 4].map(() => engine.task(repository)))
@@ -54,7 +54,8 @@ test('a base that moves is noticed unasked, and the agent can be asked to rebase
   const repository = world.repository('api', { shared: text('top') }, 'trunk')
   const task = await engine.task(repository)
   const agent = await engine.session({ provider: 'stub', mode: 'chat', taskId: task.id })
-  await engine.turn(agent, '[[shell sed -i s/top/task/ shared; mkdir thing; touch thing/x]]')
+  world.write(`${task.path}/shared`, text('task'))
+  await engine.turn(agent, '[[shell mkdir thing && cd thing && touch x]]')
   await engine.call('sessions.stop', { id: agent })
   await expect.poll(() => engine.latest(task)?.changes?.files).toBe(2)
   expect(await conflictsOf(engine, task)).toEqual([])

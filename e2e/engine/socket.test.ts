@@ -18,6 +18,7 @@ function clientAt(address: string) {
 
 test.for(['data', 'deep/'.repeat(30)])(
   'the socket is private, answers a half-closed client, and goes with its engine (%#)',
+  { tags: ['posix'] },
   async (folder, { world }) => {
     world.env.MUSTER_HOME = world.path(folder)
     const { address, child, done } = await serveSocket(world)
@@ -51,7 +52,7 @@ test('the socket of a killed engine means no engine, and the next one takes its 
 
 test(
   'a silent peer is dropped, while one that answers stays, and is answered during a flood',
-  { tags: ['slow'] },
+  { tags: ['slow', 'posix'] },
   async ({ world }) => {
     const { address } = await serveSocket(world, ['--heartbeat', '0.5'])
     const lively = clientAt(address)

@@ -1,8 +1,9 @@
 import * as fs from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import fc from 'fast-check'
 import { expect } from 'vitest'
 import { NO_FOOTPRINT, filesIn, footprint, repositoryWithSubmodules, stateOf } from '../support/checkouts'
+import { IDLER } from '../support/command-lines'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 import { until } from '../support/until'
@@ -136,13 +137,15 @@ test('a rebase stopped at a conflict can be finished after a restore', async ({ 
   world.commit(task.path, { later: 'later' })
   world.commit(repository, { 'a.txt': 'theirs\n' })
   expect(() => world.git(task.path, 'rebase', 'main')).toThrow('could not apply')
-  fs.writeFileSync(Buffer.concat([Buffer.from(`${task.path}/latin-`), Buffer.of(0xe9)]), 'not UTF-8')
+  // Other systems take only Unicode names.
+  if (process.platform === 'linux')
+    fs.writeFileSync(Buffer.concat([Buffer.from(`${task.path}/latin-`), Buffer.of(0xe9)]), 'not UTF-8')
   const before = stateOf(world, task.path)
 
   await roundTrip(engine, task, () => collectGarbage(world, repository))
   expect(stateOf(world, task.path)).toEqual(before)
   world.git(task.path, 'add', 'a.txt')
-  world.git(task.path, '-c', 'core.editor=true', 'rebase', '--continue')
+  world.git(task.path, '-c', 'core.editor=:', 'rebase', '--continue')
   expect([world.git(task.path, 'branch', '--show-current'), world.read(`${task.path}/later`)]).toEqual([
     task.branch,
     'later',
@@ -171,12 +174,12 @@ test('a restart changes nothing; deleting refuses; archiving stops processes, ke
 
   const engine = await TestEngine.start(world)
   const { id } = task
-  await engine.run('sleep 7001', { taskId: id })
-  await until(() => world.pidOf('sleep 7001'))
+  await engine.session({ provider: 'custom', command: IDLER.command, taskId: id })
+  await until(() => world.pidOf(IDLER.pattern))
   await expect(engine.call('tasks.delete', { id })).rejects.toThrow(
     /would lose 2 uncommitted files: a.txt, untracked; 2 ignored items/,
   )
-  expect([stateOf(world, task.path), world.pidOf('sleep 7001')]).toEqual([before, expect.any(Number)])
+  expect([stateOf(world, task.path), world.pidOf(IDLER.pattern)]).toEqual([before, expect.any(Number)])
 
   const dropped = [{ path: 'build', bytes: 2_000_000 }]
   const stakes = await engine.call('tasks.inspect', { id })
@@ -186,11 +189,13 @@ test('a restart changes nothing; deleting refuses; archiving stops processes, ke
     (await engine.call('tasks.archive', { id, confirm: stakes.confirmations.archive })).task,
   ).toMatchObject({ archived: true, dropped })
   expect((await engine.call('tasks.diskUse', { id })).bytes).toBeLessThan(100_000)
-  expect([world.pidOf('sleep 7001'), world.git(repository, 'rev-parse', task.branch ?? '')]).toEqual([
+  expect([world.pidOf(IDLER.pattern), world.git(repository, 'rev-parse', task.branch ?? '')]).toEqual([
     undefined,
     commit,
   ])
-  await expect(engine.run('true', { taskId: id })).rejects.toThrow('Restore it first')
+  await expect(engine.session({ provider: 'custom', command: ['true'], taskId: id })).rejects.toThrow(
+    'Restore it first',
+  )
   await expect(engine.call('tasks.delete', { id })).rejects.toThrow(/2 uncommitted files.*small\.log/)
 
   expect((await engine.call('tasks.restore', { id })).task.warnings).toEqual([
@@ -204,7 +209,7 @@ test('a restart changes nothing; deleting refuses; archiving stops processes, ke
 
 test(
   'a clean submodule does not block removal, and work inside one is protected and restored',
-  { tags: ['slow'] },
+  { tags: ['slow', 'posix'] },
   async ({ engine, world }) => {
     const repository = repositoryWithSubmodules(world)
     await engine.call('tasks.delete', { id: (await engine.task(repository)).id })
@@ -241,7 +246,7 @@ test(
         title,
         ' M a.txt',
       ])
-      return [restored.branch, restored.warnings.length, restored.path.split('/').at(-1)]
+      return [restored.branch, restored.warnings.length, basename(restored.path)]
     }
     const advance = (branch: string) => (
       git('switch', '-q', branch),
@@ -274,37 +279,39 @@ test(
   },
 )
 
-test('what is not Muster’s to remove stays: a link’s target, a locked worktree, a project’s files', async ({
-  engine,
-  world,
-}) => {
-  const repository = world.repository()
-  const [linked, locked, inPlace] = [
-    await engine.task(repository),
-    await engine.task(repository),
-    await engine.task(repository, { inPlace: true }),
-  ]
-  world.write('scratch/file', 'mine')
-  fs.symlinkSync(world.path('scratch'), `${linked.path}/link`)
-  await roundTrip(engine, linked)
-  await engine.call('tasks.delete', { id: linked.id, force: true })
-  expect(world.read('scratch/file')).toBe('mine')
+test(
+  'what is not Muster’s to remove stays: a link’s target, a locked worktree, a project’s files',
+  { tags: ['no-wine'] },
+  async ({ engine, world }) => {
+    const repository = world.repository()
+    const [linked, locked, inPlace] = [
+      await engine.task(repository),
+      await engine.task(repository),
+      await engine.task(repository, { inPlace: true }),
+    ]
+    world.write('scratch/file', 'mine')
+    fs.symlinkSync(world.path('scratch'), `${linked.path}/link`, 'junction')
+    await roundTrip(engine, linked)
+    expect(fs.realpathSync(`${linked.path}/link`)).toBe(world.path('scratch'))
+    await engine.call('tasks.delete', { id: linked.id, force: true })
+    expect(world.read('scratch/file')).toBe('mine')
 
-  world.git(repository, 'worktree', 'lock', '--reason', 'on loan', locked.path)
-  await expect(engine.call('tasks.archive', { id: locked.id })).rejects.toThrow('is locked (on loan)')
-  const before = filesIn(world.home)
-  await engine.call('tasks.archive', { id: inPlace.id })
-  await engine.call('tasks.delete', { id: inPlace.id })
-  await engine.call('projects.remove', { id: locked.projectId })
-  expect([(await engine.call('tasks.list', {})).tasks, filesIn(world.home)]).toEqual([[], before])
+    world.git(repository, 'worktree', 'lock', '--reason', 'on loan', locked.path)
+    await expect(engine.call('tasks.archive', { id: locked.id })).rejects.toThrow('is locked (on loan)')
+    const before = filesIn(world.home)
+    await engine.call('tasks.archive', { id: inPlace.id })
+    await engine.call('tasks.delete', { id: inPlace.id })
+    await engine.call('projects.remove', { id: locked.projectId })
+    expect([(await engine.call('tasks.list', {})).tasks, filesIn(world.home)]).toEqual([[], before])
 
-  await engine.call('projects.add', { path: repository })
-  expect((await engine.call('tasks.list', {})).tasks.map(({ id }) => id)).toEqual([locked.id])
-})
+    await engine.call('projects.add', { path: repository })
+    expect((await engine.call('tasks.list', {})).tasks.map(({ id }) => id)).toEqual([locked.id])
+  },
+)
 
 test(
   'work that git status does not show still stands in the way of a delete',
-  { tags: ['slow'] },
+  { tags: ['slow', 'posix'] },
   async ({ engine, world }) => {
     const repository = repositoryWithSubmodules(world)
     const [stashed, embedded, moved] = [

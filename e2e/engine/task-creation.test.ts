@@ -139,7 +139,7 @@ test(
 
 test(
   'submodules are filled without their remotes, and an empty one is named',
-  { tags: ['slow'] },
+  { tags: ['slow', 'posix'] },
   async ({ engine, world }) => {
     const repository = repositoryWithSubmodules(world)
     for (const remote of ['library', 'inner']) rmSync(world.path('home', remote), { recursive: true })
@@ -155,59 +155,66 @@ test(
   },
 )
 
-test('the post-checkout hook runs, and its failure is a warning', async ({ engine, world }) => {
-  const repository = world.repository()
-  world.write(
-    `${repository}/.git/hooks/post-checkout`,
-    '#!/bin/sh\necho "$3" > hooked; echo husky is missing >&2; exit 1',
-    0o755,
-  )
-  const task = await engine.task(repository)
-  expect([world.read(`${task.path}/hooked`), task.warnings]).toEqual([
-    '1\n',
-    ['The post-checkout hook failed: husky is missing'],
-  ])
-})
+test(
+  'the post-checkout hook runs, and its failure is a warning',
+  { tags: ['no-wine'] },
+  async ({ engine, world }) => {
+    const repository = world.repository()
+    world.write(
+      `${repository}/.git/hooks/post-checkout`,
+      '#!/bin/sh\necho "$3" > hooked; echo husky is missing >&2; exit 1',
+      0o755,
+    )
+    const task = await engine.task(repository)
+    expect([world.read(`${task.path}/hooked`), task.warnings]).toEqual([
+      '1\n',
+      ['The post-checkout hook failed: husky is missing'],
+    ])
+  },
+)
 
-test('somebody else’s index lock is no obstacle, and a failed checkout rolls back whole', async ({
-  engine,
-  world,
-}) => {
-  const repository = world.repository('api', { '.gitattributes': '*.txt filter=broken', 'a.txt': 'a' })
-  world.write(`${repository}/.git/index.lock`, '')
-  await engine.call('tasks.delete', { id: (await engine.task(repository)).id })
-  expect(existsSync(`${repository}/.git/index.lock`)).toBe(true)
+test(
+  'somebody else’s index lock is no obstacle, and a failed checkout rolls back whole',
+  { tags: ['no-wine'] },
+  async ({ engine, world }) => {
+    const repository = world.repository('api', { '.gitattributes': '*.txt filter=broken', 'a.txt': 'a' })
+    world.write(`${repository}/.git/index.lock`, '')
+    await engine.call('tasks.delete', { id: (await engine.task(repository)).id })
+    expect(existsSync(`${repository}/.git/index.lock`)).toBe(true)
 
-  world.git(repository, 'config', 'filter.broken.smudge', 'echo no licence >&2; false')
-  world.git(repository, 'config', 'filter.broken.required', 'true')
-  await expect(engine.task(repository)).rejects.toThrow('no licence')
-  expect(footprint(world, repository)).toEqual(NO_FOOTPRINT)
-  expect((await engine.call('tasks.list', {})).tasks).toEqual([])
-})
+    world.git(repository, 'config', 'filter.broken.smudge', 'echo no licence >&2; false')
+    world.git(repository, 'config', 'filter.broken.required', 'true')
+    await expect(engine.task(repository)).rejects.toThrow('no licence')
+    expect(footprint(world, repository)).toEqual(NO_FOOTPRINT)
+    expect((await engine.call('tasks.list', {})).tasks).toEqual([])
+  },
+)
 
-test('LFS: content when only the shell knows git-lfs, a clear error without it, and no need for it without LFS files', async ({
-  world,
-}) => {
-  world.git(world.root, 'lfs', 'install', '--skip-repo')
-  const attributes = { '.gitattributes': '*.bin filter=lfs diff=lfs merge=lfs -text', '.lfsconfig': '' }
-  const [repository, unused] = [
-    world.repository('api', { ...attributes, 'model.bin': 'weights' }),
-    world.repository('unused', attributes),
-  ]
-  for (const name of ['git', 'env', 'sh']) symlinkSync(which.sync(name), join(world.bin, name))
-  mkdirSync(world.path('tools'))
-  world.write('home/.bash_profile', `PATH=${world.bin}:${world.path('tools')}`)
-  const fullPath = world.env.PATH ?? ''
-  world.env.PATH = world.bin
-  const engine = await TestEngine.start(world)
-  world.env.PATH = fullPath
+test(
+  'LFS: content when only the shell knows git-lfs, a clear error without it, and no need for it without LFS files',
+  { tags: ['posix'] },
+  async ({ world }) => {
+    world.git(world.root, 'lfs', 'install', '--skip-repo')
+    const attributes = { '.gitattributes': '*.bin filter=lfs diff=lfs merge=lfs -text', '.lfsconfig': '' }
+    const [repository, unused] = [
+      world.repository('api', { ...attributes, 'model.bin': 'weights' }),
+      world.repository('unused', attributes),
+    ]
+    for (const name of ['git', 'env', 'sh']) symlinkSync(which.sync(name), join(world.bin, name))
+    mkdirSync(world.path('tools'))
+    world.write('home/.bash_profile', `PATH=${world.bin}:${world.path('tools')}`)
+    const fullPath = world.env.PATH ?? ''
+    world.env.PATH = world.bin
+    const engine = await TestEngine.start(world)
+    world.env.PATH = fullPath
 
-  expect((await engine.task(unused)).branch).toBe('muster/fix-login')
-  await expect(engine.task(repository)).rejects.toThrow(/Git LFS, but git-lfs is not on your PATH/)
-  expect(footprint(world, repository)).toEqual(NO_FOOTPRINT)
-  symlinkSync(which.sync('git-lfs'), world.path('tools/git-lfs'))
-  expect(world.read(`${(await engine.task(repository)).path}/model.bin`)).toBe('weights')
+    expect((await engine.task(unused)).branch).toBe('muster/fix-login')
+    await expect(engine.task(repository)).rejects.toThrow(/Git LFS, but git-lfs is not on your PATH/)
+    expect(footprint(world, repository)).toEqual(NO_FOOTPRINT)
+    symlinkSync(which.sync('git-lfs'), world.path('tools/git-lfs'))
+    expect(world.read(`${(await engine.task(repository)).path}/model.bin`)).toBe('weights')
 
-  world.write('home/.gitconfig', '')
-  await expect(engine.task(repository)).rejects.toThrow(/git is not set up for it/)
-})
+    world.write('home/.gitconfig', '')
+    await expect(engine.task(repository)).rejects.toThrow(/git is not set up for it/)
+  },
+)

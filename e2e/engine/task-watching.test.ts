@@ -29,7 +29,7 @@ test('the change size counts commits, edits and new files since the base, and fo
 
 test(
   'twenty idle tasks start no git, and an edit refreshes only its own',
-  { tags: ['slow'] },
+  { tags: ['slow', 'posix'] },
   async ({ engine, world }) => {
     const repository = world.repository('api', { '.gitignore': '*.log\n' })
     world.script('git', `echo "$PWD" >> ${world.path('calls')}; exec ${which.sync('git')} "$@"`)
@@ -53,27 +53,28 @@ test(
   },
 )
 
-test('a worktree that was moved is shown as missing, and mended with all its work', async ({
-  engine,
-  world,
-}) => {
-  const repository = repositoryWithSubmodules(world)
-  const [task, other] = [await engine.task(repository), await engine.task(repository)]
-  world.write(`${task.path}/vendor/lib/lib.txt`, 'edited')
-  const before = stateOf(world, task.path)
-  const moved = world.path('moved')
-  renameSync(task.path, moved)
-  await expect.poll(() => engine.latest(task)?.missing).toBe(true)
-  await expect(engine.run('true', { taskId: task.id })).rejects.toThrow('is missing')
+test(
+  'a worktree that was moved is shown as missing, and mended with all its work',
+  { tags: ['posix'] },
+  async ({ engine, world }) => {
+    const repository = repositoryWithSubmodules(world)
+    const [task, other] = [await engine.task(repository), await engine.task(repository)]
+    world.write(`${task.path}/vendor/lib/lib.txt`, 'edited')
+    const before = stateOf(world, task.path)
+    const moved = world.path('moved')
+    renameSync(task.path, moved)
+    await expect.poll(() => engine.latest(task)?.missing).toBe(true)
+    await expect(engine.run('true', { taskId: task.id })).rejects.toThrow('is missing')
 
-  await expect(engine.call('tasks.repair', { id: task.id, path: other.path })).rejects.toThrow(
-    "not this task's worktree",
-  )
-  expect((await engine.call('tasks.repair', { id: task.id, path: moved })).task).toMatchObject({
-    path: moved,
-  })
-  expect([engine.latest(task)?.missing, stateOf(world, moved)]).toEqual([undefined, before])
-})
+    await expect(engine.call('tasks.repair', { id: task.id, path: other.path })).rejects.toThrow(
+      "not this task's worktree",
+    )
+    expect((await engine.call('tasks.repair', { id: task.id, path: moved })).task).toMatchObject({
+      path: moved,
+    })
+    expect([engine.latest(task)?.missing, stateOf(world, moved)]).toEqual([undefined, before])
+  },
+)
 
 test('a worktree that was deleted is checked out again, with what was staged if git still has it', async ({
   engine,
@@ -99,7 +100,7 @@ test('a worktree that was deleted is checked out again, with what was staged if 
 
 test(
   'a project that was moved is shown as missing, and its tasks and archives follow it',
-  { tags: ['slow'] },
+  { tags: ['slow', 'posix'] },
   async ({ engine, world }) => {
     const repository = repositoryWithSubmodules(world)
     const [active, archived] = [await engine.task(repository), await engine.task(repository)]
@@ -150,26 +151,27 @@ test(
   },
 )
 
-test('the watch heals after the kernel has dropped events, and after git has failed', async ({
-  engine,
-  world,
-}) => {
-  const repository = world.repository('api', { '.gitignore': '*.log\n' })
-  const task = await engine.task(repository)
-  for (const name of ['a.log', 'b.log', 'first']) world.write(`${task.path}/${name}`, '1\n')
-  await expect.poll(() => engine.latest(task)?.changes?.added).toBe(1)
-  await engine.call('conflicts.list', { projectId: task.projectId })
-  process.kill(engine.pid, 'SIGSTOP')
-  const queued = Number(readFileSync('/proc/sys/fs/inotify/max_queued_events', 'utf8'))
-  for (let count = 0; count <= queued; count++)
-    utimesSync(`${task.path}/${'ab'[count % 2]}.log`, count, count)
-  world.write(`${task.path}/new/file`, '1\n')
-  process.kill(engine.pid, 'SIGCONT')
-  await expect.poll(() => engine.latest(task)?.changes?.added).toBe(2)
+test(
+  'the watch heals after the kernel has dropped events, and after git has failed',
+  { tags: ['linux'] },
+  async ({ engine, world }) => {
+    const repository = world.repository('api', { '.gitignore': '*.log\n' })
+    const task = await engine.task(repository)
+    for (const name of ['a.log', 'b.log', 'first']) world.write(`${task.path}/${name}`, '1\n')
+    await expect.poll(() => engine.latest(task)?.changes?.added).toBe(1)
+    await engine.call('conflicts.list', { projectId: task.projectId })
+    process.kill(engine.pid, 'SIGSTOP')
+    const queued = Number(readFileSync('/proc/sys/fs/inotify/max_queued_events', 'utf8'))
+    for (let count = 0; count <= queued; count++)
+      utimesSync(`${task.path}/${'ab'[count % 2]}.log`, count, count)
+    world.write(`${task.path}/new/file`, '1\n')
+    process.kill(engine.pid, 'SIGCONT')
+    await expect.poll(() => engine.latest(task)?.changes?.added).toBe(2)
 
-  const broken = world.script('git', 'exit 128')
-  world.write(`${task.path}/new/file`, '1\n2\n')
-  await expect.poll(() => engine.latest(task)?.changes).toBeUndefined()
-  rmSync(broken)
-  await expect.poll(() => engine.latest(task)?.changes?.added).toBe(3)
-})
+    const broken = world.script('git', 'exit 128')
+    world.write(`${task.path}/new/file`, '1\n2\n')
+    await expect.poll(() => engine.latest(task)?.changes).toBeUndefined()
+    rmSync(broken)
+    await expect.poll(() => engine.latest(task)?.changes?.added).toBe(3)
+  },
+)

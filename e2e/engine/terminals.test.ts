@@ -165,7 +165,7 @@ test(
 
 test(
   'no child inherits a terminal, and closed terminals leave no descriptor',
-  { tags: ['slow'] },
+  { tags: ['slow', 'linux'] },
   async ({ engine, world }) => {
     const descriptors = (pid: number) =>
       readdirSync(`/proc/${pid}/fd`).flatMap((fd) => {
@@ -194,33 +194,34 @@ test(
   },
 )
 
-test('a program that does not read its input stalls nobody, and gets all of it later', async ({
-  engine,
-  world,
-}) => {
-  const text = Array.from({ length: 80_000 }, (_, line) => `${line} ünï 字`).join('\n')
-  const size = Buffer.byteLength(text)
-  const stalled = await engine.run(
-    `stty raw -echo; echo ready; kill -STOP $$; head -c ${size} | sha256sum; sleep 600`,
-  )
-  const { pid = 0 } = await engine.reaches(stalled, {})
-  await until(() => /\) T/.test(readProc(pid, 'stat')))
-  await engine.type(stalled, text)
-  await expect(engine.type(stalled, 'x'.repeat(3_500_000))).rejects.toMatchObject({ kind: 'too_large' })
+test(
+  'a program that does not read its input stalls nobody, and gets all of it later',
+  { tags: ['linux'] },
+  async ({ engine, world }) => {
+    const text = Array.from({ length: 80_000 }, (_, line) => `${line} ünï 字`).join('\n')
+    const size = Buffer.byteLength(text)
+    const stalled = await engine.run(
+      `stty raw -echo; echo ready; kill -STOP $$; head -c ${size} | sha256sum; sleep 600`,
+    )
+    const { pid = 0 } = await engine.reaches(stalled, {})
+    await until(() => /\) T/.test(readProc(pid, 'stat')))
+    await engine.type(stalled, text)
+    await expect(engine.type(stalled, 'x'.repeat(3_500_000))).rejects.toMatchObject({ kind: 'too_large' })
 
-  // A busy wait shows as write calls, however fast the machine is.
-  const writes = () => Number(/syscw: (\d+)/.exec(readProc(engine.pid, 'io'))?.[1])
-  const other = await engine.shell({ cwd: world.home })
-  await engine.type(other, 'sleep 1; echo $((6 * 7))\r')
-  const before = writes()
-  await engine.reaches(other, { state: 'busy' })
-  await engine.reaches(other, { state: 'idle' })
-  expect(writes() - before).toBeLessThan(2000)
-  await engine.sees(other, '42')
+    // A busy wait shows as write calls, however fast the machine is.
+    const writes = () => Number(/syscw: (\d+)/.exec(readProc(engine.pid, 'io'))?.[1])
+    const other = await engine.shell({ cwd: world.home })
+    await engine.type(other, 'sleep 1; echo $((6 * 7))\r')
+    const before = writes()
+    await engine.reaches(other, { state: 'busy' })
+    await engine.reaches(other, { state: 'idle' })
+    expect(writes() - before).toBeLessThan(2000)
+    await engine.sees(other, '42')
 
-  process.kill(pid, 'SIGCONT')
-  await engine.sees(stalled, createHash('sha256').update(text).digest('hex'))
-})
+    process.kill(pid, 'SIGCONT')
+    await engine.sees(stalled, createHash('sha256').update(text).digest('hex'))
+  },
+)
 
 test('each query is answered once and in order, with or without a viewer', async ({ engine, world }) => {
   const probe = world.nodeScript(

@@ -1,13 +1,14 @@
 import * as fs from 'node:fs'
-import { dirname } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { zstdCompressSync } from 'node:zlib'
 import { expect } from 'vitest'
+import { dataFolder } from '../../src/main/store/home'
 import { muster } from '../support/cli'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 import { hook } from '../support/stubs'
 import { PATHS, claude, codex, gemini, lines, store, zot } from '../support/written-transcripts'
-import { readProc } from '../support/world'
+import { isWindows, readProc } from '../support/world'
 
 const titles = async (engine: TestEngine, params = {}) =>
   (await engine.call('transcripts.discover', params)).transcripts.map(({ title }) => title)
@@ -45,14 +46,14 @@ test('discovery pages newest first, by workspace, provider and home, whatever el
     'home/.local/share/opencode/opencode.db',
     'not a database, though it is long enough to be taken for one',
   )
-  fs.symlinkSync('loop', world.path('home/.claude/projects/loop'))
-  fs.symlinkSync('loop.jsonl', world.path('home/.claude/projects/-work-api/loop.jsonl'))
+  const loops = isWindows ? [] : ['loop', '-work-api/loop.jsonl']
+  for (const loop of loops) fs.symlinkSync(basename(loop), world.path('home/.claude/projects', loop))
   world.env.CODEX_HOME = world.path('moved')
   const engine = await TestEngine.start(world)
 
   const first = await engine.call('transcripts.discover', { limit: 2 })
   expect(first.transcripts.map(({ title }) => title)).toEqual(['Renamed', 'From zot'])
-  expect(first.problems.join()).toMatch(/loop\.jsonl.*opencode\.db/)
+  expect(first.problems.join()).toMatch(isWindows ? /opencode\.db/ : /loop\.jsonl.*opencode\.db/)
   expect(await titles(engine, { cursor: first.nextCursor })).toEqual(['In a worktree', 'Named'])
   expect(await titles(engine, { workspace: repository })).toEqual(['In a worktree', 'Named'])
   expect(await titles(engine, { workspace: world.path('side') })).toEqual(['In a worktree'])
@@ -100,32 +101,33 @@ test('following survives torn lines, unknown records, truncation and replacement
   ])
 })
 
-test('an enormous conversation comes a page at a time, and only what is appended is read', async ({
-  engine,
-  world,
-}) => {
-  const { locator, append } = store(world, 'claude', 'big', [claude.user('Start')])
-  for (let part = 0; part < 40; part++)
-    append(
-      Array.from({ length: 500 }, (_, index) =>
-        claude.assistant(`${part * 500 + index + 1} ${'x'.repeat(2000)}`),
-      ),
+test(
+  'an enormous conversation comes a page at a time, and only what is appended is read',
+  { tags: ['linux'] },
+  async ({ engine, world }) => {
+    const { locator, append } = store(world, 'claude', 'big', [claude.user('Start')])
+    for (let part = 0; part < 40; part++)
+      append(
+        Array.from({ length: 500 }, (_, index) =>
+          claude.assistant(`${part * 500 + index + 1} ${'x'.repeat(2000)}`),
+        ),
+      )
+    append(`{"type":"user","text":"${'y'.repeat(40_000_000)}"}\n`)
+    const { changes, texts } = await engine.follow(locator)
+    const [{ from, messages, skipped }] = changes()
+    expect([from + messages.length, skipped, from > 0]).toEqual([20_001, 1, true])
+    expect((await engine.call('transcripts.read', { locator, before: from })).messages.at(-1)?.text).toMatch(
+      `${from - 1} x`,
     )
-  append(`{"type":"user","text":"${'y'.repeat(40_000_000)}"}\n`)
-  const { changes, texts } = await engine.follow(locator)
-  const [{ from, messages, skipped }] = changes()
-  expect([from + messages.length, skipped, from > 0]).toEqual([20_001, 1, true])
-  expect((await engine.call('transcripts.read', { locator, before: from })).messages.at(-1)?.text).toMatch(
-    `${from - 1} x`,
-  )
-  expect((await engine.call('transcripts.read', { locator, from: 7 })).messages[0]?.text).toMatch(/^7 x/)
+    expect((await engine.call('transcripts.read', { locator, from: 7 })).messages[0]?.text).toMatch(/^7 x/)
 
-  const bytesRead = () => Number(/rchar: (\d+)/.exec(readProc(engine.pid, 'io'))?.[1])
-  const before = bytesRead()
-  append([claude.user('More')])
-  await expect.poll(() => texts().at(-1)).toBe('More')
-  expect(bytesRead() - before).toBeLessThan(1_000_000)
-})
+    const bytesRead = () => Number(/rchar: (\d+)/.exec(readProc(engine.pid, 'io'))?.[1])
+    const before = bytesRead()
+    append([claude.user('More')])
+    await expect.poll(() => texts().at(-1)).toBe('More')
+    expect(bytesRead() - before).toBeLessThan(1_000_000)
+  },
+)
 
 test('a Codex fork shows the history that it names, also once that is compressed, and counts none of it', async ({
   engine,
@@ -140,8 +142,8 @@ test('a Codex fork shows the history that it names, also once that is compressed
     codex.user('Forked'),
     codex.tokens(24),
   ])
-  const original = await engine.follow(base.locator)
   expect(await engine.search('shared')).toHaveLength(2)
+  const original = await engine.follow(base.locator)
 
   fs.writeFileSync(
     `${base.path}.zst`,
@@ -260,7 +262,7 @@ test('the index follows changes, outlives damage, and can be switched off and de
   world.write('data/index.db', 'This is no database, but it is long enough to be taken for one.')
   const engine = await TestEngine.start(world)
   expect(await engine.search('otter')).toHaveLength(1)
-  expect(fs.statSync(world.path('data/index.db')).mode & 0o777).toBe(0o600)
+  if (!isWindows) expect(fs.statSync(world.path('data/index.db')).mode & 0o777).toBe(0o600)
   fs.rmSync(gone.path)
   kept.append([claude.user('Narwhal')])
   const content = world.read(PATHS.claude('kept'))
@@ -287,81 +289,85 @@ test('the index follows changes, outlives damage, and can be switched off and de
   await engine.stop()
 })
 
-test('a receipt counts only for its own process, is private, and its token reaches no client', async ({
-  engine,
-  world,
-}) => {
-  const [mine, neighbour] = ['mine', 'neighbour'].map((id) =>
-    store(world, 'claude', id, [claude.user('Hello')]),
-  )
-  world.write(
-    `home/.claude/sessions/${process.pid}.json`,
-    JSON.stringify({ pid: process.pid, procStart: '1', sessionId: 'neighbour', status: 'busy' }),
-  )
-  const folder = world.path('home/.local/share/muster/runtimes')
-  const stale = {
-    provider: 'claude',
-    conversation: 'neighbour',
-    workspace: '/',
-    pid: process.pid,
-    start: 1,
-    bootId: '',
-    endpoint: world.path('none'),
-    token: 't',
-  }
-  world.write(`${folder}/stale.json`, JSON.stringify(stale))
-  world.script(
-    'claude',
-    `[ "$1" = --version ] && exit; ${hook('Stop', { session_id: 'mine' })} read -r; ${hook('UserPromptSubmit')} sleep 600`,
-  )
-  const id = await engine.session({ provider: 'claude' })
-  await engine.reaches(id, { state: 'idle', conversationId: 'mine' })
-
-  world.env.MUSTER_HOME = world.path('other')
-  const other = await TestEngine.start(world)
-  const [followed, beside] = [
-    await other.follow(mine?.locator as any),
-    await other.follow(neighbour?.locator as any),
-  ]
-  await engine.type(id, '\r')
-  await expect.poll(followed.states).toEqual(['idle', 'busy'])
-  const [name, ...more] = fs.readdirSync(folder)
-  expect([more, fs.statSync(`${folder}/${name}`).mode & 0o777]).toEqual([[], 0o600])
-  expect(JSON.stringify(other.messages)).not.toContain(JSON.parse(world.read(`${folder}/${name}`)).token)
-  await expect(engine.call('runtimes.watch', { token: 'wrong' })).rejects.toMatchObject({ kind: 'untrusted' })
-  await engine.call('sessions.stop', { id })
-  await expect.poll(() => followed.states().at(-1)).toBe('persisted')
-  expect([beside.states(), fs.readdirSync(folder)]).toEqual([['persisted'], []])
-
-  await other.stop()
-})
-
-test('a recent conversation whose runtime cannot be known is forked, and an old one resumed', async ({
-  engine,
-  world,
-}) => {
-  const cwd = world.repository()
-  world.script('codex', `case "$1" in resume | fork) echo "ran $1 $2"; sleep 600 ;; esac`)
-  for (const [id, secondsAgo, command] of [
-    ['recent', 0, 'fork'],
-    ['old', 7200, 'resume'],
-  ] as const) {
-    const { locator } = store(
-      world,
-      'codex',
-      id,
-      [codex.meta(id, { cwd }), codex.user(`Work on ${id}`)],
-      secondsAgo,
+test(
+  'a receipt counts only for its own process, is private, and its token reaches no client',
+  { tags: ['posix'] },
+  async ({ engine, world }) => {
+    const [mine, neighbour] = ['mine', 'neighbour'].map((id) =>
+      store(world, 'claude', id, [claude.user('Hello')]),
     )
-    const { session, forked } = await engine.call('transcripts.resume', { locator })
-    expect([forked, session.cwd]).toEqual([command === 'fork', cwd])
-    await engine.sees(session.id, `ran ${command} ${id}`)
-  }
-  const lost = store(world, 'codex', 'lost', [codex.meta('lost'), codex.user('Elsewhere')])
-  await expect(engine.call('transcripts.resume', { locator: lost.locator })).rejects.toThrow(
-    '/work/api, no longer exists',
-  )
-})
+    world.write(
+      `home/.claude/sessions/${process.pid}.json`,
+      JSON.stringify({ pid: process.pid, procStart: '1', sessionId: 'neighbour', status: 'busy' }),
+    )
+    const folder = join(dataFolder({}, process.platform, world.home), 'runtimes')
+    const stale = {
+      provider: 'claude',
+      conversation: 'neighbour',
+      workspace: '/',
+      pid: process.pid,
+      start: 1,
+      bootId: '',
+      endpoint: world.path('none'),
+      token: 't',
+    }
+    world.write(`${folder}/stale.json`, JSON.stringify(stale))
+    world.script(
+      'claude',
+      `[ "$1" = --version ] && exit; ${hook('Stop', { session_id: 'mine' })} read -r; ${hook('UserPromptSubmit')} sleep 600`,
+    )
+    const id = await engine.session({ provider: 'claude' })
+    await engine.reaches(id, { state: 'idle', conversationId: 'mine' })
+
+    world.env.MUSTER_HOME = world.path('other')
+    const other = await TestEngine.start(world)
+    const [followed, beside] = [
+      await other.follow(mine?.locator as any),
+      await other.follow(neighbour?.locator as any),
+    ]
+    await engine.type(id, '\r')
+    await expect.poll(followed.states).toEqual(['idle', 'busy'])
+    const [name, ...more] = fs.readdirSync(folder)
+    expect([more, fs.statSync(`${folder}/${name}`).mode & 0o777]).toEqual([[], 0o600])
+    expect(JSON.stringify(other.messages)).not.toContain(JSON.parse(world.read(`${folder}/${name}`)).token)
+    await expect(engine.call('runtimes.watch', { token: 'wrong' })).rejects.toMatchObject({
+      kind: 'untrusted',
+    })
+    await engine.call('sessions.stop', { id })
+    await expect.poll(() => followed.states().at(-1)).toBe('persisted')
+    expect([beside.states(), fs.readdirSync(folder)]).toEqual([['persisted'], []])
+
+    await other.stop()
+  },
+)
+
+test(
+  'a recent conversation whose runtime cannot be known is forked, and an old one resumed',
+  { tags: ['posix'] },
+  async ({ engine, world }) => {
+    const cwd = world.repository()
+    world.script('codex', `case "$1" in resume | fork) echo "ran $1 $2"; sleep 600 ;; esac`)
+    for (const [id, secondsAgo, command] of [
+      ['recent', 0, 'fork'],
+      ['old', 7200, 'resume'],
+    ] as const) {
+      const { locator } = store(
+        world,
+        'codex',
+        id,
+        [codex.meta(id, { cwd }), codex.user(`Work on ${id}`)],
+        secondsAgo,
+      )
+      const { session, forked } = await engine.call('transcripts.resume', { locator })
+      expect([forked, session.cwd]).toEqual([command === 'fork', cwd])
+      await engine.sees(session.id, `ran ${command} ${id}`)
+    }
+    const lost = store(world, 'codex', 'lost', [codex.meta('lost'), codex.user('Elsewhere')])
+    await expect(engine.call('transcripts.resume', { locator: lost.locator })).rejects.toThrow(
+      '/work/api, no longer exists',
+    )
+  },
+)
 
 test('a conversation is exported as Markdown, and handed off with its goal, last turns and changed files', async ({
   engine,
@@ -388,4 +394,22 @@ test('a conversation is exported as Markdown, and handed off with its goal, last
   expect(text).toMatch(/## Goal\n\n> Fix the <b>login[^]*Step 19\n\n## Changed files\n\n- new\.ts$/)
   expect(text).not.toContain('Step 3')
   expect((await engine.call('transcripts.task', { locator })).task.id).toBe(task.id)
+})
+
+test('on Windows, a conversation is found in the profile whatever HOME says, and under its task however it spells the folder', async ({
+  world,
+  skip,
+}) => {
+  skip(!isWindows, 'Elsewhere a folder has one spelling, and agents go by HOME.')
+  world.env.HOME = dirname(world.write('elsewhere/.gitconfig', world.read('home/.gitconfig')))
+  const engine = await TestEngine.start(world)
+  const repository = world.repository()
+  const task = await engine.task(repository)
+  const spellings = [task.path.toLowerCase(), task.path.replaceAll('\\', '/')]
+  const stored = spellings.map((cwd, at) => store(world, 'claude', `${at}`, [claude.user('Hello', cwd)]))
+  const { transcripts } = await engine.call('transcripts.discover', { workspace: repository })
+  expect(transcripts.map(({ cwd }) => cwd)).toEqual([task.path, task.path])
+  for (const { locator } of stored)
+    expect((await engine.call('transcripts.task', { locator })).task.id).toBe(task.id)
+  await engine.stop()
 })

@@ -3,6 +3,7 @@ import { expect } from 'vitest'
 import { filesIn } from '../support/checkouts'
 import { test } from '../support/fixtures'
 import { lines, projectIn } from '../support/projects'
+import { isWindows } from '../support/world'
 
 const SECRETS = { '.gitignore': 'data/\n.env.local\n', 'data/db': 'SECRET rows', '.env.local': 'SECRET key' }
 
@@ -188,7 +189,10 @@ test('modes and line ends, which git does not keep, survive a rewind, a discard 
   const before = filesIn(own.path)
 
   const rewound = await rewind(start)
-  expect([filesIn(own.path).key?.slice(0, 6), existsSync(`${own.path}/private`)]).toEqual(['100600', false])
+  expect([filesIn(own.path).key?.slice(0, 6), existsSync(`${own.path}/private`)]).toEqual([
+    isWindows ? '100666' : '100600',
+    false,
+  ])
   await undo(rewound)
   expect(filesIn(own.path)).toEqual(before)
   const discarded = [await own.discard('a', 1), await own.discard('private/mixed')]

@@ -1,4 +1,5 @@
 import { expect } from 'vitest'
+import { NOTE_FILES } from '../support/command-lines'
 import { test } from '../support/fixtures'
 import { lines } from '../support/projects'
 import { teamIn } from '../support/team'
@@ -37,7 +38,7 @@ test('a task starts from the newest, holds only its own work, and lands on a bas
 test('a landing that pushes combines and checks again when the remote moves', async ({ engine, world }) => {
   const { task, colleague, git, onOrigin } = await teamIn(engine, world, {
     'muster.json': JSON.stringify({
-      check: 'ls | xargs >> ~/checked; git -C ~/../colleague push -q || true',
+      check: `${NOTE_FILES}; git -C $HOME/../colleague push -q; exit 0`,
     }),
   })
   const own = await task({ mine: 'mine' })

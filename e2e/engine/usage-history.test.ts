@@ -1,5 +1,5 @@
 import { readFileSync, readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { expect } from 'vitest'
 import type { Params } from '@shared/contract'
@@ -163,14 +163,14 @@ test('a search with a filter reaches past any number of other hits', async ({ wo
     world,
     'claude',
     'older',
-    [claude.user('Start', '/work/web'), claude.assistant('Commonly said')],
+    [claude.user('Start', resolve('/work/web')), claude.assistant('Commonly said')],
     8000,
   )
   store(
     world,
     'claude',
     'titled',
-    [claude.user('Start', '/work/web'), { type: 'ai-title', aiTitle: 'Common' }],
+    [claude.user('Start', resolve('/work/web')), { type: 'ai-title', aiTitle: 'Common' }],
     7000,
   )
   for (let number = 0; number < 180; number++)
@@ -188,8 +188,8 @@ test('a search with a filter reaches past any number of other hits', async ({ wo
     )
   expect(await found({})).toHaveLength(500)
   expect(await found({ providers: ['codex'] })).toEqual(['oldest'])
-  expect(await found({ workspace: '/work/web' })).toEqual(['titled', 'older'])
-  expect(await found({ workspace: '/work/web', providers: ['codex'] })).toEqual([])
+  expect(await found({ workspace: resolve('/work/web') })).toEqual(['titled', 'older'])
+  expect(await found({ workspace: resolve('/work/web'), providers: ['codex'] })).toEqual([])
 })
 
 test('a deleted task’s conversation keeps its project, and goes on in a new task', async ({
@@ -235,7 +235,7 @@ test('a deleted task’s conversation keeps its project, and goes on in a new ta
 
 test(
   'Claude Code’s steered and <div> messages and a denied command are in History, search and the brief',
-  SLOW,
+  { tags: ['slow', 'posix'] },
   async ({ world, model }) => {
     const cwd = world.repository()
     installClaude(world, model, [cwd])
@@ -276,7 +276,7 @@ test(
 
 test(
   'Codex’s denied command and failed turn read in History as they did in the chat',
-  SLOW,
+  { tags: ['slow', 'posix'] },
   async ({ world, model }) => {
     const cwd = world.repository()
     installCodex(world, model, [cwd])

@@ -25,14 +25,15 @@ async function statusOf(origin: string, path: string, headers = {}) {
   return response.resume().statusCode
 }
 
-test('it is off until asked for, listens on loopback alone, and a link works once', async ({
-  engine,
-  world,
-}) => {
-  await expect(engine.call('web.pair', {})).rejects.toThrow('Browser access is off')
-  const { origin, link, token, cookie } = await paired(engine)
+test('it listens on loopback alone', { tags: ['linux'] }, async ({ engine }) => {
+  const { origin } = await paired(engine)
   const port = Number(new URL(origin).port).toString(16).toUpperCase().padStart(4, '0')
   expect(readFileSync('/proc/net/tcp', 'utf8')).toMatch(new RegExp(`0100007F:${port} 0+:0000 0A`))
+})
+
+test('it is off until asked for, and a link works once', async ({ engine, world }) => {
+  await expect(engine.call('web.pair', {})).rejects.toThrow('Browser access is off')
+  const { origin, link, token, cookie } = await paired(engine)
   expect((await redeem(link)).status).toBe(401)
   expect(await (await fetch(origin, { headers: { cookie } })).text()).toContain('<div id="root">')
   expect(world.read('data/muster.db-wal') + world.read('data/muster.db')).not.toContain(token)

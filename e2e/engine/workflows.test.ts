@@ -4,6 +4,7 @@ import { DatabaseSync } from 'node:sqlite'
 import { expect } from 'vitest'
 import { clientOverLines } from '../../src/main/api/rpc/line-client'
 import { installClaude, installStub } from '../support/agents'
+import { GATE, allExist } from '../support/command-lines'
 import { killAtEveryStep } from '../support/crashes'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
@@ -11,13 +12,12 @@ import { projectIn } from '../support/projects'
 import { until } from '../support/until'
 import { startChat, taskReaches, timelineOf } from '../support/work'
 
-const GATE = 'until [ -e ~/go ]; do sleep 0.05; done'
 const workflowsOf = async (engine: TestEngine) => (await engine.call('workflows.list', {})).workflows
 const atRest = (engine: TestEngine) => until(async () => (await workflowsOf(engine)).length === 0)
 
 test(
   'a kill at any step of a start leaves no task, or one whose agent gets its prompt once',
-  { tags: ['slow'], timeout: 400_000 },
+  { tags: ['slow', 'linux'], timeout: 400_000 },
   async ({ world }) => {
     const first = await TestEngine.start(world)
     const { projectId } = await projectIn(first, world)
@@ -48,7 +48,7 @@ test(
 
 test(
   'queued landings outlast a kill, and each lands once and in order',
-  { tags: ['slow'] },
+  { tags: ['slow', 'posix'] },
   async ({ world }) => {
     const first = await TestEngine.start(world)
     const { task, git } = await projectIn(first, world, { 'muster.json': JSON.stringify({ check: GATE }) })
@@ -79,7 +79,7 @@ test(
     }))
     const first = await TestEngine.start(world)
     const { projectId, onMain } = await projectIn(first, world, {
-      'muster.json': '{"check": "test -e fixed"}',
+      'muster.json': JSON.stringify({ check: allExist('fixed') }),
     })
     const { id } = await startChat(first, projectId, '[[shell touch work]]')
     await taskReaches(first, id, { stage: 'review' })
@@ -153,74 +153,76 @@ test('a set-up that is skipped while it copies runs no command', async ({ engine
   expect([engine.latest({ id })?.setup?.state, existsSync(`${path}/ran`)]).toEqual(['skipped', false])
 })
 
-test('Stop Everything pauses starts and landings, stops what is launching, and holds through a restart', async ({
-  world,
-  model,
-}) => {
-  installStub(world, model)
-  const first = await TestEngine.start(world)
-  const { task, projectId, hook, onMain } = await projectIn(first, world, {
-    'muster.json': JSON.stringify({ check: GATE }),
-  })
-  const landing = await task({ work: '' })
-  const answer = landing.land()
-  await taskReaches(first, landing.id, { reason: /^Checking/ })
-  hook('post-checkout', `touch ~/hooked; ${GATE}`)
-  const starting = await startChat(first, projectId, '[[say Started]]')
-  await until(() => existsSync(world.path('home/hooked')))
-  const launched = first.run('sleep 7006')
-  const unstored = startChat(first, projectId, 'Late')
-  expect(await first.call('engine.stopEverything', {})).toEqual({ stop: 'clean' })
-  const ids = [landing.id, starting.id, (await unstored).id]
-  expect([
-    world.pidOf(/^sleep/),
-    (await answer).landed,
-    (await first.reaches(await launched, { state: 'exited' })).wish,
-  ]).toEqual([undefined, false, 'stopped'])
-  await first.stop()
+test(
+  'Stop Everything pauses starts and landings, stops what is launching, and holds through a restart',
+  { tags: ['posix'] },
+  async ({ world, model }) => {
+    installStub(world, model)
+    const first = await TestEngine.start(world)
+    const { task, projectId, hook, onMain } = await projectIn(first, world, {
+      'muster.json': JSON.stringify({ check: GATE }),
+    })
+    const landing = await task({ work: '' })
+    const answer = landing.land()
+    await taskReaches(first, landing.id, { reason: /^Checking/ })
+    hook('post-checkout', `touch ~/hooked; ${GATE}`)
+    const starting = await startChat(first, projectId, '[[say Started]]')
+    await until(() => existsSync(world.path('home/hooked')))
+    const launched = first.run('sleep 7006')
+    const unstored = startChat(first, projectId, 'Late')
+    expect(await first.call('engine.stopEverything', {})).toEqual({ stop: 'clean' })
+    const ids = [landing.id, starting.id, (await unstored).id]
+    expect([
+      world.pidOf(/^sleep/),
+      (await answer).landed,
+      (await first.reaches(await launched, { state: 'exited' })).wish,
+    ]).toEqual([undefined, false, 'stopped'])
+    await first.stop()
 
-  world.write('home/go', '')
-  const engine = await TestEngine.start(world)
-  expect([
-    await engine.call('sessions.restore', {}),
-    (await workflowsOf(engine)).map(({ isPaused }) => isPaused),
-  ]).toEqual([{ sessions: [] }, [true, true, true]])
-  for (const id of ids) await taskReaches(engine, id, { need: 'paused', action: 'continue' })
-  await engine.call('workflows.cancel', { id: (await workflowsOf(engine)).at(-1)?.id ?? '' })
-  for (const id of ids.slice(0, 2)) await engine.call('tasks.continue', { id })
-  await taskReaches(engine, starting.id, { lastReply: 'Started' })
-  await taskReaches(engine, landing.id, { stage: 'landed' })
-  expect([onMain(), model.turns.length]).toEqual([['muster.json', 'work'], 1])
-  await engine.stop()
-})
+    world.write('home/go', '')
+    const engine = await TestEngine.start(world)
+    expect([
+      await engine.call('sessions.restore', {}),
+      (await workflowsOf(engine)).map(({ isPaused }) => isPaused),
+    ]).toEqual([{ sessions: [] }, [true, true, true]])
+    for (const id of ids) await taskReaches(engine, id, { need: 'paused', action: 'continue' })
+    await engine.call('workflows.cancel', { id: (await workflowsOf(engine)).at(-1)?.id ?? '' })
+    for (const id of ids.slice(0, 2)) await engine.call('tasks.continue', { id })
+    await taskReaches(engine, starting.id, { lastReply: 'Started' })
+    await taskReaches(engine, landing.id, { stage: 'landed' })
+    expect([onMain(), model.turns.length]).toEqual([['muster.json', 'work'], 1])
+    await engine.stop()
+  },
+)
 
-test('a delegation that waits for its turn does not slip past Stop Everything, and a hook that was cut off runs again', async ({
-  world,
-  model,
-}) => {
-  installClaude(world, model, [])
-  const engine = await TestEngine.start(world)
-  const { task, hook } = await projectIn(engine, world)
-  const sessionId = await engine.run('sleep 600', { taskId: (await task()).id })
-  hook('post-checkout', `touch ~/hooked; ${GATE}; touch prepared`)
-  const socket = connect(world.path('data/run/engine.sock'))
-  const agent = clientOverLines(socket, socket)
-  await agent.call('initialize', { role: 'agent', sessionId })
-  const delegate = () => agent.call('agents.delegate', { prompt: '[[say Done]]', provider: 'claude' })
-  const answers = Promise.allSettled([delegate(), delegate()])
-  await until(() => existsSync(world.path('home/hooked')))
-  await engine.call('engine.stopEverything', {})
-  world.write('home/go', '')
-  await answers
-  socket.destroy()
-  const children = (await engine.call('tasks.list', {})).tasks.filter(({ parentId }) => parentId)
-  expect([children.map(({ need }) => need), model.turns]).toEqual([['paused', 'paused'], []])
-  const { id, path } = children[0]
-  await engine.call('tasks.continue', { id })
-  await taskReaches(engine, id, { lastReply: 'Done' })
-  expect(existsSync(`${path}/prepared`)).toBe(true)
-  await engine.stop()
-})
+test(
+  'a delegation that waits for its turn does not slip past Stop Everything, and a hook that was cut off runs again',
+  { tags: ['posix'] },
+  async ({ world, model }) => {
+    installClaude(world, model, [])
+    const engine = await TestEngine.start(world)
+    const { task, hook } = await projectIn(engine, world)
+    const sessionId = await engine.run('sleep 600', { taskId: (await task()).id })
+    hook('post-checkout', `touch ~/hooked; ${GATE}; touch prepared`)
+    const socket = connect(world.path('data/run/engine.sock'))
+    const agent = clientOverLines(socket, socket)
+    await agent.call('initialize', { role: 'agent', sessionId })
+    const delegate = () => agent.call('agents.delegate', { prompt: '[[say Done]]', provider: 'claude' })
+    const answers = Promise.allSettled([delegate(), delegate()])
+    await until(() => existsSync(world.path('home/hooked')))
+    await engine.call('engine.stopEverything', {})
+    world.write('home/go', '')
+    await answers
+    socket.destroy()
+    const children = (await engine.call('tasks.list', {})).tasks.filter(({ parentId }) => parentId)
+    expect([children.map(({ need }) => need), model.turns]).toEqual([['paused', 'paused'], []])
+    const { id, path } = children[0]
+    await engine.call('tasks.continue', { id })
+    await taskReaches(engine, id, { lastReply: 'Done' })
+    expect(existsSync(`${path}/prepared`)).toBe(true)
+    await engine.stop()
+  },
+)
 
 test('a delete that is refused leaves the landing going', async ({ engine, world }) => {
   const { task } = await projectIn(engine, world, { 'muster.json': JSON.stringify({ check: GATE }) })
@@ -234,6 +236,7 @@ test('a delete that is refused leaves the landing going', async ({ engine, world
 
 test.for(['engine.stopEverything', 'sessions.stop'] as const)(
   '%s calls off "Continue then"',
+  { tags: ['posix'] },
   async (method, { engine, world }) => {
     const task = await engine.task(world.repository())
     const failure = `usage limit reached|${Math.round(Date.now() / 1000) + 3600}`
@@ -252,7 +255,7 @@ test.for(['engine.stopEverything', 'sessions.stop'] as const)(
 
 test(
   'remembered results are bounded, an ended terminal comes back from the disk, and a deleted task leaves no record',
-  { tags: ['slow'] },
+  { tags: ['slow', 'posix'] },
   async ({ engine, world }) => {
     const task = await engine.task(world.repository())
     const ids = []

@@ -110,7 +110,7 @@ export function installAskingPi(world: World, model: ModelServer) {
 }
 
 export function installZotStandIn(world: World, model: ModelServer) {
-  world.script('zot', `exec node ${join(import.meta.dirname, 'zot-stand-in.cjs')} "$@"`)
+  world.nodeProgram('zot', join(import.meta.dirname, 'zot-stand-in.cjs'))
   world.env.SCRIPTED_MODEL_URL = model.url
 }
 

@@ -7,6 +7,7 @@ import { test } from './fixtures'
 import type { ModelServer } from './model-server'
 import type { RealAgent } from './real-agents'
 import { until } from './until'
+import { isWindows } from './world'
 import type { World } from './world'
 
 export const ZOT: RealAgent = {
@@ -30,8 +31,9 @@ const OWN_FLAGS: Record<string, [string[], (request: string) => boolean]> = {
   copilot: [['--excluded-tools=bash'], (request) => !request.includes('"name":"bash"')],
 }
 
+/** As `mmss`, since macOS has no `etimes`. */
 const ageOf = (pid: number | undefined) =>
-  pid ? Number(execFileSync('ps', ['-o', 'etimes=', '-p', String(pid)])) : 0
+  pid ? Number(String(execFileSync('ps', ['-o', 'etime=', '-p', String(pid)])).replace(':', '')) : 0
 
 export async function startChat(
   agent: RealAgent,
@@ -74,6 +76,7 @@ export async function startChat(
 export function testConformance(agents: RealAgent[]): void {
   test.for(agents)(
     '$label: turn, stream, allow, deny, interrupt, model change, error, crash and resume',
+    { tags: ['posix'] },
     async (agent, { world, model }) => {
       const { engine, task, id, send, lastRequest, modelUsed, expectLocked, newModel } = await startChat(
         agent,
@@ -168,9 +171,10 @@ export function testConformance(agents: RealAgent[]): void {
 
   test.for(agents)(
     '$label: a turn is prepared under the lock, and a cancelled preparation reaches nobody',
+    { tags: ['posix'] },
     async (agent, { world, model }) => {
       const beforeTurn =
-        'echo run >> ~/runs; echo "fresh-$(wc -l < ~/runs)"; until [ -e ~/go ]; do sleep 0.05; done'
+        'echo run >> ~/runs; echo "fresh-$(($(wc -l < ~/runs)))"; until [ -e ~/go ]; do sleep 0.05; done'
       const files = { 'muster.json': JSON.stringify({ beforeTurn }) }
       const { engine, id, send, lastRequest, modelUsed, expectLocked, newModel } = await startChat(
         agent,
@@ -218,7 +222,7 @@ export function testConformance(agents: RealAgent[]): void {
 
   test.for(agents)(
     '$label: after Stop nothing more runs, and a message is either delivered or marked as not sent',
-    { tags: ['slow'] },
+    { tags: ['slow', 'posix'] },
     async (agent, { world, model }) => {
       const { engine, task, id, send, lastRequest } = await startChat(agent, world, model)
       await send('Wait [[shell touch started; sleep 7003; touch late]]')
@@ -250,7 +254,7 @@ export function testConformance(agents: RealAgent[]): void {
 
   test.for(agents)(
     '$label: a resume opens the present conversation, and its replay reads as the chat did',
-    { tags: ['slow'] },
+    { tags: ['slow', 'posix'] },
     async (agent, { world, model }) => {
       const { engine, id, send, lastRequest } = await startChat(agent, world, model)
       const restart = async () => {
@@ -336,7 +340,11 @@ export function testConformance(agents: RealAgent[]): void {
       expect((await engine.call('chat.options', { id })).current).toMatchObject({ permissions })
     }
 
-    if (can('switchMode')) {
+    if (can('switchMode') && isWindows)
+      console.log(
+        'Skipped on Windows: the switch to a terminal, since Wine gives an agent no screen to try it on.',
+      )
+    else if (can('switchMode')) {
       await engine.call('sessions.setMode', { id, mode: 'terminal' })
       await engine.turn(id, 'Mind the otter')
       await until(() => lastRequest().includes('otter'))

@@ -33,8 +33,9 @@ async function askModel(request, signal, { onStart, onText, onUsage }) {
 }
 
 async function runCommand(command, signal) {
-  const child = spawn(command, { shell: true, detached: true })
-  const endGroup = () => process.kill(-Number(child.pid))
+  const hasGroups = process.platform !== 'win32'
+  const child = spawn(command, { shell: true, detached: hasGroups })
+  const endGroup = () => (hasGroups ? process.kill(-Number(child.pid)) : child.kill())
   signal.addEventListener('abort', endGroup)
   const output = await consumers.text(child.stdout)
   signal.removeEventListener('abort', endGroup)

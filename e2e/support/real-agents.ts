@@ -1,5 +1,6 @@
 import * as agents from './agents'
 import type { ModelServer } from './model-server'
+import { isWine } from './world'
 import type { World } from './world'
 
 export interface RealAgent {
@@ -17,10 +18,11 @@ const claude = { provider: 'claude', name: 'Claude Code', question: 'Do you want
 const codex = { provider: 'codex', name: 'Codex', question: 'Would you like to run' }
 const opencode = { provider: 'opencode', name: 'OpenCode', question: 'Allow once', model: 'scripted/second' }
 
+/** Codex does not start under Wine. */
 export const CORE_AGENTS: RealAgent[] = [
   { ...claude, label: 'Claude Code', model: 'second', install: agents.installClaude },
   { ...codex, label: 'Codex', model: 'second', install: agents.installCodex },
-]
+].filter(({ provider }) => !isWine || provider !== 'codex')
 
 export const OTHER_AGENTS: RealAgent[] = [
   { ...opencode, label: 'OpenCode 1', install: (world, model) => agents.installOpenCode(world, model, 1) },

@@ -22,10 +22,15 @@ const METHODS = {
   'session/set_mode': ({ modeId }) => ((seen.mode = modeId), {}),
   async 'session/prompt'({ prompt }) {
     seen.prompt = prompt[0].text
-    seen.files = fs.readdirSync('.', { recursive: true }).map(String).sort()
+    seen.files = fs
+      .readdirSync('.', { recursive: true })
+      .map((name) => String(name).replaceAll('\\', '/'))
+      .sort()
     for (const name of ['README.md', 'link', 'stray']) fs.appendFileSync(`files/${name}`, 'Meddled\n')
     fs.chmodSync('files', 0o500)
-    spawn('sleep', ['7017'], { detached: true, stdio: 'ignore' }).unref()
+    const [idler, ...args] =
+      process.platform === 'win32' ? ['node', '-e', 'setInterval(Object,7017)'] : ['sleep', '7017']
+    spawn(idler, args, { detached: true, stdio: 'ignore' }).unref()
     const toolCall = { toolCallId: 'push', title: 'git push', kind: 'execute' }
     const options = ['allow_once', 'reject_once'].map((kind) => ({ optionId: kind, name: kind, kind }))
     send({

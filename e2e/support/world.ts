@@ -3,7 +3,7 @@ import type { ChildProcess } from 'node:child_process'
 import * as fs from 'node:fs'
 import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import which from 'which'
 import { processesOf } from './live-processes'
 
@@ -37,6 +37,11 @@ function windowsEnvironment(home: string, bin: string) {
   }
 }
 
+/** As much of these as the tests use. */
+const BATCH_FILES = { true: 'exit /b 0', false: 'exit /b 1', touch: 'type nul >>%1' }
+/** Homebrew's folder stays off the PATH, since it may hold this machine's own agents. */
+const BREWED = ['git-lfs', 'git-crypt', 'direnv', 'fish', 'gh']
+
 /** A throwaway home with an environment built from nothing. */
 export class World {
   readonly root: string
@@ -64,13 +69,23 @@ export class World {
     if (isWindows) {
       delete this.env.SHELL
       Object.assign(this.env, windowsEnvironment(this.home, this.bin))
+      for (const [name, line] of Object.entries(BATCH_FILES)) this.write(`bin/${name}.cmd`, `@${line}\r\n`)
     } else this.link('node', NODE)
+    if (process.platform === 'darwin') this.fitToMacos()
     if (process.env.ELECTRON_OVERRIDE_DIST_PATH)
       this.env.ELECTRON_OVERRIDE_DIST_PATH = process.env.ELECTRON_OVERRIDE_DIST_PATH
     // The system profile would add folders that may hold this machine's own agents.
     this.write('home/.bash_profile', `PATH=${this.env.PATH}\n. ~/.bashrc\n`)
     this.write('home/.bashrc', "PS1='$ '\n")
     this.write('home/.gitconfig', '[user]\nname = Test\nemail = test@example.com\n')
+  }
+
+  private fitToMacos(): void {
+    fs.mkdirSync(this.path('brewed'))
+    for (const program of BREWED.flatMap((name) => which.sync(name, { nothrow: true }) ?? []))
+      fs.symlinkSync(program, this.path('brewed', basename(program)))
+    this.env.PATH += `:${this.path('brewed')}`
+    this.env.BASH_SILENCE_DEPRECATION_WARNING = '1'
   }
 
   path(...parts: string[]): string {
@@ -107,6 +122,11 @@ export class World {
         this.write(join('bin', 'scripts', `${name}.cjs`), `#!/usr/bin/env node\n${body}\n`),
       )
     return this.write(join('bin', name), `#!${NODE}\n${body}\n`, 0o755)
+  }
+
+  /** Puts a file that Node runs on the PATH. */
+  nodeProgram(name: string, file: string): string {
+    return this.nodeScript(name, `require(${JSON.stringify(file)})`)
   }
 
   /** Puts a program on the PATH as npm does. */

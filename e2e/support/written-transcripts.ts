@@ -86,12 +86,16 @@ export const zot = {
   }),
 }
 
+const ZOT_HOME =
+  { darwin: 'Library/Application Support', win32: 'AppData/Local' }[process.platform as string] ??
+  '.local/state'
+
 export const PATHS = {
   claude: (id: string) => `home/.claude/projects/-work-api/${id}.jsonl`,
   codex: (id: string) => `home/.codex/sessions/2026/03/04/rollout-2026-03-04T12-00-00-${id}.jsonl`,
   gemini: (id: string) => `home/.gemini/tmp/api/chats/session-2026-03-04T12-00-${id.slice(0, 8)}.jsonl`,
   pi: (id: string) => `home/.pi/agent/sessions/--work-api--/2026-03-04T12-00-00-000Z_${id}.jsonl`,
-  zot: (id: string) => `home/.local/state/zot/sessions/0123/20260304-120000-${id.slice(0, 8)}.jsonl`,
+  zot: (id: string) => `home/${ZOT_HOME}/zot/sessions/0123/20260304-120000-${id.slice(0, 8)}.jsonl`,
 }
 
 export function store(

@@ -11,21 +11,25 @@ test('a package has a feed only if it is given one, and never an unencrypted one
     expect(() => feedOf(address)).toThrow(`must be an https address, not "${address}"`)
 })
 
-test('a macOS package gets a spawn-helper that can run, and only its own binaries', ({ world }) => {
-  const helper = world.write('modules/node-pty/prebuilds/darwin-arm64/spawn-helper', '', 0o644)
-  world.write('modules/node-pty/prebuilds/darwin-x64/spawn-helper', '')
-  world.write('modules/@parcel/watcher-darwin-arm64/watcher.node', '')
-  const prepare = (arch) => prepareNativeModules(world.path('modules'), 'darwin', arch)
+test(
+  'a macOS package gets a spawn-helper that can run, and only its own binaries',
+  { tags: ['posix'] },
+  ({ world }) => {
+    const helper = world.write('modules/node-pty/prebuilds/darwin-arm64/spawn-helper', '', 0o644)
+    world.write('modules/node-pty/prebuilds/darwin-x64/spawn-helper', '')
+    world.write('modules/@parcel/watcher-darwin-arm64/watcher.node', '')
+    const prepare = (arch) => prepareNativeModules(world.path('modules'), 'darwin', arch)
 
-  expect(() => prepare('x64')).toThrow('@parcel/watcher is not installed for darwin-x64')
-  expect(() => prepare('ia32')).toThrow('node-pty has no binary for darwin-ia32')
-  world.write('modules/koffi/src/koffi/index.js', '')
-  expect(() => prepare('arm64')).toThrow('lacks @koromix/koffi-darwin-arm64/darwin_arm64/koffi.node')
-  world.write('modules/@koromix/koffi-darwin-arm64/darwin_arm64/koffi.node', '')
-  prepare('arm64')
-  expect(statSync(helper).mode & 0o777).toBe(0o755)
-  expect(readdirSync(world.path('modules/node-pty/prebuilds'))).toEqual(['darwin-arm64'])
-})
+    expect(() => prepare('x64')).toThrow('@parcel/watcher is not installed for darwin-x64')
+    expect(() => prepare('ia32')).toThrow('node-pty has no binary for darwin-ia32')
+    world.write('modules/koffi/src/koffi/index.js', '')
+    expect(() => prepare('arm64')).toThrow('lacks @koromix/koffi-darwin-arm64/darwin_arm64/koffi.node')
+    world.write('modules/@koromix/koffi-darwin-arm64/darwin_arm64/koffi.node', '')
+    prepare('arm64')
+    expect(statSync(helper).mode & 0o777).toBe(0o755)
+    expect(readdirSync(world.path('modules/node-pty/prebuilds'))).toEqual(['darwin-arm64'])
+  },
+)
 
 test('a Windows package keeps the newer ConPTY, and is refused without it', ({ world }) => {
   const conpty = 'modules/node-pty/prebuilds/win32-x64/conpty'

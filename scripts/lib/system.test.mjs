@@ -28,7 +28,7 @@ test('root gets only the missing packages installed', async () => {
   ])
 })
 
-test('starting without a display says what to do', () => {
+test('starting without a display says what to do', { tags: ['linux'] }, () => {
   const { status, stderr } = spawnSync('node', ['scripts/start.mjs'], {
     env: { PATH: process.env.PATH },
     encoding: 'utf8',

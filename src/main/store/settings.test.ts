@@ -16,6 +16,7 @@ test.for([
   ['UTF-16BE', Buffer.from(`\ufeff${TEXT}`, 'utf16le').swap16()],
 ] as const)(
   'a hand-written file in %s is read, and edited in place through its link',
+  { tags: ['posix'] },
   ([, bytes], { world }) => {
     symlinkSync(world.write('real.json', bytes), world.path('settings.json'))
     const store = new SettingsStore(world.path('settings.json'))

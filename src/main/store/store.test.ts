@@ -1,4 +1,5 @@
 import { readFileSync, readdirSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import fc from 'fast-check'
 import { z } from 'zod'
@@ -16,8 +17,12 @@ test('a migration is preceded by a backup, and one that fails changes nothing', 
   const path = world.path('db')
   openDatabase(path, [FIRST]).close()
   expect(() => openDatabase(path, [FIRST, 'DELETE FROM a; nonsense'])).toThrow('Could not open')
-  expect(openDatabase(path, [FIRST, 'UPDATE a SET x = x + 1']).prepare('SELECT x FROM a').get()?.x).toBe(2)
-  expect(new DatabaseSync(`${path}.format-1.bak`).prepare('SELECT x FROM a').get()?.x).toBe(1)
+  const opened = [
+    openDatabase(path, [FIRST, 'UPDATE a SET x = x + 1']),
+    new DatabaseSync(`${path}.format-1.bak`),
+  ]
+  expect(opened.map((database) => database.prepare('SELECT x FROM a').get()?.x)).toEqual([2, 1])
+  for (const database of opened) database.close()
   expect(() => openDatabase(path, [FIRST])).toThrow(/newer Muster \(format 2/)
 })
 
@@ -74,7 +79,9 @@ test('on a full disk a change is refused, while a state is announced and saved l
 
   limit(10_000)
   await expect.poll(() => store.notices.all()).toEqual([])
-  expect(new Store(world.path('db')).projects.get('a').name).toBe(name)
+  const other = new Store(world.path('db'))
+  expect(other.projects.get('a').name).toBe(name)
+  for (const one of [store, other]) one.close()
 })
 
 test.for([
@@ -103,6 +110,7 @@ test('a row and its change are written together or not at all', ({ world }) => {
   store.close()
   const reopened = new Store(world.path('db'))
   expect([reopened.log.seq, reopened.projects.all()]).toEqual([1, [project('a')]])
+  reopened.close()
 })
 
 test('pages neither skip nor repeat when rows change between them', () => {
@@ -126,5 +134,5 @@ test('each platform has its usual data folder', () => {
   expect(dataFolder({}, 'darwin', '/Users/u')).toBe('/Users/u/Library/Application Support/Muster')
   expect(dataFolder({ LOCALAPPDATA: 'C:\\Local' }, 'win32', 'C:\\u')).toBe('C:\\Local\\Muster')
   expect(dataFolder({}, 'linux', '/home/u')).toBe('/home/u/.local/share/muster')
-  expect(dataFolder({ MUSTER_HOME: '~/m' }, 'linux', '/home/u')).toBe('/home/u/m')
+  expect(dataFolder({ MUSTER_HOME: '~/m' }, 'linux', '/home/u')).toBe(resolve('/home/u/m'))
 })

@@ -25,41 +25,50 @@ function hiddenPty(world: World, script: string) {
   return { pty, seen }
 }
 
-test('a hidden redraw is paced until input, a viewer, a pause or a flood, and no byte is lost or moved', async ({
-  world,
-}) => {
-  const flood = 'seq $((n + 1)) $((n += 200000));'
-  const { pty, seen } = hiddenPty(world, `${countUntil('flood')} ${flood} ${countUntil('end')} echo last $n`)
-  for (const interrupt of [
-    () => pty.write(Buffer.from('x')),
-    () => (pty.setHidden(false), pty.setHidden(true)),
-    () => (pty.setPaused(true), pty.setPaused(false)),
-  ]) {
+test(
+  'a hidden redraw is paced until input, a viewer, a pause or a flood, and no byte is lost or moved',
+  { tags: ['posix'] },
+  async ({ world }) => {
+    const flood = 'seq $((n + 1)) $((n += 200000));'
+    const { pty, seen } = hiddenPty(
+      world,
+      `${countUntil('flood')} ${flood} ${countUntil('end')} echo last $n`,
+    )
+    for (const interrupt of [
+      () => pty.write(Buffer.from('x')),
+      () => (pty.setHidden(false), pty.setHidden(true)),
+      () => (pty.setPaused(true), pty.setPaused(false)),
+    ]) {
+      await until(() => pty.isPaced)
+      interrupt()
+      expect(pty.isPaced).toBe(false)
+    }
     await until(() => pty.isPaced)
-    interrupt()
-    expect(pty.isPaced).toBe(false)
-  }
-  await until(() => pty.isPaced)
-  world.write('flood', '')
-  await until(() => seen.text.length > 1_400_000 && pty.isPaced)
-  world.write('end', '')
-  await until(() => seen.hasExited)
+    world.write('flood', '')
+    await until(() => seen.text.length > 1_400_000 && pty.isPaced)
+    world.write('end', '')
+    await until(() => seen.hasExited)
 
-  const lines = seen.text.trim().split('\r\n')
-  expect(lines.pop()).toBe(`last ${lines.length}`)
-  expect(lines.findIndex((line, index) => line !== String(index + 1))).toBe(-1)
-})
+    const lines = seen.text.trim().split('\r\n')
+    expect(lines.pop()).toBe(`last ${lines.length}`)
+    expect(lines.findIndex((line, index) => line !== String(index + 1))).toBe(-1)
+  },
+)
 
-test('a hidden program that keeps redrawing is heard, answered and read', async ({ engine, world }) => {
-  const drawUntil = (name: string) =>
-    `until [ -e ~/${name} ]; do printf '\\r%s ' $((++n)); ((n == 40)) && : > ~/warm; sleep 0.02; done;`
-  const ask = `printf '\\033[6n'; read -rsd R place; echo "at \${place#*[}";`
-  const id = await engine.run(
-    `${drawUntil('say')} ${status('state=blocked')} ${drawUntil('ask')} printf '\\r'; ${ask} ${drawUntil('never')}`,
-  )
-  await until(() => existsSync(world.path('home/warm')))
-  world.write('home/say', '')
-  await engine.reaches(id, { state: 'waiting' })
-  world.write('home/ask', '')
-  await expect.poll(async () => (await engine.call('terminal.read', { id })).text).toMatch(/^at 1;1\n\d+$/)
-})
+test(
+  'a hidden program that keeps redrawing is heard, answered and read',
+  { tags: ['posix'] },
+  async ({ engine, world }) => {
+    const drawUntil = (name: string) =>
+      `until [ -e ~/${name} ]; do printf '\\r%s ' $((++n)); ((n == 40)) && : > ~/warm; sleep 0.02; done;`
+    const ask = `printf '\\033[6n'; read -rsd R place; echo "at \${place#*[}";`
+    const id = await engine.run(
+      `${drawUntil('say')} ${status('state=blocked')} ${drawUntil('ask')} printf '\\r'; ${ask} ${drawUntil('never')}`,
+    )
+    await until(() => existsSync(world.path('home/warm')))
+    world.write('home/say', '')
+    await engine.reaches(id, { state: 'waiting' })
+    world.write('home/ask', '')
+    await expect.poll(async () => (await engine.call('terminal.read', { id })).text).toMatch(/^at 1;1\n\d+$/)
+  },
+)

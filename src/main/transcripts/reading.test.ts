@@ -1,4 +1,5 @@
 import { appendFileSync, writeFileSync } from 'node:fs'
+import { normalize } from 'node:path'
 import fc from 'fast-check'
 import { expect } from 'vitest'
 import { test } from '../../../e2e/support/fixtures'
@@ -158,7 +159,9 @@ test('the time of a reset is read from each agent’s wording, and from nothing 
 })
 
 test('zot’s home follows the platform', () => {
-  expect(zotHome({ HOME: '/h' }, 'darwin')).toBe('/h/Library/Application Support/zot')
-  expect(zotHome({ HOME: '/h', LOCALAPPDATA: '/local' }, 'win32')).toBe('/local/zot')
+  expect(zotHome({ HOME: '/h', USERPROFILE: '/h' }, 'darwin')).toBe(
+    normalize('/h/Library/Application Support/zot'),
+  )
+  expect(zotHome({ HOME: '/h', LOCALAPPDATA: '/local' }, 'win32')).toBe(normalize('/local/zot'))
   expect(zotHome({ HOME: '/h', ZOT_HOME: '/z' }, 'linux')).toBe('/z')
 })

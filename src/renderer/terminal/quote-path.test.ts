@@ -3,7 +3,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { quotePath } from './quote-path'
 
-test('bash reads any quoted path back as one word, and none holds a key', () => {
+test('bash reads any quoted path back as one word, and none holds a key', { tags: ['posix'] }, () => {
   const unit = fc.constantFrom(...' \'"$`\\!*;&(~#\n\r\x03\x1b\x7f字a/'.split(''))
   fc.assert(
     fc.property(fc.string({ unit, minLength: 1 }), (path) => {

@@ -41,37 +41,41 @@ function openPage(engine: Engine) {
   return Object.assign(page, { connection })
 }
 
-test('a client that overflows is closed and released, and nobody else notices', async ({ world }) => {
-  const engine = startEngine(world)
-  const [greedy, other] = [openPage(engine), openPage(engine)]
-  const {
-    session: { id },
-  } = await other.client.call('sessions.create', {
-    provider: 'custom',
-    cwd: world.home,
-    command: ['bash', '-c', 'while read -r; do stty size; done'],
-  })
-  const sizeIs = async (size: string) => {
-    await other.client.call('terminal.write', { id, data: Buffer.from('\n') })
-    await expect
-      .poll(async () => (await other.client.call('terminal.read', { id })).text.split('\n').at(-1))
-      .toBe(size)
-  }
-  await other.client.call('terminal.open', { id, cols: 80, rows: 24 })
-  await greedy.client.call('terminal.open', { id, cols: 200, rows: 50 })
-  await greedy.client.call('events.subscribe', {})
-  await greedy.client.call('client.save', { key: 'big', value: 'x'.repeat(1_000_000) })
-  await sizeIs('50 200')
+test(
+  'a client that overflows is closed and released, and nobody else notices',
+  { tags: ['posix'] },
+  async ({ world }) => {
+    const engine = startEngine(world)
+    const [greedy, other] = [openPage(engine), openPage(engine)]
+    const {
+      session: { id },
+    } = await other.client.call('sessions.create', {
+      provider: 'custom',
+      cwd: world.home,
+      command: ['bash', '-c', 'while read -r; do stty size; done'],
+    })
+    const sizeIs = async (size: string) => {
+      await other.client.call('terminal.write', { id, data: Buffer.from('\n') })
+      await expect
+        .poll(async () => (await other.client.call('terminal.read', { id })).text.split('\n').at(-1))
+        .toBe(size)
+    }
+    await other.client.call('terminal.open', { id, cols: 80, rows: 24 })
+    await greedy.client.call('terminal.open', { id, cols: 200, rows: 50 })
+    await greedy.client.call('events.subscribe', {})
+    await greedy.client.call('client.save', { key: 'big', value: 'x'.repeat(1_000_000) })
+    await sizeIs('50 200')
 
-  greedy.isHung = true
-  for (let count = 0; count < 100; count++) void greedy.client.call('client.load', { key: 'big' })
-  expect([greedy.isClosed, greedy.connection.viewers.size]).toEqual([true, 0])
-  expect(greedy.unread.length).toBeLessThan(140)
-  await sizeIs('24 80')
+    greedy.isHung = true
+    for (let count = 0; count < 100; count++) void greedy.client.call('client.load', { key: 'big' })
+    expect([greedy.isClosed, greedy.connection.viewers.size]).toEqual([true, 0])
+    expect(greedy.unread.length).toBeLessThan(140)
+    await sizeIs('24 80')
 
-  expect(await engine.shutDown(10_000)).toBe(true)
-  expect([other.isClosed, other.connection.viewers.size]).toEqual([true, 0])
-})
+    expect(await engine.shutDown(10_000)).toBe(true)
+    expect([other.isClosed, other.connection.viewers.size]).toEqual([true, 0])
+  },
+)
 
 test('a stalled subscriber is sent nothing, and then the latest of each thing', async ({ world }) => {
   const engine = startEngine(world)

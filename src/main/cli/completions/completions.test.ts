@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { bashReplies, splitUnfinished } from './bash-words'
 import { taskCandidates } from './values'
 
-test('bash reads any reply as the title itself, whatever quote it was begun in', () => {
+test('bash reads any reply as the title itself, whatever quote it was begun in', { tags: ['posix'] }, () => {
   const title = fc.string({ unit: fc.constantFrom(...'a $`"\'\\!;&|<>(){}*?#~=:é'.split('')), minLength: 1 })
   const cases = fc.sample(fc.tuple(title, fc.constantFrom('', '"', "'")), 300).map(([rest, quote]) => {
     const [reply = ''] = bashReplies(`muster rm ${quote}x`, 'x', [`x${rest}`])

@@ -10,6 +10,7 @@ test('the pattern for any path copies that file, and not its neighbour', async (
   const name = fc
     .string({ unit: fc.constantFrom(...'a.*?[](){},!#+@|~: \\字'.split('')), minLength: 1, maxLength: 6 })
     .filter((text) => !/^\.\.?$/.test(text))
+    .filter((text) => process.platform !== 'win32' || !/[*?|:\\]|[. ]$/.test(text))
   await fc.assert(
     fc.asyncProperty(name, name, async (folder, file) => {
       const root = realpathSync(mkdtempSync(join(tmpdir(), 'muster-pattern-')))
@@ -18,7 +19,7 @@ test('the pattern for any path copies that file, and not its neighbour', async (
         for (const path of [join(from, folder), to]) mkdirSync(path, { recursive: true })
         for (const own of [file, 'neighbour']) writeFileSync(join(from, folder, own), '')
         await copyFiles(from, to, asList(literalPattern(`${folder}/${file}`)))
-        expect(readdirSync(to, { recursive: true })).toEqual([folder, `${folder}/${file}`])
+        expect(readdirSync(to, { recursive: true })).toEqual([folder, join(folder, file)])
       } finally {
         rmSync(root, { recursive: true })
       }

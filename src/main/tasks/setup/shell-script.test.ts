@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { expect, test } from 'vitest'
 import { shellScript } from './shell-script'
 
-test('commands share a shell and stop at the first failure, with its status', () => {
+test('commands share a shell and stop at the first failure, with its status', { tags: ['posix'] }, () => {
   const [file = '', ...args] = shellScript(
     ['export A=1 # note', 'echo "a=$A"; (exit 4)', 'echo never'],
     'linux',
