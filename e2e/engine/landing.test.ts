@@ -94,31 +94,31 @@ test.for(['shared', 'untracked', 'ignored'])(
   },
 )
 
-test(
-  'a base that moves during the check is checked again, and a cancel leaves nothing running',
-  { tags: ['posix'] },
-  async ({ engine, world }) => {
-    const check = `${NOTE_FILES}; ${GATE}; if [ -e slow ]; then sleep 7001; fi`
-    const { repository, task, log } = await projectWith(engine, world, { check })
-    const landing = engine.call('tasks.land', { id: (await task({ a: '' })).id })
-    await expect.poll(() => world.read('home/checked')).not.toBe('')
-    world.commit(repository, { meanwhile: '' }, 'Meanwhile')
-    world.write('home/go', '')
-    expect((await landing).landed).toBe(true)
-    expect(world.read('home/checked')).toBe('a muster.json shared\na meanwhile muster.json shared\n')
+test('a base that moves during the check is checked again, and a cancel leaves nothing running', async ({
+  engine,
+  world,
+}) => {
+  const check = `${NOTE_FILES}; ${GATE}; node -e "fs.existsSync('slow') && setInterval(Object, 7001)"`
+  const sleeper = () => world.pidOf(/^\S*node(\.exe)?"? -e .*7001/)
+  const { repository, task, log } = await projectWith(engine, world, { check })
+  const landing = engine.call('tasks.land', { id: (await task({ a: '' })).id })
+  await expect.poll(() => world.read('home/checked')).not.toBe('')
+  world.commit(repository, { meanwhile: '' }, 'Meanwhile')
+  world.write('home/go', '')
+  expect((await landing).landed).toBe(true)
+  expect(world.read('home/checked')).toBe('a muster.json shared\na meanwhile muster.json shared\n')
 
-    const [slow, waiting] = [await task({ slow: '' }), await task({ b: '' })]
-    const cancelled = [slow, waiting].map(({ id }) => engine.call('tasks.land', { id }))
-    await expect.poll(() => world.pidOf('sleep 7001')).toBeDefined()
-    for (const { id } of [waiting, slow]) await engine.call('tasks.cancelLanding', { id })
-    expect(await Promise.all(cancelled)).toMatchObject([{ landed: false }, { landed: false }])
-    expect([
-      world.pidOf('sleep 7001'),
-      log().length,
-      existsSync(world.path('data/landing', slow.id)),
-    ]).toEqual([undefined, 3, false])
-  },
-)
+  const [slow, waiting] = [await task({ slow: '' }), await task({ b: '' })]
+  const cancelled = [slow, waiting].map(({ id }) => engine.call('tasks.land', { id }))
+  await expect.poll(sleeper).toBeDefined()
+  for (const { id } of [waiting, slow]) await engine.call('tasks.cancelLanding', { id })
+  expect(await Promise.all(cancelled)).toMatchObject([{ landed: false }, { landed: false }])
+  expect([sleeper(), log().length, existsSync(world.path('data/landing', slow.id))]).toEqual([
+    undefined,
+    3,
+    false,
+  ])
+})
 
 test('a check that is not trusted, or cannot be read, lands nothing', async ({ engine, world }) => {
   const { repository, task, log } = await projectWith(engine, world, { check: 'false' })

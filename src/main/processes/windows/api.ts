@@ -18,21 +18,8 @@ export interface WindowsApi {
   AssignProcessToJobObject(job: Handle, process: Handle): number
   QueryInformationJobObject(job: Handle, kind: number, record: Buffer, size: number, used: null): number
   SetInformationJobObject(job: Handle, kind: number, record: Buffer, size: number): number
-  NtQuerySystemInformation(
-    kind: number,
-    records: Buffer,
-    size: number,
-    needed: Buffer,
-    ...filling: [0, 0]
-  ): number
-  NtQueryInformationProcess(
-    process: Handle,
-    kind: number,
-    record: Buffer,
-    size: number,
-    used: null,
-    filling: 0,
-  ): number
+  NtQuerySystemInformation(kind: number, records: Buffer, size: number, needed: Buffer): number
+  NtQueryInformationProcess(process: Handle, kind: number, record: Buffer, size: number, used: null): number
   GetExtendedTcpTable(
     table: Buffer,
     size: Buffer,
@@ -68,10 +55,9 @@ const DECLARATIONS = {
     'int QueryInformationJobObject(intptr, int, void *, uint32, void *)',
     'int SetInformationJobObject(intptr, int, void *, uint32)',
   ],
-  // Each is filled up to six arguments, which Windows ignores. Wine reads that many, past the end of koffi's stack.
   'ntdll.dll': [
-    'uint32 NtQuerySystemInformation(int, void *, uint32, void *, int, int)',
-    'uint32 NtQueryInformationProcess(intptr, int, void *, uint32, void *, int)',
+    'uint32 NtQuerySystemInformation(int, void *, uint32, void *)',
+    'uint32 NtQueryInformationProcess(intptr, int, void *, uint32, void *)',
   ],
   'iphlpapi.dll': ['uint32 GetExtendedTcpTable(void *, void *, int, uint32, int, uint32)'],
   'advapi32.dll': ['int RegGetValueW(intptr, str16, str16, uint32, void *, void *, void *)'],
@@ -82,11 +68,20 @@ const DECLARATIONS = {
   ],
 }
 
+/**
+ * Each gets six arguments more than it takes, which Windows ignores. Wine reads six for any call into its
+ * kernel, which would be past the end of koffi's stack.
+ */
+function bind(library: Koffi.LibraryHandle, declaration: string): [string, (...args: unknown[]) => unknown] {
+  const call = library.func(declaration.replace(/\)$/, ', int, int, int, int, int, int)'))
+  return [call.info.name, (...args) => call(...args, 0, 0, 0, 0, 0, 0) as unknown]
+}
+
 function load(): WindowsApi {
   const koffi = createRequire(import.meta.url)('koffi') as typeof Koffi
   const functions = Object.entries(DECLARATIONS).flatMap(([name, declarations]) => {
     const library = koffi.load(name)
-    return declarations.map((declaration) => library.func(declaration)).map((call) => [call.info.name, call])
+    return declarations.map((declaration) => bind(library, declaration))
   })
   return { ...Object.fromEntries(functions), addressOf: koffi.address } as WindowsApi
 }

@@ -33,14 +33,7 @@ let table = Buffer.alloc(0)
 function fillTable(): void {
   const needed = Buffer.alloc(4)
   for (;;) {
-    const status = windows().NtQuerySystemInformation(
-      SYSTEM_PROCESS_INFORMATION,
-      table,
-      table.length,
-      needed,
-      0,
-      0,
-    )
+    const status = windows().NtQuerySystemInformation(SYSTEM_PROCESS_INFORMATION, table, table.length, needed)
     if (status === 0) return
     if (status !== INFO_LENGTH_MISMATCH)
       throw new Error(`Windows did not list its processes (status 0x${status.toString(16)}).`)
@@ -79,7 +72,7 @@ export function commandLineOf(pid: number): string | undefined {
       return bytes
     }
     const basics = Buffer.alloc(48)
-    windows().NtQueryInformationProcess(handle, PROCESS_BASIC_INFORMATION, basics, basics.length, null, 0)
+    windows().NtQueryInformationProcess(handle, PROCESS_BASIC_INFORMATION, basics, basics.length, null)
     const parameters = read(basics.readBigUInt64LE(8) + PARAMETERS_AT, 8).readBigUInt64LE()
     const text = read(parameters + COMMAND_LINE_AT, 16)
     return (
