@@ -86,7 +86,8 @@ test('a worktree that was deleted is checked out again, with what was staged if 
   world.write(`${task.path}/staged`, 's')
   world.git(task.path, 'add', 'staged')
   for (const staged of ['s', '']) {
-    rmSync(task.path, { recursive: true })
+    // Windows refuses while one of the engine's gits is in there.
+    await expect.poll(() => rmSync(task.path, { recursive: true, force: true })).toBeUndefined()
     if (!staged) world.git(repository, 'worktree', 'prune')
     await expect.poll(() => engine.latest(task)?.missing).toBe(true)
     await engine.call('tasks.repair', { id: task.id })
