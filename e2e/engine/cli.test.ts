@@ -102,7 +102,7 @@ test(
     await engine.sees(outer, 'before2')
     await engine.type(
       outer,
-      `stty size; printf '\\033[c'; read -rsdc; echo asked$((1+1)); read -r rest; echo "rest=(\${#rest})"\r`,
+      `stty -echo; stty size; printf '\\033[c'; read -rsdc; echo asked$((1+1)); read -r rest; echo "rest=(\${#rest})"\r`,
     )
     await engine.sees(outer, /27 91\nasked2/)
     await engine.type(outer, '\r')

@@ -61,7 +61,7 @@ test(
   async ({ engine, world }) => {
     const drawUntil = (name: string) =>
       `until [ -e ~/${name} ]; do printf '\\r%s ' $((++n)); ((n == 40)) && : > ~/warm; sleep 0.02; done;`
-    const ask = `printf '\\033[6n'; read -rsd R place; echo "at \${place#*[}";`
+    const ask = `stty -echo; printf '\\033[6n'; read -rsd R place; echo "at \${place#*[}";`
     const id = await engine.run(
       `${drawUntil('say')} ${status('state=blocked')} ${drawUntil('ask')} printf '\\r'; ${ask} ${drawUntil('never')}`,
     )
