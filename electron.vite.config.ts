@@ -5,7 +5,7 @@ import { defineConfig } from 'electron-vite'
 import type { Plugin } from 'vite'
 import { notices } from './scripts/lib/notices.mjs'
 
-const alias = { '@shared': resolve('src/shared') }
+const alias = { '@shared': resolve('src/shared'), '@': resolve('src/renderer') }
 const withNotices = notices(resolve('.'), resolve('out/THIRD-PARTY-NOTICES.txt'))
 
 /** Hot reloading needs an inline script and a socket, which the shipped policy forbids. */

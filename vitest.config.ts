@@ -10,7 +10,7 @@ for (const { tag, what, files } of unmet)
   console.log([`Skipped, since they need ${what}:`, ...files, `tests tagged "${tag}"`].join('\n  '))
 
 export default defineConfig({
-  resolve: { alias: { '@shared': resolve('src/shared') } },
+  resolve: { alias: { '@shared': resolve('src/shared'), '@': resolve('src/renderer') } },
   test: {
     include: [
       'src/**/*.test.ts',

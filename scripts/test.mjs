@@ -62,7 +62,7 @@ const soaks = {
 const stages = {
   async checks() {
     await run([...tool('oxfmt'), '--check'])
-    await run([...tool('oxlint'), '--type-aware', '--deny-warnings'])
+    await run([...tool('oxlint'), '-c', 'oxlint.config.mjs', '--type-aware', '--deny-warnings'])
     for (const part of ['shared', 'main', 'preload', 'renderer']) {
       await run([...tool('typescript', 'tsc'), '-p', `src/${part}`])
     }

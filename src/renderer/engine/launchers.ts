@@ -1,7 +1,9 @@
 import type { Params } from '@shared/contract'
 import type { ProviderInfo } from '@shared/model'
+import type { Settings } from '@shared/settings'
 import { useProviders, useSetting } from './selectors'
 import { LOCAL, useEngine } from './store'
+import type { EngineState } from './store'
 
 /** Something that a session can be started with: a provider, or a launch profile of one. */
 export interface Launcher {
@@ -11,15 +13,17 @@ export interface Launcher {
   params: Pick<Params<'sessions.create'>, 'provider' | 'profile' | 'mode'>
 }
 
-export function useLaunchers(host: string): Launcher[] {
-  const profiles = useSetting('profiles', host)
-  return useProviders(host).flatMap((provider) => [
+function launchersOf(providers: ProviderInfo[], profiles: Settings['profiles']): Launcher[] {
+  return providers.flatMap((provider) => [
     { id: provider.id, name: provider.name, provider, params: { provider: provider.id } },
     ...profiles
       .filter((profile) => profile.provider === provider.id)
       .map(({ name }) => ({ id: `profile ${name}`, name, provider, params: { profile: name } })),
   ])
 }
+
+export const useLaunchers = (host: string): Launcher[] =>
+  launchersOf(useProviders(host), useSetting('profiles', host))
 
 /** The same agents in chat mode, for those that have one. */
 export const asChats = (launchers: Launcher[]): Launcher[] =>
@@ -32,8 +36,16 @@ export const asChats = (launchers: Launcher[]): Launcher[] =>
       params: { ...one.params, mode: 'chat' },
     }))
 
+const isReady = ({ provider }: Launcher): boolean => provider.installed && provider.kind !== 'custom'
+
+const hostOf = ({ tasks, sessions }: EngineState, workspace: string): string =>
+  (tasks[workspace] ?? sessions[workspace])?.host ?? LOCAL
+
 /** Those that start with one click, on the host of a task or a session. */
-export function useReadyLaunchers(workspace = ''): Launcher[] {
-  const host = useEngine(({ tasks, sessions }) => (tasks[workspace] ?? sessions[workspace])?.host ?? LOCAL)
-  return useLaunchers(host).filter(({ provider }) => provider.installed && provider.kind !== 'custom')
+export const useReadyLaunchers = (workspace = ''): Launcher[] =>
+  useLaunchers(useEngine((state) => hostOf(state, workspace))).filter(isReady)
+
+export function readyLaunchers(workspace: string, state = useEngine.getState()): Launcher[] {
+  const { providers = [], settingsFile } = state.hosts[hostOf(state, workspace)] ?? {}
+  return launchersOf(providers, settingsFile?.settings.profiles ?? []).filter(isReady)
 }

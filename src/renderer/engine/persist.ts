@@ -1,8 +1,8 @@
 import type { StoreApi } from 'zustand'
 import { shallow } from 'zustand/shallow'
 import { MusterError } from '@shared/errors'
-import { isBrowser } from '../desktop'
-import { attempt } from '../ui/overlays'
+import { isBrowser } from '@/ui/desktop'
+import { attempt } from '@/ui/overlays'
 import { engineOf, useClients } from './connection'
 import { LOCAL } from './store'
 
@@ -36,6 +36,12 @@ const inTab: Shelf = {
   },
 }
 
+interface Options<State> {
+  isOwn?: boolean
+  /** Brings what an earlier version stored into today's shape. */
+  upgrade?: (stored: object) => Partial<State>
+}
+
 /**
  * Keeps a store, or the `part` of it, on a shelf, where it survives a crash of the page.
  * Other windows that keep the same key follow it, unless each has its own.
@@ -44,12 +50,12 @@ export async function persist<State extends object>(
   key: string,
   store: StoreApi<State>,
   part: (state: State) => Partial<State> = (state) => state,
-  { isOwn = false } = {},
+  { isOwn = false, upgrade = (stored) => stored as Partial<State> }: Options<State> = {},
 ): Promise<void> {
   const shelf = isBrowser ? (isOwn ? inTab : inBrowser) : inEngine
   let saved: Partial<State> | undefined
   function take(value: string): void {
-    store.setState(JSON.parse(value) as Partial<State>)
+    store.setState(upgrade(JSON.parse(value) as object))
     saved = part(store.getState())
   }
   const otherWindows = isOwn ? undefined : new BroadcastChannel(key)

@@ -1,5 +1,5 @@
 import { PORT_CHANNEL } from '@shared/desktop'
-import { desktop } from '../desktop'
+import { desktop } from '@/ui/desktop'
 import type { Wire, WireEvents } from './wire'
 
 function receivePort(key: string): Promise<MessagePort> {

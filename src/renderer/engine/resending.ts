@@ -1,7 +1,7 @@
 import { EngineClient } from '@shared/client'
 import type { Method, Params, Result } from '@shared/contract'
 import { MusterError } from '@shared/errors'
-import { randomId } from '../ui/random-id'
+import { randomId } from '@/ui/random-id'
 
 /** Keys are not among them: late ones could answer a question that the user has never seen. */
 const SENT_ONCE: Method[] = [

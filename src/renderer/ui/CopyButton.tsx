@@ -1,8 +1,8 @@
 import { Check, Copy } from 'lucide-react'
 import { useState } from 'react'
 import type { ReactElement } from 'react'
-import { desktop } from '../desktop'
 import { IconButton } from './Button'
+import { desktop } from './desktop'
 import { attempt } from './overlays'
 
 interface Props {

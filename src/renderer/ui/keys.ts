@@ -1,6 +1,6 @@
 import type { KeyboardEvent } from 'react'
-import { isTouch } from '../browser/phone'
 import { attempt } from './overlays'
+import { isTouch } from './phone'
 import { isTextField } from './selection'
 
 /** A handler for keys pressed without a modifier. Text fields keep theirs, as do menus, whose events bubble through here. */

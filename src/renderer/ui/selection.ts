@@ -1,4 +1,4 @@
-import { desktop } from '../desktop'
+import { desktop } from './desktop'
 
 export const selectedText = (): string | undefined => getSelection()?.toString() || undefined
 

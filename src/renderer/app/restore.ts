@@ -1,0 +1,29 @@
+import { persist } from '@/engine/persist'
+import { rememberHosts } from '@/engine/remembered'
+import { isAllConnected } from '@/engine/selectors'
+import { useEngine } from '@/engine/store'
+import type { EngineState } from '@/engine/store'
+import { contributed, viewNamed } from '@/shell/registry'
+import { reconcileWorkspace, useWorkspace } from '@/shell/store'
+import { upgradeWindow } from './stored-window'
+
+/** A host that is not heard may still have what seems to be gone. */
+function prune(engine: EngineState): void {
+  if (!isAllConnected(engine)) return
+  const exists = (id: string): boolean => id in engine.tasks || id in engine.sessions || id in engine.projects
+  for (const feature of contributed((one) => one)) feature.prune?.(exists)
+}
+
+export async function restoreWindow(): Promise<void> {
+  await Promise.all([
+    rememberHosts(),
+    persist('window.workspace', useWorkspace, undefined, { isOwn: true, upgrade: upgradeWindow }),
+    ...contributed((feature) => feature.restore?.()),
+  ])
+  if (!viewNamed(useWorkspace.getState().view)) useWorkspace.setState({ view: 'task' })
+  reconcileWorkspace()
+  prune(useEngine.getState())
+  useEngine.subscribe(reconcileWorkspace)
+  useEngine.subscribe(prune)
+  for (const feature of contributed((one) => one)) feature.start?.()
+}

@@ -1,0 +1,41 @@
+// How a task's stage is shown. The engine alone decides what it is.
+import type { Task } from '@shared/model'
+import type { Stage } from '@shared/stage'
+import { capitalised } from '@shared/text'
+import type { Look } from '@/ui/StateIcon'
+import { WORDS } from './session-look'
+import type { Held } from './store'
+
+export interface Label {
+  look: Look
+  word: string
+}
+
+export const STAGE_LABELS: Record<Stage | 'stale', Label> = {
+  'needs-you': { look: 'waiting', word: 'Needs you' },
+  working: { look: 'busy', word: 'Working' },
+  review: { look: 'review', word: 'To review' },
+  idle: { look: 'idle', word: 'Idle' },
+  landed: { look: 'landed', word: 'Landed' },
+  stale: { look: 'stale', word: WORDS.stale },
+}
+
+export function labelOf({ stage, operation, archived, isStale, isStageUnknown }: Held<Task>): Label {
+  if (isStale) return STAGE_LABELS.stale
+  if (operation) return { look: 'starting', word: capitalised(operation) }
+  if (archived) return { look: 'exited', word: 'Archived' }
+  return isStageUnknown ? { look: 'unknown', word: WORDS.unknown } : STAGE_LABELS[stage]
+}
+
+export const reasonOf = ({ reason, isStale }: Held<Task>): string =>
+  isStale ? 'Its machine is not connected.' : reason
+
+/** Once an agent is at rest, what it said tells more than that it is. */
+export const summaryOf = (task: Held<Task>): string =>
+  (!task.isStale && (task.stage === 'review' || task.stage === 'idle') && task.lastReply) || reasonOf(task)
+
+/** Seconds matter while someone works or waits. */
+export const countsSeconds = ({ stage }: Task): boolean => stage === 'working' || stage === 'needs-you'
+
+export const isLanding = ({ landing }: Task): boolean =>
+  landing !== undefined && landing.state !== 'landed' && landing.state !== 'failed'

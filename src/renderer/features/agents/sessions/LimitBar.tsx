@@ -1,0 +1,30 @@
+import { Hourglass } from 'lucide-react'
+import type { ReactElement } from 'react'
+import type { Session } from '@shared/model'
+import { engineOf } from '@/engine/connection'
+import type { Held } from '@/engine/store'
+import { Toggle } from '@/shell/settings/fields'
+import { formatMoment } from '@/ui/format'
+
+export function LimitBar({ session }: { session: Held<Session> }): ReactElement | null {
+  const { id, limit } = session
+  if (!limit) return null
+  return (
+    <div
+      role="status"
+      className="flex min-h-10 shrink-0 flex-wrap items-center gap-x-2 border-t bg-panel px-3 py-1"
+    >
+      <Hourglass className="text-warn" />
+      <span className="font-medium">Usage limit reached.</span>
+      <span className="mr-auto text-soft">Reset: {formatMoment(limit.resetsAt)}</span>
+      <label className="flex items-center gap-2 text-soft">
+        Continue then
+        <Toggle
+          label="Continue then"
+          isOn={limit.continues ?? false}
+          onSave={(continues) => engineOf(session).call('usage.continueAtReset', { id, continues })}
+        />
+      </label>
+    </div>
+  )
+}

@@ -1,0 +1,54 @@
+import { useEffect } from 'react'
+import type { ReactElement } from 'react'
+import type { Session } from '@shared/model'
+import { engineOf } from '@/engine/connection'
+import { useEngine } from '@/engine/store'
+import type { Held } from '@/engine/store'
+import { LostBar } from '@/features/hosts/LostBar'
+import { ChatPane } from '../chat/ChatPane'
+import { PromptQueue } from '../queue/PromptQueue'
+import { TerminalView } from '../terminal/TerminalView'
+import { LimitBar } from './LimitBar'
+import { SessionBar } from './SessionBar'
+
+/** What is in view in a focused window has been seen. */
+function useMarkRead(session: Held<Session> | undefined): void {
+  useEffect(() => {
+    if (!session?.unread) return undefined
+    const markRead = (): void => engineOf(session).notify('sessions.markRead', { id: session.id })
+    if (document.hasFocus()) markRead()
+    window.addEventListener('focus', markRead)
+    return () => window.removeEventListener('focus', markRead)
+  }, [session])
+}
+
+export function SessionPane({ id, isFocused }: { id: string; isFocused: boolean }): ReactElement | null {
+  const session = useEngine((state) => state.sessions[id])
+  useMarkRead(session)
+  if (!session) return null
+  if (session.mode === 'chat') return <ChatPane session={session} isFocused={isFocused} />
+  return (
+    <div className="relative flex h-full flex-col">
+      {/* A resume starts a new process, with a new terminal. */}
+      <TerminalView key={session.pid} id={id} host={session.host} isFocused={isFocused} />
+      {session.isStale && (
+        // Over the terminal, which keeps its size and so its screen.
+        <div className="pointer-events-none absolute inset-0 z-10 bg-canvas/45">
+          <LostBar
+            host={session.host}
+            consequence="This screen is out of date, and keys are not being sent."
+            className="pointer-events-auto"
+          />
+        </div>
+      )}
+      {session.pid === undefined && session.state !== 'exited' && (
+        <p className="absolute inset-0 flex items-center justify-center bg-canvas text-faint">
+          {session.detail}
+        </p>
+      )}
+      <LimitBar session={session} />
+      <PromptQueue session={session} />
+      <SessionBar session={session} />
+    </div>
+  )
+}

@@ -1,0 +1,89 @@
+import type { ReactElement } from 'react'
+import { useEngine } from '@/engine/store'
+import { activeTask } from '@/features/tasks/commands'
+import { always, given } from '@/shell/commands/resolvers'
+import type { Feature } from '@/shell/feature'
+import { showView } from '@/shell/navigation'
+import { useWorkspace } from '@/shell/store'
+import { useIsPhone } from '@/ui/phone'
+import { BottomBar } from './BottomBar'
+import { StatusBar } from './StatusBar'
+import { Announcer } from './announcer/Announcer'
+import { askToStopEverything } from './background/stop-everything'
+import { Board } from './board/Board'
+import { Grid } from './board/Grid'
+import { PhoneBoard } from './board/PhoneBoard'
+import { focusInGrid, goToNextCell, gridOf, reconcileGrid, toggleInGrid } from './board/grid-store'
+import { CleanUp } from './clean-up/CleanUp'
+import { goToNextNeedingYou, goToTask } from './navigation'
+import { NeedBanner } from './needs-you/NeedBanner'
+import { NeedsYou } from './needs-you/NeedsYou'
+import { continuable, continueAll } from './needs-you/continue-all'
+import { showNeedsYou } from './needs-you/store'
+import { Notices } from './notices/Notices'
+import { Sidebar } from './sidebar/Sidebar'
+import { collapsedOf } from './sidebar/store'
+
+declare module '@/shell/feature' {
+  interface Views {
+    board: true
+    grid: true
+    /** Needs you. */
+    inbox: true
+    'clean-up': true
+  }
+}
+
+const BoardPage = (): ReactElement => (useIsPhone() ? <PhoneBoard /> : <Board />)
+const Footer = (): ReactElement => (useIsPhone() ? <BottomBar /> : <StatusBar />)
+
+export const overview = {
+  views: {
+    board: {
+      Page: BoardPage,
+      focus: () => ({ taskId: useWorkspace.getState().selectedCard }),
+      isPhoneHome: true,
+    },
+    grid: { Page: Grid, focus: focusInGrid, isUselessOnPhone: () => true },
+    inbox: { Page: NeedsYou },
+    'clean-up': { Page: CleanUp },
+  },
+  commands: {
+    'app.continueAll': () => (continuable(useEngine.getState()).length > 0 ? continueAll : undefined),
+    'app.stopEverything': always(askToStopEverything),
+    'go.needsYou': always(goToNextNeedingYou),
+    'go.inbox': always(() => showNeedsYou()),
+    'go.board': always(() => showView('board')),
+    'go.grid': always(() => showView('grid')),
+    'go.cleanUp': always(() => showView('clean-up')),
+    'go.nextTask': always(() => goToTask(1)),
+    'go.previousTask': always(() => goToTask(-1)),
+    'go.nextPane': () => (useWorkspace.getState().view === 'grid' ? goToNextCell : undefined),
+    'task.grid': given(activeTask, ({ id }) => toggleInGrid(id)),
+  },
+  menus: {
+    task: [
+      {
+        order: 40,
+        entries: ({ id }) => [
+          { label: gridOf().includes(id) ? 'Remove from Grid' : 'Add to Grid', run: () => toggleInGrid(id) },
+        ],
+      },
+    ],
+  },
+  slots: {
+    sidebar: [{ order: 10, Part: Sidebar }],
+    notices: [{ order: 10, Part: Notices }],
+    footer: [{ order: 10, Part: Footer }],
+    background: [{ order: 20, Part: Announcer }],
+    taskBanners: [{ order: 20, Part: NeedBanner }],
+  },
+  start() {
+    reconcileGrid()
+    useEngine.subscribe(reconcileGrid)
+  },
+  prune(exists) {
+    if (!collapsedOf().every(exists))
+      useWorkspace.setState({ collapsedProjects: collapsedOf().filter(exists) })
+  },
+} satisfies Feature

@@ -1,0 +1,28 @@
+import type { Task } from '@shared/model'
+import type { NextAction } from '@shared/stage'
+import { useRequests } from '@/engine/requests'
+import type { Held } from '@/engine/store'
+import { showReview } from '@/features/review/changes/show'
+import { askToLand } from '@/features/review/landing/LandDialog'
+import { archiveTask } from '@/features/tasks/actions'
+import { continueTask } from '@/features/tasks/continuing'
+import { showWorkspace } from '@/shell/navigation'
+import { showNeedsYou } from './needs-you/store'
+
+function answer({ id, sessionId }: Task): void {
+  const request = useRequests.getState().requests.find((one) => one.sessionId === sessionId)
+  if (request && request.kind !== 'attention') showNeedsYou(request.id)
+  else showWorkspace(id)
+}
+
+export const NEXT_ACTIONS: Record<NextAction, { label: string; run: (task: Held<Task>) => unknown }> = {
+  answer: { label: 'Answer', run: answer },
+  retry: { label: 'Retry', run: continueTask },
+  continue: { label: 'Continue', run: continueTask },
+  review: { label: 'Review', run: (task) => showReview(task, 'changes', 'task') },
+  land: { label: 'Land', run: (task) => askToLand(task) },
+  archive: { label: 'Archive', run: (task) => archiveTask(task) },
+}
+
+export const takeNextAction = (task: Held<Task> | undefined): unknown =>
+  task?.action && !task.operation && NEXT_ACTIONS[task.action].run(task)

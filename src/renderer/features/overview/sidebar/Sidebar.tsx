@@ -1,0 +1,160 @@
+import { clsx } from 'clsx'
+import { Archive, Bell, FolderPlus, History, Kanban, Search, Settings, SquarePen } from 'lucide-react'
+import { useMemo } from 'react'
+import type { ReactElement, ReactNode } from 'react'
+import { useShallow } from 'zustand/react/shallow'
+import type { CommandId } from '@shared/commands'
+import { useHostNames, useNeedsYouCount } from '@/engine/selectors'
+import { useEngine } from '@/engine/store'
+import { runCommand } from '@/shell/commands/run'
+import { SIDEBAR_WIDTH } from '@/shell/panels/store'
+import { useWorkspace } from '@/shell/store'
+import { IconButton } from '@/ui/Button'
+import { Shortcut } from '@/ui/Shortcut'
+import { VirtualList } from '@/ui/VirtualList'
+import { hasTrafficLights } from '@/ui/desktop'
+import { onKeys } from '@/ui/keys'
+import { HostRow } from './HostRow'
+import { ProjectRow } from './ProjectRow'
+import { TaskRow } from './TaskRow'
+import { looseSessionIds, sidebarRows } from './rows'
+import type { SidebarRow } from './rows'
+import { collapsedOf } from './store'
+
+const ROW_HEIGHTS = { project: 38, heading: 38, host: 46, workspace: 47 }
+const idOf = ({ id }: SidebarRow): string => id
+const heightOf = ({ kind }: SidebarRow): number => ROW_HEIGHTS[kind]
+
+/** Rows just out of view are drawn too, and scroll in as they take the keyboard. */
+function focusTask(step: 1 | -1): void {
+  const tasks = [...document.querySelectorAll<HTMLElement>('#sidebar [data-task]')]
+  tasks[tasks.indexOf(document.activeElement as HTMLElement) + step]?.focus()
+}
+const ARROW_KEYS = onKeys({ ArrowDown: () => focusTask(1), ArrowUp: () => focusTask(-1) })
+
+function CommandRow({
+  command,
+  isCurrent,
+  children,
+}: {
+  command: CommandId
+  isCurrent?: boolean
+  children: ReactNode
+}): ReactElement {
+  return (
+    <button
+      type="button"
+      aria-current={isCurrent}
+      className={clsx(
+        'group @container flex h-7.5 w-full items-center gap-2 rounded-md px-2',
+        isCurrent ? 'bg-selected' : 'text-soft hover:bg-hover hover:text-ink',
+      )}
+      onClick={() => runCommand(command)}
+    >
+      {children}
+      <span
+        aria-hidden
+        className="ml-auto hidden @min-[230px]:group-hover:flex @min-[230px]:group-focus-visible:flex"
+      >
+        <Shortcut command={command} />
+      </span>
+    </button>
+  )
+}
+
+function Rows(): ReactElement {
+  const projects = useEngine((state) => state.projects)
+  const tasks = useEngine((state) => state.tasks)
+  const loose = useEngine(useShallow(looseSessionIds))
+  const collapsed = useWorkspace(collapsedOf)
+  const current = useWorkspace((state) => state.current)
+  const hosts = useHostNames()
+  const rows = useMemo(
+    () => sidebarRows({ projects, tasks }, loose, collapsed, hosts),
+    [projects, tasks, loose, collapsed, hosts],
+  )
+
+  return (
+    <VirtualList
+      items={rows}
+      keyOf={idOf}
+      heightOf={heightOf}
+      reveal={current}
+      attributes={{ onKeyDown: ARROW_KEYS }}
+      className="mt-2 border-y px-2"
+    >
+      {(row) => {
+        if (row.kind === 'workspace') return <TaskRow id={row.id} depth={row.depth} nesting={row.nesting} />
+        if (row.kind === 'project') return <ProjectRow id={row.id} taskCount={row.taskCount} />
+        if (row.kind === 'host') return <HostRow host={row.id} isFirst={row === rows[0]} />
+        return <p className="px-2 pb-1.5 text-xs font-medium text-soft">{row.id}</p>
+      }}
+    </VirtualList>
+  )
+}
+
+export function Sidebar(): ReactElement {
+  const view = useWorkspace((state) => state.view)
+  const waiting = useNeedsYouCount()
+  return (
+    <nav
+      id="sidebar"
+      aria-label="Tasks"
+      className="flex shrink-0 flex-col border-r bg-panel"
+      style={{ width: SIDEBAR_WIDTH }}
+    >
+      <div
+        className={clsx(
+          'title-bar flex h-11 shrink-0 items-center pr-2',
+          hasTrafficLights ? 'pl-22' : 'pl-2',
+        )}
+      >
+        <button
+          type="button"
+          className="flex h-7 min-w-0 flex-1 items-center gap-2 rounded-md border bg-canvas px-1.75 text-faint hover:border-line-strong"
+          onClick={() => runCommand('app.palette')}
+        >
+          <Search />
+          Search
+          <Shortcut command="app.palette" />
+        </button>
+      </div>
+      <div className="px-2">
+        <CommandRow command="task.new">
+          <SquarePen />
+          New task
+        </CommandRow>
+        <CommandRow command="go.inbox" isCurrent={view === 'inbox'}>
+          <Bell />
+          Needs you
+          {waiting > 0 && (
+            <span className="rounded-full bg-warn/12 px-1.5 text-xs font-semibold text-warn tabular-nums">
+              {waiting}
+            </span>
+          )}
+        </CommandRow>
+        <CommandRow command="go.board" isCurrent={view === 'board' || view === 'grid'}>
+          <Kanban />
+          Board
+        </CommandRow>
+        <CommandRow command="go.history" isCurrent={view === 'history' || view === 'usage'}>
+          <History />
+          History
+        </CommandRow>
+      </div>
+      <Rows />
+      <div className="flex items-center gap-1 p-2">
+        <CommandRow command="project.add">
+          <FolderPlus />
+          Add project
+        </CommandRow>
+        <IconButton label="Clean up and archived tasks" onClick={() => runCommand('go.cleanUp')}>
+          <Archive />
+        </IconButton>
+        <IconButton label="Settings" command="app.settings" onClick={() => runCommand('app.settings')}>
+          <Settings />
+        </IconButton>
+      </div>
+    </nav>
+  )
+}

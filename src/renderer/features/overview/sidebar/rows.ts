@@ -1,0 +1,75 @@
+import type { Task } from '@shared/model'
+import { LOCAL } from '@/engine/store'
+import type { EngineState } from '@/engine/store'
+
+/** Why a task is listed under another: it stands on that one's branch, or that one's agent started it. */
+export type Nesting = 'stack' | 'delegation'
+
+export type SidebarRow =
+  | { kind: 'project'; id: string; taskCount: number }
+  /** A task, or a session that has none. */
+  | { kind: 'workspace'; id: string; depth: number; nesting?: Nesting }
+  | { kind: 'heading' | 'host'; id: string }
+
+type Places = Map<string, { under: string; nesting: Nesting }>
+
+/** The stack comes first. A task may stand on one that its own agent started, so a circle is left open. */
+function placesOf(tasks: Task[]): Places {
+  const listed = new Set(tasks.map(({ id }) => id))
+  const places: Places = new Map()
+  const isWithin = (id: string | undefined, top: string): boolean =>
+    id !== undefined && (id === top || isWithin(places.get(id)?.under, top))
+  function place(id: string, under: string | undefined, nesting: Nesting): void {
+    if (under && listed.has(under) && !places.has(id) && !isWithin(under, id))
+      places.set(id, { under, nesting })
+  }
+  for (const { id, onTaskId } of tasks) place(id, onTaskId, 'stack')
+  for (const { id, parentId } of tasks) place(id, parentId, 'delegation')
+  return places
+}
+
+/** Each task is followed by those nested under it. One whose parent is not listed stands alone. */
+function asTree(tasks: Task[]): SidebarRow[] {
+  const places = placesOf(tasks)
+  const children = new Map<string | undefined, Task[]>(tasks.map(({ id }) => [id, []]))
+  const roots: Task[] = []
+  for (const task of tasks) (children.get(places.get(task.id)?.under) ?? roots).push(task)
+  const rowsOf = ({ id }: Task, depth: number): SidebarRow[] => [
+    { kind: 'workspace', id, depth, nesting: places.get(id)?.nesting },
+    ...(children.get(id) ?? []).flatMap((child) => rowsOf(child, depth + 1)),
+  ]
+  return roots.flatMap((task) => rowsOf(task, 0))
+}
+
+/** Rows keep their places when states change, so that nothing moves under the pointer. */
+export function sidebarRows(
+  { projects, tasks }: Pick<EngineState, 'projects' | 'tasks'>,
+  looseSessions: string[],
+  collapsed: string[],
+  hosts: string[],
+): SidebarRow[] {
+  const byProject = new Map<string, Task[]>(Object.keys(projects).map((id) => [id, []]))
+  const active = Object.values(tasks)
+    .filter(({ archived }) => !archived)
+    .reverse()
+  for (const task of [...active.filter(({ pinned }) => pinned), ...active.filter(({ pinned }) => !pinned)])
+    byProject.get(task.projectId)?.push(task)
+
+  const workspace = (id: string): SidebarRow => ({ kind: 'workspace', id, depth: 0 })
+  const projectsOn = (host: string): SidebarRow[] =>
+    [...byProject]
+      .filter(([id]) => projects[id]?.host === host)
+      .flatMap(([id, own]): SidebarRow[] => [
+        { kind: 'project', id, taskCount: own.length },
+        ...(collapsed.includes(id) ? [] : asTree(own)),
+      ])
+  const rows = hosts.flatMap((id): SidebarRow[] =>
+    id === LOCAL ? projectsOn(id) : [{ kind: 'host', id }, ...projectsOn(id)],
+  )
+  return looseSessions.length > 0
+    ? [...rows, { kind: 'heading', id: 'Other sessions' }, ...looseSessions.map(workspace)]
+    : rows
+}
+
+export const looseSessionIds = ({ sessions }: EngineState): string[] =>
+  Object.values(sessions).flatMap(({ id, taskId }) => (taskId ? [] : id))

@@ -1,0 +1,44 @@
+import { FileDiff, GitMerge } from 'lucide-react'
+import type { ReactElement } from 'react'
+import type { Task } from '@shared/model'
+import type { Held } from '@/engine/store'
+import { useAtWork } from '@/features/agents/task-agents'
+import { runCommand } from '@/shell/commands/run'
+import { useIsPanelShown } from '@/shell/panels/store'
+import { Button } from '@/ui/Button'
+import { StateIcon } from '@/ui/StateIcon'
+import { isKept, isRunning, useFindings, useFollowedReviews, useReviews } from '../findings/store'
+import { useGitHub } from '../github/status'
+import { canLand } from '../landing/describe'
+import { REVIEW_ID } from './show'
+
+/** The title bar's ways from a task's changes to its base. */
+export function ReviewTools({ task }: { task: Held<Task> }): ReactElement {
+  const isShown = useIsPanelShown(REVIEW_ID)
+  const atWork = useAtWork(task.id)
+  // So that the palette knows whether to offer GitHub's commands.
+  useGitHub(task.projectId)
+  useFollowedReviews(task)
+  const isBeingReviewed = useReviews(task.id).some(isRunning)
+  const undecided = useFindings(task.id).filter((one) => !isKept(one)).length
+  return (
+    <>
+      <Button
+        look="quiet"
+        aria-pressed={isShown}
+        className="-mr-2.5 aria-pressed:bg-selected"
+        onClick={() => runCommand('view.review')}
+      >
+        {isBeingReviewed && !isShown ? <StateIcon look="busy" /> : <FileDiff />}
+        Review
+        {undecided > 0 && !isShown && <span className="text-accent tabular-nums">{undecided}</span>}
+      </Button>
+      {canLand(task) && (
+        <Button look="quiet" className="-mr-2.5" refusal={atWork} onClick={() => runCommand('landing.start')}>
+          <GitMerge />
+          Land…
+        </Button>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,36 @@
+import { split } from '@/engine/words'
+import { lastPaneSize } from '@/shell/layout/pane-controls'
+import { entrantOf } from '../races/line-up'
+import { checkoutParams } from './CheckoutPickers'
+import type { Plan } from './plan'
+import type { StartCall } from './starts'
+
+/** The one call that starts a plan. It throws a sentence if the plan is not complete. */
+export function startCallOf(plan: Plan, skipSetup: boolean): StartCall {
+  const { project, prompt, title, launcher, model, mode, checkout, pull, rivals } = plan
+  const command = launcher?.provider.kind === 'custom' ? split(plan.command, project.host) : undefined
+  if (project.isStale) throw new Error('Its machine is not connected. Your prompt is kept.')
+  if (!launcher) throw new Error('Muster is still looking for your agents. Try again in a moment.')
+  if (command?.length === 0) throw new Error('Enter the command to run.')
+  const permissions = plan.permissions || undefined
+  const common = { projectId: project.id, title, skipSetup }
+
+  if (rivals.length > 0) {
+    if (!prompt) throw new Error('A race needs a prompt.')
+    const entrants = [{ launcher, model }, ...rivals].map((one) => ({ ...entrantOf(one, mode), permissions }))
+    return { race: { ...common, prompt, base: checkout.name, entrants } }
+  }
+  return {
+    task: {
+      ...common,
+      ...(pull ? { pull: pull.number } : checkoutParams(project, checkout)),
+      ...launcher.params,
+      ...lastPaneSize(),
+      prompt: prompt || undefined,
+      model: model || undefined,
+      mode,
+      permissions,
+      command,
+    },
+  }
+}

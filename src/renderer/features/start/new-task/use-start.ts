@@ -1,0 +1,89 @@
+import { useEffect, useRef, useState } from 'react'
+import type { Task } from '@shared/model'
+import type { ProjectConfigFile } from '@shared/project-config'
+import { engineOf } from '@/engine/connection'
+import { desktop } from '@/ui/desktop'
+import { toast } from '@/ui/overlays'
+import { randomId } from '@/ui/random-id'
+import { NOTHING_UNSENT, unsentOf } from './draft'
+import type { Draft } from './draft'
+import type { Plan } from './plan'
+import { startCallOf } from './start-call'
+import { forgetStart, giveBack, keepStart, noteStarted, sendStart } from './starts'
+import type { Start, Started } from './starts'
+
+export type TrustAnswer = 'trust' | 'skip'
+
+export interface StartListeners {
+  onChange: (changes: Partial<Draft>) => void
+  /** Not called if the form has been closed meanwhile. */
+  onStarted: (task: Task) => void
+  /** With it, the form also offers races and GitHub's issues. */
+  onRaced?: (raceId: string) => void
+}
+
+interface Starter {
+  start: (draft: Draft, plan: Plan, answer?: TrustAnswer) => Promise<void>
+  /** The draft that is on its way, which the form goes on showing. */
+  sent?: Draft
+  /** The `muster.json` that held the last start up. */
+  asked?: { projectId: string; file: ProjectConfigFile }
+}
+
+async function offerOnClipboard({ prompt, mode, launcher }: Plan): Promise<void> {
+  if (!prompt || mode !== 'terminal' || !launcher?.provider.takesNoPrompt) return
+  await desktop.writeClipboard(prompt)
+  toast(`${launcher.name} cannot start with a prompt, so yours is on the clipboard.`)
+}
+
+export function useStart({ onChange, onStarted, onRaced }: StartListeners): Starter {
+  const [asked, setAsked] = useState<Starter['asked']>()
+  const [sent, setSent] = useState<Draft>()
+  const isOpen = useRef(true)
+  useEffect(() => {
+    isOpen.current = true
+    return () => void (isOpen.current = false)
+  }, [])
+
+  /** Resolves to false when the user has to look at `muster.json` first. */
+  async function settleTrust({ project, checkout }: Plan, answer?: TrustAnswer): Promise<boolean> {
+    const engine = engineOf(project)
+    if (answer === 'skip' || !project.isGit || checkout.kind === 'folder' || checkout.kind === 'worktree')
+      return true
+    const file = await engine.call('projects.config', { id: project.id })
+    if (answer === 'trust' && asked?.file.digest === file.digest)
+      return (await engine.call('projects.trust', { id: project.id, digest: file.digest })).isTrusted
+    // With no one to ask, it starts without its set-up, and its banner asks.
+    if (!isOpen.current) return true
+    setAsked(file.isTrusted ? undefined : { projectId: project.id, file })
+    return file.isTrusted
+  }
+
+  async function start(draft: Draft, plan: Plan, answer?: TrustAnswer): Promise<void> {
+    const { host, id: projectId } = plan.project
+    const call = startCallOf(plan, answer === 'skip')
+    const own: Start = { requestId: randomId(), host, at: Date.now(), call, unsent: unsentOf(draft) }
+    let started: Started | undefined
+    keepStart(own, draft.imagesKey)
+    setSent(draft)
+    onChange({ ...NOTHING_UNSENT, projectId, launcher: plan.launcher?.id })
+    try {
+      if (await settleTrust(plan, answer)) started = await sendStart(own)
+    } catch (error) {
+      if (isOpen.current) throw error
+      giveBack(own, error)
+    } finally {
+      if (!started && isOpen.current) onChange(own.unsent)
+      if (!started) setSent(undefined)
+      forgetStart(own, isOpen.current ? draft.imagesKey : undefined)
+    }
+    if (!started) return
+    await offerOnClipboard(plan)
+    if (!isOpen.current) return
+    if ('raceId' in started) return onRaced?.(started.raceId)
+    noteStarted(started.task, host)
+    onStarted(started.task)
+  }
+
+  return { start, sent, asked }
+}

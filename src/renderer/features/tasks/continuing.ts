@@ -1,0 +1,17 @@
+import type { Task } from '@shared/model'
+import type { Need } from '@shared/stage'
+import { engineOf } from '@/engine/connection'
+import { useEngine } from '@/engine/store'
+import type { Held } from '@/engine/store'
+import { whenTrusted } from '@/features/projects/TrustDialog'
+
+/** These run commands from `muster.json`, which may have been mended since they failed. */
+const RUNS_PROJECT_COMMANDS: (Need | undefined)[] = ['failed-setup', 'failed-check', 'failed-landing']
+
+export const canContinue = ({ action }: Task): boolean => action === 'retry' || action === 'continue'
+
+export function continueTask(task: Held<Task>): Promise<unknown> {
+  const project = useEngine.getState().projects[task.projectId]
+  const go = (): Promise<unknown> => engineOf(task).call('tasks.continue', { id: task.id })
+  return project && RUNS_PROJECT_COMMANDS.includes(task.need) ? whenTrusted(project, go) : go()
+}

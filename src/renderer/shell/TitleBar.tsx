@@ -1,0 +1,27 @@
+import { clsx } from 'clsx'
+import { PanelLeft } from 'lucide-react'
+import type { ReactElement, ReactNode } from 'react'
+import { IconButton } from '@/ui/Button'
+import { hasTrafficLights } from '@/ui/desktop'
+import { useIsPhone } from '@/ui/phone'
+import { toggleSidebar, useIsSidebarShown } from './panels/store'
+
+export function TitleBar({ children }: { children?: ReactNode }): ReactElement {
+  const hasSidebar = useIsSidebarShown()
+  const isPhone = useIsPhone()
+  return (
+    <header
+      className={clsx(
+        'title-bar flex h-11 shrink-0 items-center gap-3 border-b pr-3 phone:h-13 phone:gap-2 phone:pr-1',
+        hasTrafficLights && !hasSidebar ? 'pl-22' : 'pl-3.5',
+      )}
+    >
+      {!hasSidebar && !isPhone && (
+        <IconButton label="Show sidebar" command="view.sidebar" className="-ml-1" onClick={toggleSidebar}>
+          <PanelLeft />
+        </IconButton>
+      )}
+      {children}
+    </header>
+  )
+}

@@ -1,0 +1,42 @@
+import { commandForKey } from '@shared/bindings'
+import type { CommandId } from '@shared/commands'
+import { LOCAL, useEngine } from '@/engine/store'
+import { desktop } from '@/ui/desktop'
+import { useOverlays } from '@/ui/overlays'
+import { isTextField } from '@/ui/selection'
+import { currentBindings, followBindings } from './bindings'
+import { runCommand } from './run'
+
+/** In a text field these keys copy, paste and select. */
+const EDITING_COMMANDS: CommandId[] = ['terminal.copy', 'terminal.paste', 'go.nextTask', 'go.previousTask']
+
+/** A chat's composer has the keyboard all the time, so only pasting is left to it. */
+function isForTextField(command: CommandId): boolean {
+  const { activeElement } = document
+  if (activeElement?.matches('[data-composer]')) return command === 'terminal.paste'
+  return isTextField(activeElement) && EDITING_COMMANDS.includes(command)
+}
+
+function run(command: CommandId): void {
+  const isBehindDialog =
+    useOverlays.getState().dialog !== undefined && /^(session|go|terminal)\./.test(command)
+  if (useEngine.getState().hosts[LOCAL] && !isBehindDialog) runCommand(command)
+}
+
+export function listenForCommands(): void {
+  followBindings()
+  desktop.onCommand(run)
+  window.addEventListener(
+    'keydown',
+    (event) => {
+      // Windows reports AltGr, which types characters, as Ctrl+Alt.
+      if (event.getModifierState('AltGraph') || document.activeElement?.matches('[data-recording]')) return
+      const command = commandForKey(event, currentBindings())
+      if (!command || isForTextField(command)) return
+      event.preventDefault()
+      event.stopPropagation()
+      run(command)
+    },
+    { capture: true },
+  )
+}
