@@ -9,6 +9,7 @@ import {
   WARNING_CHANNEL,
 } from '@shared/desktop'
 import type { DesktopBridge, DesktopCalls } from '@shared/desktop'
+import { exposePreview } from './preview'
 
 /** Electron puts the channel and the error's class before the sentence that is meant for the user. */
 function rethrowPlainly({ message }: Error): never {
@@ -47,3 +48,4 @@ contextBridge.exposeInMainWorld('desktop', {
   installCli: call('installCli'),
   checkForUpdates: call('checkForUpdates'),
 } satisfies DesktopBridge)
+exposePreview()

@@ -1,23 +1,11 @@
-export const MENUS = ['File', 'Edit', 'View', 'Go', 'Task', 'Review', 'Session', 'Help'] as const
+import { inBrowser } from './command-spec'
+import type { CommandSpec } from './command-spec'
+import { DIFF_COMMANDS } from './diff-commands'
+import { FILE_COMMANDS } from './file-commands'
+import { PREVIEW_COMMANDS } from './preview-commands'
+import { WINDOW_COMMANDS } from './window-commands'
 
 /** The one table of commands. The menu, the palette and the keyboard are all built from it. */
-export interface CommandSpec {
-  title: string
-  menu?: (typeof MENUS)[number]
-  /** The default, pressed with Cmd on macOS and with Ctrl+Shift elsewhere, so plain Ctrl keys always reach the terminal. */
-  key?: string
-  /** The whole default chord, on a system that keeps the usual one for itself. */
-  instead?: Record<string, string>
-  /** Starts a new group in its menu. */
-  separated?: boolean
-}
-
-/** A browser keeps its own keys for windows and tabs, and never shows them to a page. */
-const inBrowser = (key: string): Pick<CommandSpec, 'key' | 'instead'> => ({
-  key,
-  instead: { browser: `Alt+Shift+${key}`, 'darwin-browser': `Ctrl+Meta+${key}` },
-})
-
 const table = {
   'task.new': { title: 'New Task…', menu: 'File', ...inBrowser('N') },
   'race.new': { title: 'New Race…', menu: 'File' },
@@ -27,6 +15,7 @@ const table = {
   'project.settings': { title: 'Project Settings…', menu: 'File' },
   'project.remove': { title: 'Remove Project…', menu: 'File' },
   'app.demo': { title: 'Try a Demo', menu: 'File' },
+  ...FILE_COMMANDS,
   'project.fetch': { title: 'Fetch Project', menu: 'File', separated: true },
   'project.update': { title: 'Update Default Branch', menu: 'File' },
   'project.push': { title: 'Push Default Branch…', menu: 'File' },
@@ -50,6 +39,8 @@ const table = {
     instead: { darwin: 'Meta+U' },
   },
   'view.timeline': { title: 'Show or Hide Timeline', menu: 'View' },
+  ...PREVIEW_COMMANDS,
+  ...WINDOW_COMMANDS,
   'view.fontLarger': { title: 'Larger Text', menu: 'View', key: '=', separated: true },
   'view.fontSmaller': { title: 'Smaller Text', menu: 'View', key: '-' },
   'view.fontReset': { title: 'Reset Text Size', menu: 'View', key: '0', instead: { win32: 'Ctrl+Shift+9' } },
@@ -116,6 +107,7 @@ const table = {
   'review.unseen': { title: 'Review What Changed Since You Last Looked', menu: 'Review' },
   'review.uncommitted': { title: 'Review What Is Uncommitted', menu: 'Review' },
   'review.split': { title: 'Switch Between Split and Unified Diff', menu: 'Review', separated: true },
+  ...DIFF_COMMANDS,
   'review.wide': { title: 'Widen or Narrow the Review', menu: 'Review' },
   'review.viewed': { title: 'Mark File as Viewed, or Unmark It', menu: 'Review', separated: true },
   'review.edit': { title: 'Open File in Editor', menu: 'Review' },

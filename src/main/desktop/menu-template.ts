@@ -1,7 +1,7 @@
 import type { KeyboardEvent, MenuItemConstructorOptions as Item } from 'electron'
 import type { Bindings } from '@shared/bindings'
 import { COMMANDS, COMMAND_IDS } from '@shared/commands'
-import type { CommandId, CommandSpec } from '@shared/commands'
+import type { CommandId } from '@shared/commands'
 
 export type RunCommand = (command: CommandId, isByKey: boolean) => void
 

@@ -1,7 +1,9 @@
 import type { CommandId } from '@shared/commands'
 import { agents } from '@/features/agents/feature'
+import { files } from '@/features/files/feature'
 import { history } from '@/features/history/feature'
 import { overview } from '@/features/overview/feature'
+import { preview } from '@/features/preview/feature'
 import { projects } from '@/features/projects/feature'
 import { review } from '@/features/review/feature'
 import { settings } from '@/features/settings/feature'
@@ -9,7 +11,7 @@ import { start } from '@/features/start/feature'
 import { tasks } from '@/features/tasks/feature'
 import { shell } from '@/shell/own-feature'
 
-const ALL = [shell, agents, projects, tasks, review, start, history, overview, settings]
+const ALL = [shell, agents, projects, tasks, files, review, preview, start, history, overview, settings]
 
 type CommandsOf<One> = One extends { commands: infer Own } ? keyof Own : never
 type Unhandled = Exclude<CommandId, CommandsOf<(typeof ALL)[number]>>
