@@ -1,5 +1,6 @@
 import type { KeyboardEvent, MenuItemConstructorOptions as Item } from 'electron'
 import type { Bindings } from '@shared/bindings'
+import type { CommandSpec } from '@shared/command-spec'
 import { COMMANDS, COMMAND_IDS } from '@shared/commands'
 import type { CommandId } from '@shared/commands'
 

@@ -11,7 +11,19 @@ import { start } from '@/features/start/feature'
 import { tasks } from '@/features/tasks/feature'
 import { shell } from '@/shell/own-feature'
 
-const ALL = [shell, agents, projects, tasks, files, review, preview, start, history, overview, settings]
+const ALL = [
+  shell,
+  agents,
+  projects,
+  tasks,
+  files,
+  review,
+  preview,
+  start,
+  history,
+  overview,
+  settings,
+] as const
 
 type CommandsOf<One> = One extends { commands: infer Own } ? keyof Own : never
 type Unhandled = Exclude<CommandId, CommandsOf<(typeof ALL)[number]>>
