@@ -93,6 +93,8 @@ export const taskSchema = z.object({
   changes: changeSizeSchema.optional(),
   /** Rises whenever its files, its commits or its base may have changed. */
   revision: z.number().optional(),
+  /** The files that have a draft: edits made in the editor, and not saved yet. */
+  unsaved: z.array(z.string()).optional(),
   /** How long its agents have been busy, up to their last change of state. */
   workMs: z.number().optional(),
   raceId: z.string().optional(),

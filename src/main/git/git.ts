@@ -30,6 +30,8 @@ export interface GitOptions {
   /** The task whose processes this git and its hooks and filters are. */
   owner?: string
   signal?: AbortSignal
+  /** Sees what it prints as that comes, on either stream. */
+  onOutput?: (chunk: Buffer) => void
   /** Git is left to find the repository, whatever is known of this folder. */
   discovers?: boolean
 }
@@ -63,7 +65,7 @@ export function createGit(processes: Processes): Git {
   return async (
     cwd,
     args,
-    { allow = [], input, env, timeoutMs = DEFAULT_TIMEOUT_MS, owner, signal, discovers } = {},
+    { allow = [], input, env, timeoutMs = DEFAULT_TIMEOUT_MS, owner, signal, discovers, onOutput } = {},
   ) => {
     const executable = await processes.find('git')
     if (!executable)
@@ -82,6 +84,7 @@ export function createGit(processes: Processes): Git {
         env: fitted,
         cwd,
         input,
+        onOutput,
         timeoutMs,
         maxBytes: OUTPUT_LIMIT_BYTES,
         keepDescendants: true,

@@ -3,7 +3,7 @@ import type { ReactElement } from 'react'
 import type { Result } from '@shared/contract'
 import { LIMITS } from '@shared/limits'
 import type { Task } from '@shared/model'
-import { plural } from '@shared/text'
+import { plural, someOf } from '@shared/text'
 import { engineOf } from '@/engine/connection'
 import { sessionsIn } from '@/engine/selectors'
 import { useEngine } from '@/engine/store'
@@ -57,6 +57,7 @@ export function ArchiveDialog({ task }: Props): ReactElement {
   const effect = task.worktree
     ? 'Its worktree is removed after its work is saved. The branch stays, and Restore brings the task back.'
     : IN_PLACE
+  const unsaved = task.unsaved ? ` Your unsaved edits to ${someOf(task.unsaved, 3)} are kept with it.` : ''
   return (
     <StakesDialog
       title={`Archive “${task.title}”?`}
@@ -68,7 +69,7 @@ export function ArchiveDialog({ task }: Props): ReactElement {
         act: ({ confirmations }) =>
           engineOf(task).call('tasks.archive', { id: task.id, confirm: confirmations.archive }),
       }}
-      summary={stops + effect}
+      summary={stops + effect + unsaved}
     >
       {({ dropped, uncommitted }) =>
         dropped.length > 0 ? (

@@ -1,4 +1,5 @@
 import { commandForKey } from '@shared/bindings'
+import { pressedChord } from '@shared/chords'
 import type { CommandId } from '@shared/commands'
 import { LOCAL, useEngine } from '@/engine/store'
 import { desktop } from '@/ui/desktop'
@@ -17,6 +18,10 @@ function isForTextField(command: CommandId): boolean {
   return isTextField(activeElement) && EDITING_COMMANDS.includes(command)
 }
 
+/** An editor lists the chords that it keeps for itself, such as ⌘S. */
+const isKept = (event: KeyboardEvent): boolean =>
+  Boolean(document.activeElement?.closest(`[data-keeps~="${CSS.escape(pressedChord(event) ?? '')}"]`))
+
 function run(command: CommandId): void {
   const isBehindDialog =
     useOverlays.getState().dialog !== undefined && /^(session|go|terminal)\./.test(command)
@@ -32,7 +37,7 @@ export function listenForCommands(): void {
       // Windows reports AltGr, which types characters, as Ctrl+Alt.
       if (event.getModifierState('AltGraph') || document.activeElement?.matches('[data-recording]')) return
       const command = commandForKey(event, currentBindings())
-      if (!command || isForTextField(command)) return
+      if (!command || isForTextField(command) || isKept(event)) return
       event.preventDefault()
       event.stopPropagation()
       run(command)

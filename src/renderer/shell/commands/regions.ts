@@ -6,6 +6,7 @@ const REGIONS = [
   '[data-tab][aria-current=true]',
   '[data-terminal]',
   '[data-composer]',
+  '[data-file-content]',
   'main aside[id]',
   '[data-notices]',
   'footer',
@@ -13,7 +14,7 @@ const REGIONS = [
 
 /** What takes the keyboard within a region, best first. */
 const ENTRANCES = [
-  '.xterm-helper-textarea',
+  '.xterm-helper-textarea, .cm-content',
   '[data-task][aria-current=true]',
   '[role=tree], [role=listbox]',
   ':is(button, input, [tabindex="0"]):not(:disabled, [tabindex="-1"])',
