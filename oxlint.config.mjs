@@ -24,6 +24,7 @@ const FEATURES = [
   'start',
   'history',
   'overview',
+  'windows',
   'settings',
 ]
 const RENDERER = ['ui', 'engine', 'shell', ...FEATURES.map((name) => `features/${name}`), 'app']

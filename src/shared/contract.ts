@@ -77,7 +77,8 @@ export const methods = {
   /** Keeps a settings file that cannot be read under another name, and starts again from the defaults. */
   'settings.setAside': method({}, { path: z.string() }),
   'client.load': method({ key: id }, { value: z.string().optional() }),
-  'client.save': method({ key: id, value: z.string().max(LIMITS.clientStateLength) }, {}),
+  /** A `value` of `null` forgets the key. */
+  'client.save': method({ key: id, value: z.string().max(LIMITS.clientStateLength).nullable() }, {}),
 
   'providers.list': method(
     {
@@ -319,11 +320,13 @@ export const methods = {
       rows: rows.optional(),
       /** `terminal.opened` has no scrollback, and so comes sooner. A `terminal.resync` brings that. */
       screenFirst: z.boolean().optional(),
+      /** Its size counts only while no viewer that does not yield has one. */
+      yields: z.boolean().optional(),
     },
     {},
   ),
   'terminal.write': method({ id, data: wireBytes, ...once }, {}),
-  'terminal.resize': method({ id, cols, rows }, {}),
+  'terminal.resize': method({ id, cols, rows, yields: z.boolean().optional() }, {}),
   'terminal.ack': method({ id, bytes: z.int().min(0) }, {}),
   'terminal.close': method({ id }, {}),
   'terminal.read': method({ id, scrollback: z.int().min(0).optional() }, { text: z.string() }),

@@ -158,7 +158,7 @@ export class Terminal {
   }
 
   /** Adds a viewer, which starts when its `sync` is called. */
-  attach(sink: ViewerSink, size: TerminalSize | undefined, onClose: () => void): Viewer {
+  attach(sink: ViewerSink, size: Viewer['size'], onClose: () => void): Viewer {
     const viewer = new Viewer(
       sink,
       (scrollback) => this.mirror.snapshot(scrollback),
@@ -178,11 +178,12 @@ export class Terminal {
     return viewer
   }
 
-  /** The largest viewer decides the size; `fallback` applies when no viewer has one. */
+  /** The largest viewer decides the size, and one that yields comes last. `fallback` applies when none has one. */
   fitViewers(fallback = this.size): void {
     const area = ({ cols, rows }: TerminalSize): number => cols * rows
     const sizes = [...this.viewers].flatMap(({ size }) => size ?? [])
-    const { cols, rows } = sizes.sort((a, b) => area(b) - area(a))[0] ?? fallback
+    sizes.sort((a, b) => Number(a.yields ?? false) - Number(b.yields ?? false) || area(b) - area(a))
+    const { cols, rows } = sizes[0] ?? fallback
     // A program that has exited cannot redraw, so its last screen keeps its size.
     if (this.exit || (cols === this.size.cols && rows === this.size.rows)) return
     this.catchUp()

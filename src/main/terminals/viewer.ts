@@ -26,7 +26,7 @@ type TakeSnapshot = (scrollback: number) => Promise<Screen>
 /** One client's view of a terminal: a snapshot, then the stream, and fresh screens when it falls behind. */
 export class Viewer {
   /** The size that this viewer has room for. Viewers without one never affect the terminal. */
-  size: TerminalSize | undefined
+  size: (TerminalSize & { yields?: boolean }) | undefined
   private mode: 'syncing' | 'streaming' | 'behind' | 'closed' = 'behind'
   private hasOpened = false
   private held: Uint8Array[] = []

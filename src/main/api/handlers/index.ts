@@ -75,7 +75,8 @@ export function createHandlers(parts: Parts, remote: RemoteParts, logFile: LogFi
     },
     'client.load': ({ key }) => ({ value: clientState.get(key) }),
     'client.save'({ key, value }) {
-      clientState.set(key, value)
+      if (value === null) clientState.delete(key)
+      else clientState.set(key, value)
       return {}
     },
 

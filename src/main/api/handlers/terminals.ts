@@ -36,12 +36,12 @@ export function terminalHandlers({
   mirrors,
 }: Needed): Pick<Handlers<Connection>, Extract<Method, `terminal.${string}`>> {
   return {
-    async 'terminal.open'({ id, cols, rows, screenFirst }, connection) {
+    async 'terminal.open'({ id, cols, rows, screenFirst, yields }, connection) {
       if ((cols === undefined) !== (rows === undefined))
         throw new MusterError('invalid', 'Give both "cols" and "rows", or neither.')
       const terminal = sessions.runs.terminal(id)
       connection.viewers.get(id)?.close()
-      const size = cols && rows ? { cols, rows } : undefined
+      const size = cols && rows ? { cols, rows, yields } : undefined
       const viewer = terminal.attach(sinkFor(id, connection), size, () => connection.viewers.delete(id))
       connection.viewers.set(id, viewer)
       await (screenFirst ? viewer.glance() : viewer.sync())
@@ -51,9 +51,9 @@ export function terminalHandlers({
       sessions.type(id, toBytes(data))
       return {}
     },
-    'terminal.resize'({ id, cols, rows }, connection) {
+    'terminal.resize'({ id, cols, rows, yields }, connection) {
       const viewer = connection.viewers.get(id)
-      if (viewer) viewer.size = { cols, rows }
+      if (viewer) viewer.size = { cols, rows, yields }
       sessions.runs.terminal(id).fitViewers({ cols, rows })
       return {}
     },
