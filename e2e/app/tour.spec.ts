@@ -24,15 +24,16 @@ test(
     const { page } = app
     await app.addProject(world.repository())
     await app.resize(640, 420)
-    for (const view of ['Needs You', 'Grid', 'History', 'Usage', 'Clean Up']) {
+    for (const view of ['Needs You', 'Board', 'Grid', 'History', 'Usage', 'Clean Up']) {
       await app.palette(view)
       await expect(page.getByRole('main').locator('header')).toContainText(view, { ignoreCase: true })
       await app.review(`tour-empty-${view}`)
     }
     await app.shortcut('Comma')
-    for (const name of ['Profiles', 'Hosts', 'Review', 'Delegation', 'History', 'Processes']) {
-      await page.getByRole('tab', { name }).click()
-      await app.review(`tour-settings-${name}`)
+    await expect(page.getByRole('tabpanel')).toBeVisible()
+    for (const tab of await page.getByRole('tab').all()) {
+      await tab.click()
+      await app.review(`tour-settings-${await tab.textContent()}`)
     }
     await page.getByRole('tab', { name: 'Providers' }).click()
     await app.button('Add your own').click()
@@ -60,9 +61,16 @@ test(
     await app.choose('Mode', 'Chat')
     world.script('scripted', `exec node "${join(ROOT, 'e2e/support/scripted-acp.cjs')}"`)
     await page.getByLabel('Command', { exact: true }).fill('scripted')
-    await page.getByLabel('Prompt').fill('say Hello')
+    await page.getByLabel('Prompt').fill('long '.repeat(30_000))
     await app.press('Enter')
     await app.button('Trust and start').click()
+    await expect(page.getByRole('dialog').getByRole('alert')).toHaveText(
+      'The prompt must have at most 120,000 characters.',
+    )
+    await expect(page.getByLabel('Prompt')).toHaveValue(/^(long ){9}/)
+    await app.review('tour-long-prompt')
+    await page.getByLabel('Prompt').fill('say Hello')
+    await app.press('Enter')
     await expect(chat.items('assistant')).toHaveText('Hello')
 
     await app.button('Task options').click()

@@ -92,7 +92,7 @@ function respell(value: unknown, schema: unknown): unknown {
 
 export function describeIssue({ issues: [issue] }: z.ZodError, within: PropertyKey[] = []): string {
   const where = [...within, ...(issue?.path ?? [])].map(String).join('.')
-  const what = issue?.message.replace(/^Invalid (input|option): /, '') ?? 'invalid'
+  const what = issue ? issueText(issue) : 'invalid'
   return where ? `${where}: ${what}` : what
 }
 

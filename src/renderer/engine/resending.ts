@@ -2,6 +2,7 @@ import { EngineClient } from '@shared/client'
 import type { Method, Params, Result } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import { randomId } from '@/ui/random-id'
+import { rethrowAsSentence } from './error-sentences'
 
 /** Keys are not among them: late ones could answer a question that the user has never seen. */
 const SENT_ONCE: Method[] = [
@@ -39,10 +40,10 @@ export class ResendingClient extends EngineClient {
 
   override async call<Name extends Method>(method: Name, params: Params<Name>): Promise<Result<Name>> {
     if (this.isClosed) throw new MusterError('failed', 'Its machine is not connected.')
-    if (!SENT_ONCE.includes(method)) return super.call(method, params)
+    if (!SENT_ONCE.includes(method)) return super.call(method, params).catch(rethrowAsSentence)
     const once = { requestId: randomId(), ...params }
     try {
-      return await super.call(method, once)
+      return await super.call(method, once).catch(rethrowAsSentence)
     } catch (error) {
       if (!this.isClosed) throw error
       const next = await this.next()

@@ -95,7 +95,8 @@ export function Board(): ReactElement {
       </TitleBar>
       <div
         ref={cards}
-        role="listbox"
+        // A list box must have an option.
+        role={columns.some((ids) => ids.length > 0) ? 'listbox' : 'group'}
         aria-label="Tasks by stage"
         aria-activedescendant={selected && cardElementId(selected)}
         tabIndex={0}

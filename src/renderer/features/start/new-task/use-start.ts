@@ -51,8 +51,11 @@ export function useStart({ onChange, onStarted, onRaced }: StartListeners): Star
     if (answer === 'skip' || !project.isGit || checkout.kind === 'folder' || checkout.kind === 'worktree')
       return true
     const file = await engine.call('projects.config', { id: project.id })
-    if (answer === 'trust' && asked?.file.digest === file.digest)
-      return (await engine.call('projects.trust', { id: project.id, digest: file.digest })).isTrusted
+    if (answer === 'trust' && asked?.file.digest === file.digest) {
+      const { isTrusted } = await engine.call('projects.trust', { id: project.id, digest: file.digest })
+      if (isTrusted) setAsked(undefined)
+      return isTrusted
+    }
     // With no one to ask, it starts without its set-up, and its banner asks.
     if (!isOpen.current) return true
     setAsked(file.isTrusted ? undefined : { projectId: project.id, file })
