@@ -31,6 +31,7 @@ const table = {
 
   'app.palette': { title: 'Command Palette…', menu: 'View', key: 'K' },
   'view.sidebar': { title: 'Show or Hide Sidebar', menu: 'View', key: '\\' },
+  'view.grouping': { title: 'Group the Sidebar by Stage or by Project', menu: 'View' },
   'view.review': { title: 'Show or Hide Review', menu: 'View', key: '/' },
   'view.processes': {
     title: 'Show or Hide Processes',

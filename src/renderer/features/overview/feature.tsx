@@ -21,8 +21,9 @@ import { NeedsYou } from './needs-you/NeedsYou'
 import { continuable, continueAll } from './needs-you/continue-all'
 import { showNeedsYou } from './needs-you/store'
 import { Notices } from './notices/Notices'
+import { SelectionGroup } from './selection/actions'
 import { Sidebar } from './sidebar/Sidebar'
-import { collapsedOf } from './sidebar/store'
+import { pruneCollapsed, toggleGrouping } from './sidebar/store'
 
 declare module '@/shell/feature' {
   interface Views {
@@ -59,6 +60,7 @@ export const overview = {
     'go.nextTask': always(() => goToTask(1)),
     'go.previousTask': always(() => goToTask(-1)),
     'go.nextPane': () => (useWorkspace.getState().view === 'grid' ? goToNextCell : undefined),
+    'view.grouping': always(toggleGrouping),
     'task.grid': given(activeTask, ({ id }) => toggleInGrid(id)),
   },
   menus: {
@@ -72,6 +74,7 @@ export const overview = {
     ],
   },
   slots: {
+    palette: [{ order: 5, Part: SelectionGroup }],
     sidebar: [{ order: 10, Part: Sidebar }],
     notices: [{ order: 10, Part: Notices }],
     footer: [{ order: 10, Part: Footer }],
@@ -82,8 +85,5 @@ export const overview = {
     reconcileGrid()
     useEngine.subscribe(reconcileGrid)
   },
-  prune(exists) {
-    if (!collapsedOf().every(exists))
-      useWorkspace.setState({ collapsedProjects: collapsedOf().filter(exists) })
-  },
+  prune: pruneCollapsed,
 } satisfies Feature

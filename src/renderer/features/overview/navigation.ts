@@ -1,21 +1,15 @@
 import { needOf } from '@shared/agents'
-import { hostNames, mainSession, whatNeedsYou, workspaceOf } from '@/engine/selectors'
+import { mainSession, whatNeedsYou, workspaceOf } from '@/engine/selectors'
 import { useEngine } from '@/engine/store'
 import { focusedSession, showSession } from '@/features/agents/sessions/navigation'
 import { showWorkspace } from '@/shell/navigation'
 import { focusedTask, useWorkspace } from '@/shell/store'
 import { cycle } from '@/ui/cycle'
 import { toast } from '@/ui/overlays'
-import { looseSessionIds, sidebarRows } from './sidebar/rows'
-import { collapsedOf } from './sidebar/store'
+import { listedWorkspaces } from './sidebar/store'
 
 export function goToTask(step: number): void {
-  const engine = useEngine.getState()
-  const { current } = useWorkspace.getState()
-  const ids = sidebarRows(engine, looseSessionIds(engine), collapsedOf(), hostNames()).flatMap(
-    ({ kind, id }) => (kind === 'workspace' ? id : []),
-  )
-  const next = cycle(ids, current, step)
+  const next = cycle(listedWorkspaces(), useWorkspace.getState().current, step)
   if (next) showWorkspace(next)
 }
 

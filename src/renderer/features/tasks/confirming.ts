@@ -12,7 +12,7 @@ export interface Question<Stakes> {
 
 /** Acts on the list that was shown. If the engine refuses because that has changed, gives the new one instead. */
 export async function actOrAskAgain<Stakes>(
-  { inspect, signatureOf, act }: Question<Stakes>,
+  { inspect, signatureOf, act }: Omit<Question<Stakes>, 'losesAnything'>,
   shown: Stakes,
 ): Promise<Stakes | undefined> {
   try {

@@ -7,14 +7,17 @@ import { StateIcon } from '@/ui/StateIcon'
 
 /** Why a task is in its stage, each session's state, and how Muster knows it. */
 export function Explanation({
+  title,
   reason,
   sessions,
 }: {
+  title?: string
   reason?: string
   sessions: readonly Held<Session>[]
 }): ReactElement {
   return (
     <div className="flex flex-col gap-2.5 py-1">
+      {title && <p className="-mb-1.5 font-medium wrap-anywhere">{title}</p>}
       {reason && <p className="line-clamp-4 wrap-anywhere">{reason}</p>}
       {sessions.map((session) => (
         <div key={session.id} className="grid grid-cols-[auto_1fr] items-center gap-x-2 gap-y-0.5">

@@ -10,12 +10,11 @@ import { useWorkspace } from '@/shell/store'
 import { IconButton } from '@/ui/Button'
 import { ContextMenu, DropdownMenu } from '@/ui/Menu'
 import { StateIcon } from '@/ui/StateIcon'
-import { collapsedOf } from './store'
+import { collapsedOf, toggleCollapsed } from './store'
 
 export function ProjectRow({ id, taskCount }: { id: string; taskCount: number }): ReactElement | null {
   const project = useEngine((state) => state.projects[id])
-  const collapsed = useWorkspace(collapsedOf)
-  const isCollapsed = collapsed.includes(id)
+  const isCollapsed = useWorkspace(collapsedOf).includes(id)
   const hidesWaiting = useEngine(
     (state) => isCollapsed && whatNeedsYou(state).tasks.some(({ projectId }) => projectId === id),
   )
@@ -34,11 +33,7 @@ export function ProjectRow({ id, taskCount }: { id: string; taskCount: number })
           aria-expanded={!isCollapsed}
           title={shortPath(project.path, project.host)}
           className="flex h-full min-w-0 flex-1 items-center gap-2 rounded-md px-2 text-xs font-medium text-faint hover:text-ink"
-          onClick={() =>
-            useWorkspace.setState({
-              collapsedProjects: isCollapsed ? collapsed.filter((other) => other !== id) : [...collapsed, id],
-            })
-          }
+          onClick={() => toggleCollapsed(id)}
         >
           {isCollapsed ? <ChevronRight /> : <ChevronDown />}
           <span className="truncate text-soft">{project.name}</span>

@@ -1,6 +1,17 @@
 import { clsx } from 'clsx'
-import { Archive, Bell, FolderPlus, History, Kanban, Search, Settings, SquarePen } from 'lucide-react'
-import { useMemo } from 'react'
+import {
+  Archive,
+  Bell,
+  FolderPlus,
+  FolderTree,
+  History,
+  Kanban,
+  ListChecks,
+  Search,
+  Settings,
+  SquarePen,
+} from 'lucide-react'
+import { useEffect, useMemo } from 'react'
 import type { ReactElement, ReactNode } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import type { CommandId } from '@shared/commands'
@@ -13,24 +24,20 @@ import { IconButton } from '@/ui/Button'
 import { Shortcut } from '@/ui/Shortcut'
 import { VirtualList } from '@/ui/VirtualList'
 import { hasTrafficLights } from '@/ui/desktop'
-import { onKeys } from '@/ui/keys'
+import { SelectionBar } from '../selection/SelectionBar'
+import { clearSelection, keepSelectionListed, useSelection } from '../selection/store'
 import { HostRow } from './HostRow'
 import { ProjectRow } from './ProjectRow'
+import { StageRow } from './StageRow'
 import { TaskRow } from './TaskRow'
-import { looseSessionIds, sidebarRows } from './rows'
+import { onListKey } from './keys'
+import { looseSessionIds, sidebarRows, stageRows } from './rows'
 import type { SidebarRow } from './rows'
-import { collapsedOf } from './store'
+import { collapsedOf, toggleGrouping } from './store'
 
-const ROW_HEIGHTS = { project: 38, heading: 38, host: 46, workspace: 47 }
+const ROW_HEIGHTS = { project: 34, stage: 34, heading: 34, host: 42, workspace: 28 }
 const idOf = ({ id }: SidebarRow): string => id
 const heightOf = ({ kind }: SidebarRow): number => ROW_HEIGHTS[kind]
-
-/** Rows just out of view are drawn too, and scroll in as they take the keyboard. */
-function focusTask(step: 1 | -1): void {
-  const tasks = [...document.querySelectorAll<HTMLElement>('#sidebar [data-task]')]
-  tasks[tasks.indexOf(document.activeElement as HTMLElement) + step]?.focus()
-}
-const ARROW_KEYS = onKeys({ ArrowDown: () => focusTask(1), ArrowUp: () => focusTask(-1) })
 
 function CommandRow({
   command,
@@ -46,7 +53,7 @@ function CommandRow({
       type="button"
       aria-current={isCurrent}
       className={clsx(
-        'group @container flex h-7.5 w-full items-center gap-2 rounded-md px-2',
+        'group @container flex h-7 w-full items-center gap-2 rounded-md px-2',
         isCurrent ? 'bg-selected' : 'text-soft hover:bg-hover hover:text-ink',
       )}
       onClick={() => runCommand(command)}
@@ -68,11 +75,17 @@ function Rows(): ReactElement {
   const loose = useEngine(useShallow(looseSessionIds))
   const collapsed = useWorkspace(collapsedOf)
   const current = useWorkspace((state) => state.current)
+  const groupsByStage = useWorkspace((state) => state.groupsByStage)
   const hosts = useHostNames()
   const rows = useMemo(
-    () => sidebarRows({ projects, tasks }, loose, collapsed, hosts),
-    [projects, tasks, loose, collapsed, hosts],
+    () =>
+      groupsByStage
+        ? stageRows({ projects, tasks }, loose, collapsed)
+        : sidebarRows({ projects, tasks }, loose, collapsed, hosts),
+    [projects, tasks, loose, collapsed, hosts, groupsByStage],
   )
+  useEffect(keepSelectionListed, [rows])
+  useEffect(() => clearSelection, [])
 
   return (
     <VirtualList
@@ -80,12 +93,13 @@ function Rows(): ReactElement {
       keyOf={idOf}
       heightOf={heightOf}
       reveal={current}
-      attributes={{ onKeyDown: ARROW_KEYS }}
+      attributes={{ onKeyDown: onListKey }}
       className="mt-2 border-y px-2"
     >
       {(row) => {
         if (row.kind === 'workspace') return <TaskRow id={row.id} depth={row.depth} nesting={row.nesting} />
         if (row.kind === 'project') return <ProjectRow id={row.id} taskCount={row.taskCount} />
+        if (row.kind === 'stage') return <StageRow stage={row.id} taskCount={row.taskCount} />
         if (row.kind === 'host') return <HostRow host={row.id} isFirst={row === rows[0]} />
         return <p className="px-2 pb-1.5 text-xs font-medium text-soft">{row.id}</p>
       }}
@@ -93,8 +107,34 @@ function Rows(): ReactElement {
   )
 }
 
+function Tools(): ReactElement {
+  const groupsByStage = useWorkspace((state) => state.groupsByStage)
+  return (
+    <>
+      <CommandRow command="project.add">
+        <FolderPlus />
+        Add project
+      </CommandRow>
+      <IconButton
+        label={groupsByStage ? 'Group by project' : 'Group by stage'}
+        command="view.grouping"
+        onClick={toggleGrouping}
+      >
+        {groupsByStage ? <FolderTree /> : <ListChecks />}
+      </IconButton>
+      <IconButton label="Clean up and archived tasks" onClick={() => runCommand('go.cleanUp')}>
+        <Archive />
+      </IconButton>
+      <IconButton label="Settings" command="app.settings" onClick={() => runCommand('app.settings')}>
+        <Settings />
+      </IconButton>
+    </>
+  )
+}
+
 export function Sidebar(): ReactElement {
   const view = useWorkspace((state) => state.view)
+  const selected = useSelection(({ ids }) => ids.length)
   const waiting = useNeedsYouCount()
   return (
     <nav
@@ -144,16 +184,7 @@ export function Sidebar(): ReactElement {
       </div>
       <Rows />
       <div className="flex items-center gap-1 p-2">
-        <CommandRow command="project.add">
-          <FolderPlus />
-          Add project
-        </CommandRow>
-        <IconButton label="Clean up and archived tasks" onClick={() => runCommand('go.cleanUp')}>
-          <Archive />
-        </IconButton>
-        <IconButton label="Settings" command="app.settings" onClick={() => runCommand('app.settings')}>
-          <Settings />
-        </IconButton>
+        {selected > 0 ? <SelectionBar count={selected} /> : <Tools />}
       </div>
     </nav>
   )

@@ -1,7 +1,7 @@
 import { clsx } from 'clsx'
 import { Bot, CircleX, Layers, Pin, TriangleAlert } from 'lucide-react'
 import { memo } from 'react'
-import type { ReactElement } from 'react'
+import type { MouseEvent, ReactElement } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { onHost } from '@/engine/host-names'
 import { mainSession, sessionsIn, shortPath } from '@/engine/selectors'
@@ -17,9 +17,12 @@ import { showWorkspace } from '@/shell/navigation'
 import { useWorkspace } from '@/shell/store'
 import { Elapsed } from '@/ui/Elapsed'
 import { ContextMenu } from '@/ui/Menu'
-import { StateIcon, TONES, UnreadMark } from '@/ui/StateIcon'
+import { StateIcon, UnreadMark } from '@/ui/StateIcon'
 import { Tooltip } from '@/ui/Tooltip'
+import { isMac } from '@/ui/desktop'
 import { sentences } from '@/ui/sentences'
+import { selectionMenu } from '../selection/actions'
+import { clearSelection, selectUpTo, selectedTasks, toggleSelected, useSelection } from '../selection/store'
 import type { Nesting } from './rows'
 
 const INDENT = 14.5
@@ -41,11 +44,17 @@ export const TaskRow = memo(function TaskRow({
   const hasConflicts = useConflicts(task).length > 0
   const under = useEngine((state) => state.tasks[task?.onTaskId ?? '']?.title)
   const starter = useEngine((state) => state.tasks[task?.parentId ?? '']?.title)
+  const isSelected = useSelection(({ ids }) => ids.includes(id))
+  const isSelecting = useSelection(({ ids }) => ids.length > 0)
+  const groupsByStage = useWorkspace((state) => state.groupsByStage)
+  // No heading says it then.
+  const place = useEngine(({ projects }) =>
+    groupsByStage && task && Object.keys(projects).length > 1
+      ? onHost(projects[task.projectId]?.name ?? '', task.host)
+      : undefined,
+  )
   const stacking = under && `Stands on “${under}”.`
   const delegation = starter && `Started by the agent of “${starter}”.`
-  const others = sessions.filter(
-    (session) => session !== lead && !session.role && session.state !== 'exited',
-  ).length
   // A session that has no task stands for itself.
   const shown = task
     ? { ...task, ...labelOf(task), since: task.stageSince }
@@ -53,8 +62,16 @@ export const TaskRow = memo(function TaskRow({
   if (!shown) return null
   const { look, word, unread: isUnread, since, isStale } = shown
 
+  function open({ altKey, shiftKey, ctrlKey, metaKey }: MouseEvent): void {
+    if (shiftKey) return selectUpTo(id)
+    if (isMac ? metaKey : ctrlKey) return toggleSelected(id)
+    clearSelection()
+    if (altKey) showBeside(id)
+    else showWorkspace(id)
+  }
+
   return (
-    <ContextMenu entries={() => taskMenu(id)}>
+    <ContextMenu entries={() => (isSelected && selectedTasks().length > 1 ? selectionMenu() : taskMenu(id))}>
       <div
         className={clsx(
           nesting && 'border-l border-line-strong pl-1',
@@ -67,6 +84,7 @@ export const TaskRow = memo(function TaskRow({
           content={() => (
             <Explanation
               reason={task && sentences(reasonOf(task), stacking, delegation)}
+              title={task?.title}
               sessions={sessions}
             />
           )}
@@ -76,33 +94,37 @@ export const TaskRow = memo(function TaskRow({
             {...dragProps(lead && sessionTab(lead.id))}
             data-task={id}
             aria-current={isCurrent}
-            onClick={({ altKey }) => (altKey ? showBeside(id) : showWorkspace(id))}
+            aria-pressed={isSelecting ? isSelected : undefined}
+            onClick={open}
             className={clsx(
-              'grid h-11.5 w-full grid-cols-[auto_1fr_auto] content-center items-center gap-x-2 gap-y-px rounded-md px-2 text-left',
-              isCurrent ? 'bg-selected' : 'hover:bg-hover',
+              'flex h-7 w-full items-center gap-2 rounded-md px-2 text-left',
+              isSelected ? 'bg-accent/12' : isCurrent ? 'bg-selected' : 'hover:bg-hover',
             )}
           >
             <StateIcon look={look} />
-            <span className={clsx('truncate', isUnread && 'font-semibold')}>
+            <span className={clsx('min-w-0 flex-1 truncate', isUnread && 'font-semibold')}>
               {task?.title ?? (lead && onHost(shortPath(lead.cwd, lead.host), lead.host))}
             </span>
-            <span className="flex items-center justify-end gap-1.5 text-faint">
+            <span className="sr-only">
+              <span data-state-word>{word}</span>
+              {lead && ` · ${nameOf(lead)}`}
+            </span>
+            <span
+              className={clsx(
+                'flex shrink-0 items-center gap-1.5 text-xs',
+                isSelected ? 'text-soft' : 'text-faint',
+              )}
+            >
               {hasConflicts && <TriangleAlert aria-label="Conflicts" className="text-warn" />}
               {task?.runProblem && <CircleX aria-label="Run failed" className="text-bad" />}
               {stacking && <Layers aria-label={stacking} />}
               {delegation && nesting && <Bot aria-label={delegation} />}
               {task?.pinned && <Pin aria-label="Pinned" />}
               {isUnread && <UnreadMark />}
-            </span>
-            <span className="col-start-2 truncate text-xs text-faint">
-              <span data-state-word className={TONES[look]}>
-                {word}
+              {place && <span className="max-w-16 truncate rounded border px-1">{place}</span>}
+              <span className="min-w-5 text-right">
+                {!isStale && <Elapsed since={since} countsSeconds={look === 'busy' || look === 'waiting'} />}
               </span>
-              {lead && ` · ${nameOf(lead)}`}
-              {others > 0 && ` +${others}`}
-            </span>
-            <span className="text-right text-xs text-faint">
-              {!isStale && <Elapsed since={since} countsSeconds={look === 'busy' || look === 'waiting'} />}
             </span>
           </button>
         </Tooltip>

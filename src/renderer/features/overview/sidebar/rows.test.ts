@@ -1,6 +1,8 @@
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import type { Task } from '@shared/model'
-import { sidebarRows } from './rows'
+import { sidebarRows, stageRows } from './rows'
+
+vi.mock('@/ui/desktop', () => ({ isBrowser: false }))
 
 function listed(tasks: Partial<Task>[]): string[] {
   const held = Object.fromEntries(tasks.map((task) => [task.id, { ...task, projectId: 'api' }]))
@@ -29,4 +31,24 @@ test('the stack comes before delegation, and hides no task where the two form a 
       { id: 'both', parentId: 'lead', onTaskId: 'groundwork' },
     ]),
   ).toEqual(['0 groundwork', '1 both stack', '1 lead stack'])
+})
+
+test('by stage, the longest wait comes first, and empty stages and archived tasks are left out', () => {
+  const tasks: any = {
+    late: { id: 'late', stage: 'needs-you', stageSince: 2 },
+    early: { id: 'early', stage: 'needs-you', stageSince: 1 },
+    gone: { id: 'gone', stage: 'review', archived: true },
+    resting: { id: 'resting', stage: 'idle' },
+    far: { id: 'far', stage: 'idle', isStale: true },
+  }
+  expect(stageRows({ projects: {}, tasks }, ['loose'], ['idle']).map(({ id }) => id)).toEqual([
+    'needs-you',
+    'early',
+    'late',
+    'idle',
+    'stale',
+    'far',
+    'Other sessions',
+    'loose',
+  ])
 })

@@ -1,12 +1,15 @@
 import type { Task } from '@shared/model'
 import { LOCAL } from '@/engine/store'
 import type { EngineState } from '@/engine/store'
+import { STAGE_LABELS } from '@/engine/task-look'
+import { COLUMNS, boardColumns } from '../board/columns'
 
 /** Why a task is listed under another: it stands on that one's branch, or that one's agent started it. */
 export type Nesting = 'stack' | 'delegation'
 
 export type SidebarRow =
   | { kind: 'project'; id: string; taskCount: number }
+  | { kind: 'stage'; id: keyof typeof STAGE_LABELS; taskCount: number }
   /** A task, or a session that has none. */
   | { kind: 'workspace'; id: string; depth: number; nesting?: Nesting }
   | { kind: 'heading' | 'host'; id: string }
@@ -41,6 +44,26 @@ function asTree(tasks: Task[]): SidebarRow[] {
   return roots.flatMap((task) => rowsOf(task, 0))
 }
 
+const workspace = (id: string): SidebarRow => ({ kind: 'workspace', id, depth: 0 })
+
+const looseRows = (ids: string[]): SidebarRow[] =>
+  ids.length > 0 ? [{ kind: 'heading', id: 'Other sessions' }, ...ids.map(workspace)] : []
+
+/** The board's columns, one under another, without those that are empty. */
+export function stageRows(
+  state: Pick<EngineState, 'projects' | 'tasks'>,
+  looseSessions: string[],
+  collapsed: string[],
+): SidebarRow[] {
+  const columns = boardColumns({ ...state, sessions: {} }, '')
+  const rows = COLUMNS.flatMap(({ stage: id }, index): SidebarRow[] => {
+    const ids = columns[index] ?? []
+    const shown = collapsed.includes(id) ? [] : ids.map(workspace)
+    return ids.length > 0 ? [{ kind: 'stage', id, taskCount: ids.length }, ...shown] : []
+  })
+  return [...rows, ...looseRows(looseSessions)]
+}
+
 /** Rows keep their places when states change, so that nothing moves under the pointer. */
 export function sidebarRows(
   { projects, tasks }: Pick<EngineState, 'projects' | 'tasks'>,
@@ -55,7 +78,6 @@ export function sidebarRows(
   for (const task of [...active.filter(({ pinned }) => pinned), ...active.filter(({ pinned }) => !pinned)])
     byProject.get(task.projectId)?.push(task)
 
-  const workspace = (id: string): SidebarRow => ({ kind: 'workspace', id, depth: 0 })
   const projectsOn = (host: string): SidebarRow[] =>
     [...byProject]
       .filter(([id]) => projects[id]?.host === host)
@@ -66,9 +88,7 @@ export function sidebarRows(
   const rows = hosts.flatMap((id): SidebarRow[] =>
     id === LOCAL ? projectsOn(id) : [{ kind: 'host', id }, ...projectsOn(id)],
   )
-  return looseSessions.length > 0
-    ? [...rows, { kind: 'heading', id: 'Other sessions' }, ...looseSessions.map(workspace)]
-    : rows
+  return [...rows, ...looseRows(looseSessions)]
 }
 
 export const looseSessionIds = ({ sessions }: EngineState): string[] =>

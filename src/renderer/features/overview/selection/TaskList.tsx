@@ -1,0 +1,37 @@
+import type { ReactElement, ReactNode } from 'react'
+import type { Task } from '@shared/model'
+import type { Held } from '@/engine/store'
+import { labelOf } from '@/engine/task-look'
+import { HostLabel } from '@/features/hosts/HostLabel'
+import { StateIcon } from '@/ui/StateIcon'
+
+/** The tasks that a dialog acts on, each with what there is to know of it. */
+export function TaskList({ children }: { children: ReactNode }): ReactElement {
+  return (
+    <ul aria-label="Tasks" tabIndex={0} className="min-h-9 divide-y overflow-y-auto rounded-md border">
+      {children}
+    </ul>
+  )
+}
+
+export function TaskItem({
+  task,
+  note,
+  children,
+}: {
+  task: Held<Task>
+  note?: ReactNode
+  children?: ReactNode
+}): ReactElement {
+  return (
+    <li className="flex flex-col gap-1.5 px-3 py-1.5">
+      <p className="flex items-center gap-2">
+        <StateIcon look={labelOf(task).look} />
+        <span className="min-w-24 flex-1 truncate">{task.title}</span>
+        <HostLabel host={task.host} />
+        <span className="text-right text-xs text-faint">{note}</span>
+      </p>
+      {children}
+    </li>
+  )
+}
