@@ -24,7 +24,7 @@ export function Segmented<Value extends string>({
       aria-label={label}
       value={value}
       onValueChange={(next: Value) => next && onChange(next)}
-      className="segmented w-fit shrink-0"
+      className="segmented w-fit max-w-full shrink-0 whitespace-nowrap phone:*:shrink-0 phone:*:px-1.5 phone:*:text-xs"
     >
       {named.map(([key, name]) => (
         <ToggleGroup.Item key={key} value={key}>

@@ -30,7 +30,7 @@ function Item({ isCurrent, ...props }: ComponentProps<'button'> & { isCurrent?: 
       type="button"
       aria-current={isCurrent}
       className={clsx(
-        'relative flex h-13 flex-1 flex-col items-center justify-center gap-0.5 text-xs [&>svg]:size-5!',
+        'relative flex h-13 flex-auto flex-col items-center justify-center gap-0.5 text-xs [&>svg]:size-5!',
         isCurrent ? 'font-medium text-accent' : 'text-soft',
       )}
       {...props}

@@ -19,10 +19,12 @@ function Row({ session, prompt }: { session: Held<Session>; prompt: QueuedPrompt
   const which = { sessionId: session.id, id: prompt.id }
   const Icon = status === 'unconfirmed' ? CircleAlert : status === 'paused' ? Pause : ListEnd
   return (
-    <li className="flex h-8 items-center gap-2 pr-2 pl-3">
+    <li className="flex min-h-8 items-center gap-2 pr-2 pl-3 phone:gap-x-1">
       <Icon className={status === 'unconfirmed' ? 'text-warn' : 'text-faint'} />
-      <span className="min-w-16 flex-1 truncate">{preview}</span>
-      <span className="truncate text-xs text-faint">{noteOf(prompt, session)}</span>
+      <p className="flex min-w-0 flex-1 items-center gap-x-2 phone:flex-col phone:items-stretch phone:py-1 phone:pl-1">
+        <span className="min-w-16 flex-1 truncate">{preview}</span>
+        <span className="truncate text-xs text-faint phone:whitespace-normal">{noteOf(prompt, session)}</span>
+      </p>
       {(status === 'unconfirmed' || status === 'paused') && (
         <Button
           className="h-6"

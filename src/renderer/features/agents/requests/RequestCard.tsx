@@ -124,11 +124,11 @@ export function RequestCard({ request, takesFocus, className, onAnswered, childr
       <div
         ref={body}
         tabIndex={0}
-        className="flex min-h-12 flex-col gap-2.5 overflow-y-auto px-4 py-3 outline-none *:shrink-0"
+        className="flex min-h-12 flex-col gap-2.5 overflow-y-auto px-4 py-3 outline-none *:shrink-0 phone:min-h-24 phone:shrink-10"
       >
         <RequestDetails request={request} commandBox={commandBox} />
       </div>
-      <div className="flex max-h-[50cqh] shrink-0 flex-col gap-2 overflow-y-auto px-4 pt-1 pb-3 *:shrink-0">
+      <div className="flex max-h-[50cqh] shrink-0 flex-col gap-2 overflow-y-auto px-4 pt-1 pb-3 *:shrink-0 phone:min-h-13 phone:shrink">
         {hasMoreToRead && (
           <Notice kind="warning">The command is longer than the view. Read to its end first.</Notice>
         )}

@@ -42,7 +42,7 @@ export function ProviderCard({ provider, round }: { provider: ProviderInfo; roun
 
   return (
     <li aria-label={name} className="border-b py-2 text-xs last:border-b-0">
-      <div className="flex h-6 items-center gap-2">
+      <div className="flex min-h-6 items-center gap-x-2 phone:flex-wrap">
         <StateIcon
           look={problem ? 'failed' : isSignedOut || outdated ? 'waiting' : installed ? 'done' : 'idle'}
         />
@@ -89,7 +89,7 @@ export function ProviderCard({ provider, round }: { provider: ProviderInfo; roun
           </p>
         )}
         {(installed || isMisplaced) && (
-          <div className="flex gap-2">
+          <div className="flex gap-2 phone:flex-col">
             <SavedText
               label={`${name} executable`}
               className="h-7 font-mono text-xs"

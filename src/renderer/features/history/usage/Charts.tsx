@@ -33,7 +33,7 @@ function Bar({ group, most, isUpright }: { group: Group; most: number; isUpright
 
 export function Legend(): ReactElement {
   return (
-    <p aria-hidden className="flex gap-4 text-xs text-faint">
+    <p aria-hidden className="flex flex-wrap gap-x-4 text-xs text-faint">
       {PARTS.map(({ name, fill }) => (
         <span key={name} className="flex items-center gap-1.5">
           <span className={`size-2 rounded-xs ${fill}`} />
@@ -87,7 +87,7 @@ export function ShareChart({ name, groups }: { name: string; groups: Group[] }):
         <div
           key={group.key}
           title={describe(group)}
-          className="grid grid-cols-[11rem_1fr_3rem] items-center gap-3 text-xs"
+          className="grid grid-cols-[min(11rem,40%)_1fr_3rem] items-center gap-3 text-xs"
         >
           <span className="truncate text-soft">{group.label}</span>
           <Bar group={group} most={most} />

@@ -37,7 +37,10 @@ function Limit({
 export function RateLimits({ host, limits }: { host: string; limits: RateLimit[] }): ReactElement | null {
   if (limits.length === 0) return null
   return (
-    <ul aria-label="Rate limits" className="grid grid-cols-[repeat(auto-fill,minmax(18rem,1fr))] gap-2">
+    <ul
+      aria-label="Rate limits"
+      className="grid grid-cols-[repeat(auto-fill,minmax(min(18rem,100%),1fr))] gap-2"
+    >
       {limits.map((limit) => (
         <Limit key={`${limit.provider} ${limit.windowMinutes}`} host={host} {...limit} />
       ))}

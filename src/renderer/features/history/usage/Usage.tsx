@@ -31,7 +31,7 @@ function Totals({ total }: { total: Tally }): ReactElement {
     ...(total.costUsd !== undefined && { 'Cost, where reported': formatCost(total.costUsd) }),
   }
   return (
-    <dl className="flex flex-wrap gap-x-12 gap-y-2">
+    <dl className="flex flex-wrap gap-x-12 gap-y-2 phone:gap-x-8">
       {Object.entries(figures).map(([name, figure]) => (
         <div key={name}>
           <dt className="text-xs text-faint">{name}</dt>
@@ -95,7 +95,7 @@ export function Usage(): ReactElement {
     <>
       <HistoryBar page="usage" />
       <div className="min-h-0 flex-1 overflow-y-auto">
-        <div className="mx-auto flex min-h-full max-w-220 flex-col gap-6 px-6 py-5">
+        <div className="mx-auto flex min-h-full max-w-220 flex-col gap-6 px-6 py-5 phone:px-3">
           <div className="flex flex-wrap justify-between gap-2">
             <Segmented
               label="Group by"

@@ -15,7 +15,11 @@ export function UsageTable({
   const hasCost = total.costUsd !== undefined
   const row = ({ key, label, ...tally }: Group): ReactElement => (
     <tr key={key} className="border-t *:py-1.5">
-      <th scope="row" title={label} className="w-2/5 max-w-0 truncate text-left [font-weight:inherit]">
+      <th
+        scope="row"
+        title={label}
+        className="w-2/5 max-w-0 phone:w-1/2 truncate text-left [font-weight:inherit]"
+      >
         {label}
       </th>
       {[tally.inputTokens, tally.cachedTokens, tally.outputTokens, tokensOf(tally)].map((count, column) => (
@@ -29,7 +33,8 @@ export function UsageTable({
   return (
     <table
       aria-label={`Tokens by ${name.toLowerCase()}`}
-      className="w-full text-right tabular-nums select-text"
+      // A phone keeps the name, the total and the cost.
+      className="w-full text-right tabular-nums select-text phone:[&_tr>:is(:nth-child(2),:nth-child(3),:nth-child(4))]:hidden"
     >
       <thead>
         <tr className="text-xs text-faint *:pb-1.5 *:font-normal *:first:text-left">

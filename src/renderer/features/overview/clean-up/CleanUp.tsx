@@ -17,6 +17,7 @@ import { Segmented } from '@/ui/Segmented'
 import { StateIcon } from '@/ui/StateIcon'
 import { VirtualList } from '@/ui/VirtualList'
 import { attempt } from '@/ui/overlays'
+import { useIsPhone } from '@/ui/phone'
 import { useDiskUse } from './use-disk-use'
 
 const FILTERS: Record<string, (task: Task) => boolean> = {
@@ -26,6 +27,7 @@ const FILTERS: Record<string, (task: Task) => boolean> = {
 }
 const idOf = ({ id }: Task): string => id
 const rowHeight = (): number => 52
+const phoneRowHeight = (): number => 104
 
 function Row({
   task,
@@ -40,9 +42,13 @@ function Row({
   const { look, word } = labelOf(task)
   const isDisabled = task.operation !== undefined
   return (
-    <div role="group" aria-label={task.title} className="flex h-full items-center gap-3 border-b px-4">
+    <div
+      role="group"
+      aria-label={task.title}
+      className="flex h-full items-center gap-x-3 gap-y-1 border-b px-4 phone:flex-wrap phone:content-center"
+    >
       <StateIcon look={look} />
-      <div className="min-w-0 flex-1">
+      <div className="min-w-0 flex-1 phone:basis-4/5">
         <p className="truncate font-medium">{task.title}</p>
         <p className="truncate text-xs text-faint">
           {[remoteName(task), project, task.branch, word].filter(Boolean).join(' · ')}
@@ -54,14 +60,16 @@ function Row({
           )}
         </p>
       </div>
-      <ChangeSize changes={task.changes} />
-      <div className="h-1 w-24 shrink-0 rounded-full bg-selected">
+      <span className="contents phone:hidden">
+        <ChangeSize changes={task.changes} />
+      </span>
+      <div className="h-1 w-24 shrink-0 rounded-full bg-selected phone:hidden">
         <div
           className="h-full rounded-full bg-accent"
           style={{ width: `${(100 * (bytes ?? 0)) / largest}%` }}
         />
       </div>
-      <span className="w-16 shrink-0 text-right text-soft tabular-nums">
+      <span className="w-16 shrink-0 text-right text-soft tabular-nums phone:mr-auto phone:text-left">
         {bytes === undefined ? '…' : bytes === null ? 'unknown' : formatBytes(bytes)}
       </span>
       <Button
@@ -87,6 +95,7 @@ function Row({
 export function CleanUp(): ReactElement {
   const all = Object.values(useEngine((state) => state.tasks))
   const [filter, setFilter] = useState('All')
+  const isPhone = useIsPhone()
   const sizeOf = useDiskUse(all)
   const tasks = all
     .filter((task) => FILTERS[filter]?.(task))
@@ -97,8 +106,8 @@ export function CleanUp(): ReactElement {
   return (
     <>
       <TitleBar>
-        <h1 className="font-semibold">Clean up</h1>
-        <span className="mr-auto text-xs text-faint">
+        <h1 className="font-semibold whitespace-nowrap phone:mr-auto">Clean up</h1>
+        <span className="mr-auto text-xs text-faint phone:sr-only">
           {formatBytes(sizes.reduce((sum, bytes) => sum + bytes, 0))} in {plural(tasks.length, 'task')}
           {isMeasuring && ', still measuring…'}
         </span>
@@ -110,7 +119,7 @@ export function CleanUp(): ReactElement {
           text="Archiving a task frees its worktree and keeps its work. Archived tasks can be restored from this page."
         />
       ) : (
-        <VirtualList items={tasks} keyOf={idOf} heightOf={rowHeight}>
+        <VirtualList items={tasks} keyOf={idOf} heightOf={isPhone ? phoneRowHeight : rowHeight}>
           {(task) => <Row task={task} bytes={sizeOf(task)} largest={sizes[0] || 1} />}
         </VirtualList>
       )}

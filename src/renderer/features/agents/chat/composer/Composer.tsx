@@ -137,8 +137,8 @@ export const Composer = memo(function Composer({
         placeholder={isBusy ? 'Queue a follow-up' : `Message ${name}, @ for a file, / for a command`}
         onSend={({ ctrlKey, metaKey }) => send(ctrlKey || metaKey)}
       />
-      <div className="flex items-end gap-2 p-1.5">
-        <div className="flex min-w-0 flex-1 flex-wrap items-center gap-0.5 phone:flex-nowrap phone:*:min-w-11">
+      <div className="flex items-end gap-2 p-1.5 phone:flex-wrap phone:justify-end phone:gap-y-0">
+        <div className="flex min-w-0 flex-1 flex-wrap items-center gap-0.5 phone:flex-auto">
           {options && <SessionPickers session={session} options={options} focusAfter={field} />}
           {TOOLS.filter(({ capability }) => can(session, capability)).map(
             ({ capability, word, label, tip, Icon, run }) => {

@@ -40,7 +40,9 @@ export function ToolCall({
       <StateIcon look={look} />
       <span className={clsx('truncate', command && 'max-w-1/2 shrink-0')}>{oneLine(title, 200)}</span>
       {command && <code className="truncate text-xs text-faint">{oneLine(command, 200)}</code>}
-      <span className={status === 'done' ? 'sr-only' : `shrink-0 text-xs ${TONES[look]}`}>{word}</span>
+      <span className={status === 'done' ? 'sr-only' : `shrink-0 text-xs phone:sr-only ${TONES[look]}`}>
+        {word}
+      </span>
     </>
   )
   return (
