@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { chatCommandSchema, chatItemSchema, chatOptionsSchema } from './chat'
 import type { ChatItem } from './chat'
 import { argumentList, bytes, id, images, operand, path, text, wireBytes } from './fields'
+import { fileMethods } from './file-contract'
 import { LIMITS } from './limits'
 import { method, nextPage, once, page } from './method'
 import {
@@ -306,6 +307,8 @@ export const methods = {
 
   ...transcriptMethods,
 
+  ...fileMethods,
+
   ...reviewMethods,
   ...upstreamMethods,
 
@@ -366,6 +369,8 @@ export interface Notifications {
   'chat.reset': { id: string } & Result<'chat.open'>
   /** `chat.options` has changed. */
   'chat.optionsChanged': { id: string }
+  /** Something that the `files.watch` of this name follows has changed. */
+  'files.changed': { name: string }
   'transcripts.event': { subscription: string; event: TranscriptEvent }
   /** Something has been written, so a listing may be out of date. */
   'transcripts.changed': object

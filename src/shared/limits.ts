@@ -15,6 +15,16 @@ export const LIMITS = {
   /** For all the images of a prompt together. */
   imageBytes: 8 * MiB,
   fileBytes: 8 * MiB,
+  /** A text file that is opened or saved in a task. */
+  editedBytes: 4 * MiB,
+  /** Files with unsaved edits, for each task. */
+  drafts: 100,
+  listedFiles: 200_000,
+  folderEntries: 50_000,
+  pathsAtOnce: 500,
+  fileWatches: 64,
+  queryLength: 1000,
+  searchMatches: 2000,
   /** For each of a command's two streams. */
   commandOutputBytes: 1 * MiB,
   commandsAtOnce: 64,

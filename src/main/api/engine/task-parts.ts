@@ -1,5 +1,6 @@
 import { messageOf } from '@shared/errors'
 import type { TaskContext } from '../../tasks/context'
+import { Drafts } from '../../tasks/editing/drafts'
 import { TaskCreation } from '../../tasks/lifecycle/creation'
 import { TaskRemoval } from '../../tasks/lifecycle/removal'
 import { Journal } from '../../tasks/files/journal'
@@ -28,6 +29,7 @@ export interface TaskParts {
   projects: Projects
   configs: ProjectConfigs
   creation: TaskCreation
+  drafts: Drafts
   rewinds: Rewinds
   review: Review
   radar: Radar
@@ -102,6 +104,7 @@ export function assembleTasks(
     upstreams: new ProjectUpstreams(tasks, watcher),
     updates: new Updates(tasks, checkpoints, baseChanges),
     creation: new TaskCreation(tasks),
+    drafts: new Drafts(tasks),
     rewinds,
     radar,
     review: new Review(tasks, checkpoints, looks, rewinds),

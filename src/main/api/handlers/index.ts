@@ -4,6 +4,7 @@ import { PROTOCOL_VERSION } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import { Prober } from '../../providers/prober'
 import { chatHandlers } from './chat'
+import { fileHandlers } from './files'
 import type { Connection } from '../rpc/connection'
 import { diagnose } from '../engine/diagnostics'
 import type { LogFile } from '../engine/log-file'
@@ -92,6 +93,8 @@ export function createHandlers(parts: Parts, remote: RemoteParts, logFile: LogFi
     ...chatHandlers(parts),
 
     ...workHandlers(parts),
+
+    ...fileHandlers(parts),
 
     ...reviewHandlers(parts),
 

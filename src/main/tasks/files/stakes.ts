@@ -135,9 +135,11 @@ export class Stakes {
       losses.push(
         `earlier work on ${plural(earlier.length, 'file')} in its checkpoints: ${someOf(earlier, NAMED_PATHS)}`,
       )
+    const { unsaved = [] } = task
+    if (unsaved.length > 0) losses.push(`unsaved edits to ${someOf(unsaved, NAMED_PATHS)}`)
 
     const { uncommitted = [], ignored = [] } = contents ?? {}
-    const names = [uncommitted, ignored.map(({ raw }) => raw).sort(), earlier]
+    const names = [uncommitted, ignored.map(({ raw }) => raw).sort(), earlier, unsaved]
     const stamps = uncommitted.map((path) => stampAt(join(worktree ?? '', path)))
     return {
       losses,

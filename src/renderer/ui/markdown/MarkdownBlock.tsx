@@ -1,10 +1,13 @@
-import { Component, memo } from 'react'
+import { Component, memo, use } from 'react'
 import type { ReactElement, ReactNode } from 'react'
 import type { Components, ExtraProps, Options } from 'react-markdown'
 import { isOpenableLink } from '@shared/desktop'
 import { CopyButton } from '../CopyButton'
 import { desktop } from '../desktop'
 import { attempt } from '../overlays'
+import { useLoaded } from '../use-loaded'
+import { FileLink, FileLinksContext, WithFileLinks } from './file-links'
+import { findMentions, namedBy } from './mentions'
 import ReactMarkdown from 'react-markdown'
 import rehypeHighlight from 'rehype-highlight'
 import remarkGfm from 'remark-gfm'
@@ -17,6 +20,8 @@ const textOf = (node: SyntaxNode): string =>
   node.type === 'element' ? node.children.map(textOf).join('') : node.value
 
 function Link({ href = '', children }: { href?: string; children?: ReactNode }): ReactElement {
+  const named = use(FileLinksContext) && namedBy(href)
+  if (named) return <FileLink named={named}>{children}</FileLink>
   if (!isOpenableLink(href)) return <span title={href}>{children}</span>
   return (
     <a
@@ -33,10 +38,30 @@ function Link({ href = '', children }: { href?: string; children?: ReactNode }):
   )
 }
 
+/** Loading an image would tell its server, and its address can carry anything that the agent has read. So only a task's own are shown. */
+function Image({ src = '', alt }: { src?: string; alt?: string }): ReactElement {
+  const links = use(FileLinksContext)
+  const { value } = useLoaded(src, async () => {
+    const named = namedBy(src)
+    return named && links?.image?.(named.name)
+  })
+  if (value) return <img src={value} alt={alt ?? ''} className="inline-block" />
+  return <Link href={src}>[Image{alt && `: ${alt}`}]</Link>
+}
+
+/** Wraps each piece of text that may name a file in a `data` element, which Markdown itself never makes. */
+function markMentions(parent: { children: SyntaxNode[] }): void {
+  parent.children = parent.children.map((node) => {
+    if (node.type === 'element' && node.tagName !== 'a') markMentions(node)
+    if (node.type !== 'text' || findMentions(node.value).length === 0) return node
+    return { type: 'element', tagName: 'data', properties: {}, children: [node] }
+  })
+}
+
 const COMPONENTS: Components = {
   a: Link,
-  // Loading an image would tell its server, and its address can carry anything that the agent has read.
-  img: ({ src, alt }) => <Link href={src}>[Image{alt && `: ${alt}`}]</Link>,
+  img: Image,
+  data: ({ node }) => <WithFileLinks text={node ? textOf(node) : ''} />,
   input: ({ checked }) => <input type="checkbox" aria-label="Done" checked={checked} disabled />,
   pre: ({ node, children }) => (
     <div className="group/code relative">
@@ -57,7 +82,10 @@ const COMPONENTS: Components = {
 
 // Made once: the plug-in would otherwise register every grammar for each block.
 const highlight = rehypeHighlight()
-const HIGHLIGHTING: Options['rehypePlugins'] = [() => highlight]
+const PLAIN: Options['rehypePlugins'] = [() => markMentions]
+const HIGHLIGHTING: Options['rehypePlugins'] = [() => highlight, ...PLAIN]
+/** `Link` and `Image` judge every address, and `a.ts:12` would otherwise pass for an unknown scheme. */
+const asWritten = (address: string): string => address
 const GFM = [remarkGfm]
 
 /** Markdown that is nested deeply enough overflows the parser's stack. */
@@ -84,7 +112,8 @@ export default memo(function MarkdownBlock({ text }: { text: string }): ReactEle
       <ReactMarkdown
         components={COMPONENTS}
         remarkPlugins={GFM}
-        rehypePlugins={text.length > LONGEST_HIGHLIGHTED ? undefined : HIGHLIGHTING}
+        rehypePlugins={text.length > LONGEST_HIGHLIGHTED ? PLAIN : HIGHLIGHTING}
+        urlTransform={asWritten}
       >
         {text}
       </ReactMarkdown>

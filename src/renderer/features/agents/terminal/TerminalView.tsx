@@ -11,9 +11,11 @@ import { useShortcut } from '@/ui/Shortcut'
 import { desktop } from '@/ui/desktop'
 import { toast, useOverlays } from '@/ui/overlays'
 import { isTouch } from '@/ui/phone'
+import { useFileLinks } from '../file-links'
 import { FindBar } from './FindBar'
 import { TerminalKeys } from './TerminalKeys'
 import { appearance } from './create'
+import { linkFiles } from './file-links'
 import { PaneTerminal } from './pane-terminal'
 import { quotePath } from './quote-path'
 import { useTap } from './use-tap'
@@ -62,6 +64,11 @@ export const TerminalView = memo(function TerminalView({ id, host, isFocused }: 
   }, [client, id, gpu])
 
   useEffect(() => pane?.restyle(options), [pane, options])
+  const links = useFileLinks(id)
+  useEffect(() => {
+    const provider = pane && links && linkFiles(pane.xterm, links)
+    return () => provider?.dispose()
+  }, [pane, links])
   const wayOut = useShortcut('go.nextRegion')
   useEffect(
     () =>

@@ -6,6 +6,7 @@ import { plural } from '@shared/text'
 import { CopyButton } from '@/ui/CopyButton'
 import { StateIcon } from '@/ui/StateIcon'
 import { Markdown } from '@/ui/markdown/Markdown'
+import { WithFileLinks } from '@/ui/markdown/file-links'
 import { Fold } from './Fold'
 import type { Folding } from './Fold'
 import { ToolCall } from './ToolCall'
@@ -31,7 +32,9 @@ function UserMessage({
       )}
     >
       {parts?.actions(item)}
-      <p className="leading-[1.6] wrap-anywhere whitespace-pre-wrap select-text">{text}</p>
+      <p className="leading-[1.6] wrap-anywhere whitespace-pre-wrap select-text">
+        <WithFileLinks text={text} />
+      </p>
       {images > 0 && (
         <div className="my-1 flex flex-wrap gap-2 text-xs text-faint">
           {parts ? parts.images(item) : plural(images, 'image')}

@@ -8,6 +8,7 @@ import { Revealed } from '@/ui/Revealed'
 import { StateIcon, TONES } from '@/ui/StateIcon'
 import type { Look } from '@/ui/StateIcon'
 import { DiffView } from '@/ui/diff/DiffView'
+import { WithFileLinks } from '@/ui/markdown/file-links'
 import { Fold } from './Fold'
 import type { Folding } from './Fold'
 import { IsStale } from './staleness'
@@ -60,7 +61,9 @@ export function ToolCall({
           {output && (
             // Reversed, so that it starts at its end and follows what is added.
             <div tabIndex={0} className="verbatim flex max-h-60 flex-col-reverse overflow-y-auto text-soft">
-              <samp>{withoutColours(output)}</samp>
+              <samp>
+                <WithFileLinks text={withoutColours(output)} />
+              </samp>
             </div>
           )}
         </>

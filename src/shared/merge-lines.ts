@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff'
 
-/** A longer comparison would hold up the engine. */
+/** A longer comparison would take too long. */
 const MOST_CHANGED_LINES = 2000
 
 interface Edit {

@@ -1,0 +1,41 @@
+// Edits that have not reached their task's engine, as when its host is away, wait on this side.
+import { create } from 'zustand'
+import { LIMITS } from '@shared/limits'
+import type { Task } from '@shared/model'
+import { persist } from '@/engine/persist'
+import type { Unsent } from './buffer'
+
+export interface Waiting extends Unsent {
+  taskId: string
+  path: string
+}
+
+/** By the buffer that has them, since two windows may each have their own for one file. */
+export const useUnsent = create<{ waiting: Record<string, Waiting> }>(() => ({ waiting: {} }))
+
+export function noteWaiting(key: string, entry: Waiting | undefined): void {
+  const { [key]: before, ...others } = useUnsent.getState().waiting
+  // The original only serves to merge, and would double the size.
+  if (entry) useUnsent.setState({ waiting: { ...others, [key]: { ...entry, original: undefined } } })
+  else if (before) useUnsent.setState({ waiting: others })
+}
+
+/** Shortest first, so that one large file cannot keep the others from being stored. */
+export function storable(waiting: Record<string, Waiting>): Record<string, Waiting> {
+  let room = LIMITS.clientStateLength - 100
+  return Object.fromEntries(
+    Object.entries(waiting)
+      .sort(([, a], [, b]) => a.text.length - b.text.length)
+      .filter((entry) => (room -= JSON.stringify(entry).length) > 0),
+  )
+}
+
+export const restoreUnsent = (): Promise<void> =>
+  persist('files.unsent', useUnsent, ({ waiting }) => ({ waiting: storable(waiting) }))
+
+/** The files of a task that have edits which are not saved. */
+export function useUnsavedPaths(task: Task | undefined): string[] {
+  const waiting = Object.values(useUnsent((state) => state.waiting))
+  const own = waiting.flatMap(({ taskId, path }) => (taskId === task?.id ? path : []))
+  return [...new Set([...(task?.unsaved ?? []), ...own])]
+}
