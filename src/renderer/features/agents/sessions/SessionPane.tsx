@@ -5,7 +5,9 @@ import { engineOf } from '@/engine/connection'
 import { useEngine } from '@/engine/store'
 import type { Held } from '@/engine/store'
 import { LostBar } from '@/features/hosts/LostBar'
+import { FileLinksContext } from '@/ui/markdown/file-links'
 import { ChatPane } from '../chat/ChatPane'
+import { useFileLinks } from '../file-links'
 import { PromptQueue } from '../queue/PromptQueue'
 import { TerminalView } from '../terminal/TerminalView'
 import { LimitBar } from './LimitBar'
@@ -24,9 +26,15 @@ function useMarkRead(session: Held<Session> | undefined): void {
 
 export function SessionPane({ id, isFocused }: { id: string; isFocused: boolean }): ReactElement | null {
   const session = useEngine((state) => state.sessions[id])
+  const links = useFileLinks(id)
   useMarkRead(session)
   if (!session) return null
-  if (session.mode === 'chat') return <ChatPane session={session} isFocused={isFocused} />
+  if (session.mode === 'chat')
+    return (
+      <FileLinksContext value={links}>
+        <ChatPane session={session} isFocused={isFocused} />
+      </FileLinksContext>
+    )
   return (
     <div className="relative flex h-full flex-col">
       {/* A resume starts a new process, with a new terminal. */}
