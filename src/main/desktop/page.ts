@@ -5,6 +5,7 @@ import { TERMINAL_THEMES } from '@shared/terminal-themes'
 import { ownCopy } from '../cli/own-copy'
 import { iconIn } from './icon'
 import { PAGES_ORIGIN } from './page-scheme'
+import { hostPreviews } from './preview/host'
 
 /** A window that shows one of the renderer's pages, sandboxed and unable to navigate. */
 export function openPage(
@@ -21,6 +22,7 @@ export function openPage(
       preload: join(scripts, '..', 'preload', 'index.cjs'),
       sandbox: true,
       contextIsolation: true,
+      webviewTag: true,
       spellcheck: false,
       v8CacheOptions: 'bypassHeatCheck',
     },
@@ -29,6 +31,7 @@ export function openPage(
   page.setWindowOpenHandler(() => ({ action: 'deny' }))
   page.on('will-navigate', (event) => event.url !== page.getURL() && event.preventDefault())
   page.session.setPermissionRequestHandler((_page, _permission, answer) => answer(false))
+  hostPreviews(page)
 
   const developmentServer = !app.isPackaged && process.env.ELECTRON_RENDERER_URL
   void window.loadURL(`${developmentServer || PAGES_ORIGIN}/${file}`)

@@ -5,8 +5,11 @@ import { parseStat } from './system-linux'
 
 const MS_PER_TICK = 10
 const LISTENING = '0A'
+/** The column of each table that has a socket's inode. */
+const INODE_COLUMNS = { tcp: 9, tcp6: 9, udp: 9, udp6: 9, netlink: 9, unix: 6 }
 
 export function linuxMeter(): Meter {
+  let known = new Map<string, number | undefined>()
   const read = (path: string): Promise<string> => readFile(`/proc/${path}`, 'utf8').catch(() => '')
 
   async function usageOf(pid: number): Promise<[number, Usage][]> {
@@ -21,27 +24,31 @@ export function linuxMeter(): Meter {
 
   async function socketsOf(pid: number): Promise<string[]> {
     const fds = await readdir(`/proc/${pid}/fd`).catch(() => [])
-    return Promise.all(fds.map((fd) => readlink(`/proc/${pid}/fd/${fd}`).catch(() => '')))
+    const links = await Promise.all(fds.map((fd) => readlink(`/proc/${pid}/fd/${fd}`).catch(() => '')))
+    return links.filter((link) => link.startsWith('socket:'))
+  }
+
+  /** Each socket that is in use, with its port if it listens for TCP. One that is only bound is in no table yet. */
+  async function readSockets(): Promise<Map<string, number | undefined>> {
+    const tables = Object.entries(INODE_COLUMNS).map(async ([table, column]) =>
+      (await read(`net/${table}`)).split('\n').map((line): [string, number | undefined] => {
+        const row = line.trim().split(/\s+/)
+        const listens = table.startsWith('tcp') && row[3] === LISTENING
+        return [`socket:[${row[column]}]`, listens ? parseInt(row[1]?.split(':')[1] ?? '', 16) : undefined]
+      }),
+    )
+    return new Map((await Promise.all(tables)).flat())
   }
 
   return {
     usage: async (pids) => new Map((await Promise.all(pids.map(usageOf))).flat()),
     async ports(pids) {
-      const rows = (await Promise.all([read('net/tcp'), read('net/tcp6')]))
-        .join('\n')
-        .split('\n')
-        .map((row) => row.trim().split(/\s+/))
-      const listening = new Map(
-        rows
-          .filter((row) => row[3] === LISTENING)
-          .map((row) => [`socket:[${row[9]}]`, parseInt(row[1]?.split(':')[1] ?? '', 16)]),
+      const sockets = await Promise.all(pids.map(async (pid) => ({ pid, own: await socketsOf(pid) })))
+      // The kernel takes milliseconds over its tables, and a socket that is in one stays what it is.
+      if (sockets.some(({ own }) => own.some((socket) => !known.has(socket)))) known = await readSockets()
+      return sockets.flatMap(({ pid, own }) =>
+        own.flatMap((socket) => known.get(socket) ?? []).map((port): [number, number] => [pid, port]),
       )
-      const found = pids.map(async (pid) =>
-        (await socketsOf(pid))
-          .flatMap((socket) => listening.get(socket) ?? [])
-          .map((port): [number, number] => [pid, port]),
-      )
-      return (await Promise.all(found)).flat()
     },
   }
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { MusterError } from '@shared/errors'
-import type { StopEvidence, TaskProcess } from '@shared/model'
+import type { StopEvidence, Task, TaskProcess } from '@shared/model'
+import type { Listener } from '@shared/preview-contract'
 import { oneLine } from '@shared/text'
 import { stopTree, worstEvidence } from '../processes/ladder'
 import { idOf, keyOf } from '../processes/system'
@@ -11,6 +12,7 @@ import type { Trees } from '../processes/trees'
 import type { Meter } from '../processes/meter'
 import type { Records } from '../store/records'
 import type { Store } from '../store/store'
+import { isAgentItself, listenersOf } from './listeners'
 
 const MOST_LISTED = 1000
 const COMMAND_LENGTH = 300
@@ -57,7 +59,7 @@ export class SessionProcesses {
   private samples = new Map<string, { at: number; cpuMs: number }>()
 
   constructor(
-    store: Store,
+    private readonly store: Store,
     private readonly services: ProcessServices,
   ) {
     this.known = store.records('process_trees', knownTreeSchema)
@@ -104,6 +106,27 @@ export class SessionProcesses {
         ),
       }
     })
+  }
+
+  /** Cheap enough to be asked every second. What Muster itself runs, such as a check, serves nothing to look at. */
+  async listeners(task: Task): Promise<Listener[]> {
+    const { system, meter, liveTree } = this.services
+    const trees = this.treesOf(task.id)
+    if (trees.length === 0) return []
+    const noted = trees.flatMap(({ sessionId, record }) => (liveTree(sessionId) ?? record).noted)
+    const members = this.ofSessions(task.id, await system.glance(noted.map(({ pid }) => pid)))
+    const all = members.map(({ info }) => info)
+    const ports = all.length > 0 ? await meter.ports(all.slice(0, MOST_LISTED).map(({ pid }) => pid)) : []
+    const servers = members.filter(
+      ({ info, sessionId }) =>
+        ports.some(([pid]) => pid === info.pid) &&
+        !isAgentItself(info, all, this.store.sessions.find(sessionId)),
+    )
+    return listenersOf(
+      servers.map(({ info }) => info),
+      ports,
+      task.ports,
+    )
   }
 
   /** Ends one process of a task, with its descendants. The user has named it, so nothing is spared. */
@@ -158,10 +181,13 @@ export class SessionProcesses {
   }
 
   private async members(taskId: string): Promise<Member[]> {
-    const { system, liveTree } = this.services
-    const processes = await system.list()
-    const ofSessions = this.treesOf(taskId).flatMap(({ sessionId, record: saved }) => {
-      const live = liveTree(sessionId)
+    const processes = await this.services.system.list()
+    return [...this.ofSessions(taskId, processes), ...this.ownWork(taskId, processes)]
+  }
+
+  private ofSessions(taskId: string, processes: ProcessInfo[]): Member[] {
+    return this.treesOf(taskId).flatMap(({ sessionId, record: saved }) => {
+      const live = this.services.liveTree(sessionId)
       const { root, targets, exempt } = survey(
         { ...(live?.marker === saved.marker ? live : saved) },
         processes,
@@ -171,6 +197,5 @@ export class SessionProcesses {
       if (all.length === 0 && live?.marker !== saved.marker) this.known.of(taskId).delete(saved.marker)
       return all.map((info) => ({ info, sessionId, isLeft: !root }))
     })
-    return [...ofSessions, ...this.ownWork(taskId, processes)]
   }
 }

@@ -1,6 +1,8 @@
 import type { Method } from '@shared/contract'
 import { fromWire } from '../../sessions/prompt-images'
 import { asPlainPrompt } from '../../sessions/prompt-text'
+import { showImages } from '../../sessions/show-images'
+import type { TaskContext } from '../../tasks/context'
 import { createFileFinder } from '../../tasks/find-files'
 import type { Connection } from '../rpc/connection'
 import type { Git } from '../../git/git'
@@ -14,6 +16,7 @@ interface Needed {
   settings: SettingsStore
   sessions: Sessions
   git: Git
+  tasks: TaskContext
   recovered: Promise<void>
 }
 
@@ -57,6 +60,10 @@ export function sessionHandlers(parts: Needed): Pick<Handlers<Connection>, Sessi
         steer,
         images: fromWire(images),
       }),
+    async 'sessions.show'({ id, text, images }) {
+      await parts.recovered
+      return showImages(parts.tasks, id, text, fromWire(images))
+    },
     'sessions.findFiles': async ({ id, query }) => ({
       paths: await findFiles(store.sessions.get(id).cwd, query),
     }),

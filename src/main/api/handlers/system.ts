@@ -77,6 +77,9 @@ export function systemHandlers({
     'processes.list': async ({ taskId }) => ({
       processes: await sessionProcesses.list(store.tasks.get(taskId).id),
     }),
+    'processes.ports': async ({ taskId }) => ({
+      listeners: await sessionProcesses.listeners(store.tasks.get(taskId)),
+    }),
     async 'processes.stop'({ taskId, pid, start }) {
       // A session's own process is stopped as that session, so that it does not look like a crash.
       const session = store.sessions
