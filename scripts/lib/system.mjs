@@ -19,6 +19,7 @@ export const TEST_PROGRAMS = [
   'direnv',
   'xdg-utils',
   'x11-utils',
+  'xdotool',
   'fonts-noto-color-emoji',
   'fonts-wqy-microhei',
 ]

@@ -19,6 +19,7 @@ import {
   taskSchema,
 } from './model'
 import type { EngineEvent } from './model'
+import { previewMethods } from './preview-contract'
 import { projectConfigFileSchema, suggestionSchema } from './project-config'
 import { remoteMethods } from './remote-contract'
 import type { HostStatus } from './remote-contract'
@@ -313,6 +314,8 @@ export const methods = {
   ...upstreamMethods,
 
   ...workMethods,
+
+  ...previewMethods,
 
   ...remoteMethods,
 

@@ -7,6 +7,7 @@ import { rethrowAsSentence } from './error-sentences'
 /** Keys are not among them: late ones could answer a question that the user has never seen. */
 const SENT_ONCE: Method[] = [
   'sessions.prompt',
+  'sessions.show',
   'sessions.create',
   'sessions.resume',
   'tasks.prompt',
