@@ -188,20 +188,23 @@ export class App extends Window {
   }
 
   /** Evaluates in the main window. Playwright cannot follow a page through a crash, but Electron can. */
-  evaluateInWindow(script: string): Promise<any> {
-    return this.electron.evaluate(({ BrowserWindow }, code) => {
-      const page = BrowserWindow.getAllWindows().find((window) => window.getTitle() === 'Muster')?.webContents
-      return page && !page.isCrashed() && !page.isLoading() ? page.executeJavaScript(code) : undefined
-    }, script)
+  evaluateInWindow(script: string, title = 'Muster'): Promise<any> {
+    return this.electron.evaluate(
+      ({ BrowserWindow }, [code, wanted]) => {
+        const page = BrowserWindow.getAllWindows().find((window) => window.getTitle() === wanted)?.webContents
+        return page && !page.isCrashed() && !page.isLoading() ? page.executeJavaScript(code) : undefined
+      },
+      [script, title] as const,
+    )
   }
 
   /** Resolves when the app has loaded the page again. */
-  crashRenderer(): Promise<void> {
-    return this.electron.evaluate(({ BrowserWindow }) => {
-      const page = BrowserWindow.getAllWindows()[0]?.webContents
+  crashRenderer(title = 'Muster'): Promise<void> {
+    return this.electron.evaluate(({ BrowserWindow }, wanted) => {
+      const page = BrowserWindow.getAllWindows().find((window) => window.getTitle() === wanted)?.webContents
       page?.forcefullyCrashRenderer()
       return new Promise<void>((resolve) => page?.once('did-finish-load', () => resolve()))
-    })
+    }, title)
   }
 
   /** As macOS delivers a link. */
@@ -233,12 +236,26 @@ export class App extends Window {
     )
   }
 
-  /** Presses the main window's close button. */
-  closeWindow(): Promise<void> {
-    return this.electron.evaluate(({ BrowserWindow }) =>
-      BrowserWindow.getAllWindows()
-        .find((window) => window.getTitle() === 'Muster')
-        ?.close(),
+  /** Presses a window's close button. */
+  closeWindow(title = 'Muster'): Promise<void> {
+    return this.electron.evaluate(
+      ({ BrowserWindow }, wanted) =>
+        BrowserWindow.getAllWindows()
+          .find((window) => window.getTitle() === wanted)
+          ?.close(),
+      title,
+    )
+  }
+
+  /** Xvfb has no window manager to move the keyboard, so this says that it has moved. */
+  async focusWindow(title: string): Promise<void> {
+    await expect.poll(() => this.windows()).toContain(title)
+    await this.electron.evaluate(
+      ({ BrowserWindow }, wanted) =>
+        BrowserWindow.getAllWindows()
+          .find((window) => window.getTitle() === wanted)
+          ?.emit('focus'),
+      title,
     )
   }
 

@@ -3,12 +3,14 @@ import type { CommandId } from '@shared/commands'
 import {
   CALL_CHANNEL,
   COMMAND_CHANNEL,
+  FRAME_CHANNEL,
   INBOX_CHANNEL,
   LINK_CHANNEL,
   PORT_CHANNEL,
   WARNING_CHANNEL,
 } from '@shared/desktop'
 import type { DesktopBridge, DesktopCalls } from '@shared/desktop'
+import type { Frame } from '@shared/windows'
 import { exposePreview } from './preview'
 
 /** Electron puts the channel and the error's class before the sentence that is meant for the user. */
@@ -17,7 +19,7 @@ function rethrowPlainly({ message }: Error): never {
 }
 
 function call<Name extends keyof DesktopCalls>(name: Name): DesktopCalls[Name] {
-  return ((argument?: string) =>
+  return ((argument?: unknown) =>
     ipcRenderer.invoke(CALL_CHANNEL, name, argument).catch(rethrowPlainly)) as DesktopCalls[Name]
 }
 
@@ -33,6 +35,7 @@ contextBridge.exposeInMainWorld('desktop', {
   onLink: (listener) => void ipcRenderer.on(LINK_CHANNEL, (_, link: string) => listener(link)),
   onInbox: (listener) => void ipcRenderer.on(INBOX_CHANNEL, (_, id: string) => listener(id)),
   onWarning: (listener) => void ipcRenderer.on(WARNING_CHANNEL, (_, text: string) => listener(text)),
+  onFrame: (listener) => void ipcRenderer.on(FRAME_CHANNEL, (_, frame: Frame) => listener(frame)),
   pathOfFile: (file) => webUtils.getPathForFile(file as File),
   chooseFolder: call('chooseFolder'),
   chooseMarkdownFile: call('chooseMarkdownFile'),
@@ -47,5 +50,12 @@ contextBridge.exposeInMainWorld('desktop', {
   showMainWindow: call('showMainWindow'),
   installCli: call('installCli'),
   checkForUpdates: call('checkForUpdates'),
+  readFrame: call('readFrame'),
+  openWindow: call('openWindow'),
+  describeWindow: call('describeWindow'),
+  forgetWindow: call('forgetWindow'),
+  showNextWindow: call('showNextWindow'),
+  closeWindow: call('closeWindow'),
+  runFrameAction: call('runFrameAction'),
 } satisfies DesktopBridge)
 exposePreview()

@@ -1,4 +1,5 @@
 import type { CommandId } from './commands'
+import type { Frame, FrameAction, Opening, Showing } from './windows'
 
 /** Asks for a port to the engine, and names the message that brings it. */
 export const PORT_CHANNEL = 'muster:port'
@@ -6,6 +7,7 @@ export const CALL_CHANNEL = 'muster:call'
 export const COMMAND_CHANNEL = 'muster:command'
 export const LINK_CHANNEL = 'muster:link'
 export const INBOX_CHANNEL = 'muster:inbox'
+export const FRAME_CHANNEL = 'muster:frame'
 export const WARNING_CHANNEL = 'muster:warning'
 
 export const APP_ID = 'io.github.muster.app'
@@ -28,8 +30,20 @@ export interface AppCalls {
   checkForUpdates(): Promise<string>
 }
 
+/** The calls that concern the window of the page that makes them. */
+export interface WindowCalls {
+  readFrame(): Promise<Frame>
+  openWindow(opening: Opening): Promise<void>
+  describeWindow(showing: Showing): Promise<void>
+  /** Nothing is stored for this closed window any more. */
+  forgetWindow(id: string): Promise<void>
+  showNextWindow(): Promise<void>
+  closeWindow(): Promise<void>
+  runFrameAction(action: FrameAction): Promise<void>
+}
+
 /** The few things that a page cannot do and that are not the engine's business. */
-export interface DesktopCalls extends AppCalls {
+export interface DesktopCalls extends AppCalls, WindowCalls {
   chooseFolder(): Promise<string | undefined>
   /** Asks where to save a Markdown file, and offers this name. */
   chooseMarkdownFile(name: string): Promise<string | undefined>
@@ -48,6 +62,7 @@ export interface DesktopBridge extends DesktopCalls {
   /** The id is empty when no request in particular is wanted. */
   onInbox(listener: (requestId: string) => void): void
   onWarning(listener: (text: string) => void): void
+  onFrame(listener: (frame: Frame) => void): void
   pathOfFile(file: object): string
 }
 

@@ -1,5 +1,6 @@
 import { MusterError } from './errors'
 import { oneLine } from './text'
+import { viewPlace } from './windows'
 
 export const LINK_SCHEME = 'muster'
 /** A running app is handed at most 32 KiB of arguments, and a character can take three bytes. */
@@ -77,6 +78,17 @@ export function parseLink(text: string): Link {
       return { kind, ...parameters(query, ['project', 'provider', 'prompt']), ...host }
     default:
       throw new MusterError('unsupported', `Muster does not know links to "${oneLine(first, 40)}".`)
+  }
+}
+
+/** The task or session that a link leads to. A page says what is wrong with one that cannot be read. */
+export function placeOfLink(text: string): string | undefined {
+  try {
+    const link = parseLink(text)
+    if (link.kind === 'new') return undefined
+    return link.kind === 'transcript' ? viewPlace('history') : link.id
+  } catch {
+    return undefined
   }
 }
 

@@ -8,6 +8,7 @@ import type { MessageBoxOptions } from 'electron'
 import { APP_ID } from '@shared/desktop'
 import { messageOf } from '@shared/errors'
 import { MAX_LINK_LENGTH, isLink } from '@shared/links'
+import { WORKSPACE_KEY, ownKey } from '@shared/windows'
 import { createLog } from '../api/engine/log'
 import { LogFile } from '../api/engine/log-file'
 import { ownCopy } from '../cli/own-copy'
@@ -26,12 +27,13 @@ import { servePages } from './page-scheme'
 import { Presence } from './presence'
 import { QuickLaunch } from './quick-launch'
 import { routeQuits } from './quit-events'
-import { QUIT_IS_WAITING, Quitting, mayStopEverything } from './quitting'
+import { Quitting, mayStopEverything } from './quitting'
 import { Roster } from './roster'
 import { runThrough } from './run-program'
 import { sandboxRefusal } from './sandbox'
 import { checkForUpdates, watchForUpdates } from './updates'
-import { MainWindow } from './window'
+import { windowCalls } from './window-calls'
+import { Windows } from './windows'
 
 /** Still too long for a link, so the user is told that. */
 const LONGEST_ARGUMENT = MAX_LINK_LENGTH + 1
@@ -76,7 +78,7 @@ async function run(home: string, scripts: string): Promise<Open> {
   }
   // Running agents are worth more than a tidy crash, and Electron's error box would block the engine.
   process.on('uncaughtException', (error) => log(`Unexpected error: ${error.stack}`))
-  const warn = (text: string): void => window.warn(text)
+  const warn = (text: string): void => windows.warn(text)
   const source = new EngineSource({
     home,
     scripts,
@@ -89,11 +91,18 @@ async function run(home: string, scripts: string): Promise<Open> {
   const installation = thisInstallation()
   const roster = new Roster()
   const quickLaunch = new QuickLaunch(scripts)
-  const window: MainWindow = new MainWindow(scripts, home, async () => {
-    if (await presence.isReachable()) window.close()
-    else await quitting.request(async () => ({ label: 'Minimise Instead', choose: () => window.minimise() }))
+  const windows: Windows = new Windows(scripts, home, {
+    async onLastClose() {
+      if (await presence.isReachable()) windows.putAway()
+      else
+        await quitting.request(async () => ({ label: 'Minimise Instead', choose: () => windows.minimise() }))
+    },
+    async seed(id, value) {
+      await source.connector()
+      await source.client.call('client.save', { key: ownKey(WORKSPACE_KEY, id), value })
+    },
   })
-  const ask = (question: MessageBoxOptions): Promise<number> => window.ask(question)
+  const ask = (question: MessageBoxOptions): Promise<number> => windows.ask(question)
   async function stopEverything(): Promise<void> {
     if (await mayStopEverything({ entries: () => roster.entries(), ask }))
       await Promise.all(roster.clients().map((client) => client.call('engine.stopEverything', {})))
@@ -103,7 +112,7 @@ async function run(home: string, scripts: string): Promise<Open> {
     ask,
     shutDown() {
       void source.leave().then((isComplete) => app.exit(isComplete ? 0 : 1))
-      window.retire()
+      windows.retire()
       quickLaunch.hide()
       presence.leave()
     },
@@ -112,7 +121,7 @@ async function run(home: string, scripts: string): Promise<Open> {
     source,
     installation,
     roster,
-    window,
+    windows,
     quickLaunch,
     quitting,
     stopEverything: () => void stopEverything().catch((error: unknown) => warn(messageOf(error))),
@@ -120,29 +129,30 @@ async function run(home: string, scripts: string): Promise<Open> {
 
   const inTray = {
     label: `Keep Working in the ${process.platform === 'darwin' ? 'Background' : 'Tray'}`,
-    choose: () => window.close(),
+    choose: () => windows.putAway(),
   }
   routeQuits(quitting, async () => ((await presence.isReachable()) ? inTray : undefined))
   roster.changed.on(() => quitting.reconsider())
-  quitting.waitingChanged.on(() => window.setStatus(quitting.isWaiting ? QUIT_IS_WAITING : undefined))
-  serveBridge(source, {
+  quitting.waitingChanged.on(() => windows.setQuitWaiting(quitting.isWaiting))
+  serveBridge(source, (page) => ({
+    ...windowCalls(page, windows, quitting),
     desktopProblems: () => presence.currentProblems(),
     showQuickLaunch: async () => quickLaunch.show(),
     hideQuickLaunch: async () => quickLaunch.hide(),
     quickLaunchIsReady: async () => quickLaunch.handOverKeys(),
-    showMainWindow: async () => window.show(),
+    showMainWindow: async () => void windows.show(),
     installCli: () => installCli(source.client),
     checkForUpdates,
-  })
+  }))
   installMenu(source, quitting, (command, isByKey) => {
     // Cmd+W in Quick launch must not close a tab of the window behind it.
     if (isByKey && quickLaunch.isShown) return
     if (command === 'app.quickLaunch') quickLaunch.show()
-    else window.run(command)
+    else windows.run(command)
   })
   notifyOfStages(roster, {
     isOn: () => presence.settings?.notifications === true,
-    openLink: (link) => window.openLink(link),
+    openLink: (link) => windows.openLink(link),
     setProblem: (problem) => presence.setProblem('notifications', problem),
   })
   // It fails only if that engine has gone too.
@@ -163,11 +173,11 @@ async function run(home: string, scripts: string): Promise<Open> {
   return (argv) => {
     if (quitting.hasBegun) return
     const link = argv.find(isLink)
-    if (link) return window.openLink(link)
-    if (!argv.includes(AT_LOGIN) && !argv.includes(QUICK_LAUNCH)) return window.show()
+    if (link) return windows.openLink(link)
+    if (!argv.includes(AT_LOGIN) && !argv.includes(QUICK_LAUNCH)) return void windows.show()
     if (argv.includes(QUICK_LAUNCH)) quickLaunch.show()
-    if (!window.isOpen)
-      void presence.becomesReachable().then((isReachable) => isReachable || window.showInBackground())
+    if (!windows.isOpen)
+      void presence.becomesReachable().then((isReachable) => isReachable || windows.showInBackground())
   }
 }
 

@@ -2,16 +2,20 @@ import { dirname, join } from 'node:path'
 import { BrowserWindow, MessageChannelMain, app, clipboard, dialog, ipcMain, shell } from 'electron'
 import type { WebContents } from 'electron'
 import { CALL_CHANNEL, PORT_CHANNEL, isOpenableLink } from '@shared/desktop'
-import type { AppCalls, DesktopCalls } from '@shared/desktop'
+import type { AppCalls, DesktopCalls, WindowCalls } from '@shared/desktop'
 import type { Connection } from '../api/rpc/connection'
 import { servePort } from '../api/rpc/port-transport'
 import type { EngineSource } from './engine-source'
 import { fileNameFor } from './file-name'
+import { isOwnPage } from './own-pages'
+
+/** These check their own argument. Every other call takes a string. */
+const TAKE_OBJECTS: string[] = ['openWindow', 'describeWindow'] satisfies (keyof DesktopCalls)[]
 
 /** Left to itself, Electron opens each dialog in Downloads. Projects tend to lie side by side. */
 let lastParent: string | undefined
 
-function desktopCalls(page: WebContents, appCalls: AppCalls): DesktopCalls {
+function desktopCalls(page: WebContents, appCalls: AppCalls & WindowCalls): DesktopCalls {
   return {
     ...appCalls,
     async chooseFolder() {
@@ -46,7 +50,10 @@ function desktopCalls(page: WebContents, appCalls: AppCalls): DesktopCalls {
 }
 
 /** Answers the preload script: a port to the engine, and the desktop calls. */
-export function serveBridge(source: EngineSource, appCalls: AppCalls): void {
+export function serveBridge(
+  source: EngineSource,
+  callsFor: (page: WebContents) => AppCalls & WindowCalls,
+): void {
   const connections = new WeakMap<WebContents, Map<unknown, Connection>>()
 
   async function offerPort(page: WebContents, key: unknown): Promise<void> {
@@ -58,14 +65,17 @@ export function serveBridge(source: EngineSource, appCalls: AppCalls): void {
     connections.set(page, own.set(key, servePort(engine, port1)))
     page.postMessage(PORT_CHANNEL, key, [port2])
   }
-  // It fails only if the page has closed, or the app is about to.
-  ipcMain.on(PORT_CHANNEL, ({ sender }, key: unknown) => void offerPort(sender, key).catch(() => undefined))
+  ipcMain.on(PORT_CHANNEL, (event, key: unknown) => {
+    // It fails only if the page has closed, or the app is about to.
+    if (isOwnPage(event)) offerPort(event.sender, key).catch(() => undefined)
+  })
 
-  ipcMain.handle(CALL_CHANNEL, ({ sender }, name: unknown, argument: unknown = '') => {
-    const calls = desktopCalls(sender, appCalls)
-    if (typeof name !== 'string' || !Object.hasOwn(calls, name) || typeof argument !== 'string') {
+  ipcMain.handle(CALL_CHANNEL, (event, name: unknown, argument: unknown = '') => {
+    if (!isOwnPage(event)) throw new Error('Only Muster’s own pages can make desktop calls.')
+    const calls = desktopCalls(event.sender, callsFor(event.sender))
+    const isKnown = typeof name === 'string' && Object.hasOwn(calls, name)
+    if (!isKnown || !(typeof argument === 'string' || TAKE_OBJECTS.includes(name)))
       throw new Error('That is not a desktop call.')
-    }
-    return calls[name as keyof DesktopCalls](argument)
+    return calls[name as keyof DesktopCalls](argument as never)
   })
 }

@@ -13,7 +13,7 @@ test('outside macOS the menu has every command, and claims no plain Ctrl key', (
     items('win32')
       .flatMap(({ id }) => id ?? [])
       .sort(),
-  ).toEqual(COMMAND_IDS.toSorted())
+  ).toEqual(COMMAND_IDS.filter((id) => id !== 'window.menu').sort())
   for (const { accelerator = 'Ctrl+Shift+', role } of items('linux')) {
     expect(accelerator).toMatch(/^Ctrl\+Shift\+/)
     expect([undefined, 'quit', 'togglefullscreen', 'toggleDevTools']).toContain(role)

@@ -3,6 +3,7 @@ import type { Bindings } from '@shared/bindings'
 import type { CommandSpec } from '@shared/command-spec'
 import { COMMANDS, COMMAND_IDS } from '@shared/commands'
 import type { CommandId } from '@shared/commands'
+import { FRAME_ACTIONS } from '@shared/windows'
 
 export type RunCommand = (command: CommandId, isByKey: boolean) => void
 
@@ -44,9 +45,11 @@ export function menuTemplate(platform: NodeJS.Platform, bindings: Bindings, run:
       ...roles('quit'),
     ],
   }
-  // Its usual keys open the inbox.
-  const devTools: Item = { role: 'toggleDevTools', ...(!isMac && { accelerator: 'Ctrl+Shift+F12' }) }
-  const quit: Item[] = isMac ? [] : [separator, { role: 'quit', accelerator: 'Ctrl+Shift+Q' }]
+  const devTools: Item = {
+    role: 'toggleDevTools',
+    ...(!isMac && { accelerator: FRAME_ACTIONS.devTools.keys }),
+  }
+  const quit: Item[] = isMac ? [] : [separator, { role: 'quit', accelerator: FRAME_ACTIONS.quit.keys }]
 
   return [
     ...(isMac ? [appMenu] : []),

@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from 'node:util'
 import { Menu } from 'electron'
 import { bindingsOf } from '@shared/bindings'
 import type { Bindings, WrittenKeys } from '@shared/bindings'
+import { CALL_OFF_QUIT, QUIT_IS_WAITING } from '@shared/windows'
 import type { EngineSource } from './engine-source'
 import { menuTemplate } from './menu-template'
 import type { RunCommand } from './menu-template'
-import { CALL_OFF_QUIT, QUIT_IS_WAITING } from './quitting'
 import type { Quitting } from './quitting'
 
 /** Installs the menu, and again whenever the user changes a key. A quit that waits has a menu of its own. */

@@ -15,7 +15,7 @@ import type { Roster } from './roster'
 import { runThrough } from './run-program'
 import { TrayIcon } from './tray'
 import { hasTrayHost } from './tray-host'
-import type { MainWindow } from './window'
+import type { Windows } from './windows'
 
 /** At login, the panel may start after Muster does. */
 const PANEL_WAITS_MS = [500, 1500, 3000]
@@ -25,7 +25,7 @@ interface Parts {
   stopEverything: () => void
   installation: Installation
   roster: Roster
-  window: MainWindow
+  windows: Windows
   quickLaunch: QuickLaunch
   quitting: Quitting
 }
@@ -40,20 +40,20 @@ export class Presence {
   private hasLeft = false
 
   constructor(private readonly parts: Parts) {
-    const { source, roster, window, quickLaunch, quitting, stopEverything } = parts
+    const { source, roster, windows, quickLaunch, quitting, stopEverything } = parts
     this.shortcut = new Shortcut(globalShortcut, process.platform, () => quickLaunch.toggle())
     this.tray = new TrayIcon(roster, quitting, {
-      openLink: (link) => window.openLink(link),
-      showInbox: (id) => window.showInbox(id),
+      openLink: (link) => windows.openLink(link),
+      showInbox: (id) => windows.showInbox(id),
       answer: (id, option) =>
         void (roster.clientAsking(id) ?? source.client)
           .call('requests.answer', { id, option })
           .catch((error: unknown) => {
-            window.showInbox()
-            window.warn(messageOf(error))
+            windows.showInbox()
+            windows.warn(messageOf(error))
           }),
       quickLaunch: () => quickLaunch.show(),
-      open: () => window.show(),
+      open: () => windows.show(),
       stopEverything,
       quit: () => app.quit(),
       callOffQuit: () => quitting.callOff(),
@@ -83,7 +83,7 @@ export class Presence {
 
     if (settings.tray) return this.tray.show(this.shortcut.registered)
     this.tray.remove()
-    if (before?.tray && !this.parts.window.isOpen && process.platform !== 'darwin') this.parts.window.show()
+    if (before?.tray && !this.parts.windows.isOpen && process.platform !== 'darwin') this.parts.windows.show()
   }
 
   /** Whether the user could find Muster again with no window open. */
@@ -114,7 +114,7 @@ export class Presence {
 
   /** The window is told once, and Settings shows it for as long as it lasts. */
   setProblem(setting: keyof DesktopProblems, problem: string | undefined): void {
-    if (problem && problem !== this.problems[setting]) this.parts.window.warn(problem)
+    if (problem && problem !== this.problems[setting]) this.parts.windows.warn(problem)
     this.problems[setting] = problem
   }
 

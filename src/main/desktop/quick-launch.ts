@@ -1,6 +1,6 @@
 import { screen } from 'electron'
 import type { BrowserWindow, Event, Input, Rectangle } from 'electron'
-import { openPage } from './page'
+import { openOwnPage } from './own-pages'
 
 const SIZE = { width: 640, height: 300 }
 
@@ -63,7 +63,7 @@ export class QuickLaunch {
   }
 
   private create(): BrowserWindow {
-    const window = openPage(this.scripts, 'quick-launch.html', {
+    const window = openOwnPage(this.scripts, 'quick-launch.html', {
       ...place(),
       title: 'Quick launch',
       show: false,

@@ -1,5 +1,6 @@
 import type { MessageBoxOptions } from 'electron'
 import { Emitter } from '@shared/emitter'
+import { CALL_OFF_QUIT } from '@shared/windows'
 import { labelOf, wouldBeCutOff } from './entries'
 import type { Entry } from './entries'
 
@@ -9,8 +10,6 @@ const REST_MS = 1000
 
 const QUIT = 'Quit'
 const QUIT_AT_REST = 'Quit When All Are at Rest'
-export const CALL_OFF_QUIT = 'Call Off Quit'
-export const QUIT_IS_WAITING = 'Quitting when all are at rest'
 
 export interface QuitServices {
   /** What would stop with the app. */

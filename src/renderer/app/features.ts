@@ -9,6 +9,7 @@ import { review } from '@/features/review/feature'
 import { settings } from '@/features/settings/feature'
 import { start } from '@/features/start/feature'
 import { tasks } from '@/features/tasks/feature'
+import { windows } from '@/features/windows/feature'
 import { shell } from '@/shell/own-feature'
 
 const ALL = [
@@ -22,6 +23,7 @@ const ALL = [
   start,
   history,
   overview,
+  windows,
   settings,
 ] as const
 

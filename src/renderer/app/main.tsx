@@ -11,13 +11,15 @@ import { install } from '@/shell/registry'
 import { SettingsDialog } from '@/shell/settings/SettingsDialog'
 import { followTheme } from '@/shell/theme'
 import { desktop } from '@/ui/desktop'
+import { followFrame } from '@/ui/frame'
 import { attempt, closeDialog, toast, useOverlays } from '@/ui/overlays'
 import { followViewport } from '@/ui/phone'
 import { FEATURES } from './features'
 import { restoreWindow } from './restore'
 
 install(FEATURES)
-const connected = link()
+const connected = Promise.all([link(), followFrame()])
+document.documentElement.dataset.platform = desktop.platform
 followTheme()
 followViewport()
 listenForCommands()

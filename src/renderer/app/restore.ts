@@ -1,3 +1,5 @@
+import { WORKSPACE_KEY } from '@shared/windows'
+import { clearAwayClosedWindows } from '@/engine/closed-windows'
 import { persist } from '@/engine/persist'
 import { rememberHosts } from '@/engine/remembered'
 import { isAllConnected } from '@/engine/selectors'
@@ -5,19 +7,24 @@ import { useEngine } from '@/engine/store'
 import type { EngineState } from '@/engine/store'
 import { contributed, viewNamed } from '@/shell/registry'
 import { reconcileWorkspace, useWorkspace } from '@/shell/store'
+import { reportShowing } from '@/shell/windows/showing'
+import { existence } from './existence'
 import { upgradeWindow } from './stored-window'
+
+let lastPruned: EngineState | undefined
 
 /** A host that is not heard may still have what seems to be gone. */
 function prune(engine: EngineState): void {
   if (!isAllConnected(engine)) return
-  const exists = (id: string): boolean => id in engine.tasks || id in engine.sessions || id in engine.projects
+  const exists = existence(engine, lastPruned)
+  lastPruned = engine
   for (const feature of contributed((one) => one)) feature.prune?.(exists)
 }
 
 export async function restoreWindow(): Promise<void> {
   await Promise.all([
     rememberHosts(),
-    persist('window.workspace', useWorkspace, undefined, { isOwn: true, upgrade: upgradeWindow }),
+    persist(WORKSPACE_KEY, useWorkspace, undefined, { isOwn: true, upgrade: upgradeWindow }),
     ...contributed((feature) => feature.restore?.()),
   ])
   if (!viewNamed(useWorkspace.getState().view)) useWorkspace.setState({ view: 'task' })
@@ -26,4 +33,6 @@ export async function restoreWindow(): Promise<void> {
   useEngine.subscribe(reconcileWorkspace)
   useEngine.subscribe(prune)
   for (const feature of contributed((one) => one)) feature.start?.()
+  reportShowing()
+  clearAwayClosedWindows()
 }

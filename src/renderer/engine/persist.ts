@@ -1,71 +1,56 @@
 import type { StoreApi } from 'zustand'
-import { shallow } from 'zustand/shallow'
 import { MusterError } from '@shared/errors'
 import { isBrowser } from '@/ui/desktop'
-import { attempt } from '@/ui/overlays'
-import { engineOf, useClients } from './connection'
+import { noteOwnKey, passBetweenTabs } from './closed-windows'
+import { useClients } from './connection'
+import { shelfFor } from './shelves'
 import { LOCAL } from './store'
+import { StoredFields, withChanges } from './stored-fields'
+import type { Changes, Fields } from './stored-fields'
 
 const SAVE_GAP_MS = 200
 const RETRY_MS = 1000
 /** Up to here each change is saved at once, since a quit leaves no time for a last save. */
 const SHORT_LENGTH = 200_000
 
-interface Shelf {
-  load(key: string): Promise<string | null | undefined>
-  save(key: string, value: string): Promise<unknown>
-}
-
-const inEngine: Shelf = {
-  load: async (key) => (await engineOf().call('client.load', { key })).value,
-  save: (key, value) => engineOf().call('client.save', { key, value }),
-}
-
-/** A phone must not replace the desktop's layout and drafts with its own. */
-const inBrowser: Shelf = {
-  load: async (key) => localStorage.getItem(key),
-  save: async (key, value) => attempt(() => localStorage.setItem(key, value)),
-}
-
-/** A new tab starts from what any tab saved last, and then keeps its own through reloads. */
-const inTab: Shelf = {
-  load: async (key) => sessionStorage.getItem(key) ?? inBrowser.load(key),
-  async save(key, value) {
-    attempt(() => sessionStorage.setItem(key, value))
-    return inBrowser.save(key, value)
-  },
-}
-
 interface Options<State> {
+  /** Each window has its own, which goes when the user closes that window. */
   isOwn?: boolean
+  /** Each window has its own work here. This is given what a closed one left unfinished. */
+  inherit?: (left: Partial<State>) => void
   /** Brings what an earlier version stored into today's shape. */
   upgrade?: (stored: object) => Partial<State>
 }
 
+interface News {
+  changes: Changes
+  text: string
+}
+
 /**
  * Keeps a store, or the `part` of it, on a shelf, where it survives a crash of the page.
- * Other windows that keep the same key follow it, unless each has its own.
+ * Other windows that keep the same key follow it field by field, unless each has its own.
  */
 export async function persist<State extends object>(
   key: string,
   store: StoreApi<State>,
   part: (state: State) => Partial<State> = (state) => state,
-  { isOwn = false, upgrade = (stored) => stored as Partial<State> }: Options<State> = {},
+  { isOwn = false, inherit, upgrade = (stored) => stored as Partial<State> }: Options<State> = {},
 ): Promise<void> {
-  const shelf = isBrowser ? (isOwn ? inTab : inBrowser) : inEngine
-  let saved: Partial<State> | undefined
-  function take(value: string): void {
-    store.setState(upgrade(JSON.parse(value) as object))
-    saved = part(store.getState())
-  }
-  const otherWindows = isOwn ? undefined : new BroadcastChannel(key)
-  otherWindows?.addEventListener('message', ({ data }) => take(data as string))
-  take((await shelf.load(key)) || '{}')
+  const kind = inherit ? 'work' : isOwn ? 'view' : 'shared'
+  const shelf = shelfFor(kind)
+  const read = (value: string): Partial<State> => upgrade(JSON.parse(value) as object)
+  const otherWindows = kind === 'shared' ? new BroadcastChannel(key) : undefined
+  const duringLoad: News[] = []
+  let hear = (news: News): void => void duringLoad.push(news)
+  otherWindows?.addEventListener('message', ({ data }) => hear(data as News))
+  store.setState(read((await shelf.load(key)) || '{}'))
+  const stored = new StoredFields(() => part(store.getState()))
 
   let retry: number | undefined
-  function write(value = JSON.stringify(saved)): void {
+  function write(text = stored.text): void {
     clearTimeout(retry)
-    shelf.save(key, value).catch((error: unknown) => {
+    shelf.save(key, text).catch((error: unknown) => {
       // A full disk refuses it for now, and a notice says so.
       if (!(error instanceof MusterError) || error.kind !== 'failed') return
       clearTimeout(retry)
@@ -73,22 +58,30 @@ export async function persist<State extends object>(
     })
   }
 
-  // Or a reload would take up what another tab has saved since.
-  if (shelf === inTab) write()
+  hear = ({ changes, text }) => {
+    const apply = (): void => store.setState(withChanges(store.getState() as Fields, changes) as State, true)
+    // Two windows saved at once, each without the other's change.
+    if (stored.receive(changes, text, apply)) write()
+  }
+  duringLoad.forEach(hear)
 
   let gap: number | undefined
   function save(): void {
     gap = undefined
-    if (shallow(part(store.getState()), saved)) return
-    saved = part(store.getState())
-    const value = JSON.stringify(saved)
-    write(value)
-    otherWindows?.postMessage(value)
-    if (value.length > SHORT_LENGTH) gap = window.setTimeout(save, SAVE_GAP_MS)
+    const changes = stored.takeChanges()
+    if (!changes) return
+    const { text } = stored
+    write(text)
+    otherWindows?.postMessage({ changes, text } satisfies News)
+    if (text.length > SHORT_LENGTH) gap = window.setTimeout(save, SAVE_GAP_MS)
   }
   // Changes that are made together are saved together.
   store.subscribe(() => queueMicrotask(() => gap ?? save()))
   // What was saved while one engine handed over to the next reached neither.
   useClients.subscribe((now, before) => now[LOCAL] !== before[LOCAL] && write())
   for (const leaving of ['blur', 'pagehide']) window.addEventListener(leaving, save)
+
+  const takeOver = inherit && ((value: string): void => inherit(read(value)))
+  if (kind !== 'shared') noteOwnKey(key, takeOver)
+  if (takeOver && isBrowser) passBetweenTabs(key, takeOver)
 }

@@ -45,6 +45,9 @@ function outlineOfSession(session: Held<Session>): Held<Session> {
   return { ...named, state: 'unknown', wish: 'running', evidence: 'none', since: createdAt, unread: false }
 }
 
+/** Compared with this, and not with the store, which another window may have filled in another order. */
+let noted: string | undefined
+
 /** It holds nothing that changes with a turn, and so is seldom saved. */
 function note({ projects, tasks, sessions }: EngineState): void {
   const outline: Outline = {
@@ -52,7 +55,9 @@ function note({ projects, tasks, sessions }: EngineState): void {
     tasks: remote(tasks).flatMap((task) => (task.archived ? [] : outlineOfTask(task))),
     sessions: remote(sessions).map(outlineOfSession),
   }
-  if (JSON.stringify(outline) !== JSON.stringify(useOutline.getState())) useOutline.setState(outline)
+  const text = JSON.stringify(outline)
+  if (text !== noted) useOutline.setState(outline)
+  noted = text
 }
 
 export async function recallHosts(): Promise<void> {

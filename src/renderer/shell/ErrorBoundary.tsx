@@ -13,6 +13,7 @@ export function Trouble({ error }: { error: unknown }): ReactElement {
       .then(setOutcome)
   return (
     <Empty title="The window ran into a problem" text={`Your agents are still running. ${messageOf(error)}`}>
+      <div className="title-bar fixed inset-x-0 top-0 h-11" />
       <Button look="primary" onClick={() => location.reload()}>
         Reload window
       </Button>

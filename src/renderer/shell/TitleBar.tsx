@@ -5,6 +5,7 @@ import { IconButton } from '@/ui/Button'
 import { hasTrafficLights } from '@/ui/desktop'
 import { useIsPhone } from '@/ui/phone'
 import { toggleSidebar, useIsSidebarShown } from './panels/store'
+import { FrameTools } from './windows/FrameTools'
 
 export function TitleBar({ children }: { children?: ReactNode }): ReactElement {
   const hasSidebar = useIsSidebarShown()
@@ -12,8 +13,8 @@ export function TitleBar({ children }: { children?: ReactNode }): ReactElement {
   return (
     <header
       className={clsx(
-        'title-bar flex h-11 shrink-0 items-center gap-3 border-b pr-3 phone:h-13 phone:gap-2 phone:pr-1',
-        hasTrafficLights && !hasSidebar ? 'pl-22' : 'pl-3.5',
+        'title-bar flex h-11 shrink-0 items-center gap-3 border-b pr-(--controls-right) phone:h-13 phone:gap-2 phone:pr-1',
+        hasSidebar ? 'pl-3.5' : hasTrafficLights ? 'pl-22' : 'pl-[calc(var(--controls-left)+--spacing(3.5))]',
       )}
     >
       {!hasSidebar && !isPhone && (
@@ -22,6 +23,7 @@ export function TitleBar({ children }: { children?: ReactNode }): ReactElement {
         </IconButton>
       )}
       {children}
+      <FrameTools />
     </header>
   )
 }

@@ -52,6 +52,10 @@ export interface PaneKind<Shown = Tab> {
 
 export interface View {
   Page: ComponentType
+  /** Names a window that shows it. */
+  title?: string
+  /** The tasks whose panes it shows, to which their links then lead. */
+  tasksInView?(): string[]
   /** What commands apply to here. */
   focus?(): { taskId?: string; tab?: Tab }
   needsNoProject?: boolean

@@ -1,5 +1,6 @@
 import { isOpenableLink } from '@shared/desktop'
 import type { DesktopBridge } from '@shared/desktop'
+import { followFrontTab, frameOfTab, openBrowserTab } from './browser-tabs'
 
 const nothing = (): void => undefined
 const needsApp = (): Promise<never> => Promise.reject(new Error('That works only in the Muster app.'))
@@ -34,6 +35,12 @@ export const browserBridge: DesktopBridge = {
   },
   pathOfFile: () => '',
   desktopProblems: async () => ({}),
+  readFrame: async () => frameOfTab(),
+  onFrame: followFrontTab,
+  openWindow: openBrowserTab,
+  async describeWindow({ title }) {
+    document.title = title ? `${title} – Muster` : 'Muster'
+  },
   requestPort: nothing,
   onCommand: nothing,
   onLink: nothing,
@@ -46,6 +53,10 @@ export const browserBridge: DesktopBridge = {
   hideQuickLaunch: needsApp,
   quickLaunchIsReady: needsApp,
   showMainWindow: needsApp,
+  forgetWindow: needsApp,
+  showNextWindow: needsApp,
+  closeWindow: needsApp,
+  runFrameAction: needsApp,
   installCli: needsApp,
   checkForUpdates: needsApp,
 }

@@ -10,3 +10,5 @@ export const isMac = desktop.platform === 'darwin'
 export const keyPlatform = isMac && isBrowser ? 'darwin-browser' : desktop.platform
 /** The window's own buttons lie over the top left of the page. */
 export const hasTrafficLights = isMac && !isBrowser
+/** The window has no menu bar, so the page has the menu. */
+export const drawsMenu = !isMac && !isBrowser

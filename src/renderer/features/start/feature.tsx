@@ -47,7 +47,7 @@ function RacePage(): ReactElement {
 const compareRace = ({ raceId }: Task): void => showRace(raceId)
 
 export const start = {
-  views: { race: { Page: RacePage } },
+  views: { race: { Page: RacePage, title: 'Race' } },
   commands: {
     'task.new': always(() => openDialog(hasProjects() ? <NewTaskDialog /> : <AddProjectDialog />)),
     'app.quickLaunch': inApp(() => desktop.showQuickLaunch()),

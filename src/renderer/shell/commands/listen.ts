@@ -2,9 +2,10 @@ import { commandForKey } from '@shared/bindings'
 import { pressedChord } from '@shared/chords'
 import type { CommandId } from '@shared/commands'
 import { LOCAL, useEngine } from '@/engine/store'
-import { desktop } from '@/ui/desktop'
+import { desktop, drawsMenu } from '@/ui/desktop'
 import { useOverlays } from '@/ui/overlays'
 import { isTextField } from '@/ui/selection'
+import { listenForAlt } from '../windows/app-menu-store'
 import { currentBindings, followBindings } from './bindings'
 import { runCommand } from './run'
 
@@ -31,6 +32,7 @@ function run(command: CommandId): void {
 export function listenForCommands(): void {
   followBindings()
   desktop.onCommand(run)
+  if (drawsMenu) listenForAlt()
   window.addEventListener(
     'keydown',
     (event) => {

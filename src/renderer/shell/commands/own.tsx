@@ -1,4 +1,4 @@
-import { desktop } from '@/ui/desktop'
+import { desktop, drawsMenu } from '@/ui/desktop'
 import { openDialog, toast } from '@/ui/overlays'
 import { copySelection, selectedText } from '@/ui/selection'
 import { copyDiagnostics } from '../diagnostics'
@@ -12,6 +12,7 @@ import { SettingsDialog } from '../settings/SettingsDialog'
 import { changeFontSize, saveSettings, toggleScreenReader } from '../settings/save'
 import { focusedTab } from '../store'
 import { useTheme } from '../theme'
+import { toggleAppMenu } from '../windows/app-menu-store'
 import { goToRegion } from './regions'
 import { always, given, inApp } from './resolvers'
 
@@ -44,6 +45,7 @@ export const SHELL_COMMANDS = {
   ),
   'view.screenReader': always(toggleScreenReader),
   'view.reload': always(() => location.reload()),
+  'window.menu': () => (drawsMenu ? toggleAppMenu : undefined),
 
   'go.nextTab': given(focusedTab, () => goToTab(1)),
   'go.previousTab': given(focusedTab, () => goToTab(-1)),

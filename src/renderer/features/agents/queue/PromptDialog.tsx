@@ -8,7 +8,7 @@ import type { Held } from '@/engine/store'
 import { FormDialog } from '@/ui/FormDialog'
 import { TextArea } from '@/ui/TextArea'
 import { attempt, openDialog, useOverlays } from '@/ui/overlays'
-import { usePromptEdit } from './edit-store'
+import { editInherited, usePromptEdit } from './edit-store'
 import type { PromptEdit } from './edit-store'
 
 interface Props {
@@ -100,12 +100,18 @@ export async function editPrompt(session: Held<Session>, { id, status }: QueuedP
   openEdit(session, edit)
 }
 
-/** After a reload. For a host that has not answered yet, the edit waits behind the prompt's own button. */
-export function reopenPromptEdit(): void {
+/** For a host that has not answered yet, or behind another dialog, the edit waits at the prompt's own button. */
+function reopen(): void {
   const { edit } = usePromptEdit.getState()
   const session = useEngine.getState().sessions[edit?.sessionId ?? '']
-  if (!session || session.isStale) return
+  if (!session || session.isStale || useOverlays.getState().dialog) return
   const prompt = session.queue?.find(({ id }) => id === edit?.id)
   if (prompt) attempt(() => editPrompt(session, prompt))
   else usePromptEdit.setState({ edit: null })
+}
+
+/** After a reload, and whenever a closed window leaves an edit behind. */
+export function reopenPromptEdit(): void {
+  reopen()
+  editInherited.on(reopen)
 }

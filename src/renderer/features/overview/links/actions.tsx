@@ -1,7 +1,7 @@
 import { MusterError } from '@shared/errors'
 import { parseLink } from '@shared/links'
 import type { Link } from '@shared/links'
-import type { Project } from '@shared/model'
+import type { Project, Session } from '@shared/model'
 import { oneLine } from '@shared/text'
 import { engineOf } from '@/engine/connection'
 import { hasAnswered } from '@/engine/has-answered'
@@ -10,8 +10,11 @@ import { hostNames } from '@/engine/selectors'
 import { LOCAL, useEngine } from '@/engine/store'
 import { showSession } from '@/features/agents/sessions/navigation'
 import { showConversation } from '@/features/history/store'
+import { focusPane } from '@/shell/layout/pane-controls'
 import { showWorkspace } from '@/shell/navigation'
+import { useWorkspace } from '@/shell/store'
 import { closeDialog, openDialog } from '@/ui/overlays'
+import { gridOf, gridSession } from '../board/grid-store'
 import { LinkedTaskDialog } from './LinkedTaskDialog'
 
 let linksOpened = 0
@@ -63,6 +66,17 @@ async function showTranscript({
   showConversation({ host, locator: transcript.locator })
 }
 
+/** A grid that has it in view stays. */
+function show(workspace: string, session: Session | undefined): void {
+  const isInGrid = useWorkspace.getState().view === 'grid' && gridOf().includes(workspace)
+  const cell = isInGrid ? gridSession(useEngine.getState(), workspace) : undefined
+  if (cell && (!session || session.id === cell.id)) {
+    useWorkspace.setState({ gridFocus: workspace })
+    focusPane(cell.id)
+  } else if (session) showSession(session)
+  else showWorkspace(workspace)
+}
+
 /** Shows what a link points to, or throws a sentence that says why not. It never starts anything. */
 export async function openLink(text: string): Promise<void> {
   const link = parseLink(text)
@@ -82,5 +96,5 @@ export async function openLink(text: string): Promise<void> {
     throw new Error('That task was not found. It may have been deleted.')
   closeDialog()
   // Once a dialog has let go of the keyboard. The pane of an ended session offers to resume it.
-  setTimeout(() => (session ? showSession(session) : showWorkspace(link.id)))
+  setTimeout(() => show(session?.taskId ?? link.id, session))
 }

@@ -85,7 +85,7 @@ export function addToDraft(unsent: Partial<Unsent>, where: 'before' | 'after' = 
 
 export type DraftOwner = 'window' | 'quick-launch'
 
-/** Each window has a prompt of its own, and all share the last project, agent and mode. */
+/** The windows have one prompt between them, and Quick launch another. All share the last project, agent and mode. */
 export async function restoreDraft(owner: DraftOwner): Promise<void> {
   updateDraft({ imagesKey: FOR_NEW_TASK + owner })
   await Promise.all([

@@ -77,11 +77,22 @@ async function repeat(start: Start): Promise<void> {
   await sendStart(start)
 }
 
-/** Sends again what a reload or a quit left unanswered. */
+function finish(start: Start): void {
+  void repeat(start)
+    .catch((error: unknown) => giveBack(start, error))
+    .finally(() => forgetStart(start))
+}
+
+/** Sends again what a reload, a quit or a closed window left unanswered. No two windows have the same start. */
 export async function finishStarts(owner: DraftOwner): Promise<void> {
-  await persist(`${owner}.starts`, useStarts)
-  for (const start of useStarts.getState().starts)
-    void repeat(start)
-      .catch((error: unknown) => giveBack(start, error))
-      .finally(() => forgetStart(start))
+  let isRestored = false
+  function inherit({ starts: left = [] }: { starts?: Start[] }): void {
+    const { starts } = useStarts.getState()
+    const added = left.filter(({ requestId }) => starts.every((own) => own.requestId !== requestId))
+    useStarts.setState({ starts: [...starts, ...added] })
+    if (isRestored) added.forEach(finish)
+  }
+  await persist(`${owner}.starts`, useStarts, undefined, { inherit })
+  isRestored = true
+  useStarts.getState().starts.forEach(finish)
 }

@@ -1,6 +1,7 @@
 import { FolderPlus, History, Play } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { runCommand } from '@/shell/commands/run'
+import { FrameTools } from '@/shell/windows/FrameTools'
 import { Button } from '@/ui/Button'
 import { Logo } from '@/ui/Logo'
 import { AgentList } from './AgentList'
@@ -8,7 +9,9 @@ import { AgentList } from './AgentList'
 export function Welcome(): ReactElement {
   return (
     <main className="flex min-h-0 flex-1 overflow-y-auto">
-      <div className="title-bar fixed inset-x-0 top-0 h-10" />
+      <div className="title-bar fixed inset-x-0 top-0 flex h-11 items-center pr-(--controls-right)">
+        <FrameTools />
+      </div>
       <div className="m-auto flex w-165 max-w-full flex-col gap-8 px-6 py-10">
         <div>
           <Logo />
