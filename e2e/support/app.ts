@@ -176,7 +176,9 @@ export class App extends Window {
   static async launch(world: World, args: string[] = [], executablePath?: string): Promise<App> {
     const electron = await launchElectron(world, args, executablePath)
     const app = new App(electron, world, await electron.firstWindow())
-    await app.resize(1200, 800)
+    // Several windows keep the sizes that they were left at.
+    if ((await app.read(({ BrowserWindow }) => BrowserWindow.getAllWindows().length)) === 1)
+      await app.resize(1200, 800)
     await app.page.getByRole('main').waitFor()
     return app
   }
