@@ -22,7 +22,7 @@ export function Dialog({ title, isTitleHidden, className = 'w-120', children }: 
           onCloseAutoFocus={(event) => event.preventDefault()}
           className={clsx(
             'floating fixed top-[12vh] left-1/2 flex max-h-[78vh] max-w-[calc(100vw-2rem)] -translate-x-1/2 flex-col overflow-hidden rounded-xl',
-            'short:top-3 short:max-h-[calc(100vh-1.5rem)]',
+            'short:top-(--below-controls) short:max-h-[calc(100vh-var(--below-controls)-0.75rem)]',
             'phone:top-2 phone:max-h-[calc(var(--visible-height)-1rem)] phone:max-w-[calc(100vw-1rem)]',
             className,
           )}

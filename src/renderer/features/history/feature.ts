@@ -19,7 +19,10 @@ declare module '@/shell/feature' {
 }
 
 export const history = {
-  views: { history: { Page: History, needsNoProject: true }, usage: { Page: Usage, needsNoProject: true } },
+  views: {
+    history: { Page: History, title: 'History', needsNoProject: true },
+    usage: { Page: Usage, title: 'Usage', needsNoProject: true },
+  },
   commands: {
     'go.history': always(() => showView('history')),
     'go.usage': always(() => showView('usage')),

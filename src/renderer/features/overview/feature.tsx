@@ -42,12 +42,19 @@ export const overview = {
   views: {
     board: {
       Page: BoardPage,
+      title: 'Board',
       focus: () => ({ taskId: useWorkspace.getState().selectedCard }),
       isPhoneHome: true,
     },
-    grid: { Page: Grid, focus: focusInGrid, isUselessOnPhone: () => true },
-    inbox: { Page: NeedsYou },
-    'clean-up': { Page: CleanUp },
+    grid: {
+      Page: Grid,
+      title: 'Grid',
+      tasksInView: gridOf,
+      focus: focusInGrid,
+      isUselessOnPhone: () => true,
+    },
+    inbox: { Page: NeedsYou, title: 'Needs you' },
+    'clean-up': { Page: CleanUp, title: 'Clean up' },
   },
   commands: {
     'app.continueAll': () => (continuable(useEngine.getState()).length > 0 ? continueAll : undefined),

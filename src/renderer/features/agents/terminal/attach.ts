@@ -4,6 +4,7 @@ import type { Screen, TerminalSize } from '@shared/contract'
 import { MusterError, messageOf } from '@shared/errors'
 import { KiB, LIMITS } from '@shared/limits'
 import { formatBytes } from '@shared/text'
+import { isFrontWindow } from '@/ui/frame'
 import { toast } from '@/ui/overlays'
 
 const ACKNOWLEDGE_EVERY_BYTES = 32 * KiB
@@ -65,7 +66,7 @@ export function attach(
     terminal.onData((text) => send(encoder.encode(text))),
     terminal.onBinary((text) => send(Uint8Array.from(text, (byte) => byte.charCodeAt(0)))),
   ]
-  client.call('terminal.open', { id, ...size, screenFirst: true }).catch(report)
+  client.call('terminal.open', { id, ...size, screenFirst: true, yields: !isFrontWindow() }).catch(report)
 
   return () => {
     isAttached = false

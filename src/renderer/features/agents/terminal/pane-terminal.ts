@@ -5,6 +5,7 @@ import type { EngineClient } from '@shared/client'
 import type { TerminalSize } from '@shared/contract'
 import { LIMITS } from '@shared/limits'
 import { desktop } from '@/ui/desktop'
+import { isFrontWindow, useFrame } from '@/ui/frame'
 import { attach } from './attach'
 import { createTerminal } from './create'
 import { drawWithWebgl } from './webgl'
@@ -36,8 +37,13 @@ export class PaneTerminal {
 
     const observer = new ResizeObserver(() => this.refitSoon())
     observer.observe(element)
-    this.askedSize = JSON.stringify(this.size())
-    this.cleanUps = [attach(this.xterm, client, id, this.size()), () => observer.disconnect(), releaseWebgl]
+    this.askedSize = JSON.stringify([this.size(), isFrontWindow()])
+    this.cleanUps = [
+      attach(this.xterm, client, id, this.size()),
+      () => observer.disconnect(),
+      releaseWebgl,
+      useFrame.subscribe(() => this.refitSoon()),
+    ]
   }
 
   size(): TerminalSize | undefined {
@@ -71,9 +77,11 @@ export class PaneTerminal {
     clearTimeout(this.resizing)
     this.resizing = window.setTimeout(() => {
       const size = this.size()
-      if (!size || JSON.stringify(size) === this.askedSize) return
-      this.askedSize = JSON.stringify(size)
-      this.client.notify('terminal.resize', { id: this.id, ...size })
+      const asked = JSON.stringify([size, isFrontWindow()])
+      if (!size || asked === this.askedSize) return
+      this.askedSize = asked
+      // Of two windows that show it, the one in front decides.
+      this.client.notify('terminal.resize', { id: this.id, ...size, yields: !isFrontWindow() })
     }, RESIZE_SETTLE_MS)
   }
 }

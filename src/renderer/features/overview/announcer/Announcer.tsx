@@ -1,6 +1,7 @@
 import { useEffect, useRef } from 'react'
 import type { ReactElement } from 'react'
 import { useEngine } from '@/engine/store'
+import { isFrontWindow } from '@/ui/frame'
 import { newsOf } from './news'
 
 /** Long enough for a screen reader to pick a sentence up. */
@@ -12,6 +13,7 @@ export function Announcer(): ReactElement {
   useEffect(
     () =>
       useEngine.subscribe((now, before) => {
+        if (!isFrontWindow()) return
         for (const textContent of newsOf(now, before)) {
           const sentence = Object.assign(document.createElement('p'), { textContent })
           region.current?.append(sentence)

@@ -35,4 +35,4 @@ export const useReview = create<ReviewState>(() => ({
 export const toggleSplit = (): void => useReview.setState(({ isSplit }) => ({ isSplit: !isSplit }))
 
 export const restoreReview = (): Promise<void> =>
-  persist('window.review', useReview, ({ tab, scope, isSplit }) => ({ tab, scope, isSplit }))
+  persist('window.review', useReview, ({ tab, scope, isSplit }) => ({ tab, scope, isSplit }), { isOwn: true })

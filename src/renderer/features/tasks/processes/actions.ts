@@ -8,6 +8,7 @@ import { stopSession } from '@/features/agents/sessions/actions'
 import { showSession } from '@/features/agents/sessions/navigation'
 import { openProjectSettings } from '@/features/projects/ProjectSettingsDialog'
 import { whenTrusted } from '@/features/projects/TrustDialog'
+import { isFrontWindow } from '@/ui/frame'
 import { toast } from '@/ui/overlays'
 
 export function runningIn(state: EngineState, taskId: string): Held<Session> | undefined {
@@ -29,7 +30,7 @@ export async function toggleRun(task: Held<Task>): Promise<void> {
 
 /** Says once when a session passes the memory limit, wherever the user is looking. */
 export function warnOfMemory(state: EngineState, before: EngineState): void {
-  if (state.sessions === before.sessions) return
+  if (state.sessions === before.sessions || !isFrontWindow()) return
   for (const { id, name, taskId = '', memoryOverLimit } of Object.values(state.sessions)) {
     if (!memoryOverLimit || before.sessions[id]?.memoryOverLimit) continue
     toast(

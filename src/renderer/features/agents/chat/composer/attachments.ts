@@ -11,9 +11,16 @@ export const useAttachments = create<Record<string, Image[]>>(() => ({}))
 
 export const imagesOf = (id: string): Image[] => useAttachments.getState()[id] ?? []
 
+/** A draft is the same in every window, and so are its images. */
+const otherWindows = new BroadcastChannel('images')
+otherWindows.addEventListener('message', ({ data: id }: MessageEvent<string>) => {
+  if (id in useAttachments.getState())
+    attempt(async () => useAttachments.setState({ [id]: await loadImages(id) }))
+})
+
 export function setImages(id: string, images: Image[]): void {
   useAttachments.setState({ [id]: images })
-  attempt(() => saveImages(id, images))
+  attempt(() => saveImages(id, images).then(() => otherWindows.postMessage(id)))
 }
 
 export async function restoreImages(id: string): Promise<void> {
