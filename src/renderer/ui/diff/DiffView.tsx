@@ -4,6 +4,7 @@ import type { ReactElement } from 'react'
 import type { FileDiff } from '@shared/chat'
 import { plural } from '@shared/text'
 import { Revealed } from '../Revealed'
+import { FileLink } from '../markdown/file-links'
 import { LOOKS, diffLines } from './lines'
 import type { DiffLine } from './lines'
 
@@ -26,7 +27,9 @@ export const DiffView = memo(function DiffView({ path, patch, linesAtFirst = 200
     <figure className="shrink-0 overflow-hidden rounded-md border bg-canvas font-mono text-xs [font-variant-ligatures:none]">
       <figcaption className="flex gap-2 border-b bg-panel px-3 py-1.5">
         <span className="mr-auto min-w-0 wrap-anywhere select-text">
-          <Revealed text={path} />
+          <FileLink named={{ name: path, line: lines.find(({ kind }) => kind === 'added')?.after }}>
+            <Revealed text={path} />
+          </FileLink>
         </span>
         <span className="text-good">+{count('added')}</span>
         <span className="text-bad">−{count('removed')}</span>
