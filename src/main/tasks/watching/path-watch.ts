@@ -6,7 +6,7 @@ const stampOf = async (place: string | undefined): Promise<string | undefined> =
   place &&
   stat(place, { bigint: true }).then(
     ({ ino, size, mtimeNs, ctimeNs }) => `${ino} ${size} ${mtimeNs} ${ctimeNs}`,
-    () => undefined,
+    () => 'absent',
   )
 
 /**

@@ -19,7 +19,7 @@ export function FilesButton({ task }: { task: Held<Task> }): ReactElement | null
       label="Files"
       command="file.tree"
       aria-pressed={isShown}
-      className="aria-pressed:bg-selected"
+      className="-mr-1.5 aria-pressed:bg-selected"
       onClick={() => runCommand('file.tree')}
     >
       <FolderTree />

@@ -60,7 +60,7 @@ export const files = {
   slots: {
     palette: [{ order: 45, Part: FileGroup }],
     taskMarks: [{ order: 30, Part: UnsavedMark }],
-    taskTools: [{ order: 35, Part: FilesButton }],
+    taskTools: [{ order: 45, Part: FilesButton }],
   },
   restore() {
     provideFileLinks(linksIn)

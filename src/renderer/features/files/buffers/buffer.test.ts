@@ -52,7 +52,6 @@ class Window {
   }
 
   reload(): void {
-    this.buffer.flush()
     const { unsent } = this
     this.buffer.end()
     this.steps = []
@@ -116,7 +115,6 @@ test('no order of typing, saving, an agent’s edits, lost links and reloads in 
         await vi.advanceTimersByTimeAsync(0)
       }
       for (const window of [...windows, ...windows]) await window.settle()
-      await vi.advanceTimersByTimeAsync(1000)
 
       const stored = [host.disk, host.draft?.text, ...windows.map(({ unsent }) => unsent?.text)].join()
       for (const word of agents) expect(host.disk).toContain(word)

@@ -6,9 +6,10 @@ import type { ErrorKind } from '@shared/errors'
 import type { Draft } from '@shared/file-contract'
 import { randomId } from '@/ui/random-id'
 
-/** Edits that the engine has not confirmed after this long are also kept on this side. */
-const PATIENCE_MS = 250
 const RETRY_MS = 2000
+/** A text this long is not sent at every key. */
+const LONG_TEXT = 200_000
+const LONG_TEXT_GAP_MS = 400
 /** What the file itself is the cause of. Any other failure says nothing about it. */
 const ABSENCES: ErrorKind[] = ['not_found', 'too_large', 'unsupported', 'invalid']
 
@@ -64,7 +65,6 @@ export class FileBuffer {
   private saves = 0
   private queue: Promise<void> = Promise.resolve()
   private readonly queued = new Set<string>()
-  private patience: ReturnType<typeof setTimeout> | undefined
   private retry: ReturnType<typeof setTimeout> | undefined
   private isEnded = false
 
@@ -167,7 +167,6 @@ export class FileBuffer {
   /** Its task is gone. */
   end(): void {
     this.isEnded = true
-    clearTimeout(this.patience)
     clearTimeout(this.retry)
     this.around.noteUnsent(undefined)
   }
@@ -181,15 +180,12 @@ export class FileBuffer {
     const next = { ...this.state, ...changes }
     const isAsOnDisk = !next.isSaving && next.disk?.version && next.edit?.text === next.disk.text
     this.store.setState({ ...next, ...(isAsOnDisk && { edit: undefined }) })
-    if (this.isEnded) return
-    if (this.state.edit === this.kept) return this.noteUnsent()
-    this.patience ??= setTimeout(() => this.noteUnsent(), PATIENCE_MS)
-    if (!this.state.rival) void this.inTurn('keep', () => this.keep())
+    // At once, since a quit leaves no time to wait for an answer.
+    this.noteUnsent()
+    if (this.state.edit !== this.kept && !this.state.rival) void this.inTurn('keep', () => this.keep())
   }
 
   private noteUnsent(): void {
-    clearTimeout(this.patience)
-    this.patience = undefined
     const { edit, keepProblem } = this.state
     const isUnsent = edit && edit !== this.kept && !this.isEnded
     this.around.noteUnsent(isUnsent ? { ...edit, replaces: this.replaces } : undefined)
@@ -238,6 +234,8 @@ export class FileBuffer {
       this.replaces = this.replaces.slice(this.replaces.indexOf(revision))
       this.kept = edit
       this.change({ keepProblem: undefined })
+      if (edit && edit.text.length > LONG_TEXT)
+        await new Promise((resolve) => setTimeout(resolve, LONG_TEXT_GAP_MS))
     } catch (error) {
       this.noteUnsent()
       if (isConflict(error)) return void this.refresh()

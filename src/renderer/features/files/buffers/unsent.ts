@@ -1,5 +1,6 @@
 // Edits that have not reached their task's engine, as when its host is away, wait on this side.
 import { create } from 'zustand'
+import { useShallow } from 'zustand/react/shallow'
 import { LIMITS } from '@shared/limits'
 import type { Task } from '@shared/model'
 import { persist } from '@/engine/persist'
@@ -21,12 +22,12 @@ export function noteWaiting(key: string, entry: Waiting | undefined): void {
 }
 
 /** Shortest first, so that one large file cannot keep the others from being stored. */
-export function storable(waiting: Record<string, Waiting>): Record<string, Waiting> {
+function storable(waiting: Record<string, Waiting>): Record<string, Waiting> {
   let room = LIMITS.clientStateLength - 100
   return Object.fromEntries(
     Object.entries(waiting)
       .sort(([, a], [, b]) => a.text.length - b.text.length)
-      .filter((entry) => (room -= JSON.stringify(entry).length) > 0),
+      .filter((entry) => entry[1].text.length < room && (room -= JSON.stringify(entry).length) > 0),
   )
 }
 
@@ -35,7 +36,10 @@ export const restoreUnsent = (): Promise<void> =>
 
 /** The files of a task that have edits which are not saved. */
 export function useUnsavedPaths(task: Task | undefined): string[] {
-  const waiting = Object.values(useUnsent((state) => state.waiting))
-  const own = waiting.flatMap(({ taskId, path }) => (taskId === task?.id ? path : []))
+  const own = useUnsent(
+    useShallow(({ waiting }) =>
+      Object.values(waiting).flatMap(({ taskId, path }) => (taskId === task?.id ? path : [])),
+    ),
+  )
   return [...new Set([...(task?.unsaved ?? []), ...own])]
 }

@@ -25,6 +25,8 @@ const frame = EditorView.theme({
   '.cm-foldGutter .cm-gutterElement': { width: '16px', textAlign: 'center' },
   '.cm-foldGutter span[title="Fold line"]': { opacity: 0 },
   '.cm-gutters:hover .cm-foldGutter span': { opacity: 1 },
+  '[data-phone] & .cm-foldGutter .cm-gutterElement': { width: '8px' },
+  '[data-phone] & .cm-lineNumbers .cm-gutterElement': { minWidth: '28px', padding: '0 0 0 6px' },
   '.cm-foldPlaceholder': {
     padding: '0 6px',
     border: 'none',

@@ -2,6 +2,8 @@ import { useDeferredValue, useMemo } from 'react'
 import type { ReactElement } from 'react'
 import { useStore } from 'zustand'
 import { mergeLines } from '@shared/merge-lines'
+import type { Task } from '@shared/model'
+import type { Held } from '@/engine/store'
 import { Banner } from '@/ui/Banner'
 import { isOvertaken } from '../buffers/buffer'
 import type { FileBuffer } from '../buffers/buffer'
@@ -11,7 +13,7 @@ const LONGEST_MERGED = 500_000
 
 interface Props {
   buffer: FileBuffer
-  isConnected: boolean
+  task: Held<Task>
   /** Makes a choice in a way that Undo takes back. */
   choose: (choice: () => void) => void
   save: () => Promise<void>
@@ -25,7 +27,7 @@ const Legend = ({ theirs }: { theirs: string }): ReactElement => (
 )
 
 /** Says what stands between a buffer and its file, and offers the ways on. */
-export function Banners({ buffer, isConnected, choose, save }: Props): ReactElement | null {
+export function Banners({ buffer, task, choose, save }: Props): ReactElement | null {
   const state = useStore(buffer.store)
   const { disk, edit, rival, readProblem, keepProblem } = state
   const isBehind = isOvertaken(state)
@@ -55,7 +57,7 @@ export function Banners({ buffer, isConnected, choose, save }: Props): ReactElem
       </Banner>
     )
   if (isBehind && disk?.absence) {
-    const isDeleted = disk.absence.kind === 'not_found'
+    const isDeleted = disk.absence.kind === 'not_found' && !task.missing
     return (
       <Banner
         look="waiting"
@@ -81,7 +83,7 @@ export function Banners({ buffer, isConnected, choose, save }: Props): ReactElem
       </Banner>
     )
   const problem = (edit && keepProblem) ?? (disk && readProblem)
-  if (!problem || !isConnected) return null
+  if (!problem || task.isStale) return null
   return (
     <Banner look="failed" actions={{ Retry: () => buffer.refresh() }}>
       {problem}

@@ -37,7 +37,7 @@ export function Picture({
     )
   return (
     <div className="flex h-full flex-col">
-      <div tabIndex={0} className="flex min-h-0 flex-1 overflow-auto p-6 outline-none">
+      <div data-scroller tabIndex={0} className="flex min-h-0 flex-1 overflow-auto p-6 outline-none">
         <img
           src={source}
           alt={path}

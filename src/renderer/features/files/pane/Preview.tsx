@@ -60,7 +60,7 @@ export function Preview({
     )
   if (!text.trim()) return <Empty title="This file is empty" text="Switch to its source to write in it." />
   return (
-    <div tabIndex={0} className="h-full overflow-y-auto outline-none">
+    <div data-scroller tabIndex={0} className="h-full overflow-y-auto outline-none">
       <article className="document mx-auto max-w-190 px-8 py-6 text-base phone:px-4">
         <FileLinksContext value={links}>
           <Markdown text={withFrontMatterAsCode(text)} />

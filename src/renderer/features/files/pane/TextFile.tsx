@@ -129,14 +129,11 @@ export function TextFile({ task, tab, isFocused }: Props): ReactElement {
     useJumps.setState({ [id]: undefined })
   }, [id, jump, shown, isFresh])
 
-  const focus = (): void =>
-    (
-      shown?.view ??
-      content.current?.querySelector<HTMLElement>(
-        ':scope > :not([hidden])[tabindex], :scope > :not([hidden]) [tabindex="0"]',
-      ) ??
-      content.current
-    )?.focus()
+  function focus(): void {
+    const scroller = isPreview ? content.current?.querySelector<HTMLElement>('[data-scroller]') : undefined
+    const target = shown?.view ?? scroller ?? content.current
+    target?.focus()
+  }
   function choose(choice: () => void): void {
     editor?.undoably(choice)
     focus()
@@ -214,7 +211,8 @@ export function TextFile({ task, tab, isFocused }: Props): ReactElement {
         )}
         {isTouched && (
           <Button
-            className="h-6!"
+            look="quiet"
+            className="h-6! text-accent!"
             title={isMac ? '⌘S' : 'Ctrl+S'}
             aria-busy={isSaving}
             onClick={() => attempt(() => save().finally(focus))}
@@ -231,7 +229,7 @@ export function TextFile({ task, tab, isFocused }: Props): ReactElement {
             : 'This file may be out of date. Your edits are kept here until it is back.'
         }
       />
-      <Banners buffer={buffer} isConnected={!task.isStale} choose={choose} save={save} />
+      <Banners buffer={buffer} task={task} choose={choose} save={save} />
       <div
         ref={content}
         data-file-content

@@ -39,7 +39,9 @@ export function treeRows(
   const deletedIn = Map.groupBy(deleted, folderOf)
   const rows: Row[] = []
 
-  function add(folder: string, depth: number, isIgnored: boolean): void {
+  function add(folder: string, depth: number, own?: FileMark): void {
+    // It has not been read yet.
+    if (!listed.has(folder || TOP) && own !== 'deleted') return
     const { entries = [], problem } = listed.get(folder || TOP) ?? {}
     const names = new Set(entries.map(({ name }) => name))
     const gone = (deletedIn.get(folder) ?? [])
@@ -50,15 +52,15 @@ export function treeRows(
     )
     for (const entry of sorted) {
       const path = folder ? `${folder}/${entry.name}` : entry.name
-      const isGone = !names.has(entry.name) && listed.has(folder || TOP)
-      const mark = isGone ? 'deleted' : (marked.get(path) ?? (isIgnored ? 'ignored' : undefined))
+      const inherited = own === 'ignored' ? own : undefined
+      const mark = names.has(entry.name) ? (marked.get(path) ?? inherited) : 'deleted'
       const isOpen = entry.isFolder && opened.has(path)
       rows.push({ ...entry, path, depth, mark, isOpen, holdsChanges: changed.has(path) })
-      if (isOpen) add(path, depth + 1, mark === 'ignored')
+      if (isOpen) add(path, depth + 1, mark)
     }
     if (problem)
       rows.push({ name: problem, path: `${folder}//`, depth, isFolder: false, isLink: false, isNote: true })
   }
-  add('', 0, false)
+  add('', 0)
   return rows
 }

@@ -10,8 +10,10 @@ import type { Held } from '@/engine/store'
 import { PaletteDialog, PaletteGroup, PalettePending, isLongEnough } from '@/shell/palette/parts'
 import { focusedTask } from '@/shell/store'
 import { attempt, closeDialog } from '@/ui/overlays'
+import { useRefreshed } from '@/ui/use-refreshed'
 import { FileIcon } from '../FileIcon'
 import { Marked } from '../Marked'
+import { linksIn } from '../links'
 import { focusedFile, openFile } from '../open'
 import type { FileTab, Spot } from '../open'
 import { folderOf, nameOf } from '../paths'
@@ -22,6 +24,7 @@ import { usePaths } from './use-paths'
 
 const SHOWN = 20
 const SHOWN_AMONG_OTHERS = 6
+const TYPING_PAUSE_MS = 60
 const MARK = 'font-semibold text-accent'
 
 function FileItem({ path, marked, onOpen }: Found & { onOpen: () => void }): ReactElement {
@@ -63,7 +66,7 @@ function Files({ task, query, isAlone }: Props): ReactElement | null {
   const recent = useFilesView((view) => view.recent[task.id] ?? NONE)
   const { words, line, column } = splitSpot(query)
   const index = listing?.index
-  const found = useMemo((): Found[] => {
+  const listed = useMemo((): Found[] => {
     if (!index) return []
     if (words)
       return matchPaths(index, words, {
@@ -77,6 +80,16 @@ function Files({ task, query, isAlone }: Props): ReactElement | null {
     const paths = [...known.filter((path) => path !== shown), ...known, ...index.paths.slice(0, SHOWN)]
     return [...new Set(paths)].slice(0, SHOWN).map((path) => ({ path, marked: [] }))
   }, [index, words, recent, isAlone])
+  // The list lacks what git ignores, such as `.env`, and a pasted path may be a whole one.
+  const isNamed = isAlone && index && (listed.length === 0 || words.startsWith('.'))
+  const named = useRefreshed(
+    isNamed ? words : '',
+    0,
+    () => linksIn(task.id).locate(words),
+    TYPING_PAUSE_MS,
+  ).value
+  const found =
+    named && !listed.some(({ path }) => path === named) ? [{ path: named, marked: [] }, ...listed] : listed
 
   if (!listing) return isAlone ? <PalettePending>{error ?? 'Listing the files…'}</PalettePending> : null
   if (found.length === 0 && isAlone && listing.isCut)
