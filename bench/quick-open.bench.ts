@@ -55,7 +55,7 @@ async function measure(count: number) {
   try {
     await app.row('Fix login').click()
     const listMs = await timed(async () => {
-      await app.shortcut(';')
+      await app.shortcut('A')
       await app.page.getByRole('option').first().waitFor()
     })
     return { searchMs, listMs, keys: await keysToFrames(app) }

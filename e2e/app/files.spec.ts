@@ -38,14 +38,14 @@ function editorOf(window: Window) {
     position: page.locator('[data-position]'),
     banner: page.locator('[data-file] [role=status]'),
     row: (name: string) => page.getByRole('treeitem').filter({ has: page.getByText(name, { exact: true }) }),
-    async open(query: string, name = query.split(':')[0] ?? ''): Promise<void> {
-      await window.shortcut(';')
+    open: async (query: string, name = query.split(':')[0] ?? '') => {
+      await window.shortcut('A')
       await page.getByRole('combobox').fill(query)
       await expect(page.getByRole('option', { selected: true })).toContainText(name)
       await window.press('Enter')
       await expect(window.tab()).toContainText(name)
     },
-    async type(typed: string): Promise<void> {
+    type: async (typed: string) => {
       await expect(text).toBeFocused()
       await page.keyboard.type(typed)
     },
@@ -112,7 +112,7 @@ test('the tree, search, previews and messages', { tag: '@slow' }, async ({ world
   rmSync(world.path(TASK, 'src/old.ts'))
 
   await test.step('the tree marks changes, and works from the keyboard', async () => {
-    await app.shortcut("'")
+    await app.shortcut('.')
     await expect(page.getByRole('tree')).toBeFocused()
     await expect(row('data.bin')).toHaveAccessibleName(/added/)
     for (const key of ['s', 'ArrowRight']) await app.press(key)
@@ -191,7 +191,7 @@ test('the tree, search, previews and messages', { tag: '@slow' }, async ({ world
     for (const key of ['Enter', 'ArrowDown']) await app.press(key)
     await expect(position).toHaveText('6:1')
     await app.review('files-search')
-    await app.shortcut(';')
+    await app.shortcut('A')
     await page.keyboard.type('st')
     await app.review('files-quick-open')
     await app.shortcut('K')
@@ -249,7 +249,7 @@ test(
 )
 
 test(
-  'unsaved edits are shared with a phone, and outlast a restart and an archive',
+  'unsaved edits are shared with a second window and a phone, and outlast a restart and an archive',
   { tag: '@slow' },
   async ({ world, launch, openBrowser }) => {
     world.settings({ web: true, webPort: 0, gpu: false })
@@ -258,6 +258,12 @@ test(
     await startTask(world, app)
     await editor.open('auth.ts')
     await editor.type('// desk ')
+
+    const second = await app.opened(() => app.palette('New Window'))
+    await second.row('Fix login').click()
+    await editorOf(second).open('auth.ts')
+    await expect(editorOf(second).text).toContainText('// desk import')
+    await second.page.close()
 
     const phone = await openBrowser({ ...PHONE, viewport: { width: 320, height: 640 } })
     const small = editorOf(phone)

@@ -1,8 +1,14 @@
 import type { CommandSpec } from './command-spec'
 
 export const FILE_COMMANDS = {
-  'file.open': { title: 'Go to File…', menu: 'File', key: ';', separated: true },
-  'file.tree': { title: 'Show or Hide Files', menu: 'File', key: "'" },
+  'file.open': {
+    title: 'Go to File…',
+    menu: 'File',
+    key: 'A',
+    instead: { darwin: 'Shift+Meta+O' },
+    separated: true,
+  },
+  'file.tree': { title: 'Show or Hide Files', menu: 'File', key: '.', instead: { darwin: 'Shift+Meta+E' } },
   'file.search': { title: 'Search in Files…', menu: 'File', key: 'H', instead: { darwin: 'Shift+Meta+F' } },
   'file.save': { title: 'Save File', menu: 'File' },
   'file.revert': { title: 'Discard Unsaved Edits', menu: 'File' },

@@ -11,10 +11,8 @@ import { whileFitting } from './listing'
 
 const BYTES_AROUND_MARK = 32
 /** `--name-status` alone would also list files that were only touched, unless git may rewrite the index. */
-const DIFF = [
-  ...['-c', 'diff.autoRefreshIndex=false', 'diff', '--raw', '--numstat', '-z'],
-  ...['--no-renames', '--no-ext-diff', '--no-textconv', '--no-relative'],
-]
+const DIFF = ['-c', 'diff.autoRefreshIndex=false', 'diff', '--raw', '--numstat', '-z']
+const PLAINLY = ['--no-renames', '--no-ext-diff', '--no-textconv', '--no-relative']
 const MARKS: Record<string, FileMark> = { A: 'added', D: 'deleted' }
 
 /** Against the commit that the review of the whole task starts from. */
@@ -25,7 +23,7 @@ export async function readMarks(git: Git, root: string, task: Task): Promise<Res
     (await emptyTree(git, root))
   const [{ untracked, ignored }, diff] = await Promise.all([
     readStatus(git, root),
-    git(root, [...DIFF, from, '--']),
+    git(root, [...DIFF, ...PLAINLY, from, '--']),
   ])
 
   const parts = fields(diff)

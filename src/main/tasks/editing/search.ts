@@ -15,6 +15,9 @@ const BYTES_BEFORE_MATCH = 60
 const PATHS_IN_A_RUN = 100
 /** Or only ASCII letters would match in either case. */
 const LOCALE = { LC_ALL: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' }
+/** Without the index it also reads new files and submodules, and works outside a repository. */
+const GREP = ['-c', 'grep.fullName=false', 'grep', '--no-index', '--no-recurse-submodules']
+const PRINTING = ['-z', '-n', '--column', '-I', '--no-color', '--no-textconv']
 
 function shownPart(line: Buffer, column: number): string {
   if (line.length <= SHOWN_BYTES) return line.toString().replace(/^\ufeff|\r$/g, '')
@@ -49,14 +52,8 @@ export async function searchFiles(
 ): Promise<Result<'files.search'>> {
   const enough = new AbortController()
   const signal = AbortSignal.any([enough.signal, unwanted, AbortSignal.timeout(LONGEST_MS)])
-  const grep = [
-    // Without the index it also reads new files and submodules, and works outside a repository.
-    ...['-c', 'grep.fullName=false', 'grep', '--no-index', '--no-recurse-submodules'],
-    ...['-z', '-n', '--column', '-I', '--no-color', '--no-textconv', regex ? '-E' : '-F'],
-    ...(matchCase ? [] : ['-i']),
-    ...(wholeWord ? ['-w'] : []),
-    ...['-f', '-'],
-  ]
+  const manner = [regex ? '-E' : '-F', matchCase ? [] : '-i', wholeWord ? '-w' : []].flat()
+  const grep = [...GREP, ...PRINTING, ...manner, '-f', '-']
   const matches: FileMatch[] = []
   let [lines, bytes] = [0, 0]
 

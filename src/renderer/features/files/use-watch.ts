@@ -21,7 +21,7 @@ export function useWatch({ id: taskId, host }: Held<Task>, paths: string[], look
     if (!client || !isVisible) return void lookNow()
     const name = randomId()
     let isWanted = true
-    const stopListening = client.on('files.changed', (changed) => void (changed.name === name && lookNow()))
+    const stopListening = client.on('files.changed', (changed) => changed.name === name && lookNow())
     // Only after the watch has begun, or a change could fall between the two. If it fails, the look says why.
     void client
       .call('files.watch', { name, taskId, paths: key.split('\0') })

@@ -13,9 +13,7 @@ const buffers = new Map<string, { taskId: string; buffer: FileBuffer }>()
 
 function create(taskId: string, path: string): FileBuffer {
   const [key = randomId(), unsent] =
-    Object.entries(useUnsent.getState().waiting).find(
-      ([, one]) => one.taskId === taskId && one.path === path,
-    ) ?? []
+    Object.entries(useUnsent.getState()).find(([, one]) => one.taskId === taskId && one.path === path) ?? []
   const own = randomId()
   const buffer = new FileBuffer(
     {
@@ -42,8 +40,7 @@ export function bufferOf(taskId: string, path: string): FileBuffer {
 
 /** Sends on what an earlier run could not, and sees to it that this one leaves nothing behind. */
 export function startBuffers(): void {
-  for (const { taskId, path } of Object.values(useUnsent.getState().waiting))
-    void bufferOf(taskId, path).refresh()
+  for (const { taskId, path } of Object.values(useUnsent.getState())) void bufferOf(taskId, path).refresh()
   const flush = (): void => buffers.forEach(({ buffer }) => buffer.flush())
   useClients.subscribe(flush)
   for (const leaving of ['blur', 'pagehide']) window.addEventListener(leaving, flush)

@@ -12,13 +12,13 @@ export interface Waiting extends Unsent {
 }
 
 /** By the buffer that has them, since two windows may each have their own for one file. */
-export const useUnsent = create<{ waiting: Record<string, Waiting> }>(() => ({ waiting: {} }))
+export const useUnsent = create<Record<string, Waiting>>(() => ({}))
 
 export function noteWaiting(key: string, entry: Waiting | undefined): void {
-  const { [key]: before, ...others } = useUnsent.getState().waiting
+  const { [key]: before, ...others } = useUnsent.getState()
   // The original only serves to merge, and would double the size.
-  if (entry) useUnsent.setState({ waiting: { ...others, [key]: { ...entry, original: undefined } } })
-  else if (before) useUnsent.setState({ waiting: others })
+  if (entry) useUnsent.setState({ [key]: { ...entry, original: undefined } })
+  else if (before) useUnsent.setState(others, true)
 }
 
 /** Shortest first, so that one large file cannot keep the others from being stored. */
@@ -31,13 +31,12 @@ function storable(waiting: Record<string, Waiting>): Record<string, Waiting> {
   )
 }
 
-export const restoreUnsent = (): Promise<void> =>
-  persist('files.unsent', useUnsent, ({ waiting }) => ({ waiting: storable(waiting) }))
+export const restoreUnsent = (): Promise<void> => persist('files.unsent', useUnsent, storable)
 
 /** The files of a task that have edits which are not saved. */
 export function useUnsavedPaths(task: Task | undefined): string[] {
   const own = useUnsent(
-    useShallow(({ waiting }) =>
+    useShallow((waiting) =>
       Object.values(waiting).flatMap(({ taskId, path }) => (taskId === task?.id ? path : [])),
     ),
   )

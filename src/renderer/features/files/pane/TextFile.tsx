@@ -121,8 +121,13 @@ export function TextFile({ task, tab, isFocused }: Props): ReactElement {
     return () => created.dispose()
   }, [hadText, buffer, path])
   useEffect(() => editor?.wrap(wraps), [editor, wraps])
-  useEffect(() => void (wantsSource ? shownAsSource.add(id) : shownAsSource.delete(id)), [id, wantsSource])
-  useEffect(() => void (isTouched && keepTab(tab)), [isTouched, tab])
+  useEffect(() => {
+    if (wantsSource) shownAsSource.add(id)
+    else shownAsSource.delete(id)
+  }, [id, wantsSource])
+  useEffect(() => {
+    if (isTouched) keepTab(tab)
+  }, [isTouched, tab])
   useEffect(() => {
     if (!jump || !shown || !isFresh) return
     shown.goTo(jump)
@@ -167,7 +172,7 @@ export function TextFile({ task, tab, isFocused }: Props): ReactElement {
     content: shown ?? isPreview,
     commands: {
       save: when(isTouched, save),
-      revert: when(isTouched, () => choose(() => buffer.discard())),
+      revert: isTouched ? () => choose(() => buffer.discard()) : undefined,
       line: when(hasText, () => openDialog(<GoToLine tab={tab} lines={editor?.view.state.doc.lines ?? 1} />)),
       send: when(hasText, () => {
         const excerpt = { path, lines: shown && selectedLines(shown), isUnsaved: isTouched }

@@ -143,13 +143,14 @@ export default function Search({ task }: { task: Held<Task> }): ReactElement {
             'aria-label': 'Matches',
             'aria-activedescendant': `${id}-${at}`,
             tabIndex: 0,
-            onKeyDown: onKeys({
-              ArrowDown: () => go(matches[at + 1]),
-              ArrowUp: () => (at === 0 ? input.current?.focus() : go(matches[at - 1])),
-              Home: () => go(matches[0]),
-              End: () => go(matches.at(-1)),
-              Enter: () => go(current, openFile),
-            }),
+            onKeyDown: (event) =>
+              onKeys({
+                ArrowDown: () => go(matches[at + 1]),
+                ArrowUp: () => (at === 0 ? input.current?.focus() : go(matches[at - 1])),
+                Home: () => go(matches[0]),
+                End: () => go(matches.at(-1)),
+                Enter: () => go(current, openFile),
+              })(event),
           }}
         >
           {(row) =>

@@ -104,7 +104,9 @@ export default function Tree({ task }: { task: Held<Task> }): ReactElement {
   /** The cursor follows the file in view, until it is moved. */
   const [moved, setMoved] = useState<{ path: string; shown?: string }>()
   const cursor = moved && (!shown || moved.shown === shown) ? moved.path : shown
-  useEffect(() => void (shown && openFoldersAround(task.id, shown)), [task.id, shown])
+  useEffect(() => {
+    if (shown) openFoldersAround(task.id, shown)
+  }, [task.id, shown])
   useRequestedFocus(() => scroller.current?.focus(), rows !== undefined)
 
   if (!rows) return <Loading error={error}>Reading the files…</Loading>

@@ -64,7 +64,7 @@ interface Props {
 function Files({ task, query, isAlone }: Props): ReactElement | null {
   const { value: listing, error } = usePaths(task)
   const recent = useFilesView((view) => view.recent[task.id] ?? NONE)
-  const { words, line, column } = splitSpot(query)
+  const { words, line, column } = useMemo(() => splitSpot(query), [query])
   const index = listing?.index
   const listed = useMemo((): Found[] => {
     if (!index) return []
