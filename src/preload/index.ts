@@ -46,7 +46,7 @@ contextBridge.exposeInMainWorld('desktop', {
   desktopProblems: call('desktopProblems'),
   showQuickLaunch: call('showQuickLaunch'),
   hideQuickLaunch: call('hideQuickLaunch'),
-  quickLaunchIsReady: call('quickLaunchIsReady'),
+  takeTypedAhead: call('takeTypedAhead'),
   showMainWindow: call('showMainWindow'),
   installCli: call('installCli'),
   checkForUpdates: call('checkForUpdates'),

@@ -17,13 +17,15 @@ export type DesktopProblems = Partial<
   Record<'tray' | 'quickLaunchShortcut' | 'startAtLogin' | 'keepRunning' | 'notifications', string>
 >
 
+export type TypedKey = { text: string } | 'erase' | 'paste' | 'send'
+
 /** The calls that concern the app as a whole, whichever page makes them. */
 export interface AppCalls {
   desktopProblems(): Promise<DesktopProblems>
   showQuickLaunch(): Promise<void>
   hideQuickLaunch(): Promise<void>
-  /** Quick launch is drawn, and can be given what was typed while it loaded. */
-  quickLaunchIsReady(): Promise<void>
+  /** What was typed while Quick launch loaded. Once there is nothing, keys go straight to its page. */
+  takeTypedAhead(): Promise<TypedKey[]>
   showMainWindow(): Promise<void>
   /** These two resolve to a sentence for the user. */
   installCli(): Promise<string>

@@ -139,7 +139,7 @@ async function run(home: string, scripts: string): Promise<Open> {
     desktopProblems: () => presence.currentProblems(),
     showQuickLaunch: async () => quickLaunch.show(),
     hideQuickLaunch: async () => quickLaunch.hide(),
-    quickLaunchIsReady: async () => quickLaunch.handOverKeys(),
+    takeTypedAhead: async () => quickLaunch.takeTypedAhead(),
     showMainWindow: async () => void windows.show(),
     installCli: () => installCli(source.client),
     checkForUpdates,

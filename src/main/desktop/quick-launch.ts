@@ -1,6 +1,8 @@
 import { screen } from 'electron'
 import type { BrowserWindow, Event, Input, Rectangle } from 'electron'
+import type { TypedKey } from '@shared/desktop'
 import { openOwnPage } from './own-pages'
+import { typedKeyOf } from './typed-ahead'
 
 const SIZE = { width: 640, height: 300 }
 
@@ -18,7 +20,7 @@ function place(): Rectangle {
 export class QuickLaunch {
   private window: BrowserWindow | undefined
   /** What was typed while the page was loading. Absent once it takes keys itself. */
-  private typedAhead: string | undefined
+  private typedAhead: TypedKey[] | undefined
 
   constructor(private readonly scripts: string) {}
 
@@ -48,16 +50,17 @@ export class QuickLaunch {
     else this.show()
   }
 
-  /** The page calls this once it has drawn its form. */
-  handOverKeys(): void {
-    if (this.typedAhead) void this.window?.webContents.insertText(this.typedAhead)
-    this.typedAhead = undefined
+  takeTypedAhead(): TypedKey[] {
+    const keys = this.typedAhead?.splice(0) ?? []
+    if (keys.length === 0) this.typedAhead = undefined
+    return keys
   }
 
-  private holdKey(event: Event, { type, key, control, meta, alt }: Input): void {
-    if (this.typedAhead === undefined || type !== 'keyDown' || control || meta || alt) return
-    if (key === 'Backspace') this.typedAhead = this.typedAhead.slice(0, -1)
-    else if (key.length === 1) this.typedAhead += key
+  private holdKey(event: Event, input: Input): void {
+    if (!this.typedAhead || input.type !== 'keyDown') return
+    const key = typedKeyOf(input, process.platform)
+    if (key) this.typedAhead.push(key)
+    else if (input.key === 'Escape') this.hide()
     else return
     event.preventDefault()
   }
@@ -77,9 +80,11 @@ export class QuickLaunch {
       ...(process.platform === 'darwin' && { type: 'panel' }),
     })
     if (process.platform !== 'darwin') window.removeMenu()
-    this.typedAhead = ''
+    this.typedAhead = []
     window.webContents.on('before-input-event', (event, input) => this.holdKey(event, input))
     window.on('blur', () => window.hide())
+    // An Enter that is still waiting must not start a task at the next use.
+    window.on('hide', () => (this.typedAhead = this.typedAhead?.filter((key) => key !== 'send')))
     window.on('closed', () => (this.window = undefined))
     // The engine has the prompt, so the next use starts afresh.
     window.webContents.on('render-process-gone', () => setImmediate(() => window.destroy()))

@@ -51,7 +51,7 @@ export const browserBridge: DesktopBridge = {
   showInFolder: needsApp,
   showQuickLaunch: needsApp,
   hideQuickLaunch: needsApp,
-  quickLaunchIsReady: needsApp,
+  takeTypedAhead: needsApp,
   showMainWindow: needsApp,
   forgetWindow: needsApp,
   showNextWindow: needsApp,

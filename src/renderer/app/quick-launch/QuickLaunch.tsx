@@ -10,6 +10,7 @@ import { Empty } from '@/ui/Empty'
 import { Toasts } from '@/ui/Toasts'
 import { desktop } from '@/ui/desktop'
 import { attempt, useOverlays } from '@/ui/overlays'
+import { takeTypedAhead } from './typed-ahead'
 
 const comeBack = (): void => attempt(() => desktop.showQuickLaunch())
 const openMuster = (): void => attempt(() => desktop.hideQuickLaunch().then(() => desktop.showMainWindow()))
@@ -44,7 +45,7 @@ function Content(): ReactElement {
 }
 
 export function QuickLaunch(): ReactElement {
-  useEffect(() => attempt(() => desktop.quickLaunchIsReady()), [])
+  useEffect(() => attempt(takeTypedAhead), [])
   return (
     <Tooltip.Provider delayDuration={400}>
       <main className="flex h-full flex-col border border-line-strong bg-raised">
