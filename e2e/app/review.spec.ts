@@ -67,7 +67,12 @@ test('every kind of change is reviewed, commented on, discarded and committed', 
     ])
     await expect(review.lines('added').first().locator('.hljs-keyword').first()).toHaveText('if')
     await app.review('review')
-    for (const text of ['src/old-name.ts → src/new-name.ts', '−Gone', 'Too large to show', 'Binary file']) {
+    for (const text of [
+      'src/old-name.ts → src/new-name.ts',
+      '−Gone',
+      'Too large to show',
+      'no picture that',
+    ]) {
       await app.press('j')
       await expect(review.panel).toContainText(text)
     }

@@ -15,6 +15,9 @@ export class Review {
 
   file = (name: string) => this.files.filter({ hasText: name })
   lines = (kind: string) => this.diff.locator(`[data-line=${kind}]`)
+  /** The row whose code has this text. */
+  line = (text: string | RegExp) => this.diff.locator('[data-line]').filter({ hasText: text })
+  section = (path: string) => this.diff.locator(`[data-file="${path}"]`)
   tab = (name: string) => this.panel.getByRole('tab', { name }).click()
   scope = (name: string) => this.panel.getByRole('radio', { name }).click()
   status = (text: string | RegExp) => this.window.page.getByRole('status').filter({ hasText: text })

@@ -1,3 +1,5 @@
+import type { Discarded } from './review'
+
 export interface DiffLine {
   kind: 'added' | 'removed' | 'same' | 'hunk' | 'note'
   text: string
@@ -27,3 +29,11 @@ export function diffLines(patch: string): DiffLine[] {
     }
   })
 }
+
+export const describeLines = (first: number, last: number): string =>
+  first === last ? `line ${first}` : `lines ${first}–${last}`
+
+export const describeDiscarded = ({ path, hunk }: Discarded): string =>
+  hunk
+    ? `Discarded a hunk of ${path}, at ${describeLines(hunk.first, hunk.last)}.`
+    : `Discarded the changes to ${path}.`

@@ -17,20 +17,29 @@ export const REVIEW_LIMITS = {
 const LONGEST_QUOTE = 300
 export const quoteOf = (line: string): string => line.slice(0, LONGEST_QUOTE)
 
-/** The line that a comment is about, as it was when the comment was begun. */
-const spotSchema = z.object({
-  id: z.string(),
-  path: z.string(),
+const spotLineSchema = z.object({
   line: z.number(),
   /** Then `line` counts in the old file. */
   isRemoved: z.boolean(),
   code: z.string(),
-  /** The tree that `line` counts in. A comment that an earlier release stored has none of these three. */
+  /** The tree that `line` counts in. A comment that an earlier release stored has no tree, anchor or version. */
   tree: z.string().optional(),
-  version: z.string().optional(),
   anchor: z
     .object({ lines: z.array(z.number()), landmarks: z.array(z.number()), own: z.number() })
     .optional(),
+})
+export type SpotLine = z.infer<typeof spotLineSchema>
+
+/** The line that a comment is about, or the last of its lines, as it was when the comment was begun. */
+const spotSchema = spotLineSchema.extend({
+  id: z.string(),
+  path: z.string(),
+  version: z.string().optional(),
+  /** For several lines: the first, and what is quoted of them. */
+  start: spotLineSchema.optional(),
+  passage: z.array(z.string()).optional(),
+  /** It was begun in a diff that ignores whitespace, where other lines may count as removed. */
+  ignoreWhitespace: z.boolean().optional(),
 })
 export type Spot = z.infer<typeof spotSchema>
 

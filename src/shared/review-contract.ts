@@ -9,6 +9,7 @@ import {
   checkpointSchema,
   commitListSchema,
   conflictSchema,
+  discardedSchema,
   pullDetailsSchema,
   pullSchema,
   scopeSchema,
@@ -22,6 +23,8 @@ const task = { task: taskSchema }
 const sent = { sessionId: z.string(), delivery: deliverySchema }
 /** One file of a `review.changes` answer. */
 const file = { taskId: id, from: object, to: object, path, oldPath: path.optional() }
+/** Lines that differ only in whitespace count as the same. */
+const whitespace = { ignoreWhitespace: z.boolean().optional() }
 /** `checkpoints.restore` with these takes it back. */
 const undo = { undo: z.string(), paths: z.array(z.string()).optional(), note: z.string().optional() }
 const message = text(LIMITS.promptBytes)
@@ -50,18 +53,30 @@ export const reviewMethods = {
   ),
   /** Unified hunks. A large one is given only with `evenIfLarge`, and beyond the limit not at all. */
   'review.diff': method(
-    { ...file, evenIfLarge: z.boolean().optional() },
+    { ...file, ...whitespace, evenIfLarge: z.boolean().optional() },
     {
       patch: z.string(),
       withheld: z.enum(['binary', 'large', 'huge']).optional(),
       note: z.string().optional(),
+      /** How many lines the new file has, if the patch may end before it does. */
+      lineCount: z.number().optional(),
+      /** As was asked. An earlier release leaves it out, and counts whitespace. */
+      ignoreWhitespace: z.boolean().optional(),
     },
+  ),
+  /** A picture as it is in `tree`, the `from` or `to` of a `review.changes`. Over 8 MB it has no `data`, which is base64. */
+  'review.image': method(
+    { taskId: id, tree: object, path },
+    { mimeType: z.string(), bytes: z.number(), data: z.string().optional() },
   ),
   'review.markViewed': method({ taskId: id, path, version: id.optional() }, {}),
   /** The scope `unseen` starts from here. */
   'review.markSeen': method({ taskId: id, to: object }, {}),
-  /** `hunk` counts from 0. It is refused if the file is no longer as it was in `to`. */
-  'review.discard': method({ ...file, hunk: z.int().min(0).optional(), ...once }, undo),
+  /** `hunk` counts from 0, in the `review.diff` with the same `ignoreWhitespace`. It is refused if the file is no longer as it was in `to`. */
+  'review.discard': method(
+    { ...file, ...whitespace, hunk: z.int().min(0).optional(), ...once },
+    { ...undo, discarded: discardedSchema.optional() },
+  ),
   /** With the `to` of a `review.changes`, it is refused unless the files are still those. */
   'review.commit': method(
     { taskId: id, message: message.min(1), ...asShown, ...once },

@@ -1,5 +1,13 @@
 import { z } from 'zod'
 
+/** A whole file's changes, or one hunk's: its first and last changed line, and the start of the first one's text. */
+export const discardedSchema = z.object({
+  path: z.string(),
+  oldPath: z.string().optional(),
+  hunk: z.object({ first: z.number(), last: z.number(), quote: z.string() }).optional(),
+})
+export type Discarded = z.infer<typeof discardedSchema>
+
 export const checkpointSchema = z.object({
   id: z.string(),
   at: z.number(),
@@ -15,6 +23,10 @@ export const checkpointSchema = z.object({
   movedTo: z.string().optional(),
   /** An `update` that took an earlier one back. */
   isUndo: z.boolean().optional(),
+  /** What a `discard` took away, or the `rewind` that undid it brought back. */
+  discarded: discardedSchema.optional(),
+  /** A `discard` that has been undone. */
+  isUndone: z.boolean().optional(),
   sessionId: z.string().optional(),
   /** For a `before-turn` of a chat, the message that began the turn. */
   itemId: z.string().optional(),

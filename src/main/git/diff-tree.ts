@@ -42,36 +42,25 @@ export async function changedFiles(
   )
 }
 
-/** With the file's headers. `asText` has the file's diff driver convert both sides first. */
+export interface PatchOptions {
+  /** Has the file's diff driver convert both sides first. */
+  asText?: boolean
+  ignoreWhitespace?: boolean
+}
+
+/** With the file's headers. */
 export async function patchOf(
   git: Git,
   cwd: string,
   from: string,
   to: string,
   paths: string[],
-  asText = false,
+  { asText, ignoreWhitespace }: PatchOptions = {},
 ): Promise<string> {
+  const flags = [...(asText ? ['--textconv'] : []), ...(ignoreWhitespace ? ['--ignore-all-space'] : [])]
   return (
-    await git(cwd, [...PLAINLY, ...(asText ? ['--textconv'] : []), '-p', '-U3', from, to, '--', ...paths], {
+    await git(cwd, [...PLAINLY, ...flags, '-p', '-U3', from, to, '--', ...paths], {
       env: { GIT_LITERAL_PATHSPECS: '1' },
     })
   ).text
-}
-
-/** The new content of a file with one hunk of its patch taken back. Nothing, if there is no such hunk. */
-export function withoutHunk(before: string, after: string, patch: string, index: number): string | undefined {
-  const header = [...patch.matchAll(/(?<=^|\n)@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/g)][index]
-  if (!header) return undefined
-  // An empty range names the line before it.
-  const range = (start = '', count = '1'): [number, number] => [
-    Number(start) - Number(count !== '0'),
-    Number(start) - Number(count !== '0') + Number(count),
-  ]
-  const [[oldStart, oldEnd], [newStart, newEnd]] = [range(header[1], header[2]), range(header[3], header[4])]
-  const [oldLines, newLines] = [before.split(/(?<=\n)/), after.split(/(?<=\n)/)]
-  return [
-    ...newLines.slice(0, newStart),
-    ...oldLines.slice(oldStart, oldEnd),
-    ...newLines.slice(newEnd),
-  ].join('')
 }

@@ -4,7 +4,8 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
-import { parseChanges, withoutHunk } from './diff-tree'
+import { parseChanges } from './diff-tree'
+import { outlineOf, withoutHunk } from './hunks'
 import { conflictHunks } from './merge-tree'
 
 test('any path comes out of a list of changes whole, with its own counts', () => {
@@ -48,6 +49,40 @@ test('taking back every hunk of git’s own patch, last first, gives the old fil
       expect([content, withoutHunk(before, after, patch, count)]).toEqual([before, undefined])
     }),
   )
+})
+
+test('with whitespace ignored, taking back every hunk leaves only the changes of whitespace', () => {
+  const folder = mkdtempSync(join(tmpdir(), 'muster-'))
+  onTestFinished(() => rmSync(folder, { recursive: true }))
+  const line = fc.constantFrom('a\n', '  a\n', 'a\r\n', 'b\n', '\tb\n', 'c\n', '\n')
+  const text = fc
+    .tuple(fc.array(line, { maxLength: 20, size: 'max' }), fc.constantFrom('', 'a', ' b'))
+    .map(([lines, tail]) => lines.join('') + tail)
+  const bare = (content = '') => content.split(/(?<=\n)/).flatMap((one) => (one ? one.trim() : []))
+  fc.assert(
+    fc.property(text, text, (before, after) => {
+      writeFileSync(join(folder, 'a'), before)
+      writeFileSync(join(folder, 'b'), after)
+      const env = { PATH: process.env.PATH, HOME: folder, GIT_CONFIG_NOSYSTEM: '1' }
+      const patch = String(
+        spawnSync('git', ['diff', '--no-index', '-w', '-U1', 'a', 'b'], { cwd: folder, env }).stdout,
+      )
+      let content: string | undefined = after
+      for (let index = patch.split('\n@@').length - 2; index >= 0; index--)
+        content = withoutHunk(before, content ?? '', patch, index)
+      expect(bare(content)).toEqual(bare(before))
+    }),
+    { numRuns: 60, examples: [['a\nb\n', 'a']] },
+  )
+})
+
+test('a hunk is named by its changed lines, and a removal by the line that follows it', () => {
+  const patch = '--- a\n+++ b\n@@ -1,3 +1,4 @@\n a\n-b\n+\n+  B\n c\n@@ -9,3 +10,2 @@\n x\n-y\n z'
+  expect([0, 1, 2].map((index) => outlineOf(patch, index))).toEqual([
+    { first: 2, last: 3, quote: 'B' },
+    { first: 11, last: 11, quote: 'y' },
+    undefined,
+  ])
 })
 
 test('both sides of every conflict are found, at its line', () => {

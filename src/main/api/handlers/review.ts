@@ -41,6 +41,7 @@ export function reviewHandlers(parts: Needed): Pick<Handlers<Connection>, Review
   return {
     'review.changes': (request) => review.changes(request),
     'review.diff': (request) => review.diff(request),
+    'review.image': (request) => review.image(request),
     'review.markViewed'(request) {
       review.markViewed(request)
       return {}

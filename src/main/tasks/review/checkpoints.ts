@@ -21,7 +21,10 @@ const KEPT_MS = 30 * 24 * 3600_000
 const ALWAYS_KEPT = 10
 const MOST_NAMED = 20
 
-type About = Pick<Checkpoint, 'kind' | 'sessionId' | 'itemId' | 'approximate' | 'movedTo' | 'isUndo'>
+type About = Pick<
+  Checkpoint,
+  'kind' | 'sessionId' | 'itemId' | 'approximate' | 'movedTo' | 'isUndo' | 'discarded'
+>
 
 const refsOf = (taskId: string): string => `refs/muster/checkpoints/${taskId}`
 /** An id begins with its task's. */

@@ -1,11 +1,13 @@
 import { z } from 'zod'
 import type { Params, Result } from '@shared/contract'
 import { MusterError } from '@shared/errors'
+import { describeDiscarded } from '@shared/diff-lines'
 import { KiB, MiB } from '@shared/limits'
-import type { Scope } from '@shared/review'
-import { changedFiles, patchOf, withoutHunk } from '../../git/diff-tree'
+import type { Discarded, Scope } from '@shared/review'
+import { changedFiles, patchOf } from '../../git/diff-tree'
 import { isInGitCrypt } from '../../git/filters'
 import type { Git } from '../../git/git'
+import { outlineOf, withoutHunk } from '../../git/hunks'
 import { raw } from '../../git/raw-path'
 import { resolveCommit } from '../../git/rev-parse'
 import { diffTrees, emptyTree } from '../../git/trees'
@@ -19,6 +21,7 @@ import type { Scene } from './as-shown'
 import { bringForward } from './bring-forward'
 import type { Moment } from './bring-forward'
 import type { Checkpoints } from './checkpoints'
+import { readImage } from './images'
 import type { Looks } from './looks'
 import { momentOf } from './rewinds'
 import type { Rewinds } from './rewinds'
@@ -42,13 +45,26 @@ const isWhole = async (git: Git, root: string, from: string, to: string): Promis
 async function readablePatch(
   git: Git,
   root: string,
-  file: File & Pick<Params<'review.diff'>, 'from' | 'to'>,
+  file: File & Pick<Params<'review.diff'>, 'from' | 'to' | 'ignoreWhitespace'>,
 ): Promise<{ patch: string; isEncrypted: boolean }> {
   const read = (asText: boolean): Promise<string> =>
-    patchOf(git, root, file.from, file.to, pathsOf(file), asText)
+    patchOf(git, root, file.from, file.to, pathsOf(file), { asText, ignoreWhitespace: file.ignoreWhitespace })
   const plain = await read(false)
   const isEncrypted = /^Binary files /m.test(plain) && (await isInGitCrypt(git, root, raw(file.path)))
   return { patch: isEncrypted ? await read(true) : plain, isEncrypted }
+}
+
+async function countLines(
+  git: Git,
+  root: string,
+  tree: string,
+  path: string,
+  isEncrypted: boolean,
+): Promise<number> {
+  const { bytes } = await git(root, ['cat-file', isEncrypted ? '--filters' : 'blob', `${tree}:${path}`])
+  let count = 0
+  for (let start = 0; start < bytes.length; count++) start = bytes.indexOf(10, start) + 1 || bytes.length
+  return count
 }
 
 /** What a task has changed, and what the user does about it. */
@@ -95,7 +111,7 @@ export class Review {
   }
 
   async diff(request: Params<'review.diff'>): Promise<Result<'review.diff'>> {
-    const { taskId, from, to, path, oldPath = path, evenIfLarge } = request
+    const { taskId, from, to, path, oldPath = path, evenIfLarge, ignoreWhitespace } = request
     const { root } = checkoutOf(this.context.store, taskId)
     const git = this.looks.git(root, taskId)
     const sizes = await git(root, ['cat-file', '--batch-check=%(objectsize)', '-z'], {
@@ -104,17 +120,26 @@ export class Review {
     if (sizes.text.split('\n').some((size) => Number(size) > HUGE_FILE_BYTES))
       return { patch: '', withheld: 'huge' }
 
-    const { patch: whole } = await readablePatch(git, root, request)
+    const { patch: whole, isEncrypted } = await readablePatch(git, root, request)
     const hasHunks = /^@@/m.test(whole)
     const header = hasHunks ? whole.slice(0, whole.search(/^@@/m)) : whole
     if (/^Binary files /m.test(header)) return { patch: '', withheld: 'binary' }
     if (whole.length > (evenIfLarge ? HUGE_PATCH : LARGE_PATCH))
       return { patch: '', withheld: whole.length > HUGE_PATCH ? 'huge' : 'large' }
     const [, oldMode, newMode] = /^old mode (\d+)\nnew mode (\d+)/m.exec(header) ?? []
+    // A patch ends with three unchanged lines, unless the file ends first.
+    const mayGoOn = hasHunks ? /(\n [^\n]*){3}$/.test(whole) : ignoreWhitespace && /\n\d+$/.test(sizes.text)
     return {
       patch: hasHunks ? hunksOf(whole) : '',
+      lineCount: mayGoOn ? await countLines(git, root, to, path, isEncrypted) : undefined,
+      ignoreWhitespace,
       note: oldMode && `Its mode changed from ${oldMode} to ${newMode}.`,
     }
+  }
+
+  image({ taskId, tree, path }: Params<'review.image'>): Promise<Result<'review.image'>> {
+    const { root } = checkoutOf(this.context.store, taskId)
+    return readImage(this.looks.git(root, taskId), root, tree, path)
   }
 
   markViewed({ taskId, path, version }: Params<'review.markViewed'>): void {
@@ -135,7 +160,9 @@ export class Review {
   async discard(request: Params<'review.discard'>): Promise<Result<'review.discard'>> {
     const { taskId, from, to, path, oldPath = path, hunk } = request
     const paths = pathsOf(request)
-    const done = await this.rewinds.discard(taskId, hunk !== undefined, async ({ git, root, now }) => {
+    const discarded: Discarded = { path, oldPath: request.oldPath }
+    const chosen = { discarded, keepsLineEnds: hunk !== undefined }
+    const done = await this.rewinds.discard(taskId, async ({ git, root, now }) => {
       const isNamed = (change: { path: string }): boolean => paths.map(raw).includes(change.path)
       const stale = new MusterError('conflict', `${path} has changed since it was shown. Look at it again.`)
       if (!(await isWhole(git, root, from, to))) throw stale
@@ -144,8 +171,9 @@ export class Review {
       if (changes.length === 0) throw new MusterError('not_found', `${path} has no change to discard.`)
       const old = changes.find((change) => change.path === raw(oldPath))?.content
       const fresh = changes.find((change) => change.path === raw(path))?.old
-      // The only hunk of a file that was added or deleted is the file.
-      if (hunk === undefined || !old || !fresh) return changes
+      // The only hunk of a file that was added or deleted, or of a link or a submodule, is the file.
+      if (hunk === undefined || !old?.mode.startsWith('100') || !fresh?.mode.startsWith('100'))
+        return { ...chosen, entries: changes }
 
       const { patch, isEncrypted } = await readablePatch(git, root, request)
       const [reading, writing] = isEncrypted
@@ -158,14 +186,13 @@ export class Review {
       const { text: object } = await git(root, ['hash-object', '-w', writing, '--stdin'], {
         input: Buffer.from(content, 'latin1'),
       })
-      return [{ path: raw(path), content: { mode: fresh.mode, object } }]
+      const outline = outlineOf(patch, hunk)
+      // A checkpoint is stored as plain text, which an encrypted file's lines must not be.
+      discarded.hunk = outline && isEncrypted ? { ...outline, quote: '' } : outline
+      return { ...chosen, entries: [{ path: raw(path), content: { mode: fresh.mode, object } }] }
     })
-    this.context.store.timeline.add(
-      taskId,
-      'files',
-      `Discarded ${hunk === undefined ? 'the changes to' : 'a hunk of'} ${path}.`,
-    )
-    return { ...done, paths }
+    this.context.store.timeline.add(taskId, 'files', describeDiscarded(discarded))
+    return { ...done, paths, discarded }
   }
 
   private noteShown(tree: string, head: string | undefined): void {

@@ -1,6 +1,6 @@
 import type { Params, Result } from '@shared/contract'
 import { MusterError } from '@shared/errors'
-import type { Checkpoint } from '@shared/review'
+import type { Checkpoint, Discarded } from '@shared/review'
 import { someOf } from '@shared/text'
 import { withOptions } from '../../git/git'
 import type { Git } from '../../git/git'
@@ -29,7 +29,7 @@ import type { Looks } from './looks'
 const NAMED = 5
 
 type Done = Result<'checkpoints.restore'>
-type Prepare = (scene: Scene, stage: Stage) => Promise<Prepared & { note?: string }>
+type Prepare = (scene: Scene, stage: Stage) => Promise<Prepared & { note?: string; discarded?: Discarded }>
 
 const noteOn = (paths: string[], why: string): string[] =>
   paths.length > 0 ? [`${why}: ${someOf(paths, NAMED)}.`] : []
@@ -59,11 +59,12 @@ export class Rewinds {
     const isWanted = paths ? touching(paths.map(raw)) : () => true
     const wayBack = this.checkpoints.wayBackOf(id)
     const isUndo = !asRewind && checkpoint.kind !== 'update' && hasWayBack(wayBack)
+    const discarded = checkpoint.kind === 'discard' ? checkpoint.discarded : undefined
     refuse()
     const done = await this.change(taskId, 'rewind', async (scene, stage) => {
       refuse()
       if (to) await refuseIfNotAsShown(this.context.scratchFolder, scene, { tree: to })
-      if (isUndo) return this.stageUndo(scene, stage, wayBack, isWanted)
+      if (isUndo) return { ...(await this.stageUndo(scene, stage, wayBack, isWanted)), discarded }
       const { tree, note } = await this.plan(scene, checkpoint, isWanted)
       if (note && tree === scene.now.tree) throw new MusterError('conflict', `Nothing was rewound. ${note}`)
       return {
@@ -74,6 +75,10 @@ export class Rewinds {
         note,
       }
     })
+    // It may have been dropped meanwhile, as the oldest.
+    const isKept = this.checkpoints.list(taskId).some((one) => one.id === id)
+    if (isUndo && discarded && isWanted(raw(discarded.path)) && isKept)
+      this.checkpoints.save({ ...checkpoint, isUndone: true })
     store.timeline.add(
       taskId,
       'files',
@@ -83,13 +88,16 @@ export class Rewinds {
   }
 
   /** Gives some files the content that `choose` says. */
-  discard(taskId: string, keepsLineEnds: boolean, choose: (scene: Scene) => Promise<Entry[]>): Promise<Done> {
-    return this.change(taskId, 'discard', async (scene, stage) =>
-      stageTree(scene.git, stage, scene.now.tree, await this.treeWith(scene, await choose(scene)), {
-        keepsLineEnds,
-        movesNoHead: true,
-      }),
-    )
+  discard(
+    taskId: string,
+    choose: (scene: Scene) => Promise<{ entries: Entry[]; discarded: Discarded; keepsLineEnds: boolean }>,
+  ): Promise<Done> {
+    return this.change(taskId, 'discard', async (scene, stage) => {
+      const { entries, discarded, keepsLineEnds } = await choose(scene)
+      const tree = await this.treeWith(scene, entries)
+      const options = { keepsLineEnds, movesNoHead: true }
+      return { ...(await stageTree(scene.git, stage, scene.now.tree, tree, options)), discarded }
+    })
   }
 
   /** What a rewind would make of the files, and what it would leave alone. */
@@ -171,8 +179,8 @@ export class Rewinds {
       try {
         await operations.change(turn.git, root, async (stage, swap) => {
           const now = await fillIndex(onIndex(turn.git, root, stage.index), root)
-          const { note, ...prepared } = await prepare({ task, root, git, now }, stage)
-          const checkpoint = await this.checkpoints.record(turn, root, now, { kind })
+          const { note, discarded, ...prepared } = await prepare({ task, root, git, now }, stage)
+          const checkpoint = await this.checkpoints.record(turn, root, now, { kind, discarded })
           taken.push(checkpoint)
           await saveWayBack(this.checkpoints.wayBackOf(checkpoint.id), stage, prepared.moves)
           const pinned = await swap(prepared)

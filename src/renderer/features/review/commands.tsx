@@ -13,10 +13,12 @@ import { currentLayout } from '@/shell/store'
 import { openDialog, toast } from '@/ui/overlays'
 import { CommentsDialog } from './changes/CommentsDialog'
 import { CommitDialog } from './changes/CommitDialog'
+import { fileActions } from './changes/command-target'
 import { commentsOf } from './changes/comment-store'
 import { worthSending } from './changes/comments'
 import { REVIEW_ID, focusReview, isReviewFocused, showReview, toggleReview, toggleWide } from './changes/show'
-import { toggleSplit, useReview } from './changes/store'
+import { toggleAllFiles, toggleSplit, toggleWhitespace } from './changes/store'
+import type { FileActions } from './changes/store'
 import { showConflicts } from './conflicts/ConflictsDialog'
 import { conflictsOf } from './conflicts/store'
 import { AskDialog } from './findings/AskDialog'
@@ -42,6 +44,11 @@ export const forTask = (
 const review = (scope: Scope): Resolver => forTask((task) => showReview(task, 'changes', scope))
 
 const isReviewShown = (): boolean => document.getElementById(REVIEW_ID) !== null
+const isDiffShown = (): boolean => isReviewShown() || document.querySelector('[data-diff]') !== null
+const onFile =
+  (name: keyof FileActions): Resolver =>
+  () =>
+    fileActions()?.[name]
 const canHavePull = ({ worktree, projectId }: Task): boolean => Boolean(worktree) && isOnGitHub(projectId)
 
 const isBeingReviewed = ({ id }: Task): boolean => reviewsOf(id).some(isRunning)
@@ -73,11 +80,15 @@ export const REVIEW_COMMANDS = {
   'review.turn': review('turn'),
   'review.unseen': review('unseen'),
   'review.uncommitted': review('uncommitted'),
-  'review.split': () => (isReviewShown() ? toggleSplit : undefined),
+  'review.split': () => (isDiffShown() ? toggleSplit : undefined),
+  'review.allFiles': () => (isDiffShown() ? toggleAllFiles : undefined),
+  'review.whitespace': () => (isDiffShown() ? toggleWhitespace : undefined),
+  'review.wholeFile': onFile('toggleWhole'),
+  'review.openTab': onFile('openTab'),
   'review.wide': forTask(toggleWide, isReviewShown),
-  'review.viewed': () => useReview.getState().fileActions?.toggleViewed,
-  'review.edit': () => useReview.getState().fileActions?.edit,
-  'review.discard': () => useReview.getState().fileActions?.discard,
+  'review.viewed': onFile('toggleViewed'),
+  'review.edit': onFile('edit'),
+  'review.discard': onFile('discard'),
   'review.ask': forTask(
     (task) => openDialog(<AskDialog task={task} />),
     (task) => !isBeingReviewed(task),
@@ -89,7 +100,7 @@ export const REVIEW_COMMANDS = {
     ({ id }) => worthSending(commentsOf(id)).length || findingsOf(id).some(isKept),
   ),
   'review.commit': forTask((task) => openDialog(<CommitDialog task={task} />)),
-  'review.undo': forTask(undoLast, ({ id }) => useUndos.getState()[id]),
+  'review.undo': forTask(undoLast, ({ id }) => useUndos.getState()[id]?.length),
   'task.editor': forTask(
     (task) => engineOf(task).call('review.openInEditor', { taskId: task.id }),
     ({ host }) => isHere(host),

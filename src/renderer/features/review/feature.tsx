@@ -20,8 +20,11 @@ import { askToLand } from './landing/LandDialog'
 import { LandingBanner } from './landing/LandingBanner'
 import { cancelLanding } from './landing/actions'
 import { canLand } from './landing/describe'
+import { DiffPane } from './tab/DiffPane'
+import { DiffTab } from './tab/DiffTab'
 
 export const review = {
+  panes: { diff: { Pane: DiffPane, Tab: DiffTab, exists: ({ taskId }, { tasks }) => taskId in tasks } },
   panels: { [REVIEW_ID]: { Content: ReviewPanel, appliesTo: hasCheckout, resizeLabel: 'Resize review' } },
   commands: REVIEW_COMMANDS,
   menus: {

@@ -8,10 +8,12 @@ import { sentences } from '@/ui/sentences'
 
 type Undo = Result<'checkpoints.restore'>
 
-/** What takes back each task's last discard, rewind or update. */
-export const useUndos = create<Record<string, Undo | undefined>>(() => ({}))
+const MOST_KEPT = 50
 
-const remember = (taskId: string, undo: Undo | undefined): void => useUndos.setState({ [taskId]: undo })
+/** What takes back each task's discards, rewinds and updates, oldest first. */
+export const useUndos = create<Record<string, Undo[] | undefined>>(() => ({}))
+
+const undosOf = ({ id }: Task): Undo[] => useUndos.getState()[id] ?? []
 
 const offers = new WeakMap<Undo, number>()
 
@@ -19,23 +21,22 @@ async function takeBack(task: Held<Task>, undo: Undo): Promise<void> {
   dismissToast(offers.get(undo) ?? -1)
   const { note } = await engineOf(task).call('checkpoints.restore', { id: undo.undo, paths: undo.paths })
   if (note) toast(sentences('Undone.', note))
-  if (useUndos.getState()[task.id] === undo) remember(task.id, undefined)
+  useUndos.setState({ [task.id]: undosOf(task).filter((other) => other !== undo) })
 }
 
 export async function undoLast(task: Held<Task>): Promise<void> {
-  const undo = useUndos.getState()[task.id]
+  const undo = undosOf(task).at(-1)
   if (undo) await takeBack(task, undo)
 }
 
 /** Also withdraws the toast that offers the same. */
-export function undoCheckpoint(task: Held<Task>, id: string): Promise<void> {
-  const offered = useUndos.getState()[task.id]
-  return takeBack(task, offered?.undo === id ? offered : { undo: id })
+export function undoCheckpoint(task: Held<Task>, id: string, paths?: string[]): Promise<void> {
+  return takeBack(task, undosOf(task).find(({ undo }) => undo === id) ?? { undo: id, paths })
 }
 
 /** Says what was done to a task's files, with a way back. */
 export function offerUndo(task: Held<Task>, done: string, undo: Undo): void {
-  remember(task.id, undo)
+  useUndos.setState({ [task.id]: [...undosOf(task), undo].slice(-MOST_KEPT) })
   offers.set(
     undo,
     toastWithAction(sentences(done, undo.note), 'note', { label: 'Undo', run: () => takeBack(task, undo) }),

@@ -5,8 +5,10 @@ import type { FileDiff } from '@shared/chat'
 import { plural } from '@shared/text'
 import { Revealed } from '../Revealed'
 import { FileLink } from '../markdown/file-links'
+import { LineText } from './LineText'
 import { LOOKS, diffLines } from './lines'
 import type { DiffLine } from './lines'
+import { wordMarker } from './words'
 
 const NUMBER = 'w-9 shrink-0 pr-1.5 text-right whitespace-nowrap text-soft select-none'
 
@@ -18,6 +20,7 @@ interface Props extends FileDiff {
 /** The change to one file. Long lines wrap, so that nothing hides beyond the edge. */
 export const DiffView = memo(function DiffView({ path, patch, linesAtFirst = 2000 }: Props): ReactElement {
   const lines = useMemo(() => diffLines(patch), [patch])
+  const marksOf = useMemo(() => wordMarker(lines), [lines])
   const [isWhole, setWhole] = useState(false)
   const shown = isWhole ? lines : lines.slice(0, linesAtFirst)
   const count = (kind: DiffLine['kind']): number => lines.filter((line) => line.kind === kind).length
@@ -46,7 +49,7 @@ export const DiffView = memo(function DiffView({ path, patch, linesAtFirst = 200
               )}
               <span className="w-6 shrink-0 text-center text-soft select-none">{LOOKS[kind].mark}</span>
               <span className="min-h-5 min-w-0 pr-3 wrap-anywhere whitespace-pre-wrap select-text">
-                <Revealed text={text} />
+                <LineText kind={kind} tokens={[{ text }]} marks={marksOf(index)} />
               </span>
             </div>
           ),

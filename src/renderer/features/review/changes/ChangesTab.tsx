@@ -1,3 +1,4 @@
+import { clsx } from 'clsx'
 import { GitCommitHorizontal, MessageSquare } from 'lucide-react'
 import { useEffect, useState } from 'react'
 import type { ReactElement } from 'react'
@@ -12,6 +13,7 @@ import { Empty } from '@/ui/Empty'
 import { Loading } from '@/ui/Loading'
 import { Segmented } from '@/ui/Segmented'
 import { attempt } from '@/ui/overlays'
+import { isTouch, useIsKeyboardUp } from '@/ui/phone'
 import { AskButton } from '../findings/AskButton'
 import { ReviewBar } from '../findings/ReviewBar'
 import { isKept, isRunning, useFindings, useReviews } from '../findings/store'
@@ -20,15 +22,10 @@ import { FileBrowser } from './FileBrowser'
 import { LeftOut } from './LeftOut'
 import { commentsOf, useComments } from './comment-store'
 import { worthSending } from './comments'
+import { SCOPES } from './scopes'
 import { useReview } from './store'
 import { useChanges } from './use-changes'
 
-const SCOPES: Record<Scope, string> = {
-  task: 'Whole task',
-  turn: 'Last turn',
-  unseen: 'Unseen',
-  uncommitted: 'Uncommitted',
-}
 const NOTHING: Record<Scope, { title: string; text: string }> = {
   task: { title: 'No changes', text: 'What the agent edits appears here as it works.' },
   turn: { title: 'Nothing changed in the last turn', text: 'The files are as they were when it began.' },
@@ -54,6 +51,8 @@ export function ChangesTab({
     isUnderWay: reviews.some(isRunning),
     isEmpty: scope === 'task' && changes?.files.length === 0,
   }
+  // What a keyboard leaves of a phone's screen goes to the comment and its lines.
+  const hiddenWhileTyping = useIsKeyboardUp() && 'hidden'
   // The other scopes leave some changes out.
   const seen = scope === 'task' || scope === 'unseen' ? changes?.to : undefined
 
@@ -78,7 +77,12 @@ export function ChangesTab({
 
   return (
     <>
-      <div className="@container flex h-10 shrink-0 items-center gap-2 border-b px-2 text-xs whitespace-nowrap phone:h-14">
+      <div
+        className={clsx(
+          '@container flex h-10 shrink-0 items-center gap-2 border-b px-2 text-xs whitespace-nowrap phone:h-auto phone:flex-wrap phone:gap-0 phone:py-1',
+          hiddenWhileTyping,
+        )}
+      >
         <Segmented
           label="Compare"
           choices={SCOPES}
@@ -117,15 +121,20 @@ export function ChangesTab({
       ) : changes.files.length === 0 ? (
         <Empty {...NOTHING[scope]} />
       ) : (
-        <FileBrowser task={task} changes={changes} name={task.id} isUnderReview />
+        <FileBrowser task={task} changes={changes} name={task.id} scope={scope} />
       )}
-      <div className="flex h-11 shrink-0 items-center gap-1.5 border-t bg-panel px-2 phone:h-auto phone:flex-wrap phone:py-1.5">
+      <div
+        className={clsx(
+          'flex h-11 shrink-0 items-center gap-1.5 border-t bg-panel px-2 phone:h-auto phone:flex-wrap phone:gap-1 phone:px-1 phone:py-1',
+          hiddenWhileTyping,
+        )}
+      >
         <CheckResult task={task} isStale={changes !== undefined && task.checked?.tree !== changes.to} />
-        <AskButton {...asking} className="hidden phone:block" />
-        <span className="flex-1" />
-        <Button onClick={() => runCommand('review.commit')}>
+        <AskButton {...asking} className="hidden phone:block" labelClassName="sr-only" />
+        <span className="flex-1 phone:hidden" />
+        <Button className="phone:ml-auto" onClick={() => runCommand('review.commit')}>
           <GitCommitHorizontal />
-          Commit…
+          <span className="phone:sr-only">Commit…</span>
         </Button>
         <Button
           look={comments > 0 ? 'primary' : 'plain'}
@@ -134,12 +143,19 @@ export function ChangesTab({
               ? undefined
               : findings.length > 0
                 ? 'Keep a finding first.'
-                : 'Press + beside a line, or C on it, to comment.'
+                : isTouch()
+                  ? 'Tap a line to comment.'
+                  : 'Press + beside a line, or C on it, to comment.'
           }
           onClick={() => runCommand('review.send')}
         >
           <MessageSquare />
-          Send {comments > 0 ? plural(comments, 'comment') : 'comments'}…
+          <span className="phone:sr-only">
+            Send {comments > 0 ? plural(comments, 'comment') : 'comments'}…
+          </span>
+          <span aria-hidden className="hidden phone:inline">
+            Send {comments || ''}
+          </span>
         </Button>
       </div>
     </>

@@ -4,10 +4,10 @@ import type { ReactElement } from 'react'
 import { IconButton } from '@/ui/Button'
 import { Revealed } from '@/ui/Revealed'
 import { TextArea } from '@/ui/TextArea'
+import { isTouch } from '@/ui/phone'
 import { commentsOf, editComment, removeComments, useComments } from './comment-store'
-import { describePlace } from './comments'
+import { describePlace, placeOf } from './comments'
 import type { Place } from './comments'
-import { useReview } from './store'
 
 interface Props {
   taskId: string
@@ -16,20 +16,22 @@ interface Props {
   place: Place | undefined
   /** For a comment that is not under its line. */
   showsLine: boolean
+  /** Given while it is new, and takes the keyboard. */
+  onBegun?: () => void
 }
 
 /** A comment is its own editor. One that is left empty goes away. */
-export function CommentCard({ taskId, id, place, showsLine }: Props): ReactElement | null {
+export function CommentCard({ taskId, id, place, showsLine, onBegun }: Props): ReactElement | null {
   const comment = useComments((all) => commentsOf(taskId, all).find(({ spot }) => spot.id === id))
   const field = useRef<HTMLTextAreaElement>(null)
   useEffect(() => {
-    if (useReview.getState().freshComment !== id) return
-    useReview.setState({ freshComment: undefined })
+    if (!onBegun) return
+    onBegun()
     field.current?.focus()
-  }, [id])
+  }, [onBegun])
   if (!comment) return null
   const { spot, text } = comment
-  const where = describePlace(spot, place ?? spot.line)
+  const where = describePlace(spot, place ?? placeOf(spot))
   const diff = (): HTMLElement | null | undefined => field.current?.closest<HTMLElement>('[data-diff]')
 
   return (
@@ -37,14 +39,19 @@ export function CommentCard({ taskId, id, place, showsLine }: Props): ReactEleme
       {showsLine && (
         <p className="line-clamp-3 wrap-anywhere font-mono text-xs text-faint [font-variant-ligatures:none]">
           <span className={`mr-2 ${place === 'outdated' ? 'text-warn' : 'text-ink'}`}>{where}</span>
-          <Revealed text={spot.code.trim()} />
+          <Revealed
+            text={spot.start ? `${spot.start.code.trim()} … ${spot.code.trim()}` : spot.code.trim()}
+          />
         </p>
+      )}
+      {!showsLine && spot.start && (
+        <p className="truncate text-xs text-faint">{where.slice(spot.path.lastIndexOf('/') + 1)}</p>
       )}
       <div className="flex items-start gap-1">
         <TextArea
           ref={field}
           aria-label={`Comment on ${where}`}
-          placeholder="Tell the agent what to change. Enter keeps it."
+          placeholder={`Tell the agent what to change.${isTouch() ? '' : ' Enter keeps it.'}`}
           className="flex-1 font-sans"
           value={text}
           onChange={(edited) => editComment(taskId, id, edited)}

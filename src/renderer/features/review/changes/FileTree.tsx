@@ -30,6 +30,7 @@ interface Props {
   onOpen: (path: string) => void
   onEnter: () => void
   onDelete?: () => unknown
+  onOpenTab: () => void
 }
 
 const pathOf = ({ path }: TreeRow): string => path
@@ -43,6 +44,7 @@ export function FileTree({
   onOpen,
   onEnter,
   onDelete,
+  onOpenTab,
 }: Props): ReactElement {
   const id = useId()
   const scroller = useRef<HTMLDivElement>(null)
@@ -109,6 +111,7 @@ export function FileTree({
               path === opened ? 'bg-selected' : 'hover:bg-hover',
               path === cursor && 'group-focus-visible/tree:outline',
             )}
+            onDoubleClick={file && onOpenTab}
             onClick={() => {
               point(row)
               if (!file) fold(path)

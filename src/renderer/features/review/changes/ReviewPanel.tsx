@@ -10,7 +10,7 @@ import { useFollowedReviews } from '../findings/store'
 import { PullTab } from '../github/PullTab'
 import { useGitHub } from '../github/status'
 import { ChangesTab } from './ChangesTab'
-import { LayoutButton } from './LayoutButton'
+import { ViewOptions } from './ViewOptions'
 import { REVIEW_ID, hideReview, toggleWide } from './show'
 import { useReview } from './store'
 import type { ReviewTab } from './store'
@@ -34,18 +34,18 @@ export function ReviewPanel({ task }: { task: Held<Task> }): ReactElement {
         className="flex h-full flex-col bg-canvas outline-none"
       >
         <div className="flex h-8.5 shrink-0 items-center gap-1 border-b bg-panel pr-2 phone:h-11">
-          <Tabs.List aria-label="Review" className="mr-auto flex h-full">
+          <Tabs.List aria-label="Review" className="mr-auto flex h-full min-w-0 overflow-x-auto">
             {Object.entries(tabs).map(([value, name]) => (
               <Tabs.Trigger
                 key={value}
                 value={value}
-                className="px-3 whitespace-nowrap text-faint hover:text-ink data-[state=active]:text-ink data-[state=active]:shadow-[inset_0_-2px_var(--color-accent)]"
+                className="shrink-0 px-3 whitespace-nowrap text-faint hover:text-ink data-[state=active]:text-ink data-[state=active]:shadow-[inset_0_-2px_var(--color-accent)]"
               >
                 {name}
               </Tabs.Trigger>
             ))}
           </Tabs.List>
-          {tab !== 'pull' && <LayoutButton />}
+          {tab !== 'pull' && <ViewOptions />}
           <IconButton
             label={isWide ? 'Show the agent beside' : 'Fill the window'}
             className="phone:hidden"

@@ -40,9 +40,17 @@ export function placeComments(task: Held<Task>, changes: Changes, path?: string)
   return findPlaces(spots, changes, {
     patchOf: async (comparison) =>
       (await engineOf(task).call('review.diff', { taskId: task.id, ...comparison, evenIfLarge: true })).patch,
-    keepAnchor: (id, anchor) =>
+    keepAnchor: (id, anchor, isOfStart) =>
       change(task.id, (all) =>
-        all.map((one) => (one.spot.id === id ? { ...one, spot: { ...one.spot, anchor } } : one)),
+        all.map((one) => {
+          const { spot } = one
+          if (spot.id !== id) return one
+          return {
+            ...one,
+            spot:
+              isOfStart && spot.start ? { ...spot, start: { ...spot.start, anchor } } : { ...spot, anchor },
+          }
+        }),
       ),
   })
 }

@@ -22,7 +22,7 @@ async function placeIn(spot: Spot, trees: Record<string, string>) {
         if (!(to in trees)) throw new Error('No such tree')
         return createPatch('a.ts', trees[from] ?? '', trees[to] ?? '').replace(/^[^@]*/, '')
       },
-      keepAnchor: (_, anchor) => Object.assign(spot, { anchor }),
+      keepAnchor: (_, anchor, isOfStart) => Object.assign((isOfStart && spot.start) || spot, { anchor }),
     },
   )
   return places.one
@@ -33,6 +33,18 @@ test('a comment follows its line, also once the tree that it was written on is g
   expect(await placeIn(spot, { [THEN]: FILE, [NOW]: FILE })).toBe(3)
   expect(await placeIn(spot, { [NOW]: 'b() {\n  y\n}\n' })).toBe('outdated')
   expect(await placeIn(spot, { [NOW]: MOVED })).toBe(6)
+})
+
+test('a comment on several lines follows both ends, and is outdated when either has gone', async () => {
+  const spot = {
+    ...fresh(),
+    line: 5,
+    code: '  y',
+    start: { line: 2, code: '  x', isRemoved: false, tree: THEN },
+  }
+  expect(await placeIn(spot, { [THEN]: FILE, [NOW]: FILE })).toEqual([2, 5])
+  expect(await placeIn(spot, { [NOW]: MOVED.replace('b()', '// Next\nb()') })).toEqual([5, 9])
+  expect(await placeIn(spot, { [NOW]: FILE.replace('  x\n', '') })).toBe('outdated')
 })
 
 test('without an anchor, a comment holds only while its file is unchanged', async () => {

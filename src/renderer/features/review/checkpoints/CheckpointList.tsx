@@ -47,7 +47,7 @@ export function CheckpointList({ checkpoints, selected, onSelect }: Props): Reac
           onKeyDown: onKeys({ ArrowDown: move(1), ArrowUp: move(-1) }),
         }}
       >
-        {({ id, name, at, sessionId = '', approximate, leftOut }) => (
+        {({ id, name, at, sessionId = '', approximate, leftOut, discarded, isUndone }) => (
           <div
             id={id === selected.id ? elementId : undefined}
             role="option"
@@ -58,9 +58,15 @@ export function CheckpointList({ checkpoints, selected, onSelect }: Props): Reac
             )}
             onClick={() => onSelect(id)}
           >
-            {name}
+            <span className="max-w-3/4 shrink-0 truncate">{name}</span>
             <span className="mr-auto truncate text-xs text-faint">
-              {[sessions[sessionId]?.name, approximate && 'approximate', leftOut && 'files left out']
+              {[
+                sessions[sessionId]?.name,
+                isUndone && 'undone',
+                discarded?.hunk?.quote,
+                approximate && 'approximate',
+                leftOut && 'files left out',
+              ]
                 .filter(Boolean)
                 .join(' · ')}
             </span>

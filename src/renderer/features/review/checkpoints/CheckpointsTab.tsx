@@ -24,6 +24,7 @@ import { FileBrowser } from '../changes/FileBrowser'
 import { LeftOut } from '../changes/LeftOut'
 import { useChanges, useCheckpointCount } from '../changes/use-changes'
 import { CheckpointList } from './CheckpointList'
+import { UndoDiscard } from './UndoDiscard'
 import { named, rewindOf } from './describe'
 import type { Named } from './describe'
 
@@ -158,6 +159,14 @@ export function CheckpointsTab({ task }: { task: Held<Task> }): ReactElement {
     <>
       <CheckpointList checkpoints={checkpoints} selected={selected} onSelect={setWanted} />
       {isLastUpdate && <UndoUpdate task={task} checkpointId={selected.id} />}
+      {selected.kind === 'discard' && selected.discarded && (
+        <UndoDiscard
+          task={task}
+          checkpointId={selected.id}
+          discarded={selected.discarded}
+          isUndone={selected.isUndone}
+        />
+      )}
       <Rewind key={selected.id} task={task} checkpoint={selected} onRewind={() => setWanted(selected.id)} />
     </>
   )

@@ -15,6 +15,25 @@ test('the turns of two agents keep their numbers when they overlap', () => {
   ).toBe('After turn 1,Before turn 2,Before turn 3,After turn 2,Before a rewind,After turn 3')
 })
 
+test('discards are named by what they took, and no two alike', () => {
+  const whole = { kind: 'discard', discarded: { path: 'src/a.ts' } }
+  const discarded = { path: 'src/a.ts', hunk: { first: 4, last: 6, quote: 'x' } }
+  const all = [
+    whole,
+    { kind: 'discard', discarded },
+    { kind: 'rewind', discarded },
+    whole,
+    { kind: 'discard' },
+  ]
+  expect(named(all as Checkpoint[]).map(({ name }) => name)).toEqual([
+    'Before discarding a.ts',
+    'Before discarding a.ts:4–6',
+    'Before bringing back a.ts:4–6',
+    'Before discarding a.ts (2)',
+    'Before a discard',
+  ])
+})
+
 test('a rewind is the opposite of what has changed', () => {
   const files = [
     { path: 'new', status: 'added', added: 3, removed: 0 },

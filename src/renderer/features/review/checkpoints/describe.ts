@@ -1,4 +1,4 @@
-import type { ChangedFile, Checkpoint } from '@shared/review'
+import type { ChangedFile, Checkpoint, Discarded } from '@shared/review'
 import type { Changes } from '../changes/store'
 
 export type Named = Checkpoint & { name: string }
@@ -14,12 +14,24 @@ const NAMES: Record<Checkpoint['kind'], string> = {
   manual: 'Saved by you',
 }
 
+function nameOfDiscarded({ path, hunk }: Discarded): string {
+  const lines = hunk && `:${hunk.first}${hunk.last > hunk.first ? `–${hunk.last}` : ''}`
+  return `${path.slice(path.lastIndexOf('/') + 1)}${lines ?? ''}`
+}
+
 /** Turns are numbered as they begin, from the oldest that is kept. */
 export function named(oldestFirst: readonly Checkpoint[]): Named[] {
   let count = 0
   const turnOf = new Map<string | undefined, number>()
+  const repeats = new Map<string, number>()
   return oldestFirst.map((checkpoint) => {
-    const { kind, sessionId } = checkpoint
+    const { kind, sessionId, discarded } = checkpoint
+    if (discarded) {
+      const name = `Before ${kind === 'discard' ? 'discarding' : 'bringing back'} ${nameOfDiscarded(discarded)}`
+      const repeat = (repeats.get(name) ?? 0) + 1
+      repeats.set(name, repeat)
+      return { ...checkpoint, name: repeat > 1 ? `${name} (${repeat})` : name }
+    }
     if (checkpoint.isUndo) return { ...checkpoint, name: 'Before undoing an update' }
     if (!kind.endsWith('-turn')) return { ...checkpoint, name: NAMES[kind] }
     if (kind === 'before-turn' || !turnOf.has(sessionId)) turnOf.set(sessionId, ++count)

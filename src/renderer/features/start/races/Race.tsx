@@ -5,7 +5,7 @@ import type { Task } from '@shared/model'
 import { engineOf } from '@/engine/connection'
 import { useEngine } from '@/engine/store'
 import type { Held } from '@/engine/store'
-import { LayoutButton } from '@/features/review/changes/LayoutButton'
+import { ViewOptions } from '@/features/review/changes/ViewOptions'
 import { TitleBar } from '@/shell/TitleBar'
 import { Empty } from '@/ui/Empty'
 import { useRefreshed } from '@/ui/use-refreshed'
@@ -40,7 +40,7 @@ export function Race({ id }: { id: string }): ReactElement {
           <span className="font-normal text-faint">Race{first && ' / '}</span>
           {first && partsOf(first).subject}
         </h1>
-        <LayoutButton />
+        <ViewOptions />
       </TitleBar>
       {!first && <Empty title="This race is over" text="Its tasks have been archived or deleted." />}
       {first && (
