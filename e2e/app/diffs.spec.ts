@@ -289,12 +289,19 @@ test('pictures are compared, and a diff’s tab outlasts a restart', SLOW, async
   await expect(pane()).toContainText('limits.ts has no changes')
   await app.button('Undo').click()
   await expect(pane().locator('mark')).toHaveText(['10', '10000'])
+  await pane().locator('[data-diff]').press('o')
+  await expect(app.page.locator('.cm-content')).toBeFocused()
+  await expect(app.page.locator('.cm-activeLine')).toContainText('limit10 = 10000')
+  await app.page.getByRole('button', { name: 'limits.ts, diff' }).click()
   await app.palette('Archive Task')
   await app.page
     .getByRole('dialog')
     .getByRole('button', { name: /^Archive/ })
     .click()
   await expect(pane()).toBeHidden()
+  await app.palette('Tune')
+  await app.button('Restore').click()
+  await expect(pane().locator('mark')).toHaveText(['10', '10000'])
 })
 
 test(

@@ -84,6 +84,7 @@ export const REVIEW_COMMANDS = {
   'review.allFiles': () => (isDiffShown() ? toggleAllFiles : undefined),
   'review.whitespace': () => (isDiffShown() ? toggleWhitespace : undefined),
   'review.wholeFile': onFile('toggleWhole'),
+  'review.open': onFile('open'),
   'review.openTab': onFile('openTab'),
   'review.wide': forTask(toggleWide, isReviewShown),
   'review.viewed': onFile('toggleViewed'),

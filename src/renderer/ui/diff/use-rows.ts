@@ -73,6 +73,12 @@ export function useRows({ rows, places }: Layout, scroller: RefObject<HTMLDivEle
   })
   useLayoutEffect(() => aimAgain(), [rows])
 
+  // A phone's keyboard takes room from the diff, and must not hide the field that called it up.
+  const height = list.scrollRect?.height
+  useLayoutEffect(() => {
+    scroller.current?.querySelector('textarea:focus')?.scrollIntoView({ block: 'nearest' })
+  }, [height, scroller])
+
   function isInView(index: number): boolean {
     const item = list.measurementsCache[index]
     const { scrollTop = 0, clientHeight = 0 } = scroller.current ?? {}

@@ -6,6 +6,7 @@ import type { ChangedFile, Scope } from '@shared/review'
 import { engineOf } from '@/engine/connection'
 import { isHere, machineName } from '@/engine/host-names'
 import type { Held } from '@/engine/store'
+import { openFile } from '@/features/files/open'
 import { offerUndo } from '@/features/tasks/undo'
 import { LongDiff } from '@/ui/diff/LongDiff'
 import type { DiffHandle } from '@/ui/diff/LongDiff'
@@ -180,6 +181,7 @@ export function FileDiffs({
     return {
       ...own,
       discard: () => discard(path),
+      open: status === 'deleted' ? undefined : () => openFile(task, path, view.current?.lineIn(path)),
       edit: status === 'deleted' ? undefined : edit,
       openTab: scope && (() => openDiffTab(task, path, scope)),
       async toggleViewed() {

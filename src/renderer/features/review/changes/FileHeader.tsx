@@ -7,6 +7,7 @@ import {
   Square,
   SquareArrowOutUpRight,
   SquareCheck,
+  SquarePen,
   Undo2,
 } from 'lucide-react'
 import type { ReactElement } from 'react'
@@ -45,13 +46,14 @@ export function FileHeader({
   remarkCount,
 }: Props): ReactElement {
   const { path, oldPath } = file
-  const { toggleFolded, toggleWhole, toggleViewed, openTab, discard } = actions
+  const { toggleFolded, toggleWhole, toggleViewed, openTab, open, discard } = actions
   const edit = canEdit ? actions.edit : undefined
   const folder = path.slice(0, path.lastIndexOf('/') + 1)
   const entries = (): MenuEntry[] =>
     Object.entries({
       [isWhole ? 'Show Only the Changes' : 'Show the Whole File']: toggleWhole,
       'Open Diff as a Tab': openTab,
+      'Edit File': open,
       'Open in External Editor': edit,
       'Copy Path': () => desktop.writeClipboard(path),
       'Discard Changes': discard,
@@ -99,11 +101,16 @@ export function FileHeader({
           </span>
         )}
       </span>
+      {open && (
+        <IconButton label="Edit file" hint="O" className="phone:hidden" onClick={() => attempt(open)}>
+          <SquarePen />
+        </IconButton>
+      )}
       {edit && (
         <IconButton
           label="Open in external editor"
           hint="E"
-          className="phone:hidden"
+          className="phone:hidden @max-md:hidden"
           onClick={() => attempt(edit)}
         >
           <SquareArrowOutUpRight />

@@ -7,6 +7,7 @@ export function diffKeys(actions: RefObject<FileActions | null>): Record<string,
   const on = (name: keyof FileActions) => () => actions.current?.[name]?.()
   return {
     v: on('toggleViewed'),
+    o: on('open'),
     e: on('edit'),
     t: on('openTab'),
     x: on('toggleWhole'),

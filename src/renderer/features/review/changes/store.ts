@@ -8,7 +8,10 @@ export type ReviewTab = 'changes' | 'checkpoints' | 'pull'
 
 /** What can be done with one file of a diff. */
 export type FileActions = Partial<
-  Record<'toggleViewed' | 'toggleFolded' | 'toggleWhole' | 'discard' | 'edit' | 'openTab', () => unknown>
+  Record<
+    'toggleViewed' | 'toggleFolded' | 'toggleWhole' | 'discard' | 'open' | 'edit' | 'openTab',
+    () => unknown
+  >
 >
 
 interface ReviewState {
