@@ -205,6 +205,17 @@ test('a thousand files are read in one scroll, in step with the tree', SLOW, asy
     await expectAtTop(1)
   })
 
+  await test.step('a file that is folded from far down stays at the top', async () => {
+    await review.diff.press('x')
+    await expect(review.section(pathOf(1)).locator('[data-line=gap]')).toHaveCount(0)
+    await expect(review.section(pathOf(2))).toBeHidden()
+    await app.page.mouse.wheel(0, 1200)
+    await expect(review.line('limit80 ')).toBeInViewport()
+    await app.press('z')
+    await expect(review.section(pathOf(2))).toBeInViewport()
+    await expectAtTop(1)
+  })
+
   await test.step('the scroll follows the tree, and holds while files load and change above', async () => {
     await review.panel.getByRole('tree').press('End')
     await expect(review.section(pathOf(999)).locator('mark').first()).toBeVisible()

@@ -47,15 +47,13 @@ export function withoutHunk(before: string, after: string, patch: string, index:
   const [oldLines, newLines] = [before.split(/(?<=\n)/), after.split(/(?<=\n)/)]
   let { oldStart: old, newStart: fresh } = hunk
   const kept = newLines.slice(0, fresh)
-  hunk.lines.forEach((line, at) => {
-    if (line.startsWith('+')) return void fresh++
-    const was = oldLines[old++] ?? ''
-    if (line.startsWith('-')) return void kept.push(was)
-    const now = newLines[fresh++] ?? ''
+  for (const [at, line] of hunk.lines.entries()) {
+    const was = line.startsWith('+') ? '' : (oldLines[old++] ?? '')
+    const now = line.startsWith('-') ? '' : (newLines[fresh++] ?? '')
     // A last line needs its end again once others come back after it.
     const needsEnd = !now.endsWith('\n') && at < hunk.lines.length - 1
-    kept.push(needsEnd ? now + (/\r?\n$/.exec(was)?.[0] ?? '') : now)
-  })
+    kept.push(line.startsWith(' ') ? now + ((needsEnd && /\r?\n$/.exec(was)?.[0]) || '') : was)
+  }
   return kept.concat(newLines.slice(fresh)).join('')
 }
 

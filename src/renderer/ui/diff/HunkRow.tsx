@@ -70,7 +70,7 @@ export function HunkRow({
         <button
           type="button"
           className="flex h-6 shrink-0 items-center justify-center gap-1 rounded-md px-1.5 font-sans hover:bg-selected hover:text-ink"
-          onClick={() => onDiscard(hunk)}
+          onClick={({ detail }) => detail < 2 && onDiscard(hunk)}
         >
           <Undo2 />
           <span className="phone:sr-only">Discard hunk</span>

@@ -21,7 +21,7 @@ interface Props {
   isCommented: boolean
   canComment: boolean
   onPress: (event: MouseEvent, part: 'text' | 'numbers' | 'plus') => void
-  onEnter: () => void
+  onMove: () => void
   onClick: (event: MouseEvent) => void
 }
 
@@ -36,7 +36,7 @@ export function LineCell({
   isCommented,
   canComment,
   onPress,
-  onEnter,
+  onMove,
   onClick,
 }: Props): ReactElement {
   const { kind, text, before, after } = line
@@ -46,7 +46,7 @@ export function LineCell({
       data-line={kind}
       data-selected={isSelected || undefined}
       data-commented={isCommented || undefined}
-      onMouseEnter={onEnter}
+      onMouseMove={onMove}
       onClick={onClick}
       className={clsx(
         'group/line relative flex min-w-0 flex-1 basis-0',

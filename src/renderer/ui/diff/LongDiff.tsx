@@ -89,6 +89,18 @@ export function LongDiff({
   })
   useLayoutEffect(() => goToCurrent(), [current.path])
 
+  /** A file that is folded while it is being read far down would leave the view to some later one. */
+  const drawn = useRef(current)
+  const stayWithFile = useEffectEvent(() => {
+    const { path, lines } = drawn.current
+    drawn.current = current
+    if (path !== current.path || lines.length <= current.lines.length) return
+    const header = places.get(path)?.start ?? 0
+    const end = list.measurementsCache[header + rowsOf(current).length - 1]?.end ?? 0
+    if (end <= (list.scrollOffset ?? 0)) scrollTo(header, 'start')
+  })
+  useLayoutEffect(() => stayWithFile(), [current])
+
   /** The file at the top is the one being read, unless the cursor is in view in another. */
   function followScroll(): void {
     const top = rows[list.getVirtualItemForOffset((scroller.current?.scrollTop ?? 0) + 2)?.index ?? -1]
@@ -101,7 +113,9 @@ export function LongDiff({
     const element = scroller.current
     const holder = element?.closest<HTMLElement>('[data-diff-holder]')
     if (holder === document.activeElement) element?.focus()
-    return () => void (element?.contains(document.activeElement) && holder?.focus())
+    return () => {
+      if (element?.contains(document.activeElement)) holder?.focus()
+    }
   }, [])
 
   const seek = useEffectEvent(() => {
@@ -116,10 +130,9 @@ export function LongDiff({
 
   const items = list.getVirtualItems()
   const [firstPath, lastPath] = [items[0], items.at(-1)].map((item) => rows[item?.index ?? -1]?.section.path)
-  useEffect(
-    () => void (firstPath && lastPath && onReach(firstPath, lastPath)),
-    [firstPath, lastPath, onReach],
-  )
+  useEffect(() => {
+    if (firstPath && lastPath) onReach(firstPath, lastPath)
+  }, [firstPath, lastPath, onReach])
 
   useImperativeHandle(ref, () => ({
     lineIn(path) {
@@ -226,7 +239,7 @@ export function LongDiff({
           )}
           canComment={onComment !== undefined}
           onPress={(event, part) => selection.press(at, event, part)}
-          onEnter={() => selection.enter(at)}
+          onMove={() => selection.move(at)}
           onClick={(event) => selection.click(at, event)}
         />
       )

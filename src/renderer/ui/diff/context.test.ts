@@ -23,7 +23,7 @@ test('a gap opens from either end, twenty lines at a time', () => {
 })
 
 test('whatever is opened, each line is shown or in a gap once, with its true numbers, and hunks keep theirs', () => {
-  const edits = fc.array(fc.constantFrom(...'        +-'), { maxLength: 80, size: 'max' })
+  const edits = fc.array(fc.constantFrom(...'        +-'.split('')), { maxLength: 80, size: 'max' })
   const stretch = fc.tuple(fc.nat(80), fc.nat(9)).map(([first, more]): Stretch => [first, first + more])
   fc.assert(
     fc.property(

@@ -10,8 +10,8 @@ type Align = 'start' | 'center' | 'auto'
 
 export interface Rows {
   list: Virtualizer<HTMLDivElement, Element>
-  scrollTo(index: number, align?: Align): void
-  isInView(index: number): boolean
+  scrollTo: (index: number, align?: Align) => void
+  isInView: (index: number) => boolean
 }
 
 function heightOf(row: Row): number {
@@ -60,7 +60,9 @@ export function useRows({ rows, places }: Layout, scroller: RefObject<HTMLDivEle
     const own = (aim.current = { key: row.key, align })
     list.scrollToIndex(index, {
       align,
-      onSettled: () => void (aim.current === own && (aim.current = undefined)),
+      onSettled() {
+        if (aim.current === own) aim.current = undefined
+      },
     })
   }
   const aimAgain = useEffectEvent(() => {

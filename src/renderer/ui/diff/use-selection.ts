@@ -19,12 +19,12 @@ export interface Selection {
   ends?: [number, number]
   isDragging: boolean
   /** With `isExtending`, the lines from the cursor to there are selected. */
-  point(to: Position, isExtending?: boolean): void
-  clear(): void
-  forget(): void
-  press(at: Position, event: MouseEvent, part: 'text' | 'numbers' | 'plus'): void
-  enter(at: Position): void
-  click(at: Position, event: MouseEvent): void
+  point: (to: Position, isExtending?: boolean) => void
+  clear: () => void
+  forget: () => void
+  press: (at: Position, event: MouseEvent, part: 'text' | 'numbers' | 'plus') => void
+  move: (at: Position) => void
+  click: (at: Position, event: MouseEvent) => void
 }
 
 /** The cursor in a file's diff and the lines that are selected, by keyboard, mouse or touch. */
@@ -37,6 +37,7 @@ export function useSelection(
   const [drag, setDrag] = useState<'numbers' | 'plus'>()
   /** A tap is followed by the events of a mouse. */
   const wasTouch = useRef(false)
+  const underMouse = useRef(-1)
   const isPhone = useIsPhone()
   const { head, anchor } = pointed?.path === section.path ? pointed : ({} as Partial<Pointed>)
   const { cursor, ends } = useMemo((): Pick<Selection, 'cursor' | 'ends'> => {
@@ -95,10 +96,13 @@ export function useSelection(
       event.preventDefault()
       event.currentTarget.closest<HTMLElement>('[data-diff]')?.focus({ preventScroll: true })
       if (part !== 'plus' || !isAmongSelected(at)) point(at, event.shiftKey)
+      underMouse.current = at.index
       setDrag(part)
     },
-    enter(at) {
-      if (drag && at.section === section) point(at, true)
+    move(at) {
+      if (!drag || at.section !== section || at.index === underMouse.current) return
+      underMouse.current = at.index
+      point(at, true)
     },
     click(at, event) {
       // A screen reader clicks without pressing.

@@ -17,5 +17,7 @@ export function useCommandTarget(actions: FileActions | undefined): () => void {
     targets.add(own)
     return () => void targets.delete(own)
   }, [])
-  return () => void (targets.delete(own) && targets.add(own))
+  return () => {
+    if (targets.delete(own)) targets.add(own)
+  }
 }

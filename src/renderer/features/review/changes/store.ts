@@ -47,10 +47,15 @@ export const toggleWhitespace = (): void =>
   useReview.setState(({ ignoresWhitespace }) => ({ ignoresWhitespace: !ignoresWhitespace }))
 
 export const restoreReview = (): Promise<void> =>
-  persist('window.review', useReview, ({ tab, scope, isSplit, showsAllFiles, ignoresWhitespace }) => ({
-    tab,
-    scope,
-    isSplit,
-    showsAllFiles,
-    ignoresWhitespace,
-  }), { isOwn: true })
+  persist(
+    'window.review',
+    useReview,
+    ({ tab, scope, isSplit, showsAllFiles, ignoresWhitespace }) => ({
+      tab,
+      scope,
+      isSplit,
+      showsAllFiles,
+      ignoresWhitespace,
+    }),
+    { isOwn: true },
+  )
