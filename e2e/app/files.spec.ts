@@ -96,7 +96,6 @@ test('a file is found, edited and saved beside an agent, and what is unsaved is 
     await expect
       .poll(() => world.read(path))
       .toBe(`// By the agent, again\n${AUTH.replace('return', 'void 0; return')}`)
-    await expect(app.button('1 unsaved')).toBeHidden()
   })
 })
 
@@ -183,6 +182,16 @@ test('the tree, search, previews and messages', { tag: '@slow' }, async ({ world
     await app.review('files-huge')
   })
 
+  await test.step('a file near the limit is edited', async () => {
+    const long = lines(300_000)
+    world.write(`${TASK}/long.txt`, long)
+    await open('long.txt:300000')
+    await expect(position).toHaveText('300000:1')
+    await type('last ')
+    await app.press('Control+s')
+    await expect.poll(() => world.read(`${TASK}/long.txt`).slice(-17)).toBe('last line 299999\n')
+  })
+
   await test.step('search opens each line, and the main palette finds files', async () => {
     await app.shortcut('H')
     await expect(page.getByLabel('Search in files')).toBeFocused()
@@ -199,6 +208,17 @@ test('the tree, search, previews and messages', { tag: '@slow' }, async ({ world
     await page.getByRole('option', { name: 'notes.txt' }).click()
     await expect(page.getByText('line 249', { exact: true })).toBeInViewport()
     await expect(text).toBeFocused()
+  })
+
+  await test.step('deleting the task names what is unsaved', async () => {
+    await type('lost')
+    await app.palette('Delete Task')
+    await expect(page.getByRole('dialog')).toContainText('unsaved edits to notes.txt')
+    await page
+      .getByRole('dialog')
+      .getByRole('button', { name: /^Delete/ })
+      .click()
+    await expect(page.getByRole('heading', { name: 'Start a task' })).toBeVisible()
   })
 })
 
@@ -299,6 +319,8 @@ test(
     await expect(editor.text).toContainText('// phone // desk last import')
     await app.button('Save mine').click()
     await expect.poll(() => world.read(`${TASK}/src/auth.ts`)).toBe(`// phone // desk last ${AUTH}`)
+    await app.press('Control+z')
+    await expect(editor.text).toContainText('// Agent')
   },
 )
 
@@ -335,6 +357,6 @@ test(
     await expect(app.page.locator('[data-lost]')).toHaveCount(0)
     await app.button('Save').click()
     await expect.poll(() => remote.read(`${TASK}/src/auth.ts`)).toBe(`// linked adrift ${AUTH}`)
-    await expect(app.button('1 unsaved')).toBeHidden()
+    await expect(app.tab()).toHaveAccessibleName('auth.ts')
   },
 )

@@ -2,6 +2,7 @@ import * as fs from 'node:fs'
 import { execFileSync } from 'node:child_process'
 import { expect } from 'vitest'
 import type { Params } from '@shared/contract'
+import { repositoryWithSubmodules } from '../support/checkouts'
 import { mountSmallDisk, unmount } from '../support/disk'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
@@ -339,5 +340,27 @@ test(
       expect(await refusal(agent.call(method, params))).toBe(`untrusted: An agent may not call ${method}.`)
       expect(await refusal(browser.call(method, params))).toBe('accepted')
     }
+  },
+)
+
+test(
+  'a submodule’s files are the task’s too, and what only this clone ignores is not searched',
+  { tags: ['slow'] },
+  async ({ engine, world }) => {
+    const repository = repositoryWithSubmodules(world)
+    const { id: taskId, path } = await engine.task(repository)
+    const { save, search } = filesOf(engine, taskId)
+    const { paths = [] } = await engine.call('files.list', { taskId })
+    const inner = 'vendor/lib/inner/inner.txt'
+    expect(paths.filter((one) => one.endsWith('.txt') || one.endsWith('inner'))).toEqual([
+      'a.txt',
+      'vendor/lib/lib.txt',
+      inner,
+    ])
+    world.write(`${repository}/.git/info/exclude`, 'private\n')
+    world.write(`${path}/private`, 'needle\n')
+    await save(inner, 'needle\n')
+    expect(await search('needle')).toEqual([`${inner}:1:needle`])
+    expect(await search('gitdir')).toEqual([])
   },
 )

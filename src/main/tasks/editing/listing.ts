@@ -1,11 +1,13 @@
+import { existsSync, realpathSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Result } from '@shared/contract'
 import { LIMITS, MiB } from '@shared/limits'
 import { fields } from '../../git/git'
 import type { Git } from '../../git/git'
+import { SUBMODULE_MODE, listIndex } from '../../git/ls-files'
 import { isFolder } from '../../store/files'
-import { failureTo, findPlace, isAbsent, isGitName, placeOf } from './places'
+import { failureTo, findPlace, isAbsent, isGitName, pathFrom, placeOf } from './places'
 import type { Ground } from './places'
 
 /** Of names in one answer. */
@@ -35,14 +37,21 @@ async function walk(root: string): Promise<string[]> {
 
 async function listByGit(git: Git, root: string): Promise<string[]> {
   const [tracked, others] = await Promise.all([
-    git(root, ['ls-files', '-z', '--cached', '--recurse-submodules']),
+    listIndex(git, root),
     git(root, ['ls-files', '-z', '-t', '--others', '--deleted', '--exclude-standard']),
   ])
-  const paths = new Set(fields(tracked))
+  const paths = new Set(tracked.flatMap(({ mode, path }) => (mode === SUBMODULE_MODE ? [] : path)))
   for (const entry of fields(others)) {
     if (entry.startsWith('R ')) paths.delete(entry.slice(2))
     // With a slash at its end, it is another repository.
     else if (!entry.endsWith('/')) paths.add(entry.slice(2))
+  }
+  // Git's own recursion leaves out their new files, and lists some of them as files.
+  for (const { mode, path } of tracked) {
+    const inner = mode === SUBMODULE_MODE && findPlace(root, path)
+    if (!inner || pathFrom(realpathSync.native(root), inner) !== path || !existsSync(join(inner, '.git')))
+      continue
+    for (const own of await listByGit(git, inner).catch(() => [])) paths.add(`${path}/${own}`)
   }
   return [...paths]
 }

@@ -4,11 +4,13 @@ import type { Task } from '@shared/model'
 import { hasFiles } from '@/engine/checkout'
 import type { Held } from '@/engine/store'
 import { runCommand } from '@/shell/commands/run'
+import { tabWith } from '@/shell/layout/layout'
 import { useIsPanelShown } from '@/shell/panels/store'
+import { useWorkspace } from '@/shell/store'
 import { IconButton } from '@/ui/Button'
 import { DropdownMenu } from '@/ui/Menu'
 import { useUnsavedPaths } from './buffers/unsent'
-import { openFile } from './open'
+import { fileId, openFile } from './open'
 import { FILES_ID } from './panel/show'
 
 export function FilesButton({ task }: { task: Held<Task> }): ReactElement | null {
@@ -27,10 +29,11 @@ export function FilesButton({ task }: { task: Held<Task> }): ReactElement | null
   )
 }
 
-/** Unsaved edits outlive their tabs, and neither the agent nor a landing sees them. */
+/** Unsaved edits outlive their tabs, and must not be forgotten then: neither the agent nor a landing sees them. */
 export function UnsavedMark({ task }: { task: Held<Task> }): ReactElement | null {
   const paths = useUnsavedPaths(task)
-  if (paths.length === 0) return null
+  const layout = useWorkspace((state) => state.layouts[task.id])
+  if (paths.every((path) => !task.archived && tabWith(layout ?? {}, fileId(task.id, path)))) return null
   const refusal = task.archived ? 'Restore the task to go on editing.' : undefined
   return (
     <DropdownMenu

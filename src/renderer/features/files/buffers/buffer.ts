@@ -144,7 +144,7 @@ export class FileBuffer {
   }
 
   /** The user has seen what is on the disk, and wants this text in its place. */
-  prevail(text = textOf(this.state)): void {
+  prevail(text: string): void {
     const { disk } = this.state
     this.change({ edit: { text, version: disk?.version, original: disk?.text } })
   }
@@ -159,8 +159,6 @@ export class FileBuffer {
 
   /** Sends what is unsent now, without waiting for earlier answers. */
   flush(): void {
-    if (this.state.edit === this.kept) return
-    this.noteUnsent()
     void this.keep()
   }
 
@@ -224,6 +222,7 @@ export class FileBuffer {
     const original = kept && kept.version === edit?.version ? undefined : edit?.original
     // Any of them may have arrived without an answer: the first before a link was lost, or the last.
     this.replaces = [...new Set([...replaces.slice(0, 20), ...replaces.slice(-20), revision])]
+    this.noteUnsent()
     try {
       await engine().call('drafts.set', {
         taskId,
@@ -237,7 +236,6 @@ export class FileBuffer {
       if (edit && edit.text.length > LONG_TEXT)
         await new Promise((resolve) => setTimeout(resolve, LONG_TEXT_GAP_MS))
     } catch (error) {
-      this.noteUnsent()
       if (isConflict(error)) return void this.refresh()
       this.store.setState({ keepProblem: messageOf(error) })
       clearTimeout(this.retry)

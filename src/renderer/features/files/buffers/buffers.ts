@@ -12,7 +12,7 @@ const REMEMBERED = 20
 const buffers = new Map<string, { taskId: string; buffer: FileBuffer }>()
 
 function create(taskId: string, path: string): FileBuffer {
-  const [key = randomId(), unsent] =
+  const [key, unsent] =
     Object.entries(useUnsent.getState()).find(([, one]) => one.taskId === taskId && one.path === path) ?? []
   const own = randomId()
   const buffer = new FileBuffer(
@@ -24,7 +24,7 @@ function create(taskId: string, path: string): FileBuffer {
     },
     unsent,
   )
-  noteWaiting(key, undefined)
+  if (key) noteWaiting(key, undefined)
   return buffer
 }
 

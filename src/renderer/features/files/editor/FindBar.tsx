@@ -91,7 +91,7 @@ export function FindBar({ editor: { view, store }, request, onClose }: Props): R
   return (
     <div
       role="search"
-      className="floating absolute top-2 right-4 z-20 w-104 max-w-[calc(100%-2rem)] pr-1 pl-3"
+      className="shrink-0 border-b bg-panel pr-2 pl-3.5"
       onKeyDown={(event) => {
         if (event.key !== 'Escape') return
         event.stopPropagation()

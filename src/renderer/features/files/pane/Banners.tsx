@@ -5,7 +5,7 @@ import { mergeLines } from '@shared/merge-lines'
 import type { Task } from '@shared/model'
 import type { Held } from '@/engine/store'
 import { Banner } from '@/ui/Banner'
-import { isOvertaken } from '../buffers/buffer'
+import { isOvertaken, textOf } from '../buffers/buffer'
 import type { FileBuffer } from '../buffers/buffer'
 
 /** A longer file would be merged again too slowly at each key. */
@@ -39,7 +39,12 @@ export function Banners({ buffer, task, choose, save }: Props): ReactElement | n
   }, [settled])
 
   const saveAs = (text?: string) => (): Promise<void> => {
-    choose(() => buffer.prevail(text))
+    const chosen = text ?? textOf(buffer.state)
+    choose(() => {
+      // By way of the version on the disk, so that Undo brings that back.
+      if (buffer.state.disk?.version) buffer.discard()
+      buffer.prevail(chosen)
+    })
     return save()
   }
   const discard = (): void => choose(() => buffer.discard())

@@ -235,6 +235,16 @@ export function TextFile({ task, tab, isFocused }: Props): ReactElement {
         }
       />
       <Banners buffer={buffer} task={task} choose={choose} save={save} />
+      {shown && findRequest > 0 && (
+        <FindBar
+          editor={shown}
+          request={findRequest}
+          onClose={() => {
+            setFindRequest(0)
+            focus()
+          }}
+        />
+      )}
       <div
         ref={content}
         data-file-content
@@ -260,16 +270,6 @@ export function TextFile({ task, tab, isFocused }: Props): ReactElement {
           </Empty>
         )}
         {!hasText && !disk && !task.isStale && <Loading error={readProblem}>Reading the file…</Loading>}
-        {shown && findRequest > 0 && (
-          <FindBar
-            editor={shown}
-            request={findRequest}
-            onClose={() => {
-              setFindRequest(0)
-              focus()
-            }}
-          />
-        )}
       </div>
     </div>
   )
