@@ -50,6 +50,8 @@ export interface PageState {
   canGoBack: boolean
   canGoForward: boolean
   errorCount: number
+  /** A click picks an element, and does not reach the page. */
+  isPicking?: boolean
   /** Chromium's name for why it did not load, such as `ERR_CONNECTION_REFUSED`, or `crashed`. */
   failure?: string
   /** The last thing that the page tried and was not allowed. */
@@ -62,6 +64,8 @@ export type PageEvent =
   | { type: 'key'; press: KeyPress }
   /** A forwarded page leads to a loopback address, which means one on its host. */
   | { type: 'leads'; url: string }
+  /** The window hears nothing of a click on a page. */
+  | { type: 'pressed' }
   | { type: 'closed' }
 
 export interface PageError {

@@ -25,7 +25,7 @@ interface Embedder {
 /** One page in a preview: what it may do, and what its window is told of it. */
 export class Guest {
   private static readonly all = new Map<number | undefined, Guest>()
-  private state: Pick<PageState, 'url' | 'failure' | 'refused' | 'found'> = { url: BLANK_PAGE }
+  private state: Pick<PageState, 'url' | 'failure' | 'refused' | 'found' | 'isPicking'> = { url: BLANK_PAGE }
   private log = new ErrorLog()
   private picker: Picker | undefined
   private timer: NodeJS.Timeout | undefined
@@ -51,6 +51,7 @@ export class Guest {
     this.confine()
     this.observe()
     page.on('before-input-event', (event, input) => this.onKey(event, input))
+    page.on('before-mouse-event', (_, { type }) => type === 'mouseDown' && embedder.tell({ type: 'pressed' }))
     page.on('context-menu', (_, at) => showContextMenu(page, at))
   }
 
@@ -97,9 +98,13 @@ export class Guest {
   }
 
   async pick(): Promise<Capture | undefined> {
-    if (this.picker) throw new Error('An element is already being picked.')
-    this.picker = new Picker(this.page)
-    const picked = await this.picker.result.finally(() => (this.picker = undefined))
+    // Asking again calls it off.
+    if (this.picker) return void this.picker.cancel()
+    this.picker = new Picker(this.page, () => this.change({ isPicking: true }))
+    const picked = await this.picker.result.finally(() => {
+      this.picker = undefined
+      this.change({ isPicking: false })
+    })
     return (
       picked && { ...this.facts(), image: await screenshot(this.page, picked.box), element: picked.element }
     )

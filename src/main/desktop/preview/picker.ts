@@ -51,7 +51,10 @@ export class Picker {
   private readonly inspector: Debugger
   private choose: (choice?: Choice) => void = () => undefined
 
-  constructor(private readonly page: WebContents) {
+  constructor(
+    private readonly page: WebContents,
+    private readonly onReady: () => void,
+  ) {
     this.inspector = page.debugger
     this.result = this.run(new Promise((resolve) => (this.choose = resolve)))
   }
@@ -83,6 +86,7 @@ export class Picker {
       await this.send('DOM.enable')
       await this.send('Overlay.enable')
       await this.send('Overlay.setInspectMode', { mode: 'searchForNode', highlightConfig: HIGHLIGHT })
+      this.onReady()
       const choice = await chosen
       if (!choice) return undefined
       await this.send('Overlay.disable')

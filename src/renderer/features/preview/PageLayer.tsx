@@ -3,8 +3,6 @@ import { useEffect, useRef } from 'react'
 import type { ReactElement } from 'react'
 import { BLANK_PAGE, partitionOf } from '@shared/preview'
 import { useDrag } from '@/shell/layout/drag'
-import { focusTab } from '@/shell/layout/layout'
-import { changeLayout } from '@/shell/store'
 import { changePage, isDrawn, navigate, pageOf, usePages } from './pages'
 import type { Page } from './pages'
 
@@ -35,7 +33,6 @@ function PageView({ tabId, page }: { tabId: string; page: Page }): ReactElement 
       void navigate(tabId, pageOf(tabId)?.url ?? '')
     }
     webview?.addEventListener('dom-ready', start, { once: true, signal: gone.signal })
-    webview?.addEventListener('focus', () => changeLayout((layout) => focusTab(layout, tabId)), gone)
     return () => gone.abort()
   }, [tabId, page.generation])
 

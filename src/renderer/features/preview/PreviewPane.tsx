@@ -97,7 +97,7 @@ function Preview({ tab, isFocused, task }: PaneProps<PreviewTab> & { task: Held<
       <LostBar host={task.host} consequence="This page is out of date, and cannot reach its server." />
       {page && <PageNotices tabId={id} page={page} listeners={listeners} />}
       <div className="relative flex min-h-0 flex-1 justify-center bg-panel">
-        {page?.isPicking && (
+        {page?.state?.isPicking && (
           // Over the page, which must not move as it is pointed at.
           <p
             role="status"

@@ -135,7 +135,7 @@ export function Toolbar({ tab, page, onNavigate }: Props): ReactElement {
         </IconButton>
         <IconButton
           label="Pick an element for the agent"
-          aria-pressed={page?.isPicking ?? false}
+          aria-pressed={page?.state?.isPicking ?? false}
           refusal={noPage}
           className={`@max-xs:hidden ${PRESSED}`}
           {...runs('preview.pick')}

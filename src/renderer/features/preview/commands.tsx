@@ -7,7 +7,7 @@ import { closeDialog, openDialog } from '@/ui/overlays'
 import { SendDialog } from './SendDialog'
 import { asOnHost } from './address'
 import { bridge } from './bridge'
-import { act, changePage, isDrawn, openExternally, pageOf, reload } from './pages'
+import { act, isDrawn, openExternally, pageOf, reload } from './pages'
 import type { Page } from './pages'
 import { changePreview, openPreview, previewInView } from './tabs'
 
@@ -38,11 +38,8 @@ function offer({ taskId, origins }: Page, capture: Capture): void {
 }
 
 async function pick(page: Drawn): Promise<void> {
-  const { id, tabId, isPicking } = page
-  if (isPicking) return act(tabId, 'stopPicking')
-  changePage(tabId, { isPicking: true })
-  activateTab(tabId)
-  const capture = await bridge.call('pick', id).finally(() => changePage(tabId, { isPicking: false }))
+  activateTab(page.tabId)
+  const capture = await bridge.call('pick', page.id)
   if (capture) offer(page, capture)
 }
 

@@ -9,6 +9,7 @@ import { useEngine } from '@/engine/store'
 import type { EngineState } from '@/engine/store'
 import { currentBindings } from '@/shell/commands/bindings'
 import { canRun, runCommand } from '@/shell/commands/run'
+import { activateTab } from '@/shell/navigation'
 import { useWorkspace } from '@/shell/store'
 import { desktop } from '@/ui/desktop'
 import { attempt } from '@/ui/overlays'
@@ -27,6 +28,7 @@ function receive(id: number, event: PageEvent): void {
   const [tabId] = Object.entries(usePages.getState()).find(([, page]) => page.id === id) ?? []
   if (!tabId) return
   if (event.type === 'state') takeState(tabId, event.state)
+  else if (event.type === 'pressed') activateTab(tabId)
   else if (event.type === 'leads') void navigate(tabId, event.url)
   else if (event.type === 'closed')
     changePage(tabId, { id: undefined, state: undefined, problem: 'The page has closed itself.' })

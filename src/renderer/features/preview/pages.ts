@@ -25,7 +25,6 @@ export interface Page {
   problem?: string
   /** The host's origin for each forwarded one. */
   origins: Record<string, string>
-  isPicking?: boolean
   hiddenAt?: number
 }
 
