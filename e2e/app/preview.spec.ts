@@ -427,6 +427,11 @@ test(
     expect(file).toContain(remote.data)
     expect(remote.read(file).slice(1, 4)).toBe('PNG')
 
+    await preview.go('/canonical')
+    await expect(preview.pane).toContainText('It keeps redirecting to localhost')
+    await preview.go('/cart')
+    await preview.shows('Cart')
+
     ssh.cut()
     await expect(preview.offer).toBeHidden()
     await expect(preview.pane.locator('[data-lost]')).toBeVisible()

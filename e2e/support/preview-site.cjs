@@ -23,6 +23,8 @@ const server = createServer(({ url }, response) => {
   const { pathname, searchParams } = new URL(url, 'http://localhost')
   if (pathname === '/hang') return
   if (pathname === '/go') response.writeHead(302, { location: searchParams.get('to') })
+  else if (pathname === '/canonical')
+    response.writeHead(302, { location: `http://localhost:${server.address().port}/canonical` })
   else if (pathname === '/file')
     response.writeHead(200, { 'content-disposition': 'attachment; filename=a.txt' })
   else response.writeHead(PAGES[pathname] ? 200 : 404, { 'content-type': 'text/html' })

@@ -52,7 +52,7 @@ export interface PageState {
   errorCount: number
   /** A click picks an element, and does not reach the page. */
   isPicking?: boolean
-  /** Chromium's name for why it did not load, such as `ERR_CONNECTION_REFUSED`, or `crashed`. */
+  /** Chromium's name for why it did not load, such as `ERR_CONNECTION_REFUSED`, or else `crashed` or `circles`. */
   failure?: string
   /** The last thing that the page tried and was not allowed. */
   refused?: { kind: 'popup' | 'download' | 'link'; url: string }

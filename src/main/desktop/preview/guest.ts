@@ -16,6 +16,8 @@ const REPORT_GAP_MS = 40
 const TITLE_LENGTH = 200
 /** Another navigation has taken its place. */
 const ABORTED = -3
+/** A server that insists on the name `localhost` would send a forwarded page round for ever. */
+const MOST_DETOURS = 5
 
 interface Embedder {
   bindings(): Bindings
@@ -28,6 +30,7 @@ export class Guest {
   private state: Pick<PageState, 'url' | 'failure' | 'refused' | 'found' | 'isPicking'> = { url: BLANK_PAGE }
   private log = new ErrorLog()
   private picker: Picker | undefined
+  private detours = 0
   private timer: NodeJS.Timeout | undefined
   /** The origins that lead to the task's host. Absent for a task on this machine. */
   private forwarded: Set<string> | undefined
@@ -133,8 +136,9 @@ export class Guest {
       const verdict = judgeNavigation(event.url, event.isMainFrame, this.forwarded)
       if (verdict === 'allow') return
       event.preventDefault()
-      if (verdict === 'forward') this.embedder.tell({ type: 'leads', url: event.url })
-      else this.refuse('link', event.url)
+      if (verdict === 'refuse') this.refuse('link', event.url)
+      else if (++this.detours > MOST_DETOURS) this.arrive(event.url, 'circles')
+      else this.embedder.tell({ type: 'leads', url: event.url })
     }
     page.on('will-frame-navigate', check)
     page.on('will-redirect', check)
@@ -151,25 +155,27 @@ export class Guest {
     })
   }
 
+  private arrive(url: string, failure?: string): void {
+    this.picker?.cancel()
+    this.log = new ErrorLog()
+    this.detours = 0
+    this.change({ url, failure, refused: undefined, found: undefined })
+  }
+
   private observe(): void {
     const { page } = this
-    const arrive = (url: string, failure?: string): void => {
-      this.picker?.cancel()
-      this.log = new ErrorLog()
-      this.change({ url, failure, refused: undefined, found: undefined })
-    }
     page.on('did-start-loading', () => this.change({}))
     page.on('did-stop-loading', () => this.change({}))
     page.on('page-title-updated', () => this.change({}))
     page.on('did-navigate', (_, url, status) => {
-      arrive(url)
+      this.arrive(url)
       if (status >= 400) this.noteError(`${url} answered with status ${status}`)
     })
     page.on('did-navigate-in-page', (_, url, isMainFrame) => isMainFrame && this.change({ url }))
     page.on('did-fail-load', (_, code, name, url, isMainFrame) => {
-      if (isMainFrame && code !== ABORTED) arrive(url, name || 'ERR_FAILED')
+      if (isMainFrame && code !== ABORTED) this.arrive(url, name || 'ERR_FAILED')
     })
-    page.on('render-process-gone', () => arrive(this.state.url, 'crashed'))
+    page.on('render-process-gone', () => this.arrive(this.state.url, 'crashed'))
     page.on('console-message', ({ level, message, sourceId, lineNumber }) => {
       if (level === 'error') this.noteError(message, sourceId ? `${sourceId}:${lineNumber}` : undefined)
     })

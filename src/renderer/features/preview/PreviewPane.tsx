@@ -56,7 +56,9 @@ function Preview({ tab, isFocused, task }: PaneProps<PreviewTab> & { task: Held<
     if (!hasAddress && firstPort) changePreview(id, { url: addressOfPort(firstPort) })
     else if (url !== tab.url && isWebAddress(url)) changePreview(id, { url })
   }, [id, url, tab.url, hasAddress, firstPort])
-  useRetry(id, Boolean(page?.state?.failure?.startsWith('ERR_')), server?.pid)
+  // Not after a crash, or for a page that has closed itself: either may well happen again.
+  const hasFailed = page?.problem ? page.id !== undefined : page?.state?.failure?.startsWith('ERR_')
+  useRetry(id, hasFailed ?? false, server?.pid)
 
   const focus = useCallback(() => (isDrawn(pageOf(id)) ? webviewOf(id) : stage.current)?.focus(), [id])
   useLayoutEffect(() => {

@@ -52,9 +52,9 @@ test('whatever is typed becomes a web address or a sentence', () => {
       try {
         address = parseAddress(typed.join(''), current)
       } catch (error) {
-        return /^(That is not|A preview shows)/.test((error as Error).message)
+        return void expect((error as Error).message).toMatch(/^(That is not|A preview shows)/)
       }
-      return isWebAddress(address)
+      expect(isWebAddress(address)).toBe(true)
     }),
   )
 })

@@ -5,6 +5,7 @@ const CUT_OFF = /^ERR_(EMPTY_RESPONSE|CONNECTION_(RESET|CLOSED|ABORTED)|SOCKET_N
 
 const CAUSES: [RegExp, string][] = [
   [/^crashed$/, 'Its process has crashed, or ran out of memory.'],
+  [/^circles$/, 'It keeps redirecting to localhost. Through a forward, it has to accept the name 127.0.0.1.'],
   [/^ERR_CERT_/, 'Its certificate is not trusted. Use http, or a certificate that this machine trusts.'],
   [/^ERR_SSL_/, 'No secure connection could be made. The server may speak plain http.'],
   [/^ERR_NAME_/, 'That name could not be found.'],
