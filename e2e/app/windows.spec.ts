@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs'
 import { expect } from '@playwright/test'
 import { MOST_WINDOWS } from '@shared/windows'
 import { Window, setTrayHost } from '../support/app'
@@ -6,6 +7,7 @@ import { test } from '../support/browser'
 import { Chat } from '../support/chat'
 import { muster, serveSocket } from '../support/cli'
 import { socketClient } from '../support/peers'
+import { installMuster, startSshHost } from '../support/ssh'
 import {
   expectWindows,
   heading,
@@ -298,5 +300,98 @@ test(
     await own.page.goto('about:blank')
     await byHand.page.reload()
     await expect(first.row('Pending')).toHaveCount(1)
+  },
+)
+
+test(
+  'only a window that has the keyboard marks a task as read, and its notification leads there',
+  SLOW,
+  async ({ world, launch }) => {
+    const app = await launch()
+    await app.electron.evaluate(({ Notification }) => {
+      globalThis.shown = []
+      Notification.isSupported = () => true
+      Notification.prototype.show = function () {
+        globalThis.shown.push(this)
+      }
+    })
+    const { client, start } = await taskStarter(world)
+    const hold = world.write('home/hold', '')
+    const { id } = await start('Busy', 'try First')
+    await app.row('Busy').click()
+    await app.expectSession('Working')
+    const own = await openWindow(app, 'Open Task in Its Own')
+    // Playwright tells every page that it has the keyboard.
+    await own.page.evaluate(() => (document.hasFocus = () => false))
+    await app.focusWindow('Board – Muster')
+    const isUnread = async () =>
+      (await client.call('tasks.list', {})).tasks.find((one) => one.id === id)?.unread
+    rmSync(hold)
+    await expect.poll(() => app.read(() => globalThis.shown.length)).toBe(1)
+    expect(await isUnread()).toBe(true)
+
+    await app.electron.evaluate(() => globalThis.shown[0].emit('click'))
+    await expect.poll(() => own.page.evaluate('desktop.readFrame()')).toMatchObject({ isFront: true })
+    await own.page.evaluate(() => dispatchEvent(new Event('focus')))
+    await expect.poll(isUnread).toBe(false)
+    await expect(heading(app)).toHaveText('Board')
+  },
+)
+
+test(
+  'windows outlast a change of engine, and a task that is archived and deleted',
+  SLOW,
+  async ({ world, launch }) => {
+    const app = await launch()
+    const { id } = await (await taskStarter(world)).start('Explore', 'run true')
+    await app.row('Explore').click()
+    const own = await openWindow(app, 'Open Task in Its Own')
+    await new Chat(own).field.fill('Half a thought')
+    world.settings({ keepRunning: true })
+    await app.button('Moves to the background once idle').click()
+    await app.button('Switch now').click()
+    await expect(app.page.getByText('The engine is in the background now.')).toBeVisible()
+    await app.button('Done').click()
+    await own.page.reload()
+    await expect(new Chat(own).field).toHaveValue('Half a thought')
+    await openWindow(app, 'Open Grid in Its Own')
+    await expectWindows(app, 'Board – Muster', 'Explore – Muster', 'Grid – Muster')
+
+    const client = socketClient(world)
+    await client.call('tasks.archive', { id })
+    await own.button('Restore').click()
+    await expect(new Chat(own).field).toHaveValue('Half a thought')
+    await client.call('tasks.delete', { id, force: true })
+    await expect(own.page.getByRole('heading', { name: 'Start a task' })).toBeVisible()
+    await expect.poll(async () => (await client.call('client.load', { key: 'chat.drafts' })).value).toBe('{}')
+    await app.quit()
+    await client.call('engine.stop', { when: 'now' })
+  },
+)
+
+test(
+  'a host’s task has its own window, also through a restart with the host away',
+  SLOW,
+  async ({ world, remote, launch }) => {
+    const ssh = await startSshHost(world, remote)
+    installMuster(remote)
+    await muster(remote, ['serve', '--detach'])
+    await muster(remote, ['new', '--agent', 'shell', '--project', remote.repository(), '--title', 'Far'])
+    world.settings({ hosts: [{ name: ssh.name }] })
+    const app = await launch()
+    await app.row('Far').click()
+    const own = await openWindow(app, 'Open Task in Its Own')
+    await expect(own.screen()).toContainText('$')
+    await own.run('echo far-$((1+1))')
+    await expect(own.screen()).toContainText('far-2')
+    await app.quit()
+
+    ssh.cut()
+    const again = await launch()
+    const back = await windowTitled(again, 'Far – Muster')
+    await expect(back.page.locator('[data-lost]')).toBeVisible()
+    ssh.mend()
+    await back.button('Retry').evaluateAll((buttons: HTMLElement[]) => buttons[0]?.click())
+    await expect(back.screen()).toContainText('far-2')
   },
 )

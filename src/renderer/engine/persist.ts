@@ -22,11 +22,6 @@ interface Options<State> {
   upgrade?: (stored: object) => Partial<State>
 }
 
-interface News {
-  changes: Changes
-  text: string
-}
-
 /**
  * Keeps a store, or the `part` of it, on a shelf, where it survives a crash of the page.
  * Other windows that keep the same key follow it field by field, unless each has its own.
@@ -41,9 +36,9 @@ export async function persist<State extends object>(
   const shelf = shelfFor(kind)
   const read = (value: string): Partial<State> => upgrade(JSON.parse(value) as object)
   const otherWindows = kind === 'shared' ? new BroadcastChannel(key) : undefined
-  const duringLoad: News[] = []
-  let hear = (news: News): void => void duringLoad.push(news)
-  otherWindows?.addEventListener('message', ({ data }) => hear(data as News))
+  const duringLoad: Changes[] = []
+  let hear = (changes: Changes): void => void duringLoad.push(changes)
+  otherWindows?.addEventListener('message', ({ data }) => hear(data as Changes))
   store.setState(read((await shelf.load(key)) || '{}'))
   const stored = new StoredFields(() => part(store.getState()))
 
@@ -58,10 +53,13 @@ export async function persist<State extends object>(
     })
   }
 
-  hear = ({ changes, text }) => {
+  let settling: number | undefined
+  hear = (changes) => {
     const apply = (): void => store.setState(withChanges(store.getState() as Fields, changes) as State, true)
-    // Two windows saved at once, each without the other's change.
-    if (stored.receive(changes, text, apply)) write()
+    stored.receive(changes, apply)
+    // Two windows may have saved at once, each without the other's change.
+    clearTimeout(settling)
+    settling = window.setTimeout(() => write(), SAVE_GAP_MS)
   }
   duringLoad.forEach(hear)
 
@@ -72,7 +70,7 @@ export async function persist<State extends object>(
     if (!changes) return
     const { text } = stored
     write(text)
-    otherWindows?.postMessage({ changes, text } satisfies News)
+    otherWindows?.postMessage(changes)
     if (text.length > SHORT_LENGTH) gap = window.setTimeout(save, SAVE_GAP_MS)
   }
   // Changes that are made together are saved together.

@@ -6,7 +6,7 @@ export type Changes = Fields
 
 const isSame = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) === JSON.stringify(b)
 
-export function changesBetween(before: Fields, now: Fields): Changes | undefined {
+function changesBetween(before: Fields, now: Fields): Changes | undefined {
   const changed = Object.keys({ ...before, ...now }).filter((name) => !isSame(before[name], now[name]))
   return changed.length > 0 ? Object.fromEntries(changed.map((name) => [name, now[name]])) : undefined
 }
@@ -38,8 +38,8 @@ export class StoredFields {
     return changes
   }
 
-  /** Takes in another window's changes, which `apply` puts into the store. Says whether that window's `text` lacks something. */
-  receive(changes: Changes, text: string, apply: () => void): boolean {
+  /** Takes in another window's changes, which `apply` puts into the store. */
+  receive(changes: Changes, apply: () => void): void {
     apply()
     const now = this.part()
     this.own = withChanges(
@@ -47,6 +47,5 @@ export class StoredFields {
       Object.fromEntries(Object.keys(changes).map((name) => [name, now[name]])),
     )
     this.whole = withChanges(this.whole, changes)
-    return changesBetween(JSON.parse(text) as Fields, this.whole) !== undefined
   }
 }
