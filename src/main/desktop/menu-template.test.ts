@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { bindingsOf } from '@shared/bindings'
-import { COMMAND_IDS } from '@shared/commands'
+import { COMMANDS, COMMAND_IDS } from '@shared/commands'
 import { menuTemplate } from './menu-template'
 
 const items = (platform: NodeJS.Platform) =>
@@ -8,12 +8,12 @@ const items = (platform: NodeJS.Platform) =>
     Array.isArray(submenu) ? submenu : [],
   )
 
-test('outside macOS the menu has every command, and claims no plain Ctrl key', () => {
+test('outside macOS the menu has every command that names one, and claims no plain Ctrl key', () => {
   expect(
     items('win32')
       .flatMap(({ id }) => id ?? [])
       .sort(),
-  ).toEqual(COMMAND_IDS.filter((id) => id !== 'window.menu').sort())
+  ).toEqual([...COMMAND_IDS.filter((id) => COMMANDS[id].menu), 'terminal.copy', 'terminal.paste'].sort())
   for (const { accelerator = 'Ctrl+Shift+', role } of items('linux')) {
     expect(accelerator).toMatch(/^Ctrl\+Shift\+/)
     expect([undefined, 'quit', 'togglefullscreen', 'toggleDevTools']).toContain(role)

@@ -35,7 +35,8 @@ function actionsIn(menu: MenuName): AppMenuEntry[] {
 
 /** The same as the system's menu has, with what does not apply now disabled. */
 export function entriesOf(menu: MenuName): AppMenuEntry[] {
-  const ids = COMMAND_IDS.filter((id) => id !== 'window.menu' && (COMMANDS[id].menu ?? 'Edit') === menu)
+  const editing = menu === 'Edit' ? (['terminal.copy', 'terminal.paste'] as const) : []
+  const ids = [...editing, ...COMMAND_IDS.filter((id) => COMMANDS[id].menu === menu)]
   const commands = ids.map((id) => ({
     label: COMMANDS[id].title,
     keys: useShortcuts.getState()[id],
