@@ -52,7 +52,8 @@ test('whatever is typed becomes a web address or a sentence', () => {
       try {
         address = parseAddress(typed.join(''), current)
       } catch (error) {
-        return void expect((error as Error).message).toMatch(/^(That is not|A preview shows)/)
+        expect((error as Error).message).toMatch(/^(That is not|A preview shows)/)
+        return
       }
       expect(isWebAddress(address)).toBe(true)
     }),
