@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test'
 import { test } from '../e2e/support/app'
 import { Review } from '../e2e/support/review'
-import { median, report } from './figures'
+import { median, percentile, report } from './figures'
 
 const TEXT = Array.from({ length: 120 }, (_, n) => `export const limit${n} = ${n} // in seconds\n`).join('')
 
@@ -38,5 +38,6 @@ test('all files in one scroll: 1,000 against 20', async ({ world, launch }) => {
   }
   const [few, many] = [await measure(20), await measure(1000)]
   report('Opening 1,000 files in one scroll, against 20', median(many.opening), median(few.opening))
-  report('A frame of scrolling through them', median(many.frames), median(few.frames))
+  report('A frame of scrolling through them, median', median(many.frames), median(few.frames))
+  report('The same, p95', percentile(many.frames, 0.95), percentile(few.frames, 0.95))
 })

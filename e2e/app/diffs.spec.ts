@@ -45,15 +45,11 @@ test('two discards in one file are told apart, and each can be undone', async ({
     '40',
     '40000',
   ])
-  for (const left of [3, 2, 1]) {
+  for (const line of [10, 20, 30]) {
     await app.button('Discard hunk').first().click()
-    await expect(review.lines('hunk')).toHaveCount(left)
+    await expect(review.status(`a hunk of limits.ts, at line ${line}.`)).toContainText('Undo')
+    await expect(review.lines('hunk')).toHaveCount(4 - line / 10)
   }
-  await expect(review.status('Discarded')).toHaveText([
-    /at line 10\.Undo/,
-    /at line 20\.Undo/,
-    /at line 30\.Undo/,
-  ])
   await app.palette('Undo the Last')
   await expect.poll(text).toBe(raised(LIMITS, 30, 40))
   await expect(review.status('line 30')).toBeHidden()
@@ -71,6 +67,7 @@ test('two discards in one file are told apart, and each can be undone', async ({
     /^Before discarding limits.ts:10export const limit10 = 10000/,
   ])
   await rows.last().click()
+  await expect(review.diff.locator('mark')).toHaveText(['10', '10000'])
   await app.review('diff-discards')
   await app.button('Undo discard').click()
   await expect.poll(text).toBe(raised(LIMITS, 10, 20, 30, 40))
@@ -412,3 +409,14 @@ test(
     await expect.poll(() => remote.read(inTask('limits.ts'))).toBe(indented(LIMITS, 11))
   },
 )
+
+test('changed words are marked in a chat and in a request', SLOW, async ({ world, launch }) => {
+  const app = await launch()
+  const chat = new Chat(app)
+  await app.addProject(world.repository())
+  await chat.startScripted(world, 'Fix login', 'work on the login redirect')
+  await expect(chat.conversation.locator('mark')).toHaveText(["'/'", 'to'])
+  await chat.send('edit')
+  await expect(app.page.getByRole('region', { name: 'Request' }).locator('mark')).toHaveText(["'/'", 'to'])
+  await app.review('diff-chat')
+})

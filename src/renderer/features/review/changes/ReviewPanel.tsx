@@ -33,8 +33,11 @@ export function ReviewPanel({ task }: { task: Held<Task> }): ReactElement {
         tabIndex={-1}
         className="flex h-full flex-col bg-canvas outline-none"
       >
-        <div className="flex h-8.5 shrink-0 items-center gap-1 border-b bg-panel pr-2 phone:h-11">
-          <Tabs.List aria-label="Review" className="mr-auto flex h-full min-w-0 overflow-x-auto">
+        <div className="flex h-8.5 shrink-0 items-center gap-1 border-b bg-panel pr-2 phone:h-11.25">
+          <Tabs.List
+            aria-label="Review"
+            className="mr-auto flex h-full min-w-0 overflow-x-auto overflow-y-hidden"
+          >
             {Object.entries(tabs).map(([value, name]) => (
               <Tabs.Trigger
                 key={value}
