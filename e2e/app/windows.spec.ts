@@ -267,6 +267,8 @@ test(
   'in a browser, a task goes to its own tab, and no tab finishes another’s start',
   SLOW,
   async ({ world, openBrowser }) => {
+    // WebGL would leave no rows to read.
+    world.settings({ gpu: false })
     await serveSocket(world, ['--web', '--port', '0'])
     const { client, start } = await taskStarter(world)
     await start('Login')

@@ -55,7 +55,7 @@ export interface View {
   /** Names a window that shows it. */
   title?: string
   /** The tasks whose panes it shows, to which their links then lead. */
-  tasksInView?(): string[]
+  tasksInView?: () => string[]
   /** What commands apply to here. */
   focus?(): { taskId?: string; tab?: Tab }
   needsNoProject?: boolean

@@ -14,7 +14,9 @@ const AGENTS_WITHIN_MS = 2000
 
 function agentsFound(): Promise<void> {
   return new Promise((resolve) => {
-    const look = (): void => void (useEngine.getState().hosts[LOCAL]?.providers && finish())
+    function look(): void {
+      if (useEngine.getState().hosts[LOCAL]?.providers) finish()
+    }
     const unsubscribe = useEngine.subscribe(look)
     function finish(): void {
       unsubscribe()
