@@ -243,6 +243,21 @@ test('keys, menus and dialogs work over a page and from within it', SLOW, async 
     await preview.shows('Shop')
   })
 
+  await test.step('it follows its pane’s size, and a second port is offered beside the first', async () => {
+    await preview.dragEdge(600)
+    await expect.poll(() => preview.evaluate('innerWidth')).toBeLessThan(350)
+    await app.pane().click()
+    await app.run('site 0')
+    await app.button('Preview one of 2 ports').click()
+    await app.review('preview-ports')
+    await app.page.getByRole('menuitem', { name: `Port ${port}` }).click()
+    await expect(preview.view).toBeFocused()
+    await expect(previewTab).toHaveCount(1)
+    await app.pane().click()
+    await app.press('Control+c')
+    await expect(preview.offer).toBeVisible()
+  })
+
   await test.step('only three pages live on out of sight, and none after its tab', async () => {
     for (let count = 0; count < 4; count++) {
       await app.button('New session').first().click()
@@ -419,6 +434,7 @@ test(
     await preview.shows('Cart')
     expect(await preview.evaluate('location.origin')).toBe(forwarded)
     await app.button(/^Send a screenshot and 3/).click()
+    await expect(app.page.getByLabel('Note')).toBeFocused()
     await app.press('Enter')
     await expect
       .poll(() => JSON.stringify(stub.submitted()))

@@ -8,14 +8,16 @@ import { until } from '../support/until'
 const PIXEL =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
 const [CLAUDE, CODEX] = CORE_AGENTS
+const GEMINI = OTHER_AGENTS.find(({ provider }) => provider === 'gemini')
 
 test.for([
   { ...CLAUDE, mode: 'chat', gets: /iVBORw0KGgo|image\/jpeg/ },
   { ...CLAUDE, mode: 'terminal', gets: /iVBORw0KGgo|image\/jpeg/ },
   { ...CODEX, mode: 'chat', gets: /iVBORw0KGgo|image\/jpeg/ },
   { ...CODEX, mode: 'terminal', gets: /image-1\.png/ },
+  { ...GEMINI, mode: 'terminal', gets: /image-1\.png/ },
 ] as const)(
-  '$label in $mode mode gets the screenshot, and no file that the page mentions',
+  '$label in $mode mode gets the screenshot or its path, and no file that the page mentions',
   async ({ provider, install, mode, gets }, { world, model }) => {
     const repository = world.repository('api', { 'notes.txt': 'The walrus sleeps\n' })
     install?.(world, model, [repository])

@@ -60,15 +60,29 @@ export class Preview {
 
   press = (key: string) => this.input('key', key)
 
+  private async moveTo(x: number, y: number): Promise<void> {
+    const window = await this.app.electron.browserWindow(this.app.page)
+    const origin = await window.evaluate((own) => own.getContentBounds())
+    await this.input('mousemove', String(Math.round(origin.x + x)), String(Math.round(origin.y + y)))
+  }
+
   async click(selector: string): Promise<void> {
     const inner = await this.evaluate(
       `document.querySelector('${selector}').getBoundingClientRect().toJSON()`,
     )
-    const outer = await this.view.boundingBox()
-    const window = await (
-      await this.app.electron.browserWindow(this.app.page)
-    ).evaluate((own) => own.getContentBounds())
-    const at = (axis: 'x' | 'y') => String(Math.round(window[axis] + (outer?.[axis] ?? 0) + inner[axis] + 5))
-    await this.input('mousemove', at('x'), at('y'), 'click', '1')
+    const { x = 0, y = 0 } = (await this.view.boundingBox()) ?? {}
+    await this.moveTo(x + inner.x + 5, y + inner.y + 5)
+    await this.input('click', '1')
+  }
+
+  /** Drags the line between two panes across the page. */
+  async dragEdge(to: number): Promise<void> {
+    const line = this.app.page.getByRole('separator', { name: 'Resize panes' })
+    await this.moveTo((await line.boundingBox())?.x ?? 0, 400)
+    await this.input('mousedown', '1')
+    await expect(line).toHaveAttribute('data-separator', 'active')
+    await this.moveTo(to, 400)
+    await expect.poll(async () => Math.abs(((await line.boundingBox())?.x ?? 0) - to)).toBeLessThan(3)
+    await this.input('mouseup', '1')
   }
 }

@@ -44,8 +44,9 @@ function PageView({ tabId, page }: { tabId: string; page: Page }): ReactElement 
       style={{ positionAnchor: anchorOf(tabId) }}
       className={clsx(
         'fixed top-[anchor(top)] left-[anchor(left)] z-1 h-[anchor-size(height)] w-[anchor-size(width)]',
-        // The window hears no click that goes to a page, and one has to close a menu.
+        // The window hears nothing of a pointer that is over a page, which menus and drags need to.
         '[body:has([role=menu])_&]:pointer-events-none',
+        '[body:has([data-separator=active])_&]:pointer-events-none',
         isDragging && 'pointer-events-none',
         (!isDrawn(page) || page.hiddenAt !== undefined) && 'invisible',
       )}
