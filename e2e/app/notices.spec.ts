@@ -26,7 +26,7 @@ test('the user is told about their data, can give up on a broken settings file, 
 
   await test.step('the error screen adds what went wrong in the window', async () => {
     await app.shortcut('N')
-    await app.page.evaluate(() => new BroadcastChannel('window.draft').postMessage('{"prompt":null}'))
+    await app.page.evaluate(() => new BroadcastChannel('window.draft').postMessage({ prompt: null }))
     await app.button('Copy Diagnostics').click()
     await expect(app.page.getByRole('status')).toHaveText('Copied.')
     expect(await app.read(({ clipboard }) => clipboard.readText())).toMatch(

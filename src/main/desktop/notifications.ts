@@ -31,10 +31,12 @@ function showBadge(count: number): void {
     window.setOverlayIcon(count > 0 ? badgeDot() : null, `${count} need${count === 1 ? 's' : ''} you`)
 }
 
-const refusal = (reason: string): string =>
+const REFUSED =
   process.platform === 'darwin'
-    ? `macOS refused a notification. It shows them only for a signed app that is allowed in System Settings, Notifications. It said: ${reason}`
-    : `The system refused a notification. It said: ${reason}`
+    ? 'macOS refused a notification. It shows them only for a signed app that is allowed in System Settings, Notifications.'
+    : 'The system refused a notification.'
+
+const refusal = (reason: string): string => (reason ? `${REFUSED} It said: ${reason}` : REFUSED)
 
 interface Services {
   isOn: () => boolean

@@ -102,7 +102,10 @@ export class Guest {
 
   async pick(): Promise<Capture | undefined> {
     // Asking again calls it off.
-    if (this.picker) return void this.picker.cancel()
+    if (this.picker) {
+      this.picker.cancel()
+      return undefined
+    }
     this.picker = new Picker(this.page, () => this.change({ isPicking: true }))
     const picked = await this.picker.result.finally(() => {
       this.picker = undefined
