@@ -47,3 +47,7 @@ export function needingYou<T extends Task, S extends Session>(
   }
   return { ...found, count: found.tasks.length + found.sessions.length }
 }
+
+/** Its last landing has been taken back, and nothing has landed since. */
+export const isReverted = ({ reverted, landedTree }: Task): boolean =>
+  reverted !== undefined && reverted.tree === landedTree

@@ -1,4 +1,6 @@
 import { z } from 'zod'
+import { whenSchema } from './backlog'
+import { backlogMethods } from './backlog-contract'
 import { chatCommandSchema, chatItemSchema, chatOptionsSchema } from './chat'
 import type { ChatItem } from './chat'
 import { argumentList, bytes, id, images, operand, path, text, wireBytes } from './fields'
@@ -29,7 +31,7 @@ import { upstreamMethods } from './upstream-contract'
 import { settingsFileSchema } from './settings'
 import { transcriptMethods } from './transcript-contract'
 import type { Runtime, TranscriptEvent } from './transcripts'
-import { workMethods } from './work-contract'
+import { agentChoice, ending, taskIds, workMethods } from './work-contract'
 
 export const PROTOCOL_VERSION = 1
 
@@ -166,6 +168,15 @@ export const methods = {
       /** Its own commits move on to the new base as soon as it is at rest. */
       base: operand.optional(),
       dismissWarnings: z.boolean().optional(),
+      ...ending,
+      /** This and the rest are for a task that has not started. `now` starts it, without waiting for a slot. */
+      when: whenSchema.optional(),
+      after: taskIds.optional(),
+      /** Moves it in front of that task in the backlog, or with `null` to the end. */
+      before: id.nullable().optional(),
+      prompt: prompt.optional(),
+      /** Replaces the whole choice. */
+      agent: z.object(agentChoice).optional(),
     },
     task,
   ),
@@ -314,6 +325,7 @@ export const methods = {
   ...upstreamMethods,
 
   ...workMethods,
+  ...backlogMethods,
 
   ...previewMethods,
 

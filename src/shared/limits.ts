@@ -11,6 +11,12 @@ export const LIMITS = {
   promptBytes: 120_000,
   laterPromptBytes: 1 * MiB,
   queuedPrompts: 50,
+  backlogTasks: 5000,
+  tasksAtOnce: 1000,
+  /** For each task. */
+  dependencies: 100,
+  /** Of all agents together, while they are held. */
+  proposedTasks: 100,
   promptImages: 8,
   /** For all the images of a prompt together. */
   imageBytes: 8 * MiB,

@@ -1,6 +1,7 @@
 import { z } from 'zod'
+import { dependencySchema, finishSchema } from './backlog'
 import { capabilitySchema, chatCommandSchema, lockSchema, usageSchema } from './chat'
-import { checkRunSchema, landingSchema, pullSchema } from './review'
+import { changeSizeSchema, checkRunSchema, landingSchema, pullSchema } from './review'
 import { needSchema, nextActionSchema, stageSchema } from './stage'
 
 /** How a project's default branch stands to its copies on remotes. */
@@ -39,11 +40,9 @@ export type Project = z.infer<typeof projectSchema>
 export const sizedPathSchema = z.object({ path: z.string(), bytes: z.number() })
 export type SizedPath = z.infer<typeof sizedPathSchema>
 
-const changeSizeSchema = z.object({ files: z.number(), added: z.number(), removed: z.number() })
-export type ChangeSize = z.infer<typeof changeSizeSchema>
-
-/** While it is `creating`, its files are not all there yet. A `missing` one was moved or deleted outside Muster. */
+/** In the `backlog` it has no folder or branch. While it is `creating`, its files are not all there yet. A `missing` one was moved or deleted outside Muster. */
 export const lifecycleSchema = z.discriminatedUnion('state', [
+  z.object({ state: z.literal('backlog') }),
   z.object({ state: z.literal('creating') }),
   z.object({ state: z.literal('active') }),
   z.object({ state: z.literal('missing') }),
@@ -54,7 +53,7 @@ export const taskSchema = z.object({
   id: z.string(),
   projectId: z.string(),
   title: z.string(),
-  /** Where its sessions run. */
+  /** Where its sessions run. Empty until it has started. */
   path: z.string(),
   /** The root of its worktree. Absent when the task works in the project's own folder. */
   worktree: z.string().optional(),
@@ -98,6 +97,29 @@ export const taskSchema = z.object({
   /** How long its agents have been busy, up to their last change of state. */
   workMs: z.number().optional(),
   raceId: z.string().optional(),
+  /** Set until it has started. A `held` one waits to be released. */
+  when: z.enum(['queued', 'held']).optional(),
+  /** Its place in the backlog: lower ones start first. It stays once the task has started. */
+  rank: z.number().optional(),
+  /** The tasks that have to land before it starts. */
+  after: z.array(z.string()).optional(),
+  /** How each of those stands, or stood when it started. */
+  dependencies: z.array(dependencySchema).optional(),
+  /** It has not started, and will not unless the user does something. */
+  isStuck: z.boolean().optional(),
+  /** An agent wrote it, as part of a plan. */
+  isProposed: z.boolean().optional(),
+  /** The name of the agent that it will start. */
+  agentName: z.string().optional(),
+  /** What follows a turn that ends well. Set only for work that goes on unattended, and until a turn after that is done. */
+  finish: finishSchema.optional(),
+  isFinished: z.boolean().optional(),
+  /** How many more times its finish may hand a failed landing back to the agent. */
+  fixRounds: z.number().optional(),
+  /** It takes back a landing of that task, whose `landedTree` was then `tree`. */
+  revertOf: z.object({ taskId: z.string(), commit: z.string(), tree: z.string().optional() }).optional(),
+  /** The `revertOf` of the task that has taken back a landing of this one, with that task's id. */
+  reverted: z.object({ taskId: z.string(), commit: z.string(), tree: z.string().optional() }).optional(),
   checked: checkRunSchema.optional(),
   landing: landingSchema.optional(),
   pull: pullSchema.optional(),
@@ -114,6 +136,10 @@ export const taskSchema = z.object({
   landedIn: z.string().optional(),
   /** The last of its files that were seen to be in its base. */
   landedTree: z.string().optional(),
+  /** For a task with a `finish`, its files as its set-up left them. */
+  setUpTree: z.string().optional(),
+  /** A commit of its base that had its `landedTree`. */
+  landedAs: z.string().optional(),
   /** A turn has ended, and its changes are being counted. */
   isMeasuring: z.boolean().optional(),
   /** The name of the agent that is reviewing it just now. */
@@ -312,6 +338,8 @@ export type Change =
   | { type: 'requests.updated' }
   | { type: 'notices.updated' }
   | { type: 'web.updated' }
+  /** `backlog.status` has changed. */
+  | { type: 'backlog.updated' }
   | { type: 'checkpoints.updated'; taskId: string }
   | { type: 'reviews.updated'; taskId: string }
   | { type: 'timeline.updated'; taskId: string }

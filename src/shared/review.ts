@@ -78,6 +78,22 @@ export const landOrderSchema = z.object({
 })
 export type LandOrder = z.infer<typeof landOrderSchema>
 
+export const changeSizeSchema = z.object({ files: z.number(), added: z.number(), removed: z.number() })
+export type ChangeSize = z.infer<typeof changeSizeSchema>
+
+/** What a landing added to its base. */
+export const receiptSchema = z.object({
+  base: z.string(),
+  /** What it was put on. Absent for a base that had no commit. */
+  from: z.string().optional(),
+  commit: z.string(),
+  commits: z.number(),
+  size: changeSizeSchema,
+  /** The check that this very commit passed, and the end of its output. Absent in a project that has none. */
+  check: z.object({ commands: z.array(z.string()), output: z.string() }).optional(),
+})
+export type Receipt = z.infer<typeof receiptSchema>
+
 export const landingSchema = z.object({
   /** While it is `fixing`, the agent has the failure, and the task is queued again when its turn ends. */
   state: z.enum(['queued', 'merging', 'checking', 'fixing', 'landed', 'failed']),
@@ -91,6 +107,8 @@ export const landingSchema = z.object({
   round: z.number().optional(),
   rounds: z.number().optional(),
   commit: z.string().optional(),
+  /** Kept here until the timeline has it. */
+  receipt: receiptSchema.optional(),
   /** What became of a landed task's own files and branch, where that needs saying. */
   note: z.string().optional(),
   /** For one that failed, the task's files and last commit at the time. */

@@ -117,6 +117,7 @@ export const settingsSchema = z.object({
   indexing: z.boolean().default(true),
   editor: text(4096).default(''),
   fetch: z.boolean().default(true),
+  maxWorking: z.int().min(1).max(1000).default(4),
   landStrategy: strategySchema.default('squash'),
   landFixRounds: z.int().min(0).max(10).default(0),
   /** Entries are checked one by one, by `readKeys`, so that a bad one costs only itself. */

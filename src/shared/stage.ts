@@ -1,6 +1,7 @@
 import { z } from 'zod'
+import { receiptSchema } from './review'
 
-export const stageSchema = z.enum(['working', 'needs-you', 'review', 'idle', 'landed'])
+export const stageSchema = z.enum(['backlog', 'working', 'needs-you', 'review', 'idle', 'landed'])
 export type Stage = z.infer<typeof stageSchema>
 
 /** Why a task needs the user. `paused` is work that Stop Everything has halted. */
@@ -13,6 +14,7 @@ export const needSchema = z.enum([
   'failed-setup',
   'failed-check',
   'failed-landing',
+  'failed-pull',
   'paused',
   'missing',
 ])
@@ -30,6 +32,7 @@ export const timelineEventSchema = z.object({
   at: z.number(),
   kind: z.enum([
     'created',
+    'backlog',
     'setup',
     'agent',
     'turn',
@@ -45,13 +48,15 @@ export const timelineEventSchema = z.object({
     'failed',
   ]),
   text: z.string(),
+  /** Of a landing that Muster made. */
+  receipt: receiptSchema.optional(),
 })
 export type TimelineEvent = z.infer<typeof timelineEventSchema>
 
 /** Work that Muster has taken on and not finished. It outlasts a restart. */
 export const workflowSchema = z.object({
   id: z.string(),
-  kind: z.enum(['start', 'setup', 'check', 'land', 'keep', 'continue']),
+  kind: z.enum(['start', 'setup', 'check', 'finish', 'land', 'keep', 'continue']),
   taskId: z.string().optional(),
   sessionId: z.string().optional(),
   /** What it is doing, or waiting for. */

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { finishSchema, whenSchema } from './backlog'
 import { argumentList, id, images, operand, path, text } from './fields'
 import { LIMITS } from './limits'
 import { method, once } from './method'
@@ -6,6 +7,24 @@ import { modeSchema, sessionSchema, taskSchema } from './model'
 import { timelineEventSchema, workflowSchema } from './stage'
 
 const task = { task: taskSchema }
+export const taskIds = z.array(id).max(LIMITS.dependencies)
+export const agentChoice = {
+  /** Without this and `profile`: a custom `command`, or else the first agent that is installed. */
+  provider: id.optional(),
+  profile: id.optional(),
+  mode: modeSchema.optional(),
+  model: operand.optional(),
+  reasoning: operand.optional(),
+  permissions: operand.optional(),
+  args: argumentList.optional(),
+  command: argumentList.min(1).optional(),
+}
+export const ending = {
+  /** What follows a turn that ends well. In the backlog it is `review` unless given, which runs the check. */
+  finish: finishSchema.optional(),
+  /** For `land`; 2 unless given. */
+  fixRounds: z.int().min(0).max(10).optional(),
+}
 
 /** What happens next to a task. */
 export const workMethods = {
@@ -24,20 +43,14 @@ export const workMethods = {
       /** Works on the branch of this pull request. */
       pull: z.int().min(1).optional(),
       skipSetup: z.boolean().optional(),
-      /** Without this and `profile`: a custom `command`, or else the first agent that is installed. */
-      provider: id.optional(),
-      profile: id.optional(),
-      mode: modeSchema.optional(),
-      model: operand.optional(),
-      reasoning: operand.optional(),
-      permissions: operand.optional(),
-      args: argumentList.optional(),
-      command: argumentList.min(1).optional(),
+      ...agentChoice,
       cols: z.int().min(2).max(LIMITS.columns).optional(),
       rows: z.int().min(2).max(LIMITS.rows).optional(),
-      when: z.literal('now').optional(),
-      after: z.array(id).max(0).optional(),
-      finish: z.literal('review').optional(),
+      /** `queued` waits for a free slot, and `held` for the user. */
+      when: whenSchema.optional(),
+      /** Tasks that have to land first. It implies `queued`. */
+      after: taskIds.optional(),
+      ...ending,
       ...once,
     },
     task,

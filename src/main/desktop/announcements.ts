@@ -10,6 +10,7 @@ const VERBS: Record<Stage, string> = {
   idle: 'finished',
   landed: 'has landed',
   working: 'is working',
+  backlog: 'is in the backlog',
 }
 /** No agent's pane shows these, so having one in view does not mean that they were seen. */
 const BESIDE_THE_AGENT = new Set<Need | undefined>([

@@ -18,6 +18,7 @@ const STAGE_WORDS: Record<Stage, string> = {
   review: 'To review',
   idle: 'Idle',
   landed: 'Landed',
+  backlog: 'Backlog',
 }
 
 export type Mood = 'quiet' | 'busy' | 'waiting'

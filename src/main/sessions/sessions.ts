@@ -3,6 +3,7 @@ import { basename } from 'node:path'
 import { isAgent, isAtWork } from '@shared/agents'
 import type { Image } from '@shared/chat'
 import type { Params, Result } from '@shared/contract'
+import { Emitter } from '@shared/emitter'
 import { MusterError } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
 import type { Session, StopEvidence } from '@shared/model'
@@ -69,6 +70,8 @@ export class Sessions {
   readonly restorer: Restorer
   readonly prompts: PromptQueue
   readonly controls: Controls
+  /** With the id of a session that is about to go on with a turn that did not finish. */
+  readonly carryingOn = new Emitter<string>()
 
   constructor(
     private readonly store: Store,
@@ -107,6 +110,11 @@ export class Sessions {
       profile && applyProfile(profile, provider).env,
     )
     return provider
+  }
+
+  /** The part of that which needs no look at the disk. */
+  check(params: Params<'sessions.create'>): void {
+    this.resolve(params)
   }
 
   private resolve(params: Params<'sessions.create'>): { provider: Provider; profile?: Profile } {
@@ -221,6 +229,7 @@ export class Sessions {
 
   /** With `text`, that is what the agent is told. */
   carryOn(id: string, text?: string): Promise<Session> {
+    this.carryingOn.emit(id)
     return carryOn(
       { store: this.store, sessions: this, conversations: this.services.conversations },
       id,

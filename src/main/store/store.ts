@@ -26,6 +26,7 @@ type FromStage =
   | 'sessionId'
   | 'unread'
   | 'runProblem'
+  | 'isStuck'
 
 const identitySchema = z.object({ engineId: z.string(), epoch: z.string() })
 

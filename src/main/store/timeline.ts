@@ -25,8 +25,8 @@ export class Timeline {
   }
 
   /** It has happened, so a full disk only delays it. For a task that has gone it does nothing. */
-  add(taskId: string, kind: TimelineEvent['kind'], text: string): void {
-    const data = JSON.stringify({ at: Date.now(), kind, text: oneLine(text, TEXT_LENGTH) })
+  add(taskId: string, kind: TimelineEvent['kind'], text: string, receipt?: TimelineEvent['receipt']): void {
+    const data = JSON.stringify({ at: Date.now(), kind, text: oneLine(text, TEXT_LENGTH), receipt })
     const write = (): void => {
       this.database
         .prepare('INSERT INTO timeline (task_id, data) SELECT id, ? FROM tasks WHERE id = ?')

@@ -35,6 +35,7 @@ export function checkoutAround(folder: string): string | undefined {
 
 export function refuseIfUnusable({ title, lifecycle, operation, path }: Task): void {
   if (operation) throw new MusterError('busy', `Muster is ${operation} "${title}".`)
+  if (lifecycle.state === 'backlog') throw new MusterError('conflict', `"${title}" has not started yet.`)
   if (lifecycle.state === 'creating')
     throw new MusterError('busy', `The files of "${title}" have not been checked out yet.`)
   if (lifecycle.state === 'archived')

@@ -1,12 +1,14 @@
 import type { Params, Result } from '@shared/contract'
 import { MusterError } from '@shared/errors'
-import type { Session } from '@shared/model'
+import { LIMITS } from '@shared/limits'
+import type { Session, Task } from '@shared/model'
 import type { Catalogue } from '../providers/catalogue'
 import type { Provider } from '../providers/provider'
 import { asPlainPrompt } from '../sessions/prompt-text'
 import type { TaskContext } from '../tasks/context'
 import { titleFromPrompt } from '../tasks/lifecycle/naming'
 import { KeyedQueue } from '../tasks/keyed-queue'
+import type { Planning } from './backlog/planning'
 import type { Starts } from './starts'
 
 /** Of all agents together. It also bounds those that hide where they come from. */
@@ -41,7 +43,7 @@ export class Delegation {
 
   constructor(
     private readonly context: TaskContext,
-    private readonly parts: { starts: Starts; catalogue: Catalogue },
+    private readonly parts: { starts: Starts; planning: Planning; catalogue: Catalogue },
   ) {}
 
   /** The session behind a caller: the one that it names, or else the deepest agent that works in its folder. */
@@ -68,19 +70,69 @@ export class Delegation {
     return this.queue.run('delegate', () => this.start(caller, request, stopMark))
   }
 
+  /** Nothing of it starts until the user releases it, and only the user can have it land. */
+  propose(caller: Caller, { tasks, provider }: Params<'agents.propose'>): Promise<Task[]> {
+    return this.queue.run('propose', () => {
+      const { parentTask, ...agent } = this.agentFor(caller, provider)
+      const held = this.context.store.tasks
+        .all()
+        .filter(({ when, isProposed }) => when === 'held' && isProposed)
+      if (held.length + tasks.length > LIMITS.proposedTasks)
+        throw new MusterError(
+          'busy',
+          `${held.length} proposed tasks already wait for the user, and there may be ${LIMITS.proposedTasks}.`,
+        )
+      const items = tasks.map((item) => ({
+        ...item,
+        title: item.title || titleFromPrompt(item.prompt),
+        prompt: asPlainPrompt(item.prompt),
+      }))
+      return this.parts.planning.add({ ...agent, when: 'held' }, items, {
+        parentId: parentTask?.id,
+        isProposed: true,
+      })
+    })
+  }
+
   private async start(
     caller: Caller,
     { prompt, title, model, ...request }: Params<'agents.delegate'>,
     stopMark: number,
   ): Promise<Result<'agents.delegate'>> {
     const { store } = this.context
-    const { catalogue, starts } = this.parts
+    const { starts } = this.parts
     const parent = caller.sessionId === undefined ? undefined : store.sessions.get(caller.sessionId)
     const depth = (parent?.depth ?? 0) + 1
     this.checkLimits(parent, depth)
 
+    const { parentTask, ...agent } = this.agentFor(caller, request.provider)
+    const started = await starts.start(
+      {
+        ...agent,
+        title: title || titleFromPrompt(prompt),
+        prompt: asPlainPrompt(prompt),
+        base: (parentTask?.worktree && parentTask.branch) || undefined,
+        model,
+      },
+      { task: { parentId: parentTask?.id }, session: { parentId: parent?.id, depth }, stopMark },
+    )
+    await started.settled
+    const task = store.tasks.observe(started.task.id, {})
+    const session = store.sessions.find(task.sessionId ?? '')
+    if (!session) throw new MusterError('failed', `The task was made, but has no agent. ${task.reason}`)
+    return { task, session }
+  }
+
+  /** The agent that a caller may have, and where. */
+  private agentFor(
+    caller: Caller,
+    wanted: string | undefined,
+  ): Params<'tasks.start'> & { parentTask?: Task } {
+    const { store } = this.context
+    const { catalogue } = this.parts
+    const parent = caller.sessionId === undefined ? undefined : store.sessions.get(caller.sessionId)
     const parentProvider = parent && catalogue.get(parent.guest?.provider ?? parent.provider)
-    const provider = request.provider ? catalogue.get(request.provider) : parentProvider
+    const provider = wanted ? catalogue.get(wanted) : parentProvider
     if (provider?.kind !== 'agent' || !provider.chat) {
       const choices = catalogue.all().filter(({ kind, chat }) => kind === 'agent' && chat)
       throw new MusterError('invalid', `Name an agent: one of ${choices.map(({ id }) => id).join(', ')}.`)
@@ -101,25 +153,7 @@ export class Delegation {
     const parentTask = store.tasks.find(parent?.taskId ?? '')
     // The same profile keeps the same account and environment, but its flags might widen what the child may do.
     const profile = provider === parentProvider && given !== 'bypass' ? parent?.profile : undefined
-    const started = await starts.start(
-      {
-        projectId: ownProject,
-        title: title || titleFromPrompt(prompt),
-        prompt: asPlainPrompt(prompt),
-        base: (parentTask?.worktree && parentTask.branch) || undefined,
-        provider: provider.id,
-        mode: 'chat',
-        model,
-        permissions,
-        profile,
-      },
-      { task: { parentId: parentTask?.id }, session: { parentId: parent?.id, depth }, stopMark },
-    )
-    await started.settled
-    const task = store.tasks.observe(started.task.id, {})
-    const session = store.sessions.find(task.sessionId ?? '')
-    if (!session) throw new MusterError('failed', `The task was made, but has no agent. ${task.reason}`)
-    return { task, session }
+    return { parentTask, projectId: ownProject, provider: provider.id, mode: 'chat', permissions, profile }
   }
 
   private checkLimits(parent: Session | undefined, depth: number): void {

@@ -18,6 +18,7 @@ import type { TaskWatcher } from '../tasks/watching/task-watcher'
 import { askToUpdate } from './asking'
 import type { Scheduler } from './scheduler'
 import { promptTask } from './task-prompt'
+import { isGoingOn } from './workflow'
 
 interface Parts {
   scheduler: Scheduler
@@ -118,7 +119,7 @@ export class KeepingUp {
     refuseIfAtWork(store, checkoutOf(store, id).task)
     await this.refresh(id)
     const { task, root } = checkoutOf(store, id)
-    if (scheduler.of(id).some(({ isPaused, hasFailed }) => !isPaused && !hasFailed))
+    if (scheduler.of(id).some(isGoingOn))
       throw new MusterError('busy', `"${task.title}" cannot be updated just now. ${task.reason}`)
     try {
       const undo = await updates.update(id)

@@ -8,6 +8,7 @@ import { agentsOf, checkoutOf, refuseIfAtWork } from '../tasks/checkout'
 import { KeyedQueue } from '../tasks/keyed-queue'
 import { Attempt } from '../tasks/landing/attempt'
 import type { LandingParts } from '../tasks/landing/attempt'
+import { receiptsOf } from '../tasks/landing/receipt'
 import { Setback } from '../tasks/landing/setback'
 import { momentShown } from '../tasks/review/as-shown'
 import { refuseIfUnread } from '../tasks/unread'
@@ -18,6 +19,7 @@ import type { TaskWatcher } from '../tasks/watching/task-watcher'
 import { askToFix } from './asking'
 import type { KeepingUp } from './keeping-up'
 import type { Scheduler } from './scheduler'
+import { likenessOf } from './likeness'
 import { landSteps } from './steps/land'
 import type { Failure, Land, LandEnd, LandEvent, LandFacts } from './steps/land'
 import { promptTask } from './task-prompt'
@@ -57,7 +59,8 @@ export class Landings {
     for (const task of store.tasks.all()) {
       const { id, landing, base } = task
       if (!landing || isOver(landing)) continue
-      if (await this.hasArrived(task)) this.report(id, { state: 'landed', commit: landing.commit })
+      if (await this.hasArrived(task))
+        this.report(id, { state: 'landed', commit: landing.commit, receipt: landing.receipt })
       else if (!scheduler.find('land', { taskId: id }))
         this.report(id, {
           state: 'failed',
@@ -69,7 +72,10 @@ export class Landings {
   }
 
   /** `ended` resolves when it has landed or finally failed. */
-  async begin(request: Params<'tasks.land'>): Promise<{ ended: Promise<Result<'tasks.land'>> }> {
+  async begin(
+    request: Params<'tasks.land'>,
+    isUnattended?: boolean,
+  ): Promise<{ ended: Promise<Result<'tasks.land'>> }> {
     const { context, scheduler } = this.parts
     const { store, settings } = context
     await context.operations.shownEnded(request.id)
@@ -94,7 +100,7 @@ export class Landings {
       message,
     } = request
     const order = { strategy, message, remote }
-    const state = { ...order, shown, round: 0, rounds, restarts: 0 }
+    const state = { ...order, shown, isUnattended, round: 0, rounds, restarts: 0 }
     const { settled } = this.runner.add(subject, state, (write) =>
       store.tasks.update(
         task.id,
@@ -119,6 +125,12 @@ export class Landings {
       }
     })
     return { ended }
+  }
+
+  /** For a landing that nobody is waiting to hear from. */
+  noteRefusal(taskId: string, error: unknown): void {
+    if (!this.parts.scheduler.find('land', { taskId }))
+      this.reportEnd(taskId, { round: 0, rounds: 0, failed: { failure: 'other', reason: messageOf(error) } })
   }
 
   /** Also clears one that is over. */
@@ -191,13 +203,24 @@ export class Landings {
       await watcher.measureNow(taskId, signal)
       const { failure, output } =
         error instanceof Setback ? error : { failure: 'other' as const, output: furtherOutput(error) }
-      return { type: 'failed', failure, reason: messageOf(error), output, files }
+      const reason = messageOf(error)
+      const fork = context.store.tasks.find(taskId)?.fork
+      return {
+        type: 'failed',
+        failure,
+        reason,
+        output,
+        files,
+        likeness: likenessOf({ failure, reason, output }, fork),
+      }
     }
   }
 
   private async ask(taskId: string, state: Land, failure: Failure, signal: AbortSignal): Promise<LandEvent> {
     const { context } = this.parts
     this.report(taskId, { ...failure, state: 'fixing', ...roundsOf(state) })
+    // Otherwise each later turn would earn it the full number again.
+    if (state.isUnattended) context.store.tasks.observe(taskId, { fixRounds: state.rounds - state.round })
     context.store.timeline.add(
       taskId,
       'landing',
@@ -222,12 +245,16 @@ export class Landings {
       store.timeline.add(taskId, 'landing', 'The landing was cancelled.')
     } else if ('landed' in end) {
       for (const { id } of store.sessions.of(taskId)) sessions.runs.forgetTrouble(id)
+      const { commit, note = '' } = end.landed
+      // First, since the task holds the receipt only until then.
+      if (!receiptsOf(store, taskId).some((receipt) => receipt.commit === commit))
+        store.timeline.add(
+          taskId,
+          'landing',
+          `Landed on ${task.base} as ${commit.slice(0, 7)}. ${note}`,
+          task.landing?.receipt,
+        )
       this.report(taskId, { state: 'landed', ...end.landed, ...roundsOf(end) })
-      store.timeline.add(
-        taskId,
-        'landing',
-        `Landed on ${task.base} as ${end.landed.commit.slice(0, 7)}. ${end.landed.note ?? ''}`,
-      )
     } else {
       this.report(taskId, { state: 'failed', ...end.failed, ...roundsOf(end) })
       store.timeline.add(taskId, 'failed', `It did not land. ${end.failed.reason}`)

@@ -33,7 +33,10 @@ export class Needs {
     // A check or a landing may be refused, and tells the timeline itself if it is not.
     if (need === 'failed-check') await checks.begin(id)
     else if (need === 'failed-landing')
-      await landings.begin({ id, ...landing?.order, fixRounds: landing?.rounds ?? 0 })
+      await landings.begin(
+        { id, ...landing?.order, fixRounds: landing?.rounds ?? 0 },
+        task.finish === 'land' && !task.isFinished,
+      )
     else {
       store.timeline.add(id, 'lifecycle', task.action === 'retry' ? 'Tried again.' : 'Continued.')
       // One stop can halt all of these, and one Continue undoes it.
@@ -51,7 +54,7 @@ export class Needs {
 
   async dismiss(id: string): Promise<Task> {
     const { store, sessions } = this.context
-    const { scheduler, setup } = this.parts
+    const { scheduler, setup, starts } = this.parts
     const { need, title, lifecycle } = store.tasks.observe(id, {})
     if (need === 'request' || need === 'missing' || (need && lifecycle.state === 'creating'))
       throw new MusterError(
@@ -59,6 +62,10 @@ export class Needs {
         `What "${title}" needs cannot be dismissed. ${need === 'request' ? 'Answer it' : 'Mend it, or delete it'}.`,
       )
     if (need) store.timeline.add(id, 'lifecycle', `Dismissed: ${store.tasks.get(id).reason}`)
+    if (need && lifecycle.state === 'backlog') {
+      starts.revise(id, { when: 'held' })
+      return store.tasks.get(id)
+    }
     for (const workflow of scheduler.of(id))
       if (workflow.isPaused || workflow.hasFailed) await scheduler.cancel(workflow.id)
     if (need === 'failed-setup') await setup.skip(id)

@@ -49,13 +49,14 @@ export class Scheduler {
   define<State, Event, Result, Facts>(
     steps: Steps<State, Event, Result, Facts>,
     effects: Effects<State, Event, Result, Facts>,
-  ): Runner<State, Result> {
+  ): Runner<State, Result, Event> {
     const definition = { ...steps, ...effects } as Definition
     for (const row of this.stored.filter(({ kind }) => kind === steps.kind)) {
       const { success, data: state } = steps.schema.safeParse(row.state)
       if (success) this.fromBefore.push(this.insert({ ...row, state }, definition))
       else this.log(`A stored ${row.kind} workflow cannot be read, and is left out.`)
     }
+    const entryOf = (subject: Subject): Entry | undefined => this.entries.get(idOf(steps.kind, subject))
     return {
       add: (subject, state, write = (store) => store()) => {
         const id = idOf(steps.kind, subject)
@@ -74,6 +75,26 @@ export class Scheduler {
         this.changed.emit(row)
         this.proceed(entry)
         return { id, settled: settled as Promise<Result | undefined> }
+      },
+      stateOf: (subject) => entryOf(subject)?.row.state as State | undefined,
+      send: (subject, event) => {
+        const entry = entryOf(subject)
+        if (entry) this.deliver(entry, event)
+      },
+      replace: (subject, state, write) => {
+        const entry = entryOf(subject)
+        if (!entry || entry.effect) throw new Error(`The ${steps.kind} workflow cannot be changed just now.`)
+        const before = entry.row
+        entry.row = { ...before, state, isPaused: false }
+        try {
+          write(() => this.storage.set(before.id, entry.row))
+        } catch (error) {
+          entry.row = before
+          throw error
+        }
+        this.unsaved.delete(before.id)
+        this.changed.emit(entry.row)
+        this.proceed(entry)
       },
     }
   }
@@ -108,7 +129,8 @@ export class Scheduler {
   /** Each resolves once the effect under way has ended. One that has got too far may finish its workflow instead. */
   pause(id: string): Promise<void> {
     return this.halting(id, (entry) => {
-      if (entry.row.isPaused || describe(entry).hasFailed) return
+      const { isPaused, hasFailed, isDormant } = describe(entry)
+      if (isPaused || hasFailed || isDormant) return
       this.update(entry, { isPaused: true })
       this.deliver(entry, { type: 'paused' })
       if (this.entries.get(id) === entry) entry.definition.paused?.(entry.row)

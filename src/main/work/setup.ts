@@ -4,6 +4,7 @@ import type { Task } from '@shared/model'
 import { asList } from '@shared/text'
 import { sessionEnds } from '../sessions/await-state'
 import type { TaskContext } from '../tasks/context'
+import type { Checkpoints } from '../tasks/review/checkpoints'
 import { bringFiles, isCopyWarning } from '../tasks/setup/bring-files'
 import type { ProjectConfigs } from '../tasks/setup/project-config'
 import { shellScript } from '../tasks/setup/shell-script'
@@ -24,12 +25,15 @@ export class TaskSetup {
     private readonly context: TaskContext,
     private readonly configs: ProjectConfigs,
     private readonly scheduler: Scheduler,
+    private readonly checkpoints: Checkpoints,
   ) {
     this.runner = scheduler.define(setupSteps, {
       facts: () => undefined,
       perform: async (state, { taskId = '' }, signal) => {
         if (state.phase === 'installing') return this.install(taskId, state, signal)
         await (state.phase === 'copying' ? this.copy(taskId, state, signal) : this.run(taskId, state, signal))
+        const isLast = state.phase === 'running' || state.commands.length === 0
+        if (isLast && context.store.tasks.get(taskId).finish) await this.noteResult(taskId)
         return { type: 'done' }
       },
       finished: (end, { taskId = '' }) => this.report(taskId, end),
@@ -117,6 +121,14 @@ export class TaskSetup {
     if (signal.aborted && store.sessions.find(id)) await sessions.stop(id)
     signal.throwIfAborted()
     if (ended?.exit?.code !== 0) throw new Error(`${ended?.detail ?? 'It was stopped'}.`)
+  }
+
+  /** A finish has to tell what the set-up made from what an agent did, which may report no turn. */
+  private async noteResult(taskId: string): Promise<void> {
+    const { tasks } = this.context.store
+    if (this.checkpoints.list(taskId).length > 0) return
+    const taken = await this.checkpoints.take(taskId, () => ({ kind: 'before-turn' })).catch(() => undefined)
+    if (taken) tasks.observe(taskId, { setUpTree: taken.tree })
   }
 
   /** Without an end, it was skipped. */

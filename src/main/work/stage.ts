@@ -1,8 +1,9 @@
 // The one function that says where a task stands. It is pure, and every client shows what it gives.
-import { isAgent, isAtWork, needOf, nextPrompt } from '@shared/agents'
+import { isAgent, isAtWork, isReverted, needOf, nextPrompt } from '@shared/agents'
 import type { QueuedPrompt, Session, Task } from '@shared/model'
 import type { Need, NextAction, Workflow } from '@shared/stage'
 import { capitalised, plural } from '@shared/text'
+import { waitOf } from './backlog/dependencies'
 import type { Progress } from './workflow'
 
 export interface StageFacts {
@@ -10,12 +11,15 @@ export interface StageFacts {
   /** Oldest first. */
   sessions: Session[]
   workflows: (Pick<Workflow, 'kind' | 'isPaused'> & Progress)[]
+  isBacklogPaused?: boolean
 }
 
-type Verdict = Pick<Task, 'stage' | 'reason' | 'need' | 'action' | 'output'> & { speaker?: Session }
+type Verdict = Pick<Task, 'stage' | 'reason' | 'need' | 'action' | 'output' | 'isStuck'> & {
+  speaker?: Session
+}
 export type StageFields = Pick<
   Task,
-  'stage' | 'reason' | 'need' | 'action' | 'output' | 'sessionId' | 'unread' | 'runProblem'
+  'stage' | 'reason' | 'need' | 'action' | 'output' | 'sessionId' | 'unread' | 'runProblem' | 'isStuck'
 >
 
 const BY_URGENCY: Need[] = ['request', 'failed-turn', 'cut-off', 'paused-queue']
@@ -83,7 +87,11 @@ function unrest(facts: StageFacts): Verdict | undefined {
   if (lifecycle.state === 'missing')
     return needsYou('missing', undefined, 'Its folder was moved or deleted outside Muster')
   const failed = workflows.find(({ hasFailed }) => hasFailed)
-  if (failed) return { ...needsYou('failed-start', 'retry', failed.text), output: failed.output }
+  if (failed)
+    return {
+      ...needsYou(failed.kind === 'finish' ? 'failed-pull' : 'failed-start', 'retry', failed.text),
+      output: failed.output,
+    }
   const paused = workflows.find(({ isPaused }) => isPaused)
   if (paused)
     return needsYou(
@@ -91,6 +99,8 @@ function unrest(facts: StageFacts): Verdict | undefined {
       'continue',
       `Its ${{ land: 'landing', keep: 'race' }[paused.kind as string] ?? paused.kind} is paused`,
     )
+  if (lifecycle.state === 'backlog' && workflows.every(({ isDormant }) => isDormant))
+    return { stage: 'backlog', ...waitOf(task, facts.isBacklogPaused) }
   if (lifecycle.state === 'creating' && workflows.length === 0)
     return needsYou('failed-start', 'retry', 'Its files were never checked out')
   if (setup?.state === 'failed')
@@ -108,7 +118,8 @@ function unrest(facts: StageFacts): Verdict | undefined {
     if (session) return ofSession(session, need)
   }
   const agent = sessions.findLast(isAtWork)
-  const work = own ?? workflows[0]
+  // A finish that waits for a turn has less to say than its agent.
+  const work = own ?? workflows.find(({ kind }) => kind !== 'finish' || !agent)
   if (work) return working(underWay(facts, work), agent)
   if (agent) {
     const next = agent.state === 'busy' ? undefined : nextPrompt(agent.queue)
@@ -128,6 +139,11 @@ function atRest({ task, sessions }: StageFacts): Verdict {
   const { changes, isInBase, landing, checked, base, worktree, cannotLand } = task
   const isArchived = task.lifecycle.state === 'archived'
   const offered = (action: NextAction): NextAction | undefined => (isArchived ? undefined : action)
+  if (task.when) return { stage: 'idle', reason: 'It was archived before it had started.' }
+  // Another task has landed the same lock file, say.
+  if (isInBase && task.setUpTree && task.setUpTree === task.landedTree && landing?.state !== 'landed')
+    return { stage: 'idle', reason: 'It has no changes but those of its set-up.' }
+  if (isInBase && isReverted(task)) return { stage: 'idle', reason: 'Its landing has been reverted.' }
   if (isInBase)
     return {
       stage: 'landed',
@@ -169,7 +185,7 @@ function verdictOn(facts: StageFacts): Verdict {
 }
 
 export function stageOf(facts: StageFacts): StageFields {
-  const { speaker, stage, reason, need, action, output } = verdictOn(facts)
+  const { speaker, stage, reason, need, action, output, isStuck } = verdictOn(facts)
   const own = facts.sessions.filter(({ role }) => !role)
   const isLive = ({ state }: Session): boolean => state !== 'exited'
   const agents = own.filter(isAgent)
@@ -181,6 +197,7 @@ export function stageOf(facts: StageFacts): StageFields {
     need,
     action,
     output,
+    isStuck,
     sessionId: lead?.id,
     unread: own.some(({ unread }) => unread),
     runProblem:

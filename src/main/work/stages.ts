@@ -1,10 +1,16 @@
 import type { Lifetime } from '@shared/emitter'
 import type { Store } from '../store/store'
+import type { BacklogState } from './backlog/state'
 import type { Scheduler } from './scheduler'
 import { stageOf } from './stage'
 
 /** Keeps every task's stage current: it is derived in each write of the task, and after each change that bears on it. */
-export function followStages(store: Store, scheduler: Scheduler, lifetime: Lifetime): void {
+export function followStages(
+  store: Store,
+  scheduler: Scheduler,
+  backlog: BacklogState,
+  lifetime: Lifetime,
+): void {
   const due = new Set<string | undefined>()
   // Later, so that subscribers hear of a session before they hear of its task.
   const refreshSoon = (taskId: string | undefined): void => {
@@ -17,7 +23,12 @@ export function followStages(store: Store, scheduler: Scheduler, lifetime: Lifet
     })
   }
   store.describeTask = (task) => {
-    const fields = stageOf({ task, sessions: store.sessions.of(task.id), workflows: scheduler.of(task.id) })
+    const fields = stageOf({
+      task,
+      sessions: store.sessions.of(task.id),
+      workflows: scheduler.of(task.id),
+      isBacklogPaused: backlog.isPaused,
+    })
     return { ...task, ...fields, stageSince: fields.stage === task.stage ? task.stageSince : Date.now() }
   }
   lifetime.own(

@@ -16,15 +16,21 @@ import type { Updates } from '../tasks/upstream/updates'
 import type { TaskWatcher } from '../tasks/watching/task-watcher'
 import type { Transcripts } from '../transcripts/transcripts'
 import { followUsageLimits } from '../transcripts/usage-limit'
+import { Backlog } from './backlog/backlog'
+import { Planning, STOPPED } from './backlog/planning'
+import { Reports } from './backlog/report'
+import { BacklogState } from './backlog/state'
 import { Checks } from './checks'
 import type { Clock } from './clock'
 import { ContinueLater } from './continue-later'
 import { Delegation } from './delegation'
+import { Finishes } from './finishes'
 import { Keeping } from './keeping'
 import { KeepingUp } from './keeping-up'
 import { Landings } from './landings'
 import { Needs } from './needs'
 import { Races } from './races'
+import { Reverts } from './reverts'
 import { CUT_OFF, Reviews } from './reviewing/reviews'
 import type { ReviewParts } from './reviewing/reviews'
 import { Scheduler } from './scheduler'
@@ -58,6 +64,12 @@ export class Work {
   readonly setup: TaskSetup
   readonly checks: Checks
   readonly landings: Landings
+  readonly finishes: Finishes
+  readonly backlogState: BacklogState
+  readonly backlog: Backlog
+  readonly planning: Planning
+  readonly reverts: Reverts
+  readonly reports: Reports
   readonly races: Races
   readonly reviews: Reviews
   readonly keeping: Keeping
@@ -80,7 +92,7 @@ export class Work {
     const following = new Following(context, given.checkpoints, given.baseChanges)
     const keepingUp = (this.keepingUp = new KeepingUp(context, { ...given, scheduler }))
     given.upstreams.start(lifetime)
-    const setup = (this.setup = new TaskSetup(context, given.configs, scheduler))
+    const setup = (this.setup = new TaskSetup(context, given.configs, scheduler, given.checkpoints))
     const starts = (this.starts = new Starts(context, { ...given, scheduler, setup }))
     const checks = (this.checks = new Checks(context, { ...given, scheduler }))
     const landings = (this.landings = new Landings({
@@ -91,17 +103,27 @@ export class Work {
       scheduler,
       keepingUp,
     }))
+    const finishes = (this.finishes = new Finishes(
+      context,
+      { ...given, scheduler, checks, landings },
+      lifetime,
+    ))
+    const state = (this.backlogState = new BacklogState(store))
+    const backlog = (this.backlog = new Backlog(context, starts, state))
+    const planning = (this.planning = new Planning(context, { ...given, starts, finishes, backlog, state }))
+    const reverts = (this.reverts = new Reverts(context, { ...given, starts, finishes }))
+    this.reports = new Reports(context, { ...given, state, reverts })
     this.races = new Races(context, { ...given, starts, checks }, lifetime)
     this.reviews = new Reviews(context, given)
     this.keeping = new Keeping(context, given.removal, scheduler)
     this.later = new ContinueLater(context, scheduler)
-    this.delegation = new Delegation(context, { ...given, starts })
+    this.delegation = new Delegation(context, { ...given, starts, planning })
     this.needs = new Needs(context, { scheduler, starts, setup, checks, landings })
     this.turnCheckpoints = new TurnCheckpoints(context, given.checkpoints, lifetime)
     followTurns(context, { ...given, scheduler }, lifetime)
     followUsageLimits(store, sessions, given.transcripts, lifetime)
     // Stages follow the sessions to the very end, so that a quit leaves them true.
-    followStages(store, scheduler, store.lifetime)
+    followStages(store, scheduler, state, store.lifetime)
 
     operations.haltWork = (taskId, reach) => this.halt(taskId, reach)
     lifetime.own(
@@ -126,12 +148,15 @@ export class Work {
     if (this.isClosed) return
     this.scheduler.start()
     this.keepingUp.start(this.lifetime)
+    this.reverts.start(this.lifetime)
+    this.backlog.start(this.lifetime)
   }
 
   /** Pauses every workflow, and ends every process. Nothing starts again until the user says so. */
   async stopEverything(): Promise<StopEvidence> {
     const { store, sessions, sessionProcesses, operations } = this.context
     this.starts.noteStop()
+    this.backlog.pauseIfInUse('stop', STOPPED)
     this.context.fetches.cancel()
     const halted = Promise.all([
       this.scheduler.pauseAll(),
@@ -167,12 +192,15 @@ export class Work {
     const reviewed = reach === 'all' && this.reviews.cancel(taskId, 'It was stopped with its task.')
     const halted = scheduler
       .of(taskId)
-      .filter(({ kind }) => reach === 'all' || kind === 'land' || kind === 'check')
+      .filter(({ kind }) => reach === 'all' || kind === 'land' || kind === 'check' || kind === 'finish')
     await Promise.all(
       halted.map(({ id, kind }) =>
         kind === 'start' || kind === 'setup' ? scheduler.pause(id) : scheduler.cancel(id),
       ),
     )
+    // It must not start by itself when it is restored, or its project is added again.
+    if (reach === 'all' && this.context.store.tasks.find(taskId)?.when)
+      this.starts.revise(taskId, { when: 'held' })
     await reviewed
   }
 }

@@ -25,7 +25,12 @@ export interface Progress {
   output?: string
   /** It is the agent's move. */
   awaitsAgent?: boolean
+  /** It has not begun, so it is no work and there is nothing to pause. */
+  isDormant?: boolean
 }
+
+export const isGoingOn = ({ isPaused, hasFailed, isDormant }: Progress & Pick<Row, 'isPaused'>): boolean =>
+  !isPaused && !hasFailed && !isDormant
 
 /** The pure part of a workflow. */
 export interface Steps<State, Event, Result, Facts = undefined> {
@@ -52,7 +57,12 @@ export interface Started<Result> {
   settled: Promise<Result | undefined>
 }
 
-export interface Runner<State, Result> {
+export interface Runner<State, Result, Event = never> {
   /** `write` gets the storing of the row, to put it into a transaction of its own. If that throws, nothing starts. */
   add(subject: Subject, state: State, write?: (store: () => void) => void): Started<Result>
+  stateOf(subject: Subject): State | undefined
+  /** Does nothing if there is no such workflow. */
+  send(subject: Subject, event: Event): void
+  /** For one that is not performing anything. It is no longer paused afterwards, and `write` is as for `add`. */
+  replace(subject: Subject, state: State, write: (store: () => void) => void): void
 }

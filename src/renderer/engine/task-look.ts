@@ -17,6 +17,7 @@ export const STAGE_LABELS: Record<Stage | 'stale', Label> = {
   review: { look: 'review', word: 'To review' },
   idle: { look: 'idle', word: 'Idle' },
   landed: { look: 'landed', word: 'Landed' },
+  backlog: { look: 'idle', word: 'Backlog' },
   stale: { look: 'stale', word: WORDS.stale },
 }
 

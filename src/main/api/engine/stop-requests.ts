@@ -4,6 +4,7 @@ import type { Connection } from '../rpc/connection'
 import type { Sessions } from '../../sessions/sessions'
 import type { Store } from '../../store/store'
 import type { Work } from '../../work/work'
+import { isGoingOn } from '../../work/workflow'
 import type { EngineOptions } from './options'
 
 interface Needed {
@@ -87,14 +88,12 @@ export class StopRequests {
   private hasWork(taskId: string): boolean {
     return this.parts.work.scheduler
       .of(taskId)
-      .some(({ kind, isPaused, hasFailed }) => kind !== 'continue' && !isPaused && !hasFailed)
+      .some((workflow) => workflow.kind !== 'continue' && isGoingOn(workflow))
   }
 
   private endIfUnused(): void {
     this.unused = undefined
-    const isWaiting = this.parts.work.scheduler
-      .list()
-      .some(({ isPaused, hasFailed }) => !isPaused && !hasFailed)
+    const isWaiting = this.parts.work.scheduler.list().some(isGoingOn)
     if (!isWaiting && !this.parts.store.tasks.all().some(isUnderWay)) this.stop('unused')
   }
 

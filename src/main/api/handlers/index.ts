@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { PROTOCOL_VERSION } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import { Prober } from '../../providers/prober'
+import { backlogHandlers } from './backlog'
 import { chatHandlers } from './chat'
 import { fileHandlers } from './files'
 import type { Connection } from '../rpc/connection'
@@ -93,6 +94,8 @@ export function createHandlers(parts: Parts, remote: RemoteParts, logFile: LogFi
     ...chatHandlers(parts),
 
     ...workHandlers(parts),
+
+    ...backlogHandlers(parts),
 
     ...fileHandlers(parts),
 

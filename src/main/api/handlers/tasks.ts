@@ -3,6 +3,7 @@ import { MusterError } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
 import { oneLine } from '@shared/text'
 import type { upstreamMethods } from '@shared/upstream-contract'
+import { endingOf } from '../../work/backlog/planning'
 import { startDemo } from '../../work/demo'
 import { KeyedQueue } from '../../tasks/keyed-queue'
 import { runTask } from '../../tasks/setup/run'
@@ -45,7 +46,7 @@ type TaskMethod =
 
 export function taskHandlers(parts: Needed): Pick<Handlers<Connection>, TaskMethod> {
   const { store, projects, configs, creation, removal, repairs } = parts
-  const { setup, starts } = parts.work
+  const { setup, starts, planning, finishes } = parts.work
   const runs = new KeyedQueue()
   /** Work on disk waits until what a killed engine left half done has been cleared away. */
   const afterRecovery =
@@ -87,10 +88,18 @@ export function taskHandlers(parts: Needed): Pick<Handlers<Connection>, TaskMeth
       const { rows, nextCursor } = store.tasks.page(page)
       return { tasks: rows, nextCursor }
     },
-    async 'tasks.update'({ id, title, pinned, base, dismissWarnings }) {
+    async 'tasks.update'({ id, title, pinned, base, dismissWarnings, finish, fixRounds, ...edit }) {
       const newTitle = title === undefined ? undefined : oneLine(title, LIMITS.titleLength)
       if (newTitle === '') throw new MusterError('invalid', 'A title cannot be empty.')
-      if (base) await parts.recovered.then(() => parts.baseChanges.change(id, base))
+      const before = store.tasks.get(id)
+      const isEdit = Object.values(edit).some((value) => value !== undefined) || (base && before.when)
+      const isNewEnding = finish !== undefined || fixRounds !== undefined
+      if (base ?? (isEdit || isNewEnding)) await parts.recovered
+      // First, since the rest may start it.
+      if (isNewEnding)
+        await finishes.change(id, endingOf(finish ?? before.finish, fixRounds ?? before.fixRounds))
+      if (isEdit) await planning.edit(id, { ...edit, base })
+      else if (base) await parts.baseChanges.change(id, base)
       const task = store.tasks.get(id)
       return {
         task: store.tasks.update(id, {

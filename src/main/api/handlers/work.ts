@@ -32,10 +32,10 @@ export function workHandlers({
   work,
   recovered,
 }: Needed): Pick<Handlers<Connection>, WorkMethod> {
-  const { scheduler, starts, setup, needs, landings, checks, races, keeping, delegation, later } = work
+  const { scheduler, setup, needs, landings, checks, races, keeping, delegation, later } = work
 
   return afterRecovery<Pick<Handlers<Connection>, WorkMethod>>(recovered, {
-    'tasks.start': async (request) => ({ task: (await starts.start(request)).task }),
+    'tasks.start': async (request) => ({ task: await work.planning.start(request) }),
     'tasks.continue': async ({ id }) => ({ task: await needs.continue(id) }),
     'tasks.dismiss': async ({ id }) => ({ task: await needs.dismiss(id) }),
     'tasks.timeline': ({ id }) => ({ events: store.timeline.of(store.tasks.get(id).id) }),
@@ -76,8 +76,12 @@ export function workHandlers({
         })),
     }),
     async 'workflows.cancel'({ id }) {
-      if (!scheduler.list().some((workflow) => workflow.id === id))
+      const workflow = scheduler.list().find((one) => one.id === id)
+      if (!workflow)
         throw new MusterError('not_found', `There is no workflow with the id "${id}". It may have finished.`)
+      const task = store.tasks.find(workflow.taskId ?? '')
+      if (task?.when)
+        throw new MusterError('conflict', `"${task.title}" has not started. Hold it, or delete it.`)
       await scheduler.cancel(id)
       return {}
     },

@@ -9,6 +9,7 @@ const OPEN_TO_AGENTS: Method[] = [
   'providers.list',
   'agents.delegate',
   'agents.children',
+  'agents.propose',
 ]
 /** These take a session's id, which must be one that the agent started. */
 const ON_OWN_CHILDREN: Method[] = [

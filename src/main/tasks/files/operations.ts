@@ -83,8 +83,8 @@ export class Operations {
     const ids = tasks.map(({ id }) => id)
     const roots = [
       ...tasks.map((task) => task.worktree ?? findCheckout(store, task) ?? task.path),
-      terms.alsoIn ?? [],
-    ].flat()
+      terms.alsoIn ?? '',
+    ].filter(Boolean)
     if (terms.shown === 'archiving' || terms.shown === 'deleting') for (const id of ids) void this.cancel(id)
     const cancel = new AbortController()
     const signal = AbortSignal.any([cancel.signal, terms.signal ?? []].flat())

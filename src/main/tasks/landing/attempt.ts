@@ -1,6 +1,6 @@
 import { MusterError, messageOf } from '@shared/errors'
 import type { Task } from '@shared/model'
-import type { Checkpoint, LandOrder, Landing } from '@shared/review'
+import type { Checkpoint, LandOrder, Landing, Receipt } from '@shared/review'
 import { someOf } from '@shared/text'
 import { currentBranch } from '../../git/branches'
 import { withOptions } from '../../git/git'
@@ -27,6 +27,7 @@ import type { Following } from './following'
 import { findGround } from './ground'
 import type { Ground } from './ground'
 import { placeToPush } from './push-place'
+import { writeReceipt } from './receipt'
 import { Scratch } from './scratch'
 import { Setback } from './setback'
 
@@ -46,8 +47,9 @@ export interface LandingParts {
 export interface Order extends LandOrder {
   taskId: string
   shown?: Moment
+  isUnattended?: boolean
   signal: AbortSignal
-  report: (progress: Pick<Landing, 'state' | 'commit'>) => void
+  report: (progress: Pick<Landing, 'state' | 'commit' | 'receipt'>) => void
 }
 
 export interface Landed {
@@ -111,8 +113,14 @@ export class Attempt {
           work: own.work.commit,
         })
         const commit = await combine({ ...order, ...own, git, scratch, task, project, base: ground.commit })
-        await checkCommit(this.parts, { ...order, task, scratch, commit })
-        return await this.putOnBase(own, ground, commit)
+        const check = await checkCommit(this.parts, { ...order, task, scratch, commit })
+        const receipt = await writeReceipt(git, this.root, {
+          base: this.base,
+          from: ground.commit,
+          commit,
+          check,
+        })
+        return await this.putOnBase(own, ground, receipt)
       } catch (error) {
         await this.parts.checkpoints.drop(project, [own.work])
         if (!(error instanceof Overtaken || error instanceof EditsConflict)) throw error
@@ -188,7 +196,8 @@ export class Attempt {
   }
 
   /** It throws only if the base has not moved. */
-  private async putOnBase({ work, branch }: Work, ground: Ground, commit: string): Promise<Landed> {
+  private async putOnBase({ work, branch }: Work, ground: Ground, receipt: Receipt): Promise<Landed> {
+    const { commit } = receipt
     const { context, following } = this.parts
     const { git, root, base, order } = this
     // The task's id tells its own landings from others in the branch's log.
@@ -210,7 +219,7 @@ export class Attempt {
         )
           throw new Overtaken()
         // Noted first, so that after a crash it can be told whether the base got it.
-        order.report({ state: 'merging', commit })
+        order.report({ state: 'merging', commit, receipt })
         const sequel = {
           kind: 'follow',
           taskId: order.taskId,

@@ -1,6 +1,7 @@
 import { join, relative } from 'node:path'
 import { MusterError } from '@shared/errors'
 import type { Task } from '@shared/model'
+import type { Receipt } from '@shared/review'
 import { asList } from '@shared/text'
 import type { Processes } from '../../processes/processes'
 import type { TaskContext } from '../context'
@@ -10,6 +11,9 @@ import type { ProjectConfigs } from '../setup/project-config'
 import { runCommands } from './check'
 import type { Scratch } from './scratch'
 import { Setback } from './setback'
+
+/** Of a check that has passed. */
+const KEPT_OUTPUT = 2000
 
 export interface CheckParts {
   context: TaskContext
@@ -21,6 +25,8 @@ interface Candidate {
   task: Task
   scratch: Scratch
   commit: string
+  /** Nobody has looked at it, so it lands only past a check. */
+  isUnattended?: boolean
   signal: AbortSignal
   report: (progress: { state: 'checking' }) => void
 }
@@ -28,13 +34,19 @@ interface Candidate {
 /** In a fresh worktree, set up as a task's would be, so that nothing but that commit can make it pass. */
 export async function checkCommit(
   { context, configs, processes }: CheckParts,
-  { task, scratch, commit, signal, report }: Candidate,
-): Promise<void> {
+  { task, scratch, commit, isUnattended, signal, report }: Candidate,
+): Promise<Receipt['check']> {
   const { config, isTrusted, path, problems } = configs.read(task.projectId)
   // A file that cannot be read may well have a check in it.
   if (problems.length > 0 && asList(config.check).length === 0)
     throw new MusterError('invalid', `Nothing was landed, since no check could be read. ${problems[0]}`)
-  if (asList(config.check).length === 0) return
+  if (asList(config.check).length === 0) {
+    if (!isUnattended) return undefined
+    throw new MusterError(
+      'conflict',
+      `${path} no longer has a "check", and nothing lands by itself without one.`,
+    )
+  }
   if (!isTrusted)
     throw new MusterError('untrusted', `${path} has a check, but has not been trusted in its present form.`)
 
@@ -49,16 +61,18 @@ export async function checkCommit(
     const env = await context.environments.forCommand(where, { root: scratch.path, signal })
     return { cwd, env, owner: task.id, signal }
   }
-  const run = async (name: string, commands: string[], place: Place): Promise<void> => {
-    if (commands.length === 0) return
+  const run = async (name: string, commands: string[], place: Place): Promise<string> => {
+    if (commands.length === 0) return ''
     const { passed, output } = await runCommands(processes, commands, place)
     signal.throwIfAborted()
     if (!passed) throw new Setback('check', `The ${name} failed.`, output)
+    return output
   }
   const [setup, place] = [asList(config.setup), await placeNow()]
   scratch.isHeavy = setup.length > 0
   const isInstalled = await context.installs.provide(setup[0] ?? '', place)
   await run('set-up before the check', setup.slice(isInstalled ? 1 : 0), place)
   // The set-up may have changed what the environment is made from.
-  await run('check', asList(config.check), setup.length > 0 ? await placeNow() : place)
+  const output = await run('check', asList(config.check), setup.length > 0 ? await placeNow() : place)
+  return { commands: asList(config.check), output: output.slice(-KEPT_OUTPUT) }
 }

@@ -28,7 +28,10 @@ import { clashes, firstFree, slugOf, titleFromPrompt, usablePrefix } from './nam
 import { realFolder } from './projects'
 import { startFromBase, startFromBranch } from './starting-point'
 
-type Request = Params<'tasks.create'>
+type Request = Params<'tasks.create'> & {
+  /** Its branch begins with a commit that has been made for it, on `fork`. */
+  prepared?: { commit: string; fork: string }
+}
 type Stacked = Request & Pick<Task, 'onTaskId'>
 type HeldFetch = ReturnType<Fetches['hold']>
 type Location = Pick<
@@ -37,6 +40,26 @@ type Location = Pick<
 >
 
 type Storing = (task: Task, write: (ties?: Partial<Task>, alongside?: () => void) => void) => void
+
+export function titleOf({ title, prompt, branch, worktree }: Omit<Request, 'projectId'>): string {
+  const named = branch ?? (worktree && basename(worktree))
+  return (
+    oneLine(title ?? '', LIMITS.titleLength) ||
+    titleFromPrompt(prompt ?? '') ||
+    oneLine(named ?? 'New task', LIMITS.titleLength)
+  )
+}
+
+export function refuseIfTwoPlaces({ inPlace, branch, worktree }: Omit<Request, 'projectId'>): void {
+  if ([inPlace, branch, worktree].filter(Boolean).length > 1)
+    throw new MusterError('invalid', 'Give only one of "inPlace", "branch" and "worktree".')
+}
+
+/** The store derives all but `createdAt`. */
+export function asNew(): Pick<Task, 'createdAt' | 'archived' | 'stage' | 'reason' | 'stageSince' | 'unread'> {
+  const createdAt = Date.now()
+  return { createdAt, archived: false, stage: 'idle', reason: '', stageSince: createdAt, unread: false }
+}
 
 /** Makes a task whole, or leaves nothing behind. */
 export class TaskCreation {
@@ -53,6 +76,26 @@ export class TaskCreation {
   /** Quickly, and without its files, which `fill` checks out. `storing` must call `write`. */
   reserve(request: Request, storing: Storing): Promise<Task> {
     return this.make(request, false, storing)
+  }
+
+  /** Reserves a task that has been waiting in the backlog. It can be repeated, also after a kill. */
+  place(
+    id: string,
+    where: Pick<Request, 'inPlace' | 'branch' | 'worktree'>,
+    signal: AbortSignal,
+  ): Promise<void> {
+    return this.context.operations.run(id, { signal, givesWay: true }, async ({ task }) => {
+      const { projectId, title, base, lifecycle } = task
+      if (lifecycle.state !== 'backlog') return
+      // An earlier try may have failed to clear up.
+      await this.context.journal.clear(id)
+      await this.make(
+        { ...where, projectId, title, base: base ?? undefined },
+        false,
+        (_, write) => write(),
+        id,
+      )
+    })
   }
 
   /** It can be repeated, also after a kill. */
@@ -95,18 +138,16 @@ export class TaskCreation {
     return warnings
   }
 
-  private async make(request: Request, withFiles: boolean, storing: Storing): Promise<Task> {
+  private async make(
+    request: Request,
+    withFiles: boolean,
+    storing: Storing,
+    id: string = randomUUID(),
+  ): Promise<Task> {
     const { store, git, journal, ports, log } = this.context
     const project = store.projects.get(request.projectId)
-    if ([request.inPlace, request.branch, request.worktree].filter(Boolean).length > 1) {
-      throw new MusterError('invalid', 'Give only one of "inPlace", "branch" and "worktree".')
-    }
-    const named = request.branch ?? (request.worktree && basename(request.worktree))
-    const title =
-      oneLine(request.title ?? '', LIMITS.titleLength) ||
-      titleFromPrompt(request.prompt ?? '') ||
-      oneLine(named ?? 'New task', LIMITS.titleLength)
-    const id = randomUUID()
+    refuseIfTwoPlaces(request)
+    const title = titleOf(request)
     const onTaskId = ownerOfBase(store, project.id, request.base ?? null)?.id
     const isFresh = !onTaskId && !request.inPlace && !request.worktree && !request.branch
     const fetch = isFresh ? this.context.fetches.hold(project, request.base) : undefined
@@ -128,23 +169,15 @@ export class TaskCreation {
         // Both can have changed while git was at work.
         store.projects.get(project.id)
         this.refuseIfOwned(location.worktree)
-        const createdAt = Date.now()
+        const waiting = store.tasks.find(id)
         const task: Task = {
-          id,
-          projectId: project.id,
-          title,
+          ...(waiting ?? { id, projectId: project.id, title, issue: issueIn(request.prompt), ...asNew() }),
           ...location,
+          warnings: [...(waiting?.warnings ?? []), ...location.warnings],
+          when: undefined,
           isUnread,
           ports: range,
-          issue: issueIn(request.prompt),
           lifecycle: { state: withFiles ? 'active' : 'creating' },
-          createdAt,
-          // The store derives these.
-          archived: false,
-          stage: 'idle',
-          reason: '',
-          stageSince: createdAt,
-          unread: false,
         }
         storing(task, (ties, alongside) =>
           store.tasks.put({ ...task, ...ties }, () => {
@@ -245,7 +278,8 @@ export class TaskCreation {
       const point = request.branch
         ? await startFromBranch(git, project, branches, request.branch, request)
         : await startFromBase(git, project, branches, request)
-      const { existing, commit } = point
+      const { existing } = point
+      const { commit } = request.prepared ?? point
       const names = this.chooseNames(title, project, commonDir, branches)
       const name = existing?.name ?? names.branch
       const isNew = !existing || existing.upstream !== undefined
@@ -268,7 +302,9 @@ export class TaskCreation {
     })
 
     const [path, { warnings }] = [resolve(worktree, prefix), start]
-    const [origin, fork] = start.existing ? (['branch'] as const) : (['new', start.commit] as const)
+    const [origin, fork] = start.existing
+      ? (['branch'] as const)
+      : (['new', request.prepared?.fork ?? start.commit] as const)
     return { origin, path, worktree, branch, base: start.base, onTaskId: request.onTaskId, fork, warnings }
   }
 

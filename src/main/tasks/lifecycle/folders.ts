@@ -46,7 +46,7 @@ export function knownPlaces(store: Store, worktreeRoot: string): Record<string, 
       project: store.projects.find(projectId)?.path ?? project,
       task: { id, title: store.tasks.find(id)?.title ?? `${title} (deleted)` },
     }
-  for (const { id, title, path, worktree, projectId } of store.tasks.all()) {
+  for (const { id, title, path, worktree, projectId } of store.tasks.all().filter(({ when }) => !when)) {
     const project = store.projects.find(projectId)?.path ?? path
     places[path] = { project, task: worktree ? { id, title } : undefined }
     if (worktree) places[worktree] = { project, task: { id, title } }

@@ -61,7 +61,7 @@ export class Projects {
     const { store, ports } = this.context
     for (const task of store.tasks.hidden().filter(({ projectId }) => store.projects.find(projectId))) {
       const idle = { ...task, operation: undefined }
-      if (task.archived) store.tasks.put(idle)
+      if (task.archived || task.when) store.tasks.put(idle)
       else await ports.assign((range) => store.tasks.put({ ...idle, ports: range }))
     }
   }

@@ -123,6 +123,7 @@ export class TaskRemoval {
     const { store, journal, ports, repositories, operations } = this.context
     const done = await operations.run(id, { shown: 'restoring' }, async ({ task, git }) => {
       if (!task.archived) return undefined
+      if (task.when) return store.tasks.update(id, { lifecycle: { state: 'backlog' } })
       const active = { lifecycle: { state: 'active' } } as const
       const oldWorktree = task.worktree
       if (!oldWorktree) return ports.assign((range) => store.tasks.update(id, { ...active, ports: range }))

@@ -105,12 +105,12 @@ export class Repairs {
         `${path} is not the repository that the tasks of ${project.name} were made in.`,
       )
     }
-    for (const { id: taskId, worktree, archived } of tasks) {
+    for (const { id: taskId, worktree, archived, when } of tasks) {
       const record =
         commonDir && worktree && !archived && isFolder(worktree) && movedRecord(commonDir, worktree)
       if (record)
         await relink(git, commonDir, worktree, record).then(() => refreshPins(this.context, worktree))
-      if (!worktree) store.tasks.update(taskId, { path })
+      if (!worktree && !when) store.tasks.update(taskId, { path })
     }
     await refreshPins(this.context, path)
     this.context.journal.moveStages(project.path, path)

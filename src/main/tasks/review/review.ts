@@ -2,16 +2,13 @@ import { z } from 'zod'
 import type { Params, Result } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import { describeDiscarded } from '@shared/diff-lines'
-import { KiB, MiB } from '@shared/limits'
 import type { Discarded, Scope } from '@shared/review'
-import { changedFiles, patchOf } from '../../git/diff-tree'
-import { isInGitCrypt } from '../../git/filters'
+import { changedFiles } from '../../git/diff-tree'
 import type { Git } from '../../git/git'
 import { outlineOf, withoutHunk } from '../../git/hunks'
 import { raw } from '../../git/raw-path'
 import { resolveCommit } from '../../git/rev-parse'
 import { diffTrees, emptyTree } from '../../git/trees'
-import { hunksOf } from '../../providers/actions'
 import type { Records } from '../../store/records'
 import { checkoutOf } from '../checkout'
 import type { TaskContext } from '../context'
@@ -21,51 +18,20 @@ import type { Scene } from './as-shown'
 import { bringForward } from './bring-forward'
 import type { Moment } from './bring-forward'
 import type { Checkpoints } from './checkpoints'
+import { diffOfFile, pathsOf, readablePatch } from './file-diff'
 import { readImage } from './images'
 import type { Looks } from './looks'
 import { momentOf } from './rewinds'
 import type { Rewinds } from './rewinds'
 
 const MOST_FILES = 5000
-const LARGE_PATCH = 400 * KiB
-const HUGE_PATCH = 2.5 * MiB
-const HUGE_FILE_BYTES = 32 * MiB
 const MOST_SHOWN = 200
 /** No file has this path. It notes the tree that was last seen, and the commit under it. */
 const SEEN = '/seen'
 
-type File = Pick<Params<'review.diff'>, 'path' | 'oldPath'>
-const pathsOf = ({ path, oldPath }: File): string[] => (oldPath ? [oldPath, path] : [path])
-
 /** Whether git still has all in which two trees differ. */
 const isWhole = async (git: Git, root: string, from: string, to: string): Promise<boolean> =>
   (await git(root, ['diff-tree', '-r', '--shortstat', from, to], { allow: [128] })).code === 0
-
-/** git-crypt's files are binary to git, and text to the user. */
-async function readablePatch(
-  git: Git,
-  root: string,
-  file: File & Pick<Params<'review.diff'>, 'from' | 'to' | 'ignoreWhitespace'>,
-): Promise<{ patch: string; isEncrypted: boolean }> {
-  const read = (asText: boolean): Promise<string> =>
-    patchOf(git, root, file.from, file.to, pathsOf(file), { asText, ignoreWhitespace: file.ignoreWhitespace })
-  const plain = await read(false)
-  const isEncrypted = /^Binary files /m.test(plain) && (await isInGitCrypt(git, root, raw(file.path)))
-  return { patch: isEncrypted ? await read(true) : plain, isEncrypted }
-}
-
-async function countLines(
-  git: Git,
-  root: string,
-  tree: string,
-  path: string,
-  isEncrypted: boolean,
-): Promise<number> {
-  const { bytes } = await git(root, ['cat-file', isEncrypted ? '--filters' : 'blob', `${tree}:${path}`])
-  let count = 0
-  for (let start = 0; start < bytes.length; count++) start = bytes.indexOf(10, start) + 1 || bytes.length
-  return count
-}
 
 /** What a task has changed, and what the user does about it. */
 export class Review {
@@ -111,30 +77,8 @@ export class Review {
   }
 
   async diff(request: Params<'review.diff'>): Promise<Result<'review.diff'>> {
-    const { taskId, from, to, path, oldPath = path, evenIfLarge, ignoreWhitespace } = request
-    const { root } = checkoutOf(this.context.store, taskId)
-    const git = this.looks.git(root, taskId)
-    const sizes = await git(root, ['cat-file', '--batch-check=%(objectsize)', '-z'], {
-      input: `${from}:${oldPath}\0${to}:${path}\0`,
-    })
-    if (sizes.text.split('\n').some((size) => Number(size) > HUGE_FILE_BYTES))
-      return { patch: '', withheld: 'huge' }
-
-    const { patch: whole, isEncrypted } = await readablePatch(git, root, request)
-    const hasHunks = /^@@/m.test(whole)
-    const header = hasHunks ? whole.slice(0, whole.search(/^@@/m)) : whole
-    if (/^Binary files /m.test(header)) return { patch: '', withheld: 'binary' }
-    if (whole.length > (evenIfLarge ? HUGE_PATCH : LARGE_PATCH))
-      return { patch: '', withheld: whole.length > HUGE_PATCH ? 'huge' : 'large' }
-    const [, oldMode, newMode] = /^old mode (\d+)\nnew mode (\d+)/m.exec(header) ?? []
-    // A patch ends with three unchanged lines, unless the file ends first.
-    const mayGoOn = hasHunks ? /(\n [^\n]*){3}$/.test(whole) : ignoreWhitespace && /\n\d+$/.test(sizes.text)
-    return {
-      patch: hasHunks ? hunksOf(whole) : '',
-      lineCount: mayGoOn ? await countLines(git, root, to, path, isEncrypted) : undefined,
-      ignoreWhitespace,
-      note: oldMode && `Its mode changed from ${oldMode} to ${newMode}.`,
-    }
+    const { root } = checkoutOf(this.context.store, request.taskId)
+    return diffOfFile(this.looks.git(root, request.taskId), root, request)
   }
 
   image({ taskId, tree, path }: Params<'review.image'>): Promise<Result<'review.image'>> {

@@ -18,7 +18,7 @@ const MOST_MOVES_READ = 50
 
 export interface Progress extends Pick<
   Task,
-  'isInBase' | 'landedIn' | 'landedTree' | 'behind' | 'cannotLand'
+  'isInBase' | 'landedIn' | 'landedTree' | 'landedAs' | 'behind' | 'cannotLand'
 > {
   arrival?: Arrival
   /** What made its landing fail no longer holds. */
@@ -111,6 +111,7 @@ export async function judgeProgress(
     isInBase: inBase ? true : undefined,
     landedIn: inBase && footing && (await remoteHolderOf(footing)),
     landedTree: inBase ?? landedTree,
+    landedAs: inBase && inBase !== landedTree ? (filesLandedAs ?? footing?.fork) : task.landedAs,
     isFailureOver: await isFailureOver(),
     isCheckStale: checked?.tree !== undefined && checked.tree !== (await now()).tree,
   }

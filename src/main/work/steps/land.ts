@@ -16,6 +16,9 @@ export type Failure = z.infer<typeof failureSchema>
 const schema = landOrderSchema.extend({
   /** The files that the user was shown, and the commit under them. Only a fix round may add to them. */
   shown: z.object({ tree: z.string(), head: z.string().optional() }).optional(),
+  /** It needs a check, and gives up when it fails as it did the last time, which `likeness` stands for. */
+  isUnattended: z.boolean().optional(),
+  likeness: z.string().optional(),
   round: z.number(),
   rounds: z.number(),
   restarts: z.number(),
@@ -38,7 +41,7 @@ export interface Landed {
 
 export type LandEvent =
   | ({ type: 'landed' } & Landed)
-  | ({ type: 'failed' } & Failure)
+  | ({ type: 'failed'; likeness?: string } & Failure)
   | { type: 'asked'; sessionId: string }
 export type LandEnd = { round: number; rounds: number } & ({ landed: Landed } | { failed: Failure })
 
@@ -67,9 +70,12 @@ export const landSteps: Steps<Land, LandEvent, LandEnd, LandFacts> = {
         output: event.output,
         files: event.files,
       }
+      const { likeness } = event
+      if (state.isUnattended && round > 0 && likeness === state.likeness)
+        return failed({ ...failure, reason: `${failure.reason} The agent’s fix made no difference.` })
       const mayFix = failure.failure !== 'other' && round < rounds
       return mayFix
-        ? { state: { ...state, round: round + 1, restarts: 0, shown: undefined, fix: { failure } } }
+        ? { state: { ...state, likeness, round: round + 1, restarts: 0, shown: undefined, fix: { failure } } }
         : failed(failure)
     }
     if (!fix) {
@@ -92,7 +98,8 @@ export const landSteps: Steps<Land, LandEvent, LandEnd, LandFacts> = {
     }
     if (event.type === 'restarted' || event.type === 'resumed') {
       // Whether it was asked, or has answered, cannot be known. Another try tells, and asks nothing twice in one round.
-      if (facts.agent === 'at-rest') return { state: { ...state, fix: undefined } }
+      if (facts.agent === 'at-rest')
+        return { state: { ...state, fix: undefined, likeness: fix.hasAnswered ? state.likeness : '' } }
       Object.assign(next, { sessionId: fix.sessionId ?? '', wasCutOff: true })
     }
     const isPending =

@@ -23,6 +23,7 @@ export const NEEDS: Record<Need, { look: Look; name: string }> = {
   'failed-setup': { look: 'failed', name: 'Failed set-up' },
   'failed-check': { look: 'failed', name: 'Failed check' },
   'failed-landing': { look: 'failed', name: 'Failed landing' },
+  'failed-pull': { look: 'failed', name: 'Failed pull request' },
   paused: { look: 'interrupted', name: 'Paused work' },
   missing: { look: 'failed', name: 'Missing files' },
 }

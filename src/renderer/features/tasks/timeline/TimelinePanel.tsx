@@ -9,6 +9,7 @@ import {
   GitMerge,
   GitPullRequest,
   ListChecks,
+  ListOrdered,
   MessageSquareText,
   Pause,
   Plus,
@@ -34,6 +35,7 @@ import { useRefreshed } from '@/ui/use-refreshed'
 
 const ICONS: Record<TimelineEvent['kind'], LucideIcon> = {
   created: Plus,
+  backlog: ListOrdered,
   setup: Wrench,
   agent: Bot,
   turn: MessageSquareText,

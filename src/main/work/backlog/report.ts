@@ -1,0 +1,106 @@
+import type { ReportLine } from '@shared/backlog'
+import type { Result } from '@shared/contract'
+import type { Task } from '@shared/model'
+import type { Stage, TimelineEvent } from '@shared/stage'
+import { agentsOf } from '../../tasks/checkout'
+import type { TaskContext } from '../../tasks/context'
+import type { Transcripts } from '../../transcripts/transcripts'
+import type { Reverts } from '../reverts'
+import type { BacklogState } from './state'
+
+/** How far back a report goes before there has been any unattended work. */
+const DAY_MS = 24 * 3600_000
+const OUTCOMES: Record<Stage, ReportLine['outcome']> = {
+  landed: 'landed',
+  'needs-you': 'needs-you',
+  review: 'review',
+  working: 'working',
+  idle: 'unchanged',
+  backlog: 'not-started',
+}
+
+type Finding = Pick<ReportLine, 'outcome' | 'text' | 'event' | 'receipt'>
+
+/** What a task's timeline has to say of the time since then: each landing, and where the task has come to. */
+export function findingsOf(task: Task, events: TimelineEvent[], since: number): Finding[] {
+  const recent = events.filter(({ at }) => at > since)
+  const landings = recent.flatMap(({ receipt, ...event }): Finding[] =>
+    receipt
+      ? [
+          {
+            outcome: task.reverted?.commit === receipt.commit ? 'reverted' : 'landed',
+            text: event.text,
+            event,
+            receipt,
+          },
+        ]
+      : [],
+  )
+  const { stage, archived, reason } = task
+  const evidence = {
+    landed:
+      landings.length > 0 ? undefined : recent.findLast(({ kind }) => kind === 'landing' || kind === 'pull'),
+    idle:
+      landings.length > 0 || task.isInBase
+        ? undefined
+        : recent.findLast(({ kind }) => kind === 'turn' || kind === 'backlog'),
+    review: recent.at(-1),
+    'needs-you': events.at(-1),
+    working: events.at(-1),
+    backlog: events.at(-1),
+  }[stage]
+  if (!evidence || (archived && stage !== 'landed')) return landings
+  const { at, kind, text } = evidence
+  return [...landings, { outcome: OUTCOMES[stage], text: reason, event: { at, kind, text } }]
+}
+
+/** "While you were away". */
+export class Reports {
+  constructor(
+    private readonly context: TaskContext,
+    private readonly parts: { state: BacklogState; transcripts: Transcripts; reverts: Reverts },
+  ) {}
+
+  async get(asked: number | undefined): Promise<Result<'report.get'>> {
+    const { store } = this.context
+    const { state, transcripts, reverts } = this.parts
+    const since = asked ?? state.current.readAt ?? Date.now() - DAY_MS
+    // Agents in a terminal tell their tokens only to their transcripts.
+    const { byTask = [] } = (await transcripts.usage({}).catch(() => undefined)) ?? {}
+    const usage = new Map(byTask.map((row) => [row.key, row]))
+    const until = Date.now()
+    const hasNews = ({ stage, stageSince }: Task): boolean =>
+      stageSince > since || stage === 'needs-you' || stage === 'working' || stage === 'backlog'
+    const lines = store.tasks
+      .all()
+      .filter(hasNews)
+      .flatMap((task) => {
+        const { id: taskId, projectId, title, workMs } = task
+        const events = store.timeline.of(taskId)
+        const last = events.findLast(({ receipt }) => receipt)?.receipt
+        const counts = usage.get(taskId)
+          ? [usage.get(taskId)]
+          : agentsOf(store, taskId).map((agent) => agent.usage)
+        const tokens = counts.reduce(
+          (sum, one) => sum + (one?.inputTokens ?? 0) + (one?.outputTokens ?? 0),
+          0,
+        )
+        // Once for each task, so that the lines add up.
+        return findingsOf(task, events, since).map((finding, index): ReportLine => ({
+          taskId,
+          projectId,
+          title,
+          ...finding,
+          canRevert:
+            (last && finding.receipt === last && !reverts.obstacleTo(task, last.commit)) || undefined,
+          ...(index === 0 && { workMs, tokens: tokens || undefined }),
+        }))
+      })
+    return { since, until, lines: lines.sort((a, b) => a.event.at - b.event.at) }
+  }
+
+  markRead(until: number): void {
+    const { state } = this.parts
+    state.change({ readAt: Math.max(state.current.readAt ?? 0, Math.min(until, Date.now())) })
+  }
+}

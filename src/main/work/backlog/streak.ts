@@ -1,0 +1,21 @@
+// Tells an outage from bad luck: failures of one kind, in different tasks, with no success between.
+import { z } from 'zod'
+import type { Session, Task } from '@shared/model'
+
+export const LONGEST_STREAK = 3
+
+export const streakSchema = z.object({ kind: z.string(), taskIds: z.array(z.string()) })
+export type Streak = z.infer<typeof streakSchema>
+
+/** Nothing for what says nothing about the next task: a question in a turn, a conflict, or the user's own stop. */
+export function failureOf({ need, landing }: Task, agent: Session | undefined): string | undefined {
+  // Before its first turn an agent asks only to be signed in or trusted, and so would every other.
+  if (need === 'request') return agent?.expectsTurn ? 'cannot-begin' : undefined
+  if (need === 'failed-landing')
+    return landing?.failure === 'conflict' ? undefined : `${need} ${landing?.failure}`
+  return need?.startsWith('failed-') ? need : undefined
+}
+
+export function withFailure(streak: Streak | undefined, kind: string, taskId: string): Streak {
+  return { kind, taskIds: [...new Set([...(streak?.kind === kind ? streak.taskIds : []), taskId])] }
+}

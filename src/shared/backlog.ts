@@ -1,0 +1,62 @@
+import { z } from 'zod'
+import { receiptSchema } from './review'
+import { timelineEventSchema } from './stage'
+
+export const whenSchema = z.enum(['now', 'queued', 'held'])
+export type When = z.infer<typeof whenSchema>
+
+export const finishSchema = z.enum(['review', 'land', 'pull-request'])
+export type Finish = z.infer<typeof finishSchema>
+
+/** Only `landed` meets a dependency. One that is `coming` gets there by itself, and a `stuck` one waits for one that does not. */
+export const standingSchema = z.enum([
+  'landed',
+  'coming',
+  'held',
+  'stuck',
+  'needs-you',
+  'review',
+  'pull-request',
+  'unchanged',
+  'reverted',
+  'archived',
+  'deleted',
+])
+export type Standing = z.infer<typeof standingSchema>
+
+export const dependencySchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  standing: standingSchema,
+  /** What a base must hold to have its work. Absent for a task of another project. */
+  commit: z.string().optional(),
+})
+export type Dependency = z.infer<typeof dependencySchema>
+
+export const backlogStatusSchema = z.object({
+  /** While this is set, no queued task starts. `by` is `failures` when it has paused itself. */
+  pause: z
+    .object({ by: z.enum(['user', 'stop', 'failures']), reason: z.string(), at: z.number() })
+    .optional(),
+  /** When unattended work last came to rest, if that was after the report was read. */
+  newsAt: z.number().optional(),
+})
+export type BacklogStatus = z.infer<typeof backlogStatusSchema>
+
+export const reportLineSchema = z.object({
+  taskId: z.string(),
+  projectId: z.string(),
+  title: z.string(),
+  outcome: z.enum(['landed', 'reverted', 'needs-you', 'review', 'working', 'unchanged', 'not-started']),
+  /** What became of it, or why it is where it is. */
+  text: z.string(),
+  /** The entry of its timeline that the line rests on. */
+  event: timelineEventSchema.omit({ receipt: true }),
+  receipt: receiptSchema.optional(),
+  /** `tasks.revert` takes it back. */
+  canRevert: z.boolean().optional(),
+  /** Of the whole task. */
+  workMs: z.number().optional(),
+  tokens: z.number().optional(),
+})
+export type ReportLine = z.infer<typeof reportLineSchema>
