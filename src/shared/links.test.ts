@@ -15,6 +15,7 @@ const links: fc.Arbitrary<Link> = fc.oneof(
     { requiredKeys: ['kind', 'id'] },
   ),
   fc.record({ kind: fc.constant('transcript'), provider: name, id: name }),
+  fc.record({ kind: fc.constant('report'), host: words }, { requiredKeys: ['kind'] }),
   fc.record(
     { kind: fc.constant('new'), project: words, provider: words, prompt: words, host: words },
     { requiredKeys: ['kind'] },
@@ -65,6 +66,7 @@ test.each([
   ['muster://session', 'has no id'],
   ['muster://session/--flag', 'its id is not valid'],
   ['muster://task/a/b', 'too many parts'],
+  ['muster://report/a', 'too many parts'],
   ['muster://transcript/claude/..%2Fa', 'its id is not valid'],
   ['muster://new?prompt=%E0%A4%A', 'percent-encoding'],
   ['muster://new?prompt=a&prompt=b', 'more than one prompt'],

@@ -10,6 +10,7 @@ export type Link = { host?: string } & (
   | { kind: 'session' | 'task'; id: string }
   | { kind: 'transcript'; provider: string; id: string }
   | { kind: 'new'; project?: string; provider?: string; prompt?: string }
+  | { kind: 'report' }
 )
 
 const SHAPE = /^muster:\/\/([^?#]*)(?:\?([^#]*))?(?:#.*)?$/is
@@ -76,6 +77,9 @@ export function parseLink(text: string): Link {
     case 'new':
       expectParts(0)
       return { kind, ...parameters(query, ['project', 'provider', 'prompt']), ...host }
+    case 'report':
+      expectParts(0)
+      return { kind, ...host }
     default:
       throw new MusterError('unsupported', `Muster does not know links to "${oneLine(first, 40)}".`)
   }
@@ -85,7 +89,7 @@ export function parseLink(text: string): Link {
 export function placeOfLink(text: string): string | undefined {
   try {
     const link = parseLink(text)
-    if (link.kind === 'new') return undefined
+    if (link.kind === 'new' || link.kind === 'report') return undefined
     return link.kind === 'transcript' ? viewPlace('history') : link.id
   } catch {
     return undefined
@@ -93,7 +97,7 @@ export function placeOfLink(text: string): string | undefined {
 }
 
 export function formatLink(link: Link): string {
-  const path = link.kind === 'new' ? [] : link.kind === 'transcript' ? [link.provider, link.id] : [link.id]
+  const path = link.kind === 'transcript' ? [link.provider, link.id] : 'id' in link ? [link.id] : []
   const form = link.kind === 'new' && { project: link.project, provider: link.provider, prompt: link.prompt }
   const query = Object.entries({ ...form, host: link.host })
     .flatMap(([key, value]) => (value ? `${key}=${encodeURIComponent(value)}` : []))
@@ -103,5 +107,6 @@ export function formatLink(link: Link): string {
 
 export const sessionLink = (id: string): string => formatLink({ kind: 'session', id })
 export const taskLink = (id: string): string => formatLink({ kind: 'task', id })
+export const REPORT_LINK = formatLink({ kind: 'report' })
 export const transcriptLink = ({ provider, id }: { provider: string; id: string }): string =>
   formatLink({ kind: 'transcript', provider, id })

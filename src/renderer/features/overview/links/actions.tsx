@@ -86,6 +86,7 @@ export async function openLink(text: string): Promise<void> {
   const { sessions, tasks } = useEngine.getState()
   if (link.kind === 'new') return fillInTask(link)
   if (link.kind === 'transcript') return showTranscript(link)
+  if (link.kind === 'report') return
 
   // Not by key, which would find "constructor".
   const isLinked = ({ id }: { id: string }): boolean => id === link.id
