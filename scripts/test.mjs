@@ -1,4 +1,4 @@
-// Usage: npm test [-- checks | unit [FILTER...] | app [FILTER...] | windows [FILTER...] | soak [files | app] | bench [FILTER...]]
+// Usage: npm test [-- checks | unit [FILTER...] | app [FILTER...] | windows [FILTER...] | soak [files | backlog | app] | bench [FILTER...]]
 import { build } from './lib/build.mjs'
 import { condaProgram, findProgram } from './lib/conda.mjs'
 import { prepareDeb } from './lib/deb-root.mjs'
@@ -52,6 +52,10 @@ const soaks = {
   files() {
     env.MUSTER_MODEL_STEPS ??= '10000'
     return vitest(['e2e/engine/file-model.test.ts'])
+  },
+  backlog() {
+    env.MUSTER_BACKLOG_TASKS ??= '200'
+    return vitest(['e2e/engine/backlog-soak.test.ts'])
   },
   app() {
     env.MUSTER_SOAK_FAULTS ??= '1002'

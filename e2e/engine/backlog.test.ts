@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs'
 import { expect } from 'vitest'
+import { installStub } from '../support/agents'
 import { backlogIn, mostAtWork } from '../support/backlog'
 import { killAtEveryStep } from '../support/crashes'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
+import { projectIn } from '../support/projects'
 import { until } from '../support/until'
-import { stagesOf, taskReaches, timelineOf } from '../support/work'
+import { stagesOf, startChat, taskReaches, timelineOf } from '../support/work'
 
 const SLOW = { tags: ['slow', 'posix'], timeout: 180_000 }
 const tasksOf = async (engine: TestEngine) => (await engine.call('tasks.list', {})).tasks
@@ -381,5 +383,60 @@ test(
       process.env.MUSTER_TEST_FULL ? 5 : 13,
     )
     expect(landed).toBeGreaterThan(5)
+  },
+)
+
+test(
+  'the demo’s backlog lands in order on a machine with no git identity',
+  { tags: ['slow'], timeout: 180_000 },
+  async ({ world, engine }) => {
+    world.write('home/.gitconfig', '[commit]\ngpgSign = true\n')
+    await engine.call('demo.start', {})
+    await engine.call('demo.start', {})
+    const tasks = await tasksOf(engine)
+    const idOf = (title: string) => tasks.find((task) => task.title === title)?.id ?? ''
+    await taskReaches(engine, idOf('Format prices as money'), { stage: 'landed' })
+    await taskReaches(engine, idOf('Print a price list'), { stage: 'landed' })
+    expect([tasks.length, engine.latest({ id: idOf('Print a receipt') })?.reason]).toEqual([
+      6,
+      'It waits for "Fix the cart total", which needs you.',
+    ])
+  },
+)
+
+test(
+  'a pull request is opened, tried again if GitHub refuses, and its merge starts what waits',
+  SLOW,
+  async ({ world, model, github }) => {
+    installStub(world, model)
+    const engine = await TestEngine.start(world)
+    const { projectId, repository, git } = await projectIn(engine, world)
+    const origin = github.publish(repository)
+    world.commit(repository, { unpushed: '' })
+    const options = { when: 'queued', finish: 'pull-request' } as const
+    const first = await startChat(engine, projectId, '[[shell echo 1 > first]]', {
+      ...options,
+      title: 'First',
+    })
+    const second = await startChat(engine, projectId, '[[shell cp first second]]', {
+      ...options,
+      after: [first.id],
+    })
+    await taskReaches(engine, first.id, {
+      need: 'failed-pull',
+      action: 'retry',
+      reason: /would also carry 1 commit/,
+    })
+    git('push', '--quiet', 'origin', 'main')
+    await engine.call('tasks.continue', { id: first.id })
+    await taskReaches(engine, second.id, { reason: /has a pull request that is not merged yet/ })
+    await engine.call('github.merge', { taskId: first.id, strategy: 'squash' })
+    const { branch, pull } = await taskReaches(engine, second.id, { stage: 'review', isFinished: true })
+    expect([
+      pull?.state,
+      origin.git('show', `${branch}:second`),
+      origin.git('log', '-1', '--format=%s', 'main'),
+    ]).toEqual(['open', '1', 'First (#1)'])
+    await engine.stop()
   },
 )

@@ -21,7 +21,7 @@ export async function backlogIn(world: World, model: ModelServer, maxWorking = 1
 }
 
 /** The most tasks that were shown as working at one time. */
-export function mostAtWork({ events }: TestEngine) {
+export function mostAtWork({ events }: Pick<TestEngine, 'events'>) {
   const working = new Set<string>()
   let most = 0
   for (const event of events) {

@@ -3,7 +3,7 @@ import { codex } from './codex'
 import { copilot } from './copilot'
 import { custom } from './custom'
 import { demo } from './demo'
-import { FILES, SCRIPTS } from './demo/script'
+import { BACKLOG, FILES, SCRIPTS } from './demo/script'
 import { gemini } from './gemini'
 import { opencode } from './opencode'
 import { pi } from './pi'
@@ -30,4 +30,4 @@ export const PROVIDERS: readonly Provider[] = [
 /** How a program is read when no provider recognises it. */
 export const FALLBACK_PROVIDER = custom
 
-export const DEMO = { provider: demo.id, files: FILES, prompts: Object.keys(SCRIPTS) }
+export const DEMO = { provider: demo.id, files: FILES, backlog: BACKLOG, prompts: Object.keys(SCRIPTS) }

@@ -119,6 +119,8 @@ export function taskHandlers(parts: Needed): Pick<Handlers<Connection>, TaskMeth
     'tasks.check': afterRecovery(async () => (repairs.check(), {})),
     'tasks.repair': afterRecovery(async ({ id, path }) => ({ task: await repairs.repairTask(id, path) })),
 
-    'demo.start': afterRecovery(async () => ({ project: await startDemo(parts.tasks, projects, starts) })),
+    'demo.start': afterRecovery(async () => ({
+      project: await startDemo(parts.tasks, { projects, configs, starts, planning }),
+    })),
   }
 }

@@ -5,7 +5,7 @@ import type { Key } from 'node:readline'
 import { setTimeout as delay } from 'node:timers/promises'
 import { styleText } from 'node:util'
 import { takeConsole } from '../../processes/windows/console'
-import { OFF_SCRIPT, SCRIPTS } from './script'
+import { BACKLOG, OFF_SCRIPT, SCRIPTS } from './script'
 import type { Step } from './script'
 
 takeConsole()
@@ -67,7 +67,10 @@ async function takeTurn(prompt: string): Promise<void> {
   }
   stdin.setRawMode(true).on('keypress', interrupt).resume()
   try {
-    await play(Object.hasOwn(SCRIPTS, prompt) ? (SCRIPTS[prompt] ?? []) : OFF_SCRIPT, turn.signal)
+    const steps = Object.hasOwn(SCRIPTS, prompt)
+      ? SCRIPTS[prompt]
+      : BACKLOG.find((one) => one.prompt === prompt)?.steps
+    await play(steps ?? OFF_SCRIPT, turn.signal)
     report('done')
   } catch {
     console.log(dim('  Stopped.\n'))

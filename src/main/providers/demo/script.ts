@@ -56,6 +56,46 @@ export const SCRIPTS: Record<string, Step[]> = {
   ],
 }
 
+/** These are queued, and land by themselves. `after` names others by their prompts. */
+export const BACKLOG: { prompt: string; after: string[]; steps: Step[] }[] = [
+  {
+    prompt: 'Format prices as money',
+    after: [],
+    steps: [
+      { work: 'Writing money.js', seconds: 5 },
+      { write: 'money.js', content: 'export const money = (amount) => `$${amount.toFixed(2)}`\n' },
+      { say: 'Prices can now be shown as money. Muster checks this and lands it.' },
+    ],
+  },
+  {
+    prompt: 'Print a price list',
+    after: ['Format prices as money'],
+    steps: [
+      { say: 'money.js has landed, so it is here for me to use.' },
+      { work: 'Writing prices.js', seconds: 5 },
+      {
+        write: 'prices.js',
+        content:
+          "import { money } from './money.js'\nimport { products } from './products.js'\n\nfor (const { name, price } of products) console.log(name, money(price))\n",
+      },
+      { say: 'The price list is in prices.js.' },
+    ],
+  },
+  {
+    prompt: 'Print a receipt',
+    after: ['Format prices as money', 'Fix the cart total'],
+    steps: [
+      read('cart.js'),
+      {
+        write: 'receipt.js',
+        content:
+          "import { total } from './cart.js'\nimport { money } from './money.js'\n\nexport const receipt = (items) => `Total: ${money(total(items))}`\n",
+      },
+      { say: 'The receipt uses the corrected total.' },
+    ],
+  },
+]
+
 export const OFF_SCRIPT: Step[] = [
   { work: 'Thinking', seconds: 1 },
   {
