@@ -401,3 +401,15 @@ test(
     expect([world.read('home/runs'), own.git('status', '--short')]).toEqual(['\n\n', ''])
   },
 )
+
+test(
+  'hooks run in a landing where core.hooksPath spells out .git/hooks',
+  { tags: ['slow', 'posix'] },
+  async ({ world, engine }) => {
+    const { task, git, hook } = await projectIn(engine, world)
+    git('config', 'core.hooksPath', '.git/hooks')
+    hook('commit-msg', 'echo Hooked > "$1"')
+    expect(await (await task({ b: '' })).land()).toMatchObject({ landed: true })
+    expect(git('log', '-1', '--format=%s')).toBe('Hooked')
+  },
+)

@@ -6,8 +6,14 @@ import { requireGitFolder } from './worktree'
 
 const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg']
 
-const folderOf = async (git: Git, cwd: string): Promise<string> =>
-  (await git(cwd, ['rev-parse', '--path-format=absolute', '--git-path', 'hooks'])).text
+/** A `core.hooksPath` of `.git/hooks` leads nowhere in a worktree, where `.git` is a file. */
+async function folderOf(git: Git, cwd: string): Promise<string> {
+  const { code, text } = await git(cwd, ['rev-parse', '--path-format=absolute', '--git-path', 'hooks'], {
+    allow: [128],
+  })
+  return code === 0 ? text : join(requireGitFolder(cwd), 'hooks').replaceAll('\\', '/')
+}
+
 const holdsCommitHooks = (folder: string): boolean =>
   COMMIT_HOOKS.some((name) => existsSync(join(folder, name)))
 
