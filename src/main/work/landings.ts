@@ -54,7 +54,7 @@ export class Landings {
 
   /** Before the workflows go on, finds out which landings had reached their base when Muster ended. */
   async recover(): Promise<void> {
-    const { context, scheduler, following } = this.parts
+    const { context, scheduler, following, watcher } = this.parts
     const { store } = context
     for (const task of store.tasks.all()) {
       const { id, landing, base } = task
@@ -69,6 +69,9 @@ export class Landings {
         })
     }
     await following.recover()
+    // What was counted before it landed would pass for work that is still to review.
+    for (const { id: taskId, landing } of store.tasks.all())
+      if (landing?.state === 'landed' && scheduler.find('land', { taskId })) await watcher.measureNow(taskId)
   }
 
   /** `ended` resolves when it has landed or finally failed. */
