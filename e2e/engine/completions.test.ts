@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { promisify } from 'node:util'
 import { expect } from 'vitest'
+import type { Task } from '@shared/model'
 import { MUSTER } from '../support/cli'
 import type { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
@@ -37,6 +38,9 @@ test(
   { tags: ['slow'] },
   async ({ world, engine }) => {
     const given = await arrange(world, engine)
+    const { projectId } = (await engine.call('tasks.list', {})).tasks[0] as Task
+    await engine.call('tasks.start', { projectId, title: 'Later', when: 'held', provider: 'shell' })
+    world.write('home/my plan.md', '')
     // Otherwise fish starts reading every manual page.
     world.write('home/.local/share/fish/generated_completions/none', '')
     await Promise.all(
@@ -53,6 +57,11 @@ test(
         await engine.sees(id, /ready>\s*$/)
         await engine.type(id, 'muster diff "Fix: \t\r')
         await expect.poll(() => given(shell)[1], { message: shell }).toBe(`diff|${TITLE}`)
+        await engine.sees(id, /ready>\s*$/)
+        await engine.type(id, 'muster new --fro\tmy\t--aft\tLat\t--fin\tpu\t\r')
+        await expect
+          .poll(() => given(shell)[2], { message: shell })
+          .toBe('new|--from|my plan.md|--after|Later|--finish|pull-request')
       }),
     )
     expect(existsSync(world.path('home/ran'))).toBe(false)

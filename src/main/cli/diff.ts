@@ -2,8 +2,9 @@ import pLimit from 'p-limit'
 import type { EngineClient } from '@shared/client'
 import type { Result } from '@shared/contract'
 import type { Task } from '@shared/model'
-import type { ChangedFile, Scope } from '@shared/review'
+import type { Scope } from '@shared/review'
 import { plural, someOf } from '@shared/text'
+import { CliError } from './exit'
 import { hasStyles, print, printJson, printable, warn } from './output'
 import type { Output } from './output'
 
@@ -19,9 +20,18 @@ const WITHHELD = {
 export interface DiffOptions extends Output {
   stat?: boolean
   scope?: Scope
+  landed?: boolean
+  commit?: string
 }
 
-type Patched = ChangedFile & Result<'review.diff'>
+type ChangedFile = Result<'landings.changes'>['files'][number]
+type Patch = Result<'landings.diff'>
+type Patched = ChangedFile & Patch
+
+interface Compared {
+  changes: { files: ChangedFile[]; moreFiles: number }
+  patchOf: (file: ChangedFile) => Promise<Patch>
+}
 
 /** A name with a line break could pose as part of the patch. */
 const quoted = (path: string): string => (/[\p{Cc}"\\]/u.test(path) ? JSON.stringify(path) : path)
@@ -65,18 +75,45 @@ function forTerminal(patch: string): string {
     .join('\n')
 }
 
-export async function printDiff(client: EngineClient, task: Task, options: DiffOptions): Promise<void> {
-  const changes = await client.call('review.changes', { taskId: task.id, scope: options.scope })
-  const { files, moreFiles, leftOut, from, to } = changes
-  if (moreFiles > 0) warn(`Not shown: ${plural(moreFiles, 'more file')}.`)
+async function presentChanges(
+  client: EngineClient,
+  { id: taskId }: Task,
+  { scope }: DiffOptions,
+): Promise<Compared> {
+  const changes = await client.call('review.changes', { taskId, scope })
+  const { leftOut, from, to } = changes
   if (leftOut.length > 0) warn(`Not compared: ${someOf(leftOut, MOST_NAMED)}.`)
+  return {
+    changes,
+    patchOf: ({ path, oldPath }) =>
+      client.call('review.diff', { taskId, from, to, path, oldPath, evenIfLarge: true }),
+  }
+}
+
+async function landedChanges(
+  client: EngineClient,
+  { id: taskId, title }: Task,
+  options: DiffOptions,
+): Promise<Compared> {
+  const start = options.commit?.toLowerCase() ?? ''
+  const { events } = await client.call('tasks.timeline', { id: taskId })
+  const commit = events.findLast(({ receipt }) => receipt?.commit.startsWith(start))?.receipt?.commit
+  if (!commit) throw new CliError('notFound', `Muster has not landed "${title}"${start && ` as ${start}`}.`)
+  return {
+    changes: await client.call('landings.changes', { taskId, commit }),
+    patchOf: ({ path, oldPath }) => client.call('landings.diff', { taskId, commit, path, oldPath }),
+  }
+}
+
+export async function printDiff(client: EngineClient, task: Task, options: DiffOptions): Promise<void> {
+  const compare = options.landed || options.commit ? landedChanges : presentChanges
+  const { changes, patchOf } = await compare(client, task, options)
+  const { files, moreFiles } = changes
+  if (moreFiles > 0) warn(`Not shown: ${plural(moreFiles, 'more file')}.`)
   if (options.stat) return print(options, changes, formatStat(files))
 
   const limit = pLimit(PATCHES_AT_ONCE)
-  async function withPatch(file: ChangedFile): Promise<Patched> {
-    const request = { taskId: task.id, from, to, path: file.path, oldPath: file.oldPath, evenIfLarge: true }
-    return { ...file, ...(await client.call('review.diff', request)) }
-  }
+  const withPatch = async (file: ChangedFile): Promise<Patched> => ({ ...file, ...(await patchOf(file)) })
   const patched = await Promise.all(files.map((file) => limit(withPatch, file)))
   if (options.json) return printJson({ ...changes, files: patched })
   // A file or a pipe gets the lines as they are, as it does from git.

@@ -6,8 +6,11 @@ import { dataFolder } from '../store/home'
 import { CliError } from './exit'
 
 /** After an update, the earlier engine stays in use until its agents are at rest. It may lack a method, or a safeguard. */
-export async function refuseOlderEngine(client: EngineClient): Promise<void> {
-  await client.call('workflows.list', {}).catch(async (error: unknown) => {
+export async function refuseOlderEngine(
+  client: EngineClient,
+  needed: 'workflows.list' | 'backlog.status' = 'workflows.list',
+): Promise<void> {
+  await client.call(needed, {}).catch(async (error: unknown) => {
     if (!(error instanceof MusterError) || error.kind !== 'unsupported') throw error
     const running = (await client.call('initialize', {})).version
     throw new CliError(
@@ -16,6 +19,10 @@ export async function refuseOlderEngine(client: EngineClient): Promise<void> {
     )
   })
 }
+
+/** It would start at once what was to wait. */
+export const refuseWithoutBacklog = (client: EngineClient): Promise<void> =>
+  refuseOlderEngine(client, 'backlog.status')
 
 /** Runs `work` as a client of the running engine. With no engine, `otherwise` runs instead. */
 export async function withEngine<Value>(

@@ -5,7 +5,7 @@ export const EXIT = {
   usage: 2,
   notFound: 3,
   noEngine: 4,
-  /** The session ended first, or the agent was not seen to take a prompt. */
+  /** The session ended first, the agent was not seen to take a prompt, or the task cannot start by itself. */
   notReached: 5,
   turnUnfinished: 6,
   notLanded: 7,
@@ -21,10 +21,10 @@ Exit codes:
   2    bad arguments or input
   3    no such session, task, project, agent or request
   4    no engine is running
-  5    the session ended first, or a prompt was not taken
+  5    the session ended first, a prompt was not taken, or the task has not started
   6    the turn failed or was cut off
   7    the task did not land
-  8    something would be lost, and that was not confirmed
+  8    something would be lost, or a plan made, and that was not confirmed
   9    the update conflicts, and was sent to the agent
   124  timed out`
 

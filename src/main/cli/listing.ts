@@ -1,11 +1,12 @@
 import { needOf, needingYou } from '@shared/agents'
-import type { Session, Task } from '@shared/model'
+import type { BacklogStatus } from '@shared/backlog'
+import type { Project, Session, Task } from '@shared/model'
 import { oneLine, plural } from '@shared/text'
 import { SHORT_ID } from './lookup'
 import type { Listing } from './lookup'
+import { inColumns } from './table'
 
-const TITLE_LENGTH = 40
-const REASON_LENGTH = 100
+const REASON_LENGTH = 300
 
 export const describeState = ({ state, outcome }: Session): string =>
   outcome && (state === 'idle' || state === 'exited') ? `${state} (${outcome})` : state
@@ -42,25 +43,11 @@ export function currentPart({ projects, tasks, sessions }: Listing): Listing {
 const detailOf = ({ queue, trouble, detail }: Session): string =>
   [queue && `${plural(queue.length, 'prompt')} queued`, trouble?.detail ?? detail].filter(Boolean).join('; ')
 
-function asTable(rows: string[][]): string {
-  const cells = rows.map((row) =>
-    row.map((cell, column) => oneLine(cell, column === row.length - 1 ? REASON_LENGTH : TITLE_LENGTH)),
-  )
-  const widths = cells.reduce(
-    (most, row) => row.map((cell, column) => Math.max(cell.length, most[column] ?? 0)),
-    [0],
-  )
-  return cells
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n')
-}
+/** In the order in which they start. */
+export const backlogOf = (tasks: Task[]): Task[] =>
+  tasks.filter(({ stage }) => stage === 'backlog').sort((a, b) => (a.rank ?? 0) - (b.rank ?? 0))
 
-/** A row for each task and its agent, with its other sessions below. What needs the user comes first. */
+/** A row for each task and its agent, with its other sessions below. What needs the user comes first, and the backlog last. */
 export function formatListing({ projects, tasks, sessions }: Listing, now = Date.now()): string {
   const names = new Map(projects.map(({ id, name }) => [id, name]))
   const nameOf = (session: Session): string => session.guest?.name ?? session.name
@@ -84,8 +71,8 @@ export function formatListing({ projects, tasks, sessions }: Listing, now = Date
       (agent ?? task).id.slice(0, SHORT_ID),
       task.archived ? 'archived' : (task.stage ?? '-'),
       age(now - (task.archivedAt ?? task.stageSince ?? task.createdAt)),
-      agent ? nameOf(agent) : '-',
-      agent ? describeState(agent) : '-',
+      agent ? nameOf(agent) : (task.agentName ?? '-'),
+      agent ? describeState(agent) : (task.stage === 'backlog' && task.when) || '-',
       names.get(task.projectId) ?? '-',
       task.title,
       task.reason ?? '',
@@ -97,11 +84,43 @@ export function formatListing({ projects, tasks, sessions }: Listing, now = Date
   const rows = [
     ...urgent.tasks.flatMap(taskRows),
     ...urgent.sessions.map((session) => sessionRow(session)),
-    ...tasks.filter((task) => !urgent.tasks.includes(task)).flatMap(taskRows),
+    ...tasks.filter((task) => task.stage !== 'backlog' && !urgent.tasks.includes(task)).flatMap(taskRows),
     ...sessions
       .filter((session) => !session.taskId && !urgent.sessions.includes(session))
       .map((session) => sessionRow(session)),
+    ...backlogOf(tasks).flatMap(taskRows),
   ]
   if (rows.length === 0) return 'No tasks yet. Start one with: muster new "what to do"'
-  return asTable([['ID', 'STAGE', 'FOR', 'AGENT', 'STATE', 'PROJECT', 'TASK', 'REASON'], ...rows])
+  return inColumns([['ID', 'STAGE', 'FOR', 'AGENT', 'STATE', 'PROJECT', 'TASK', 'REASON'], ...rows]).join(
+    '\n',
+  )
+}
+
+interface Backlog extends Pick<BacklogStatus, 'pause'> {
+  tasks: Task[]
+  working: number
+  maxWorking: number
+}
+
+export function formatBacklog({ tasks, working, maxWorking, pause }: Backlog, projects: Project[]): string {
+  const names = new Map(projects.map(({ id, name }) => [id, name]))
+  const held = tasks.filter(({ when }) => when === 'held').length
+  const rows = tasks.map((task) => [
+    task.id.slice(0, SHORT_ID),
+    task.when ?? '-',
+    task.finish ?? '-',
+    task.agentName ?? '-',
+    names.get(task.projectId) ?? '-',
+    task.title,
+    task.reason,
+  ])
+  return [
+    `${tasks.length - held} queued, ${held} held, ${working} working in ${plural(maxWorking, 'slot')}.`,
+    ...(pause
+      ? [`Paused. ${oneLine(pause.reason, REASON_LENGTH)} "muster backlog resume" lets it go on.`]
+      : []),
+    ...(rows.length > 0
+      ? ['', ...inColumns([['ID', 'WHEN', 'FINISH', 'AGENT', 'PROJECT', 'TASK', 'REASON'], ...rows])]
+      : ['Queue a task with: muster new --queue "what to do"']),
+  ].join('\n')
 }

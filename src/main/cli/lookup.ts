@@ -59,6 +59,13 @@ export function lookUp(
   return 'provider' in found ? { session: found } : { task: found }
 }
 
+/** `flags` says what `muster edit` can do about it. */
+export const notStarted = ({ id, title, reason }: Task, flags: string): CliError =>
+  new CliError(
+    'notFound',
+    `"${title}" has not started. ${reason} With "muster edit ${id.slice(0, SHORT_ID)}", ${flags}.`,
+  )
+
 /** A task stands for the session that speaks for it, or with no agent for its latest shell. */
 export function sessionOf({ sessions }: Listing, task: Task): Session {
   const own = sessions.filter(({ taskId, role }) => taskId === task.id && !role)
@@ -66,6 +73,8 @@ export function sessionOf({ sessions }: Listing, task: Task): Session {
     own.find(({ id }) => id === task.sessionId) ??
     own.findLast(({ state }) => state !== 'exited') ??
     own.at(-1)
+  if (!session && task.stage === 'backlog')
+    throw notStarted(task, '--now starts it, and --prompt changes what it is asked')
   if (!session) throw new CliError('notFound', `"${task.title}" has no agent. ${task.reason ?? ''}`)
   return session
 }
@@ -77,13 +86,15 @@ export async function findSession(client: EngineClient, name: string): Promise<S
 }
 
 /** A session stands for its task, since its id is what `muster new` prints. */
-export async function findTask(client: EngineClient, name: string, among?: 'archived'): Promise<Task> {
-  const listing = await listEverything(client)
+export function taskNamed(listing: Listing, name: string, among?: 'archived'): Task {
   const found = lookUp(listing, name, among)
   const task = 'task' in found ? found.task : listing.tasks.find(({ id }) => id === found.session.taskId)
   if (!task) throw new CliError('notFound', `The session "${name}" belongs to no task.`)
   return task
 }
+
+export const findTask = async (client: EngineClient, name: string, among?: 'archived'): Promise<Task> =>
+  taskNamed(await listEverything(client), name, among)
 
 export async function findTaskById(client: EngineClient, id: string): Promise<Task> {
   const task = (await listTasks(client)).find((one) => one.id === id)

@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander'
 import { codeOf, detailsOf, furtherOutput, messageOf } from '@shared/errors'
 import { sessionLink, taskLink } from '@shared/links'
 import { version } from '../../../package.json'
+import { addBacklogCommands } from './backlog-commands'
 import { addCompletionCommands } from './completions/commands'
 import { examine, formatChecks } from './doctor-report'
 import type { Check } from './doctor-report'
@@ -12,6 +13,7 @@ import { CliError, EXIT, EXIT_HELP, exitCodeOf } from './exit'
 import { listEverything, lookUp } from './lookup'
 import { openApp } from './open-app'
 import { printJson, printable, warn, withOutput } from './output'
+import { addReportCommands } from './report-commands'
 import { addRequestCommands } from './request-commands'
 import { canHostEngine, handOverToElectron } from './runtime'
 import { addSessionCommands } from './session-commands'
@@ -32,6 +34,8 @@ const program = new Command('muster')
   .exitOverride()
 
 addTaskCommands(program)
+addBacklogCommands(program)
+addReportCommands(program)
 addUpstreamCommands(program)
 addInitCommand(program)
 addSessionCommands(program)

@@ -5,6 +5,7 @@ import type { EngineClient } from '@shared/client'
 import { messageOf } from '@shared/errors'
 import type { Session } from '@shared/model'
 import { withEngine } from './engine-client'
+import { asPlanned, proposedTasks } from './proposal'
 import { timeLimit, waitForState } from './wait'
 import { troubleOf } from './wait-report'
 
@@ -42,6 +43,10 @@ async function lastReply(client: EngineClient, id: string): Promise<string> {
 function createServer(version: string, sessionId: string | undefined): McpServer {
   const server = new McpServer({ name: 'muster', version }, { instructions: INSTRUCTIONS })
   const id = z.string().describe('The id that create_task returned')
+  const provider = z
+    .string()
+    .optional()
+    .describe('claude, codex, opencode, gemini, pi or zot. By default, the same as you.')
 
   /** Each call has a connection of its own, so the server outlives a restart of the engine. */
   function tool<Shape extends z.ZodRawShape>(
@@ -82,15 +87,27 @@ function createServer(version: string, sessionId: string | undefined): McpServer
     {
       prompt: z.string().describe('All that the agent needs to know. It does not see your conversation.'),
       title: z.string().optional(),
-      provider: z
-        .string()
-        .optional()
-        .describe('claude, codex, opencode, gemini, pi or zot. By default, the same as you.'),
+      provider,
       model: z.string().optional(),
     },
     async (client, request) => {
       const { task, session } = await client.call('agents.delegate', request)
       return { ...summary(session), title: task.title, branch: task.branch }
+    },
+  )
+  tool(
+    'propose_plan',
+    'Propose tasks for the backlog of this project, some after others. Nothing starts: they are held for the user, who edits and releases them. Each then starts from the default branch, without your unlanded work.',
+    { tasks: proposedTasks, provider },
+    async (client, plan) => {
+      const { tasks } = await client.call('agents.propose', { ...plan, tasks: asPlanned(plan.tasks) })
+      return {
+        note: 'These tasks are held for the user, who can edit and release them in Muster’s backlog. Tell the user so. You cannot start them or wait for them.',
+        held: tasks.map(({ title, dependencies = [] }) => ({
+          title,
+          after: dependencies.map((one) => one.title),
+        })),
+      }
     },
   )
   tool(

@@ -1,13 +1,15 @@
 import { realpathSync } from 'node:fs'
 import { resolve, sep } from 'node:path'
+import type { Finish } from '@shared/backlog'
 import type { EngineClient } from '@shared/client'
+import type { Params } from '@shared/contract'
 import { LIMITS } from '@shared/limits'
 import type { Project, Session, Task } from '@shared/model'
 import { formatBytes } from '@shared/text'
 import { isFolder } from '../store/files'
-import { refuseOlderEngine } from './engine-client'
+import { refuseOlderEngine, refuseWithoutBacklog } from './engine-client'
 import { CliError } from './exit'
-import { listEverything } from './lookup'
+import { listEverything, taskNamed } from './lookup'
 import { withOutput } from './output'
 import { waitForTask } from './wait'
 
@@ -22,6 +24,9 @@ export interface NewTaskOptions {
   inPlace?: boolean
   trust?: boolean
   chat?: boolean
+  after?: string[]
+  finish?: Finish
+  fixRounds?: number
 }
 
 const contains = (folder: string, path: string): boolean =>
@@ -80,30 +85,41 @@ async function chooseAgent(client: EngineClient, { agent, profile }: NewTaskOpti
 const isStartOver = ({ sessionId, stage, need }: Task): boolean =>
   sessionId !== undefined || (stage !== 'working' && need !== 'failed-setup')
 
+/** What one task and a list of them have in common. `confirm` comes before anything is changed, and throws to call it off. */
+export async function requestFor(
+  client: EngineClient,
+  options: NewTaskOptions,
+  confirm?: () => Promise<void>,
+): Promise<Omit<Params<'backlog.add'>, 'tasks'>> {
+  const { prompt, base, profile, model, chat, finish, fixRounds } = options
+  if (Buffer.byteLength(prompt ?? '') > LIMITS.promptBytes)
+    throw new CliError(
+      'usage',
+      `A first prompt may be ${formatBytes(LIMITS.promptBytes)} at most. Send a longer one with "muster send".`,
+    )
+  await (finish ? refuseWithoutBacklog : refuseOlderEngine)(client)
+  const provider = await chooseAgent(client, options)
+  const listing = options.after && (await listEverything(client))
+  const after = listing && options.after?.map((name) => taskNamed(listing, name).id)
+  await confirm?.()
+  const project = await findProject(client, options.project)
+  if (options.trust) await client.call('projects.add', { path: project.path, trust: true })
+  const mode = chat ? 'chat' : undefined
+  return { projectId: project.id, base, after, finish, fixRounds, provider, profile, model, mode }
+}
+
 /** The engine goes on with the task by itself, whether or not this command stays to see its agent. */
 export async function newTask(
   client: EngineClient,
   options: NewTaskOptions,
   limit?: AbortSignal,
 ): Promise<{ task: Task; session: Session }> {
-  const { prompt, title, base, inPlace, profile, model, chat } = options
-  if (Buffer.byteLength(prompt ?? '') > LIMITS.promptBytes)
-    throw new CliError(
-      'usage',
-      `A first prompt may be ${formatBytes(LIMITS.promptBytes)} at most. Send a longer one with "muster send".`,
-    )
-  await refuseOlderEngine(client)
-  const provider = await chooseAgent(client, options)
-  const project = await findProject(client, options.project)
-  if (options.trust) await client.call('projects.add', { path: project.path, trust: true })
-  const agent = { provider, profile, model, mode: chat ? ('chat' as const) : undefined }
+  const { prompt, title, inPlace } = options
   const stored = await client.call('tasks.start', {
-    projectId: project.id,
+    ...(await requestFor(client, options)),
     title,
     prompt,
-    base,
     inPlace,
-    ...agent,
   })
   const task = await waitForTask(client, stored.task, isStartOver, limit)
   if (!isStartOver(task))

@@ -1,6 +1,9 @@
 import { Option } from 'commander'
 import type { Command } from 'commander'
-import { secondsUpTo } from './arguments'
+import { finishSchema } from '@shared/backlog'
+import type { Finish } from '@shared/backlog'
+import { parseCount, secondsUpTo } from './arguments'
+import { CliError } from './exit'
 import type { Output } from './output'
 
 const LONGEST_WAIT_SECONDS = 7 * 24 * 3600
@@ -22,3 +25,25 @@ export const timeoutOption = (): Option =>
   )
 
 export const waitOption = (): Option => new Option('--wait', 'then wait until the agent is idle or needs you')
+
+export const afterOption = (description: string): Option =>
+  new Option('--after <task>', description).argParser((name, before: string[] | false | undefined) => [
+    ...(before || []),
+    name,
+  ])
+
+export const finishOption = (): Option =>
+  new Option(
+    '--finish <how>',
+    'what follows a turn that ends well; in the backlog, review by default',
+  ).choices(finishSchema.options)
+
+export const fixRoundsOption = (): Option =>
+  new Option('--fix-rounds <count>', 'how often a conflict or failed check goes back to the agent').argParser(
+    parseCount,
+  )
+
+export function refuseIdleFixRounds({ finish, fixRounds }: { finish?: Finish; fixRounds?: number }): void {
+  if (fixRounds !== undefined && finish !== 'land')
+    throw new CliError('usage', '--fix-rounds needs --finish land.')
+}

@@ -7,9 +7,10 @@ import { attach } from './attach'
 import { withEngine } from './engine-client'
 import { CliError, EXIT } from './exit'
 import { describeState } from './listing'
-import { findSession, listEverything, lookUp } from './lookup'
+import { findSession, listEverything, lookUp, notStarted } from './lookup'
 import { SESSION_HELP, addJsonCommand, timeoutOption, waitOption } from './options'
 import type { Waiting } from './options'
+import { reportOutcomes, waitForOutcome, waitForOutcomes } from './outcome'
 import { failWith, hasStyles, print, printJson, warn } from './output'
 import type { Output } from './output'
 import { resumeAll, resumeNamed } from './resume'
@@ -35,6 +36,7 @@ async function send(client: EngineClient, name: string, text: string, options: W
   print(options, { ...sent, ...waited }, waited ? describeState(waited.session) : sent.delivery)
 }
 
+const hasAgent = ({ sessionId }: Task): boolean => sessionId !== undefined
 const isStillStarting = ({ sessionId, stage }: Task): boolean => !sessionId && stage === 'working'
 
 async function wait(
@@ -43,8 +45,21 @@ async function wait(
   options: Waiting & { state?: State[] },
 ): Promise<void> {
   const limit = timeLimit(options.timeout)
-  const found = lookUp(await listEverything(client), name)
-  if ('task' in found && isStillStarting(found.task)) {
+  const listing = await listEverything(client)
+  const found = lookUp(listing, name)
+  const own =
+    'task' in found ? found.task : listing.tasks.find(({ sessionId }) => sessionId === found.session.id)
+  if (own && !options.state && (own.finish ?? (own.revertOf && !own.sessionId))) {
+    const task = await waitForOutcome(client, own, limit)
+    return print(options, { task }, task.stage)
+  }
+  if (own?.when) {
+    const [outcome] = await waitForOutcomes(client, [own], limit, hasAgent)
+    if (!hasAgent(outcome.task)) {
+      reportOutcomes([outcome])
+      return print(options, { task: outcome.task }, outcome.task.stage)
+    }
+  } else if ('task' in found && isStillStarting(found.task)) {
     const task = await waitForTask(client, found.task, (latest) => !isStillStarting(latest), limit)
     if (isStillStarting(task)) throw new CliError('timeout', `Timed out. ${task.reason}`, { task })
   }
@@ -74,7 +89,11 @@ export function addSessionCommands(program: Command): void {
       await withEngine((client) => send(client, name, text, options))
     })
 
-  addJsonCommand(program, 'wait', 'wait for a session to reach a state, and print it')
+  addJsonCommand(
+    program,
+    'wait',
+    'wait for a session to reach a state, or for a queued task’s outcome, and print it',
+  )
     .argument('<session>', SESSION_HELP)
     .option(
       '--state <states>',
@@ -149,6 +168,8 @@ export function addSessionCommands(program: Command): void {
         if (name === undefined) return stopEverything(client, options)
         const listing = await listEverything(client)
         const found = lookUp(listing, name)
+        if ('task' in found && found.task.stage === 'backlog')
+          throw notStarted(found.task, '--hold keeps it from starting')
         const sessions =
           'session' in found
             ? [found.session]

@@ -6,19 +6,32 @@ import { partsOfWarning } from '@shared/errors'
 import type { Task } from '@shared/model'
 import { scopeSchema, strategySchema } from '@shared/review'
 import { oneLine } from '@shared/text'
-import { parseCount, promptFrom } from './arguments'
+import { promptFrom } from './arguments'
 import { printDiff } from './diff'
 import type { DiffOptions } from './diff'
 import { refuseOlderEngine, withEngine } from './engine-client'
+import { CliError } from './exit'
 import { mentionInit } from './init'
 import { currentPart, formatListing } from './listing'
 import { SHORT_ID, findTask, listEverything } from './lookup'
 import { newTask } from './new-task'
 import type { NewTaskOptions } from './new-task'
-import { TASK_HELP, addJsonCommand, timeoutOption, waitOption } from './options'
+import {
+  TASK_HELP,
+  addJsonCommand,
+  afterOption,
+  finishOption,
+  fixRoundsOption,
+  refuseIdleFixRounds,
+  timeoutOption,
+  waitOption,
+} from './options'
 import type { Waiting } from './options'
+import { waitForOutcome } from './outcome'
 import { failWith, print, warn, withOutput } from './output'
 import type { Output } from './output'
+import { queueList, queueTask } from './queueing'
+import type { QueueOptions } from './queueing'
 import { archiveTask, deleteTask } from './removal'
 import type { ArchiveOptions, DeleteOptions } from './removal'
 import { timeLimit } from './wait'
@@ -39,8 +52,22 @@ async function start(client: EngineClient, options: NewTaskOptions & Waiting): P
     warn('The set-up in muster.json was not run, because it is not trusted. Read it, then pass --trust.')
   // The task has started, so a hint that fails is no failure.
   if (!task.setup) await mentionInit(client, task).catch(() => undefined)
+  if (options.wait && options.finish)
+    return print(options, { task: await waitForOutcome(client, task, limit), session }, session.id)
   const waited = options.wait ? await waitAndReport(client, session.id, AT_REST, limit) : undefined
   print(options, { task, session, ...waited }, session.id)
+}
+
+async function makeTasks(words: string[], options: QueueOptions): Promise<void> {
+  const { from, queue, hold, after, dryRun } = options
+  refuseIdleFixRounds(options)
+  if (from !== undefined && words.length > 0)
+    throw new CliError('usage', 'Give a prompt or --from, not both.')
+  if (from !== undefined) return queueList(from, options)
+  if (dryRun) throw new CliError('usage', '--dry-run needs --from.')
+  const prompt = (await promptFrom(words)).trim() || undefined
+  const make = queue || hold || after ? queueTask : start
+  await withEngine((client) => make(client, { ...options, prompt }))
 }
 
 async function land(
@@ -63,7 +90,7 @@ async function land(
 async function restore(client: EngineClient, name: string, options: Output): Promise<void> {
   const { task } = await client.call('tasks.restore', { id: (await findTask(client, name, 'archived')).id })
   showWarnings(task)
-  print(options, { task }, task.path)
+  print(options, { task }, task.path || 'back in the backlog')
 }
 
 export function addTaskCommands(program: Command): void {
@@ -73,7 +100,11 @@ export function addTaskCommands(program: Command): void {
     new Option('--dry-run', 'only list what would be lost, with a token for --confirm')
   const confirm = (): Option => new Option('--confirm <token>', 'lose the list that this token stands for')
 
-  addJsonCommand(program, 'new', 'start a task in a worktree of its own, and print its session’s id')
+  addJsonCommand(
+    program,
+    'new',
+    'start a task in a worktree of its own, and print its session’s id; or queue tasks, and print theirs',
+  )
     .argument('[prompt...]', 'what the agent should do; - reads standard input')
     .option('-p, --project <folder>', 'a project’s folder or name (default: the current folder)')
     .option(
@@ -87,12 +118,22 @@ export function addTaskCommands(program: Command): void {
     .option('--base <ref>', 'what to branch from')
     .option('--in-place', 'work in the project’s own folder')
     .option('--trust', 'trust the project, and the commands in its muster.json')
+    .addOption(new Option('--queue', 'start it when there is a free slot').conflicts('hold'))
+    .addOption(new Option('--hold', 'keep it in the backlog until you release it').conflicts('wait'))
+    .addOption(afterOption('queue it to start once this task has landed; repeat it for several'))
+    .addOption(finishOption())
+    .addOption(fixRoundsOption())
+    .addOption(
+      new Option(
+        '--from <file>',
+        'queue a task for each item of a Markdown list, nested ones after their parent; - reads standard input',
+      ).conflicts(['title', 'inPlace']),
+    )
+    .option('--dry-run', 'with --from, only show the plan')
+    .option('-y, --yes', 'with --from, do not ask')
     .addOption(waitOption())
     .addOption(timeoutOption())
-    .action(async (words: string[], options: NewTaskOptions & Waiting) => {
-      const prompt = (await promptFrom(words)).trim() || undefined
-      await withEngine((client) => start(client, { ...options, prompt }))
-    })
+    .action(makeTasks)
 
   addJsonCommand(program, 'ls', 'list tasks and their sessions, those that need you first')
     .option('--all', 'include archived tasks and finished set-ups')
@@ -106,6 +147,8 @@ export function addTaskCommands(program: Command): void {
 
   onTask('diff', 'print what a task has changed, committed or not')
     .option('--stat', 'only list the files')
+    .addOption(new Option('--landed', 'what its last landing added to the base').conflicts('scope'))
+    .addOption(new Option('--commit <commit>', 'what the landing with this commit added').conflicts('scope'))
     .addOption(
       new Option('--scope <scope>', 'what to compare with (default: task)').choices(scopeSchema.options),
     )
@@ -120,7 +163,7 @@ export function addTaskCommands(program: Command): void {
       ),
     )
     .option('-m, --message <text>', 'the commit message')
-    .option('--fix-rounds <count>', 'how often a conflict or failed check goes back to the agent', parseCount)
+    .addOption(fixRoundsOption())
     .option('--push', 'push the base too, and land only if the remote takes it')
     .option('--remote <name>', 'push there (default: where "git push" would send the base)')
     .action((name: string, options: Output) => withEngine((client) => land(client, name, options)))

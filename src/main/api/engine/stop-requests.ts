@@ -1,3 +1,4 @@
+import { isDueToStart } from '@shared/agents'
 import { Emitter } from '@shared/emitter'
 import type { Session, Task } from '@shared/model'
 import type { Connection } from '../rpc/connection'
@@ -91,9 +92,16 @@ export class StopRequests {
       .some((workflow) => workflow.kind !== 'continue' && isGoingOn(workflow))
   }
 
+  /** Between two of its tasks, nothing else shows that it is running. */
+  private isBacklogRunning(): boolean {
+    const { store, work } = this.parts
+    const { pause } = work.backlogState.status
+    return store.tasks.all().some((task) => isDueToStart(task, pause))
+  }
+
   private endIfUnused(): void {
     this.unused = undefined
-    const isWaiting = this.parts.work.scheduler.list().some(isGoingOn)
+    const isWaiting = this.parts.work.scheduler.list().some(isGoingOn) || this.isBacklogRunning()
     if (!isWaiting && !this.parts.store.tasks.all().some(isUnderWay)) this.stop('unused')
   }
 
@@ -106,6 +114,6 @@ export class StopRequests {
   }
 
   private async look(): Promise<void> {
-    if ((await this.holdingUp()).length === 0 && this.isPending) this.now('idle')
+    if ((await this.holdingUp()).length === 0 && this.isPending && !this.isBacklogRunning()) this.now('idle')
   }
 }

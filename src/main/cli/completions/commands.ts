@@ -5,7 +5,7 @@ import { EXIT } from '../exit'
 import { bashReplies, splitUnfinished } from './bash-words'
 import { whatFollows } from './candidates'
 import type { Candidate } from './candidates'
-import { SCRIPTS, WANTS_FOLDER } from './scripts'
+import { SCRIPTS, WANTS_FILE, WANTS_FOLDER } from './scripts'
 import type { Shell } from './scripts'
 import { valuesFor } from './values'
 
@@ -28,6 +28,7 @@ async function complete(program: Command, shell: Shell): Promise<void> {
   const words = shell === 'bash' ? splitUnfinished(line).words : line.split('\t')
   const next = whatFollows(program, words.slice(1, -1), words.at(-1) ?? '')
   if (!Array.isArray(next) && next.name === '--project') process.exitCode = WANTS_FOLDER
+  if (!Array.isArray(next) && next.name === '--from') process.exitCode = WANTS_FILE
   const candidates = Array.isArray(next) ? next : await valuesFor(next)
   const values = candidates.map(({ value }) => value)
   const lines =

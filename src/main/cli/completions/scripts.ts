@@ -2,15 +2,22 @@
 
 /** The exit code with which `muster __complete` leaves it to the shell to list folders. */
 export const WANTS_FOLDER = 10
+/** The same for files. */
+export const WANTS_FILE = 11
 
 const bash = `_muster() {
-  local answer line
+  local answer line option action
   COMPREPLY=()
   answer=$(MUSTER_LINE=\${COMP_LINE:0:COMP_POINT} MUSTER_WORD=$2 command muster __complete bash 2>/dev/null)
-  if [ $? = ${WANTS_FOLDER} ]; then
-    compopt -o dirnames 2>/dev/null && return 0
+  case $? in
+    ${WANTS_FOLDER}) option=dirnames action=directory ;;
+    ${WANTS_FILE}) option=default action=file ;;
+    *) option= ;;
+  esac
+  if [ -n "$option" ]; then
+    compopt -o "$option" 2>/dev/null && return 0
     # The bash of macOS has no compopt.
-    answer=$(compgen -d -- "$2" | while IFS= read -r line; do printf '%q\\n' "$line"; done)
+    answer=$(compgen -A "$action" -- "$2" | while IFS= read -r line; do printf '%q\\n' "$line"; done)
   fi
   while IFS= read -r line; do
     if [ -n "$line" ]; then COMPREPLY+=("$line"); fi
@@ -25,10 +32,10 @@ _muster() {
   local -a typed values shown
   typed=("\${(@Q)words[1,CURRENT-1]}" "$PREFIX")
   answer=$(MUSTER_LINE=\${(pj:\\t:)typed} command muster __complete zsh 2>/dev/null)
-  if (( $? == ${WANTS_FOLDER} )); then
-    _files -/
-    return
-  fi
+  case $? in
+    ${WANTS_FOLDER}) _files -/; return ;;
+    ${WANTS_FILE}) _files; return ;;
+  esac
   for line in \${(f)answer}; do
     values+=("\${line%%$'\\t'*}")
     shown+=("\${\${line%$'\\t'}/$'\\t'/  -- }")
@@ -43,8 +50,11 @@ const fish = `function __muster_complete
     set -l typed (commandline --current-process --tokenize --cut-at-cursor) "$word"
     set -lx MUSTER_LINE (string join -- \\t $typed | string collect)
     command muster __complete fish 2>/dev/null
-    if test $status = ${WANTS_FOLDER}
-        __fish_complete_directories "$word"
+    switch $status
+        case ${WANTS_FOLDER}
+            __fish_complete_directories "$word"
+        case ${WANTS_FILE}
+            __fish_complete_path "$word"
     end
 end
 complete --command muster --no-files --arguments '(__muster_complete)'
@@ -58,9 +68,9 @@ const powershell = `Register-ArgumentCompleter -Native -CommandName muster -Scri
   $start = $word.Trim("'", '"')
   $env:MUSTER_LINE = ($typed + $start) -join "\`t"
   $lines = @(muster __complete powershell 2>$null)
-  $wantsFolder = $LASTEXITCODE -eq ${WANTS_FOLDER}
+  $wantsPath = $LASTEXITCODE -in ${WANTS_FOLDER}, ${WANTS_FILE}
   $env:MUSTER_LINE = $null
-  if ($wantsFolder) { return }
+  if ($wantsPath) { return }
   foreach ($line in $lines) {
     $value, $description = $line.Split("\`t") | ForEach-Object { [uri]::UnescapeDataString($_) }
     if (-not $value.StartsWith($start, [StringComparison]::OrdinalIgnoreCase)) { continue }

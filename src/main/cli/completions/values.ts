@@ -1,3 +1,4 @@
+import { isReverted } from '@shared/agents'
 import type { EngineClient } from '@shared/client'
 import { LIMITS } from '@shared/limits'
 import { stateSchema } from '@shared/model'
@@ -18,19 +19,37 @@ const staysText = (value: string, platform = process.platform): boolean =>
   !(platform === 'win32' && READ_BY_CMD.test(value))
 
 /** A task is offered by its title where that names it alone, and otherwise by its id. */
-export function taskCandidates(tasks: Task[], platform = process.platform): Candidate[] {
-  const titles = tasks.map(({ title }) => title.toLowerCase())
-  const isShared = (title: string): boolean => titles.indexOf(title) !== titles.lastIndexOf(title)
-  return tasks.map(({ id, title, stage, archived }) =>
-    staysText(title, platform) && !isShared(title.toLowerCase())
+export function taskCandidates(
+  tasks: Task[],
+  platform = process.platform,
+  isOffered: (task: Task) => boolean = () => true,
+): Candidate[] {
+  const nameOf = ({ title }: Task): string => title.toLowerCase()
+  const counts = new Map<string, number>()
+  for (const task of tasks) counts.set(nameOf(task), (counts.get(nameOf(task)) ?? 0) + 1)
+  return tasks.filter(isOffered).map((task) => {
+    const { id, title, stage, archived } = task
+    return staysText(title, platform) && counts.get(nameOf(task)) === 1
       ? { value: title, description: archived ? 'archived' : stage }
-      : { value: id.slice(0, SHORT_ID), description: title },
-  )
+      : { value: id.slice(0, SHORT_ID), description: title }
+  })
 }
 
-async function tasksFor(client: EngineClient, { command }: Slot): Promise<Candidate[]> {
-  const fits = ({ archived }: Task): boolean => command === 'rm' || archived === (command === 'restore')
-  return taskCandidates((await listTasks(client)).filter(fits))
+const TAKE_UNSTARTED = new Set(['edit', 'rm', 'archive', 'wait', 'open', 'timeline'])
+
+/** Whether the command could do anything with that task. */
+export function fits(task: Task, { command, name }: Pick<Slot, 'command' | 'name'>): boolean {
+  if (command === 'rm') return true
+  if (command === 'restore') return task.archived
+  if (command === 'revert') return task.landedAs !== undefined && !isReverted(task)
+  if (task.archived) return command === 'timeline'
+  if (name === '--before') return task.stage === 'backlog'
+  if (name === '--after') return task.origin !== 'folder'
+  return task.stage !== 'backlog' || TAKE_UNSTARTED.has(command)
+}
+
+async function tasksFor(client: EngineClient, slot: Slot): Promise<Candidate[]> {
+  return taskCandidates(await listTasks(client), process.platform, (task) => fits(task, slot))
 }
 
 /** That of the task which has been named, or before that all of them. */
@@ -40,7 +59,7 @@ async function projectsFor(client: EngineClient, { operands: [name] }: Slot): Pr
 }
 
 async function basesFor(client: EngineClient, slot: Slot): Promise<Candidate[]> {
-  const [project, another] = slot.command === 'update' ? await projectsFor(client, slot) : []
+  const [project, another] = ['update', 'edit'].includes(slot.command) ? await projectsFor(client, slot) : []
   if (!project || another) return []
   return (await client.call('projects.branches', { id: project.id })).branches.map((value) => ({ value }))
 }
@@ -49,6 +68,8 @@ const FROM_ENGINE: Record<string, (client: EngineClient, slot: Slot) => Promise<
   task: tasksFor,
   session: tasksFor,
   what: tasksFor,
+  '--after': tasksFor,
+  '--before': tasksFor,
   request: async (client) =>
     (await listRequests(client)).map(({ id, title }) => ({
       value: id.slice(0, SHORT_ID),
