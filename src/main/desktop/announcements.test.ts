@@ -9,7 +9,7 @@ const asking = (id: string, since = 1) =>
 
 function announced(announcements: Announcements, ...entries: Entry[]) {
   for (const one of entries) announcements.note(one)
-  return announcements.take()
+  return announcements.take([])[0]
 }
 
 const afterWork = (...entries: Entry[]) =>

@@ -1,5 +1,6 @@
 // What the tray, notifications and the quit dialog list. Stages come from the engine, and are only passed on here.
-import { isAgent, isAtWork, mayBeAtWork, needOf } from '@shared/agents'
+import { isAgent, isAtWork, isDueToStart, mayBeAtWork, needOf } from '@shared/agents'
+import type { BacklogStatus } from '@shared/backlog'
 import { sessionLink, taskLink } from '@shared/links'
 import type { Session, Task } from '@shared/model'
 import { oneLine } from '@shared/text'
@@ -10,7 +11,16 @@ const NAME_LENGTH = 20
 /** A task, or a session that has none. */
 export interface Entry extends Pick<
   Task,
-  'id' | 'stage' | 'stageSince' | 'reason' | 'need' | 'unread' | 'lastReply' | 'reviewer'
+  | 'id'
+  | 'stage'
+  | 'stageSince'
+  | 'reason'
+  | 'need'
+  | 'unread'
+  | 'lastReply'
+  | 'reviewer'
+  | 'when'
+  | 'isFinished'
 > {
   title?: string
   /** The session that speaks for it. */
@@ -18,6 +28,16 @@ export interface Entry extends Pick<
   sessions: Session[]
   /** Absent on this machine. */
   host?: string
+  /** Muster takes it on after its agent's turn, so its steps are no news. */
+  isUnattended?: boolean
+  /** It has not started, and will without the user. */
+  isDue?: boolean
+}
+
+/** All that one engine has, with the state of its backlog. */
+export interface Backlog extends Pick<BacklogStatus, 'pause'> {
+  host?: string
+  entries: Entry[]
 }
 
 /** An engine of an earlier version tells no stage, and stays in use until its agents are at rest. */
@@ -27,11 +47,35 @@ function olderTaskEntry({ id, title }: Task, sessions: Session[], host?: string)
   return { ...(agent ? sessionEntry(agent) : atRest), id, title, sessions, host }
 }
 
-export function taskEntry(task: Task, sessions: Session[], host?: string): Entry {
+export function taskEntry(
+  task: Task,
+  sessions: Session[],
+  { host, pause }: Omit<Backlog, 'entries'> = {},
+): Entry {
   if (!task.stage) return olderTaskEntry(task, sessions, host)
-  const { id, title, stage, stageSince, reason, need, unread, lastReply, reviewer } = task
+  const { id, title, stage, stageSince, reason, need, unread, lastReply, reviewer, when, isFinished } = task
   const agent = sessions.find((session) => session.id === task.sessionId)
-  return { id, title, stage, stageSince, reason, need, unread, lastReply, reviewer, agent, sessions, host }
+  const backlog = {
+    when,
+    isFinished,
+    isUnattended: task.finish !== undefined,
+    isDue: isDueToStart(task, pause),
+  }
+  return {
+    id,
+    title,
+    stage,
+    stageSince,
+    reason,
+    need,
+    unread,
+    lastReply,
+    reviewer,
+    agent,
+    sessions,
+    host,
+    ...backlog,
+  }
 }
 
 export function sessionEntry(session: Session, host?: string): Entry {
@@ -42,8 +86,9 @@ export function sessionEntry(session: Session, host?: string): Entry {
   return { id, stage, stageSince: since, reason, need, unread, agent: session, sessions: [session], host }
 }
 
-/** A review is work, though it changes no stage. */
-const isWorking = ({ stage, reviewer }: Entry): boolean => stage === 'working' || reviewer !== undefined
+/** A review is work, though it changes no stage. So is a backlog between two of its tasks. */
+const isWorking = ({ stage, reviewer, isDue }: Entry): boolean =>
+  stage === 'working' || reviewer !== undefined || isDue === true
 
 /** An agent that waits for an answer is in mid-turn too. */
 export const wouldBeCutOff = (entry: Entry): boolean => isWorking(entry) || entry.sessions.some(mayBeAtWork)

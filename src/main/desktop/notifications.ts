@@ -2,6 +2,7 @@ import { BrowserWindow, Notification, app, nativeImage } from 'electron'
 import { oneLine } from '@shared/text'
 import { Announcements } from './announcements'
 import type { Roster } from './roster'
+import type { Announcement } from './unattended'
 
 /** Long enough for a pane in view to be marked read, and for a burst to gather. */
 const GATHER_MS = 800
@@ -55,8 +56,15 @@ export function notifyOfStages(roster: Roster, { isOn, openLink, setProblem }: S
 
   function announce(): void {
     gathering = undefined
-    const news = announcements.take()
-    if (!news || !isOn() || !Notification.isSupported()) return
+    const news = announcements.take(roster.backlogs())
+    if (isOn() && Notification.isSupported()) news.forEach(show)
+  }
+
+  function gatherIf(mayHaveNews: boolean): void {
+    if (mayHaveNews) gathering ??= setTimeout(announce, GATHER_MS)
+  }
+
+  function show(news: Announcement): void {
     const notification = new Notification({ title: news.title, body: asPlainText(news.body) })
     notification.on('click', () => openLink(news.link))
     notification.on('failed', (_, reason) => {
@@ -80,8 +88,8 @@ export function notifyOfStages(roster: Roster, { isOn, openLink, setProblem }: S
     if (count !== badge) showBadge(count)
     badge = count
   })
-  roster.entryChanged.on(({ id, entry }) => {
-    if (!entry) announcements.forget(id)
-    else if (announcements.note(entry)) gathering ??= setTimeout(announce, GATHER_MS)
-  })
+  roster.entryChanged.on(({ id, entry }) =>
+    gatherIf(entry ? announcements.note(entry) : announcements.forget(id)),
+  )
+  roster.backlogChanged.on((backlog) => gatherIf(announcements.noteBacklog(backlog)))
 }

@@ -5,6 +5,7 @@ import { messageOf } from '@shared/errors'
 import type { Settings } from '@shared/settings'
 import type { EngineSource } from './engine-source'
 import { isGettingOn } from './entries'
+import type { Backlog } from './entries'
 import { Shortcut } from './global-shortcut'
 import type { Installation } from './installation'
 import { wakeLock } from './keep-awake'
@@ -15,6 +16,7 @@ import type { Roster } from './roster'
 import { runThrough } from './run-program'
 import { TrayIcon } from './tray'
 import { hasTrayHost } from './tray-host'
+import { canPause } from './tray-template'
 import type { Windows } from './windows'
 
 /** At login, the panel may start after Muster does. */
@@ -54,6 +56,8 @@ export class Presence {
           }),
       quickLaunch: () => quickLaunch.show(),
       open: () => windows.show(),
+      pauseBacklog: () => this.tellBacklogs('backlog.pause', canPause),
+      resumeBacklog: () => this.tellBacklogs('backlog.resume', ({ pause }) => pause !== undefined),
       stopEverything,
       quit: () => app.quit(),
       callOffQuit: () => quitting.callOff(),
@@ -122,6 +126,15 @@ export class Presence {
     this.hasLeft = true
     this.tray.remove()
     this.shortcut.set('')
+  }
+
+  private tellBacklogs(
+    method: 'backlog.pause' | 'backlog.resume',
+    isMeant: (backlog: Backlog) => boolean,
+  ): void {
+    const { roster, windows } = this.parts
+    for (const { client } of roster.backlogs().filter(isMeant))
+      client.call(method, {}).catch((error: unknown) => windows.warn(messageOf(error)))
   }
 
   private hasHost(): Promise<boolean> {

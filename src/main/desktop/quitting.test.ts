@@ -88,3 +88,23 @@ test('there is one question at a time, and a shutdown withdraws it', async () =>
   expect(ask.mock.calls.map(([{ signal }]) => signal.aborted)).toEqual([true])
   expect(shutDown).toHaveBeenCalledOnce()
 })
+
+test('between two queued tasks the machine stays awake and a quit at rest waits, unless nothing can start', async () => {
+  vi.useFakeTimers()
+  onTestFinished(() => void vi.useRealTimers())
+  const queued = (more = {}, pause?: any) =>
+    taskEntry({ id: 'b', stage: 'backlog', when: 'queued', ...more } as Task, [], { pause })
+  const { answer, ask, change, shutDown } = withEntries(entry('a', 'working'), queued())
+  await answer('Quit When All Are at Rest')
+  expect(ask.mock.lastCall?.[0].detail).toMatch(
+    /^a · Agent\n1 task queued\n\n.*\n\nQuitting pauses the backlog/,
+  )
+  change(entry('a', 'landed'), queued())
+  vi.runAllTimers()
+  expect([shutDown.mock.calls.length, isGettingOn(queued())]).toEqual([0, true])
+
+  const halted = [queued({ isStuck: true }), queued({}, { by: 'user' })]
+  change(...halted)
+  vi.runAllTimers()
+  expect([shutDown.mock.calls.length, halted.some(isGettingOn)]).toEqual([1, false])
+})

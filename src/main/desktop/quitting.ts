@@ -1,5 +1,6 @@
 import type { MessageBoxOptions } from 'electron'
 import { Emitter } from '@shared/emitter'
+import { plural } from '@shared/text'
 import { CALL_OFF_QUIT } from '@shared/windows'
 import { labelOf, wouldBeCutOff } from './entries'
 import type { Entry } from './entries'
@@ -28,14 +29,27 @@ export interface Alternative {
 const lineFor = (entry: Entry): string =>
   entry.reviewer ? `${labelOf(entry)} (its review would have to be asked for again)` : labelOf(entry)
 
-function question(message: string, atWork: Entry[], outcome: string, buttons: string[]): MessageBoxOptions {
+const QUIT_PAUSES =
+  'Quitting pauses the backlog until you start Muster again. For it to go on, turn on “Keep agents running when Muster quits” in Settings, Desktop.'
+const STOP_PAUSES = 'The backlog is paused until you resume it.'
+
+/** `ofBacklog` is said only if tasks are queued. */
+function question(
+  message: string,
+  entries: Entry[],
+  [outcome, ofBacklog]: [string, string],
+  buttons: string[],
+): MessageBoxOptions {
+  const atWork = entries.filter(({ isDue }) => !isDue)
+  const queued = entries.length - atWork.length
   const unnamed = atWork.length - MOST_NAMED
   const names = [...atWork.slice(0, MOST_NAMED).map(lineFor), ...(unnamed > 0 ? [`and ${unnamed} more`] : [])]
+  if (queued > 0) names.push(`${plural(queued, 'task')} queued`)
   return {
     type: 'question',
     title: 'Muster',
     message,
-    detail: `${names.join('\n')}\n\n${outcome} Files and conversations are kept.`,
+    detail: `${names.join('\n')}\n\n${outcome} Files and conversations are kept.${queued > 0 ? `\n\n${ofBacklog}` : ''}`,
     buttons,
     defaultId: 1,
     cancelId: 1,
@@ -49,7 +63,9 @@ export async function mayStopEverything({ entries, ask }: Omit<QuitServices, 'sh
   if (atWork.length === 0) return true
   const outcome = 'Agents, set-ups and landings stay stopped until you continue them.'
   return (
-    (await ask(question('Stop the work in progress?', atWork, outcome, ['Stop Everything', 'Cancel']))) === 0
+    (await ask(
+      question('Stop the work in progress?', atWork, [outcome, STOP_PAUSES], ['Stop Everything', 'Cancel']),
+    )) === 0
   )
 }
 
@@ -110,7 +126,7 @@ export class Quitting {
     const defaultId = alternative ? buttons.push(alternative.label) - 1 : 1
     const outcome =
       'An agent that is cut off offers Continue at the next start, and a landing goes on by itself then.'
-    const asked = question('Quit and cut off the work in progress?', atWork, outcome, buttons)
+    const asked = question('Quit and cut off the work in progress?', atWork, [outcome, QUIT_PAUSES], buttons)
     const answer = buttons[await this.services.ask({ ...asked, defaultId, signal })]
     if (answer === QUIT) this.now()
     else if (answer === QUIT_AT_REST) this.setWaiting(true)

@@ -1,14 +1,15 @@
 import { needingYou } from '@shared/agents'
+import type { BacklogStatus } from '@shared/backlog'
 import { allPages } from '@shared/client'
 import type { EngineClient } from '@shared/client'
 import { Emitter } from '@shared/emitter'
 import type { EngineEvent, Session, Task } from '@shared/model'
 import type { AgentRequest } from '@shared/requests'
 import { sessionEntry, taskEntry } from './entries'
-import type { Entry } from './entries'
+import type { Backlog, Entry } from './entries'
 
 /** What one engine has. */
-interface Source {
+interface Source extends Pick<BacklogStatus, 'pause'> {
   client: EngineClient
   host?: string
   isLive: boolean
@@ -17,24 +18,26 @@ interface Source {
   requests: AgentRequest[]
 }
 
-function entriesOf({ tasks, sessions, host }: Source): Entry[] {
+function entriesOf(source: Source): Entry[] {
+  const { tasks, sessions, host } = source
   const byTask = Map.groupBy(sessions.values(), ({ taskId }) => taskId)
   return [
     ...[...tasks.values()].flatMap((task) =>
-      task.archived ? [] : taskEntry(task, byTask.get(task.id) ?? [], host),
+      task.archived ? [] : taskEntry(task, byTask.get(task.id) ?? [], source),
     ),
     ...(byTask.get(undefined) ?? []).map((session) => sessionEntry(session, host)),
   ]
 }
 
-function entryIn({ tasks, sessions, host }: Source, id: string): Entry | undefined {
+function entryIn(source: Source, id: string): Entry | undefined {
+  const { tasks, sessions, host } = source
   const [task, session] = [tasks.get(id), sessions.get(id)]
   if (session) return sessionEntry(session, host)
   if (!task || task.archived) return undefined
   return taskEntry(
     task,
     [...sessions.values()].filter(({ taskId }) => taskId === id),
-    host,
+    source,
   )
 }
 
@@ -43,8 +46,11 @@ export class Roster {
   readonly changed = new Emitter<void>()
   /** Also for every entry of an engine that has just been reached. */
   readonly entryChanged = new Emitter<{ id: string; entry?: Entry }>()
+  /** Also for an engine that has just been reached. */
+  readonly backlogChanged = new Emitter<Omit<Backlog, 'entries'>>()
   /** By host. This machine's has no name. */
   private readonly sources = new Map<string | undefined, Source>()
+  private isChangeDue = false
 
   /** What they wait on, oldest first. */
   get requests(): AgentRequest[] {
@@ -72,6 +78,13 @@ export class Roster {
       .flatMap(entriesOf)
   }
 
+  backlogs(): (Backlog & { client: EngineClient })[] {
+    return this.live().map((source) => {
+      const { client, host, pause } = source
+      return { client, host, pause, entries: entriesOf(source) }
+    })
+  }
+
   clients(): EngineClient[] {
     return this.live().map(({ client }) => client)
   }
@@ -93,6 +106,13 @@ export class Roster {
       source.requests = pages.flatMap(({ requests }) => requests)
       this.changed.emit()
     }
+    const readPause = async (): Promise<void> => {
+      // An engine of an earlier version has no backlog.
+      source.pause = (await client.call('backlog.status', {}).catch(() => undefined))?.pause
+      this.backlogChanged.emit({ host, pause: source.pause })
+      this.changeSoon()
+    }
+    client.on('event', ({ type }) => void (type === 'backlog.updated' && readPause()))
     client.on('event', (event) => (duringLoad ? duringLoad.push(event) : this.apply(source, event)))
     client.on('event', ({ type }) => void (type === 'requests.updated' && listRequests()))
     client.closed.on(() => {
@@ -104,6 +124,7 @@ export class Roster {
     const [taskPages, sessionPages] = await Promise.all([
       allPages((cursor) => client.call('tasks.list', { cursor })),
       allPages((cursor) => client.call('sessions.list', { cursor })),
+      readPause(),
     ])
     this.sources.set(host, source)
     for (const task of taskPages.flatMap(({ tasks }) => tasks)) source.tasks.set(task.id, task)
@@ -132,6 +153,16 @@ export class Roster {
     else if (event.type === 'task.removed') tasks.delete((id = event.taskId))
     else return
     this.entryChanged.emit({ id, entry: entryIn(source, id) })
-    this.changed.emit()
+    this.changeSoon()
+  }
+
+  /** Listeners look at every entry, and a pasted list brings a thousand events at once. */
+  private changeSoon(): void {
+    if (this.isChangeDue) return
+    this.isChangeDue = true
+    setImmediate(() => {
+      this.isChangeDue = false
+      this.changed.emit()
+    })
   }
 }

@@ -5,7 +5,7 @@ import type { Stage } from '@shared/stage'
 import { oneLine } from '@shared/text'
 import { CALL_OFF_QUIT, QUIT_IS_WAITING } from '@shared/windows'
 import { labelOf, linkTo } from './entries'
-import type { Entry } from './entries'
+import type { Backlog, Entry } from './entries'
 import { asPlainLabel, requestItem } from './tray-requests'
 import type { RequestActions } from './tray-requests'
 
@@ -26,6 +26,8 @@ export type Mood = 'quiet' | 'busy' | 'waiting'
 export interface TrayState {
   entries: Entry[]
   needingYou: number
+  /** Of each engine. */
+  backlogs?: Backlog[]
   isQuitWaiting?: boolean
   requests?: AgentRequest[]
   /** The global shortcut, while it is registered. */
@@ -36,27 +38,40 @@ export interface TrayActions extends RequestActions {
   openLink: (link: string) => void
   quickLaunch: () => void
   open: () => void
+  pauseBacklog: () => void
+  resumeBacklog: () => void
   stopEverything: () => void
   quit: () => void
   callOffQuit: () => void
 }
 
-export function traySummary({ entries, needingYou, isQuitWaiting }: TrayState): { mood: Mood; text: string } {
+export const canPause = ({ pause, entries }: Backlog): boolean =>
+  !pause && entries.some(({ when }) => when === 'queued')
+
+export function traySummary({ entries, needingYou, backlogs = [], isQuitWaiting }: TrayState): {
+  mood: Mood
+  text: string
+} {
   const working = entries.filter(({ stage }) => stage === 'working').length
   const parts = [
     needingYou && `${needingYou} need${needingYou === 1 ? 's' : ''} you`,
     working && `${working} working`,
   ]
-  const counts = parts.filter(Boolean).join(', ') || 'No agent is working'
+  const waiting = entries.filter(({ stage }) => stage === 'backlog').length
+  const paused = backlogs.some(({ pause }) => pause) ? ' (paused)' : ''
+  const counts =
+    (parts.filter(Boolean).join(', ') || 'No agent is working') +
+    (waiting > 0 ? `, ${waiting} in the backlog${paused}` : '')
   return {
     mood: needingYou ? 'waiting' : working ? 'busy' : 'quiet',
     text: isQuitWaiting ? `${counts}. ${QUIT_IS_WAITING}` : counts,
   }
 }
 
-/** What is over, has been seen and has nothing running is left out. */
+/** What is over, has been seen and has nothing running is left out. The backlog is only counted. */
 const isCurrent = ({ stage, unread, sessions }: Entry): boolean =>
-  unread || (stage !== 'idle' && stage !== 'landed') || sessions.some(({ state }) => state !== 'exited')
+  stage !== 'backlog' &&
+  (unread || (stage !== 'idle' && stage !== 'landed') || sessions.some(({ state }) => state !== 'exited'))
 
 const urgencyOf = ({ stage, unread }: Entry): number =>
   stage === 'needs-you' ? 0 : stage === 'working' ? 2 : unread ? 1 : stage === 'review' ? 3 : 4
@@ -92,7 +107,7 @@ function requestItems({ entries, requests = [] }: TrayState, actions: TrayAction
 }
 
 export function trayTemplate(shown: TrayState, actions: TrayActions): Item[] {
-  const { entries, shortcut, isQuitWaiting } = shown
+  const { entries, backlogs = [], shortcut, isQuitWaiting } = shown
   const listed = entries.filter(isCurrent).sort(byUrgency)
   const items = listed.slice(0, MOST_LISTED).map((entry) => entryItem(entry, actions))
   const unlisted = listed.length - items.length
@@ -108,6 +123,10 @@ export function trayTemplate(shown: TrayState, actions: TrayActions): Item[] {
     { label: 'Quick Launch…', accelerator: shortcut, registerAccelerator: false, click: actions.quickLaunch },
     { label: 'Open Muster', click: actions.open },
     separator,
+    ...(backlogs.some(canPause) ? [{ label: 'Pause Backlog', click: actions.pauseBacklog }] : []),
+    ...(backlogs.some(({ pause }) => pause)
+      ? [{ label: 'Resume Backlog', click: actions.resumeBacklog }]
+      : []),
     { label: 'Stop Everything', click: actions.stopEverything },
     ...(isQuitWaiting ? [{ label: CALL_OFF_QUIT, click: actions.callOffQuit }] : []),
     { label: 'Quit Muster', click: actions.quit },

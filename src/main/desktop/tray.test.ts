@@ -12,6 +12,8 @@ const actions = {
   openLink: vi.fn(),
   quickLaunch: vi.fn(),
   open: vi.fn(),
+  pauseBacklog: vi.fn(),
+  resumeBacklog: vi.fn(),
   stopEverything: vi.fn(),
   quit: vi.fn(),
   callOffQuit: vi.fn(),
@@ -98,4 +100,16 @@ test.each([
   const [, item] = trayTemplate({ entries: [], needingYou: 1, requests: [request] }, actions)
   const offered = (item as any).submenu.flatMap(({ label, click }: any) => (click ? label : []))
   expect(offered).toEqual([...(isOffered ? ['allow'] : []), 'deny', 'Open in Muster…'])
+})
+
+test('the backlog is counted and not listed, and can be paused while something is queued', () => {
+  function menu(when: Entry['when'], pause?: any) {
+    const entries = [entry('busy', 'working'), entry('next', 'backlog', { when })]
+    return trayTemplate({ entries, needingYou: 0, backlogs: [{ entries, pause }] }, actions)
+      .flatMap(({ label }) => label ?? [])
+      .filter((label) => /backlog/i.test(label))
+  }
+  expect(menu('held')).toEqual(['1 working, 1 in the backlog'])
+  expect(menu('queued')).toEqual(['1 working, 1 in the backlog', 'Pause Backlog'])
+  expect(menu('queued', { by: 'user' })).toEqual(['1 working, 1 in the backlog (paused)', 'Resume Backlog'])
 })

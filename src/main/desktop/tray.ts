@@ -62,8 +62,10 @@ export class TrayIcon {
     this.gathering = undefined
     if (!this.tray) return
     const { requests, needingYou } = this.roster
+    const backlogs = this.roster.backlogs()
     const shown = {
-      entries: this.roster.entries(),
+      entries: backlogs.flatMap(({ entries }) => entries),
+      backlogs,
       needingYou,
       requests,
       isQuitWaiting: this.quitting.isWaiting,
