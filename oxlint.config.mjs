@@ -24,6 +24,7 @@ const FEATURES = [
   'start',
   'history',
   'overview',
+  'backlog',
   'windows',
   'settings',
 ]

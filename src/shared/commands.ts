@@ -1,3 +1,4 @@
+import { BACKLOG_COMMANDS, BACKLOG_VIEWS } from './backlog-commands'
 import { inBrowser } from './command-spec'
 import type { CommandSpec } from './command-spec'
 import { DIFF_COMMANDS } from './diff-commands'
@@ -53,6 +54,7 @@ const table = {
   'go.inbox': { title: 'Needs You', menu: 'Go', key: 'I' },
   'go.board': { title: 'Board', menu: 'Go', key: 'B' },
   'go.grid': { title: 'Grid', menu: 'Go', key: 'G' },
+  ...BACKLOG_VIEWS,
   // Cmd+H hides an app on macOS, where browsers keep their history on Y.
   'go.history': { title: 'History', menu: 'Go', key: 'Y' },
   'go.usage': { title: 'Usage', menu: 'Go' },
@@ -141,6 +143,7 @@ const table = {
   'session.resume': { title: 'Resume Session', menu: 'Session', key: 'R' },
   'session.close': { title: 'Close Tab', menu: 'Session', ...inBrowser('W') },
   'app.continueAll': { title: 'Continue All', menu: 'Session', separated: true },
+  ...BACKLOG_COMMANDS,
   'app.stopEverything': { title: 'Stop Everything', menu: 'Session' },
 
   'app.keys': { title: 'Keyboard Shortcuts…', menu: 'Help' },

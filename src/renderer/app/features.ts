@@ -1,5 +1,6 @@
 import type { CommandId } from '@shared/commands'
 import { agents } from '@/features/agents/feature'
+import { backlog } from '@/features/backlog/feature'
 import { files } from '@/features/files/feature'
 import { history } from '@/features/history/feature'
 import { overview } from '@/features/overview/feature'
@@ -23,6 +24,7 @@ const ALL = [
   start,
   history,
   overview,
+  backlog,
   windows,
   settings,
 ] as const

@@ -3,6 +3,7 @@ import { allPages } from '@shared/client'
 import type { EngineClient } from '@shared/client'
 import type { Change, EngineEvent } from '@shared/model'
 import { isBrowser } from '@/ui/desktop'
+import { followBacklog } from './backlog'
 import { heldTask } from './older-tasks'
 import { followRequests } from './requests'
 import { ResendingClient } from './resending'
@@ -95,5 +96,6 @@ export async function follow(host: string, client: EngineClient): Promise<void> 
   await Promise.all([client.call('events.subscribe', {}), load()])
   followRequests(host, client)
   followLife(host, client)
+  followBacklog(host, client)
   void findProviders(host, client).catch(() => undefined)
 }

@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import type { BacklogStatus } from '@shared/backlog'
 import type { Result } from '@shared/contract'
 import type { Change, Project, ProviderInfo, Session, Task } from '@shared/model'
 import type { SettingsFile } from '@shared/settings'
@@ -19,6 +20,8 @@ export interface Host {
   providers?: ProviderInfo[]
   environmentProblem?: string
   life?: Pick<Result<'engine.status'>, 'mode' | 'isRetiring'>
+  /** Absent for an engine of an earlier version, which has no backlog. */
+  backlog?: BacklogStatus
 }
 
 export interface EngineState {

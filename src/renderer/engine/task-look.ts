@@ -17,14 +17,21 @@ export const STAGE_LABELS: Record<Stage | 'stale', Label> = {
   review: { look: 'review', word: 'To review' },
   idle: { look: 'idle', word: 'Idle' },
   landed: { look: 'landed', word: 'Landed' },
-  backlog: { look: 'idle', word: 'Backlog' },
+  backlog: { look: 'queued', word: 'Backlog' },
   stale: { look: 'stale', word: WORDS.stale },
 }
 
-export function labelOf({ stage, operation, archived, isStale, isStageUnknown }: Held<Task>): Label {
+function waitLabel({ when, isStuck }: Task): Label {
+  if (when === 'held') return { look: 'held', word: 'Held' }
+  return isStuck ? { look: 'stuck', word: 'Stuck' } : { look: 'queued', word: 'Queued' }
+}
+
+export function labelOf(task: Held<Task>): Label {
+  const { stage, operation, archived, isStale, isStageUnknown } = task
   if (isStale) return STAGE_LABELS.stale
   if (operation) return { look: 'starting', word: capitalised(operation) }
   if (archived) return { look: 'exited', word: 'Archived' }
+  if (stage === 'backlog') return waitLabel(task)
   return isStageUnknown ? { look: 'unknown', word: WORDS.unknown } : STAGE_LABELS[stage]
 }
 

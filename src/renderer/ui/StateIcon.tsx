@@ -4,7 +4,7 @@ import type { Session } from '@shared/model'
 /** A state as people see it: an idle agent is told apart by how its last turn ended. */
 export type SessionLook = Session['state'] | NonNullable<Session['outcome']> | 'stale'
 /** All that has an icon: those, and the stages that only a task has. */
-export type Look = SessionLook | 'review' | 'landed'
+export type Look = SessionLook | 'review' | 'landed' | 'queued' | 'held' | 'stuck'
 
 export const TONES: Record<Look, string> = {
   waiting: 'text-warn',
@@ -13,6 +13,9 @@ export const TONES: Record<Look, string> = {
   done: 'text-good',
   review: 'text-good',
   landed: 'text-soft',
+  queued: 'text-faint',
+  held: 'text-faint',
+  stuck: 'text-warn',
   interrupted: 'text-faint',
   starting: 'text-faint',
   stopping: 'text-faint',
@@ -75,6 +78,24 @@ const SHAPES: Record<Look, ReactElement> = {
     <>
       {ring}
       <path d="M5.7 5.2v3.6m2.6-3.6v3.6" />
+    </>
+  ),
+  queued: (
+    <>
+      {dashedRing}
+      <path d="M7 4.5V7l1.7 1.1" />
+    </>
+  ),
+  held: (
+    <>
+      {dashedRing}
+      <path d="M5.7 5.2v3.6m2.6-3.6v3.6" />
+    </>
+  ),
+  stuck: (
+    <>
+      {dashedRing}
+      <path d="M7 4.4v2.8M7 9.5v.01" />
     </>
   ),
   starting: dashedRing,

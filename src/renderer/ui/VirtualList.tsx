@@ -11,6 +11,8 @@ interface Props<Item> {
   heightOf: (item: Item) => number
   /** The key of an item to scroll into view. */
   reveal?: string
+  /** Does so again whenever this changes. */
+  revealAgain?: unknown
   /** Keeps the rows in view where they are when others come or go above them. */
   keepsPlace?: boolean
   className?: string
@@ -26,6 +28,7 @@ export function VirtualList<Item>({
   keyOf,
   heightOf,
   reveal,
+  revealAgain,
   keepsPlace,
   className,
   attributes,
@@ -45,7 +48,7 @@ export function VirtualList<Item>({
     const index = items.findIndex((item) => keyOf(item) === key)
     if (index >= 0) list.scrollToIndex(index)
   })
-  useEffect(() => scrollTo(reveal), [reveal])
+  useEffect(() => scrollTo(reveal), [reveal, revealAgain])
 
   const drawn = useRef(items)
   const keepPlace = useEffectEvent(() => {

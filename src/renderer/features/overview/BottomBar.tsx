@@ -18,6 +18,8 @@ function showHistory(): void {
 
 const more = (): MenuEntry[] => [
   { label: 'History', run: showHistory },
+  commandEntry('go.report'),
+  commandEntry('go.graph'),
   commandEntry('project.add'),
   commandEntry('app.settings'),
   'separator',

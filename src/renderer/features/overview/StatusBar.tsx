@@ -7,10 +7,18 @@ import { plural } from '@shared/text'
 import { hostNames, localHost, useHostNames, whatNeedsYou } from '@/engine/selectors'
 import { useEngine } from '@/engine/store'
 import type { EngineState } from '@/engine/store'
+import { Slot } from '@/shell/Slot'
 import { runCommand } from '@/shell/commands/run'
 import { SettingsDialog } from '@/shell/settings/SettingsDialog'
 import { StateIcon } from '@/ui/StateIcon'
 import { openDialog } from '@/ui/overlays'
+
+declare module '@/shell/feature' {
+  interface Slots {
+    /** In the status bar, after the counts. */
+    status: object
+  }
+}
 
 const COUNTED = [
   { look: 'waiting', words: (count: number) => (count === 1 ? 'needs you' : 'need you') },
@@ -113,6 +121,7 @@ export function StatusBar(): ReactElement {
           {counts[index]} {words(counts[index] ?? 0)}
         </span>
       ))}
+      <Slot name="status" />
       <span className="flex-1" />
       {settingsFile.problems.length > 0 && <Warning text="The settings file has a problem" page="General" />}
       {environmentProblem && <Warning text="Your shell's environment could not be read" page="Providers" />}

@@ -1,5 +1,7 @@
+import type { When } from '@shared/backlog'
 import type { Task } from '@shared/model'
 import type { NextAction } from '@shared/stage'
+import { engineOf } from '@/engine/connection'
 import { useRequests } from '@/engine/requests'
 import type { Held } from '@/engine/store'
 import { showReview } from '@/features/review/changes/show'
@@ -9,13 +11,18 @@ import { continueTask } from '@/features/tasks/continuing'
 import { showWorkspace } from '@/shell/navigation'
 import { showNeedsYou } from './needs-you/store'
 
+interface Offer {
+  label: string
+  run: (task: Held<Task>) => unknown
+}
+
 function answer({ id, sessionId }: Task): void {
   const request = useRequests.getState().requests.find((one) => one.sessionId === sessionId)
   if (request && request.kind !== 'attention') showNeedsYou(request.id)
   else showWorkspace(id)
 }
 
-export const NEXT_ACTIONS: Record<NextAction, { label: string; run: (task: Held<Task>) => unknown }> = {
+export const NEXT_ACTIONS: Record<NextAction, Offer> = {
   answer: { label: 'Answer', run: answer },
   retry: { label: 'Retry', run: continueTask },
   continue: { label: 'Continue', run: continueTask },
@@ -24,5 +31,15 @@ export const NEXT_ACTIONS: Record<NextAction, { label: string; run: (task: Held<
   archive: { label: 'Archive', run: (task) => archiveTask(task) },
 }
 
+const putTo = (when: When) => (task: Held<Task>) => engineOf(task).call('tasks.update', { id: task.id, when })
+
+const RELEASE: Offer = { label: 'Release', run: putTo('queued') }
+const HOLD: Offer = { label: 'Hold', run: putTo('held') }
+
+export function nextActionOf({ stage, when, action }: Task): Offer | undefined {
+  if (stage === 'backlog') return when === 'held' ? RELEASE : HOLD
+  return action && NEXT_ACTIONS[action]
+}
+
 export const takeNextAction = (task: Held<Task> | undefined): unknown =>
-  task?.action && !task.operation && NEXT_ACTIONS[task.action].run(task)
+  task && !task.operation && nextActionOf(task)?.run(task)

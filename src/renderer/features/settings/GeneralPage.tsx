@@ -26,6 +26,11 @@ export function GeneralPage(): ReactElement {
         help="When a session out of view needs you, finishes or fails."
         problem={problems?.notifications}
       />
+      <TextSetting
+        name="maxWorking"
+        label="Tasks working at once"
+        help="A queued task starts while fewer than this are working."
+      />
       <TextSetting name="fontSize" label="Terminal text size" help="Chats follow it too." />
       <TextSetting name="fontFamily" label="Terminal font" placeholder="JetBrains Mono" />
       <TextSetting name="scrollback" label="Scrollback" help="Lines kept for each new terminal." />

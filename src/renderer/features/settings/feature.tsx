@@ -23,6 +23,7 @@ export const settings = {
       topics: [
         'Theme',
         'Notifications',
+        'Tasks working at once',
         'Terminal text size',
         'Terminal font',
         'Scrollback',

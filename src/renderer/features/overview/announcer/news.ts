@@ -15,10 +15,13 @@ const SESSION_NEWS: Partial<Record<Look, string>> = {
   failed: 'has failed',
 }
 
-function taskNews({ title, stage, reason, isStale }: Held<Task>, earlier: Held<Task> | undefined): string[] {
+function taskNews(task: Held<Task>, earlier: Held<Task> | undefined): string[] {
+  const { title, stage, reason, finish, isStale } = task
   if (isStale || stage === earlier?.stage) return []
   if (stage === 'needs-you') return [`${title} needs you. ${reason}`]
-  return earlier?.stage === 'working' ? [`${title} ${AFTER_WORK[stage]}.`] : []
+  // The report tells of unattended work.
+  const news = earlier?.stage === 'working' && !finish && AFTER_WORK[stage]
+  return news ? [`${title} ${news}.`] : []
 }
 
 function sessionNews(session: Held<Session>, earlier: Held<Session> | undefined): string[] {

@@ -1,33 +1,46 @@
-import { clsx } from 'clsx'
-import { LayoutGrid, ListFilter } from 'lucide-react'
+import { LayoutGrid, ListFilter, Workflow } from 'lucide-react'
 import { useEffect, useMemo, useRef, useState } from 'react'
 import type { KeyboardEvent, ReactElement } from 'react'
+import { backlogOf, slotsInUse } from '@/engine/backlog'
 import { isAllConnected } from '@/engine/selectors'
 import { useEngine } from '@/engine/store'
-import { STAGE_LABELS } from '@/engine/task-look'
+import { deleteTask } from '@/features/tasks/actions'
+import { Slot } from '@/shell/Slot'
 import { TitleBar } from '@/shell/TitleBar'
 import { runCommand } from '@/shell/commands/run'
 import { showWorkspace } from '@/shell/navigation'
 import { useWorkspace } from '@/shell/store'
 import { Button } from '@/ui/Button'
-import { StateIcon } from '@/ui/StateIcon'
-import { VirtualList } from '@/ui/VirtualList'
+import { isMac } from '@/ui/desktop'
 import { attempt, useOverlays } from '@/ui/overlays'
 import { ContinueAllButton } from '../needs-you/ContinueAllButton'
 import { takeNextAction } from '../next-action'
-import { CARD_HEIGHT, Card, cardElementId } from './Card'
-import { COLUMNS, boardColumns, moveSelection } from './columns'
+import { cardElementId } from './Card'
+import { Column } from './Column'
+import { boardColumns, boardLanes, moveSelection } from './columns'
 import { gridOf, toggleInGrid } from './grid-store'
+import { moveByKey } from './reorder'
 
-const itself = (id: string): string => id
-const rowHeight = (): number => CARD_HEIGHT + 8
+declare module '@/shell/feature' {
+  interface Slots {
+    /** At the head of the board's backlog. */
+    backlogTools: object
+  }
+}
+
+/** An empty lane leaves its room to the others. */
+const widthOf = (ids: string[]): string => (ids.length > 0 ? 'minmax(11rem, 3fr)' : 'minmax(9.5rem, 2fr)')
 
 export function Board(): ReactElement {
   const [query, setQuery] = useState('')
   const engine = useEngine()
   const columns = useMemo(() => boardColumns(engine, query), [engine, query])
+  const hasBacklog = backlogOf(engine).waiting > 0
+  const lanes = useMemo(() => boardLanes(columns, hasBacklog), [columns, hasBacklog])
+  const laneIds = lanes.map((lane) => lane.flatMap(({ ids }) => ids))
   const isAllKnown = isAllConnected(engine)
   const selected = useWorkspace(({ selectedCard }) => columns.flat().find((id) => id === selectedCard))
+  const waiting = [engine.tasks[selected ?? '']].find((task) => task?.stage === 'backlog')
   const inGrid = useWorkspace((state) => gridOf(state).length)
   const hasDialog = useOverlays((state) => state.dialog !== undefined)
   const cards = useRef<HTMLDivElement>(null)
@@ -55,7 +68,10 @@ export function Board(): ReactElement {
     const isPlain = !repeat && !ctrlKey && !metaKey && !altKey
     // A card's menu sends its keys through here as well.
     if (!cards.current?.contains(event.target as Node)) return
-    if (/^(Arrow|Home$|End$)/.test(key)) select(moveSelection(columns, selected, key))
+    const isMove = /^(Arrow|Home$|End$)/.test(key)
+    if (isMove && altKey && waiting) attempt(() => moveByKey(waiting, laneIds[0] ?? [], key))
+    else if (isMove) select(moveSelection(laneIds, selected, key))
+    else if ((key === 'Delete' || key === 'Backspace') && !repeat && waiting) deleteTask(waiting)
     else if (key === 'Enter' && selected) showWorkspace(selected)
     else if (key === ' ' && selected) toggleInGrid(selected)
     else if (key === 'a' && isPlain && selected) attempt(() => takeNextAction(engine.tasks[selected]))
@@ -88,61 +104,55 @@ export function Board(): ReactElement {
           />
           {!query && <kbd className="font-sans text-xs">/</kbd>}
         </label>
+        <Button onClick={() => runCommand('go.graph')}>
+          <Workflow />
+          Graph
+        </Button>
         <Button onClick={() => runCommand('go.grid')}>
           <LayoutGrid />
           Grid{inGrid > 0 && ` (${inGrid})`}
         </Button>
       </TitleBar>
       <div
-        ref={cards}
-        // A list box must have an option.
-        role={columns.some((ids) => ids.length > 0) ? 'listbox' : 'group'}
-        aria-label="Tasks by stage"
-        aria-activedescendant={selected && cardElementId(selected)}
-        tabIndex={0}
-        className="flex min-h-0 flex-1 gap-1.5 overflow-x-auto p-2 outline-none"
-        onKeyDown={onCardKey}
+        className="grid min-h-0 flex-1 grid-rows-1 gap-x-1.5 overflow-x-auto p-2"
+        style={{ gridTemplateColumns: laneIds.map(widthOf).join(' ') }}
       >
-        {COLUMNS.map(({ stage, whenEmpty }, column) => {
-          const { look, word: title } = STAGE_LABELS[stage]
-          const ids = columns[column] ?? []
-          if (ids.length === 0 && !whenEmpty) return null
-          return (
-            <div
-              key={title}
-              role="group"
-              aria-label={title}
-              // An empty column leaves its room to the others.
-              className={clsx(
-                'flex min-h-0 basis-0 flex-col rounded-lg bg-panel pb-1.5',
-                ids.length > 0 ? 'min-w-44 grow-2' : 'min-w-34 grow',
-              )}
-            >
-              <p className="flex shrink-0 items-center gap-2 px-3 pt-2.5 pb-0.5 font-medium whitespace-nowrap">
-                <StateIcon look={look} />
-                {title}
-                <span className="font-normal text-faint tabular-nums">{ids.length}</span>
-              </p>
-              {ids.length === 0 && (
-                <p className="px-3 pt-3 text-xs text-faint">
-                  {query ? 'Nothing matches.' : isAllKnown ? whenEmpty : 'None that Muster can see.'}
-                </p>
-              )}
-              <VirtualList
-                items={ids}
-                keyOf={itself}
-                heightOf={rowHeight}
-                reveal={selected}
-                className="px-1.5"
-              >
-                {(id) => <Card id={id} isSelected={id === selected} />}
-              </VirtualList>
+        <div
+          ref={cards}
+          // A list box must have an option.
+          role={columns.some((ids) => ids.length > 0) ? 'listbox' : 'group'}
+          aria-label="Tasks by stage"
+          aria-activedescendant={selected && cardElementId(selected)}
+          tabIndex={0}
+          className="col-span-full row-1 grid grid-cols-subgrid grid-rows-1 outline-none"
+          onKeyDown={onCardKey}
+        >
+          {lanes.map((lane) => (
+            <div key={lane[0]?.stage} className="flex min-h-0 flex-col gap-1.5">
+              {lane.map((column) => (
+                <Column
+                  key={column.stage}
+                  {...column}
+                  selected={selected}
+                  whenEmpty={
+                    query ? 'Nothing matches.' : isAllKnown ? column.whenEmpty : 'None that Muster can see.'
+                  }
+                  note={hasBacklog && column.stage === 'working' ? slotsInUse(engine) : undefined}
+                />
+              ))}
             </div>
-          )
-        })}
+          ))}
+        </div>
+        {/* Laid over the column's head, since a list box may hold no button. */}
+        {hasBacklog && (
+          <div className="z-10 col-1 row-1 flex self-start justify-self-end p-1.75">
+            <Slot name="backlogTools" />
+          </div>
+        )}
       </div>
-      <p className="px-4 pb-2 text-xs text-faint">
-        Arrow keys move · Enter opens · A takes the card’s action · Space adds to the grid
+      <p className="truncate px-4 pb-2 text-xs text-faint">
+        Arrow keys move · Enter opens · A takes the card’s action ·{' '}
+        {waiting ? `${isMac ? '⌥' : 'Alt+'}↑ and ↓ reorder · Delete removes` : 'Space adds to the grid'}
       </p>
     </>
   )

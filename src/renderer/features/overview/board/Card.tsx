@@ -5,7 +5,7 @@ import type { MouseEvent, ReactElement } from 'react'
 import { mainSession } from '@/engine/selectors'
 import { nameOf } from '@/engine/session-look'
 import { useEngine } from '@/engine/store'
-import { countsSeconds, summaryOf } from '@/engine/task-look'
+import { countsSeconds, labelOf, summaryOf } from '@/engine/task-look'
 import { HostLabel } from '@/features/hosts/HostLabel'
 import { baseNameOf, lagOf } from '@/features/projects/upstream/describe'
 import { showConflicts } from '@/features/review/conflicts/ConflictsDialog'
@@ -18,9 +18,10 @@ import { useWorkspace } from '@/shell/store'
 import { ChangeSize } from '@/ui/ChangeSize'
 import { Elapsed } from '@/ui/Elapsed'
 import { ContextMenu } from '@/ui/Menu'
-import { UnreadMark } from '@/ui/StateIcon'
+import { StateIcon, UnreadMark } from '@/ui/StateIcon'
 import { attempt } from '@/ui/overlays'
-import { NEXT_ACTIONS, takeNextAction } from '../next-action'
+import { nextActionOf, takeNextAction } from '../next-action'
+import { CheckMark, FinishMark } from './marks'
 import { gridOf, toggleInGrid } from './grid-store'
 
 export const CARD_HEIGHT = 140
@@ -57,7 +58,10 @@ export const Card = memo(function Card({
       : undefined,
   )
   if (!task) return null
-  const { title, action, runProblem } = task
+  const { title, runProblem } = task
+  const action = nextActionOf(task)
+  const isWaiting = task.stage === 'backlog'
+  const { look, word } = labelOf(task)
   const summary = summaryOf(task)
   const standing = base && [`On ${base}`, lagOf(task)].filter(Boolean).join(' · ')
   // Each takes a line from the title or the summary, since all cards are as high.
@@ -82,7 +86,9 @@ export const Card = memo(function Card({
       >
         <div className="flex items-center gap-1.5 text-faint">
           <HostLabel host={task.host} />
-          <span className="mr-auto truncate">{[project, agent].filter(Boolean).join(' · ')}</span>
+          <span className="mr-auto truncate">
+            {[project, agent ?? task.agentName].filter(Boolean).join(' · ')}
+          </span>
           {races && <Flag aria-label="In a race" />}
           {task.pinned && <Pin aria-label="Pinned" />}
           <span
@@ -92,7 +98,13 @@ export const Card = memo(function Card({
           >
             <LayoutGrid />
           </span>
-          {!task.isStale && <Elapsed since={task.stageSince} countsSeconds={countsSeconds(task)} />}
+          {isWaiting ? (
+            <span role="img" aria-label={word} title={word}>
+              <StateIcon look={look} />
+            </span>
+          ) : (
+            !task.isStale && <Elapsed since={task.stageSince} countsSeconds={countsSeconds(task)} />
+          )}
           {task.unread && <UnreadMark />}
         </div>
         <p
@@ -130,22 +142,26 @@ export const Card = memo(function Card({
             {conflict}
           </p>
         )}
-        <div className="mt-auto flex items-center gap-2 empty:hidden">
+        <div className="mt-auto flex items-center gap-1.5 empty:hidden">
           <ChangeSize changes={task.changes} />
           <PullMark task={task} />
+          <CheckMark task={task} />
+          <FinishMark task={task} />
           {action && (
             // An option may hold nothing that takes the keyboard, so the board has a key for this.
             <span
               role="button"
               className={clsx(
-                'ml-auto flex h-6 items-center rounded-md border px-2 font-medium phone:absolute phone:right-3 phone:bottom-2.5 phone:h-11 phone:w-22 phone:justify-center phone:text-sm',
+                'ml-auto flex h-6 shrink-0 items-center rounded-md border px-2 font-medium phone:absolute phone:right-3 phone:bottom-2.5 phone:h-11 phone:w-22 phone:justify-center phone:text-sm',
                 task.stage === 'needs-you'
                   ? 'border-accent/35 bg-accent/8 text-accent hover:border-accent'
-                  : 'border-line-strong hover:bg-hover',
+                  : look === 'queued' || look === 'stuck'
+                    ? 'text-soft hover:border-line-strong hover:bg-hover'
+                    : 'border-line-strong hover:bg-hover',
               )}
               onClick={instead(() => takeNextAction(task))}
             >
-              {NEXT_ACTIONS[action].label}
+              {action.label}
             </span>
           )}
         </div>

@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest'
 import { heldTask } from '@/engine/older-tasks'
 import { labelOf, summaryOf } from '@/engine/task-look'
-import { boardColumns } from './columns'
+import { boardColumns, boardLanes } from './columns'
 
 vi.mock('@/ui/desktop', () => ({ isBrowser: false }))
 
@@ -13,6 +13,8 @@ test('columns follow the stage alone, with the longest wait first', () => {
     { id: 'unread', stage: 'review', stageSince: 2, unread: true },
     { id: 'landed', stage: 'landed' },
     { id: 'archived', stage: 'landed', archived: true },
+    { id: 'last', stage: 'backlog', rank: 2, pinned: true },
+    { id: 'next', stage: 'backlog', rank: 1.5 },
     { id: 'lost', stage: 'working', isStale: true },
   ].map((task) => [task.id, { ...task, host: 'local' }])
   expect(boardColumns({ projects: {}, sessions: {}, tasks: Object.fromEntries(tasks) }, '')).toEqual([
@@ -21,8 +23,19 @@ test('columns follow the stage alone, with the longest wait first', () => {
     ['unread', 'read'],
     [],
     ['landed'],
+    ['next', 'last'],
     ['lost'],
   ])
+})
+
+test('a backlog takes the first lane, and the board has no more lanes for it', () => {
+  const lanes = (idle: string[], backlog: string[]) =>
+    boardLanes([[], [], [], idle, [], backlog, []], backlog.length > 0).map((lane) =>
+      lane.map(({ stage }) => stage).join('/'),
+    )
+  expect(lanes([], [])).toEqual(['needs-you', 'working', 'review', 'idle', 'landed'])
+  expect(lanes([], ['a'])).toEqual(['backlog', 'needs-you', 'working', 'review', 'landed'])
+  expect(lanes(['b'], ['a'])).toEqual(['backlog', 'needs-you', 'working', 'review/idle', 'landed'])
 })
 
 test('a card has the last words of an agent at rest, and otherwise the reason', () => {

@@ -1,10 +1,13 @@
 import type { ReactElement } from 'react'
 import type { Task } from '@shared/model'
+import type { Need } from '@shared/stage'
 import type { Held } from '@/engine/store'
 import { useSetupOutput } from '@/features/tasks/TaskBanners'
 import { Banner } from '@/ui/Banner'
 import { Output } from '@/ui/Output'
 import { NEEDS, taskRemedies } from './remedies'
+
+const PLAIN_NEEDS: Need[] = ['failed-start', 'failed-check', 'failed-pull', 'paused']
 
 /** For the needs that neither a pane nor another banner shows. */
 export function NeedBanner({ task }: { task: Held<Task> }): ReactElement | null {
@@ -17,7 +20,7 @@ export function NeedBanner({ task }: { task: Held<Task> }): ReactElement | null 
         {reason}
       </Banner>
     )
-  if (need !== 'failed-start' && need !== 'failed-check' && need !== 'paused') return null
+  if (!need || !PLAIN_NEEDS.includes(need)) return null
   const output = need === 'failed-check' ? task.checked?.output : task.output
   return (
     <Banner

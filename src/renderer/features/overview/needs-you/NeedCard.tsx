@@ -26,7 +26,7 @@ interface Props {
 function useOutput({ need, task, host, since }: Entry): string | undefined {
   const id = (need === 'failed-setup' && task?.setup?.sessionId) || ''
   const screen = useRefreshed(id, since, () => engineOf({ host }).call('terminal.read', { id })).value
-  if (need === 'failed-start') return task?.output
+  if (need === 'failed-start' || need === 'failed-pull') return task?.output
   if (need === 'failed-landing') return task?.landing?.output
   return need === 'failed-check' ? task?.checked?.output : screen?.text.trim()
 }

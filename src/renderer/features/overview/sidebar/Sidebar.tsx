@@ -2,6 +2,7 @@ import { clsx } from 'clsx'
 import {
   Archive,
   Bell,
+  Ellipsis,
   FolderPlus,
   FolderTree,
   History,
@@ -35,7 +36,7 @@ import { looseSessionIds, sidebarRows, stageRows } from './rows'
 import type { SidebarRow } from './rows'
 import { collapsedOf, toggleGrouping } from './store'
 
-const ROW_HEIGHTS = { project: 34, stage: 34, heading: 34, host: 42, workspace: 28 }
+const ROW_HEIGHTS = { project: 34, stage: 34, heading: 34, host: 42, workspace: 28, more: 28 }
 const idOf = ({ id }: SidebarRow): string => id
 const heightOf = ({ kind }: SidebarRow): number => ROW_HEIGHTS[kind]
 
@@ -65,6 +66,19 @@ function CommandRow({
       >
         <Shortcut command={command} />
       </span>
+    </button>
+  )
+}
+
+function MoreRow({ taskCount }: { taskCount: number }): ReactElement {
+  return (
+    <button
+      type="button"
+      className="flex h-7 items-center gap-2 rounded-md px-2 text-xs text-faint hover:bg-hover hover:text-ink"
+      onClick={() => runCommand('go.board')}
+    >
+      <Ellipsis />
+      {taskCount.toLocaleString('en')} more in the backlog
     </button>
   )
 }
@@ -100,6 +114,7 @@ function Rows(): ReactElement {
         if (row.kind === 'workspace') return <TaskRow id={row.id} depth={row.depth} nesting={row.nesting} />
         if (row.kind === 'project') return <ProjectRow id={row.id} taskCount={row.taskCount} />
         if (row.kind === 'stage') return <StageRow stage={row.id} taskCount={row.taskCount} />
+        if (row.kind === 'more') return <MoreRow taskCount={row.taskCount} />
         if (row.kind === 'host') return <HostRow host={row.id} isFirst={row === rows[0]} />
         return <p className="px-2 pb-1.5 text-xs font-medium text-soft">{row.id}</p>
       }}
@@ -173,7 +188,7 @@ export function Sidebar(): ReactElement {
             </span>
           )}
         </CommandRow>
-        <CommandRow command="go.board" isCurrent={view === 'board' || view === 'grid'}>
+        <CommandRow command="go.board" isCurrent={view === 'board' || view === 'grid' || view === 'graph'}>
           <Kanban />
           Board
         </CommandRow>

@@ -61,6 +61,7 @@ export const TaskRow = memo(function TaskRow({
     : lead && { ...lead, look: lookOf(lead), word: WORDS[lookOf(lead)] }
   if (!shown) return null
   const { look, word, unread: isUnread, since, isStale } = shown
+  const isWaiting = task?.stage === 'backlog'
 
   function open({ altKey, shiftKey, ctrlKey, metaKey }: MouseEvent): void {
     if (shiftKey) return selectUpTo(id)
@@ -102,7 +103,13 @@ export const TaskRow = memo(function TaskRow({
             )}
           >
             <StateIcon look={look} />
-            <span className={clsx('min-w-0 flex-1 truncate', isUnread && 'font-semibold')}>
+            <span
+              className={clsx(
+                'min-w-0 flex-1 truncate',
+                isUnread && 'font-semibold',
+                isWaiting && 'text-soft',
+              )}
+            >
               {task?.title ?? (lead && onHost(shortPath(lead.cwd, lead.host), lead.host))}
             </span>
             <span className="sr-only">
@@ -123,7 +130,9 @@ export const TaskRow = memo(function TaskRow({
               {isUnread && <UnreadMark />}
               {place && <span className="max-w-16 truncate rounded border px-1">{place}</span>}
               <span className="min-w-5 text-right">
-                {!isStale && <Elapsed since={since} countsSeconds={look === 'busy' || look === 'waiting'} />}
+                {!isStale && !isWaiting && (
+                  <Elapsed since={since} countsSeconds={look === 'busy' || look === 'waiting'} />
+                )}
               </span>
             </span>
           </button>

@@ -8,7 +8,7 @@ function listed(tasks: Partial<Task>[]): string[] {
   const held = Object.fromEntries(tasks.map((task) => [task.id, { ...task, projectId: 'api' }]))
   return sidebarRows({ projects: { api: { host: 'local' } as any }, tasks: held }, [], [], ['local'])
     .slice(1)
-    .map(({ id, depth, nesting = '' }: any) => `${depth} ${id} ${nesting}`.trim())
+    .map(({ id, depth = 0, nesting = '' }: any) => `${depth} ${id} ${nesting}`.trim())
 }
 
 test('a task is listed under its parent, or alone once the parent is archived', () => {
@@ -31,6 +31,18 @@ test('the stack comes before delegation, and hides no task where the two form a 
       { id: 'both', parentId: 'lead', onTaskId: 'groundwork' },
     ]),
   ).toEqual(['0 groundwork', '1 both stack', '1 lead stack'])
+})
+
+test('a long backlog comes after what has started, in its order, and only its front is listed', () => {
+  const waiting = Array.from(
+    { length: 1000 },
+    (_, rank) => ({ id: `w${rank}`, stage: 'backlog', rank }) as const,
+  )
+  expect(listed([{ id: 'live' }, ...waiting.map((task) => ({ ...task, host: 'local' }))])).toEqual([
+    '0 live',
+    ...[0, 1, 2, 3, 4].map((rank) => `0 w${rank}`),
+    '0 more api',
+  ])
 })
 
 test('by stage, the longest wait comes first, and empty stages and archived tasks are left out', () => {

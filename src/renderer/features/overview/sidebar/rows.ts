@@ -1,6 +1,7 @@
 import type { Task } from '@shared/model'
+import { byRank } from '@/engine/backlog'
 import { LOCAL } from '@/engine/store'
-import type { EngineState } from '@/engine/store'
+import type { EngineState, Held } from '@/engine/store'
 import { STAGE_LABELS } from '@/engine/task-look'
 import { COLUMNS, boardColumns } from '../board/columns'
 
@@ -12,7 +13,11 @@ export type SidebarRow =
   | { kind: 'stage'; id: keyof typeof STAGE_LABELS; taskCount: number }
   /** A task, or a session that has none. */
   | { kind: 'workspace'; id: string; depth: number; nesting?: Nesting }
+  /** Stands for the rest of a project's backlog. */
+  | { kind: 'more'; id: string; taskCount: number }
   | { kind: 'heading' | 'host'; id: string }
+
+const WAITING_LISTED = 5
 
 type Places = Map<string, { under: string; nesting: Nesting }>
 
@@ -46,6 +51,18 @@ function asTree(tasks: Task[]): SidebarRow[] {
 
 const workspace = (id: string): SidebarRow => ({ kind: 'workspace', id, depth: 0 })
 
+/** What has started comes first, and then only the front of the backlog, which would otherwise bury the next project. */
+function projectRows(projectId: string, tasks: Held<Task>[]): SidebarRow[] {
+  const isWaiting = ({ stage, pinned }: Task): boolean => stage === 'backlog' && !pinned
+  const waiting = tasks.filter(isWaiting).sort(byRank)
+  const taskCount = waiting.length - WAITING_LISTED
+  const listed = taskCount > 1 ? waiting.slice(0, WAITING_LISTED) : waiting
+  return [
+    ...asTree([...tasks.filter((task) => !isWaiting(task)), ...listed]),
+    ...(listed === waiting ? [] : [{ kind: 'more', id: `more ${projectId}`, taskCount } as const]),
+  ]
+}
+
 const looseRows = (ids: string[]): SidebarRow[] =>
   ids.length > 0 ? [{ kind: 'heading', id: 'Other sessions' }, ...ids.map(workspace)] : []
 
@@ -71,7 +88,7 @@ export function sidebarRows(
   collapsed: string[],
   hosts: string[],
 ): SidebarRow[] {
-  const byProject = new Map<string, Task[]>(Object.keys(projects).map((id) => [id, []]))
+  const byProject = new Map<string, Held<Task>[]>(Object.keys(projects).map((id) => [id, []]))
   const active = Object.values(tasks)
     .filter(({ archived }) => !archived)
     .reverse()
@@ -83,7 +100,7 @@ export function sidebarRows(
       .filter(([id]) => projects[id]?.host === host)
       .flatMap(([id, own]): SidebarRow[] => [
         { kind: 'project', id, taskCount: own.length },
-        ...(collapsed.includes(id) ? [] : asTree(own)),
+        ...(collapsed.includes(id) ? [] : projectRows(id, own)),
       ])
   const rows = hosts.flatMap((id): SidebarRow[] =>
     id === LOCAL ? projectsOn(id) : [{ kind: 'host', id }, ...projectsOn(id)],

@@ -19,13 +19,15 @@ import {
 } from 'lucide-react'
 import type { LucideIcon } from 'lucide-react'
 import { useLayoutEffect, useRef } from 'react'
-import type { ReactElement } from 'react'
+import type { ReactElement, ReactNode } from 'react'
 import type { Task } from '@shared/model'
+import type { Receipt } from '@shared/review'
 import type { TimelineEvent } from '@shared/stage'
 import { engineOf } from '@/engine/connection'
 import type { Held } from '@/engine/store'
 import { labelOf, reasonOf } from '@/engine/task-look'
 import { useEventCount } from '@/engine/use-event-count'
+import { Slot } from '@/shell/Slot'
 import { PANEL_WIDTH, hidePanel } from '@/shell/panels/store'
 import { IconButton } from '@/ui/Button'
 import { Loading } from '@/ui/Loading'
@@ -51,12 +53,22 @@ const ICONS: Record<TimelineEvent['kind'], LucideIcon> = {
   failed: CircleX,
 }
 
-function Row({ at, kind, text }: TimelineEvent): ReactElement {
+declare module '@/shell/feature' {
+  interface Slots {
+    /** Under a landing in a task's timeline. */
+    landing: { task: Held<Task>; receipt: Receipt; isLast: boolean }
+  }
+}
+
+function Row({ at, kind, text, children }: TimelineEvent & { children: ReactNode }): ReactElement {
   const Icon = ICONS[kind]
   return (
     <li className="relative flex gap-2.5 pb-3.5 not-last:before:absolute not-last:before:top-5 not-last:before:bottom-0.5 not-last:before:left-[6.5px] not-last:before:w-px not-last:before:bg-line-strong">
       <Icon className={clsx('mt-px', kind === 'failed' ? 'text-bad' : 'text-faint')} />
-      <p className="line-clamp-6 min-w-0 flex-1 wrap-anywhere text-soft select-text">{text}</p>
+      <div className="min-w-0 flex-1">
+        <p className="line-clamp-6 wrap-anywhere text-soft select-text">{text}</p>
+        {children}
+      </div>
       <time title={new Date(at).toLocaleString()} className="shrink-0 text-faint tabular-nums">
         {formatMoment(at)}
       </time>
@@ -64,7 +76,7 @@ function Row({ at, kind, text }: TimelineEvent): ReactElement {
   )
 }
 
-function Events({ events }: { events: TimelineEvent[] }): ReactElement {
+function Events({ task, events }: { task: Held<Task>; events: TimelineEvent[] }): ReactElement {
   const list = useRef<HTMLOListElement>(null)
   const isAtEnd = useRef(true)
   useLayoutEffect(() => {
@@ -72,6 +84,7 @@ function Events({ events }: { events: TimelineEvent[] }): ReactElement {
   }, [events])
   if (events.length === 0)
     return <p className="flex-1 p-3 text-xs text-faint">Nothing has happened to it yet.</p>
+  const lastLanding = events.findLast(({ receipt }) => receipt)
   return (
     <ol
       ref={list}
@@ -83,7 +96,11 @@ function Events({ events }: { events: TimelineEvent[] }): ReactElement {
       }
     >
       {events.map((event, index) => (
-        <Row key={index} {...event} />
+        <Row key={index} {...event}>
+          {event.receipt && (
+            <Slot name="landing" task={task} receipt={event.receipt} isLast={event === lastLanding} />
+          )}
+        </Row>
       ))}
     </ol>
   )
@@ -108,7 +125,11 @@ export function TimelinePanel({ task }: { task: Held<Task> }): ReactElement {
           <X />
         </IconButton>
       </div>
-      {value ? <Events events={value.events} /> : <Loading error={error}>Reading the timeline…</Loading>}
+      {value ? (
+        <Events task={task} events={value.events} />
+      ) : (
+        <Loading error={error}>Reading the timeline…</Loading>
+      )}
       <div className="grid shrink-0 grid-cols-[auto_1fr] items-center gap-x-2.5 gap-y-0.5 border-t px-3 py-2.5 text-xs">
         <StateIcon look={look} />
         <p className={clsx('font-medium', TONES[look])}>{word}</p>

@@ -1,0 +1,47 @@
+import { backlogOf } from '@/engine/backlog'
+import { useEngine } from '@/engine/store'
+import { always } from '@/shell/commands/resolvers'
+import type { Feature } from '@/shell/feature'
+import { showView } from '@/shell/navigation'
+import { useWorkspace } from '@/shell/store'
+import { BacklogStatus } from './BacklogStatus'
+import { PauseBanners } from './PauseBanners'
+import { PauseButton } from './PauseButton'
+import { GraphPage } from './graph/GraphPage'
+import { TimelineLanding } from './landing/TimelineLanding'
+import { pauseBacklog, resumeBacklog } from './pausing'
+import { NewsBanner } from './report/NewsBanner'
+import { ReportPage } from './report/ReportPage'
+
+declare module '@/shell/feature' {
+  interface Views {
+    graph: true
+    report: true
+  }
+}
+
+export const backlog = {
+  views: {
+    graph: {
+      Page: GraphPage,
+      title: 'Graph',
+      focus: () => ({ taskId: useWorkspace.getState().selectedCard }),
+    },
+    report: { Page: ReportPage, title: 'While you were away' },
+  },
+  commands: {
+    'go.graph': always(() => showView('graph')),
+    'go.report': always(() => showView('report')),
+    'backlog.pause': () => (backlogOf(useEngine.getState()).running.length > 0 ? pauseBacklog : undefined),
+    'backlog.resume': () => (backlogOf(useEngine.getState()).paused.length > 0 ? resumeBacklog : undefined),
+  },
+  slots: {
+    backlogTools: [{ order: 10, Part: PauseButton }],
+    status: [{ order: 10, Part: BacklogStatus }],
+    notices: [
+      { order: 20, Part: PauseBanners },
+      { order: 30, Part: NewsBanner },
+    ],
+    landing: [{ order: 10, Part: TimelineLanding }],
+  },
+} satisfies Feature

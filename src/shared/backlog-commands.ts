@@ -1,0 +1,11 @@
+import type { CommandSpec } from './command-spec'
+
+export const BACKLOG_VIEWS = {
+  'go.graph': { title: 'Graph of What Waits for What', menu: 'Go' },
+  'go.report': { title: 'While You Were Away', menu: 'Go' },
+} satisfies Record<string, CommandSpec>
+
+export const BACKLOG_COMMANDS = {
+  'backlog.pause': { title: 'Pause the Backlog', menu: 'Session' },
+  'backlog.resume': { title: 'Resume the Backlog', menu: 'Session' },
+} satisfies Record<string, CommandSpec>
