@@ -201,7 +201,7 @@ test(
       await app.palette('While You Were Away')
       await line(app, 'Verify webhook signatures').click()
       await expect(page.getByRole('dialog')).toContainText(
-        /1 commit.*\+67.*42 tests passed.*webhooks\.ts.*step67/,
+        /1 commit.*\+67.*42 tests passed.*webhooks\.ts.*step67/s,
       )
       await app.review('report-landing')
       await app.press('Escape')
