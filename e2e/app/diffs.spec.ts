@@ -287,6 +287,7 @@ test('pictures are compared, and a diff’s tab outlasts a restart', SLOW, async
   await review.file('limits.ts').dblclick()
   const pane = () => app.page.getByRole('region', { name: 'Changes to limits.ts' })
   await expect(pane().locator('[data-diff]')).toBeFocused()
+  await expect(pane().locator('mark')).toHaveText(['10', '10000'])
   await app.press('c')
   await app.run('From the tab')
   await expect(review.diff.getByRole('textbox')).toHaveValue('From the tab')

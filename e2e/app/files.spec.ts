@@ -20,8 +20,7 @@ export function afterLogin(next: string, tries = 3): Response {
 `
 const FILES = {
   '.gitignore': '.env\n',
-  'README.md':
-    '# Login service\n\nIt starts in [the handler](src/auth.ts#L4).\n\n![Overview](docs/overview.png)\n',
+  'README.md': `# Login service\n\nIt starts in [the handler](src/auth.ts#L4), and has [limits](#rate-limits).\n\n![Overview](docs/overview.png)\n\n${'More.\n\n'.repeat(30)}## Rate limits\n`,
   'limits.json': '{}\n',
   'src/auth.ts': AUTH,
   'src/http.ts': 'export const redirect = (to: string) => Response.redirect(to)\r\n',
@@ -170,6 +169,8 @@ test('the tree, search, previews and messages', { tag: '@slow' }, async ({ world
     await expect(page.getByRole('heading', { name: 'Login service' })).toBeVisible()
     await expect(page.getByRole('img', { name: 'Overview' })).toHaveJSProperty('complete', true)
     await app.review('files-markdown')
+    await page.getByRole('link', { name: 'limits' }).click()
+    await expect(page.getByRole('heading', { name: 'Rate limits' })).toBeInViewport()
     await page.getByRole('link', { name: 'the handler' }).click()
     await expect(position).toHaveText('4:1')
     await open('overview')
@@ -198,8 +199,13 @@ test('the tree, search, previews and messages', { tag: '@slow' }, async ({ world
     await page.keyboard.type('redirect')
     await expect(page.getByRole('search')).toContainText('3 lines in 2 files')
     for (const key of ['Enter', 'ArrowDown']) await app.press(key)
-    await expect(position).toHaveText('6:1')
+    await expect(position).toHaveText('6:18')
     await app.review('files-search')
+    await app.press('Enter')
+    await expect(text).toBeFocused()
+    for (const key of ['Home', 'Control+Shift+ArrowRight']) await app.press(key)
+    await app.shortcut('H')
+    await expect(page.getByLabel('Search in files')).toHaveValue('return')
     await app.shortcut('A')
     await page.keyboard.type('st')
     await app.review('files-quick-open')
@@ -265,6 +271,70 @@ test(
     await page.keyboard.up('Control')
     await expect(position).toHaveText('42:1')
     await expect(text).toBeFocused()
+  },
+)
+
+test(
+  'a chat’s edit leads to its line, once the file is there',
+  { tag: '@slow' },
+  async ({ world, launch }) => {
+    const app = await launch()
+    const chat = new Chat(app)
+    await app.addProject(world.repository())
+    await chat.startScripted(world, 'Fix login', 'work')
+    const caption = chat.conversation.locator('figcaption').filter({ hasText: 'src/auth.ts' })
+    await expect(caption).toBeVisible()
+    await expect(app.state('Fix login')).toHaveText('Idle')
+    await expect(caption.getByRole('link')).toBeHidden()
+    world.write(`${TASK}/src/auth.ts`, AUTH)
+    await caption.getByRole('link').click()
+    await expect(app.tab()).toHaveAccessibleName('auth.ts')
+    await expect(editorOf(app).position).toHaveText('2:1')
+  },
+)
+
+test(
+  'a commit and a landing name unsaved edits, and can save them first',
+  { tag: '@slow' },
+  async ({ world, launch }) => {
+    const app = await launch()
+    const { open, type } = editorOf(app)
+    const dialog = app.page.getByRole('dialog')
+    await startTask(world, app)
+    for (const name of ['auth.ts', 'notes.txt']) {
+      await open(name)
+      await type('// Mine ')
+      await app.shortcut('W')
+    }
+    world.write(`${TASK}/notes.txt`, 'Theirs\n')
+    await expect(app.button('Land…')).toBeVisible()
+    // So that the edits are only the engine's.
+    await app.page.reload()
+    await expect(app.button('2 unsaved')).toBeVisible()
+
+    await app.palette('Commit')
+    await expect(dialog).toContainText(/Your unsaved edits to src\/auth.ts.*notes.txt are left out/)
+    await app.press('Escape')
+    await app.button('Land…').click()
+    await expect(dialog.getByRole('listitem')).toHaveText([/notes.txt/])
+    await app.review('files-land')
+    await app.button('Save and include').click()
+    await expect(dialog.getByRole('listitem')).toHaveText([/notes.txt/, /src\/auth.ts/])
+    await expect(dialog.getByRole('alert')).toHaveText([
+      /edits to notes.txt are left out. notes.txt changed while/,
+    ])
+    await app.review('files-land-contested')
+    await app.button('Land').click()
+    await expect(app.state('Fix login')).toHaveText('Landed')
+    expect([world.read('home/api/src/auth.ts'), world.read('home/api/notes.txt')]).toEqual([
+      `// Mine ${AUTH}`,
+      'Theirs\n',
+    ])
+
+    await open('limits.json')
+    await type(' ')
+    await app.palette('Save All Files')
+    await expect.poll(() => world.read(`${TASK}/limits.json`)).toBe(' {}\n')
   },
 )
 

@@ -119,9 +119,11 @@ test(
         world.write(join(tasks[title].path, `${title}.txt`), 'x\n')
         await expect(app.state(title)).toHaveText('To review')
       }
+      const draft = { revision: 'first', text: 'Later' }
+      await client.call('drafts.set', { taskId: tasks['Alpha'].id, path: 'todo.md', draft, replaces: [] })
       await select('Alpha', 'Beta', 'Gamma')
       await app.palette('Land 2 Tasks')
-      await expect(listed).toHaveText([/Beta\.txt/, /Alpha\.txt/])
+      await expect(listed).toHaveText([/Beta\.txt$/, /Alpha\.txt.*unsaved edits to todo\.md are left out/])
       await app.review('several-land')
       await app.button('Land').click()
       for (const title of ['Alpha', 'Beta']) {
@@ -147,7 +149,8 @@ test(
 
     await select('Alpha', 'Beta')
     await act(app, 'Archive 2 Tasks…')
-    await expect(listed).toHaveCount(2)
+    await expect(listed).toHaveText([/Beta.*Nothing is lost$/, /Alpha.*unsaved edits to todo\.md are kept/])
+    await app.review('several-archive')
     await app.button('Archive').click()
     await expect(page.locator('[data-task]')).toHaveCount(0)
     expect((await client.call('tasks.list', {})).tasks.map(({ archived }) => archived)).toEqual([true, true])

@@ -11,6 +11,7 @@ export const FILE_COMMANDS = {
   'file.tree': { title: 'Show or Hide Files', menu: 'File', key: '.', instead: { darwin: 'Shift+Meta+E' } },
   'file.search': { title: 'Search in Files…', menu: 'File', key: 'H', instead: { darwin: 'Shift+Meta+F' } },
   'file.save': { title: 'Save File', menu: 'File' },
+  'file.saveAll': { title: 'Save All Files', menu: 'File' },
   'file.revert': { title: 'Discard Unsaved Edits', menu: 'File' },
   'file.line': { title: 'Go to Line…', menu: 'File' },
   'file.send': { title: 'Send Selection to Agent…', menu: 'File' },

@@ -8,8 +8,7 @@ import { currentLayout, useWorkspace } from '@/shell/store'
 import { toastWithAction } from '@/ui/overlays'
 import { FileIcon, UnsavedDot } from './FileIcon'
 import { pathEntries } from './actions'
-import { bufferOf } from './buffers/buffers'
-import { useUnsavedPaths } from './buffers/unsent'
+import { unsavedPathsOf, useUnsavedPaths } from './buffers/unsent'
 import { openFile } from './open'
 import type { FileTab } from './open'
 import { folderOf, nameOf } from './paths'
@@ -41,7 +40,7 @@ export function FileTabLabel({ tab }: { tab: FileTab }): ReactElement {
 export function closeFile(tab: FileTab): void {
   const { taskId, path } = tab
   dropTab(tab)
-  if (!bufferOf(taskId, path).state.edit) return
+  if (!unsavedPathsOf(useEngine.getState().tasks[taskId]).includes(path)) return
   toastWithAction(`Your unsaved edits to ${nameOf(path)} are kept.`, 'note', {
     label: 'Reopen',
     run: () => openFile({ id: taskId }, path),

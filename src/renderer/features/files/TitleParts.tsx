@@ -9,6 +9,7 @@ import { useIsPanelShown } from '@/shell/panels/store'
 import { useWorkspace } from '@/shell/store'
 import { IconButton } from '@/ui/Button'
 import { DropdownMenu } from '@/ui/Menu'
+import { saveAll } from './buffers/buffers'
 import { useUnsavedPaths } from './buffers/unsent'
 import { fileId, openFile } from './open'
 import { FILES_ID } from './panel/show'
@@ -37,7 +38,11 @@ export function UnsavedMark({ task }: { task: Held<Task> }): ReactElement | null
   const refusal = task.archived ? 'Restore the task to go on editing.' : undefined
   return (
     <DropdownMenu
-      entries={() => paths.map((path) => ({ label: path, refusal, run: () => openFile(task, path) }))}
+      entries={() => [
+        ...paths.map((path) => ({ label: path, refusal, run: () => openFile(task, path) })),
+        'separator',
+        { label: 'Save All', refusal, run: () => saveAll(task.id) },
+      ]}
     >
       <button
         type="button"

@@ -9,14 +9,14 @@ import type { Feature, Resolver } from '@/shell/feature'
 import { openDialog } from '@/ui/overlays'
 import { FileTabLabel, closeFile } from './FileTabLabel'
 import { FilesButton, UnsavedMark } from './TitleParts'
-import { pruneBuffers, startBuffers } from './buffers/buffers'
-import { restoreUnsent } from './buffers/unsent'
+import { pruneBuffers, saveAll, startBuffers } from './buffers/buffers'
+import { restoreUnsent, unsavedPathsOf } from './buffers/unsent'
 import { linksIn } from './links'
 import { focusedFile } from './open'
 import { fileControls } from './pane/controls'
 import type { FileControls } from './pane/controls'
 import { FilesPanel } from './panel/FilesPanel'
-import { FILES_ID, revealFile, showFiles, toggleTree } from './panel/show'
+import { FILES_ID, revealFile, showFiles, showSearch, toggleTree } from './panel/show'
 import { FileGroup, QuickOpen } from './quick-open/QuickOpen'
 import { pruneFilesView, restoreFilesView } from './store'
 
@@ -27,6 +27,8 @@ const inPane =
   (name: keyof FileControls): Resolver =>
   () =>
     fileControls.get(focusedFile()?.id ?? '')?.[name]
+
+const hasUnsavedFiles = (task: Task): boolean => hasFiles(task) && unsavedPathsOf(task).length > 0
 
 const quickOpen = (task: Held<Task>): void => openDialog(<QuickOpen taskId={task.id} />)
 
@@ -47,9 +49,10 @@ export const files = {
   commands: {
     'file.open': given(taskThat(hasFiles), quickOpen),
     'file.tree': given(taskThat(hasFiles), toggleTree),
-    'file.search': given(taskThat(hasFiles), (task) => showFiles(task, 'search')),
+    'file.search': given(taskThat(hasFiles), showSearch),
     'file.reveal': given(focusedFile, revealFile),
     'file.save': inPane('save'),
+    'file.saveAll': given(taskThat(hasUnsavedFiles), ({ id }) => saveAll(id)),
     'file.revert': inPane('revert'),
     'file.line': inPane('line'),
     'file.send': inPane('send'),

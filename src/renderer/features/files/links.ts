@@ -26,6 +26,11 @@ export function linksIn(taskId: string): FileLinks {
       const index = batch.names.push(name) - 1
       return (await batch.answer)[index] ?? undefined
     },
+    onNewFiles: (listener) =>
+      useEngine.subscribe(
+        (now, before) =>
+          now.tasks[taskId]?.changes?.files !== before.tasks[taskId]?.changes?.files && listener(),
+      ),
     open: (path, { line, column }) => openFile({ id: taskId }, path, line, column),
   }
 }

@@ -6,6 +6,7 @@ import type { Layout } from '@/shell/layout/layout'
 import { openTab } from '@/shell/navigation'
 import { hidePanel, isPanelFocused } from '@/shell/panels/store'
 import { changeLayout, focusedTab, useWorkspace } from '@/shell/store'
+import type { Wanted } from './SearchOptions'
 import { changePaths } from './store'
 
 declare module '@/shell/feature' {
@@ -20,6 +21,8 @@ export type FileTab = TabOf<'file'>
 export interface Spot {
   line: number
   column?: number
+  /** What to select in that line. */
+  match?: Wanted
 }
 
 const RECENT_FILES = 30
@@ -62,16 +65,20 @@ function show(taskId: string, path: string, spot: Spot | undefined, wantsGlance:
 }
 
 /** Opens a file of a task in the editor, which takes the keyboard. `path` is from the top of its checkout. */
-export function openFile({ id }: Pick<Task, 'id'>, path: string, line?: number, column?: number): void {
+export function openFile(task: Pick<Task, 'id'>, path: string, line?: number, column?: number): void {
+  openFileAt(task, path, line ? { line, column } : undefined)
+}
+
+export function openFileAt({ id }: Pick<Task, 'id'>, path: string, spot?: Spot): void {
   // An editor that appears does not take the keyboard from a panel.
   if (isPanelFocused()) (document.activeElement as HTMLElement).blur()
-  show(id, path, line ? { line, column } : undefined, false)
+  show(id, path, spot, false)
 }
 
 /** Shows a file, and leaves the keyboard in the panel. */
-export function glanceAtFile({ id }: Pick<Task, 'id'>, path: string, line?: number): void {
+export function glanceAtFile({ id }: Pick<Task, 'id'>, path: string, spot?: Spot): void {
   const { activeElement } = document
-  show(id, path, line ? { line } : undefined, true)
+  show(id, path, spot, true)
   if (activeElement instanceof HTMLElement) activeElement.focus()
 }
 

@@ -6,7 +6,7 @@ import { plural } from '@shared/text'
 import { Revealed } from '../Revealed'
 import { FileLink } from '../markdown/file-links'
 import { LineText } from './LineText'
-import { LOOKS, diffLines } from './lines'
+import { LOOKS, diffLines, isChange, lineNear } from './lines'
 import type { DiffLine } from './lines'
 import { wordMarker } from './words'
 
@@ -30,7 +30,7 @@ export const DiffView = memo(function DiffView({ path, patch, linesAtFirst = 200
     <figure className="shrink-0 overflow-hidden rounded-md border bg-canvas font-mono text-xs [font-variant-ligatures:none]">
       <figcaption className="flex gap-2 border-b bg-panel px-3 py-1.5">
         <span className="mr-auto min-w-0 wrap-anywhere select-text">
-          <FileLink named={{ name: path, line: lines.find(({ kind }) => kind === 'added')?.after }}>
+          <FileLink named={{ name: path, line: lineNear(lines, lines.findIndex(isChange)) }}>
             <Revealed text={path} />
           </FileLink>
         </span>

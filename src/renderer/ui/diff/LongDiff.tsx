@@ -10,7 +10,7 @@ import { partOf } from './context'
 import type { ShownLine, Stretch } from './context'
 import { endOf, firstChangeOf, nextChange, startOf, stepped } from './cursor'
 import type { Position } from './cursor'
-import { numberOf } from './lines'
+import { lineNear, numberOf } from './lines'
 import { layOut, rowAt, rowsOf } from './rows'
 import type { Insert, Row, Section } from './rows'
 import { isWithin, selectedLines } from './selection'
@@ -139,9 +139,7 @@ export function LongDiff({
       const section = places.get(path)?.section
       if (!section) return undefined
       const { index } = section === current ? cursor : firstChangeOf(section)
-      const { lines } = section
-      return (lines.find(({ after }, at) => at >= index && after) ?? lines.findLast(({ after }) => after))
-        ?.after
+      return lineNear(section.lines, index)
     },
   }))
 

@@ -14,5 +14,9 @@ export const LOOKS: Record<DiffLine['kind'], { mark?: string; className?: string
 export const isChange = (line: DiffLine | undefined): boolean =>
   line?.kind === 'added' || line?.kind === 'removed'
 
+/** In the new file, the first line from this index on, or else the last. */
+export const lineNear = (lines: readonly DiffLine[], index: number): number | undefined =>
+  (lines.find(({ after }, at) => at >= index && after) ?? lines.findLast(({ after }) => after))?.after
+
 /** In the new file, or for a removed line in the old one. */
 export const numberOf = ({ before, after }: DiffLine): number | undefined => after ?? before

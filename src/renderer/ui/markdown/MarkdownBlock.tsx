@@ -20,9 +20,11 @@ const textOf = (node: SyntaxNode): string =>
   node.type === 'element' ? node.children.map(textOf).join('') : node.value
 
 function Link({ href = '', children }: { href?: string; children?: ReactNode }): ReactElement {
-  const named = use(FileLinksContext) && namedBy(href)
+  const links = use(FileLinksContext)
+  const named = links && namedBy(href)
   if (named) return <FileLink named={named}>{children}</FileLink>
-  if (!isOpenableLink(href)) return <span title={href}>{children}</span>
+  const showHeading = /^#./.test(href) ? links?.showHeading : undefined
+  if (!showHeading && !isOpenableLink(href)) return <span title={href}>{children}</span>
   return (
     <a
       href={href}
@@ -30,7 +32,7 @@ function Link({ href = '', children }: { href?: string; children?: ReactNode }):
       draggable={false}
       onClick={(event) => {
         event.preventDefault()
-        attempt(() => desktop.openLink(href))
+        attempt(() => (showHeading ? showHeading(href.slice(1)) : desktop.openLink(href)))
       }}
     >
       {children}

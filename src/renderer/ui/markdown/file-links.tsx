@@ -1,4 +1,4 @@
-import { createContext, use } from 'react'
+import { createContext, use, useEffect, useState } from 'react'
 import type { ReactElement, ReactNode } from 'react'
 import { attempt } from '../overlays'
 import { useLoaded } from '../use-loaded'
@@ -10,6 +10,10 @@ export interface FileLinks {
   /** The file's path, if there is such a file. */
   locate(name: string): Promise<string | undefined>
   open(path: string, place: Omit<Named, 'name'>): void
+  /** Tells when files may have come, until what it returns is called. */
+  onNewFiles(listener: () => void): () => void
+  /** Goes to a heading of the same text. Without this, a link to one is not a link. */
+  showHeading?: (anchor: string) => void
   /** A `data:` address. Without this, images are links. */
   image?(name: string): Promise<string | undefined>
 }
@@ -20,7 +24,10 @@ export const FileLinksContext = createContext<FileLinks | undefined>(undefined)
 /** A link only once the file is known to be there. */
 export function FileLink({ named, children }: { named: Named; children: ReactNode }): ReactElement {
   const links = use(FileLinksContext)
-  const { value: path } = useLoaded(named.name, async () => links?.locate(named.name))
+  const [looks, setLooks] = useState(0)
+  const { value: path } = useLoaded(`${looks} ${named.name}`, async () => links?.locate(named.name))
+  // An agent names a file before it makes it.
+  useEffect(() => (path ? undefined : links?.onNewFiles(() => setLooks((count) => count + 1))), [links, path])
   if (!path) return <span>{children}</span>
   const open = (): void => attempt(() => links?.open(path, named))
   return (

@@ -4,6 +4,7 @@ import { MusterError } from '@shared/errors'
 import type { Draft } from '@shared/file-contract'
 import { FileBuffer, isOvertaken, textOf } from './buffer'
 import type { Unsent } from './buffer'
+import { saveEach } from './save-all'
 
 beforeEach(() => void vi.useFakeTimers())
 afterEach(() => void vi.useRealTimers())
@@ -150,4 +151,37 @@ test('two windows that typed at once see both texts, and then agree on the one t
   first.buffer.discard()
   for (const window of [first, second]) await window.settle()
   expect([textOf(second.buffer.state), host.draft]).toEqual(['agent', undefined])
+})
+
+test('a save that is asked for during another follows it', async () => {
+  const host = new Host()
+  const window = new Window(host)
+  await window.settle()
+  const saves = ['one', 'one two'].map((text) => {
+    window.buffer.type(text)
+    return window.buffer.save()
+  })
+  await window.settle()
+  expect([await Promise.all(saves), host.disk, host.draft]).toEqual([[true, true], 'one two', undefined])
+})
+
+test('saving all takes edits that this window has not seen, and names those that an agent has overtaken', async () => {
+  const hosts = { overtaken: new Host(), plain: new Host() }
+  for (const host of Object.values(hosts)) host.draft = { revision: 'r', text: 'mine', version: 'start' }
+  hosts.overtaken.disk = 'agent'
+  const windows = { overtaken: new Window(hosts.overtaken), plain: new Window(hosts.plain) }
+  const saved: string[] = []
+  const outcome = saveEach(
+    Object.keys(windows),
+    (path) => windows[path as keyof typeof windows].buffer,
+    (path) => saved.push(path),
+  ).catch((error: Error) => error.message)
+  for (const window of Object.values(windows)) await window.settle()
+
+  expect(await outcome).toBe('overtaken changed while you were editing. Open it to choose what to keep.')
+  expect(saved).toEqual(['plain'])
+  expect(hosts).toMatchObject({
+    overtaken: { disk: 'agent', draft: { text: 'mine' } },
+    plain: { disk: 'mine', draft: undefined },
+  })
 })

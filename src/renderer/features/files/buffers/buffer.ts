@@ -63,6 +63,7 @@ export class FileBuffer {
   /** The revisions that the engine's draft may have, without another window's having come between. */
   private replaces: string[] = []
   private saves = 0
+  private saving: Promise<unknown> | undefined
   private queue: Promise<void> = Promise.resolve()
   private readonly queued = new Set<string>()
   private retry: ReturnType<typeof setTimeout> | undefined
@@ -114,29 +115,11 @@ export class FileBuffer {
 
   /** Says whether the edits are on the disk. They are not if somebody else's are in the way, which are then shown. */
   async save(): Promise<boolean> {
-    const { taskId, path, engine } = this.around
-    const { edit, rival, isSaving } = this.state
-    if (!edit) return true
-    if (isSaving || rival || isOvertaken(this.state)) return false
-    const { text } = edit
-    this.change({ isSaving: true })
-    try {
-      const { version } = await engine().call('files.write', { taskId, path, text, version: edit.version })
-      const { edit: now, disk } = this.state
-      this.change({
-        disk: { ...disk, text, version, absence: undefined },
-        edit: now && { text: now.text, version, original: text },
-        isSaving: false,
-      })
-      void this.refreshAfterSave()
-      return true
-    } catch (error) {
-      this.change({ isSaving: false })
-      await this.refreshAfterSave()
-      if (!this.state.edit) return true
-      if (isConflict(error) && isOvertaken(this.state)) return false
-      throw error
-    }
+    // What was typed during one save is not in it.
+    while (this.state.isSaving) await this.saving
+    const saved = this.write()
+    this.saving = saved.catch(() => undefined)
+    return saved
   }
 
   discard(): void {
@@ -167,6 +150,32 @@ export class FileBuffer {
     this.isEnded = true
     clearTimeout(this.retry)
     this.around.noteUnsent(undefined)
+  }
+
+  private async write(): Promise<boolean> {
+    const { taskId, path, engine } = this.around
+    const { edit, rival } = this.state
+    if (!edit) return true
+    if (rival || isOvertaken(this.state)) return false
+    const { text } = edit
+    this.change({ isSaving: true })
+    try {
+      const { version } = await engine().call('files.write', { taskId, path, text, version: edit.version })
+      const { edit: now, disk } = this.state
+      this.change({
+        disk: { ...disk, text, version, absence: undefined },
+        edit: now && { text: now.text, version, original: text },
+        isSaving: false,
+      })
+      void this.refreshAfterSave()
+      return true
+    } catch (error) {
+      this.change({ isSaving: false })
+      await this.refreshAfterSave()
+      if (!this.state.edit) return true
+      if (isConflict(error) && isOvertaken(this.state)) return false
+      throw error
+    }
   }
 
   private refreshAfterSave(): Promise<void> {

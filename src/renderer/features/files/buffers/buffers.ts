@@ -4,7 +4,8 @@ import { panes } from '@/shell/layout/pane-controls'
 import { randomId } from '@/ui/random-id'
 import { fileId } from '../open'
 import { FileBuffer } from './buffer'
-import { noteWaiting, useUnsent } from './unsent'
+import { saveEach } from './save-all'
+import { noteWaiting, unsavedPathsOf, useUnsent } from './unsent'
 
 /** Files that are out of sight keep their undo history and place, up to this many. */
 const REMEMBERED = 20
@@ -37,6 +38,9 @@ export function bufferOf(taskId: string, path: string): FileBuffer {
     if (buffer.isKept && !panes.has(other)) buffers.delete(other)
   return entry.buffer
 }
+
+export const saveAll = (taskId: string, onSaved?: (path: string) => void): Promise<void> =>
+  saveEach(unsavedPathsOf(useEngine.getState().tasks[taskId]), (path) => bufferOf(taskId, path), onSaved)
 
 /** Sends on what an earlier run could not, and sees to it that this one leaves nothing behind. */
 export function startBuffers(): void {

@@ -34,11 +34,10 @@ function storable(waiting: Record<string, Waiting>): Record<string, Waiting> {
 export const restoreUnsent = (): Promise<void> => persist('files.unsent', useUnsent, storable)
 
 /** The files of a task that have edits which are not saved. */
-export function useUnsavedPaths(task: Task | undefined): string[] {
-  const own = useUnsent(
-    useShallow((waiting) =>
-      Object.values(waiting).flatMap(({ taskId, path }) => (taskId === task?.id ? path : [])),
-    ),
-  )
+export function unsavedPathsOf(task: Task | undefined, waiting = useUnsent.getState()): string[] {
+  const own = Object.values(waiting).flatMap(({ taskId, path }) => (taskId === task?.id ? path : []))
   return [...new Set([...(task?.unsaved ?? []), ...own])]
 }
+
+export const useUnsavedPaths = (task: Task | undefined): string[] =>
+  useUnsent(useShallow((waiting) => unsavedPathsOf(task, waiting)))

@@ -9,6 +9,7 @@ import { Button, IconButton } from '@/ui/Button'
 import { SearchOptions } from '../SearchOptions'
 import type { Wanted } from '../SearchOptions'
 import type { FileEditor } from './file-editor'
+import { queryFor } from './query'
 
 const MOST_COUNTED = 1000
 const LONGEST_TAKEN_SELECTION = 200
@@ -46,18 +47,8 @@ export function FindBar({ editor: { view, store }, request, onClose }: Props): R
     regex: query.regexp,
   }
 
-  function ask(
-    { query: text, matchCase, wholeWord, regex }: Wanted,
-    replace = query.replace,
-  ): search.SearchQuery {
-    const next = new search.SearchQuery({
-      search: text,
-      caseSensitive: matchCase,
-      wholeWord,
-      regexp: regex,
-      replace,
-      literal: !regex,
-    })
+  function ask(asked: Wanted, replace = query.replace): search.SearchQuery {
+    const next = queryFor(asked, replace)
     view.dispatch({ effects: search.setSearchQuery.of(next) })
     return next
   }

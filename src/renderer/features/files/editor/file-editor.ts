@@ -12,6 +12,7 @@ import type { BufferState, FileBuffer } from '../buffers/buffer'
 import type { Spot } from '../open'
 import { nameOf } from '../paths'
 import { extensionsFor } from './extensions'
+import { queryFor } from './query'
 
 const DIFFING = { scanLimit: 2000, timeout: 100 }
 
@@ -60,11 +61,17 @@ export class FileEditor {
     void this.highlight(path)
   }
 
-  goTo({ line, column = 1 }: Spot): void {
+  goTo({ line, column = 1, match }: Spot): void {
     const { doc } = this.view.state
     const { from, length } = doc.line(Math.max(1, Math.min(line, doc.lines)))
-    const anchor = from + Math.max(0, Math.min(column - 1, length))
-    this.view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: 'center' }) })
+    const query = match && queryFor(match)
+    const found = query?.valid ? query.getCursor(this.view.state, from, from + length).next() : undefined
+    const at = from + Math.max(0, Math.min(column - 1, length))
+    const { from: anchor, to: head } = found && !found.done ? found.value : { from: at, to: at }
+    this.view.dispatch({
+      selection: { anchor, head },
+      effects: EditorView.scrollIntoView(anchor, { y: 'center' }),
+    })
   }
 
   wrap(wraps: boolean): void {

@@ -1,4 +1,4 @@
-import { useMemo } from 'react'
+import { useMemo, useRef } from 'react'
 import type { ReactElement } from 'react'
 import { KiB } from '@shared/limits'
 import type { Task } from '@shared/model'
@@ -12,6 +12,7 @@ import type { FileLinks } from '@/ui/markdown/file-links'
 import { linksIn } from '../links'
 import { isMarkdown, linkedFrom } from '../paths'
 import { Picture, loadImage } from './Picture'
+import { scrollToHeading } from './headings'
 
 /** Parsing more would freeze the window. */
 const LONGEST_MARKDOWN = 256 * KiB
@@ -46,7 +47,14 @@ export function Preview({
   path: string
   text: string
 }): ReactElement {
-  const links = useMemo(() => linksOf(task.id, path), [task.id, path])
+  const article = useRef<HTMLElement>(null)
+  const links = useMemo(
+    (): FileLinks => ({
+      ...linksOf(task.id, path),
+      showHeading: (anchor) => scrollToHeading(article.current, anchor),
+    }),
+    [task.id, path],
+  )
   if (!isMarkdown(path)) {
     const source = `data:image/svg+xml,${encodeURIComponent(text.toWellFormed())}`
     return <Picture path={path} source={source} bytes={new Blob([text]).size} />
@@ -61,7 +69,7 @@ export function Preview({
   if (!text.trim()) return <Empty title="This file is empty" text="Switch to its source to write in it." />
   return (
     <div data-scroller tabIndex={0} className="h-full overflow-y-auto outline-none">
-      <article className="document mx-auto max-w-190 px-8 py-6 text-base phone:px-4">
+      <article ref={article} className="document mx-auto max-w-190 px-8 py-6 text-base phone:px-4">
         <FileLinksContext value={links}>
           <Markdown text={withFrontMatterAsCode(text)} />
         </FileLinksContext>

@@ -144,7 +144,7 @@ export function TextFile({ task, tab, isFocused }: Props): ReactElement {
     focus()
   }
   async function save(): Promise<void> {
-    if (buffer.state.isSaving || (await buffer.save())) return
+    if (await buffer.save()) return
     editor?.showFirstDifference()
     toast('Not saved yet: choose what to keep, above the file.')
   }

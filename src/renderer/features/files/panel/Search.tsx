@@ -1,7 +1,6 @@
 import { clsx } from 'clsx'
 import { useId, useMemo, useRef, useState } from 'react'
 import type { ReactElement } from 'react'
-import { create } from 'zustand'
 import type { Result } from '@shared/contract'
 import type { FileMatch } from '@shared/file-contract'
 import { LIMITS } from '@shared/limits'
@@ -19,8 +18,9 @@ import { FileIcon } from '../FileIcon'
 import { Marked } from '../Marked'
 import { SearchOptions } from '../SearchOptions'
 import type { Wanted } from '../SearchOptions'
-import { glanceAtFile, openFile } from '../open'
+import { glanceAtFile, openFileAt } from '../open'
 import { folderOf, nameOf } from '../paths'
+import { useWanted } from './show'
 import { useRequestedFocus } from './use-requested-focus'
 
 const TYPING_PAUSE_MS = 120
@@ -28,9 +28,6 @@ const CHARACTERS_BEFORE_MATCH = 14
 
 /** A file's heading has no line. */
 type Row = FileMatch | { path: string; line?: undefined; count: number }
-
-/** It stays while the panel is hidden. */
-const useWanted = create<Wanted>(() => ({ query: '' }))
 
 const keyOf = ({ path, line = 0 }: Row): string => `${line}:${path}`
 
@@ -95,10 +92,10 @@ export default function Search({ task }: { task: Held<Task> }): ReactElement {
     matches.findIndex((match) => keyOf(match) === cursor),
   )
   const current = matches[at]
-  function go(match: Row | undefined, open = glanceAtFile): void {
+  function go(match: FileMatch | undefined, open = glanceAtFile): void {
     if (!match) return
     setCursor(keyOf(match))
-    open(task, match.path, match.line)
+    open(task, match.path, { line: match.line, match: wanted })
   }
 
   return (
@@ -149,7 +146,7 @@ export default function Search({ task }: { task: Held<Task> }): ReactElement {
                 ArrowUp: () => (at === 0 ? input.current?.focus() : go(matches[at - 1])),
                 Home: () => go(matches[0]),
                 End: () => go(matches.at(-1)),
-                Enter: () => go(current, openFile),
+                Enter: () => go(current, openFileAt),
               })(event),
           }}
         >
@@ -174,7 +171,7 @@ export default function Search({ task }: { task: Held<Task> }): ReactElement {
                   keyOf(row) === cursor ? 'bg-selected' : 'hover:bg-hover',
                   row === current && 'group-focus-visible/list:outline',
                 )}
-                onClick={({ detail }) => go(row, detail > 1 ? openFile : glanceAtFile)}
+                onClick={({ detail }) => go(row, detail > 1 ? openFileAt : glanceAtFile)}
               >
                 <MatchText text={row.text} wanted={wanted} />
                 <span className="ml-auto text-xs text-faint tabular-nums">{row.line}</span>

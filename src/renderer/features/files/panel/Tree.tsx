@@ -20,7 +20,7 @@ import { useRefreshed } from '@/ui/use-refreshed'
 import { FileIcon, UnsavedDot } from '../FileIcon'
 import { pathEntries } from '../actions'
 import { useUnsavedPaths } from '../buffers/unsent'
-import { glanceAtFile, openFile } from '../open'
+import { glanceAtFile, openFileAt } from '../open'
 import { folderOf } from '../paths'
 import { NONE, changePaths, useFilesView } from '../store'
 import { useWatch } from '../use-watch'
@@ -134,9 +134,9 @@ export default function Tree({ task }: { task: Held<Task> }): ReactElement {
     Home: () => point(rows[0]),
     End: () => point(rows.at(-1)),
     ArrowLeft: () =>
-      row.isOpen ? choose(row, openFile) : point(rows.find(({ path }) => path === folderOf(row.path))),
-    ArrowRight: () => row.isFolder && (row.isOpen ? step(1) : choose(row, openFile)),
-    Enter: () => choose(row, openFile),
+      row.isOpen ? choose(row, openFileAt) : point(rows.find(({ path }) => path === folderOf(row.path))),
+    ArrowRight: () => row.isFolder && (row.isOpen ? step(1) : choose(row, openFileAt)),
+    Enter: () => choose(row, openFileAt),
     ' ': () => choose(row, glanceAtFile),
   })
   /** Typing goes to the next name that starts so. */
@@ -194,7 +194,7 @@ export default function Tree({ task }: { task: Held<Task> }): ReactElement {
                   one.path === shown ? 'bg-selected' : 'hover:bg-hover',
                   one === row && 'group-focus-visible/tree:outline',
                 )}
-                onClick={({ detail }) => choose(one, detail > 1 ? openFile : glanceAtFile)}
+                onClick={({ detail }) => choose(one, detail > 1 ? openFileAt : glanceAtFile)}
                 onContextMenu={() => point(one)}
               >
                 <RowContent row={one} isUnsaved={unsaved.includes(one.path)} />

@@ -13,7 +13,7 @@ import { ChangeSize } from '@/ui/ChangeSize'
 import { FormDialog } from '@/ui/FormDialog'
 import { attempt } from '@/ui/overlays'
 import { useLoaded } from '@/ui/use-loaded'
-import { TaskItem, TaskList } from './TaskList'
+import { TaskItem, TaskList, UnsavedLine } from './TaskList'
 import { forEachTask } from './each'
 
 interface Listed {
@@ -68,6 +68,7 @@ export function LandAllDialog({ tasks }: { tasks: Held<Task>[] }): ReactElement 
                   ? `On ${baseNameOf(task)}: ${someOf([...changes.leftOut, ...changes.files.map(({ path }) => path)], NAMED)}`
                   : problem}
               </p>
+              {changes && <UnsavedLine task={task} fate="left out" />}
             </TaskItem>
           ))}
         </TaskList>

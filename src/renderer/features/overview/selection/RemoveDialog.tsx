@@ -10,7 +10,7 @@ import { DroppedList, DroppedNotice } from '@/features/tasks/Dropped'
 import { Losses } from '@/features/tasks/Losses'
 import { StakesDialog } from '@/features/tasks/StakesDialog'
 import { actOrAskAgain } from '@/features/tasks/confirming'
-import { TaskItem, TaskList } from './TaskList'
+import { TaskItem, TaskList, UnsavedLine } from './TaskList'
 import { forEachTask } from './each'
 
 type Way = 'archive' | 'delete'
@@ -49,9 +49,17 @@ const losesAnything = (way: Way, { stakes }: Listed): boolean =>
 function Item({ way, listed }: { way: Way; listed: Listed }): ReactElement {
   const { task, stakes, problem } = listed
   if (!stakes) return <TaskItem task={task} note={`Left alone. ${problem}`} />
-  if (!losesAnything(way, listed)) return <TaskItem task={task} note="Nothing is lost" />
+  // A deletion has them among its losses.
+  const unsaved = way === 'archive' && <UnsavedLine task={task} fate="kept with it" />
+  if (!losesAnything(way, listed))
+    return (
+      <TaskItem task={task} note="Nothing is lost">
+        {unsaved}
+      </TaskItem>
+    )
   return (
     <TaskItem task={task}>
+      {unsaved}
       {way === 'delete' ? (
         <Losses losses={stakes.losses} />
       ) : (

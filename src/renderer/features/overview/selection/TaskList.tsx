@@ -2,6 +2,7 @@ import type { ReactElement, ReactNode } from 'react'
 import type { Task } from '@shared/model'
 import type { Held } from '@/engine/store'
 import { labelOf } from '@/engine/task-look'
+import { useUnsavedPhrase } from '@/features/files/UnsavedNotice'
 import { HostLabel } from '@/features/hosts/HostLabel'
 import { StateIcon } from '@/ui/StateIcon'
 
@@ -11,6 +12,17 @@ export function TaskList({ children }: { children: ReactNode }): ReactElement {
     <ul aria-label="Tasks" tabIndex={0} className="min-h-9 divide-y overflow-y-auto rounded-md border">
       {children}
     </ul>
+  )
+}
+
+/** What becomes of a task's unsaved edits, if it has any. */
+export function UnsavedLine({ task, fate }: { task: Task; fate: string }): ReactElement | null {
+  const edits = useUnsavedPhrase(task)
+  if (!edits) return null
+  return (
+    <p className="-mt-1 pl-5.5 text-xs wrap-anywhere text-warn">
+      {edits} are {fate}.
+    </p>
   )
 }
 

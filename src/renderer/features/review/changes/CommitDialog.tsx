@@ -58,7 +58,7 @@ export function CommitDialog({ task }: { task: Held<Task> }): ReactElement {
       <p className="text-xs wrap-anywhere text-faint">
         These files go to {task.branch ?? 'HEAD'}. Shift+Enter adds a line.
       </p>
-      <TakenFiles taken={taken} />
+      <TakenFiles task={task} taken={taken} />
     </FormDialog>
   )
 }

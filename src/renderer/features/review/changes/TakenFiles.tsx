@@ -1,6 +1,8 @@
 import { clsx } from 'clsx'
 import type { ReactElement } from 'react'
+import type { Task } from '@shared/model'
 import { plural, someOf } from '@shared/text'
+import { UnsavedNotice } from '@/features/files/UnsavedNotice'
 import { Button } from '@/ui/Button'
 import { ChangeSize } from '@/ui/ChangeSize'
 import { Notice } from '@/ui/Notice'
@@ -10,8 +12,8 @@ const MOST_LISTED = 200
 const NAMED = 5
 
 /** The files that a dialog's action takes. One that changes meanwhile has to be agreed to. */
-export function TakenFiles({ taken }: { taken: Taken }): ReactElement | null {
-  const { value, error, output, hasChanged, changed, acceptChanges } = taken
+export function TakenFiles({ task, taken }: { task: Task; taken: Taken }): ReactElement | null {
+  const { value, error, output, hasChanged, changed, acceptChanges, include } = taken
   if (error)
     return (
       <Notice kind="error" output={output}>
@@ -51,6 +53,7 @@ export function TakenFiles({ taken }: { taken: Taken }): ReactElement | null {
         {unlisted > 0 && <li className="text-faint">and {plural(unlisted, 'more file')}</li>}
         {files.length + leftOut.length === 0 && <li className="text-faint">No file has changed.</li>}
       </ul>
+      <UnsavedNotice task={task} onSaved={include} />
       {hasChanged && (
         <Notice kind="warning">
           <div className="flex items-start gap-2">

@@ -15,6 +15,8 @@ export interface Taken extends Loaded<Changes> {
   /** The paths that have, where that is known. */
   changed: string[]
   acceptChanges: () => void
+  /** The user has changed this file from the dialog, so that needs no agreeing to. */
+  include: (path: string) => void
 }
 
 function pathsThatDiffer(before: Changes['files'], after: Changes['files']): string[] {
@@ -34,11 +36,21 @@ export function useTaken(task: Held<Task>, scope: Scope): Taken {
   )
   const { value: now } = loaded
   if (now && (!agreed || (agreed.to === now.to && !agreed.files))) setAgreed(now)
+  const [included, setIncluded] = useState<string[]>([])
+  const changed = now && agreed?.files ? pathsThatDiffer(agreed.files, now.files) : []
+  if (changed.length > 0 && changed.every((path) => included.includes(path))) {
+    setAgreed(now)
+    setIncluded(included.filter((path) => !changed.includes(path)))
+  }
   return {
     ...loaded,
     to: agreed?.to,
     hasChanged: Boolean(now && agreed && now.to !== agreed.to),
-    changed: now && agreed?.files ? pathsThatDiffer(agreed.files, now.files) : [],
-    acceptChanges: () => setAgreed(now),
+    changed,
+    acceptChanges() {
+      setAgreed(now)
+      setIncluded([])
+    },
+    include: (path) => setIncluded((paths) => [...paths, path]),
   }
 }

@@ -6,6 +6,7 @@ import { plural } from '@shared/text'
 import { engineOf } from '@/engine/connection'
 import { useSetting } from '@/engine/selectors'
 import type { Held } from '@/engine/store'
+import { UnsavedNotice } from '@/features/files/UnsavedNotice'
 import { FormDialog } from '@/ui/FormDialog'
 import { Notice } from '@/ui/Notice'
 import { Segmented } from '@/ui/Segmented'
@@ -55,6 +56,7 @@ export function MergeDialog({ task }: { task: Held<Task> }): ReactElement {
         </CommitsNotice>
       )}
       {doubts.length > 0 && <Notice kind="warning">{doubts.join('. ')}.</Notice>}
+      <UnsavedNotice task={task} />
       {preview.error && <Notice kind="error">{preview.error}</Notice>}
     </FormDialog>
   )

@@ -4,6 +4,7 @@ import type { Task } from '@shared/model'
 import { plural } from '@shared/text'
 import { engineOf } from '@/engine/connection'
 import type { Held } from '@/engine/store'
+import { UnsavedNotice } from '@/features/files/UnsavedNotice'
 import { Checkbox } from '@/ui/Checkbox'
 import { FormDialog } from '@/ui/FormDialog'
 import { Notice } from '@/ui/Notice'
@@ -70,7 +71,7 @@ export function OpenPullDialog({ task }: { task: Held<Task> }): ReactElement {
           Commit {plural(uncommitted ?? 0, 'uncommitted file')} first, with this title
         </Checkbox>
       )}
-      {willCommit && <TakenFiles taken={taken} />}
+      {willCommit ? <TakenFiles task={task} taken={taken} /> : <UnsavedNotice task={task} />}
       {issue && (
         <Checkbox isOn={closesIssue ?? true} onChange={setClosesIssue}>
           Close issue {issue} when it is merged

@@ -56,7 +56,7 @@ function LandDialog({ task }: { task: Held<Task> }): ReactElement {
         onChange={setMessage}
         onFocus={({ target }) => message === task.title && target.select()}
       />
-      <TakenFiles taken={taken} />
+      <TakenFiles task={task} taken={taken} />
       <div className="flex items-center gap-3">
         <Segmented label="Strategy" choices={STRATEGIES} value={strategy} onChange={setStrategy} />
         <p className="text-xs text-faint">{EFFECTS[strategy]}</p>
