@@ -53,7 +53,7 @@ class Window {
   }
 
   reload(): void {
-    const { unsent } = this
+    const unsent = this.unsent && { ...this.unsent, original: undefined }
     this.buffer.end()
     this.steps = []
     this.buffer = this.open(unsent)
@@ -185,3 +185,20 @@ test('saving all takes edits that this window has not seen, and names those that
     plain: { disk: 'mine', draft: undefined },
   })
 })
+
+test.each(['start', 'agent'])(
+  'an edit that was unsent at a reload can still be merged, with %s on the disk',
+  async (disk) => {
+    const host = new Host()
+    const window = new Window(host)
+    await window.settle()
+    window.buffer.type('one')
+    await window.settle()
+    window.buffer.type('one two')
+    host.disk = disk
+    window.reload()
+    await window.settle()
+    expect(window.buffer.state.edit).toMatchObject({ text: 'one two', original: 'start' })
+    expect(window.unsent).toBeUndefined()
+  },
+)

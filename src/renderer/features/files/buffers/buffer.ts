@@ -107,6 +107,7 @@ export class FileBuffer {
         // A save may have overtaken this reading, and is followed by another.
         const isCurrent = saves === this.saves && !this.state.isSaving
         this.change({ ...this.meet(draft), ...(isCurrent && { disk }), readProblem: undefined })
+        this.recallOriginal(draft, disk)
       } catch (error) {
         this.change({ readProblem: messageOf(error) })
       }
@@ -220,6 +221,18 @@ export class FileBuffer {
     this.replaces = draft ? [draft.revision] : []
     this.kept = draft
     return { rival: undefined, edit: isUnsent && !draft ? edit : draft }
+  }
+
+  /** An edit that waited on this side through a restart has come without the text that merging needs. */
+  private recallOriginal(draft: Draft | undefined, disk: Disk): void {
+    const { edit } = this.state
+    if (!edit?.version || edit.original !== undefined) return
+    const original =
+      edit.version === disk.version ? disk.text : edit.version === draft?.version ? draft.original : undefined
+    if (original === undefined) return
+    const whole = { ...edit, original }
+    if (edit === this.kept) this.kept = whole
+    this.change({ edit: whole })
   }
 
   private async keep(): Promise<void> {
