@@ -57,7 +57,7 @@ for (const size of [50, 5000, 20_000])
 
 test('idle with 1,000 waiting tasks', async () => {
   const measure = (count: number) => async (rig: Awaited<ReturnType<typeof muster>>) => {
-    const [{ id: projectId = '' } = {}] = (await rig.client.call('projects.list', {})).projects
+    const [{ id: projectId }] = (await rig.client.call('projects.list', {})).projects
     await rig.client.call('backlog.pause', {})
     const tasks = Array.from({ length: count }, (_, n) => ({
       prompt: `Task ${n}`,

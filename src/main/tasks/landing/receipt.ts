@@ -23,8 +23,9 @@ export async function writeReceipt(
   landing: Span & Pick<Receipt, 'base' | 'check'>,
 ): Promise<Receipt> {
   const { from, commit } = landing
+  const start = await startOf(git, cwd, landing)
   const [files, commits] = await Promise.all([
-    changedFiles(git, cwd, await startOf(git, cwd, landing), commit),
+    changedFiles(git, cwd, start, commit),
     countLacking(git, cwd, [commit], from ? [from] : []),
   ])
   const sum = (key: 'added' | 'removed'): number => files.reduce((total, file) => total + file[key], 0)
@@ -56,8 +57,9 @@ export async function changesOf(
 ): Promise<Result<'landings.changes'>> {
   const { from, commit } = receipt
   const listing = ['rev-list', '--no-commit-header', '--format=%H %s', `--max-count=${MOST_COMMITS}`]
+  const start = await startOf(git, cwd, receipt)
   const [files, { text }] = await Promise.all([
-    changedFiles(git, cwd, await startOf(git, cwd, receipt), commit),
+    changedFiles(git, cwd, start, commit),
     git(cwd, [...listing, from ? `${from}..${commit}` : commit, '--']),
   ])
   return {
