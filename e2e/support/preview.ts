@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
+import type { Locator } from '@playwright/test'
 import type { App } from './app'
 import type { World } from './world'
 
@@ -72,6 +73,13 @@ export class Preview {
     )
     const { x = 0, y = 0 } = (await this.view.boundingBox()) ?? {}
     await this.moveTo(x + inner.x + 5, y + inner.y + 5)
+    await this.input('click', '1')
+  }
+
+  /** Clicks a part of Muster's own page. */
+  async clickOutside(target: Locator): Promise<void> {
+    const { x = 0, y = 0 } = (await target.boundingBox()) ?? {}
+    await this.moveTo(x + 8, y + 8)
     await this.input('click', '1')
   }
 

@@ -34,6 +34,8 @@ export interface Opening {
 export interface Frame {
   /** Of Muster's windows, it is the one that was used last. */
   isFront: boolean
+  /** It has the keyboard, even if that is in a preview's page. A browser's tab is never told so. */
+  isFocused: boolean
   isQuitWaiting: boolean
   /** Windows that the user has closed, and whose stored state this one is to take over. */
   closed: string[]

@@ -37,6 +37,7 @@ export class Windows {
   /** Closed by the user, while their pages still save what they hold. */
   private readonly closing = new Set<string>()
   private readonly warnings: string[] = []
+  private focusedId: string | undefined
   private lastId = 0
   private written = ''
   private saving: NodeJS.Timeout | undefined
@@ -120,6 +121,7 @@ export class Windows {
     this.save()
     const windows = [...this.open.values()]
     this.open.clear()
+    this.focusedId = undefined
     // Not `destroy`, which would give a page no time to save its draft.
     for (const window of windows) window.close()
   }
@@ -165,9 +167,14 @@ export class Windows {
   }
 
   frameOf(page: WebContents): Frame {
-    const isFront = this.front?.webContents === page
-    const closed = isFront ? this.list.closed.filter((id) => !this.closing.has(id)) : []
-    return { isFront, isQuitWaiting: this.isQuitWaiting, closed }
+    const record = this.recordOf(page)
+    const isHeir = record === windowFor(this.list.windows)
+    return {
+      isFront: this.front?.webContents === page,
+      isFocused: record !== undefined && record.id === this.focusedId,
+      isQuitWaiting: this.isQuitWaiting,
+      closed: isHeir ? this.list.closed.filter((id) => !this.closing.has(id)) : [],
+    }
   }
 
   /** Later ones sort later, and none is used twice. */
@@ -211,7 +218,16 @@ export class Windows {
     if (isMaximised) window.maximize()
     keepAlive(window)
     const isCurrent = (): boolean => this.open.get(id) === window && !this.isRetired
-    window.on('focus', () => isCurrent() && this.bringForward(record))
+    window.on('focus', () => {
+      if (!isCurrent()) return
+      this.focusedId = id
+      this.bringForward(record)
+    })
+    window.on('blur', () => {
+      if (!isCurrent() || this.focusedId !== id) return
+      this.focusedId = undefined
+      this.changed()
+    })
     window.on('resize', () => this.saveSoon())
     window.on('move', () => this.saveSoon())
     window.on('page-title-updated', (event) => event.preventDefault())

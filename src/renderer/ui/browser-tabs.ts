@@ -21,6 +21,7 @@ export async function openBrowserTab({ workspace, place }: Opening): Promise<voi
 
 export const frameOfTab = (isFront = !document.hidden): Frame => ({
   isFront,
+  isFocused: false,
   isQuitWaiting: false,
   closed: [],
 })

@@ -2,7 +2,12 @@ import { create } from 'zustand'
 import type { Frame } from '@shared/windows'
 import { desktop } from './desktop'
 
-export const useFrame = create<Frame>(() => ({ isFront: true, isQuitWaiting: false, closed: [] }))
+export const useFrame = create<Frame>(() => ({
+  isFront: true,
+  isFocused: false,
+  isQuitWaiting: false,
+  closed: [],
+}))
 
 /** What every window learns by itself is told only in this one. */
 export const isFrontWindow = (): boolean => useFrame.getState().isFront

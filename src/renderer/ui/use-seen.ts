@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react'
+import { onWindowFocus } from './window-focus'
 
 /** About the time that it takes to notice that the screen has changed. */
 const SEEN_AFTER_MS = 500
@@ -14,12 +15,11 @@ export function useSeen(): { isSeen: boolean; startAgain: () => void } {
     let timer: number | undefined
     // A hidden window draws no frame, so its wait never starts.
     const frame = requestAnimationFrame(() => (timer = window.setTimeout(setSeenRound, SEEN_AFTER_MS, round)))
-    const onFocus = (): void => setRound(round + 1)
-    window.addEventListener('focus', onFocus)
+    const unsubscribe = onWindowFocus(() => setRound(round + 1))
     return () => {
       cancelAnimationFrame(frame)
       clearTimeout(timer)
-      window.removeEventListener('focus', onFocus)
+      unsubscribe()
     }
   }, [round])
   return { isSeen: seenRound === round, startAgain: () => setRound((count) => count + 1) }

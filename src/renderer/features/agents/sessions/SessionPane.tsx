@@ -6,6 +6,7 @@ import { useEngine } from '@/engine/store'
 import type { Held } from '@/engine/store'
 import { LostBar } from '@/features/hosts/LostBar'
 import { FileLinksContext } from '@/ui/markdown/file-links'
+import { whenLookedAt } from '@/ui/window-focus'
 import { ChatPane } from '../chat/ChatPane'
 import { useFileLinks } from '../file-links'
 import { PromptQueue } from '../queue/PromptQueue'
@@ -17,10 +18,7 @@ import { SessionBar } from './SessionBar'
 function useMarkRead(session: Held<Session> | undefined): void {
   useEffect(() => {
     if (!session?.unread) return undefined
-    const markRead = (): void => engineOf(session).notify('sessions.markRead', { id: session.id })
-    if (document.hasFocus()) markRead()
-    window.addEventListener('focus', markRead)
-    return () => window.removeEventListener('focus', markRead)
+    return whenLookedAt(() => engineOf(session).notify('sessions.markRead', { id: session.id }))
   }, [session])
 }
 

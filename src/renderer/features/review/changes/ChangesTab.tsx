@@ -14,6 +14,7 @@ import { Loading } from '@/ui/Loading'
 import { Segmented } from '@/ui/Segmented'
 import { attempt } from '@/ui/overlays'
 import { isTouch, useIsKeyboardUp } from '@/ui/phone'
+import { whenLookedAt } from '@/ui/window-focus'
 import { AskButton } from '../findings/AskButton'
 import { ReviewBar } from '../findings/ReviewBar'
 import { isKept, isRunning, useFindings, useReviews } from '../findings/store'
@@ -58,10 +59,7 @@ export function ChangesTab({
 
   useEffect(() => {
     if (!seen) return undefined
-    const look = (): void => onShown(seen)
-    if (document.hasFocus()) look()
-    window.addEventListener('focus', look)
-    return () => window.removeEventListener('focus', look)
+    return whenLookedAt(() => onShown(seen))
   }, [seen, onShown])
 
   const shownTree = changes?.to
