@@ -93,8 +93,17 @@ test(
     await app.palette('Add Task to Grid')
     const grid = await openWindow(app, 'Open Grid in Its Own')
     await expect(grid.page.locator('[data-terminal]')).toHaveCount(2)
-    await openWindow(app, 'Open Board in Its Own')
+    const board = await openWindow(app, 'Open Board in Its Own')
     await app.watchTray()
+
+    await test.step('the grid follows what is chosen in another window', async () => {
+      await app.palette('Add Task to Grid')
+      await expect(grid.page.locator('[data-terminal]')).toHaveCount(1)
+      await app.palette('Add Task to Grid')
+      await expect(grid.page.locator('[data-terminal]')).toHaveCount(2)
+      await grid.review('own-window-grid')
+      await board.review('own-window-board')
+    })
 
     await test.step('what has a window already gets no second one', async () => {
       await app.palette('Open Grid in Its Own')
@@ -138,6 +147,22 @@ test(
     await expectWindows(app, 'Muster')
   },
 )
+
+test('closing the first window before another loses no task’s tabs', SLOW, async ({ world, launch }) => {
+  const app = await launch()
+  const { start } = await taskStarter(world)
+  const login = await start('Login')
+  await app.row('Login').click()
+  await expect(app.screen()).toContainText('$')
+  await app.shortcut('D')
+  await expect(app.page.locator('[data-terminal]')).toHaveCount(2)
+  await openWindow(app, 'Open Board in Its Own')
+  await app.closeWindow('Login – Muster')
+  await expect.poll(() => listedWindows(world)).toMatchObject({ windows: [{}], closed: [] })
+  await app.quit()
+  const again = await launch([`muster://task/${login.id}`])
+  await expect(again.page.locator('[data-terminal]')).toHaveCount(2)
+})
 
 test(
   'windows share drafts, and unfinished work is in exactly one of them',

@@ -8,6 +8,7 @@ import type { EngineState } from '@/engine/store'
 import { contributed, viewNamed } from '@/shell/registry'
 import { reconcileWorkspace, useWorkspace } from '@/shell/store'
 import { reportShowing } from '@/shell/windows/showing'
+import { withClosedWindow } from './closed-window'
 import { existence } from './existence'
 import { upgradeWindow } from './stored-window'
 
@@ -24,7 +25,11 @@ function prune(engine: EngineState): void {
 export async function restoreWindow(): Promise<void> {
   await Promise.all([
     rememberHosts(),
-    persist(WORKSPACE_KEY, useWorkspace, undefined, { isOwn: true, upgrade: upgradeWindow }),
+    persist(WORKSPACE_KEY, useWorkspace, undefined, {
+      isOwn: true,
+      upgrade: upgradeWindow,
+      inherit: (closed) => useWorkspace.setState((own) => withClosedWindow(own, closed)),
+    }),
     ...contributed((feature) => feature.restore?.()),
   ])
   if (!viewNamed(useWorkspace.getState().view)) useWorkspace.setState({ view: 'task' })

@@ -24,7 +24,7 @@ async function clearAway(windowId: string): Promise<void> {
   await desktop.forgetWindow(windowId)
 }
 
-/** Call it once every store is restored. The main process names closed windows to the front one, until they are forgotten. */
+/** Call it once every store is restored. The main process names closed windows to one other, until they are forgotten. */
 export function clearAwayClosedWindows(): void {
   const begun = new Set<string>()
   function look(): void {

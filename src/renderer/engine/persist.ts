@@ -14,9 +14,9 @@ const RETRY_MS = 1000
 const SHORT_LENGTH = 200_000
 
 interface Options<State> {
-  /** Each window has its own, which goes when the user closes that window. */
+  /** Each window has its own, from which a browser's next tab starts. */
   isOwn?: boolean
-  /** Each window has its own work here. This is given what a closed one left unfinished. */
+  /** Is given what a closed window left. Without `isOwn` that is unfinished work, which a browser's tabs pass on too. */
   inherit?: (left: Partial<State>) => void
   /** Brings what an earlier version stored into today's shape. */
   upgrade?: (stored: object) => Partial<State>
@@ -32,7 +32,7 @@ export async function persist<State extends object>(
   part: (state: State) => Partial<State> = (state) => state,
   { isOwn = false, inherit, upgrade = (stored) => stored as Partial<State> }: Options<State> = {},
 ): Promise<void> {
-  const kind = inherit ? 'work' : isOwn ? 'view' : 'shared'
+  const kind = isOwn ? 'view' : inherit ? 'work' : 'shared'
   const shelf = shelfFor(kind)
   const read = (value: string): Partial<State> => upgrade(JSON.parse(value) as object)
   const otherWindows = kind === 'shared' ? new BroadcastChannel(key) : undefined
@@ -81,5 +81,5 @@ export async function persist<State extends object>(
 
   const takeOver = inherit && ((value: string): void => inherit(read(value)))
   if (kind !== 'shared') noteOwnKey(key, takeOver)
-  if (takeOver && isBrowser) passBetweenTabs(key, takeOver)
+  if (takeOver && kind === 'work' && isBrowser) passBetweenTabs(key, takeOver)
 }

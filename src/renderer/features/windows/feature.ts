@@ -1,5 +1,5 @@
 import type { Task } from '@shared/model'
-import { gridOf } from '@/features/overview/board/grid-store'
+import { without } from '@/engine/store'
 import { activeTask } from '@/features/tasks/commands'
 import { always, given, inApp } from '@/shell/commands/resolvers'
 import type { Feature } from '@/shell/feature'
@@ -7,16 +7,19 @@ import { showView } from '@/shell/navigation'
 import { useWorkspace } from '@/shell/store'
 import { openViewInWindow, openWindow, openWorkspaceInWindow } from '@/shell/windows/open-window'
 import { desktop, isBrowser } from '@/ui/desktop'
+import { shareGrid } from './shared-grid'
 
 /** It leaves this window, so that its terminals have one size and its links one place to go. */
 async function moveTask({ id }: Task): Promise<void> {
   await openWorkspaceInWindow(id)
   const { view, current } = useWorkspace.getState()
   if (current === id) useWorkspace.setState({ current: undefined, view: view === 'task' ? 'board' : view })
+  // Its previews would run on here. A window gives the tabs back when it closes, which a browser's tab cannot.
+  if (!isBrowser) useWorkspace.setState(({ layouts }) => ({ layouts: without(layouts, id) }))
 }
 
 async function moveView(view: 'board' | 'grid'): Promise<void> {
-  await openViewInWindow(view, { grid: gridOf() })
+  await openViewInWindow(view)
   if (useWorkspace.getState().view === view) showView('task')
 }
 
@@ -42,4 +45,5 @@ export const windows = {
       },
     ],
   },
+  start: shareGrid,
 } satisfies Feature

@@ -4,14 +4,16 @@ import type { Views } from '../feature'
 import { useWorkspace } from '../store'
 import type { WorkspaceState } from '../store'
 
-const open = (workspace: Partial<WorkspaceState>, place?: string): Promise<void> =>
-  desktop.openWindow({ workspace: JSON.stringify({ ...workspace, isSidebarHidden: Boolean(place) }), place })
+/** It starts with what the features store in this one, such as the grid's tasks and the sidebar's grouping. */
+function open(shown: Partial<WorkspaceState>, place?: string): Promise<void> {
+  const blank = { current: undefined, layouts: {}, panel: undefined, isPanelWide: false }
+  const workspace = { ...useWorkspace.getState(), ...blank, ...shown, isSidebarHidden: Boolean(place) }
+  return desktop.openWindow({ workspace: JSON.stringify(workspace), place })
+}
 
 export const openWindow = (view: keyof Views): Promise<void> => open({ view })
 
-/** `fields` are what the view stores. */
-export const openViewInWindow = (view: keyof Views, fields: Partial<WorkspaceState> = {}): Promise<void> =>
-  open({ ...fields, view }, viewPlace(view))
+export const openViewInWindow = (view: keyof Views): Promise<void> => open({ view }, viewPlace(view))
 
 /** It takes its tabs and splits along. */
 export function openWorkspaceInWindow(workspace: string): Promise<void> {
