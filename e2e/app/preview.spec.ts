@@ -9,6 +9,7 @@ import { muster, serveSocket } from '../support/cli'
 import { Preview, installSite } from '../support/preview'
 import { installMuster, startSshHost } from '../support/ssh'
 import { promptStub } from '../support/stubs'
+import { heading, listedWindows, taskStarter } from '../support/windows'
 import type { World } from '../support/world'
 
 const SLOW = { tag: '@slow' }
@@ -142,9 +143,20 @@ test('a page is offered, shown and let go, and has no reach into Muster', async 
 })
 
 test('keys, menus and dialogs work over a page and from within it', SLOW, async ({ world, launch }) => {
+  test.slow()
   const { app, preview, port } = await startShop(world, launch)
   const previewTab = app.page.getByRole('button', { name: `localhost:${port}`, exact: true })
   await app.review('preview')
+
+  await test.step('in a full title bar, the branch gives way before the task’s name', async () => {
+    world.write('home/muster/api/shop/new.txt', 'one\n')
+    await expect(app.button(/^Land/)).toBeVisible()
+    await app.resize(1120, 800)
+    for (const text of [heading(app), app.page.getByText('on main')])
+      expect(await text.evaluate((own) => own.scrollWidth - own.clientWidth)).toBe(0)
+    await app.review('preview-full-title-bar')
+    await app.resize(1200, 800)
+  })
 
   await test.step('real keys are typed into it, but Muster’s own are Muster’s', async () => {
     await app.pane().click()
@@ -296,6 +308,13 @@ test(
     await expect(preview.pane.getByRole('status')).toContainText('another program’s')
     await app.review('preview-unserved')
     expect(await stored()).toEqual(['', ''])
+    await preview.go('/cart')
+    await preview.shows('Cart')
+    await app.pane().click()
+    const ownPort = await preview.serve()
+    await app.button(`Go to port ${ownPort}`).click()
+    await expect(preview.address).toHaveValue(`localhost:${ownPort}/cart`)
+    await expect(preview.pane.getByRole('status')).toBeHidden()
 
     await app.row('Shop').click()
     await app.quit()
@@ -519,3 +538,70 @@ test('another window has pages of its own, with the task’s storage', SLOW, asy
   await expect.poll(() => pageCount(app)).toBe(1)
   await preview.shows('Shop')
 })
+
+test('a user who is in the page is still in the window', SLOW, async ({ world, launch }) => {
+  installSite(world)
+  const app = await launch()
+  const [preview, chat] = [new Preview(app), new Chat(app)]
+  const { client, start } = await taskStarter(world)
+  await start('Shop', 'say Ready')
+  await app.row('Shop').click()
+  await expect(chat.items('assistant')).toHaveText('Ready')
+  const [{ id }] = (await client.call('sessions.list', {})).sessions
+  await app.shortcut('T')
+  await expect(app.screen()).toContainText('$')
+  await preview.serve()
+  await preview.open()
+  await app.page.locator('[data-tab]').first().click()
+  // Playwright tells every document that it has the keyboard, which one with a focused webview has not.
+  await app.page.evaluate(() => (document.hasFocus = () => document.activeElement?.localName !== 'webview'))
+  await app.focusWindow('Muster')
+  await preview.click('h1')
+  await expect(preview.view).toBeFocused()
+  const isUnread = async () => (await client.call('tasks.list', {})).tasks[0]?.unread
+
+  await test.step('a turn that ends beside it has been seen', async () => {
+    await client.call('sessions.prompt', { id, text: 'say Here' })
+    await expect(chat.items('assistant').last()).toHaveText('Here')
+    await app.expectSession('Done')
+    await expect.poll(isUnread).toBe(false)
+  })
+
+  await test.step('one that ends while the user is away is seen on their return', async () => {
+    await app.read(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.emit('blur'))
+    await client.call('sessions.prompt', { id, text: 'say Away' })
+    await expect.poll(isUnread).toBe(true)
+    await app.focusWindow('Muster')
+    await expect.poll(isUnread).toBe(false)
+  })
+
+  await test.step('the first click on a request answers it', async () => {
+    await client.call('sessions.prompt', { id, text: 'run make' })
+    const allow = app.button(/^Allow/).first()
+    await expect(allow).toBeEnabled()
+    await expect(preview.view).toBeFocused()
+    await preview.clickOutside(allow)
+    await expect(allow).toBeHidden()
+  })
+})
+
+test(
+  'tabs and pages go to a task’s own window, and come back when it is closed',
+  SLOW,
+  async ({ world, launch }) => {
+    const { app, preview, port } = await startShop(world, launch)
+    const own = await app.opened(() => app.clickMenu('window.task'))
+    const address = own.page.getByLabel('Address', { exact: true })
+    await expect(own.page.locator('webview')).toBeVisible()
+    await expect.poll(() => pageCount(app)).toBe(1)
+    await address.fill('/cart')
+    await address.press('Enter')
+    await expect(own.tab(1)).toContainText('Cart')
+    await own.review('own-window')
+    await app.closeWindow('Shop – Muster')
+    await expect.poll(() => listedWindows(world)).toMatchObject({ windows: [{ id: 'first' }], closed: [] })
+    await app.row('Shop').click()
+    await preview.shows('Cart')
+    await expect(preview.address).toHaveValue(`localhost:${port}/cart`)
+  },
+)

@@ -1,4 +1,4 @@
-export const MENUS = ['File', 'Edit', 'View', 'Go', 'Task', 'Review', 'Session', 'Help'] as const
+export const MENUS = ['File', 'Edit', 'View', 'Go', 'Task', 'Review', 'Preview', 'Session', 'Help'] as const
 
 export interface CommandSpec {
   title: string

@@ -59,6 +59,7 @@ export function menuTemplate(platform: NodeJS.Platform, bindings: Bindings, run:
     { label: 'Go', submenu: items('Go') },
     { label: 'Task', submenu: items('Task') },
     { label: 'Review', submenu: items('Review') },
+    { label: 'Preview', submenu: items('Preview') },
     { label: 'Session', submenu: items('Session') },
     ...(isMac ? roles('windowMenu') : []),
     { role: 'help', label: 'Help', submenu: items('Help') },

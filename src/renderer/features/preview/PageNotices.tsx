@@ -7,7 +7,7 @@ import type { Listener } from '@shared/preview-contract'
 import { oneLine } from '@shared/text'
 import { Button, IconButton } from '@/ui/Button'
 import { attempt } from '@/ui/overlays'
-import { asOnHost, portOf, shortAddress } from './address'
+import { asOnHost, onPort, portOf, shortAddress } from './address'
 import { act, isDrawn, openExternally } from './pages'
 import type { Page } from './pages'
 import { goTo } from './tabs'
@@ -67,10 +67,29 @@ function Refusal({ tabId, page }: { tabId: string; page: Page }): ReactElement |
   )
 }
 
-function Unserved({ port }: { port: number }): ReactElement | false {
+/** Dev servers take the next free port, so after a restart this one may well be another task's. */
+function Unserved({
+  port,
+  own,
+  onGo,
+}: {
+  port: number
+  own?: number
+  onGo: (port: number) => void
+}): ReactElement | false {
   const [isDismissed, setIsDismissed] = useState(false)
   const text = `No process of this task is listening on port ${port}. This page is out of date, or another program’s.`
-  return !isDismissed && <Bar text={text} onDismiss={() => setIsDismissed(true)} />
+  return (
+    !isDismissed && (
+      <Bar text={text} onDismiss={() => setIsDismissed(true)}>
+        {own && (
+          <Button className="h-6!" onClick={() => onGo(own)}>
+            Go to port {own}
+          </Button>
+        )}
+      </Bar>
+    )
+  )
 }
 
 interface Props {
@@ -83,7 +102,14 @@ export function PageNotices({ tabId, page, listeners }: Props): ReactElement {
   const port = isDrawn(page) ? portOf(asOnHost(page.state?.url ?? '', page.origins)) : undefined
   return (
     <>
-      {port && listeners?.every((one) => one.port !== port) && <Unserved key={port} port={port} />}
+      {port && listeners?.every((one) => one.port !== port) && (
+        <Unserved
+          key={port}
+          port={port}
+          own={listeners[0]?.port}
+          onGo={(own) => goTo(tabId, onPort(page.url, own))}
+        />
+      )}
       <Refusal tabId={tabId} page={page} />
     </>
   )

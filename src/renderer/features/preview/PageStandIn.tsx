@@ -7,7 +7,7 @@ import { runningIn } from '@/features/tasks/processes/actions'
 import { runCommand } from '@/shell/commands/run'
 import { Button } from '@/ui/Button'
 import { Empty } from '@/ui/Empty'
-import { addressOfPort, portOf, siteOf } from './address'
+import { onPort, portOf, siteOf } from './address'
 import { describeFailure } from './failures'
 import { reload } from './pages'
 import type { Page } from './pages'
@@ -77,7 +77,7 @@ export function PageStandIn({ tab, task, page, listeners }: Props): ReactElement
           </Button>
         )}
         {listeners?.slice(0, MOST_OTHER_PORTS).map((other) => (
-          <Button key={other.port} onClick={() => goTo(tab.id, addressOfPort(other.port))}>
+          <Button key={other.port} onClick={() => goTo(tab.id, onPort(url, other.port))}>
             Go to port {other.port}
           </Button>
         ))}

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { isWebAddress } from '@shared/preview'
-import { asOnHost, parseAddress, portOf, shortAddress, throughForward } from './address'
+import { asOnHost, onPort, parseAddress, portOf, shortAddress, throughForward } from './address'
 import { describeFailure } from './failures'
 
 const CURRENT = 'http://localhost:3000/cart?page=2'
@@ -83,4 +83,10 @@ test.each([
   ['ERR_NEW', true, false, /The browser says ERR_NEW/],
 ])('%s (listening: %s, forwarded: %s) is said as %s', (failure, isListening, isForwarded, said) => {
   expect(JSON.stringify(describeFailure(failure, CURRENT, { isListening, isForwarded }))).toMatch(said)
+})
+
+test('a page keeps its path on another port, unless it is not the task’s', () => {
+  expect(onPort(CURRENT, 3001)).toBe('http://localhost:3001/cart?page=2')
+  for (const other of ['', 'https://example.com/cart'])
+    expect(onPort(other, 3001)).toBe('http://localhost:3001/')
 })

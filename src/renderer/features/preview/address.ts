@@ -10,6 +10,14 @@ export function portOf(address: string): number | undefined {
   return isLoopback(hostname) ? Number(port || (protocol === 'https:' ? 443 : 80)) : undefined
 }
 
+/** The same page on another of the task's ports. */
+export function onPort(address: string, port: number): string {
+  if (portOf(address) === undefined) return addressOfPort(port)
+  const url = new URL(address)
+  url.port = String(port)
+  return url.href
+}
+
 export const shortAddress = (address: string): string =>
   address.replace(/^http:\/\//, '').replace(/^([^/]*)\/$/, '$1')
 
