@@ -4,6 +4,8 @@ import { expect } from '@playwright/test'
 import { test } from '../support/app'
 import type { App } from '../support/app'
 import { Chat } from '../support/chat'
+import { installSite } from '../support/preview'
+import { heading, openWindow } from '../support/windows'
 import { ROOT } from '../support/world'
 import { claude, store } from '../support/written-transcripts'
 
@@ -103,5 +105,35 @@ test(
     await page.getByRole('option', { name: 'Mind the walrus' }).click()
     await app.button('Resume…').click()
     await visit(app, 'resume', /Resume/)
+  },
+)
+
+test(
+  'a task’s own window, with a preview and a file, is accessible at its smallest',
+  { tag: '@slow' },
+  async ({ world, launch }) => {
+    installSite(world)
+    const app = await launch()
+    await app.addProject(world.repository('api', { 'cart.ts': 'export const total = 0\n' }))
+    await app.newShellTask('Show the total in the cart')
+    await app.run('echo >> cart.ts; site 0')
+    await expect(app.button(/^Land/)).toBeVisible()
+    const own = await openWindow(app, 'Open Task in Its Own')
+    await (await app.electron.browserWindow(own.page)).evaluate((window) => window.setContentSize(640, 420))
+    await own.page.waitForFunction(() => innerWidth === 640)
+    await own.shortcut('K')
+    await own.page.getByRole('combobox').fill('cart.ts')
+    await own.page.getByRole('option', { name: /^cart\.ts/ }).click()
+    await expect(own.page.locator('.cm-content')).toContainText('total')
+    await own.button(/^Preview port/).click()
+    await expect(own.page.locator('webview')).toBeVisible()
+    await own.review('tour-own-window')
+
+    const free = await own.page.evaluate<number>(
+      'navigator.windowControlsOverlay.getTitlebarAreaRect().right',
+    )
+    const menu = await own.button('Application menu').evaluate((one) => one.getBoundingClientRect().right)
+    expect(menu).toBeLessThan(free)
+    expect(await heading(own).evaluate((one) => one.clientWidth)).toBeGreaterThan(80)
   },
 )

@@ -4,6 +4,7 @@ import type { Task } from '@shared/model'
 import type { Listener } from '@shared/preview-contract'
 import { oneLine } from '@shared/text'
 import type { Held } from '@/engine/store'
+import { ToolLabel } from '@/shell/TitleBar'
 import { Button } from '@/ui/Button'
 import { DropdownMenu } from '@/ui/Menu'
 import type { MenuEntry } from '@/ui/Menu'
@@ -27,7 +28,7 @@ export function PreviewOffer({ task }: { task: Held<Task> }): ReactElement | und
   const face = (
     <>
       <Globe />
-      <span className="phone:hidden">:{first.port}</span>
+      <ToolLabel>:{first.port}</ToolLabel>
     </>
   )
   const entries = (): MenuEntry[] =>

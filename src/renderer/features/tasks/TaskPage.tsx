@@ -90,6 +90,18 @@ function Content({ id }: { id: string }): ReactElement {
   )
 }
 
+/** It gets only the room that is left, and wraps out of sight where that would be a stub. */
+function Branch({ name }: { name: string }): ReactElement {
+  return (
+    <span className="flex h-5 max-w-fit min-w-0 grow-1000 basis-0 flex-wrap overflow-hidden before:h-5 max-md:hidden">
+      <span title={name} className="flex h-5 min-w-20 flex-1 items-center gap-1 text-xs text-faint">
+        <GitBranch />
+        <span className="truncate font-mono">{name}</span>
+      </span>
+    </span>
+  )
+}
+
 function Workspace({ id }: { id: string }): ReactElement {
   const task = useEngine((state) => state.tasks[id])
   const project = useEngine((state) => state.projects[task?.projectId ?? ''])
@@ -101,16 +113,13 @@ function Workspace({ id }: { id: string }): ReactElement {
     <>
       <TitleBar>
         <h1 className="min-w-0 truncate font-semibold">
-          {project && <span className="font-normal text-faint phone:hidden">{project.name} / </span>}
+          {project && (
+            <span className="font-normal text-faint @max-2xl:hidden phone:hidden">{project.name} / </span>
+          )}
           {task?.title ?? shortPath(folder, host)}
         </h1>
         <HostLabel host={host} />
-        {task?.branch && (
-          <span className="flex min-w-0 shrink-3 items-center gap-1 text-xs text-faint max-md:hidden">
-            <GitBranch />
-            <span className="truncate font-mono">{task.branch}</span>
-          </span>
-        )}
+        {task?.branch && <Branch name={task.branch} />}
         {task && <BaseMark task={task} />}
         <ChangeSize changes={task?.changes} />
         {task && <Slot name="taskMarks" task={task} />}

@@ -3,6 +3,7 @@ import type { ReactElement } from 'react'
 import type { Task } from '@shared/model'
 import type { Held } from '@/engine/store'
 import { useAtWork } from '@/features/agents/task-agents'
+import { ToolLabel } from '@/shell/TitleBar'
 import { runCommand } from '@/shell/commands/run'
 import { useIsPanelShown } from '@/shell/panels/store'
 import { Button } from '@/ui/Button'
@@ -30,13 +31,13 @@ export function ReviewTools({ task }: { task: Held<Task> }): ReactElement {
         onClick={() => runCommand('view.review')}
       >
         {isBeingReviewed && !isShown ? <StateIcon look="busy" /> : <FileDiff />}
-        Review
+        <ToolLabel>Review</ToolLabel>
         {undecided > 0 && !isShown && <span className="text-accent tabular-nums">{undecided}</span>}
       </Button>
       {canLand(task) && (
         <Button look="quiet" className="-mr-2.5" refusal={atWork} onClick={() => runCommand('landing.start')}>
           <GitMerge />
-          Land…
+          <ToolLabel>Land…</ToolLabel>
         </Button>
       )}
     </>

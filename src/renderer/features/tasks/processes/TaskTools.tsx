@@ -4,6 +4,7 @@ import type { Task } from '@shared/model'
 import { hasFiles } from '@/engine/checkout'
 import { useEngine } from '@/engine/store'
 import type { Held } from '@/engine/store'
+import { ToolLabel } from '@/shell/TitleBar'
 import { runCommand } from '@/shell/commands/run'
 import { useIsPanelShown } from '@/shell/panels/store'
 import { Button, IconButton } from '@/ui/Button'
@@ -17,7 +18,7 @@ export function TaskTools({ task }: { task: Held<Task> }): ReactElement | null {
     <>
       <Button look="quiet" className="-mr-1.5" disabled={task.missing} onClick={() => runCommand('task.run')}>
         {isRunning ? <Square /> : <Play />}
-        {isRunning ? 'Stop' : 'Run'}
+        <ToolLabel>{isRunning ? 'Stop' : 'Run'}</ToolLabel>
       </Button>
       <IconButton
         label="Processes"
