@@ -24,6 +24,20 @@ test('the title bar follows the theme, leaves room for the window’s buttons, a
   await page.locator('[data-task]').click()
   await expect(app.screen()).toContainText('$')
 
+  await test.step('the window’s edge is no second layer of its size, which would cost memory', async () => {
+    const inspector = await page.context().newCDPSession(page)
+    let large: number | undefined
+    inspector.on('LayerTree.layerTreeDidChange', ({ layers }) => {
+      large = layers?.filter(
+        ({ drawsContent, width, height }) => drawsContent && width > 1100 && height > 700,
+      ).length
+    })
+    await inspector.send('LayerTree.enable')
+    await app.run('true')
+    await expect.poll(() => large).toBe(1)
+    await inspector.detach()
+  })
+
   await test.step('by keyboard, and the terminal has the keyboard again afterwards', async () => {
     await app.press('Alt')
     await expect(item('File')).toBeFocused()
@@ -53,6 +67,7 @@ test('the title bar follows the theme, leaves room for the window’s buttons, a
     })
     await menu.click()
     await item(/^View/).click()
+    await expect(item(/^Toggle Developer Tools/)).toBeInViewport({ ratio: 1 })
     await item('Switch Light and Dark').click()
     await expect.poll(() => app.read(() => Reflect.get(globalThis, 'overlay')?.symbolColor)).toBe('#dcdee4')
   })
