@@ -96,7 +96,7 @@ test(
       await chat.send('Only once [[hold]]')
       await expect.poll(() => model.holding).toBe(1)
       ssh.cut()
-      await expect(app.page.getByRole('alert')).toContainText('was on its way')
+      await expect(app.page.getByRole('main').getByRole('alert')).toContainText('was on its way')
       await chat.send('For later')
       await expect(chat.field).toHaveValue('For later')
       await app.review('host-chat-lost')

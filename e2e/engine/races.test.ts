@@ -50,3 +50,17 @@ test(
     await engine.stop()
   },
 )
+
+test('an agent that is entered twice has two names', { tags: ['slow'] }, async ({ world, model }) => {
+  installStub(world, model)
+  const engine = await TestEngine.start(world)
+  const projectId = (await engine.call('projects.add', { path: world.repository() })).project.id
+  const entrant = { provider: 'stub', mode: 'chat' as const }
+  const { tasks } = await engine.call('races.create', {
+    projectId,
+    prompt: 'Go',
+    entrants: [entrant, entrant],
+  })
+  expect(tasks.map(({ title }) => title)).toEqual(['Go (Stub)', 'Go (Stub 2)'])
+  await engine.stop()
+})
