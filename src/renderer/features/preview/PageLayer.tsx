@@ -43,7 +43,7 @@ function PageView({ tabId, page }: { tabId: string; page: Page }): ReactElement 
       hidden={page.hiddenAt !== undefined && page.id !== undefined}
       style={{ positionAnchor: anchorOf(tabId) }}
       className={clsx(
-        'fixed top-[anchor(top)] left-[anchor(left)] z-1 h-[anchor-size(height)] w-[anchor-size(width)]',
+        'fixed top-[anchor(top)] left-[anchor(left)] z-1 h-[anchor-size(height)] w-[round(down,anchor-size(width),1px)]',
         // The window hears nothing of a pointer that is over a page, which menus and drags need to.
         '[body:has([role=menu])_&]:pointer-events-none',
         '[body:has([data-separator=active])_&]:pointer-events-none',

@@ -1,3 +1,4 @@
+import { clsx } from 'clsx'
 import type { ReactElement } from 'react'
 import type { Task } from '@shared/model'
 import { useEngine } from '@/engine/store'
@@ -26,7 +27,10 @@ export function BaseMark({ task }: { task: Held<Task> }): ReactElement | null {
           follows ? 'It follows once it is at rest, unless they conflict.' : undefined,
           task.cannotLand,
         )}
-        className="-mx-1.5 flex h-6 max-w-56 min-w-0 items-center gap-1.5 overflow-hidden rounded-md px-1.5 text-xs whitespace-nowrap text-faint hover:bg-selected hover:text-ink data-[state=open]:bg-selected phone:max-w-28 phone:flex-col phone:items-start phone:justify-center phone:gap-0"
+        className={clsx(
+          '-mx-1.5 flex h-6 max-w-56 min-w-0 items-center gap-1.5 overflow-hidden rounded-md px-1.5 text-xs whitespace-nowrap text-faint hover:bg-selected hover:text-ink data-[state=open]:bg-selected phone:max-w-28 phone:flex-col phone:items-start phone:justify-center phone:gap-0',
+          !news && '@max-xl:hidden phone:flex!',
+        )}
       >
         <span className="max-w-full truncate">on {name}</span>
         {news && (
