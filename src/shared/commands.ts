@@ -4,6 +4,7 @@ import type { CommandSpec } from './command-spec'
 import { DIFF_COMMANDS } from './diff-commands'
 import { FILE_COMMANDS } from './file-commands'
 import { PREVIEW_COMMANDS } from './preview-commands'
+import { WAITING_COMMANDS } from './waiting-commands'
 import { WINDOW_COMMANDS } from './window-commands'
 
 /** The one table of commands. The menu, the palette and the keyboard are all built from it. */
@@ -85,6 +86,7 @@ const table = {
   'task.grid': { title: 'Add Task to Grid, or Remove It', menu: 'Task' },
   'task.copyLink': { title: 'Copy Link to Task', menu: 'Task' },
   'task.setup': { title: 'Run Set-up', menu: 'Task' },
+  ...WAITING_COMMANDS,
   'task.update': { title: 'Update from Base', menu: 'Task', separated: true },
   'task.changeBase': { title: 'Change Base…', menu: 'Task' },
   'task.push': { title: 'Push Task', menu: 'Task' },

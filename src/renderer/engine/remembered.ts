@@ -35,6 +35,7 @@ function outlineOfTask(task: Held<Task>): Held<TaskWithoutStage> {
     pinned,
     archived,
     createdAt,
+    when: task.when,
     warnings: [],
   }
 }

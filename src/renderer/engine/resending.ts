@@ -20,6 +20,7 @@ const SENT_ONCE: Method[] = [
   'chat.retry',
   'requests.answer',
   'races.create',
+  'backlog.add',
   'review.commit',
   'review.discard',
   'checkpoints.restore',

@@ -18,6 +18,8 @@ export interface Choices {
   label: string
   choices: Choice[]
   value?: string
+  /** For a list of which several can be chosen. */
+  ticked?: string[]
   /** Also offers what was typed, under this note. */
   freeText?: string
   whenEmpty?: string
@@ -34,6 +36,7 @@ export function ChoiceList({
   label,
   choices,
   value,
+  ticked = [],
   freeText,
   whenEmpty = 'Nothing matches.',
   query,
@@ -64,7 +67,11 @@ export function ChoiceList({
           >
             <span className="truncate">{choice.label}</span>
             <span className="ml-auto max-w-40 shrink-0 truncate text-xs text-faint">{choice.note}</span>
-            <Check className={choice.value === value ? '' : 'invisible'} />
+            {ticked.includes(choice.value) ? (
+              <Check aria-label="Chosen" />
+            ) : (
+              <Check className={choice.value === value ? '' : 'invisible'} />
+            )}
           </Command.Item>
         ))}
       </Command.List>

@@ -17,6 +17,8 @@ interface Props extends Choices {
   isQuiet?: boolean
   footnote?: string
   isOpenAtFirst?: boolean
+  /** The list stays open after a choice. */
+  staysOpen?: boolean
   /** Told when the list opens, and of what is typed. */
   onQuery?: (query: string) => void
   onChange: (value: string) => void
@@ -31,6 +33,7 @@ export function Picker({
   prefix,
   choices,
   value,
+  ticked,
   placeholder = 'Choose…',
   refusal,
   isQuiet,
@@ -38,6 +41,7 @@ export function Picker({
   footnote,
   whenEmpty,
   isOpenAtFirst,
+  staysOpen,
   onQuery,
   onChange,
   focusAfter,
@@ -85,12 +89,12 @@ export function Picker({
           className="floating z-55 flex max-h-(--radix-popover-content-available-height) w-80 flex-col"
         >
           <ChoiceList
-            {...{ label, choices, value, freeText, whenEmpty }}
+            {...{ label, choices, value, ticked, freeText, whenEmpty }}
             query={query ?? ''}
             onQuery={setQuery}
             onChoose={(chosen) => {
               onChange(chosen)
-              setQuery(undefined)
+              if (!staysOpen) setQuery(undefined)
             }}
           />
           {footnote && <p className="border-t px-3 py-2 text-xs wrap-anywhere text-faint">{footnote}</p>}

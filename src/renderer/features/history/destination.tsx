@@ -1,6 +1,7 @@
 import { GitBranch } from 'lucide-react'
 import { useState } from 'react'
 import type { ReactElement } from 'react'
+import { isUnstarted } from '@/engine/checkout'
 import { shortPath } from '@/engine/selectors'
 import { useEngine } from '@/engine/store'
 import { Picker } from '@/ui/Picker'
@@ -29,7 +30,7 @@ export function useDestination(
   const projects = useEngine((state) => state.projects)
   const [chosen, choose] = useState(firstTaskId)
   const usable = Object.values(tasks)
-    .filter((task) => task.host === host && !task.archived && !task.missing)
+    .filter((task) => task.host === host && !task.archived && !task.missing && !isUnstarted(task))
     .reverse()
   const choices = [
     ...(homeless ? [] : [{ value: OWN_FOLDER, label: 'Its own folder' }]),

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react'
+import { isUnstarted } from '@/engine/checkout'
 import { useEngine } from '@/engine/store'
-import { activeTask } from '@/features/tasks/commands'
-import { always, given } from '@/shell/commands/resolvers'
+import { always, given, taskThat } from '@/shell/commands/resolvers'
 import type { Feature } from '@/shell/feature'
 import { showView } from '@/shell/navigation'
 import { useWorkspace } from '@/shell/store'
@@ -68,15 +68,24 @@ export const overview = {
     'go.previousTask': always(() => goToTask(-1)),
     'go.nextPane': () => (useWorkspace.getState().view === 'grid' ? goToNextCell : undefined),
     'view.grouping': always(toggleGrouping),
-    'task.grid': given(activeTask, ({ id }) => toggleInGrid(id)),
+    'task.grid': given(
+      taskThat((task) => !task.archived && !isUnstarted(task)),
+      ({ id }) => toggleInGrid(id),
+    ),
   },
   menus: {
     task: [
       {
         order: 40,
-        entries: ({ id }) => [
-          { label: gridOf().includes(id) ? 'Remove from Grid' : 'Add to Grid', run: () => toggleInGrid(id) },
-        ],
+        entries: ({ id, when }) =>
+          when
+            ? []
+            : [
+                {
+                  label: gridOf().includes(id) ? 'Remove from Grid' : 'Add to Grid',
+                  run: () => toggleInGrid(id),
+                },
+              ],
       },
     ],
   },

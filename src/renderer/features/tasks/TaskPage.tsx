@@ -1,7 +1,7 @@
 import { Ellipsis, GitBranch } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { Project, Task } from '@shared/model'
-import { isBeingMade } from '@/engine/checkout'
+import { isBeingMade, isUnstarted, isWaiting } from '@/engine/checkout'
 import { asChats, useReadyLaunchers } from '@/engine/launchers'
 import { shortPath } from '@/engine/selectors'
 import { LOCAL, useEngine } from '@/engine/store'
@@ -33,22 +33,34 @@ declare module '@/shell/feature' {
     taskMarks: { task: Held<Task> }
     taskTools: { task: Held<Task> }
     taskBanners: { task: Held<Task>; project: Held<Project> }
+    /** In place of the panes of a task that waits in the backlog. */
+    waitingTask: { task: Held<Task>; project: Held<Project> }
   }
 }
 
 function Content({ id }: { id: string }): ReactElement {
   const task = useEngine((state) => state.tasks[id])
+  const project = useEngine((state) => state.projects[task?.projectId ?? ''])
   const root = useWorkspace((state) => currentLayout(state).root)
   const launchers = useReadyLaunchers(id)
   if (task?.archived) {
     return (
-      <Empty title="This task is archived" text="Its work is saved and its branch is kept.">
+      <Empty
+        title="This task is archived"
+        text={
+          isUnstarted(task)
+            ? 'It never started. Restore puts it back in the backlog.'
+            : 'Its work is saved and its branch is kept.'
+        }
+      >
         <Button disabled={task.operation !== undefined} onClick={() => attempt(() => restoreTask(task))}>
           Restore
         </Button>
       </Empty>
     )
   }
+  if (task && project && isWaiting(task) && !task.isStale)
+    return <Slot name="waitingTask" task={task} project={project} />
   if (root) return <Panes pane={root} />
   if (task?.isStale) return <LostBar host={task.host} consequence="This task is out of date." />
   if (task?.missing)

@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react'
+import { isUnstarted } from '@/engine/checkout'
 import { onHost } from '@/engine/host-names'
 import { useEngine } from '@/engine/store'
 import { labelOf } from '@/engine/task-look'
@@ -44,7 +45,8 @@ export function TaskGroup({ query }: { query: string }): ReactElement {
 
 export function NeighbourPalette(): ReactElement {
   const current = useWorkspace((state) => state.current)
-  const others = useTaskEntries(showBeside).filter(({ id }) => id !== current)
+  const tasks = useEngine((state) => state.tasks)
+  const others = useTaskEntries(showBeside).filter(({ id }) => id !== current && !isUnstarted(tasks[id]))
   return (
     <PaletteDialog placeholder="Show which task beside this one?">
       {(query) => (

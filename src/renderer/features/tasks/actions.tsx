@@ -1,4 +1,5 @@
 import type { Task } from '@shared/model'
+import { isUnstarted } from '@/engine/checkout'
 import { engineOf } from '@/engine/connection'
 import { shortPath } from '@/engine/selectors'
 import { useEngine } from '@/engine/store'
@@ -7,13 +8,18 @@ import { FolderDialog } from '@/features/hosts/FolderDialog'
 import { whenTrusted } from '@/features/projects/TrustDialog'
 import { activateTab, showWorkspace } from '@/shell/navigation'
 import { openDialog, toast } from '@/ui/overlays'
+import { UnstartedDialog } from './UnstartedDialog'
 import { ArchiveDialog, DeleteDialog, RenameDialog } from './dialogs'
 
 type TaskAction = (task: Held<Task>) => unknown
 
 export const renameTask: TaskAction = (task) => openDialog(<RenameDialog task={task} />)
-export const archiveTask: TaskAction = (task) => openDialog(<ArchiveDialog task={task} />)
-export const deleteTask: TaskAction = (task) => openDialog(<DeleteDialog task={task} />)
+export const archiveTask: TaskAction = (task) =>
+  openDialog(
+    isUnstarted(task) ? <UnstartedDialog way="archive" task={task} /> : <ArchiveDialog task={task} />,
+  )
+export const deleteTask: TaskAction = (task) =>
+  openDialog(isUnstarted(task) ? <UnstartedDialog way="delete" task={task} /> : <DeleteDialog task={task} />)
 export const togglePin: TaskAction = (task) =>
   engineOf(task).call('tasks.update', { id: task.id, pinned: !task.pinned })
 

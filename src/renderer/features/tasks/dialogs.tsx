@@ -34,7 +34,7 @@ export function RenameDialog({ task }: Props): ReactElement {
         value={title}
         onChange={({ target }) => setTitle(target.value)}
       />
-      <p className="text-xs text-faint">Its branch and folder keep their names.</p>
+      {task.branch && <p className="text-xs text-faint">Its branch and folder keep their names.</p>}
     </FormDialog>
   )
 }

@@ -1,5 +1,5 @@
 import type { Session, Task } from '@shared/model'
-import { isBeingMade } from '@/engine/checkout'
+import { isBeingMade, isUnstarted } from '@/engine/checkout'
 import { isHere } from '@/engine/host-names'
 import { useEngine } from '@/engine/store'
 import type { Held } from '@/engine/store'
@@ -38,6 +38,7 @@ function placeEntries(owner: Held<Task> | Held<Session>): MenuEntry[] {
   const { id, host } = owner
   const { current } = useWorkspace.getState()
   const [task, path] = 'path' in owner ? [owner, owner.path] : [undefined, owner.cwd]
+  if (isUnstarted(task)) return [linkEntry('task', owner)]
   return [
     { label: 'Show Beside', isDisabled: !current || current === id, run: () => showBeside(id) },
     { label: 'New Shell', isDisabled: isBeingMade(task), run: () => startSession(id, { provider: 'shell' }) },
@@ -52,7 +53,10 @@ function showTimeline({ id }: Task): void {
   showPanel('timeline')
 }
 
-const deletion = (task: Held<Task>): MenuEntry => ({ label: 'Delete…', run: () => deleteTask(task) })
+const deletion = (task: Held<Task>): MenuEntry => ({
+  label: isUnstarted(task) ? 'Remove…' : 'Delete…',
+  run: () => deleteTask(task),
+})
 
 export const TASK_MENU: MenuPart<Held<Task>>[] = [
   { order: 12, entries: (task) => [{ label: 'Show Timeline', run: () => showTimeline(task) }] },

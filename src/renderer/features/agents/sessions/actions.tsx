@@ -1,7 +1,7 @@
 import { isAtWork } from '@shared/agents'
 import type { Params } from '@shared/contract'
 import type { Session } from '@shared/model'
-import { isBeingMade } from '@/engine/checkout'
+import { isBeingMade, isUnstarted } from '@/engine/checkout'
 import { engineOf } from '@/engine/connection'
 import { workspaceOf } from '@/engine/selectors'
 import { nameOf } from '@/engine/session-look'
@@ -34,7 +34,8 @@ export async function startSession(workspace: string, launch: Launch, target?: T
 export function focusedWorkspace(): string | undefined {
   const session = focusedSession()
   if (session) return workspaceOf(session)
-  return isBeingMade(focusedTask()) ? undefined : focusedTask()?.id
+  const task = focusedTask()
+  return isBeingMade(task) || isUnstarted(task) ? undefined : task?.id
 }
 
 export async function resumeSession(session: Held<Session>): Promise<void> {

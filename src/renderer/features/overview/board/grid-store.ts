@@ -1,4 +1,5 @@
 import type { Session } from '@shared/model'
+import { isUnstarted } from '@/engine/checkout'
 import { sessionsIn } from '@/engine/selectors'
 import { useEngine } from '@/engine/store'
 import type { EngineState, Held } from '@/engine/store'
@@ -38,6 +39,8 @@ export function reconcileGrid(): void {
 }
 
 export function toggleInGrid(taskId: string): void {
+  if (isUnstarted(useEngine.getState().tasks[taskId]))
+    return toast('It has not started, so the grid has nothing to show.')
   const grid = gridOf()
   const next = grid.includes(taskId) ? grid.filter((id) => id !== taskId) : [...grid, taskId]
   if (next.length > MOST_IN_GRID) return toast(`The grid holds ${MOST_IN_GRID} tasks at most.`)

@@ -2,7 +2,7 @@ import { useState } from 'react'
 import type { ReactElement } from 'react'
 import type { Task } from '@shared/model'
 import { formatBytes, plural } from '@shared/text'
-import { isBeingMade } from '@/engine/checkout'
+import { isBeingMade, isUnstarted } from '@/engine/checkout'
 import { remoteName } from '@/engine/host-names'
 import { useEngine } from '@/engine/store'
 import type { Held } from '@/engine/store'
@@ -93,7 +93,10 @@ function Row({
 
 /** Every task by its disk use, archived ones included. */
 export function CleanUp(): ReactElement {
-  const all = Object.values(useEngine((state) => state.tasks))
+  // What waits in the backlog takes no room.
+  const all = Object.values(useEngine((state) => state.tasks)).filter(
+    (task) => task.archived || !isUnstarted(task),
+  )
   const [filter, setFilter] = useState('All')
   const isPhone = useIsPhone()
   const sizeOf = useDiskUse(all)

@@ -9,6 +9,7 @@ import { showStarted } from '@/features/start/new-task/NewTaskDialog'
 import { TaskForm } from '@/features/start/new-task/TaskForm'
 import { NOTHING_UNSENT, addToDraft, choicesOf, updateDraft, useDraft } from '@/features/start/new-task/draft'
 import type { Draft } from '@/features/start/new-task/draft'
+import { confirmQueued } from '@/features/start/new-task/queued'
 import { Dialog } from '@/ui/Dialog'
 import { Notice } from '@/ui/Notice'
 
@@ -55,6 +56,11 @@ export function LinkedTaskDialog({ prompt, provider, projectId, unknownFolder }:
     showStarted(task)
   }
 
+  function finishQueued(tasks: Task[]): void {
+    updateDraft(choicesOf(draft))
+    confirmQueued(tasks)
+  }
+
   const lines = prompt.split('\n').length
   return (
     <Dialog title="New task from a link" isTitleHidden className="w-200">
@@ -67,7 +73,7 @@ export function LinkedTaskDialog({ prompt, provider, projectId, unknownFolder }:
         <Link2 />
         Filled in from a link. Read {lines > 1 ? `all ${plural(lines, 'line')}` : 'it'} before you start.
       </p>
-      <TaskForm draft={draft} onChange={change} onStarted={finish} leavesFocus>
+      <TaskForm draft={draft} onChange={change} onStarted={finish} onQueued={finishQueued} leavesFocus>
         {unknownFolder && !changes.projectId && (
           <Notice kind="warning">
             The link is for {oneLine(unknownFolder, 120)}, which is not one of your projects. Check the

@@ -16,13 +16,14 @@ export type Issue = Result<'github.list'>['items'][number]
 
 interface Props {
   project: Held<Project>
-  value: Issue | undefined
+  chosen: Issue[]
   isOpenAtFirst?: boolean
-  onChange: (issue: Issue | undefined) => void
+  /** With nothing, none is wanted any more. */
+  onToggle: (issue: Issue | undefined) => void
 }
 
-/** Chooses an issue or a pull request. GitHub is asked only once the list is opened, and only for a project that is there. */
-export function IssuePicker({ project, value, isOpenAtFirst, onChange }: Props): ReactElement | null {
+/** Chooses issues, or a pull request. GitHub is asked only once the list is opened, and only for a project that is there. */
+export function IssuePicker({ project, chosen, isOpenAtFirst, onToggle }: Props): ReactElement | null {
   const projectId = project.id
   const { repository, problem } = useGitHub(projectId, true) ?? {}
   const [query, setQuery] = useState(isOpenAtFirst ? '' : undefined)
@@ -38,8 +39,9 @@ export function IssuePicker({ project, value, isOpenAtFirst, onChange }: Props):
     TYPING_PAUSE_MS,
   )
   if (!repository) return null
+  const ticked = chosen.map(({ number }) => `#${number}`)
   const issues = new Map(
-    [...(value ? [value] : []), ...(newest.value?.items ?? []), ...(found.value?.items ?? [])].map((one) => [
+    [...(newest.value?.items ?? []), ...(found.value?.items ?? []), ...chosen].map((one) => [
       `#${one.number}`,
       one,
     ]),
@@ -49,24 +51,26 @@ export function IssuePicker({ project, value, isOpenAtFirst, onChange }: Props):
     <Picker
       label="Issue or pull request"
       icon={<CircleDot />}
-      placeholder="GitHub"
-      value={value && `#${value.number}`}
+      placeholder={chosen.length > 1 ? `${chosen.length} issues` : 'GitHub'}
+      value={chosen.length === 1 ? ticked[0] : undefined}
+      ticked={ticked}
+      staysOpen={chosen[0]?.kind === 'issue'}
       choices={[
         ...Array.from(issues, ([key, { title, kind }]) => ({
           value: key,
           label: `${key} ${title}`,
           note: kind === 'pull' ? 'pull request' : 'issue',
         })),
-        ...(value ? [{ value: '', label: 'None' }] : []),
+        ...(chosen.length > 0 ? [{ value: '', label: 'None' }] : []),
       ]}
       whenEmpty={problem ?? newest.error ?? (newest.value ? undefined : 'Asking GitHub…')}
-      footnote={found.error ?? repository}
+      footnote={found.error ?? `${repository} · Several issues make a task each.`}
       isOpenAtFirst={isOpenAtFirst}
       onQuery={(typed) => {
         setQuery(typed.trim())
         if (!typed && newest.error) setTries(tries + 1)
       }}
-      onChange={(key) => onChange(issues.get(key))}
+      onChange={(key) => onToggle(issues.get(key))}
     />
   )
 }

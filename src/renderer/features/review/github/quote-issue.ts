@@ -13,10 +13,13 @@ export interface QuotedIssue {
   title: string
 }
 
-interface Form {
+export interface IssueForm {
   prompt: string
   title: string
+  /** The one whose text is in the prompt. */
   quoted?: QuotedIssue
+  /** Two or more, each of which makes a task. */
+  issues?: QuotedIssue[]
 }
 
 async function quote(project: Held<Project>, issue: Issue): Promise<QuotedIssue> {
@@ -29,13 +32,31 @@ async function quote(project: Held<Project>, issue: Issue): Promise<QuotedIssue>
   return { issue, projectId: project.id, prompt, title: oneLine(title, LIMITS.titleLength) }
 }
 
-/** The form with this issue's text in place of the last one's. What the user wrote stays. */
-export async function withIssue(form: Form, project: Held<Project>, issue: Issue | undefined): Promise<Form> {
-  const quoted = issue && (await quote(project, issue))
+export const quotedIn = ({ quoted, issues }: IssueForm, projectId: string): QuotedIssue[] =>
+  (issues ?? (quoted ? [quoted] : [])).filter((one) => one.projectId === projectId)
+
+/** What the user wrote stays. */
+function withQuoted(form: IssueForm, all: QuotedIssue[]): IssueForm {
+  const quoted = all.length === 1 ? all[0] : undefined
   const own = form.prompt.replace(form.quoted?.prompt ?? '', '').trim()
   return {
     quoted,
+    issues: all.length > 1 ? all : undefined,
     prompt: [own, quoted?.prompt].filter(Boolean).join('\n\n'),
     title: form.title && form.title !== form.quoted?.title ? form.title : (quoted?.title ?? ''),
   }
+}
+
+/** The form with this issue added, or taken out if it has it. A pull request stands alone, and nothing clears them all. */
+export async function withIssue(
+  form: IssueForm,
+  project: Held<Project>,
+  issue: Issue | undefined,
+): Promise<IssueForm> {
+  if (!issue) return withQuoted(form, [])
+  const before = quotedIn(form, project.id)
+  const others = before.filter((one) => one.issue.number !== issue.number)
+  if (others.length < before.length) return withQuoted(form, others)
+  const kept = others.filter((one) => one.issue.kind === 'issue' && issue.kind === 'issue')
+  return withQuoted(form, [...kept, await quote(project, issue)])
 }

@@ -6,7 +6,6 @@ import { isBypass } from '@/features/agents/chat/bypass'
 import { permissionChoice } from '@/features/agents/chat/permission-choice'
 import type { Choice } from '@/ui/ChoiceList'
 import { Picker } from '@/ui/Picker'
-import type { Draft } from './draft'
 import type { Plan } from './plan'
 
 function agentChoice({ id, name, provider, params }: Launcher): Choice {
@@ -24,30 +23,26 @@ const MODES: Choice[] = [
   { value: 'chat', label: 'Chat', note: 'drawn by Muster' },
 ]
 
+export type AgentChange = Partial<Pick<Plan, 'model' | 'mode' | 'permissions'> & { launcher: string }>
+
 interface Props {
-  plan: Plan
+  agent: Pick<Plan, 'project' | 'launcher' | 'model' | 'mode' | 'permissions' | 'offeredPermissions'>
   launchers: Launcher[]
-  draft: Draft
-  onChange: (changes: Partial<Draft>) => void
+  /** Names an agent that is none of them. */
+  placeholder?: string
+  onChange: (change: AgentChange) => void
   focusAfter?: RefObject<HTMLElement | null>
 }
 
-export function AgentPickers({ plan, launchers, draft, onChange, focusAfter }: Props): ReactElement {
-  const { project, launcher, model, mode, permissions, offeredPermissions } = plan
-  const { models, usualPermissions } = draft
-
-  function setPermissions(chosen: string): void {
-    if (chosen === 'plan' || isBypass(chosen) || !launcher) onChange({ permissions: chosen })
-    else
-      onChange({ permissions: undefined, usualPermissions: { ...usualPermissions, [launcher.id]: chosen } })
-  }
-
+export function AgentPickers({ agent, launchers, placeholder, onChange, focusAfter }: Props): ReactElement {
+  const { project, launcher, model, mode, permissions, offeredPermissions } = agent
   return (
     <>
       <Picker
         label="Agent"
         focusAfter={focusAfter}
         icon={<Bot />}
+        placeholder={placeholder}
         value={launcher?.id}
         choices={launchers.map(agentChoice)}
         onChange={(id) => onChange({ launcher: id })}
@@ -58,7 +53,7 @@ export function AgentPickers({ plan, launchers, draft, onChange, focusAfter }: P
           launcher={launcher}
           model={model}
           focusAfter={focusAfter}
-          onChange={(chosen) => onChange({ models: { ...models, [launcher.id]: chosen } })}
+          onChange={(chosen) => onChange({ model: chosen })}
         />
       )}
       {launcher?.provider.canChat && (
@@ -84,7 +79,7 @@ export function AgentPickers({ plan, launchers, draft, onChange, focusAfter }: P
               ...(!offeredPermissions.includes(id) && { note: 'not here', isDisabled: true }),
             })),
           ]}
-          onChange={setPermissions}
+          onChange={(chosen) => onChange({ permissions: chosen })}
         />
       )}
     </>

@@ -31,10 +31,16 @@ export function checkoutParams(
 export function CheckoutPickers({
   project,
   checkout,
+  usualBase,
+  isAlwaysNew,
   onChange,
 }: {
   project: Held<Project>
   checkout: CheckoutChoice
+  /** The base that it gets unless one is chosen, if that is not the default branch. */
+  usualBase?: string | null
+  /** Leaves out the other places to work in. */
+  isAlwaysNew?: boolean
   onChange: (checkout: CheckoutChoice) => void
 }): ReactElement | null {
   const found = useLoaded(project.id, () =>
@@ -63,19 +69,21 @@ export function CheckoutPickers({
 
   return (
     <>
-      <Picker
-        label="Work in"
-        icon={<GitFork />}
-        value={checkout.kind}
-        choices={kinds}
-        onChange={(kind) => onChange({ kind })}
-      />
+      {!isAlwaysNew && (
+        <Picker
+          label="Work in"
+          icon={<GitFork />}
+          value={checkout.kind}
+          choices={kinds}
+          onChange={(kind) => onChange({ kind })}
+        />
+      )}
       {checkout.kind === 'new' && (
         <Picker
           label="Base branch"
           prefix="from"
           icon={<GitBranch />}
-          value={checkout.name ?? defaultBranch ?? 'HEAD'}
+          value={checkout.name ?? usualBase ?? defaultBranch ?? 'HEAD'}
           choices={baseChoices({ branches, defaultBranch }, tasks)}
           freeText="tag or commit"
           onChange={choose}

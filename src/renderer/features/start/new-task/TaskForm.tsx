@@ -1,6 +1,8 @@
-import { CornerDownLeft, Flag, Folder } from 'lucide-react'
+import { Flag, Folder } from 'lucide-react'
 import { useEffect, useEffectEvent, useRef } from 'react'
 import type { KeyboardEvent, ReactElement, ReactNode } from 'react'
+import { useShallow } from 'zustand/react/shallow'
+import type { When } from '@shared/backlog'
 import { LIMITS } from '@shared/limits'
 import type { Project } from '@shared/model'
 import { onHost } from '@/engine/host-names'
@@ -11,20 +13,28 @@ import type { Held } from '@/engine/store'
 import { isBypass } from '@/features/agents/chat/bypass'
 import { ConfigSummary } from '@/features/projects/ConfigSummary'
 import { IssuePicker } from '@/features/review/github/IssuePicker'
+import type { Issue } from '@/features/review/github/IssuePicker'
 import { withIssue } from '@/features/review/github/quote-issue'
+import type { IssueForm } from '@/features/review/github/quote-issue'
 import { Button } from '@/ui/Button'
 import { DialogFooter } from '@/ui/Dialog'
 import { Notice } from '@/ui/Notice'
 import { Picker } from '@/ui/Picker'
 import { isSendKey } from '@/ui/keys'
 import { useAction } from '@/ui/use-action'
+import { AfterPicker } from '../order/AfterPicker'
+import { ApprovalHint } from '../order/ApprovalHint'
+import { FinishPicker } from '../order/FinishPicker'
 import { Rivals } from '../races/Rivals'
 import { MOST_RIVALS, canRace, withRival } from '../races/line-up'
 import type { Rival } from '../races/line-up'
 import { AgentPickers } from './AgentPickers'
+import type { AgentChange } from './AgentPickers'
+import { BatchPreview, ListOffer } from './BatchPreview'
 import { CheckoutPickers } from './CheckoutPickers'
 import { InlineOffer } from './InlineOffer'
 import { PromptField } from './PromptField'
+import { StartButtons, laterFor, queueKeys } from './StartButtons'
 import type { Draft } from './draft'
 import { planOf } from './plan'
 import { useStart } from './use-start'
@@ -38,12 +48,26 @@ interface Props extends StartListeners {
   opening?: Opening
   /** Called when a start has failed, or needs an answer. */
   onHeldUp?: () => void
-  /** Fills a small window, and leaves out the title and the choice of branch. */
+  /** Leads to where a check is added. */
+  onOpenSettings?: (project: Held<Project>) => unknown
+  /** Fills a small window, and leaves out the title, the choice of branch and the offer for a list. */
   isCompact?: boolean
   /** The prompt does not take the keyboard by itself. */
   leavesFocus?: boolean
   /** Notices to show under the choices. */
   children?: ReactNode
+}
+
+/** A model and most permissions are remembered for each agent. */
+function withAgent(
+  { models, usualPermissions }: Draft,
+  launcher: string,
+  change: AgentChange,
+): Partial<Draft> {
+  const { model, permissions } = change
+  if (model !== undefined) return { models: { ...models, [launcher]: model } }
+  if (permissions === undefined || permissions === 'plan' || isBypass(permissions)) return change
+  return { permissions: undefined, usualPermissions: { ...usualPermissions, [launcher]: permissions } }
 }
 
 function Form({
@@ -52,9 +76,11 @@ function Form({
   draft: current,
   onChange,
   onStarted,
+  onQueued,
   onRaced,
   opening,
   onHeldUp,
+  onOpenSettings,
   isCompact,
   leavesFocus,
   children,
@@ -62,15 +88,20 @@ function Form({
   const launchers = useLaunchers(project.host).filter(
     ({ provider }) => provider.installed || !provider.isUntested,
   )
-  const starter = useStart({ onChange, onStarted, onRaced })
-  const draft = starter.sent ?? current
-  const plan = planOf(draft, project, launchers)
-  const { launcher, mode, checkout, issue, pull, rivals } = plan
+  const starter = useStart({ onChange, onStarted, onQueued, onRaced })
+  const draft = starter.sent?.draft ?? current
+  const awaited = useEngine(useShallow(({ tasks }) => (draft.after ?? []).flatMap((id) => tasks[id] ?? [])))
+  const plan = planOf(draft, project, launchers, awaited)
+  const { launcher, mode, checkout, pull, rivals, list, batch, after, finish, usualWhen } = plan
   const kind = launcher?.provider.kind
   const racers = launchers.filter(canRace)
-  const untrusted = starter.asked?.projectId === project.id ? starter.asked.file : undefined
-  const start = (answer?: TrustAnswer): Promise<void> => starter.start(draft, plan, answer)
+  const asked = starter.asked?.projectId === project.id ? starter.asked : undefined
+  const untrusted = asked?.file
+  // What it is to wait for may have been chosen since.
+  const heldUp = asked?.when === 'now' ? usualWhen : asked?.when
   const { run, isRunning, error } = useAction()
+  const start = (when: When, answer?: TrustAnswer): void =>
+    run(() => starter.start(draft, plan, when, answer))
   const body = useRef<HTMLDivElement>(null)
   const promptField = useRef<HTMLTextAreaElement>(null)
   const focusAfter = isCompact ? promptField : undefined
@@ -93,13 +124,37 @@ function Form({
   function startOnEnter(event: KeyboardEvent): void {
     if (!isSendKey(event)) return
     event.preventDefault()
-    run(start)
+    start(usualWhen)
+  }
+
+  function waitOnKey(event: KeyboardEvent): void {
+    const when = laterFor(event)
+    // The keys of an open list bubble through here too.
+    if (!when || !event.currentTarget.contains(event.target as Node)) return
+    event.preventDefault()
+    event.stopPropagation()
+    start(when)
+  }
+
+  const toggled = useRef<(Issue | undefined)[]>([])
+  /** Those that are ticked while GitHub is asked about one follow it in turn. */
+  function toggleIssue(issue: Issue | undefined): void {
+    if (starter.sent) return
+    toggled.current.push(issue)
+    run(async () => {
+      let form: IssueForm = draft
+      try {
+        for (const next of toggled.current) onChange((form = await withIssue(form, project, next)))
+      } finally {
+        toggled.current = []
+      }
+    })
   }
 
   return (
-    <>
+    <div className="contents" onKeyDownCapture={waitOnKey}>
       <div ref={body} className="flex min-h-0 grow flex-col gap-2 overflow-y-auto px-5 pt-4 pb-4">
-        {!isCompact && (
+        {!isCompact && !batch && (
           <input
             aria-label="Title"
             placeholder="New task"
@@ -119,8 +174,12 @@ function Form({
           readOnly={isRunning}
           text={draft.prompt}
           onText={(prompt) => onChange({ prompt })}
-          onSend={() => run(start)}
+          onSend={() => start(usualWhen)}
         />
+        {list && !isCompact && (
+          <ListOffer list={list} isTaken={batch !== undefined} onChange={(isList) => onChange({ isList })} />
+        )}
+        {batch && <BatchPreview batch={batch} />}
         {kind === 'custom' && (
           <input
             aria-label="Command"
@@ -137,10 +196,9 @@ function Form({
         )}
         <div className="flex flex-wrap gap-1.5">
           <AgentPickers
-            plan={plan}
+            agent={plan}
             launchers={launchers}
-            draft={draft}
-            onChange={onChange}
+            onChange={(change) => onChange(withAgent(draft, launcher?.id ?? '', change))}
             focusAfter={focusAfter}
           />
           <Picker
@@ -159,19 +217,51 @@ function Form({
             <CheckoutPickers
               project={project}
               checkout={checkout}
+              usualBase={after.find(({ projectId }) => projectId === project.id)?.base}
+              isAlwaysNew={batch !== undefined}
               onChange={(next) => onChange({ checkout: { ...next, projectId: project.id } })}
             />
           )}
           {onRaced && (
             <IssuePicker
               project={project}
-              value={issue}
+              chosen={plan.issues}
               isOpenAtFirst={opening === 'issue'}
-              onChange={(next) => run(async () => onChange(await withIssue(draft, project, next)))}
+              onToggle={toggleIssue}
             />
+          )}
+          {rivals.length === 0 && (
+            <>
+              <AfterPicker
+                waiter={{ projectId: project.id, host: project.host }}
+                after={after.map(({ id }) => id)}
+                focusAfter={focusAfter}
+                onChange={(ids) => onChange({ after: ids })}
+              />
+              {plan.hasBranch && (
+                <FinishPicker
+                  project={project}
+                  hasBranch
+                  prefix="then"
+                  finish={finish ?? (usualWhen === 'now' ? undefined : 'review')}
+                  whenNone={usualWhen === 'now' ? 'Wait for me' : undefined}
+                  focusAfter={focusAfter}
+                  onChange={(next) => onChange({ finish: next })}
+                  onOpenSettings={onOpenSettings && (() => onOpenSettings(project))}
+                />
+              )}
+            </>
           )}
         </div>
         <Rivals project={project} launchers={racers} rivals={rivals} onChange={setRivals} />
+        {(finish || usualWhen !== 'now') && (
+          <ApprovalHint launcher={launcher} permissions={plan.permissions} />
+        )}
+        {plan.issues.length > 1 && (
+          <Notice kind="warning">
+            Others wrote these issues. Read all of each before an agent acts on it.
+          </Notice>
+        )}
         {draft.quoted && (
           <Notice kind="warning">
             {draft.quoted.issue.author} wrote the quoted text. Read all of it before your agent acts on it.
@@ -205,7 +295,7 @@ function Form({
       <DialogFooter>
         <p className="mr-auto text-xs text-faint phone:hidden">
           {project.isGit
-            ? '@ for a file · / for a command · Shift+Enter adds a line'
+            ? `@ file · / command · Shift+Enter new line${rivals.length > 0 ? '' : ` · ${queueKeys()} queue`}`
             : 'Not a git repository, so the task works in the folder itself'}
         </p>
         {onRaced && plan.mayRace && rivals.length < MOST_RIVALS && (
@@ -214,19 +304,9 @@ function Form({
             {rivals.length > 0 ? 'Add a rival' : 'Race another agent'}
           </Button>
         )}
-        {untrusted && <Button onClick={() => run(() => start('skip'))}>Start without set-up</Button>}
-        <Button look="primary" aria-busy={isRunning} onClick={() => run(() => start(untrusted && 'trust'))}>
-          {isRunning
-            ? 'Starting…'
-            : untrusted
-              ? 'Trust and start'
-              : rivals.length > 0
-                ? 'Start race'
-                : 'Start task'}
-          {!untrusted && <CornerDownLeft />}
-        </Button>
+        <StartButtons plan={plan} running={starter.sent?.when} heldUp={heldUp} onStart={start} />
       </DialogFooter>
-    </>
+    </div>
   )
 }
 

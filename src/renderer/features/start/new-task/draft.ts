@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import type { Finish } from '@shared/backlog'
 import type { Mode } from '@shared/model'
 import { persist } from '@/engine/persist'
 import { FOR_NEW_TASK } from '@/features/agents/chat/composer/image-shelf'
@@ -26,6 +27,11 @@ export interface Unsent {
   permissions?: string
   checkout?: CheckoutChoice & { projectId: string }
   quoted?: QuotedIssue
+  issues?: QuotedIssue[]
+  /** Each item of the prompt's list is to be a task. */
+  isList?: boolean
+  after?: string[]
+  finish?: Finish
   rivals: { launcher: string; model: string }[]
 }
 
@@ -38,6 +44,10 @@ export const NOTHING_UNSENT: Unsent = {
   permissions: undefined,
   checkout: undefined,
   quoted: undefined,
+  issues: undefined,
+  isList: undefined,
+  after: undefined,
+  finish: undefined,
   rivals: [],
 }
 
@@ -66,20 +76,38 @@ export const choicesOf = ({
   usualPermissions,
 })
 
-export const unsentOf = ({ prompt, title, permissions, checkout, quoted, rivals }: Draft): Unsent => ({
+export const unsentOf = ({
   prompt,
   title,
   permissions,
   checkout,
   quoted,
+  issues,
+  isList,
+  after,
+  finish,
+  rivals,
+}: Draft): Unsent => ({
+  prompt,
+  title,
+  permissions,
+  checkout,
+  quoted,
+  issues,
+  isList,
+  after,
+  finish,
   rivals,
 })
 
+export const isBlank = ({ prompt, title, issues }: Unsent): boolean =>
+  !prompt.trim() && !title.trim() && !issues
+
 /** Brings text to the form, beside whatever it holds. */
 export function addToDraft(unsent: Partial<Unsent>, where: 'before' | 'after' = 'before'): void {
-  const { prompt, title } = useDraft.getState()
+  const { prompt } = useDraft.getState()
   const texts = where === 'before' ? [unsent.prompt, prompt] : [prompt, unsent.prompt]
-  if (!prompt.trim() && !title.trim()) updateDraft(unsent)
+  if (isBlank(useDraft.getState())) updateDraft(unsent)
   else updateDraft({ prompt: texts.filter((text) => text?.trim()).join('\n\n') })
 }
 

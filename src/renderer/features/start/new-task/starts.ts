@@ -10,14 +10,18 @@ import { applyChange, useEngine } from '@/engine/store'
 import { imagesOf, restoreImages, setImages } from '@/features/agents/chat/composer/attachments'
 import { FOR_NEW_TASK } from '@/features/agents/chat/composer/image-shelf'
 import { toastFailure } from '@/ui/overlays'
+import { refuseIfNoBacklog } from '../order/supported'
 import { addToDraft, useDraft } from './draft'
 import type { DraftOwner, Unsent } from './draft'
 
 /** After this long, the user no longer expects it to start by itself. */
 const REPEAT_WITHIN_MS = 10 * 60_000
 
-export type StartCall = { task: Params<'tasks.start'> } | { race: Params<'races.create'> }
-export type Started = { task: Task } | { raceId: string }
+export type StartCall =
+  | { task: Params<'tasks.start'> }
+  | { race: Params<'races.create'> }
+  | { batch: Params<'backlog.add'> }
+export type Started = { task: Task } | { raceId: string } | { tasks: Task[] }
 
 export interface Start {
   requestId: string
@@ -51,6 +55,11 @@ export function forgetStart({ requestId }: Start, imagesKey = useDraft.getState(
 export async function sendStart({ requestId, host, call }: Start): Promise<Started> {
   const engine = engineOf({ host })
   const images = imagesOf(FOR_NEW_TASK + requestId)
+  if ('batch' in call) {
+    if (images.length > 0) throw new Error('Images go to one task only. Remove them, or make one task.')
+    return engine.call('backlog.add', { ...call.batch, requestId })
+  }
+  if ('task' in call && (call.task.when ?? call.task.finish)) await refuseIfNoBacklog({ host })
   const more = { requestId, ...(images.length > 0 && { images }) }
   const started = await ('race' in call
     ? engine.call('races.create', { ...call.race, ...more })

@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from 'react'
+import type { When } from '@shared/backlog'
 import type { Task } from '@shared/model'
 import type { ProjectConfigFile } from '@shared/project-config'
 import { engineOf } from '@/engine/connection'
@@ -18,16 +19,18 @@ export interface StartListeners {
   onChange: (changes: Partial<Draft>) => void
   /** Not called if the form has been closed meanwhile. */
   onStarted: (task: Task) => void
+  /** The same, for tasks that have gone into the backlog. */
+  onQueued: (tasks: Task[]) => void
   /** With it, the form also offers races and GitHub's issues. */
   onRaced?: (raceId: string) => void
 }
 
 interface Starter {
-  start: (draft: Draft, plan: Plan, answer?: TrustAnswer) => Promise<void>
+  start: (draft: Draft, plan: Plan, when: When, answer?: TrustAnswer) => Promise<void>
   /** The draft that is on its way, which the form goes on showing. */
-  sent?: Draft
+  sent?: { draft: Draft; when: When }
   /** The `muster.json` that held the last start up. */
-  asked?: { projectId: string; file: ProjectConfigFile }
+  asked?: { projectId: string; file: ProjectConfigFile; when: When }
 }
 
 async function offerOnClipboard({ prompt, mode, launcher }: Plan): Promise<void> {
@@ -36,9 +39,9 @@ async function offerOnClipboard({ prompt, mode, launcher }: Plan): Promise<void>
   toast(`${launcher.name} cannot start with a prompt, so yours is on the clipboard.`)
 }
 
-export function useStart({ onChange, onStarted, onRaced }: StartListeners): Starter {
+export function useStart({ onChange, onStarted, onQueued, onRaced }: StartListeners): Starter {
   const [asked, setAsked] = useState<Starter['asked']>()
-  const [sent, setSent] = useState<Draft>()
+  const [sent, setSent] = useState<Starter['sent']>()
   const isOpen = useRef(true)
   useEffect(() => {
     isOpen.current = true
@@ -46,7 +49,11 @@ export function useStart({ onChange, onStarted, onRaced }: StartListeners): Star
   }, [])
 
   /** Resolves to false when the user has to look at `muster.json` first. */
-  async function settleTrust({ project, checkout }: Plan, answer?: TrustAnswer): Promise<boolean> {
+  async function settleTrust(
+    { project, checkout }: Plan,
+    when: When,
+    answer?: TrustAnswer,
+  ): Promise<boolean> {
     const engine = engineOf(project)
     if (answer === 'skip' || !project.isGit || checkout.kind === 'folder' || checkout.kind === 'worktree')
       return true
@@ -58,20 +65,20 @@ export function useStart({ onChange, onStarted, onRaced }: StartListeners): Star
     }
     // With no one to ask, it starts without its set-up, and its banner asks.
     if (!isOpen.current) return true
-    setAsked(file.isTrusted ? undefined : { projectId: project.id, file })
+    setAsked(file.isTrusted ? undefined : { projectId: project.id, file, when })
     return file.isTrusted
   }
 
-  async function start(draft: Draft, plan: Plan, answer?: TrustAnswer): Promise<void> {
+  async function start(draft: Draft, plan: Plan, when: When, answer?: TrustAnswer): Promise<void> {
     const { host, id: projectId } = plan.project
-    const call = startCallOf(plan, answer === 'skip')
+    const call = startCallOf(plan, when, answer === 'skip')
     const own: Start = { requestId: randomId(), host, at: Date.now(), call, unsent: unsentOf(draft) }
     let started: Started | undefined
     keepStart(own, draft.imagesKey)
-    setSent(draft)
+    setSent({ draft, when })
     onChange({ ...NOTHING_UNSENT, projectId, launcher: plan.launcher?.id })
     try {
-      if (await settleTrust(plan, answer)) started = await sendStart(own)
+      if (await settleTrust(plan, when, answer)) started = await sendStart(own)
     } catch (error) {
       if (isOpen.current) throw error
       giveBack(own, error)
@@ -84,8 +91,10 @@ export function useStart({ onChange, onStarted, onRaced }: StartListeners): Star
     await offerOnClipboard(plan)
     if (!isOpen.current) return
     if ('raceId' in started) return onRaced?.(started.raceId)
+    if ('tasks' in started) return onQueued(started.tasks)
     noteStarted(started.task, host)
-    onStarted(started.task)
+    if (when === 'now') onStarted(started.task)
+    else onQueued([started.task])
   }
 
   return { start, sent, asked }
