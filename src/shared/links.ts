@@ -89,7 +89,8 @@ export function parseLink(text: string): Link {
 export function placeOfLink(text: string): string | undefined {
   try {
     const link = parseLink(text)
-    if (link.kind === 'new' || link.kind === 'report') return undefined
+    if (link.kind === 'new') return undefined
+    if (link.kind === 'report') return viewPlace('report')
     return link.kind === 'transcript' ? viewPlace('history') : link.id
   } catch {
     return undefined

@@ -4,6 +4,7 @@ import type { EngineClient } from '@shared/client'
 import type { Change, EngineEvent } from '@shared/model'
 import { isBrowser } from '@/ui/desktop'
 import { followBacklog } from './backlog'
+import { takeChange } from './bursts'
 import { heldTask } from './older-tasks'
 import { followRequests } from './requests'
 import { ResendingClient } from './resending'
@@ -88,7 +89,7 @@ export async function follow(host: string, client: EngineClient): Promise<void> 
       return refreshProviders(host, false)
     }
     if (duringLoad) duringLoad.push(event)
-    else useEngine.setState((state) => applyChange(state, host, event))
+    else takeChange(host, event)
   }
 
   // If the link drops meanwhile, the next one loads everything again.

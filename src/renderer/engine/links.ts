@@ -3,6 +3,7 @@ import type { EngineClient } from '@shared/client'
 import type { HostStatus } from '@shared/remote-contract'
 import { isBrowser } from '@/ui/desktop'
 import { openSocket } from './browser/socket'
+import { applyGathered } from './bursts'
 import { follow, useClients } from './connection'
 import { openPort } from './port'
 import { ResendingClient } from './resending'
@@ -77,6 +78,7 @@ export async function link(host = LOCAL): Promise<void> {
   client.closed.on(() => {
     wire?.close()
     linking.delete(host)
+    applyGathered()
     markStale(host)
     const count = failures.get(host) ?? 0
     failures.set(host, count + 1)

@@ -2,6 +2,7 @@ import { EngineClient } from '@shared/client'
 import type { Method, Params, Result } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import { randomId } from '@/ui/random-id'
+import { applyGathered } from './bursts'
 import { rethrowAsSentence } from './error-sentences'
 
 /** Keys are not among them: late ones could answer a question that the user has never seen. */
@@ -15,6 +16,7 @@ const SENT_ONCE: Method[] = [
   'tasks.start',
   'tasks.continue',
   'tasks.land',
+  'tasks.revert',
   'tasks.updateFromBase',
   'tasks.sendFailure',
   'chat.retry',
@@ -38,6 +40,12 @@ export class ResendingClient extends EngineClient {
     private readonly next: () => Promise<EngineClient | undefined>,
   ) {
     super(send)
+  }
+
+  /** Whoever gets an answer finds in the store all that came before it. */
+  override receive(message: unknown): void {
+    if (!('method' in (message as object))) applyGathered()
+    super.receive(message)
   }
 
   override async call<Name extends Method>(method: Name, params: Params<Name>): Promise<Result<Name>> {

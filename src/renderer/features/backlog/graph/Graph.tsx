@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from 'react'
+import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react'
 import type { ReactElement } from 'react'
 import { useEngine } from '@/engine/store'
 import { reasonOf } from '@/engine/task-look'
@@ -9,6 +9,7 @@ import { onKeys } from '@/ui/keys'
 import { useOverlays } from '@/ui/overlays'
 import { Edges } from './Edges'
 import { GraphNode, nodeElementId } from './GraphNode'
+import { Zoom, zoomedBy } from './Zoom'
 import { moveInGraph } from './layout'
 import type { Layout } from './layout'
 
@@ -17,10 +18,21 @@ const DOTS = 'bg-[radial-gradient(var(--color-line)_1px,transparent_1px)] bg-siz
 
 const select = (selectedCard: string | undefined): void => useWorkspace.setState({ selectedCard })
 
+/** Where a graph that is larger than the window opens. */
+function liveliestOf({ nodes }: Layout): string | undefined {
+  const { tasks } = useEngine.getState()
+  const firsts = ['needs-you', 'working', 'backlog'].map((stage) =>
+    nodes.find(({ id }) => tasks[id]?.stage === stage),
+  )
+  return (firsts.find(Boolean) ?? nodes[0])?.id
+}
+
 export function Graph({ layout }: { layout: Layout }): ReactElement {
   const { nodes, width, height } = layout
   const selected = useWorkspace(({ selectedCard }) => nodes.find(({ id }) => id === selectedCard)?.id)
   const [hovered, setHovered] = useState<string>()
+  const [zoom, setZoom] = useState(1)
+  const stepZoom = (step: number): void => setZoom(zoomedBy(zoom, step))
   const task = useEngine(({ tasks }) => tasks[selected ?? ''])
   const hasDialog = useOverlays((state) => state.dialog !== undefined)
   const list = useRef<HTMLDivElement>(null)
@@ -28,6 +40,13 @@ export function Graph({ layout }: { layout: Layout }): ReactElement {
   useEffect(() => {
     if (!hasDialog) list.current?.focus()
   }, [hasDialog])
+
+  const centre = useEffectEvent(() =>
+    document
+      .getElementById(nodeElementId(selected ?? liveliestOf(layout) ?? ''))
+      ?.scrollIntoView({ block: 'center', inline: 'center' }),
+  )
+  useLayoutEffect(() => void centre(), [zoom])
 
   useEffect(() => {
     // Commands act on what is selected, so that has to be in the graph.
@@ -38,6 +57,9 @@ export function Graph({ layout }: { layout: Layout }): ReactElement {
   const keys = onKeys({
     ...Object.fromEntries(MOVES.map((key) => [key, () => select(moveInGraph(layout, selected, key))])),
     Enter: task && (() => showWorkspace(task.id)),
+    '-': () => stepZoom(-1),
+    '+': () => stepZoom(1),
+    '=': () => stepZoom(1),
     a: () => takeNextAction(task),
   })
 
@@ -53,7 +75,7 @@ export function Graph({ layout }: { layout: Layout }): ReactElement {
         onKeyDown={keys}
       >
         <div className="m-auto p-6 phone:p-3">
-          <div className="relative" style={{ width, height }}>
+          <div className="relative" style={{ width, height, zoom }}>
             <Edges layout={layout} lit={hovered ?? selected} />
             {nodes.map((node) => (
               <GraphNode key={node.id} {...node} isSelected={node.id === selected} onHover={setHovered} />
@@ -61,12 +83,18 @@ export function Graph({ layout }: { layout: Layout }): ReactElement {
           </div>
         </div>
       </div>
-      <p className="flex shrink-0 justify-between gap-6 border-t px-4 py-1.5 text-xs text-faint phone:hidden">
-        <span className="truncate text-soft">{task && reasonOf(task)}</span>
-        <span className="shrink-0">
-          Arrow keys follow the lines · Enter opens · A takes the task’s action
-        </span>
-      </p>
+      <div className="flex shrink-0 items-center gap-5 border-t py-0.5 pr-2 pl-4 text-xs text-faint">
+        <p className="min-w-0 flex-1 truncate">
+          {task ? (
+            <span className="text-soft">{reasonOf(task)}</span>
+          ) : (
+            <span className="phone:hidden">
+              Arrow keys follow the lines · Enter opens · A takes the task’s action
+            </span>
+          )}
+        </p>
+        <Zoom zoom={zoom} onStep={stepZoom} />
+      </div>
     </>
   )
 }

@@ -54,7 +54,7 @@ export const GraphNode = memo(function GraphNode({ id, x, y, isSelected, onHover
       title={task ? `${title}\n${reasonOf(task)}` : title}
       style={{ left: x, top: y, ...NODE }}
       className={clsx(
-        'absolute flex scroll-m-12 flex-col justify-between rounded-lg border px-2.5 py-1.75',
+        'absolute flex scroll-m-12 flex-col justify-between rounded-lg border px-2.5 py-2',
         FRAMES[look] ?? 'border-line-strong bg-canvas',
         !hasStarted && 'border-dashed',
         isSelected ? 'outline-2 -outline-offset-1 outline-accent' : task && 'hover:border-faint',

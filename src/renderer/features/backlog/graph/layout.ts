@@ -1,8 +1,8 @@
 // Lays out what waits for what, from left to right. All of it is pure.
 
-export const NODE = { width: 184, height: 66 }
+export const NODE = { width: 184, height: 70 }
 const COLUMN_GAP = 44
-const ROW_GAP = 12
+const ROW_GAP = 16
 const GROUP_GAP = 32
 /** Each sweep places a layer by its neighbour: forwards, backwards, and forwards again. */
 const SWEEPS = ['from', 'to', 'from', 'to', 'from'] as const

@@ -18,7 +18,7 @@ import type { Landed } from './Revert'
 const FILES_OPEN = 10
 const FILES_LISTED = 500
 
-function Part({ title, children }: { title: ReactNode; children: ReactNode }): ReactElement {
+function Part({ title, children }: { title: string; children: ReactNode }): ReactElement {
   return (
     <section className="flex shrink-0 flex-col gap-1.5">
       <h3 className="text-xs font-medium wrap-anywhere text-faint">{title}</h3>
@@ -26,6 +26,10 @@ function Part({ title, children }: { title: ReactNode; children: ReactNode }): R
     </section>
   )
 }
+
+/** Only the end of its output is kept, which may no longer name the commands. */
+const printedBy = ({ commands, output }: NonNullable<Receipt['check']>): string =>
+  [...commands.map((command) => `$ ${command}`).filter((line) => !output.includes(line)), output].join('\n')
 
 function Evidence({ task, commit }: Landed): ReactElement {
   const { value, error } = useLoaded(commit, () =>
@@ -50,14 +54,8 @@ function Evidence({ task, commit }: Landed): ReactElement {
         )}
       </Part>
       {receipt.check && (
-        <Part
-          title={
-            <>
-              Check: <code className="font-mono">{receipt.check.commands.join(', ')}</code>
-            </>
-          }
-        >
-          <Output text={receipt.check.output || 'It printed nothing.'} className="max-h-32" />
+        <Part title="Check">
+          <Output text={printedBy(receipt.check)} className="max-h-32" />
         </Part>
       )}
       <Part title="Changes">

@@ -1,7 +1,6 @@
 import { CheckCheck } from 'lucide-react'
 import { useEffect, useRef, useState } from 'react'
 import type { ReactElement } from 'react'
-import { engineOf } from '@/engine/connection'
 import { machineName } from '@/engine/host-names'
 import { useHostNames } from '@/engine/selectors'
 import { LostBar } from '@/features/hosts/LostBar'
@@ -16,17 +15,13 @@ import { onKeys } from '@/ui/keys'
 import { useOverlays } from '@/ui/overlays'
 import { ReportSection } from './ReportSection'
 import { ReportTotals } from './ReportTotals'
+import { markRead } from './mark-read'
 import { sectionsOf, totalsOf } from './sections'
-import type { HostReport } from './sections'
 import { useReports } from './use-reports'
 
 const DAY_MS = 86_400_000
 const SPANS = { Unread: undefined, '24 hours': DAY_MS, '7 days': 7 * DAY_MS }
 type Span = keyof typeof SPANS
-
-/** Only up to what was shown, so that nothing which has happened since is lost. */
-const markRead = (reports: HostReport[]): Promise<unknown> =>
-  Promise.all(reports.map(({ host, until }) => engineOf({ host }).call('report.markRead', { until })))
 
 export function ReportPage(): ReactElement {
   const [span, setSpan] = useState<Span>('Unread')
@@ -51,7 +46,7 @@ export function ReportPage(): ReactElement {
       <TitleBar>
         <h1 className="mr-auto truncate font-semibold">While you were away</h1>
         {reports.length > 0 && (
-          <ActionButton run={() => markRead(reports)}>
+          <ActionButton run={() => Promise.all(reports.map(markRead))}>
             <CheckCheck className="phone:hidden" />
             Mark as read
           </ActionButton>

@@ -1,4 +1,4 @@
-import { LayoutGrid, ListFilter, Workflow } from 'lucide-react'
+import { LayoutGrid, ListFilter, Sunrise, Workflow } from 'lucide-react'
 import { useEffect, useMemo, useRef, useState } from 'react'
 import type { KeyboardEvent, ReactElement } from 'react'
 import { backlogOf, slotsInUse } from '@/engine/backlog'
@@ -10,7 +10,7 @@ import { TitleBar } from '@/shell/TitleBar'
 import { runCommand } from '@/shell/commands/run'
 import { showWorkspace } from '@/shell/navigation'
 import { useWorkspace } from '@/shell/store'
-import { Button } from '@/ui/Button'
+import { Button, IconButton } from '@/ui/Button'
 import { isMac } from '@/ui/desktop'
 import { attempt, useOverlays } from '@/ui/overlays'
 import { ContinueAllButton } from '../needs-you/ContinueAllButton'
@@ -104,6 +104,9 @@ export function Board(): ReactElement {
           />
           {!query && <kbd className="font-sans text-xs">/</kbd>}
         </label>
+        <IconButton label="While you were away" command="go.report" onClick={() => runCommand('go.report')}>
+          <Sunrise />
+        </IconButton>
         <Button onClick={() => runCommand('go.graph')}>
           <Workflow />
           Graph

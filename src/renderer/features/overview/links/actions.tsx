@@ -10,6 +10,7 @@ import { hostNames } from '@/engine/selectors'
 import { LOCAL, useEngine } from '@/engine/store'
 import { showSession } from '@/features/agents/sessions/navigation'
 import { showConversation } from '@/features/history/store'
+import { runCommand } from '@/shell/commands/run'
 import { focusPane } from '@/shell/layout/pane-controls'
 import { showWorkspace } from '@/shell/navigation'
 import { useWorkspace } from '@/shell/store'
@@ -86,7 +87,10 @@ export async function openLink(text: string): Promise<void> {
   const { sessions, tasks } = useEngine.getState()
   if (link.kind === 'new') return fillInTask(link)
   if (link.kind === 'transcript') return showTranscript(link)
-  if (link.kind === 'report') return
+  if (link.kind === 'report') {
+    closeDialog()
+    return runCommand('go.report')
+  }
 
   // Not by key, which would find "constructor".
   const isLinked = ({ id }: { id: string }): boolean => id === link.id
