@@ -41,7 +41,7 @@ async function expectOrder(app: Window, ...titles: string[]): Promise<void> {
 
 function prepare(world: World, model: ModelServer, maxWorking: number): void {
   installStub(world, model)
-  world.settings({ maxWorking })
+  world.settings({ maxWorking, notifications: false })
 }
 
 test(
@@ -122,6 +122,38 @@ test('a backlog that has paused itself says why', SLOW, async ({ world, model, l
   await expect(app.page.locator('[data-announcer]')).not.toContainText('has landed')
 })
 
+test(
+  'a pull request that could not be opened is tried again from Needs you',
+  SLOW,
+  async ({ world, model, github, launch }) => {
+    prepare(world, model, 1)
+    const repository = world.repository()
+    github.publish(repository)
+    world.commit(repository, { unpushed: '' })
+    const app = await launch()
+    const client = socketClient(world)
+    const projectId = (await client.call('projects.add', { path: repository })).project.id
+    const agent = { provider: 'stub', mode: 'chat', prompt: writes('a', 1) } as const
+    await client.call('tasks.start', {
+      projectId,
+      title: 'Propose',
+      when: 'queued',
+      finish: 'pull-request',
+      ...agent,
+    })
+    await app.row('Propose').click()
+    await expect(app.page.getByRole('status').filter({ hasText: 'would also carry 1 commit' })).toContainText(
+      'Retry',
+    )
+    await app.shortcut('I')
+    await expect(section(app, 'Need')).toContainText(/Failed pull request.*Retry.*Dismiss/)
+    world.git(repository, 'push', '--quiet', 'origin', 'main')
+    await section(app, 'Need').getByRole('button', { name: 'Retry' }).click()
+    await app.shortcut('B')
+    await expect(app.card('Propose').getByLabel('Pull request #1')).toBeVisible()
+  },
+)
+
 // The README's pictures come from here.
 test(
   'a night’s work is followed in the graph, and read and reverted in the morning',
@@ -167,7 +199,7 @@ test(
       await expect(node('Move customers')).toContainText('Stuck')
       await expect(node('Email a receipt')).toContainText('Queued')
       await app.review('backlog-graph')
-      await app.resize(1280, 620)
+      await app.resize(1280, 680)
       await app.review('backlog')
       await app.resize(1200, 800)
       await app.press('Home')
@@ -247,11 +279,6 @@ test(
     await app.shortcut('B')
     await expect(app.state('Live')).toHaveText('Working')
     const parentsOf = (index: number) => (index < 5 || index >= 200 ? [] : [index % 5, Math.floor(index / 3)])
-    let t = Date.now()
-    const lap = (n: string) => {
-      console.log(n, Date.now() - t)
-      t = Date.now()
-    } // LAP
     await add(
       Array.from({ length: 1000 }, (_, index): Item => [
         `Task ${index}.`,
@@ -259,26 +286,20 @@ test(
         ...new Set(parentsOf(index)),
       ]),
     )
-    lap('added') // LAP
     await expect(status(app)).toContainText('1,000 in the backlog', { timeout: 5000 })
-    lap('shown') // LAP
     await expect(app.button('995 more in the backlog')).toBeVisible()
     await expect(app.row('Live')).toBeInViewport()
     expect(await waiting(app).count()).toBeLessThan(20)
     await app.press('ArrowDown')
     await app.press('End')
-    lap('x') // LAP
     await app.button('Pause the backlog').click()
     await expect(app.card('Task 999.')).toContainText('The backlog is paused.', { timeout: 5000 })
-    lap('paused') // LAP
     await page.getByRole('listbox').press('Alt+Home')
     await expect(waiting(app).first()).toContainText('Task 999.')
     await expect(waiting(app).nth(1)).toContainText('Task 0.')
-    lap('moved') // LAP
 
     await app.button('Graph').click()
     await expect(page.getByRole('option')).toHaveCount(200)
-    lap('graph') // LAP
     await app.press('Home')
     await app.press('End')
     await expect(page.getByRole('option', { selected: true })).toBeInViewport()

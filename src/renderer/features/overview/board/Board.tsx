@@ -29,7 +29,7 @@ declare module '@/shell/feature' {
 }
 
 /** An empty lane leaves its room to the others. */
-const widthOf = (ids: string[]): string => (ids.length > 0 ? 'minmax(11rem, 3fr)' : 'minmax(9.5rem, 2fr)')
+const widthOf = (ids: string[]): string => (ids.length > 0 ? 'minmax(11rem, 3fr)' : 'minmax(8.5rem, 2fr)')
 
 export function Board(): ReactElement {
   const [query, setQuery] = useState('')

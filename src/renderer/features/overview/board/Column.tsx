@@ -49,7 +49,9 @@ export function Column({ stage, ids, whenEmpty, selected, note }: Props): ReactE
         <StateIcon look={look} />
         {title}
         <span className="font-normal text-faint tabular-nums">{ids.length}</span>
-        {note && <span className="ml-auto truncate text-xs font-normal text-faint tabular-nums">{note}</span>}
+        {note && ids.length > 0 && (
+          <span className="ml-auto truncate text-xs font-normal text-faint tabular-nums">{note}</span>
+        )}
       </p>
       {ids.length === 0 && <p className="px-3 pt-3 text-xs text-faint">{whenEmpty}</p>}
       <VirtualList
