@@ -9,7 +9,9 @@ export function followBacklog(host: string, client: EngineClient): void {
       (backlog) => updateHost(host, { backlog }),
       () => updateHost(host, { backlog: undefined }),
     )
-  client.on('event', ({ type }) => void ((type === 'backlog.updated' || type === 'reload') && look()))
+  client.on('event', ({ type }) => {
+    if (type === 'backlog.updated' || type === 'reload') look()
+  })
   look()
 }
 

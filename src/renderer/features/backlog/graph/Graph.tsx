@@ -46,7 +46,9 @@ export function Graph({ layout }: { layout: Layout }): ReactElement {
       .getElementById(nodeElementId(selected ?? liveliestOf(layout) ?? ''))
       ?.scrollIntoView({ block: 'center', inline: 'center' }),
   )
-  useLayoutEffect(() => void centre(), [zoom])
+  useLayoutEffect(() => {
+    centre()
+  }, [zoom])
 
   useEffect(() => {
     // Commands act on what is selected, so that has to be in the graph.

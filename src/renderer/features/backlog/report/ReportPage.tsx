@@ -23,6 +23,12 @@ const DAY_MS = 86_400_000
 const SPANS = { Unread: undefined, '24 hours': DAY_MS, '7 days': 7 * DAY_MS }
 type Span = keyof typeof SPANS
 
+function step(by: number): void {
+  const lines = [...document.querySelectorAll<HTMLElement>('[data-report-line]')]
+  const place = lines.findIndex((line) => line.closest('li')?.contains(document.activeElement))
+  lines[place < 0 ? 0 : place + by]?.focus()
+}
+
 export function ReportPage(): ReactElement {
   const [span, setSpan] = useState<Span>('Unread')
   const { reports, failures, isLoading } = useReports(SPANS[span])
@@ -34,12 +40,6 @@ export function ReportPage(): ReactElement {
   useEffect(() => {
     if (!hasDialog) (lastLine.current?.isConnected ? lastLine.current : page.current)?.focus()
   }, [hasDialog])
-
-  function step(by: number): void {
-    const lines = [...(page.current?.querySelectorAll<HTMLElement>('[data-line]') ?? [])]
-    const place = lines.findIndex((line) => line.closest('li')?.contains(document.activeElement))
-    lines[place < 0 ? 0 : place + by]?.focus()
-  }
 
   return (
     <>
@@ -62,7 +62,9 @@ export function ReportPage(): ReactElement {
         tabIndex={0}
         className="min-h-0 flex-1 overflow-y-auto outline-none"
         onKeyDown={onKeys({ ArrowDown: () => step(1), ArrowUp: () => step(-1) })}
-        onFocus={({ target }) => (lastLine.current = target.matches('[data-line]') ? target : undefined)}
+        onFocus={({ target }) =>
+          (lastLine.current = target.matches('[data-report-line]') ? target : undefined)
+        }
       >
         <div className="mx-auto flex min-h-full max-w-220 flex-col gap-5 px-6 pt-4 pb-6 *:shrink-0 phone:px-3">
           <div className="-mb-2 flex flex-wrap items-center justify-between gap-2">

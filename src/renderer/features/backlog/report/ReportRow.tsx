@@ -46,7 +46,7 @@ export function ReportRow({ line, look }: { line: Line; look: Look }): ReactElem
           {/* It covers the whole row. */}
           <button
             type="button"
-            data-line
+            data-report-line
             className={clsx(
               'min-h-0! min-w-0 scroll-my-16 truncate text-left font-medium outline-none after:absolute after:inset-0 after:rounded-[7px] after:-outline-offset-1 after:outline-accent focus-visible:after:outline-2 focus-visible:after:outline-solid phone:whitespace-normal',
               outcome === 'reverted' && 'text-soft line-through',
