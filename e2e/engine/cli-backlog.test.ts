@@ -51,7 +51,7 @@ test(
     )
     expect(made).toMatchObject({ code: 7, stdout: saying(/^([\da-f-]{36}\n){5}$/) })
     expect(made.stderr).toMatch(
-      /2 +Second {2}\(after 1\).*runs only while.*"Broken" did not land.*"Behind" has not started/s,
+      /2 +Second {2}\(after 1\).*runs only while.*"Broken" needs you.*"Behind" has not started/s,
     )
     expect(git('log', '--format=%s', '-2')).toBe('Second\nFirst')
     expect(await run('wait', 'First')).toMatchObject({ code: 0, stdout: 'landed\n' })
@@ -164,6 +164,11 @@ test(
     const input = Buffer.from('\uFEFF- Café\r\n\t- Zwei\r\n', 'utf16le')
     const shown = await muster(world, ['new', '--from', '-', '--dry-run'], { input })
     expect(shown.stdout).toContain('2 tasks to queue:\n  1  Café\n  2    Zwei  (after 1)\n')
+
+    const latin = await muster(world, ['new', '--from', '-'], {
+      input: Buffer.from('- One\n- Café', 'latin1'),
+    })
+    expect(latin).toMatchObject({ code: 2, stderr: saying('line 2. Save it as UTF-8.') })
 
     world.write('home/plan.md', '- One\n- Two\n')
     const make = `${[...MUSTER, 'new', ...STUB].join(' ')} --hold --from plan.md; echo status $?;`

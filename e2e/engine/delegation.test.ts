@@ -147,29 +147,33 @@ test('the agent role cannot answer, type, run or widen anything, nor be left', a
   )
 })
 
-test('a plan that an agent proposes arrives held, with its order', async ({ world, model }) => {
-  installStub(world, model)
-  const engine = await TestEngine.start(world)
-  const parent = await engine.task(world.repository())
-  const call = await toolsOf(
-    world,
-    await engine.session({ provider: 'stub', mode: 'chat', taskId: parent.id }),
-  )
-  const propose = (...tasks: object[]) =>
-    call('propose_plan', { tasks: tasks.map((task) => ({ prompt: 'Do it', ...task })) })
-  await expect(propose({ title: 'A', after: [2] }, { title: 'B', after: [1] })).rejects.toThrow(
-    '"A" after "B" after "A"',
-  )
-  const answer = await propose(
-    { title: 'Schema', key: 'db' },
-    { title: 'API', after: ['db'] },
-    { title: 'Page', after: [2] },
-  )
-  expect(answer).toMatchObject({
-    note: expect.stringContaining('held for the user'),
-    held: [{ after: [] }, { after: ['Schema'] }, { after: ['API'] }],
-  })
-  const held = { when: 'held', isProposed: true, parentId: parent.id, finish: 'review' }
-  expect((await engine.call('tasks.list', {})).tasks.slice(1)).toMatchObject([held, held, held])
-  await engine.stop()
-})
+test(
+  'a plan that an agent proposes arrives held, with its order',
+  { tags: ['slow'] },
+  async ({ world, model }) => {
+    installStub(world, model)
+    const engine = await TestEngine.start(world)
+    const parent = await engine.task(world.repository())
+    const call = await toolsOf(
+      world,
+      await engine.session({ provider: 'stub', mode: 'chat', taskId: parent.id }),
+    )
+    const propose = (...tasks: object[]) =>
+      call('propose_plan', { tasks: tasks.map((task) => ({ prompt: 'Do it', ...task })) })
+    await expect(propose({ title: 'A', after: [2] }, { title: 'B', after: [1] })).rejects.toThrow(
+      '"A" after "B" after "A"',
+    )
+    const answer = await propose(
+      { title: 'Schema', key: 'db' },
+      { title: 'API', after: ['db'] },
+      { title: 'Page', after: [2] },
+    )
+    expect(answer).toMatchObject({
+      note: expect.stringContaining('held for the user'),
+      held: [{ after: [] }, { after: ['Schema'] }, { after: ['API'] }],
+    })
+    const held = { when: 'held', isProposed: true, parentId: parent.id, finish: 'review' }
+    expect((await engine.call('tasks.list', {})).tasks.slice(1)).toMatchObject([held, held, held])
+    await engine.stop()
+  },
+)

@@ -41,3 +41,9 @@ test('too much is refused', () => {
   expect(() => parseTaskList(' '.repeat(2 ** 20 + 1))).toThrow('1 MB')
   expect(() => parseTaskList(`${'x'.repeat(200_000)}\n\n${'- a\n'.repeat(1000)}`)).toThrow('"a" would have')
 })
+
+test('a list whose prompts would not fit into one message is refused', () => {
+  const list = (context: number) => `${'x'.repeat(context)}\n\n${'- Task\n'.repeat(1000)}`
+  expect(parseTaskList(list(8000)).tasks).toHaveLength(1000)
+  expect(() => parseTaskList(list(20_000))).toThrow('too long to be added to 1000 prompts')
+})

@@ -112,5 +112,11 @@ export function parseTaskList(text: string): TaskList {
       afterItems: place === undefined ? [] : [place],
     }
   })
+  // All go to the engine in one message, which would get no answer if it were too large.
+  if (new TextEncoder().encode(JSON.stringify(context)).length * wanted.length > LIMITS.messageBytes / 2)
+    throw new MusterError(
+      'too_large',
+      `The text outside the list is too long to be added to ${wanted.length} prompts. Put it in a file, and name that.`,
+    )
   return { tasks, context, done: items.length - wanted.length }
 }

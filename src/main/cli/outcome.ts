@@ -35,7 +35,8 @@ export function outcomeOf(task: Task, status: BacklogStatus): Outcome {
     return ending('notReached', 'has not started', 'The backlog is paused.')
   if (when && stage !== 'needs-you') return ending('notReached', 'has not started')
   if (need === 'failed-turn' || need === 'cut-off') return ending('turnUnfinished', 'needs you')
-  if (finish === 'land' || revertOf) return ending('notLanded', 'did not land')
+  if (finish === 'land' || revertOf)
+    return ending('notLanded', stage === 'needs-you' ? 'needs you' : 'did not land')
   if (stage === 'needs-you') return ending(need === 'request' ? undefined : 'failed', 'needs you')
   return finish === 'pull-request' && !task.pull ? ending('failed', 'has no pull request') : { task }
 }

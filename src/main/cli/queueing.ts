@@ -97,10 +97,18 @@ export function formatPlan({ tasks, context, done }: TaskList, options: QueueOpt
 }
 
 async function readList(file: string): Promise<TaskList> {
-  const list = parseTaskList(await textOfFile(file, 'A list'))
+  const [name, text] = [file === '-' ? 'Standard input' : file, await textOfFile(file, 'A list')]
+  // Nobody would be there to see an agent puzzle over it.
+  const garbled = text.split('\n').findIndex((line) => line.includes('\0') || line.includes('\uFFFD'))
+  if (garbled >= 0)
+    throw new CliError(
+      'usage',
+      `${name} has bytes that are not text in line ${garbled + 1}. Save it as UTF-8.`,
+    )
+  const list = parseTaskList(text)
   if (list.tasks.length > 0) return list
   const why = list.done > 0 ? 'Every item is ticked.' : 'Begin a line for each with "- " or "1. ".'
-  throw new CliError('usage', `${file === '-' ? 'Standard input' : file} has no tasks. ${why}`)
+  throw new CliError('usage', `${name} has no tasks. ${why}`)
 }
 
 /** The plan goes to standard error, so that a script reads only the ids. */

@@ -91,4 +91,4 @@ function formatEvent({ at, text, receipt }: TimelineEvent): string {
 }
 
 export const formatTimeline = (task: Task, events: TimelineEvent[]): string =>
-  [...events.map(formatEvent), withOutput(`${task.stage}: ${task.reason}`, outputOf(task))].join('\n')
+  [...events.map(formatEvent), '', withOutput(`${task.stage}: ${task.reason}`, outputOf(task))].join('\n')
