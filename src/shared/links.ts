@@ -108,6 +108,5 @@ export function formatLink(link: Link): string {
 
 export const sessionLink = (id: string): string => formatLink({ kind: 'session', id })
 export const taskLink = (id: string): string => formatLink({ kind: 'task', id })
-export const REPORT_LINK = formatLink({ kind: 'report' })
 export const transcriptLink = ({ provider, id }: { provider: string; id: string }): string =>
   formatLink({ kind: 'transcript', provider, id })
