@@ -18,8 +18,19 @@ test('from the first run, through the demo, to the board and the grid', async ({
   )
   await expect(column(app, 'Working')).toContainText(/Add search.*\+6 −0/)
   await expect(column(app, 'To review')).toContainText(/getting-started.*\+4 −0/)
+  await expect(column(app, 'Landed').getByRole('option')).toHaveCount(2)
+  await expect(column(app, 'Backlog')).toContainText('Print a receipt')
 
-  for (const key of ['ArrowDown', 'Space', 'ArrowRight', 'Space', 'ArrowRight', 'Space', 'ArrowLeft'])
+  for (const key of [
+    'ArrowDown',
+    'ArrowRight',
+    'Space',
+    'ArrowRight',
+    'Space',
+    'ArrowRight',
+    'Space',
+    'ArrowLeft',
+  ])
     await app.press(key)
   await app.review('board')
   await app.shortcut('G')

@@ -1,11 +1,10 @@
-import type { When } from '@shared/backlog'
 import type { Task } from '@shared/model'
 import type { NextAction } from '@shared/stage'
-import { engineOf } from '@/engine/connection'
 import { useRequests } from '@/engine/requests'
 import type { Held } from '@/engine/store'
 import { showReview } from '@/features/review/changes/show'
 import { askToLand } from '@/features/review/landing/LandDialog'
+import { setWhen } from '@/features/start/waiting/actions'
 import { archiveTask } from '@/features/tasks/actions'
 import { continueTask } from '@/features/tasks/continuing'
 import { showWorkspace } from '@/shell/navigation'
@@ -31,10 +30,8 @@ export const NEXT_ACTIONS: Record<NextAction, Offer> = {
   archive: { label: 'Archive', run: (task) => archiveTask(task) },
 }
 
-const putTo = (when: When) => (task: Held<Task>) => engineOf(task).call('tasks.update', { id: task.id, when })
-
-const RELEASE: Offer = { label: 'Release', run: putTo('queued') }
-const HOLD: Offer = { label: 'Hold', run: putTo('held') }
+const RELEASE: Offer = { label: 'Release', run: setWhen('queued') }
+const HOLD: Offer = { label: 'Hold', run: setWhen('held') }
 
 export function nextActionOf({ stage, when, action }: Task): Offer | undefined {
   if (stage === 'backlog') return when === 'held' ? RELEASE : HOLD

@@ -7,13 +7,12 @@ import { startSession } from '@/features/agents/sessions/actions'
 import { showBeside } from '@/features/agents/sessions/navigation'
 import { copyLink } from '@/shell/copy-link'
 import type { MenuPart } from '@/shell/feature'
-import { showWorkspace } from '@/shell/navigation'
-import { showPanel } from '@/shell/panels/store'
 import { menuEntries } from '@/shell/registry'
 import { useWorkspace } from '@/shell/store'
 import type { MenuEntry } from '@/ui/Menu'
 import { desktop } from '@/ui/desktop'
 import { archiveTask, deleteTask, renameTask, restoreTask, togglePin } from './actions'
+import { showWithTimeline } from './timeline/show'
 import { baseMenu } from './upstream/task-actions'
 
 declare module '@/shell/feature' {
@@ -48,18 +47,13 @@ function placeEntries(owner: Held<Task> | Held<Session>): MenuEntry[] {
   ]
 }
 
-function showTimeline({ id }: Task): void {
-  showWorkspace(id)
-  showPanel('timeline')
-}
-
 const deletion = (task: Held<Task>): MenuEntry => ({
   label: isUnstarted(task) ? 'Remove…' : 'Delete…',
   run: () => deleteTask(task),
 })
 
 export const TASK_MENU: MenuPart<Held<Task>>[] = [
-  { order: 12, entries: (task) => [{ label: 'Show Timeline', run: () => showTimeline(task) }] },
+  { order: 12, entries: (task) => [{ label: 'Show Timeline', run: () => showWithTimeline(task.id) }] },
   { order: 20, entries: baseMenu },
   { order: 30, entries: placeEntries },
   {
