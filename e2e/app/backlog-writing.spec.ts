@@ -41,7 +41,7 @@ test(
       await app.page.getByLabel('Title').fill('First')
       await app.button(/^When finished:/).click()
       await expect(app.page.getByRole('option', { name: /^Land/ })).toBeDisabled()
-      await expect(app.page.getByRole('option', { name: /pull request/ })).toHaveCount(0)
+      await expect(app.page.getByRole('option', { name: /Pull request/ })).toHaveCount(0)
       await app.review('backlog-form-no-check')
       await app.page.getByRole('option', { name: 'Add a check…' }).click()
       await app.page.getByLabel('Check commands').fill('true')
@@ -63,7 +63,7 @@ test(
       expect(entries.join()).not.toMatch(/Review|Files|Preview|Shell|Path|Folder|Grid|Beside|Base|Push|Land/)
       await app.shortcut('K')
       for (const query of [
-        'Shell',
+        'New Shell',
         'Session in This',
         'Run Command',
         'Set-up',

@@ -48,6 +48,8 @@ interface Props extends Pick<
 export function PromptField({ plan, isCompact, ...rest }: Props): ReactElement {
   const { project, launcher, mode } = plan
   const isShell = launcher?.provider.kind === 'shell'
+  const question = isShell ? 'What is this task about?' : 'What should the agent do?'
+  const placeholder = plan.batch ? 'Anything to add to each of them?' : question
   const addFiles = (files: File[]): void => {
     let { text } = rest
     attempt(() =>
@@ -72,10 +74,11 @@ export function PromptField({ plan, isCompact, ...rest }: Props): ReactElement {
       <MessageField
         {...rest}
         aria-label="Prompt"
-        placeholder={isShell ? 'What is this task about?' : 'What should the agent do?'}
+        placeholder={placeholder}
         className={clsx(
           'resize-none outline-none',
-          isCompact ? 'h-6 grow' : 'field-sizing-content max-h-72 min-h-28',
+          isCompact ? 'h-6 grow' : 'field-sizing-content',
+          !isCompact && (plan.batch ? 'max-h-32 min-h-12' : 'max-h-72 min-h-28'),
         )}
         listSide="inside"
         sources={{

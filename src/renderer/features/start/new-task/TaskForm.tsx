@@ -244,7 +244,7 @@ function Form({
                   hasBranch
                   prefix="then"
                   finish={finish ?? (usualWhen === 'now' ? undefined : 'review')}
-                  whenNone={usualWhen === 'now' ? 'Wait for me' : undefined}
+                  whenNone={usualWhen === 'now' ? 'Nothing' : undefined}
                   focusAfter={focusAfter}
                   onChange={(next) => onChange({ finish: next })}
                   onOpenSettings={onOpenSettings && (() => onOpenSettings(project))}

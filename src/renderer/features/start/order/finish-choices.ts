@@ -3,10 +3,10 @@ import type { ProjectConfigFile } from '@shared/project-config'
 import { asList } from '@shared/text'
 import type { Choice } from '@/ui/ChoiceList'
 
-export const FINISH_NAMES: Record<Finish, string> = {
-  review: 'Leave for review',
+const FINISH_NAMES: Record<Finish, string> = {
+  review: 'Review',
   land: 'Land',
-  'pull-request': 'Open a pull request',
+  'pull-request': 'Pull request',
 }
 
 /** The choice that leads to the project's settings. */
@@ -27,10 +27,10 @@ export function finishChoices({ hasBranch, isOnGitHub, file, canOpenSettings }: 
 } {
   const hasCheck = asList(file?.config.check).length > 0
   const choice = (value: Finish, note?: string): Choice => ({ value, label: FINISH_NAMES[value], note })
-  const review = choice('review', hasCheck ? 'runs the check' : undefined)
+  const review = choice('review', hasCheck ? 'by you, after the check' : 'by you')
   if (!hasBranch)
     return { choices: [review], footnote: 'A task in the project’s own folder has no branch to land.' }
-  const pull = isOnGitHub ? [choice('pull-request', 'commits and pushes')] : []
+  const pull = isOnGitHub ? [choice('pull-request', 'pushes, and opens one')] : []
   if (!file || (hasCheck && file.isTrusted))
     return {
       choices: [review, choice('land', 'if the check passes'), ...pull],

@@ -23,7 +23,7 @@ export function PromptEditor({ task, saved }: { task: Held<Task>; saved?: string
       <textarea
         aria-label="Prompt"
         placeholder={saved === undefined ? undefined : 'What should the agent do?'}
-        className="field field-sizing-content h-auto max-h-[50vh] min-h-28 resize-none px-3 py-2 text-base"
+        className="field field-sizing-content h-auto max-h-[50vh] min-h-28! resize-none px-3 py-2 text-base"
         readOnly={saved === undefined}
         value={edit ?? saved ?? ''}
         onChange={({ target }) => editPrompt(task, target.value)}

@@ -32,7 +32,7 @@ interface Props {
 function Field({ name, children }: { name: string; children: ReactNode }): ReactElement {
   return (
     <div className="flex gap-x-3 phone:flex-col">
-      <dt className="w-24 shrink-0 leading-7 text-soft">{name}</dt>
+      <dt className="w-24 shrink-0 leading-7 text-soft phone:w-auto">{name}</dt>
       <dd className="flex min-w-0 flex-1 flex-wrap items-center gap-1.5">{children}</dd>
     </div>
   )
@@ -69,7 +69,7 @@ function Standing({ task }: Pick<Props, 'task'>): ReactElement {
         {!hasFailed && <p className="wrap-anywhere text-soft select-text">{task.reason}</p>}
       </div>
       <div className="flex shrink-0 flex-wrap gap-2">
-        <Button look="quiet" onClick={() => deleteTask(task)}>
+        <Button look="quiet" className="phone:order-last" onClick={() => deleteTask(task)}>
           Remove…
         </Button>
         <ActionButton run={() => setWhen('now')(task)}>Start now</ActionButton>
