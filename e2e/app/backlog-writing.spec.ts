@@ -113,7 +113,7 @@ test(
       await app.choose('Mode', 'Chat')
       await expect(app.button('Mode: Chat')).toBeVisible()
       await prompt.fill('A late thought')
-      await app.button('First Held').click()
+      await page.getByRole('button', { name: 'First Held' }).click()
       await app.button('Queue').click()
       await expect(app.state('Second')).toHaveText('Landed', { timeout: 30_000 })
       expect(world.git(repository, 'show', 'main:two')).toBe('1')
@@ -236,7 +236,7 @@ test(
     await phone.palette('Roof')
     await expect(promptOf(phone)).toHaveValue('Roof')
     await phone.review('backlog-phone-waiting')
-    await phone.button('Lay the ground Held').tap()
+    await waitingPage(phone).getByRole('button', { name: 'Lay the ground Held' }).tap()
     await phone.button('Start now').tap()
     await phone.expectSession('Done')
   },
