@@ -195,6 +195,25 @@ test(
     await app.button('Restore').click()
     await expect(waitingPage(app)).toContainText('Held until you release it.')
 
+    await app.palette('Pause')
+    await expect(app.page.getByRole('dialog')).toBeHidden()
+    for (const title of ['Docs', 'Schema']) await app.row(title).click({ modifiers: ['Control'] })
+    await app.button('Actions').click()
+    await expect(app.page.getByRole('menu')).not.toContainText(/Grid|Prompt|Hold/)
+    await app.page.getByRole('menuitem', { name: /^Choose a Finish/ }).click()
+    await app.page.getByRole('option', { name: /^Pull request/ }).click()
+    await expect(app.page.getByRole('dialog')).toBeHidden()
+    for (const [action, word] of [
+      [/^Queue \d/, 'Queued'],
+      [/^Hold \d/, 'Held'],
+    ] as const) {
+      await app.button('Actions').click()
+      await app.page.getByRole('menuitem', { name: action }).click()
+      for (const title of ['Docs', 'Schema']) await expect(app.state(title)).toHaveText(word)
+    }
+    await app.row('Docs').click()
+    await expect(app.button('When finished: Pull request')).toBeVisible()
+
     const quick = await app.openQuickLaunch()
     await promptOf(quick).fill('From afar')
     await promptOf(quick).press('Alt+Shift+Enter')

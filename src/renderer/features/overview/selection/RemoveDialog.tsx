@@ -4,6 +4,7 @@ import type { Result } from '@shared/contract'
 import { MusterError, messageOf } from '@shared/errors'
 import type { Task } from '@shared/model'
 import { plural } from '@shared/text'
+import { isUnstarted } from '@/engine/checkout'
 import { engineOf } from '@/engine/connection'
 import type { Held } from '@/engine/store'
 import { DroppedList, DroppedNotice } from '@/features/tasks/Dropped'
@@ -27,11 +28,13 @@ const WORDING = {
     action: 'Archive',
     effect:
       'Their sessions stop, and their worktrees are removed after their work is saved. Restore brings each back.',
+    ifUnstarted: 'They leave the backlog, and Restore puts each back.',
   },
   delete: {
     action: 'Delete',
     effect:
       'Their sessions stop. Their worktrees, checkpoints and terminals’ output are deleted for good. A branch with commits of its own stays.',
+    ifUnstarted: 'They have not started, so they have no files. Their prompts are deleted for good.',
   },
 }
 
@@ -75,7 +78,7 @@ function Item({ way, listed }: { way: Way; listed: Listed }): ReactElement {
 export function RemoveDialog({ way, tasks }: { way: Way; tasks: Held<Task>[] }): ReactElement {
   const done = useRef(new Set<string>())
   const [count, setCount] = useState(tasks.length)
-  const { action, effect } = WORDING[way]
+  const { action, effect, ifUnstarted } = WORDING[way]
 
   async function remove({ task, stakes }: Listed): Promise<boolean> {
     if (!stakes || done.current.has(task.id)) return true
@@ -114,7 +117,7 @@ export function RemoveDialog({ way, tasks }: { way: Way; tasks: Held<Task>[] }):
         losesAnything: (all) => all.some((listed) => losesAnything(way, listed)),
         act,
       }}
-      summary={effect}
+      summary={tasks.every(isUnstarted) ? ifUnstarted : effect}
     >
       {(all) => (
         <TaskList>

@@ -1,11 +1,14 @@
 import type { ReactElement } from 'react'
 import type { Session, Task } from '@shared/model'
 import { plural } from '@shared/text'
+import { isUnstarted } from '@/engine/checkout'
 import { engineOf } from '@/engine/connection'
 import { sessionsIn } from '@/engine/selectors'
 import { useEngine } from '@/engine/store'
 import type { Held } from '@/engine/store'
 import { canLand } from '@/features/review/landing/describe'
+import { askForFinish } from '@/features/start/waiting/TaskFinish'
+import { canHaveFinish, canHold, canQueue, setFinish, setWhen } from '@/features/start/waiting/actions'
 import { canContinue, continueTask } from '@/features/tasks/continuing'
 import { hasBase, updateFromBase } from '@/features/tasks/upstream/task-actions'
 import { PaletteGroup, matching } from '@/shell/palette/parts'
@@ -43,9 +46,28 @@ function showInGrid(tasks: Held<Task>[]): void {
   reconcileGrid()
 }
 
+const hasStarted = (task: Task): boolean => !isUnstarted(task)
+
 const ACTIONS = {
+  queue: {
+    label: (tasks) => `Queue ${tasks}`,
+    appliesTo: canQueue,
+    // The first to be released takes a free slot.
+    run: (tasks) =>
+      forEachTask(
+        tasks.toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0)),
+        setWhen('queued'),
+      ),
+  },
+  hold: { label: (tasks) => `Hold ${tasks}`, appliesTo: canHold, run: each(setWhen('held')) },
+  finish: {
+    label: (tasks) => `Choose a Finish for ${tasks}…`,
+    appliesTo: canHaveFinish,
+    run: (tasks) => askForFinish(tasks, (finish) => forEachTask(tasks, (task) => setFinish(task, finish))),
+  },
   prompt: {
     label: (tasks) => `Send a Prompt to ${tasks}…`,
+    appliesTo: hasStarted,
     run: (tasks) => openDialog(<PromptAllDialog tasks={tasks} />),
   },
   continue: { label: (tasks) => `Continue ${tasks}`, appliesTo: canContinue, run: each(continueTask) },
@@ -55,7 +77,7 @@ const ACTIONS = {
     appliesTo: canLand,
     run: (tasks) => openDialog(<LandAllDialog tasks={tasks} />),
   },
-  grid: { label: (tasks) => `Show ${tasks} in the Grid`, run: showInGrid },
+  grid: { label: (tasks) => `Show ${tasks} in the Grid`, appliesTo: hasStarted, run: showInGrid },
   read: {
     label: (tasks) => `Mark ${tasks} as Read`,
     appliesTo: (task) => unreadIn(task).length,
@@ -81,9 +103,9 @@ function entryOf({ label, appliesTo = () => true, run }: Action): { label: strin
 }
 
 export function selectionMenu(): MenuEntry[] {
-  const { prompt, update, land, grid, read, pin, unpin, archive } = ACTIONS
+  const { queue, hold, finish, prompt, update, land, grid, read, pin, unpin, archive } = ACTIONS
   return [
-    ...[prompt, ACTIONS.continue, update, land].flatMap(entryOf),
+    ...[queue, hold, prompt, ACTIONS.continue, update, land, finish].flatMap(entryOf),
     'separator',
     ...[grid, read, pin, unpin].flatMap(entryOf),
     'separator',
