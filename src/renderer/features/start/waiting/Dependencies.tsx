@@ -14,7 +14,7 @@ const STANDINGS: Record<Standing, string> = {
   landed: 'Landed',
   coming: 'On its way',
   held: 'Held',
-  stuck: 'Held up',
+  stuck: 'Stuck',
   'needs-you': 'Needs you',
   review: 'To review',
   'pull-request': 'Not merged yet',
