@@ -56,7 +56,7 @@ function Item({ way, listed }: { way: Way; listed: Listed }): ReactElement {
   const unsaved = way === 'archive' && <UnsavedLine task={task} fate="kept with it" />
   if (!losesAnything(way, listed))
     return (
-      <TaskItem task={task} note="Nothing is lost">
+      <TaskItem task={task} note={isUnstarted(task) ? 'Not started' : 'Nothing is lost'}>
         {unsaved}
       </TaskItem>
     )
