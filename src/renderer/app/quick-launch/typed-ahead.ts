@@ -39,6 +39,18 @@ async function replay(key: TypedKey): Promise<void> {
   )
 }
 
+/** The form is drawn once for a run of characters, so that a busy machine catches up with the typing. */
+function joined(keys: TypedKey[]): TypedKey[] {
+  const runs: TypedKey[] = []
+  for (const key of keys) {
+    const last = runs.at(-1)
+    if (typeof key === 'object' && typeof last === 'object')
+      runs.splice(-1, 1, { text: last.text + key.text })
+    else runs.push(key)
+  }
+  return runs
+}
+
 /**
  * The main process holds keys back until this finds none waiting. A key that reaches the page directly
  * overtakes any message, so it must not come before all the earlier ones are in the prompt.
@@ -47,5 +59,5 @@ export async function takeTypedAhead(): Promise<void> {
   // Chromium drops the keys for a page that it has not drawn yet.
   for (let frames = 0; frames < 2; frames++) await new Promise(requestAnimationFrame)
   for (let keys = await desktop.takeTypedAhead(); keys.length > 0; keys = await desktop.takeTypedAhead())
-    for (const key of keys) await replay(key)
+    for (const key of joined(keys)) await replay(key)
 }
