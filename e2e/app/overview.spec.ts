@@ -2,7 +2,7 @@ import { expect } from '@playwright/test'
 import { installClaude, installCodex } from '../support/agents'
 import { test } from '../support/app'
 
-// The README's picture comes from here; docs/development.md says how.
+// The manual's picture comes from here; docs/development.md says how.
 test('several projects and agents at a glance', { tag: '@slow' }, async ({ world, model, launch }) => {
   const [api, web] = [world.repository('api'), world.repository('web')]
   installClaude(world, model, [api, web])

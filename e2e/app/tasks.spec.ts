@@ -18,7 +18,7 @@ test('from the first run, through the demo, to the board and the grid', async ({
   )
   await expect(column(app, 'Working')).toContainText(/Add search.*\+6 −0/)
   await expect(column(app, 'To review')).toContainText(/getting-started.*\+4 −0/)
-  await expect(column(app, 'Landed').getByRole('option')).toHaveCount(2)
+  await expect(column(app, 'Landed').getByRole('option')).toHaveCount(2, { timeout: 60_000 })
   await expect(column(app, 'Backlog')).toContainText('Print a receipt')
 
   for (const key of [

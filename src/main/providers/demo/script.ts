@@ -34,7 +34,7 @@ export const SCRIPTS: Record<string, Step[]> = {
       content:
         "import { products } from './products.js'\n\nexport function search(query) {\n  const wanted = query.toLowerCase()\n  return products.filter(({ name }) => name.toLowerCase().includes(wanted))\n}\n",
     },
-    { work: 'Writing tests for the search', seconds: 40 },
+    { work: 'Writing tests for the search', seconds: 90 },
     {
       write: 'search.test.js',
       content:
@@ -62,7 +62,7 @@ export const BACKLOG: { prompt: string; after: string[]; steps: Step[] }[] = [
     prompt: 'Format prices as money',
     after: [],
     steps: [
-      { work: 'Writing money.js', seconds: 5 },
+      { work: 'Writing money.js', seconds: 3 },
       { write: 'money.js', content: 'export const money = (amount) => `$${amount.toFixed(2)}`\n' },
       { say: 'Prices can now be shown as money. Muster checks this and lands it.' },
     ],
@@ -72,7 +72,7 @@ export const BACKLOG: { prompt: string; after: string[]; steps: Step[] }[] = [
     after: ['Format prices as money'],
     steps: [
       { say: 'money.js has landed, so it is here for me to use.' },
-      { work: 'Writing prices.js', seconds: 5 },
+      { work: 'Writing prices.js', seconds: 3 },
       {
         write: 'prices.js',
         content:
