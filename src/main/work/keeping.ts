@@ -1,4 +1,3 @@
-import { once } from 'node:events'
 import { z } from 'zod'
 import type { Params, Result } from '@shared/contract'
 import { MusterError } from '@shared/errors'
@@ -7,6 +6,7 @@ import { ListChanged } from '../tasks/files/stakes'
 import { KeyedQueue } from '../tasks/keyed-queue'
 import type { TaskRemoval } from '../tasks/lifecycle/removal'
 import type { Scheduler } from './scheduler'
+import { unlessAborted } from './unless-aborted'
 import type { Runner, Steps } from './workflow'
 
 const schema = z.object({
@@ -50,9 +50,7 @@ export class Keeping {
     this.runner = scheduler.define(steps, {
       facts: () => undefined,
       perform: async ({ left: [first] }, _, signal) => {
-        // Whoever cancels may hold the turn that this archiving waits for.
-        if (first) await Promise.race([this.archive(first), once(signal, 'abort')])
-        signal.throwIfAborted()
+        if (first) await unlessAborted(this.archive(first), signal)
         return { type: 'archived' }
       },
       finished(kept, { taskId = '' }) {

@@ -23,6 +23,7 @@ import { likenessOf } from './likeness'
 import { landSteps } from './steps/land'
 import type { Failure, Land, LandEnd, LandEvent, LandFacts } from './steps/land'
 import { promptTask } from './task-prompt'
+import { unlessAborted } from './unless-aborted'
 import type { Runner } from './workflow'
 
 const PAUSED = 'It was paused.'
@@ -41,6 +42,8 @@ const roundsOf = ({ round, rounds }: Pick<Land, 'round' | 'rounds'>): Partial<La
 export class Landings {
   private readonly queue = new KeyedQueue()
   private readonly runner: Runner<Land, LandEnd>
+  /** By task, the cancelling of a landing that a turn has overtaken. */
+  private readonly givingWay = new Map<string, Promise<unknown>>()
 
   constructor(private readonly parts: Parts) {
     this.runner = parts.scheduler.define(landSteps, {
@@ -77,11 +80,11 @@ export class Landings {
   /** `ended` resolves when it has landed or finally failed. */
   async begin(
     request: Params<'tasks.land'>,
-    isUnattended?: boolean,
+    { isUnattended, signal }: { isUnattended?: boolean; signal?: AbortSignal } = {},
   ): Promise<{ ended: Promise<Result<'tasks.land'>> }> {
     const { context, scheduler } = this.parts
     const { store, settings } = context
-    await context.operations.shownEnded(request.id)
+    await unlessAborted(context.operations.shownEnded(request.id), signal)
     const shown = request.to
       ? await momentShown(context, this.parts.looks, request.id, request.to)
       : undefined
@@ -128,6 +131,33 @@ export class Landings {
       }
     })
     return { ended }
+  }
+
+  isUnderWay(taskId: string): boolean {
+    return this.runner.stateOf({ taskId }) !== undefined && !this.givingWay.has(taskId)
+  }
+
+  isUnattended(taskId: string): boolean {
+    return this.runner.stateOf({ taskId })?.isUnattended === true
+  }
+
+  /** Cancels an unattended landing for a turn that is not its own fix round, which would leave its files half changed. */
+  giveWay(taskId: string): boolean {
+    const { scheduler } = this.parts
+    const landing = scheduler.find('land', { taskId })
+    if (!landing || landing.isPaused || landing.awaitsAgent || !this.isUnattended(taskId)) return false
+    const cancel = (): Promise<void> => scheduler.cancel(landing.id)
+    this.givingWay.set(
+      taskId,
+      Promise.resolve()
+        .then(cancel)
+        .finally(() => this.givingWay.delete(taskId)),
+    )
+    return true
+  }
+
+  async gaveWay(taskId: string): Promise<void> {
+    await this.givingWay.get(taskId)
   }
 
   /** For a landing that nobody is waiting to hear from. */
@@ -189,6 +219,9 @@ export class Landings {
       this.report(taskId, { ...progress, ...roundsOf(state) })
     try {
       report({ state: 'queued' })
+      // Muster has ended before it could give way to that turn.
+      if (state.isUnattended && agentsOf(context.store, taskId).some((agent) => needOf(agent) === 'cut-off'))
+        throw new Error('A later turn of its agent was cut off.')
       const { projectId } = context.store.tasks.get(taskId)
       const landed = await this.queue.run(
         projectId,
@@ -245,7 +278,8 @@ export class Landings {
     if (!task) return
     if (!end) {
       store.tasks.observe(taskId, { landing: undefined })
-      store.timeline.add(taskId, 'landing', 'The landing was cancelled.')
+      const why = this.givingWay.has(taskId) ? ', since another turn has begun' : ''
+      store.timeline.add(taskId, 'landing', `The landing was cancelled${why}.`)
     } else if ('landed' in end) {
       for (const { id } of store.sessions.of(taskId)) sessions.runs.forgetTrouble(id)
       const { commit, note = '' } = end.landed

@@ -35,7 +35,7 @@ export class Needs {
     else if (need === 'failed-landing')
       await landings.begin(
         { id, ...landing?.order, fixRounds: landing?.rounds ?? 0 },
-        task.finish === 'land' && !task.isFinished,
+        { isUnattended: task.finish === 'land' && !task.isFinished },
       )
     else {
       store.timeline.add(id, 'lifecycle', task.action === 'retry' ? 'Tried again.' : 'Continued.')

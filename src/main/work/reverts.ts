@@ -10,7 +10,7 @@ import { KeyedQueue } from '../tasks/keyed-queue'
 import { receiptsOf, startOf } from '../tasks/landing/receipt'
 import type { TaskCreation } from '../tasks/lifecycle/creation'
 import { baseHolds } from '../tasks/upstream/base'
-import type { Finishes } from './finishes'
+import type { Finishes } from './finishing/finishes'
 import type { Starts } from './starts'
 
 interface Parts {

@@ -9,6 +9,7 @@ import { checkText } from '../sessions/prompt-queue'
 import type { TaskContext } from '../tasks/context'
 import type { GitHub } from '../tasks/github/github'
 import type { TaskCreation } from '../tasks/lifecycle/creation'
+import { namesOf, unmetOf } from './backlog/dependencies'
 import { refuseIfBaseLacks } from './backlog/ground'
 import type { Scheduler } from './scheduler'
 import type { TaskSetup } from './setup'
@@ -199,6 +200,9 @@ export class Starts {
   ): Promise<void> {
     const { store, sessions } = this.context
     if (phase === 'place' && store.tasks.get(taskId).when) {
+      // Retry or Continue can come long after its launch.
+      const unmet = unmetOf(store.tasks.get(taskId))
+      if (unmet.length > 0) throw new MusterError('conflict', `It waits for ${namesOf(unmet)} to land.`)
       await refuseIfBaseLacks(this.context, store.tasks.get(taskId))
       await this.parts.creation.place(taskId, where, signal)
     }

@@ -17,6 +17,7 @@ import type { TaskWatcher } from '../tasks/watching/task-watcher'
 import type { Transcripts } from '../transcripts/transcripts'
 import { followUsageLimits } from '../transcripts/usage-limit'
 import { Backlog } from './backlog/backlog'
+import { Editing } from './backlog/editing'
 import { Planning, STOPPED } from './backlog/planning'
 import { Reports } from './backlog/report'
 import { BacklogState } from './backlog/state'
@@ -24,7 +25,7 @@ import { Checks } from './checks'
 import type { Clock } from './clock'
 import { ContinueLater } from './continue-later'
 import { Delegation } from './delegation'
-import { Finishes } from './finishes'
+import { Finishes } from './finishing/finishes'
 import { Keeping } from './keeping'
 import { KeepingUp } from './keeping-up'
 import { Landings } from './landings'
@@ -68,6 +69,7 @@ export class Work {
   readonly backlogState: BacklogState
   readonly backlog: Backlog
   readonly planning: Planning
+  readonly editing: Editing
   readonly reverts: Reverts
   readonly reports: Reports
   readonly races: Races
@@ -110,7 +112,8 @@ export class Work {
     ))
     const state = (this.backlogState = new BacklogState(store))
     const backlog = (this.backlog = new Backlog(context, starts, state))
-    const planning = (this.planning = new Planning(context, { ...given, starts, finishes, backlog, state }))
+    const planning = (this.planning = new Planning(context, { ...given, starts, backlog, state }))
+    const editing = (this.editing = new Editing(context, starts))
     const reverts = (this.reverts = new Reverts(context, { ...given, starts, finishes }))
     this.reports = new Reports(context, { ...given, state, reverts })
     this.races = new Races(context, { ...given, starts, checks }, lifetime)
@@ -128,6 +131,7 @@ export class Work {
     operations.haltWork = (taskId, reach) => this.halt(taskId, reach)
     lifetime.own(
       store.log.recovered.on(() => scheduler.saveAgain()),
+      given.watcher.landed.on((task) => editing.moveOnFrom(task)),
       given.watcher.landed.on(({ id, base, landing }) => {
         for (const session of store.sessions.of(id)) sessions.runs.forgetTrouble(session.id)
         if (!landing || landing.state === 'failed')
@@ -192,7 +196,7 @@ export class Work {
     const reviewed = reach === 'all' && this.reviews.cancel(taskId, 'It was stopped with its task.')
     const halted = scheduler
       .of(taskId)
-      .filter(({ kind }) => reach === 'all' || kind === 'land' || kind === 'check' || kind === 'finish')
+      .filter(({ kind }) => reach === 'all' || kind === 'land' || kind === 'check')
     await Promise.all(
       halted.map(({ id, kind }) =>
         kind === 'start' || kind === 'setup' ? scheduler.pause(id) : scheduler.cancel(id),

@@ -46,7 +46,7 @@ type TaskMethod =
 
 export function taskHandlers(parts: Needed): Pick<Handlers<Connection>, TaskMethod> {
   const { store, projects, configs, creation, removal, repairs } = parts
-  const { setup, starts, planning, finishes } = parts.work
+  const { setup, starts, planning, editing, finishes } = parts.work
   const runs = new KeyedQueue()
   /** Work on disk waits until what a killed engine left half done has been cleared away. */
   const afterRecovery =
@@ -98,7 +98,7 @@ export function taskHandlers(parts: Needed): Pick<Handlers<Connection>, TaskMeth
       // First, since the rest may start it.
       if (isNewEnding)
         await finishes.change(id, endingOf(finish ?? before.finish, fixRounds ?? before.fixRounds))
-      if (isEdit) await planning.edit(id, { ...edit, base })
+      if (isEdit) await editing.edit(id, { ...edit, base })
       else if (base) await parts.baseChanges.change(id, base)
       const task = store.tasks.get(id)
       return {

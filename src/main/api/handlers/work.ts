@@ -32,7 +32,7 @@ export function workHandlers({
   work,
   recovered,
 }: Needed): Pick<Handlers<Connection>, WorkMethod> {
-  const { scheduler, setup, needs, landings, checks, races, keeping, delegation, later } = work
+  const { scheduler, setup, needs, landings, finishes, checks, races, keeping, delegation, later } = work
 
   return afterRecovery<Pick<Handlers<Connection>, WorkMethod>>(recovered, {
     'tasks.start': async (request) => ({ task: await work.planning.start(request) }),
@@ -42,7 +42,10 @@ export function workHandlers({
     'tasks.setup': async ({ id, skip }) => ({ task: await (skip ? setup.skip(id) : setup.startAsAsked(id)) }),
     'tasks.prompt': ({ id, text }) => promptTask(tasks, id, text),
     'tasks.land': async (request) => (await landings.begin(request)).ended,
-    'tasks.cancelLanding': async ({ id }) => ({ task: await landings.cancel(id) }),
+    async 'tasks.cancelLanding'({ id }) {
+      finishes.callOff(id, 'land')
+      return { task: await landings.cancel(id) }
+    },
     'tasks.sendFailure': ({ id }) => landings.sendFailure(id),
     'tasks.runCheck': async ({ id }) => ({ task: await (await checks.begin(id)).ended }),
 
@@ -82,6 +85,7 @@ export function workHandlers({
       const task = store.tasks.find(workflow.taskId ?? '')
       if (task?.when)
         throw new MusterError('conflict', `"${task.title}" has not started. Hold it, or delete it.`)
+      if (task) finishes.callOff(task.id, workflow.kind)
       await scheduler.cancel(id)
       return {}
     },

@@ -18,8 +18,9 @@ export function commitAll(
   { store, operations, scratchFolder, git: lastingGit }: TaskContext,
   { checkpoints, looks }: { checkpoints: Checkpoints; looks: Looks },
   { taskId, message, to }: Params<'review.commit'>,
+  signal?: AbortSignal,
 ): Promise<string> {
-  return operations.run(taskId, { givesWay: true }, async (turn) => {
+  return operations.run(taskId, { givesWay: true, signal }, async (turn) => {
     const { git } = turn
     const { task, root } = checkoutOf(store, taskId)
     if (!message.trim()) throw new MusterError('invalid', 'A commit needs a message.')

@@ -38,6 +38,8 @@ export const finishSteps: Steps<Finishing, FinishEvent, true, FinishFacts> = {
     if (event.type === 'error') return { state: { ...before, problem: event.reason, output: event.output } }
     const state = { ...before }
     if (event.type === 'ended') state.outcome = event.outcome
+    // A whole turn can come and go while it is due, or paused.
+    if (event.type === 'ended' && event.outcome !== 'done') state.isDue = false
     if (event.type === 'resumed') state.problem = state.output = undefined
     // A new turn mends a failure, or at least has to end first.
     if (event.type === 'overtaken' || (state.problem !== undefined && agent === 'at-work'))
