@@ -1,9 +1,12 @@
 // Where the backlog meets what the user does meanwhile.
-import { existsSync, rmSync } from 'node:fs'
+import { existsSync, globSync, rmSync } from 'node:fs'
 import { expect } from 'vitest'
+import { installClaude } from '../support/agents'
 import { backlogIn } from '../support/backlog'
-import type { TestEngine } from '../support/engine'
+import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
+import type { ModelServer } from '../support/model-server'
+import { projectIn } from '../support/projects'
 import { until } from '../support/until'
 import { stagesOf, taskReaches, timelineOf } from '../support/work'
 import type { World } from '../support/world'
@@ -30,7 +33,10 @@ test(
     const { engine, queue, onMain, git } = await backlogIn(world, model, 3, { check: gate.wait })
     const extended = await queue('Extended', '[[shell touch first]]')
     await landingReaches(engine, extended, 'checking')
-    const [spoilt, asked] = [await queue('Spoilt', '[[shell touch whole]]'), await queue('Asked', '[[shell touch asked]]')]
+    const [spoilt, asked] = [
+      await queue('Spoilt', '[[shell touch whole]]'),
+      await queue('Asked', '[[shell touch asked]]'),
+    ]
     for (const task of [spoilt, asked]) await landingReaches(engine, task, 'queued')
 
     await engine.call('tasks.prompt', { id: spoilt.id, text: '[[hold]]' })
@@ -68,7 +74,8 @@ test('a landing or a finish that the user calls off does not come back', SLOW, a
   await engine.call('workflows.cancel', { id: `finish ${unfinished.id}` })
   gate.open()
 
-  for (const { id } of [cancelled, unfinished]) await taskReaches(engine, id, { stage: 'review', finish: undefined })
+  for (const { id } of [cancelled, unfinished])
+    await taskReaches(engine, id, { stage: 'review', finish: undefined })
   await taskReaches(engine, changed.id, { stage: 'review', reason: /its check has passed/ })
   expect(onMain()).toEqual(['a', 'muster.json'])
   await engine.stop()
@@ -98,19 +105,25 @@ test(
   },
 )
 
-test('a task that waits on a stack starts from where the stack has landed', SLOW, async ({ world, model }) => {
-  const { engine, queue, task, onMain } = await backlogIn(world, model)
-  const under = await task({ under: '' })
-  const first = await queue('First', '[[shell touch first]]', { base: under.branch ?? '', when: 'held' })
-  const second = await queue('Second', '[[shell cp first second]]', { after: [first.id] })
-  expect(second.base).toBe(under.branch)
-  await under.land()
-  await engine.call('tasks.delete', { id: under.id })
-  await engine.call('tasks.update', { id: first.id, when: 'queued' })
-  await taskReaches(engine, second.id, { stage: 'landed', base: 'main' })
-  expect(onMain()).toEqual(['a', 'first', 'muster.json', 'second', 'under'])
-  await engine.stop()
-})
+test(
+  'a task that waits on a stack starts from where the stack has landed',
+  SLOW,
+  async ({ world, model }) => {
+    const { engine, queue, task, onMain } = await backlogIn(world, model)
+    const under = await task({ under: '' })
+    const first = await queue('First', '[[shell touch first]]', { base: under.branch ?? '', when: 'held' })
+    const second = await queue('Second', '[[shell cp first second]]', { after: [first.id] })
+    expect(second.base).toBe(under.branch)
+    await expect(engine.call('tasks.prompt', { id: first.id, text: 'x' })).rejects.toThrow('not started yet')
+    await expect(engine.call('review.openInEditor', { taskId: first.id })).rejects.toThrow('not started yet')
+    await under.land()
+    await engine.call('tasks.delete', { id: under.id })
+    await engine.call('tasks.update', { id: first.id, when: 'queued' })
+    await taskReaches(engine, second.id, { stage: 'landed', base: 'main' })
+    expect(onMain()).toEqual(['a', 'first', 'muster.json', 'second', 'under'])
+    await engine.stop()
+  },
+)
 
 test('Retry does not start a task whose dependency has been reverted', SLOW, async ({ world, model }) => {
   const { engine, queue, git } = await backlogIn(world, model)
@@ -123,5 +136,79 @@ test('Retry does not start a task whose dependency has been reverted', SLOW, asy
   await engine.call('tasks.continue', { id: two.id })
   const { reason, path } = await taskReaches(engine, two.id, { reason: /waits/ })
   expect([reason, path]).toEqual(['It could not start. It waits for "One" to land.', ''])
+  await engine.stop()
+})
+
+async function claudeBacklog(world: World, model: ModelServer, { isSignedIn = true } = {}) {
+  installClaude(world, model, [world.path('home', 'api')])
+  world.write('home/.claude/settings.json', JSON.stringify({ permissions: { allow: ['Bash'] } }))
+  if (!isSignedIn) delete world.env.ANTHROPIC_AUTH_TOKEN
+  const engine = await TestEngine.start(world)
+  const project = await projectIn(engine, world, { 'muster.json': '{"check": "test ! -e bad"}' })
+  await engine.call('settings.update', { values: { maxWorking: 1 } })
+  const asked = { projectId: project.projectId, provider: 'claude', when: 'queued', finish: 'land' } as const
+  const queue = async (prompt: string, mode: 'chat' | 'terminal' = 'terminal') =>
+    (await engine.call('tasks.start', { ...asked, prompt, mode })).task
+  return { ...project, engine, queue }
+}
+
+test.for(['chat', 'terminal'] as const)(
+  'a task lands only once the job that Claude Code has left in the background is done: %s',
+  SLOW,
+  async (mode, { world, model }) => {
+    const { engine, queue, onMain } = await claudeBacklog(world, model)
+    const gate = gateIn(world)
+    const input = {
+      command: `bash ${world.write('job', `touch half; ${gate.wait}; touch whole`)}`,
+      run_in_background: true,
+    }
+    model.scripts.set('task-notification', () => ({ text: 'It is done.' }))
+    model.scripts.set('Generate', () => ({ text: 'Started.', call: { name: 'Bash', input } }))
+    const { id } = await queue('Generate it', mode)
+    // In a terminal it reports a job as work.
+    if (mode === 'chat') await taskReaches(engine, id, { reason: /^Waiting for what its agent runs/ })
+    else await engine.reaches(await until(() => agentOf(engine, { id })), { state: 'busy', detail: /still running/ })
+    gate.open()
+    await taskReaches(engine, id, { stage: 'landed' })
+    expect(onMain()).toEqual(['half', 'muster.json', 'whole'])
+    await engine.stop()
+  },
+)
+
+test('Claude Code, told to quit in the middle of a turn, lands nothing', SLOW, async ({ world, model }) => {
+  const { engine, queue, onMain } = await claudeBacklog(world, model)
+  const task = await queue('[[hold]]')
+  await until(() => model.holding === 1)
+  world.write(`${engine.latest(task)?.path}/half`, '')
+  await engine.submit(agentOf(engine, task), '/exit')
+  const { outcome, exit } = await engine.reaches(agentOf(engine, task), { state: 'exited' })
+  await taskReaches(engine, task.id, { stage: 'review' })
+  expect([outcome, exit?.code, onMain()]).toEqual(['interrupted', 0, ['muster.json']])
+  await engine.stop()
+})
+
+test('Claude Code, signed out, pauses the backlog in either mode', SLOW, async ({ world, model }) => {
+  const { engine, queue } = await claudeBacklog(world, model, { isSignedIn: false })
+  await engine.call('backlog.pause', {})
+  for (const mode of ['terminal', 'chat', 'terminal'] as const) await queue('Work', mode)
+  const last = await queue('Last')
+  await engine.call('backlog.resume', {})
+  await taskReaches(engine, last.id, { reason: 'The backlog is paused.' })
+  expect((await engine.call('backlog.status', {})).pause?.reason).toContain('Not logged in')
+  await engine.stop()
+})
+
+test('a fix round counts when its last words and its end are read together', SLOW, async ({ world, model }) => {
+  const { engine, queue } = await claudeBacklog(world, model)
+  model.scripts.set('could not land', () => ({ text: 'Mended.', holds: true }))
+  const task = await queue('[[shell touch bad good]]', 'chat')
+  await until(() => model.holding === 1)
+  rmSync(`${engine.latest(task)?.path}/bad`)
+  const stored = () => globSync(world.path('home/.claude/projects/*/*.jsonl')).map((path) => world.read(path))
+  process.kill(engine.pid, 'SIGSTOP')
+  model.release()
+  await until(() => stored().join().includes('Mended.')).finally(() => process.kill(engine.pid, 'SIGCONT'))
+  await until(() => engine.latest(task)?.stage !== 'working')
+  expect(engine.latest(task)?.stage).toBe('landed')
   await engine.stop()
 })

@@ -48,6 +48,7 @@ export function withRun(before: Session, run: Run, now: number): Session {
     detail: (detail && oneLine(detail, DETAIL_LENGTH)) || undefined,
     since: state === before.state ? before.since : now,
     trouble: hasAgent ? trouble : undefined,
+    jobs: run.status.jobs,
     pid: run.pid,
     lock: run.lock,
     limit: state === 'busy' ? undefined : before.limit,
@@ -86,6 +87,7 @@ export const orphaned = (now: number): Partial<Session> => ({
   since: now,
   guest: undefined,
   lock: undefined,
+  jobs: undefined,
   memoryOverLimit: undefined,
   detail: undefined,
 })

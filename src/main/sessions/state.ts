@@ -41,6 +41,8 @@ export interface Status {
   evidence: Evidence
   detail?: string
   outcome?: Outcome
+  /** Of a chat agent that is idle. */
+  jobs?: number
 }
 
 const MOST_RECORDS = 256
@@ -152,10 +154,12 @@ function apply(facts: Facts, signal: Signal): Facts {
       return { ...facts, phase: 'stopping', ending: cutShort(facts, { outcome: 'interrupted' }) }
     case 'exited': {
       const failure = facts.phase === 'running' && signal.failure
+      // An agent that is told to quit in the middle of a turn exits with 0.
+      const unended = facts.isTurnOpen ? cutShort(facts, { outcome: 'interrupted' }) : undefined
       return {
         ...facts,
         phase: 'exited',
-        ending: failure ? { outcome: 'failed', detail: failure } : facts.ending,
+        ending: failure ? { outcome: 'failed', detail: failure } : (facts.ending ?? unended),
       }
     }
     case 'command-started':

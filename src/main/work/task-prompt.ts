@@ -10,7 +10,8 @@ export async function promptTask(
   text: string,
   signal?: AbortSignal,
 ): Promise<Result<'tasks.prompt'>> {
-  const { title } = store.tasks.get(taskId)
+  const { title, when } = store.tasks.get(taskId)
+  if (when) throw new MusterError('conflict', `"${title}" has not started yet.`)
   const agents = agentsOf(store, taskId)
   const agent = agents.findLast(({ state }) => state !== 'exited' && state !== 'stopping') ?? agents.at(-1)
   if (!agent) throw new MusterError('not_found', `"${title}" has no agent. Start one in it first.`)

@@ -65,8 +65,6 @@ export function followTurns({ store, sessions }: TaskContext, parts: Parts, life
         if (id !== sessionId && state === 'exited') sessions.runs.forgetTrouble(id)
     }),
     sessions.runs.turnEnded.on(({ sessionId, taskId, ...end }) => {
-      // Once the session's own record shows it.
-      queueMicrotask(() => scheduler.tell(taskId, { type: 'turn-ended', sessionId, outcome: end.outcome }))
       const [session, task] = [store.sessions.find(sessionId), store.tasks.find(taskId ?? '')]
       if (!session || !task) return
       void watcher.measureNow(task.id)
@@ -76,6 +74,8 @@ export function followTurns({ store, sessions }: TaskContext, parts: Parts, life
         end.outcome === 'failed' ? 'failed' : 'turn',
         describe(session.guest?.name ?? session.name, end),
       )
+      // At once, or a workflow could see its agent at rest before it has heard how the turn ended.
+      scheduler.tell(taskId, { type: 'turn-ended', sessionId, outcome: end.outcome })
       // Many agents keep no transcript that can be read.
       noteReply(session).catch(() => undefined)
     }),

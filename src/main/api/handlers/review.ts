@@ -53,6 +53,7 @@ export function reviewHandlers(parts: Needed): Pick<Handlers<Connection>, Review
     }),
     async 'review.openInEditor'({ taskId, path, line }) {
       const task = store.tasks.get(taskId)
+      if (task.when) throw new MusterError('conflict', `"${task.title}" has not started yet.`)
       await openInEditor(
         parts.tasks.processes,
         settings.current.editor,

@@ -33,6 +33,7 @@ const lineSchema = z.object({
   content: maybeText,
   prevent_continuation: maybe(z.boolean()),
   compact_metadata: maybe(z.object({ post_tokens: maybeNumber })),
+  tasks: maybe(z.array(z.unknown())),
   attempt: maybeNumber,
   error: maybeText,
   is_error: maybe(z.boolean()),
@@ -208,6 +209,7 @@ class ClaudeChat implements ChatDriver {
       ]
     if (subtype === 'status' && current.permissions && permissionMode !== modeBefore)
       return [{ type: 'setting', change: { setting: 'permissions', value: current.permissions } }]
+    if (subtype === 'background_tasks_changed') return [{ type: 'jobs', count: line.tasks?.length ?? 0 }]
     if (subtype === 'api_retry')
       return [{ type: 'notice', text: `The request failed (${error}). Retry ${attempt}…` }]
     if (subtype === 'compact_boundary')

@@ -319,6 +319,7 @@ export class ChatRun implements Run {
         return this.signal(event)
       case 'turn-started':
       case 'subagents':
+      case 'jobs':
         return this.signal(event)
       default:
         conversation.folder.fold(event)

@@ -13,6 +13,7 @@ export interface Turn {
   /** The titles of its open requests. */
   asking: readonly string[]
   subagents: number
+  jobs?: number
   ending?: { outcome: Outcome; detail?: string }
 }
 
@@ -24,7 +25,7 @@ export type TurnSignal =
   | { type: 'changed' }
   | { type: 'activity'; activity?: string }
   | { type: 'asking'; titles: readonly string[] }
-  | { type: 'subagents'; count: number }
+  | { type: 'subagents' | 'jobs'; count: number }
   /** From the agent. */
   | { type: 'turn-started' }
   | { type: 'turn-ended'; outcome: Outcome; detail?: string }
@@ -69,6 +70,8 @@ export function advance(turn: Turn, signal: TurnSignal): Turn {
       return { ...turn, asking: signal.titles }
     case 'subagents':
       return { ...turn, subagents: signal.count }
+    case 'jobs':
+      return { ...turn, jobs: signal.count || undefined }
     case 'turn-started':
       return lock && lock !== 'changing' ? turn : { ...turn, lock: 'turn', ending: undefined }
     case 'turn-ended':
@@ -99,7 +102,7 @@ export function advance(turn: Turn, signal: TurnSignal): Turn {
   }
 }
 
-export function statusOfTurn({ phase, hold, lock, activity, asking, subagents, ending }: Turn): Status {
+export function statusOfTurn({ phase, hold, lock, activity, asking, subagents, jobs, ending }: Turn): Status {
   if (phase === 'exited') return { state: 'exited', evidence: 'process', ...ending }
   if (phase === 'stopping') return { state: 'stopping', evidence: 'process' }
   if (phase === 'starting')
@@ -111,5 +114,5 @@ export function statusOfTurn({ phase, hold, lock, activity, asking, subagents, e
     return { state: 'busy', evidence: 'protocol', detail: 'Compacting the conversation' }
   return subagents > 0
     ? { state: 'busy', evidence: 'protocol', detail: 'A subagent is running' }
-    : { state: 'idle', evidence: 'protocol', ...ending }
+    : { state: 'idle', evidence: 'protocol', jobs, ...ending }
 }

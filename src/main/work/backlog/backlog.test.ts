@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { likenessOf } from '../likeness'
-import { finishSteps } from '../steps/finish'
+import { JOBS_PATIENCE_MS, finishSteps } from '../steps/finish'
+import { unlessAborted } from '../unless-aborted'
 import { dependencyOn, findCircle } from './dependencies'
 import { ranksToMove } from './ranks'
 import { failureOf, withFailure } from './streak'
@@ -65,7 +66,9 @@ test('a streak counts tasks that fail alike, and no conflict, question or stop',
     kind({ need: 'failed-landing', landing: { failure: 'conflict' } }),
     kind({ need: 'request' }, { expectsTurn: true }),
     kind({ need: 'failed-turn' }),
-  ]).toEqual([undefined, undefined, undefined, 'cannot-begin', 'failed-turn'])
+    kind({ need: 'request' }, { detail: 'Not logged in · Please run /login' }),
+    kind({ need: 'request' }, { detail: 'Approve Edit: src/login.ts' }),
+  ]).toEqual([undefined, undefined, undefined, 'cannot-begin', 'failed-turn', 'failed-turn', undefined])
   const streak = (...failures: string[]) =>
     failures.reduce((before: any, one) => withFailure(before, one[0], one[1]), undefined).taskIds.join('')
   expect([streak('x1', 'x1', 'x2'), streak('x1', 'x2', 'y3', 'y4')]).toEqual(['12', '34'])
@@ -89,6 +92,8 @@ test('a finish is due only with its agent at rest after a turn that ended well',
   const facts = fc.record({
     agent: fc.constantFrom<any>('at-work', 'at-work', 'at-rest', 'halted'),
     hasExitedWell: fc.boolean(),
+    jobs: fc.constant<any>('none'),
+    now: fc.constant(0),
   })
   let dues = 0
   fc.assert(
@@ -108,4 +113,44 @@ test('a finish is due only with its agent at rest after a turn that ended well',
     { numRuns: 300 },
   )
   expect(dues).toBeGreaterThan(10)
+})
+
+test('a finish waits for a while for background jobs, and is given up with them or after a spoilt turn', () => {
+  const after = (...steps: [event: any, facts?: object][]) => {
+    let state: any = { since: 0, sessionId: 's', outcome: 'done' }
+    for (const [event, facts] of steps) {
+      const now: any = { agent: 'at-rest', jobs: 'running', now: 0, ...facts }
+      const next = finishSteps.step(state, typeof event === 'string' ? { type: event } : event, now)
+      if ('result' in next) return next.result
+      state = next.state
+    }
+    return finishSteps.plan(state)
+  }
+  expect([
+    after(['changed'], ['changed', { now: 5 }]),
+    after(['changed'], ['timer', { now: JOBS_PATIENCE_MS }]),
+    after(['changed'], ['changed', { jobs: 'none' }]),
+    after(['changed'], ['changed', { agent: 'at-work' }]),
+    after(['changed'], ['restarted', { jobs: 'none' }]),
+    after(['changed'], ['paused']),
+    after(['changed'], ['changed', { jobs: 'lost' }]),
+    after(['changed', { jobs: 'none' }], [{ type: 'ended', outcome: 'interrupted' }], ['resumed']),
+  ]).toEqual([
+    { wakeAt: JOBS_PATIENCE_MS },
+    'perform',
+    'perform',
+    'wait',
+    'jobs-lost',
+    'jobs-lost',
+    'jobs-lost',
+    'over',
+  ])
+})
+
+test('an effect that is cancelled does not wait for the turn of whoever cancels it', async () => {
+  const [cancel, never] = [new AbortController(), new Promise(() => undefined)]
+  const waiting = unlessAborted(never, cancel.signal)
+  cancel.abort(new Error('Cancelled'))
+  await expect(waiting).rejects.toThrow('Cancelled')
+  await expect(unlessAborted(never, cancel.signal)).rejects.toThrow('Cancelled')
 })

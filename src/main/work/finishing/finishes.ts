@@ -5,8 +5,9 @@ import type { Workflow } from '@shared/stage'
 import { agentsOf } from '../../tasks/checkout'
 import type { TaskContext } from '../../tasks/context'
 import { isSettingUp } from '../../tasks/setup/task-environment'
+import type { Clock } from '../clock'
 import { finishSteps } from '../steps/finish'
-import type { FinishEvent, FinishFacts, Finishing } from '../steps/finish'
+import type { FinishEnd, FinishEvent, FinishFacts, Finishing } from '../steps/finish'
 import type { Runner } from '../workflow'
 import { followFinished } from './finished'
 import { LastSteps } from './last-steps'
@@ -16,13 +17,13 @@ import type { PossibleParts } from './possible'
 
 /** Follows the work of each agent whose task has a `finish`, until that work has ended well. */
 export class Finishes {
-  private readonly runner: Runner<Finishing, true, FinishEvent>
+  private readonly runner: Runner<Finishing, FinishEnd, FinishEvent>
   /** Sessions whose coming turn goes on with work that has not been finished. */
   private readonly carryingOn = new Set<string>()
 
   constructor(
     private readonly context: TaskContext,
-    private readonly parts: LastStepParts & PossibleParts,
+    private readonly parts: LastStepParts & PossibleParts & { clock: Clock },
     lifetime: Lifetime,
   ) {
     const { store, sessions } = context
@@ -31,6 +32,14 @@ export class Finishes {
     this.runner = parts.scheduler.define(finishSteps, {
       facts: (state, { taskId = '' }) => this.factsOf(taskId, state),
       perform: (state, { taskId = '' }, signal) => lastSteps.take(taskId, state, signal),
+      finished(end, { taskId = '' }) {
+        if (end === 'jobs-lost')
+          store.timeline.add(
+            taskId,
+            'backlog',
+            'What its agent ran in the background was cut off, so nothing follows from its turn.',
+          )
+      },
     })
     lifetime.own(
       sessions.carryingOn.on((id) => this.carryingOn.add(id)),
@@ -126,6 +135,8 @@ export class Finishes {
               ? 'halted'
               : 'at-rest',
       hasExitedWell: own?.state === 'exited' && own.exit?.code === 0,
+      jobs: own?.state === 'stopping' || own?.state === 'exited' ? 'lost' : own?.jobs ? 'running' : 'none',
+      now: this.parts.clock.now(),
     }
   }
 }

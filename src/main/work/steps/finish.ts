@@ -2,6 +2,9 @@ import { z } from 'zod'
 import type { TurnEnd } from '../../sessions/turns'
 import type { Steps } from '../workflow'
 
+/** A job may be a server, which never ends. */
+export const JOBS_PATIENCE_MS = 10 * 60_000
+
 const schema = z.object({
   /** When the agent took this work up. */
   since: z.number(),
@@ -11,6 +14,8 @@ const schema = z.object({
   isCarriedOn: z.boolean().optional(),
   /** How the last turn since then has ended. */
   outcome: z.enum(['done', 'interrupted', 'failed', 'cut-off']).optional(),
+  /** Set while it waits for the jobs that its agent has left in the background. */
+  waitsUntil: z.number().optional(),
   isDue: z.boolean().optional(),
   problem: z.string().optional(),
   output: z.string().optional(),
@@ -27,16 +32,23 @@ export interface FinishFacts {
   agent: 'at-work' | 'halted' | 'at-rest'
   /** With code 0, which is all that a program without signals can say. */
   hasExitedWell: boolean
+  /** In the background. They are `lost` with the agent that had them. */
+  jobs: 'running' | 'none' | 'lost'
+  now: number
 }
 
+export type FinishEnd = 'over' | 'jobs-lost'
+
 /** It lasts for one stretch of an agent's work. Whatever ends that badly ends it too, and the next turn begins another. */
-export const finishSteps: Steps<Finishing, FinishEvent, true, FinishFacts> = {
+export const finishSteps: Steps<Finishing, FinishEvent, FinishEnd, FinishFacts> = {
   kind: 'finish',
   schema,
-  step(before, event, { agent, hasExitedWell }) {
-    if (event.type === 'done') return { result: true }
+  step(before, event, { agent, hasExitedWell, jobs, now }) {
+    if (event.type === 'done') return { result: 'over' }
     if (event.type === 'error') return { state: { ...before, problem: event.reason, output: event.output } }
-    const state = { ...before }
+    if (before.waitsUntil && (jobs === 'lost' || event.type === 'restarted' || event.type === 'paused'))
+      return { result: 'jobs-lost' }
+    const state: Finishing = { ...before, waitsUntil: undefined }
     if (event.type === 'ended') state.outcome = event.outcome
     // A whole turn can come and go while it is due, or paused.
     if (event.type === 'ended' && event.outcome !== 'done') state.isDue = false
@@ -46,14 +58,21 @@ export const finishSteps: Steps<Finishing, FinishEvent, true, FinishFacts> = {
       return { state: { ...state, isDue: false, problem: undefined, output: undefined, isCarriedOn: true } }
     // The session's own record does not show the end yet.
     if (state.isDue || event.type === 'ended') return { state }
-    if (agent === 'at-work') return event.type === 'paused' && state.sessionId ? { result: true } : { state }
+    if (agent === 'at-work')
+      return event.type === 'paused' && state.sessionId ? { result: 'over' } : { state }
     const hasEndedWell = state.outcome ? state.outcome === 'done' : hasExitedWell
-    return agent === 'at-rest' && hasEndedWell ? { state: { ...state, isDue: true } } : { result: true }
+    if (agent !== 'at-rest' || !hasEndedWell) return { result: 'over' }
+    const waitsUntil = before.waitsUntil ?? now + JOBS_PATIENCE_MS
+    return {
+      state: jobs === 'running' && now < waitsUntil ? { ...state, waitsUntil } : { ...state, isDue: true },
+    }
   },
-  plan: ({ isDue, problem }) => (isDue && problem === undefined ? 'perform' : 'wait'),
-  describe({ isDue, problem, output }) {
+  plan: ({ isDue, problem, waitsUntil }) =>
+    isDue && problem === undefined ? 'perform' : waitsUntil ? { wakeAt: waitsUntil } : 'wait',
+  describe({ isDue, problem, output, waitsUntil }) {
     if (problem !== undefined)
       return { text: `Its pull request was not opened. ${problem}`, hasFailed: true, output }
+    if (waitsUntil) return { text: 'Waiting for what its agent runs in the background.', awaitsAgent: true }
     return isDue ? { text: 'Finishing it.' } : { text: 'Waiting for its agent to end.', awaitsAgent: true }
   },
 }
