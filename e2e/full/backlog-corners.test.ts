@@ -167,7 +167,11 @@ test.for(['chat', 'terminal'] as const)(
     const { id } = await queue('Generate it', mode)
     // In a terminal it reports a job as work.
     if (mode === 'chat') await taskReaches(engine, id, { reason: /^Waiting for what its agent runs/ })
-    else await engine.reaches(await until(() => agentOf(engine, { id })), { state: 'busy', detail: /still running/ })
+    else
+      await engine.reaches(await until(() => agentOf(engine, { id })), {
+        state: 'busy',
+        detail: /still running/,
+      })
     gate.open()
     await taskReaches(engine, id, { stage: 'landed' })
     expect(onMain()).toEqual(['half', 'muster.json', 'whole'])
@@ -198,17 +202,22 @@ test('Claude Code, signed out, pauses the backlog in either mode', SLOW, async (
   await engine.stop()
 })
 
-test('a fix round counts when its last words and its end are read together', SLOW, async ({ world, model }) => {
-  const { engine, queue } = await claudeBacklog(world, model)
-  model.scripts.set('could not land', () => ({ text: 'Mended.', holds: true }))
-  const task = await queue('[[shell touch bad good]]', 'chat')
-  await until(() => model.holding === 1)
-  rmSync(`${engine.latest(task)?.path}/bad`)
-  const stored = () => globSync(world.path('home/.claude/projects/*/*.jsonl')).map((path) => world.read(path))
-  process.kill(engine.pid, 'SIGSTOP')
-  model.release()
-  await until(() => stored().join().includes('Mended.')).finally(() => process.kill(engine.pid, 'SIGCONT'))
-  await until(() => engine.latest(task)?.stage !== 'working')
-  expect(engine.latest(task)?.stage).toBe('landed')
-  await engine.stop()
-})
+test(
+  'a fix round counts when its last words and its end are read together',
+  SLOW,
+  async ({ world, model }) => {
+    const { engine, queue } = await claudeBacklog(world, model)
+    model.scripts.set('could not land', () => ({ text: 'Mended.', holds: true }))
+    const task = await queue('[[shell touch bad good]]', 'chat')
+    await until(() => model.holding === 1)
+    rmSync(`${engine.latest(task)?.path}/bad`)
+    const stored = () =>
+      globSync(world.path('home/.claude/projects/*/*.jsonl')).map((path) => world.read(path))
+    process.kill(engine.pid, 'SIGSTOP')
+    model.release()
+    await until(() => stored().join().includes('Mended.')).finally(() => process.kill(engine.pid, 'SIGCONT'))
+    await until(() => engine.latest(task)?.stage !== 'working')
+    expect(engine.latest(task)?.stage).toBe('landed')
+    await engine.stop()
+  },
+)
