@@ -43,9 +43,14 @@ test(
       stage === 'working' || (stage === 'backlog' && !isStuck && !reason.includes('to land'))
     const keepHistory = () => engine.events.forEach((event) => history.set(event.seq, event))
 
-    /** As the user in the morning, it has cut-off agents go on, and never more than there are slots. */
+    /** As the user in the morning, it merges the colleague's work if told to, and has tasks go on, never more than there are slots. */
     async function helpOn(tasks: Task[]) {
-      const cutOff = tasks.filter(({ need }) => need === 'cut-off' || need === 'paused-queue').slice(0, SLOTS)
+      const isAtOdds = ({ reason }: Task) => reason.includes('Merge or rebase main yourself')
+      if (tasks.some(isAtOdds))
+        git('merge', '--quiet', '--no-edit', '--strategy-option=theirs', 'origin/main')
+      const cutOff = tasks
+        .filter((task) => isAtOdds(task) || task.need === 'cut-off' || task.need === 'paused-queue')
+        .slice(0, SLOTS)
       for (const { id } of cutOff) {
         continued.set(id, (continued.get(id) ?? 0) + 1)
         await engine.call('tasks.continue', { id })
