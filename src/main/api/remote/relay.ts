@@ -3,7 +3,7 @@ import type { Duplex } from 'node:stream'
 import { Connection, OVERFLOW_BYTES } from '../rpc/connection'
 import type { Connector } from '../rpc/connection'
 import { readMessages } from '../rpc/line-client'
-import { encodeLine } from '../rpc/line-transport'
+import { writeCall } from '../rpc/line-transport'
 
 const RETRY_MS = 20
 
@@ -20,7 +20,8 @@ export function relay(connection: Connection, stream: Duplex): void {
   })
   connection.leadTo((message) => {
     if (stream.writableLength > OVERFLOW_BYTES) connection.close()
-    else if (typeof message === 'object' && message !== null) stream.write(encodeLine(message))
+    else if (typeof message === 'object' && message !== null)
+      writeCall(stream, message, (answer) => connection.send(answer))
   })
   for (const ending of ['end', 'error', 'close']) stream.on(ending, () => connection.close())
   connection.hold('relay', () => stream.destroy())

@@ -7,7 +7,7 @@ import { codeOf } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
 import { LineSplitter } from '../../processes/lines'
 import { readEndpoint } from '../engine/endpoint'
-import { encodeLine } from './line-transport'
+import { writeCall } from './line-transport'
 
 type Fields = Record<string, unknown>
 
@@ -35,7 +35,9 @@ export function readMessages(input: Readable, receive: (message: object) => void
 
 /** A client of an engine at the other end of two streams. */
 export function clientOverLines(input: Readable, output: Writable): EngineClient {
-  const client = new EngineClient((message) => output.write(encodeLine(message)))
+  const client: EngineClient = new EngineClient((message) =>
+    writeCall(output, message, (answer) => client.receive(answer)),
+  )
   readMessages(input, (message) => client.receive(message))
   for (const ending of ['end', 'close']) input.on(ending, () => client.close())
   for (const stream of [input, output]) stream.on('error', () => client.close())

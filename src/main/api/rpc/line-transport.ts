@@ -36,6 +36,14 @@ export function fittedLine(message: object): Buffer {
     : line
 }
 
+/** A call that is too large is refused here, since the engine skips it unread and cannot say which one it was. */
+export function writeCall(output: Writable, message: object, refuse: (answer: object) => void): void {
+  const line = Buffer.from(encodeLine(message))
+  if (line.length <= LIMITS.messageBytes) output.write(line)
+  else if ('id' in message)
+    refuse(errorResponse(message.id as string, tooLarge('A message'), INVALID_REQUEST))
+}
+
 export interface LineLink {
   connection: Connection
   /** Settles when the input has ended, after the calls in it that could be started. */
