@@ -3,7 +3,7 @@ import { expect } from 'vitest'
 import { hasEngine } from '../../src/main/api/rpc/line-client'
 import { installStub } from '../support/agents'
 import { backlogIn } from '../support/backlog'
-import { MUSTER, muster, startMuster } from '../support/cli'
+import { MUSTER, muster, serveSocket, startMuster } from '../support/cli'
 import { test } from '../support/fixtures'
 import type { ModelServer } from '../support/model-server'
 import { socketClient } from '../support/peers'
@@ -214,5 +214,20 @@ test(
     expect((await holder.done).code).toBe(0)
     expect(existsSync(`${cwd}/second`)).toBe(true)
     await expect.poll(() => world.processes()).toEqual([])
+  },
+)
+
+test(
+  'a landing past a check that is not trusted is refused with the flag that helps',
+  { tags: ['slow'] },
+  async ({ world }) => {
+    const cwd = world.repository('api', { 'muster.json': JSON.stringify({ check: 'true' }) })
+    await serveSocket(world)
+    expect(
+      await muster(world, ['new', '--hold', '--agent', 'shell', '--finish', 'land', 'x'], { cwd }),
+    ).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('Read it, then pass --trust.'),
+    })
   },
 )

@@ -5,7 +5,7 @@ import type { EngineClient } from '@shared/client'
 import type { Params } from '@shared/contract'
 import { LIMITS } from '@shared/limits'
 import type { Project, Session, Task } from '@shared/model'
-import { formatBytes } from '@shared/text'
+import { asList, formatBytes } from '@shared/text'
 import { isFolder } from '../store/files'
 import { refuseOlderEngine, refuseWithoutBacklog } from './engine-client'
 import { CliError } from './exit'
@@ -81,6 +81,16 @@ async function chooseAgent(client: EngineClient, { agent, profile }: NewTaskOpti
   )
 }
 
+/** The engine refuses it too, but cannot name the flag. */
+async function refuseUntrustedCheck(client: EngineClient, { id }: Project): Promise<void> {
+  const { config, isTrusted, path } = await client.call('projects.config', { id })
+  if (!isTrusted && asList(config.check).length > 0)
+    throw new CliError(
+      'failed',
+      `${path} has a check, but has not been trusted in its present form. Read it, then pass --trust.`,
+    )
+}
+
 /** An agent gets its session after a failed set-up too, and waits in it. */
 const isStartOver = ({ sessionId, stage, need }: Task): boolean =>
   sessionId !== undefined || (stage !== 'working' && need !== 'failed-setup')
@@ -104,6 +114,7 @@ export async function requestFor(
   await confirm?.()
   const project = await findProject(client, options.project)
   if (options.trust) await client.call('projects.add', { path: project.path, trust: true })
+  else if (finish === 'land') await refuseUntrustedCheck(client, project)
   const mode = chat ? 'chat' : undefined
   return { projectId: project.id, base, after, finish, fixRounds, provider, profile, model, mode }
 }
