@@ -2,7 +2,7 @@ import { Tooltip } from 'radix-ui'
 import type { ReactElement } from 'react'
 import { hostNames } from '@/engine/selectors'
 import { useEngine } from '@/engine/store'
-import { Toasts } from '@/ui/Toasts'
+import { ToastFloor, Toasts } from '@/ui/Toasts'
 import { useOverlays } from '@/ui/overlays'
 import { useIsPhone } from '@/ui/phone'
 import { ErrorBoundary } from './ErrorBoundary'
@@ -26,6 +26,7 @@ function Main(): ReactElement {
           <CurrentView />
         </main>
       </div>
+      <ToastFloor />
       <Slot name="notices" />
       <Slot name="footer" />
     </>
@@ -45,6 +46,7 @@ function Frame(): ReactElement {
       {isFirstRun && !needsNoProject ? (
         <>
           <Slot name="welcome" />
+          <ToastFloor />
           <Slot name="notices" />
         </>
       ) : (

@@ -19,9 +19,13 @@ export function Button({
   ...given
 }: ButtonProps & {
   look?: keyof typeof LOOKS
+  /** A tooltip, for one whose word may be out of sight. */
+  tip?: string
+  /** Whose keys the tooltip shows. */
+  command?: CommandId
   /** Disables it, and says why. */ refusal?: string
 }): ReactElement {
-  const { refusal, ...props } = given
+  const { refusal, tip, command, ...props } = given
   const base =
     'inline-flex h-7 shrink-0 items-center justify-center gap-1.5 rounded-md px-2.5 font-medium whitespace-nowrap disabled:opacity-50 aria-disabled:opacity-50'
   const button = (
@@ -33,8 +37,17 @@ export function Button({
     />
   )
   // Wrapped even while there is none, so that it keeps the keyboard when one comes.
-  return 'refusal' in given ? (
-    <Tooltip isOff={!refusal} content={() => refusal}>
+  return 'refusal' in given || tip ? (
+    <Tooltip
+      isOff={!refusal && !tip}
+      content={() =>
+        refusal || (
+          <>
+            {tip} {command && <Shortcut command={command} />}
+          </>
+        )
+      }
+    >
       {button}
     </Tooltip>
   ) : (

@@ -4,10 +4,17 @@ import { Button, IconButton } from './Button'
 import { Output } from './Output'
 import { attempt, dismissToast, useOverlays } from './overlays'
 
+/** Toasts stay above this, and so cover nothing that follows it. */
+export const ToastFloor = (): ReactElement => <div className="[anchor-name:--toast-floor]" />
+
 export function Toasts(): ReactElement {
   const toasts = useOverlays((state) => state.toasts)
   return (
-    <div className="pointer-events-none fixed right-4 bottom-20 z-60 flex w-96 max-w-[calc(100vw-2rem)] flex-col gap-2">
+    <div
+      className="pointer-events-none fixed right-4 bottom-20 z-60 flex w-96 max-w-[calc(100vw-2rem)] flex-col gap-2"
+      // A browser without anchors ignores this.
+      style={{ bottom: 'max(5rem, anchor(--toast-floor top, 0px) + 0.5rem)' }}
+    >
       {toasts.map(({ id, kind, text, action, output }) => (
         <div
           key={id}

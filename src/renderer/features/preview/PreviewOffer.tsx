@@ -8,8 +8,6 @@ import { ToolLabel } from '@/shell/TitleBar'
 import { Button } from '@/ui/Button'
 import { DropdownMenu } from '@/ui/Menu'
 import type { MenuEntry } from '@/ui/Menu'
-import { Shortcut } from '@/ui/Shortcut'
-import { Tooltip } from '@/ui/Tooltip'
 import { attempt } from '@/ui/overlays'
 import { useIsPhone } from '@/ui/phone'
 import { useListeners } from './listeners'
@@ -39,29 +37,28 @@ export function PreviewOffer({ task }: { task: Held<Task> }): ReactElement | und
   if (listeners.length > 1)
     return (
       <DropdownMenu entries={entries}>
-        <Button look="quiet" className={LOOK} aria-label={`Preview one of ${listeners.length} ports`}>
+        <Button
+          look="quiet"
+          className={LOOK}
+          tip="Preview a port"
+          aria-label={`Preview one of ${listeners.length} ports`}
+        >
           {face}
           <ChevronDown className="-ml-0.5 phone:hidden" />
         </Button>
       </DropdownMenu>
     )
   return (
-    <Tooltip
-      content={() => (
-        <>
-          Preview port {first.port} <Shortcut command="preview.open" />
-        </>
-      )}
+    <Button
+      look="quiet"
+      className={LOOK}
+      tip={`Preview port ${first.port}`}
+      command="preview.open"
+      aria-label={`Preview port ${first.port}`}
+      onClick={() => attempt(() => openPort(task, first.port))}
     >
-      <Button
-        look="quiet"
-        className={LOOK}
-        aria-label={`Preview port ${first.port}`}
-        onClick={() => attempt(() => openPort(task, first.port))}
-      >
-        {face}
-      </Button>
-    </Tooltip>
+      {face}
+    </Button>
   )
 }
 

@@ -26,6 +26,8 @@ export function ReviewTools({ task }: { task: Held<Task> }): ReactElement {
     <>
       <Button
         look="quiet"
+        tip="Review"
+        command="view.review"
         aria-pressed={isShown}
         className="-mr-2.5 aria-pressed:bg-selected"
         onClick={() => runCommand('view.review')}
@@ -35,7 +37,14 @@ export function ReviewTools({ task }: { task: Held<Task> }): ReactElement {
         {undecided > 0 && !isShown && <span className="text-accent tabular-nums">{undecided}</span>}
       </Button>
       {canLand(task) && (
-        <Button look="quiet" className="-mr-2.5" refusal={atWork} onClick={() => runCommand('landing.start')}>
+        <Button
+          look="quiet"
+          className="-mr-2.5"
+          tip="Land"
+          command="landing.start"
+          refusal={atWork}
+          onClick={() => runCommand('landing.start')}
+        >
           <GitMerge />
           <ToolLabel>Land…</ToolLabel>
         </Button>

@@ -14,11 +14,19 @@ export function TaskTools({ task }: { task: Held<Task> }): ReactElement | null {
   const isRunning = useEngine((state) => runningIn(state, task.id) !== undefined)
   const isPanelShown = useIsPanelShown('processes')
   if (!hasFiles(task)) return null
+  const word = isRunning ? 'Stop' : 'Run'
   return (
     <>
-      <Button look="quiet" className="-mr-1.5" disabled={task.missing} onClick={() => runCommand('task.run')}>
+      <Button
+        look="quiet"
+        className="-mr-1.5"
+        tip={word}
+        command="task.run"
+        disabled={task.missing}
+        onClick={() => runCommand('task.run')}
+      >
         {isRunning ? <Square /> : <Play />}
-        <ToolLabel>{isRunning ? 'Stop' : 'Run'}</ToolLabel>
+        <ToolLabel>{word}</ToolLabel>
       </Button>
       <IconButton
         label="Processes"
