@@ -4,6 +4,7 @@ import type { Window } from '../support/app'
 import { PHONE, test } from '../support/browser'
 import { muster, serveSocket } from '../support/cli'
 import { socketClient } from '../support/peers'
+import { commandHost } from '../support/ssh'
 
 const promptOf = ({ page }: Window) => page.getByLabel('Prompt', { exact: true })
 const waitingPage = ({ page }: Window) => page.getByRole('region', { name: 'Waiting task' })
@@ -258,5 +259,70 @@ test(
     await waitingPage(phone).getByRole('button', { name: 'Lay the ground Held' }).tap()
     await phone.button('Start now').tap()
     await phone.expectSession('Done')
+  },
+)
+
+test(
+  'a host’s backlog is written from the form, past a trust, a failed start and a late edit',
+  { tag: '@slow' },
+  async ({ world, remote, model, launch }) => {
+    test.slow()
+    const config = { setup: 'true', check: 'test -e one' }
+    const repository = remote.repository('api', { 'muster.json': JSON.stringify(config) })
+    installStub(remote, model)
+    world.settings({ hosts: [commandHost(remote, 'box')] })
+    await serveSocket(remote)
+    const client = socketClient(remote)
+    const { project } = await client.call('projects.add', { path: repository })
+    const app = await launch()
+    const timesSent = (text: string) => model.turns.filter(({ prompt }) => prompt?.includes(text)).length
+    await expect(app.page.getByText('box').first()).toBeVisible()
+
+    await test.step('trust is asked before it is queued, and Enter does not turn that into a start', async () => {
+      await client.call('backlog.pause', {})
+      await openForm(app, 'First [[shell touch one]]')
+      await app.page.getByLabel('Title').fill('First')
+      await promptOf(app).press('Alt+Enter')
+      await expect(app.button('Trust and queue')).toBeVisible()
+      await promptOf(app).press('Enter')
+      await expect(app.button('When finished: Review')).toBeVisible()
+      await app.review('backlog-trust')
+      await app.button('Trust and queue').click()
+      await app.button('Open').click()
+      await expect(waitingPage(app)).toContainText('The backlog is paused.')
+      await app.choose('When finished', 'Land')
+      await promptOf(app).fill('A late thought')
+      const after = (await client.call('tasks.list', {})).tasks.map(({ id }) => id)
+      const agent = { provider: 'stub', mode: 'chat', prompt: 'The old words' } as const
+      await client.call('tasks.start', {
+        projectId: project.id,
+        title: 'Second',
+        when: 'held',
+        after,
+        ...agent,
+      })
+      await client.call('backlog.resume', {})
+      await expect(app.state('First')).toHaveText('Landed', { timeout: 30_000 })
+      await app.button('Send to agent').dblclick()
+      await expect(said(app, 'It started before you saved')).toBeHidden()
+      await expect.poll(() => timesSent('A late thought')).toBe(1)
+      await app.expectSession('Done')
+      await app.review('backlog-left-edit-sent')
+      expect(timesSent('A late thought')).toBe(1)
+    })
+
+    await test.step('a start that has failed is tried again with the prompt that is shown', async () => {
+      const landed = remote.git(repository, 'rev-parse', 'main')
+      remote.git(repository, 'reset', '--hard', 'main~')
+      await app.row('Second').click()
+      await app.button('Queue').click()
+      await expect(app.state('Second')).toHaveText('Needs you')
+      await app.review('backlog-failed-start')
+      await promptOf(app).fill('The new words')
+      remote.git(repository, 'reset', '--hard', landed)
+      await app.button('Retry').click()
+      await app.expectSession('Done')
+      expect([timesSent('The old words'), timesSent('The new words')]).toEqual([0, 1])
+    })
   },
 )

@@ -97,8 +97,9 @@ function Form({
   const racers = launchers.filter(canRace)
   const asked = starter.asked?.projectId === project.id ? starter.asked : undefined
   const untrusted = asked?.file
-  // What it is to wait for may have been chosen since.
-  const heldUp = asked?.when === 'now' ? usualWhen : asked?.when
+  // What it is to wait for, or a rival, may have been chosen since.
+  const heldUp = asked && (asked.when === 'now' || rivals.length > 0 ? usualWhen : asked.when)
+  const mainWhen = heldUp ?? usualWhen
   const { run, isRunning, error } = useAction()
   const start = (when: When, answer?: TrustAnswer): void =>
     run(() => starter.start(draft, plan, when, answer))
@@ -124,7 +125,7 @@ function Form({
   function startOnEnter(event: KeyboardEvent): void {
     if (!isSendKey(event)) return
     event.preventDefault()
-    start(usualWhen)
+    start(mainWhen)
   }
 
   function waitOnKey(event: KeyboardEvent): void {
@@ -174,7 +175,7 @@ function Form({
           readOnly={isRunning}
           text={draft.prompt}
           onText={(prompt) => onChange({ prompt })}
-          onSend={() => start(usualWhen)}
+          onSend={() => start(mainWhen)}
         />
         {list && !isCompact && (
           <ListOffer list={list} isTaken={batch !== undefined} onChange={(isList) => onChange({ isList })} />
@@ -243,8 +244,8 @@ function Form({
                   project={project}
                   hasBranch
                   prefix="then"
-                  finish={finish ?? (usualWhen === 'now' ? undefined : 'review')}
-                  whenNone={usualWhen === 'now' ? 'Nothing' : undefined}
+                  finish={finish ?? (mainWhen === 'now' ? undefined : 'review')}
+                  whenNone={mainWhen === 'now' ? 'Nothing' : undefined}
                   focusAfter={focusAfter}
                   onChange={(next) => onChange({ finish: next })}
                   onOpenSettings={onOpenSettings && (() => onOpenSettings(project))}
@@ -254,7 +255,7 @@ function Form({
           )}
         </div>
         <Rivals project={project} launchers={racers} rivals={rivals} onChange={setRivals} />
-        {(finish || usualWhen !== 'now') && (
+        {(finish || mainWhen !== 'now') && (
           <ApprovalHint launcher={launcher} permissions={plan.permissions} />
         )}
         {plan.issues.length > 1 && (
@@ -295,7 +296,7 @@ function Form({
       <DialogFooter>
         <p className="mr-auto text-xs text-faint phone:hidden">
           {project.isGit
-            ? `@ file · / command · Shift+Enter new line${rivals.length > 0 ? '' : ` · ${queueKeys()} queue`}`
+            ? `@ file · / command · Shift+Enter new line${rivals.length > 0 || heldUp ? '' : ` · ${queueKeys()} queue`}`
             : 'Not a git repository, so the task works in the folder itself'}
         </p>
         {onRaced && plan.mayRace && rivals.length < MOST_RIVALS && (

@@ -2,18 +2,23 @@ import type { ReactElement } from 'react'
 import type { Task } from '@shared/model'
 import { engineOf } from '@/engine/connection'
 import type { Held } from '@/engine/store'
+import { dropPromptEdit, usePromptEdits } from '@/features/tasks/prompt-edits'
 import { Banner } from '@/ui/Banner'
 import { Output } from '@/ui/Output'
 import { desktop } from '@/ui/desktop'
-import { dropPromptEdit, usePromptEdits } from './prompt-edits'
+import { toastFailure } from '@/ui/overlays'
+import { useAction } from '@/ui/use-action'
 
 export function LeftEditBanner({ task }: { task: Held<Task> }): ReactElement | null {
   const text = usePromptEdits((edits) => edits[task.id])
+  const { run } = useAction()
   if (task.when || !text?.trim()) return null
-  const send = (): Promise<void> =>
-    engineOf(task)
-      .call('tasks.prompt', { id: task.id, text })
-      .then(() => dropPromptEdit(task))
+  const send = (): void =>
+    run(() =>
+      engineOf(task)
+        .call('tasks.prompt', { id: task.id, text })
+        .then(() => dropPromptEdit(task), toastFailure),
+    )
   return (
     <Banner
       look="waiting"

@@ -2,11 +2,11 @@ import type { KeyboardEvent, ReactElement } from 'react'
 import { chordLabel } from '@shared/chords'
 import type { Task } from '@shared/model'
 import type { Held } from '@/engine/store'
+import { dropPromptEdit, editPrompt, savePrompt, usePromptEdits } from '@/features/tasks/prompt-edits'
 import { Button } from '@/ui/Button'
 import { Notice } from '@/ui/Notice'
 import { desktop, isMac } from '@/ui/desktop'
 import { useAction } from '@/ui/use-action'
-import { dropPromptEdit, editPrompt, savePrompt, usePromptEdits } from './prompt-edits'
 
 /** Nothing is saved unasked, or the task could start from half a sentence. */
 export function PromptEditor({ task, saved }: { task: Held<Task>; saved?: string }): ReactElement {

@@ -8,6 +8,7 @@ import type { Held } from '@/engine/store'
 import { labelOf } from '@/engine/task-look'
 import { useProjectTasks } from '@/features/projects/upstream/use-project-tasks'
 import { deleteTask } from '@/features/tasks/actions'
+import { readIntent, useIntents } from '@/features/tasks/prompt-edits'
 import { baseChoices } from '@/features/tasks/upstream/base-choices'
 import { ActionButton } from '@/ui/ActionButton'
 import { Button } from '@/ui/Button'
@@ -22,7 +23,6 @@ import { PromptEditor } from './PromptEditor'
 import { TaskFinish } from './TaskFinish'
 import { WaitingAgent } from './WaitingAgent'
 import { setWhen } from './actions'
-import { readIntent, useIntents } from './prompt-edits'
 
 interface Props {
   task: Held<Task>

@@ -3,8 +3,8 @@ import type { Task } from '@shared/model'
 import { isWaiting } from '@/engine/checkout'
 import { engineOf } from '@/engine/connection'
 import type { Held } from '@/engine/store'
+import { savePrompt } from '@/features/tasks/prompt-edits'
 import { refuseIfNoBacklog } from '../order/supported'
-import { savePrompt } from './prompt-edits'
 
 /** One whose start has failed goes back to waiting. */
 export const canQueue = (task: Held<Task>): boolean =>
