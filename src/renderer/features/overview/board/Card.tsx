@@ -21,7 +21,7 @@ import { ContextMenu } from '@/ui/Menu'
 import { StateIcon, UnreadMark } from '@/ui/StateIcon'
 import { attempt } from '@/ui/overlays'
 import { nextActionOf, takeNextAction } from '../next-action'
-import { CheckMark, FinishMark } from './marks'
+import { CheckMark, FinishMark, ProposedMark } from './marks'
 import { gridOf, toggleInGrid } from './grid-store'
 
 export const CARD_HEIGHT = 140
@@ -98,6 +98,7 @@ export const Card = memo(function Card({
           >
             <LayoutGrid />
           </span>
+          <ProposedMark task={task} />
           {isWaiting ? (
             <span role="img" aria-label={word} title={word}>
               <StateIcon look={look} />

@@ -1,4 +1,4 @@
-import { Eye, GitMerge, GitPullRequestArrow } from 'lucide-react'
+import { Bot, Eye, GitMerge, GitPullRequestArrow } from 'lucide-react'
 import type { LucideIcon } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { Finish } from '@shared/backlog'
@@ -20,6 +20,17 @@ export function FinishMark({ task }: { task: Task }): ReactElement | null {
     <span role="img" aria-label={label} title={label} className="flex items-center gap-1 text-faint">
       <Icon />
       {!task.changes?.files && word}
+    </span>
+  )
+}
+
+/** Its card can release it, so it says that the user did not write its prompt. */
+export function ProposedMark({ task }: { task: Task }): ReactElement | null {
+  if (!task.isProposed || !task.when) return null
+  const label = 'Proposed by an agent'
+  return (
+    <span role="img" aria-label={label} title={label} className="text-warn">
+      <Bot />
     </span>
   )
 }
