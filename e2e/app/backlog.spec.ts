@@ -102,6 +102,27 @@ test(
   },
 )
 
+test(
+  'a task that an agent has proposed says so on its card and its page',
+  SLOW,
+  async ({ world, model, launch }) => {
+    prepare(world, model, 1)
+    const app = await launch()
+    const { add, client } = await backlogOf(world)
+    await add([['Planner']])
+    await expect(app.state('Planner')).toHaveText('Idle', { timeout: 30_000 })
+    const [task] = (await client.call('tasks.list', {})).tasks
+    const agent = socketClient(world)
+    await agent.call('initialize', { role: 'agent', sessionId: task?.sessionId })
+    await agent.call('agents.propose', { tasks: [{ title: 'Add types', prompt: 'Write index.d.ts' }] })
+    await app.shortcut('B')
+    await expect(app.card('Add types').getByLabel('Proposed by an agent')).toBeVisible()
+    await app.review('backlog-proposed')
+    await app.row('Add types').click()
+    await expect(section(app, 'Waiting task')).toContainText('The agent of “Planner” proposed this task.')
+  },
+)
+
 test('a backlog that has paused itself says why', SLOW, async ({ world, model, launch }) => {
   prepare(world, model, 1)
   const app = await launch()
@@ -121,6 +142,70 @@ test('a backlog that has paused itself says why', SLOW, async ({ world, model, l
   await expect(banner).toBeHidden()
   await expect(app.page.locator('[data-announcer]')).not.toContainText('has landed')
 })
+
+test(
+  'the report is offered only for news that the user has missed',
+  SLOW,
+  async ({ world, model, launch }) => {
+    prepare(world, model, 1)
+    const app = await launch()
+    const { page } = app
+    const { add, client } = await backlogOf(world)
+    const offer = app.button('Show report')
+    async function land(title: string): Promise<void> {
+      await add([[title, writes(title, 1)]])
+      await expect(app.state(title)).toHaveText('Landed', { timeout: 30_000 })
+      // Once the window shows a later change of the status, it has heard the news.
+      await client.call('backlog.pause', {})
+      await expect(status(app)).toContainText('Paused')
+      await client.call('backlog.resume', {})
+      await expect(status(app)).not.toContainText('Paused')
+    }
+
+    await app.focusWindow('Muster')
+    await land('Watched')
+    await expect(offer).toBeHidden()
+    await page.reload()
+    await land('Seen')
+    await expect(offer).toBeHidden()
+
+    await app.read(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.emit('blur'))
+    await land('Missed')
+    await app.focusWindow('Muster')
+    await land('Following')
+    await expect(offer).toBeVisible()
+
+    await test.step('a toast covers no banner, and a narrow title bar names its tools', async () => {
+      const [unlanded] = await add([['Unlanded', writes('unlanded', 1)]], { finish: 'review' })
+      await expect(app.state('Unlanded')).toHaveText('To review', { timeout: 30_000 })
+      await app.row('Unlanded').click()
+      await app.resize(700, 600)
+      for (const name of ['Review', 'Land', 'Run']) {
+        await page
+          .locator('header')
+          .getByRole('button', { name: new RegExp(`^${name}…?$`) })
+          .hover()
+        await expect(page.getByRole('tooltip', { name })).toBeAttached()
+      }
+      await add([['Waiting']], { after: [unlanded?.id] })
+      await client.call('engine.stopEverything', {})
+      const paused = page.getByRole('status').filter({ hasText: 'The backlog is paused' })
+      await expect(paused).toBeVisible()
+      await app.palette('Copy Link to Task')
+      const toast = await page.locator('.floating[role=status]').boundingBox()
+      const banner = await paused.boundingBox()
+      expect(toast && toast.y + toast.height).toBeLessThan(banner?.y ?? 0)
+      await app.review('backlog-toast')
+    })
+
+    await page.reload()
+    await offer.click()
+    await expect(section(app, 'Landed').getByRole('listitem')).toHaveCount(4)
+    await app.shortcut('B')
+    await expect(app.column('Landed')).toBeVisible()
+    await expect(offer).toBeHidden()
+  },
+)
 
 test(
   'a pull request that could not be opened is tried again from Needs you',
@@ -194,7 +279,6 @@ test(
         await expect(app.column(name)).toBeInViewport({ ratio: 0.99 })
       await app.review('backlog-board')
 
-      await app.button('Later').click()
       await app.button('Graph').click()
       await expect(node('Move customers')).toContainText('Stuck')
       await expect(node('Email a receipt')).toContainText('Queued')
@@ -217,7 +301,7 @@ test(
     })
 
     await test.step('the report has every task, and each line opens its evidence', async () => {
-      await app.button('Show report').click()
+      await app.palette('While You Were Away')
       await expect(section(app, 'Landed').getByRole('listitem')).toHaveCount(9)
       await expect(section(app, 'Needs you')).toContainText(/Import the old plans.*did not land.*Retry/)
       await expect(section(app, 'Ready to review')).toContainText('Tidy')
@@ -346,7 +430,8 @@ test(
     await phone.button('Resume the backlog').tap()
     await expect.poll(pauses).toEqual([undefined, undefined])
 
-    await phone.button('Show report').tap()
+    await phone.button('More').tap()
+    await page.getByRole('menuitem', { name: 'While You Were Away' }).tap()
     await expect(section(phone, 'Landed').getByRole('listitem')).toHaveCount(2)
     await look('report')
     await phone.button('Add the table 1').tap()

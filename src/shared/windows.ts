@@ -36,6 +36,8 @@ export interface Frame {
   isFront: boolean
   /** It has the keyboard, even if that is in a preview's page. A browser's tab is never told so. */
   isFocused: boolean
+  /** The same, for any one of Muster's windows. */
+  isAnyFocused: boolean
   isQuitWaiting: boolean
   /** Windows that the user has closed, and whose stored state this one is to take over. */
   closed: string[]

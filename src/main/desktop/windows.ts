@@ -172,6 +172,7 @@ export class Windows {
     return {
       isFront: this.front?.webContents === page,
       isFocused: record !== undefined && record.id === this.focusedId,
+      isAnyFocused: this.open.has(this.focusedId ?? ''),
       isQuitWaiting: this.isQuitWaiting,
       closed: isHeir ? this.list.closed.filter((id) => !this.closing.has(id)) : [],
     }
@@ -215,6 +216,8 @@ export class Windows {
     })
     this.open.set(id, window)
     if (!takesFocus) window.showInactive()
+    // It may have taken the keyboard before anything listened.
+    else if (window.isFocused()) this.focusedId = id
     if (isMaximised) window.maximize()
     keepAlive(window)
     const isCurrent = (): boolean => this.open.get(id) === window && !this.isRetired

@@ -22,6 +22,7 @@ export async function openBrowserTab({ workspace, place }: Opening): Promise<voi
 export const frameOfTab = (isFront = !document.hidden): Frame => ({
   isFront,
   isFocused: false,
+  isAnyFocused: false,
   isQuitWaiting: false,
   closed: [],
 })

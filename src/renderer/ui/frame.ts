@@ -5,6 +5,7 @@ import { desktop } from './desktop'
 export const useFrame = create<Frame>(() => ({
   isFront: true,
   isFocused: false,
+  isAnyFocused: false,
   isQuitWaiting: false,
   closed: [],
 }))

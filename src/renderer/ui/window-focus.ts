@@ -1,9 +1,13 @@
 // A preview's page takes the keyboard from the document, but not from the window.
 import type { Unsubscribe } from '@shared/emitter'
+import { isBrowser } from './desktop'
 import { useFrame } from './frame'
 
 const isInPreview = (): boolean => document.activeElement?.localName === 'webview'
 const isFrameFocused = (): boolean => useFrame.getState().isFocused
+
+/** Whether the user is in any of Muster's windows. A browser's tab knows only of itself. */
+export const isUserHere = (): boolean => (isBrowser ? document.hasFocus() : useFrame.getState().isAnyFocused)
 
 /** Hears the user come to this window from another, and not from a preview in it. */
 export function onWindowFocus(listener: () => void): Unsubscribe {

@@ -12,6 +12,7 @@ import { TimelineLanding } from './landing/TimelineLanding'
 import { pauseBacklog, resumeBacklog } from './pausing'
 import { NewsBanner } from './report/NewsBanner'
 import { ReportPage } from './report/ReportPage'
+import { followNews, restoreSeenNews } from './report/news'
 
 declare module '@/shell/feature' {
   interface Views {
@@ -44,4 +45,6 @@ export const backlog = {
     ],
     landing: [{ order: 10, Part: TimelineLanding }],
   },
+  restore: restoreSeenNews,
+  start: followNews,
 } satisfies Feature

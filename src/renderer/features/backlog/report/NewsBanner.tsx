@@ -1,25 +1,22 @@
 import { Sunrise, X } from 'lucide-react'
-import { useState } from 'react'
+import { useEffect } from 'react'
 import type { ReactElement } from 'react'
-import { ableHosts } from '@/engine/backlog'
 import { useEngine } from '@/engine/store'
-import type { EngineState } from '@/engine/store'
 import { showView } from '@/shell/navigation'
 import { useWorkspace } from '@/shell/store'
 import { Button, IconButton } from '@/ui/Button'
 import { formatMoment } from '@/ui/format'
+import { whenLookedAt } from '@/ui/window-focus'
+import { missedNewsAt, seeAllNews, useSeenNews } from './news'
 
-const latestNews = (state: EngineState): number =>
-  Math.max(0, ...ableHosts(state).map((host) => state.hosts[host]?.backlog?.newsAt ?? 0))
-
-/** Offers the report while it has news that has not been marked as read. */
+/** Offers the report while it has news that the user has missed. */
 export function NewsBanner(): ReactElement | null {
-  const newsAt = useEngine(latestNews)
+  const seen = useSeenNews()
+  const newsAt = useEngine((state) => missedNewsAt(state, seen))
   const isShown = useWorkspace(({ view }) => view === 'report')
-  const [seen, setSeen] = useState(0)
-  // Whoever is going through the report needs no offer of it.
-  if (isShown && newsAt > seen) setSeen(newsAt)
-  if (newsAt <= seen) return null
+  // Whoever is going through the report needs no offer of it. One that is left open unattended has no reader.
+  useEffect(() => (isShown && newsAt ? whenLookedAt(seeAllNews) : undefined), [isShown, newsAt])
+  if (isShown || !newsAt) return null
   return (
     <div
       role="status"
@@ -35,7 +32,7 @@ export function NewsBanner(): ReactElement | null {
       <Button className="h-6.5" onClick={() => showView('report')}>
         Show report
       </Button>
-      <IconButton label="Later" onClick={() => setSeen(newsAt)}>
+      <IconButton label="Later" onClick={seeAllNews}>
         <X />
       </IconButton>
     </div>
