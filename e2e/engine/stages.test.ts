@@ -192,7 +192,7 @@ test(
     await expect(engine.session({ provider: 'stub', mode: 'chat', prompt: '\x1b' })).rejects.toThrow(
       'The prompt is empty',
     )
-    await expect(startChat(engine, projectId, 'Go', { when: 'queued' as never })).rejects.toMatchObject({
+    await expect(startChat(engine, projectId, 'Go', { when: 'later' as never })).rejects.toMatchObject({
       kind: 'invalid',
     })
     expect([(await engine.call('tasks.list', {})).tasks, world.pidOf(/model-acp/)]).toEqual([[], undefined])
