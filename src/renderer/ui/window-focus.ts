@@ -6,8 +6,17 @@ import { useFrame } from './frame'
 const isInPreview = (): boolean => document.activeElement?.localName === 'webview'
 const isFrameFocused = (): boolean => useFrame.getState().isFocused
 
-/** Whether the user is in any of Muster's windows. A browser's tab knows only of itself. */
-export const isUserHere = (): boolean => (isBrowser ? document.hasFocus() : useFrame.getState().isAnyFocused)
+const AWAY_AFTER_MS = 2 * 60_000
+
+/** Returns whether the user is in any of Muster's windows. One who walks away leaves a window focused, so it takes input too. */
+export function watchPresence(): () => boolean {
+  let lastInput = Date.now()
+  for (const type of ['keydown', 'pointermove', 'pointerdown', 'wheel'])
+    window.addEventListener(type, () => (lastInput = Date.now()), { capture: true, passive: true })
+  return () =>
+    Date.now() - lastInput < AWAY_AFTER_MS &&
+    (isBrowser ? document.hasFocus() : useFrame.getState().isAnyFocused)
+}
 
 /** Hears the user come to this window from another, and not from a preview in it. */
 export function onWindowFocus(listener: () => void): Unsubscribe {

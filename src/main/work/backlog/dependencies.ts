@@ -65,7 +65,11 @@ export function waitOf(task: Task, isPaused = false): Pick<Task, 'reason' | 'isS
     return found ? `It waits for "${found.title}", which ${words}.` : []
   })
   if (task.when === 'held')
-    return { reason: `Held until you release it. ${obstacle ?? ''}`.trim(), isStuck: true }
+    return {
+      reason:
+        `${task.isProposed ? 'Proposed by an agent, and held' : 'Held'} until you release it. ${obstacle ?? ''}`.trim(),
+      isStuck: true,
+    }
   if (obstacle) return { reason: obstacle, isStuck: true }
   if (unmet.length > 0) return { reason: `It waits for ${namesOf(unmet)} to land.` }
   return { reason: isPaused ? 'The backlog is paused.' : 'It waits for a free slot.' }

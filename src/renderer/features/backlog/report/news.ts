@@ -4,7 +4,7 @@ import { ableHosts } from '@/engine/backlog'
 import { persist } from '@/engine/persist'
 import { useEngine } from '@/engine/store'
 import type { EngineState } from '@/engine/store'
-import { isUserHere } from '@/ui/window-focus'
+import { watchPresence } from '@/ui/window-focus'
 
 type Seen = Record<string, number>
 
@@ -29,6 +29,7 @@ export function seeAllNews(): void {
 }
 
 export function followNews(): void {
+  const isUserHere = watchPresence()
   // What a host says first, also after a lost link, has happened unseen.
   const heard = new Set(ableHosts(useEngine.getState()))
   useEngine.subscribe((now, before) => {
