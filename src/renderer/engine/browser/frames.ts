@@ -1,3 +1,6 @@
+import { LIMITS } from '@shared/limits'
+import { formatBytes } from '@shared/text'
+
 /** More arguments than this could overflow the stack. */
 const SLICE_BYTES = 8192
 
@@ -15,8 +18,15 @@ function fromBase64(encoded: string): Uint8Array {
   return bytes
 }
 
-export const encodeFrame = (message: object): string =>
-  JSON.stringify(message, (_, value: unknown) => (value instanceof Uint8Array ? toBase64(value) : value))
+/** One that is too large is refused here: the engine would drop the link, and the next link would send it again. */
+export function encodeFrame(message: object): string {
+  const frame = JSON.stringify(message, (_, value: unknown) =>
+    value instanceof Uint8Array ? toBase64(value) : value,
+  )
+  if (new TextEncoder().encode(frame).length > LIMITS.messageBytes)
+    throw new Error(`A message may be ${formatBytes(LIMITS.messageBytes)} at most.`)
+  return frame
+}
 
 /** Of all that the page is sent, only a terminal's notifications hold bytes. */
 export function decodeFrame(frame: string): unknown {
