@@ -256,6 +256,7 @@ test(
     await phone.palette('Roof')
     await expect(promptOf(phone)).toHaveValue('Roof')
     await phone.review('backlog-phone-waiting')
+    await expect(phone.button('Start now')).toBeHidden()
     await waitingPage(phone).getByRole('button', { name: 'Lay the ground Held' }).tap()
     await phone.button('Start now').tap()
     await phone.expectSession('Done')

@@ -1,5 +1,5 @@
 // What the engine, the window, the tray and the command all mean by these words.
-import type { BacklogStatus } from './backlog'
+import type { BacklogStatus, Dependency } from './backlog'
 import type { Session, Task } from './model'
 import type { Need } from './stage'
 
@@ -52,6 +52,9 @@ export function needingYou<T extends Task, S extends Session>(
 /** It has not started, and will without the user. This covers the instant between one task's landing and the next one's start. */
 export const isDueToStart = ({ stage, isStuck }: Task, pause: BacklogStatus['pause']): boolean =>
   stage === 'backlog' && !isStuck && !pause
+
+export const unmetOf = ({ dependencies = [] }: Task): Dependency[] =>
+  dependencies.filter(({ standing }) => standing !== 'landed')
 
 /** Its last landing has been taken back, and nothing has landed since. */
 export const isReverted = ({ reverted, landedTree }: Task): boolean =>

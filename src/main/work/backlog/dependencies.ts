@@ -1,5 +1,5 @@
 // What it means for one task to wait for another. All of it is pure.
-import { isReverted } from '@shared/agents'
+import { isReverted, unmetOf } from '@shared/agents'
 import type { Dependency, Standing } from '@shared/backlog'
 import type { Task } from '@shared/model'
 import { someOf } from '@shared/text'
@@ -44,9 +44,6 @@ export function dependencyOn(task: Task | undefined, known: Dependency, projectI
   const commit = standing === 'landed' && task?.projectId === projectId ? task.landedAs : undefined
   return { id, title, standing, ...(commit && { commit }) }
 }
-
-export const unmetOf = ({ dependencies = [] }: Task): Dependency[] =>
-  dependencies.filter(({ standing }) => standing !== 'landed')
 
 export const isReady = (task: Task): boolean =>
   task.stage === 'backlog' && task.when === 'queued' && !task.operation && unmetOf(task).length === 0

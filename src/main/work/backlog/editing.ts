@@ -1,3 +1,4 @@
+import { unmetOf } from '@shared/agents'
 import type { Params } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import type { Task } from '@shared/model'
@@ -6,7 +7,7 @@ import { issueIn } from '../../tasks/github/issue-link'
 import { titleOf } from '../../tasks/lifecycle/creation'
 import { ownerOfBase } from '../../tasks/upstream/stack'
 import type { Starts } from '../starts'
-import { findCircle, namesOf, unmetOf } from './dependencies'
+import { findCircle, namesOf } from './dependencies'
 import { ranksToMove } from './ranks'
 import { dependenciesOf, refuseCircle, refuseUnknownBase } from './refusals'
 

@@ -1,6 +1,5 @@
 import type { ReactElement } from 'react'
 import type { Project, Task } from '@shared/model'
-import { isWaiting } from '@/engine/checkout'
 import { useEngine } from '@/engine/store'
 import type { Held } from '@/engine/store'
 import { AddProjectDialog } from '@/features/projects/AddProjectDialog'
@@ -29,7 +28,7 @@ import { isRacing, showRace } from './races/entrants'
 import { LeftEditBanner } from './waiting/LeftEditBanner'
 import { FinishMark, askForFinish } from './waiting/TaskFinish'
 import { WaitingPage } from './waiting/WaitingPage'
-import { canHaveFinish, canHold, canQueue, setFinish, setWhen } from './waiting/actions'
+import { canHaveFinish, canHold, canQueue, canStartNow, setFinish, setWhen } from './waiting/actions'
 import { Welcome } from './welcome/Welcome'
 
 const newTask = (opening: Opening, fits: (project: Project) => boolean): Resolver =>
@@ -70,7 +69,7 @@ export const start = {
     'app.quickLaunch': inApp(() => desktop.showQuickLaunch()),
     'task.newOnThis': given(taskThat(hasBranch), newTaskOn),
     'task.newAfterThis': given(taskThat(canBeWaitedFor), newTaskAfter),
-    'task.startNow': given(taskThat(isWaiting), setWhen('now')),
+    'task.startNow': given(taskThat(canStartNow), setWhen('now')),
     'task.queue': given(taskThat(canQueue), setWhen('queued')),
     'task.hold': given(taskThat(canHold), setWhen('held')),
     'task.finish': given(taskThat(canHaveFinish), chooseFinish),
@@ -81,7 +80,7 @@ export const start = {
   },
   menus: {
     task: [
-      { order: 1, entries: offer('Start Now', isWaiting, setWhen('now')) },
+      { order: 1, entries: offer('Start Now', canStartNow, setWhen('now')) },
       { order: 2, entries: offer('Queue', canQueue, setWhen('queued')) },
       { order: 3, entries: offer('Hold', canHold, setWhen('held')) },
       { order: 14, entries: offer('Compare Race', isRacing, compareRace) },

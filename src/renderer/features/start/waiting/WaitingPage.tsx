@@ -22,7 +22,7 @@ import { Dependencies } from './Dependencies'
 import { PromptEditor } from './PromptEditor'
 import { TaskFinish } from './TaskFinish'
 import { WaitingAgent } from './WaitingAgent'
-import { setWhen } from './actions'
+import { canStartNow, setWhen } from './actions'
 
 interface Props {
   task: Held<Task>
@@ -72,7 +72,7 @@ function Standing({ task }: Pick<Props, 'task'>): ReactElement {
         <Button look="quiet" className="phone:order-last" onClick={() => deleteTask(task)}>
           Remove…
         </Button>
-        <ActionButton run={() => setWhen('now')(task)}>Start now</ActionButton>
+        {canStartNow(task) && <ActionButton run={() => setWhen('now')(task)}>Start now</ActionButton>}
         {/* One button, so that it keeps the keyboard. */}
         <ActionButton
           look={isHeld ? 'primary' : 'plain'}

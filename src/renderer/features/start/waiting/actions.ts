@@ -1,3 +1,4 @@
+import { unmetOf } from '@shared/agents'
 import type { Finish, When } from '@shared/backlog'
 import type { Task } from '@shared/model'
 import { isWaiting } from '@/engine/checkout'
@@ -6,6 +7,7 @@ import type { Held } from '@/engine/store'
 import { savePrompt } from '@/features/tasks/prompt-edits'
 import { refuseIfNoBacklog } from '../order/supported'
 
+export const canStartNow = (task: Held<Task>): boolean => isWaiting(task) && unmetOf(task).length === 0
 /** One whose start has failed goes back to waiting. */
 export const canQueue = (task: Held<Task>): boolean =>
   isWaiting(task) && (task.when === 'held' || task.stage === 'needs-you')
