@@ -42,6 +42,10 @@ test(
     ])
     expect(stagesOf(engine, second.id)).toEqual(['backlog', 'working', 'landed'])
     await engine.reaches(engine.latest(first)?.sessionId ?? '', { state: 'exited' })
+    // Each event is one write, and a kill after the first must not find an agent without its prompt.
+    expect(engine.events.find(({ type }) => type.startsWith('session.'))).toMatchObject({
+      session: { queue: [{ preview: '[[shell echo 1 > first]]' }] },
+    })
 
     const { lines, until: end } = await engine.call('report.get', {})
     const receipt = {

@@ -50,7 +50,10 @@ export async function carryOn(parts: Parts, id: string, text?: string): Promise<
   const isStillDue = text ?? (agent.id !== id || store.sessions.get(id).trouble)
   if (prompt && isStillDue && (agent.provider !== 'shell' || agent.guest?.exited === false)) {
     const images = prompt.imagesOf ? conversations.images(id).get(prompt.imagesOf) : undefined
-    sessions.prompts.enqueue(agent.id, prompt.text, images, prompt.id, 'first')
+    const next = sessions.prompts.draft(agent.id, prompt.text, images, prompt.id)
+    const { queue = [] } = store.sessions.get(agent.id)
+    // In one write, or after a kill the next Continue would queue it again.
+    store.sessions.update(agent.id, { queue: [next.prompt, ...queue], trouble: undefined }, next.keep)
   }
   for (const one of new Set([id, agent.id])) sessions.runs.forgetTrouble(one)
   sessions.prompts.release(agent.id)

@@ -144,32 +144,21 @@ export class PromptQueue {
     this.lines.clear()
   }
 
-  /** Stores a prompt in the line. */
-  enqueue(
+  /** A prompt's place in the line, and `keep`, which must run in the transaction that stores that place. */
+  draft(
     sessionId: string,
     text: string,
     images: Image[] = [],
     id: string = randomUUID(),
-    at: 'first' | 'last' = 'last',
-  ): string {
+  ): { prompt: QueuedPrompt; keep: () => void } {
     checkText(text, images)
-    const { queue = [] } = this.store.sessions.get(sessionId)
-    if (at === 'last' && queue.length >= LIMITS.queuedPrompts)
-      throw new MusterError('busy', `A session may have ${LIMITS.queuedPrompts} prompts waiting at most.`)
-    const prompt: QueuedPrompt = {
-      id,
-      preview: oneLine(text, PREVIEW_LENGTH) || 'An image',
-      status: 'queued',
-    }
-    this.store.sessions.update(
-      sessionId,
-      { queue: at === 'first' ? [prompt, ...queue] : [...queue, prompt] },
-      () => {
+    return {
+      prompt: { id, preview: oneLine(text, PREVIEW_LENGTH) || 'An image', status: 'queued' },
+      keep: () => {
         this.texts.of(sessionId).set(id, text)
         if (images.length > 0) this.conversations.images(sessionId).set(id, images)
       },
-    )
-    return id
+    }
   }
 
   /** Joins the running turn, or else the line. */
@@ -187,7 +176,12 @@ export class PromptQueue {
     images?: Image[],
     id?: string,
   ): Promise<Result<'sessions.prompt'>> {
-    const promptId = this.enqueue(sessionId, text, images, id)
+    const { prompt, keep } = this.draft(sessionId, text, images, id)
+    const { queue = [] } = this.store.sessions.get(sessionId)
+    if (queue.length >= LIMITS.queuedPrompts)
+      throw new MusterError('busy', `A session may have ${LIMITS.queuedPrompts} prompts waiting at most.`)
+    this.store.sessions.update(sessionId, { queue: [...queue, prompt] }, keep)
+    const promptId = prompt.id
     const isFirst = this.next(sessionId)?.id === promptId
     const delivery = await new Promise<Delivery>((resolve) => {
       const timer = setTimeout(resolve, LONGEST_ANSWER_MS, 'unconfirmed').unref()

@@ -249,11 +249,19 @@ export class Runs {
     this.release(id)
     this.runs.set(id, run)
     this.follow(id, run)
-    const { queue } = this.store.sessions.find(id) ?? {}
     this.unprompted[recipe.prompt && !isQueued ? 'add' : 'delete'](id)
-    const session = this.view({ ...given, projectId: task?.projectId, cwd, queue, wish: 'running' }, run)
     try {
+      const text =
+        isQueued &&
+        recipe.prompt?.trim() &&
+        (chat ? recipe.prompt : withMentions(recipe.prompt, recipe.images ?? []))
+      const first = text ? this.prompts.draft(id, text, images) : undefined
+      const { queue: waiting } = this.store.sessions.find(id) ?? {}
+      const queue = first ? [...(waiting ?? []), first.prompt] : waiting
+      const session = this.view({ ...given, projectId: task?.projectId, cwd, queue, wish: 'running' }, run)
+      // The prompt leaves the recipe in the write that queues it, or a kill would lose it.
       this.store.sessions.put(session, () => {
+        first?.keep()
         this.recipes.set(id, isQueued ? { ...recipe, prompt: undefined } : recipe)
         if (!isQueued && recipe.prompt) this.prompts.noteSent(id, { text: recipe.prompt })
         if (!chat && run.capabilities.includes('switchMode')) conversations.of(id).isBehind = true
@@ -265,13 +273,8 @@ export class Runs {
       else this.release(id)
       throw error
     }
-    if (isQueued && recipe.prompt?.trim())
-      this.prompts.enqueue(
-        id,
-        chat ? recipe.prompt : withMentions(recipe.prompt, recipe.images ?? []),
-        images,
-      )
     this.prompts.attach(id, run.input)
+    const session = this.store.sessions.get(id)
     if (taskId && isAgent(session))
       this.store.timeline.add(
         taskId,
