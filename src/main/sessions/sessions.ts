@@ -37,6 +37,7 @@ interface Extras extends Pick<Session, 'parentId' | 'depth'> {
 function checkLaunch(
   { taskId, cwd, mode, prompt = '', permissions }: Params<'sessions.create'>,
   provider: Provider,
+  profile: Profile | undefined,
 ): void {
   if (mode === 'chat' && !provider.chat)
     throw new MusterError('unsupported', `${provider.name} runs in terminal mode only.`)
@@ -47,11 +48,9 @@ function checkLaunch(
     !(mode === 'chat' && provider.kind === 'custom')
   )
     throw new MusterError('unsupported', `${provider.name} has no "${permissions}" permission mode.`)
-  if (permissions && mode !== 'chat' && provider.chat?.onlyPermissions?.includes(permissions))
-    throw new MusterError(
-      'unsupported',
-      `${provider.name} can start in "${permissions}" mode only as a chat.`,
-    )
+  const inEffect = permissions ?? profile?.permissions
+  if (inEffect && mode !== 'chat' && provider.chat?.onlyPermissions?.includes(inEffect))
+    throw new MusterError('unsupported', `${provider.name} can start in "${inEffect}" mode only as a chat.`)
   if (Buffer.byteLength(prompt) > LIMITS.promptBytes) {
     const limit = formatBytes(LIMITS.promptBytes)
     throw new MusterError(
@@ -127,7 +126,7 @@ export class Sessions {
         'A session needs a "provider", or a "profile" and no other provider than its own.',
       )
     const provider = catalogue.get(providerId)
-    checkLaunch(params, provider)
+    checkLaunch(params, provider, profile)
     return { provider, profile }
   }
 
