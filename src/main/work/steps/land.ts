@@ -90,6 +90,10 @@ export const landSteps: Steps<Land, LandEvent, LandEnd, LandFacts> = {
     }
 
     const next = { ...fix }
+    // An agent that was cut off may have lost the request, so the same failure again says nothing about its fix.
+    const tryAgain = ({ hasAnswered, wasCutOff }: typeof fix): { state: Land } => ({
+      state: { ...state, fix: undefined, likeness: hasAnswered && !wasCutOff ? state.likeness : '' },
+    })
     if (event.type === 'paused') return { state }
     if (event.type === 'asked') next.sessionId = event.sessionId
     if (event.type === 'turn-ended' && event.sessionId === (fix.sessionId || event.sessionId)) {
@@ -98,8 +102,7 @@ export const landSteps: Steps<Land, LandEvent, LandEnd, LandFacts> = {
     }
     if (event.type === 'restarted' || event.type === 'resumed') {
       // Whether it was asked, or has answered, cannot be known. Another try tells, and asks nothing twice in one round.
-      if (facts.agent === 'at-rest')
-        return { state: { ...state, fix: undefined, likeness: fix.hasAnswered ? state.likeness : '' } }
+      if (facts.agent === 'at-rest') return tryAgain(fix)
       Object.assign(next, { sessionId: fix.sessionId ?? '', wasCutOff: true })
     }
     const isPending =
@@ -107,7 +110,7 @@ export const landSteps: Steps<Land, LandEvent, LandEnd, LandFacts> = {
       facts.agent === 'at-work' ||
       (facts.agent === 'halted' && next.wasCutOff)
     if (isPending) return { state: { ...state, fix: next } }
-    return next.hasAnswered ? { state: { ...state, fix: undefined } } : failed(fix.failure)
+    return next.hasAnswered ? tryAgain(next) : failed(fix.failure)
   },
   plan: ({ fix }) => (fix?.sessionId === undefined ? 'perform' : 'wait'),
   describe: ({ fix, round, rounds }) =>

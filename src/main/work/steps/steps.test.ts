@@ -137,6 +137,19 @@ test.for([
   expect(result ? Object.keys(result).at(-1) : (states.at(-1) as any).fix ? 'waits' : 'again').toBe(outcome)
 })
 
+test('the same failure again ends an unattended landing only after a round that was not cut off', () => {
+  const failure = [{ ...FAILED, likeness: 'same' }, AT_REST]
+  const after = (...between: object[][]) => {
+    const events = [failure, [ASKED, AT_WORK], ...between, [turn('done'), AT_REST], failure]
+    const { states, result } = play(landSteps, { ...LANDING, isUnattended: true }, events as any)
+    return result?.failed.reason ?? (states.at(-1) as any).round
+  }
+  expect([after(), after([{ type: 'restarted' }, HALTED])]).toEqual([
+    'The check failed. The agent’s fix made no difference.',
+    2,
+  ])
+})
+
 test('a landing never takes more rounds than it may, and lands only when told so', () => {
   const event = fc.constantFrom<object>(
     FAILED,
