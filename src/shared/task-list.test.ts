@@ -43,7 +43,8 @@ test('too much is refused', () => {
 })
 
 test('a list whose prompts would not fit into one message is refused', () => {
-  const list = (context: number) => `${'x'.repeat(context)}\n\n${'- Task\n'.repeat(1000)}`
+  const list = (context: number, letter = 'x') => `${letter.repeat(context)}\n\n${'- Task\n'.repeat(1000)}`
   expect(parseTaskList(list(8000)).tasks).toHaveLength(1000)
-  expect(() => parseTaskList(list(20_000))).toThrow('too long to be added to 1000 prompts')
+  for (const tooLong of [list(20_000), list(8000, '語')])
+    expect(() => parseTaskList(tooLong)).toThrow('too long to be added to 1000 prompts')
 })

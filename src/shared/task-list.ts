@@ -28,8 +28,6 @@ interface Item {
   parent?: Item
 }
 
-/** In UTF-8, for each UTF-16 code unit. */
-const MOST_BYTES_A_UNIT = 3
 const ITEM = /^( *)((?:[-*+•]|\d{1,9}[.)]) +)(?:\[([ xX])\] +)?(\S.*)$/
 const EMPTY_ITEM = /^ *(?:[-*+•]|\d{1,9}[.)])(?: +\[[ xX]\])? *$/
 const HEADING_OR_RULE = /^(?: {0,3}#{1,6}(?: |$)| *([-*_=])(?: *\1){2,} *$)/
@@ -115,7 +113,8 @@ export function parseTaskList(text: string): TaskList {
     }
   })
   // All go to the engine in one message, which would get no answer if it were too large.
-  if (JSON.stringify(context).length * MOST_BYTES_A_UNIT * wanted.length > LIMITS.messageBytes * 0.75)
+  const contextBytes = encodeURI(JSON.stringify(context)).replace(/%../g, '%').length
+  if (contextBytes * wanted.length > LIMITS.messageBytes / 2)
     throw new MusterError(
       'too_large',
       `The text outside the list is too long to be added to ${wanted.length} prompts. Put it in a file, and name that.`,
