@@ -13,6 +13,9 @@ import { parseStat } from '../src/main/processes/system-linux'
 /** What Muster's pane has room for in a window of the default size. */
 export const SIZE = { cols: 137, rows: 41 }
 
+/** Defined by the baseline's page. */
+declare function openTerminal(command: string[]): void
+
 export interface Rig {
   world: World
   electron: ElectronApplication
@@ -39,8 +42,7 @@ export async function baseline(): Promise<Rig> {
   const rig = await start(world, () => _electron.launch({ executablePath: ELECTRON, args, env }))
   return {
     ...rig,
-    openHidden: (script) =>
-      rig.page.evaluate((own) => (window as any).openTerminal(['bash', '-c', own]), script),
+    openHidden: (script) => rig.page.evaluate((own) => openTerminal(['bash', '-c', own]), script),
     close: () => rig.electron.close().then(() => world.destroy()),
   }
 }

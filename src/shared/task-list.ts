@@ -28,6 +28,9 @@ interface Item {
   parent?: Item
 }
 
+/** Node and browsers both have it, but shared code is checked against the types of neither. */
+declare const TextEncoder: new () => { encode(text: string): Uint8Array }
+
 const ITEM = /^( *)((?:[-*+•]|\d{1,9}[.)]) +)(?:\[([ xX])\] +)?(\S.*)$/
 const EMPTY_ITEM = /^ *(?:[-*+•]|\d{1,9}[.)])(?: +\[[ xX]\])? *$/
 const HEADING_OR_RULE = /^(?: {0,3}#{1,6}(?: |$)| *([-*_=])(?: *\1){2,} *$)/
@@ -113,7 +116,7 @@ export function parseTaskList(text: string): TaskList {
     }
   })
   // All go to the engine in one message, which would get no answer if it were too large.
-  const contextBytes = encodeURI(JSON.stringify(context)).replace(/%../g, '%').length
+  const contextBytes = new TextEncoder().encode(JSON.stringify(context)).length
   if (contextBytes * wanted.length > LIMITS.messageBytes / 2)
     throw new MusterError(
       'too_large',
