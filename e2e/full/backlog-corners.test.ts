@@ -58,6 +58,60 @@ test(
   },
 )
 
+test.for(['running', 'killed'])(
+  'a rewind during an unattended landing lands nothing until a later turn has ended well: %s',
+  SLOW,
+  async (fate, { world, model }) => {
+    const gate = gateIn(world)
+    const { engine: first, queue, onMain } = await backlogIn(world, model, 1, { check: gate.wait })
+    const task = await queue('Rewound', '[[hold]]')
+    await until(() => model.holding === 1)
+    world.write(`${first.latest(task)?.path}/half`, '')
+    await first.call('sessions.interrupt', { id: agentOf(first, task) })
+    await taskReaches(first, task.id, { stage: 'review' })
+    await first.turn(agentOf(first, task), '[[shell mv half whole]]')
+    await landingReaches(first, task, 'checking')
+
+    const { checkpoints } = await first.call('checkpoints.list', { taskId: task.id })
+    const [halfway] = checkpoints.filter(({ kind }) => kind === 'before-turn').toSorted((a, b) => b.at - a.at)
+    await first.call('checkpoints.restore', { id: halfway.id })
+    if (fate === 'killed') await first.kill()
+    const engine = fate === 'killed' ? await TestEngine.start(world) : first
+    gate.open()
+    await taskReaches(engine, task.id, { need: 'failed-landing', reason: /files were rewound/ })
+    expect(onMain()).toEqual(['a', 'muster.json'])
+
+    await engine.call('tasks.prompt', { id: task.id, text: '[[shell mv half better]]' })
+    await taskReaches(engine, task.id, { stage: 'landed' })
+    expect(onMain()).toEqual(['a', 'better', 'muster.json'])
+    await engine.stop()
+  },
+)
+
+test(
+  'an unattended landing outlasts Stop Everything and a kill, and waits for Continue',
+  SLOW,
+  async ({ world, model }) => {
+    const gate = gateIn(world)
+    const { engine: first, queue, onMain } = await backlogIn(world, model, 1, { check: gate.wait })
+    const one = await queue('One', '[[shell touch one]]')
+    const two = await queue('Two', '[[shell cp one two]]', { after: [one.id] })
+    await landingReaches(first, one, 'checking')
+    await first.call('engine.stopEverything', {})
+    await first.kill()
+    gate.open()
+
+    const engine = await TestEngine.start(world)
+    await engine.call('backlog.resume', {})
+    await taskReaches(engine, two.id, { reason: 'It waits for "One", which needs you.' })
+    expect(onMain()).toEqual(['a', 'muster.json'])
+    await engine.call('tasks.continue', { id: one.id })
+    await taskReaches(engine, two.id, { stage: 'landed' })
+    expect(onMain()).toEqual(['a', 'muster.json', 'one', 'two'])
+    await engine.stop()
+  },
+)
+
 test('a landing or a finish that the user calls off does not come back', SLOW, async ({ world, model }) => {
   const { engine, queue, onMain } = await backlogIn(world, model, 3)
   const gate = gateIn(world)

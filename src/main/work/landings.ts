@@ -214,7 +214,8 @@ export class Landings {
   }
 
   private async attempt(taskId: string, state: Land, signal: AbortSignal): Promise<LandEvent> {
-    const { context, looks, watcher } = this.parts
+    const { context, looks, watcher, scheduler } = this.parts
+    const queuedAt = scheduler.find('land', { taskId })?.createdAt ?? 0
     const report = (progress: Omit<Landing, 'at'>): void =>
       this.report(taskId, { ...progress, ...roundsOf(state) })
     try {
@@ -227,7 +228,7 @@ export class Landings {
         projectId,
         async () => {
           await this.parts.keepingUp.refresh(taskId, signal)
-          return new Attempt(this.parts, { ...state, taskId, signal, report }).run()
+          return new Attempt(this.parts, { ...state, taskId, queuedAt, signal, report }).run()
         },
         signal,
       )

@@ -48,6 +48,7 @@ export interface Order extends LandOrder {
   taskId: string
   shown?: Moment
   isUnattended?: boolean
+  queuedAt: number
   signal: AbortSignal
   report: (progress: Pick<Landing, 'state' | 'commit' | 'receipt'>) => void
 }
@@ -134,6 +135,10 @@ export class Attempt {
     )
   }
 
+  private hasCheckpointSince(time: number, kinds: Checkpoint['kind'][]): boolean {
+    return this.parts.checkpoints.list(this.task.id).some(({ kind, at }) => at > time && kinds.includes(kind))
+  }
+
   private ownWork(): Promise<Work> {
     const { context, checkpoints, following } = this.parts
     const { root, base, order } = this
@@ -141,6 +146,12 @@ export class Attempt {
       const { task } = checkoutOf(context.store, order.taskId)
       refuseIfAtWork(context.store, task)
       refuseIfMidMerge(task, root)
+      // They may be as an unfinished turn had left them.
+      if (order.isUnattended && this.hasCheckpointSince(order.queuedAt, ['rewind']))
+        throw new MusterError(
+          'conflict',
+          'Its files were rewound. Land it yourself, or prompt its agent again.',
+        )
       if (following.dueFor(task.id))
         throw new MusterError(
           'busy',
@@ -212,12 +223,7 @@ export class Attempt {
         if (present !== base)
           throw new MusterError('conflict', `Its base has become ${present} meanwhile. Land it again.`)
         // What the user has taken back meanwhile must not land.
-        if (
-          this.parts.checkpoints
-            .list(order.taskId)
-            .some(({ kind, at }) => at > work.at && ['discard', 'rewind', 'update'].includes(kind))
-        )
-          throw new Overtaken()
+        if (this.hasCheckpointSince(work.at, ['discard', 'rewind', 'update'])) throw new Overtaken()
         // Noted first, so that after a crash it can be told whether the base got it.
         order.report({ state: 'merging', commit, receipt })
         const sequel = {
