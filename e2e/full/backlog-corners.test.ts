@@ -1,7 +1,7 @@
 // Where the backlog meets what the user does meanwhile.
 import { existsSync, globSync, rmSync } from 'node:fs'
 import { expect } from 'vitest'
-import { installClaude } from '../support/agents'
+import { installClaude, installCodex } from '../support/agents'
 import { backlogIn } from '../support/backlog'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
@@ -229,6 +229,27 @@ test.for(['chat', 'terminal'] as const)(
     gate.open()
     await taskReaches(engine, id, { stage: 'landed' })
     expect(onMain()).toEqual(['half', 'muster.json', 'whole'])
+    await engine.stop()
+  },
+)
+
+test(
+  'a task lands only once the command that Codex has left running is done',
+  SLOW,
+  async ({ world, model }) => {
+    installCodex(world, model, [world.path('home', 'api')])
+    const { engine, queue, onMain } = await backlogIn(world, model)
+    const gate = gateIn(world)
+    const input = { cmd: `touch half; ${gate.wait}; touch whole`, yield_time_ms: 250 }
+    model.scripts.set('Generate', () => ({ text: 'Started.', call: { name: 'exec_command', input } }))
+    const task = await queue('Job', 'Generate it', { provider: 'codex', permissions: 'bypass' })
+    await until(
+      () => engine.latest(task)?.landing ?? engine.latest(task)?.reason?.startsWith('Waiting for what'),
+    )
+    expect(engine.latest(task)?.landing).toBeUndefined()
+    gate.open()
+    await taskReaches(engine, task.id, { stage: 'landed' })
+    expect(onMain()).toEqual(['a', 'half', 'muster.json', 'whole'])
     await engine.stop()
   },
 )

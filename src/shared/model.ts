@@ -260,7 +260,7 @@ export const sessionSchema = z.object({
   stop: stopEvidenceSchema.optional(),
   /** The bytes that its processes use, while that is above the limit in the settings. */
   memoryOverLimit: z.number().optional(),
-  /** How many jobs its agent has left running in the background, where it says so. The end of one wakes it. */
+  /** How many jobs its agent has left running in the background, where it says so. */
   jobs: z.number().optional(),
   queue: z.array(queuedPromptSchema).optional(),
   createdAt: z.number(),

@@ -51,7 +51,7 @@ export type ChatEvent =
   | { type: 'turn-started' }
   | { type: 'turn-ended'; outcome: Outcome; detail?: string }
   | { type: 'subagents'; count: number }
-  /** What it has left running in the background, and will be woken by. */
+  /** What it has left running in the background. */
   | { type: 'jobs'; count: number }
 
 export type Emit = (event: ChatEvent) => void

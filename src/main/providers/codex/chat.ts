@@ -83,6 +83,8 @@ class CodexChat implements ChatDriver {
   private readonly subagents = new Set<string>()
   /** The items of the commands that this turn has started. */
   private readonly commands = new Set<string>()
+  /** Those of any turn that have not ended. A command can outlast its turn. */
+  private readonly running = new Set<string>()
 
   constructor(
     private readonly channel: Channel,
@@ -213,6 +215,8 @@ class CodexChat implements ChatDriver {
     await this.call('thread/unsubscribe', { threadId: this.threadId })
     this.threadId = thread.id
     this.isStored = false
+    this.running.clear()
+    this.request.emit({ type: 'jobs', count: 0 })
     this.request.emit({ type: 'cleared' })
     this.request.emit({ type: 'turn-ended', outcome: 'done' })
   }
@@ -236,7 +240,15 @@ class CodexChat implements ChatDriver {
           isError: true,
         }),
       )
+    for (const id of this.commands) this.running.delete(id)
+    emit({ type: 'jobs', count: this.running.size })
     emit({ type: 'turn-ended', outcome: 'interrupted' })
+  }
+
+  private followCommand(id: string, isRunning: boolean): void {
+    if (isRunning) for (const set of [this.commands, this.running]) set.add(id)
+    else this.running.delete(id)
+    this.request.emit({ type: 'jobs', count: this.running.size })
   }
 
   private translate(method: string, params: z.infer<typeof paramsSchema>): ChatEvent[] {
@@ -275,7 +287,7 @@ class CodexChat implements ChatDriver {
         return []
       case 'item/started':
       case 'item/completed':
-        if (item?.type === 'commandExecution' && method === 'item/started') this.commands.add(item.id)
+        if (item?.type === 'commandExecution') this.followCommand(item.id, method === 'item/started')
         if (item?.type === 'plan') this.planning.proposal = item.text
         if (item?.type === 'userMessage' && method === 'item/started') {
           const anchor = anchorOf(turnId, this.messagesInTurn++)
