@@ -359,6 +359,8 @@ test(
         await atRest(engine)
       },
       async (engine) => {
+        // As the app does. An agent that had yet to take its prompt gets it now.
+        await engine.call('sessions.restore', {})
         await atRest(engine)
         for (const { id, stage, need, reason } of await tasksOf(engine)) {
           const sessions = (await engine.call('sessions.list', {})).sessions
