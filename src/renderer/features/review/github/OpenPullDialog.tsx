@@ -66,12 +66,6 @@ export function OpenPullDialog({ task }: { task: Held<Task> }): ReactElement {
         value={body}
         onChange={({ target }) => setBody(target.value)}
       />
-      {mayCommit && (
-        <Checkbox isOn={commits} onChange={setCommits}>
-          Commit {plural(uncommitted ?? 0, 'uncommitted file')} first, with this title
-        </Checkbox>
-      )}
-      {willCommit ? <TakenFiles task={task} taken={taken} /> : <UnsavedNotice task={task} />}
       {issue && (
         <Checkbox isOn={closesIssue ?? true} onChange={setClosesIssue}>
           Close issue {issue} when it is merged
@@ -80,6 +74,12 @@ export function OpenPullDialog({ task }: { task: Held<Task> }): ReactElement {
       <Checkbox isOn={draft} onChange={setDraft}>
         Open it as a draft
       </Checkbox>
+      {mayCommit && (
+        <Checkbox isOn={commits} onChange={setCommits}>
+          Commit {plural(uncommitted ?? 0, 'uncommitted file')} first, with this title
+        </Checkbox>
+      )}
+      {willCommit ? <TakenFiles task={task} taken={taken} /> : <UnsavedNotice task={task} />}
       {carried && (
         <CommitsNotice list={carried}>
           It would also carry {plural(carried.count, 'commit')} from your {task.base} that GitHub does not

@@ -56,7 +56,6 @@ function LandDialog({ task }: { task: Held<Task> }): ReactElement {
         onChange={setMessage}
         onFocus={({ target }) => message === task.title && target.select()}
       />
-      <TakenFiles task={task} taken={taken} />
       <div className="flex items-center gap-3">
         <Segmented label="Strategy" choices={STRATEGIES} value={strategy} onChange={setStrategy} />
         <p className="text-xs text-faint">{EFFECTS[strategy]}</p>
@@ -78,6 +77,8 @@ function LandDialog({ task }: { task: Held<Task> }): ReactElement {
         </span>
       </label>
       <PushChoice task={task} remote={remote} onChange={setRemote} />
+      {/* Below the choices, which would move from under the pointer when it has loaded. */}
+      <TakenFiles task={task} taken={taken} />
       {check ? (
         <div>
           <p className="mb-1 text-xs text-faint">
