@@ -1,7 +1,9 @@
 import { z } from 'zod'
 import { dependencySchema, finishSchema } from './backlog'
 import { capabilitySchema, chatCommandSchema, lockSchema, usageSchema } from './chat'
+import { pullLoopSchema } from './pull-loop'
 import { changeSizeSchema, checkRunSchema, landingSchema, pullSchema } from './review'
+import { scheduledRunSchema } from './schedules'
 import { needSchema, nextActionSchema, stageSchema } from './stage'
 
 /** How a project's default branch stands to its copies on remotes. */
@@ -123,6 +125,12 @@ export const taskSchema = z.object({
   checked: checkRunSchema.optional(),
   landing: landingSchema.optional(),
   pull: pullSchema.optional(),
+  /** Set while Muster carries its pull request's failures and comments to its agent. */
+  pullLoop: pullLoopSchema.optional(),
+  /** The schedule that it is a run of. */
+  scheduled: scheduledRunSchema.optional(),
+  /** An agent has been started in it with `sandboxed` permissions, so its set-up, check and hooks run in a sandbox too. */
+  isSandboxed: z.boolean().optional(),
   /** The address of the issue that its first prompt, from `github.describe`, asked it to resolve. */
   issue: z.string().optional(),
   pinned: z.boolean().optional(),
@@ -342,6 +350,7 @@ export type Change =
   | { type: 'web.updated' }
   /** `backlog.status` has changed. */
   | { type: 'backlog.updated' }
+  | { type: 'schedules.updated' }
   | { type: 'checkpoints.updated'; taskId: string }
   | { type: 'reviews.updated'; taskId: string }
   | { type: 'timeline.updated'; taskId: string }

@@ -13,6 +13,8 @@ export const projectConfigSchema = z.object({
   run: oneOrMore(10_000).optional(),
   check: oneOrMore(10_000).optional(),
   beforeTurn: oneOrMore(10_000).optional(),
+  /** The profile or agent that takes over unattended work at a usage limit. */
+  fallback: text(200).optional(),
 })
 export type ProjectConfig = z.infer<typeof projectConfigSchema>
 

@@ -43,6 +43,9 @@ export const timelineEventSchema = z.object({
     'commit',
     'pull',
     'base',
+    'schedule',
+    'limit',
+    'sandbox',
     'lifecycle',
     'paused',
     'failed',
@@ -56,7 +59,7 @@ export type TimelineEvent = z.infer<typeof timelineEventSchema>
 /** Work that Muster has taken on and not finished. It outlasts a restart. */
 export const workflowSchema = z.object({
   id: z.string(),
-  kind: z.enum(['start', 'setup', 'check', 'finish', 'land', 'keep', 'continue']),
+  kind: z.enum(['start', 'setup', 'check', 'finish', 'land', 'keep', 'continue', 'pull']),
   taskId: z.string().optional(),
   sessionId: z.string().optional(),
   /** What it is doing, or waiting for. */

@@ -25,6 +25,7 @@ export type StageFields = Pick<
 const BY_URGENCY: Need[] = ['request', 'failed-turn', 'cut-off', 'paused-queue']
 
 const sentence = (text: string): string => (/[.!?…]$/.test(text) ? text : `${text}.`)
+const isForPull = ({ kind }: Pick<Workflow, 'kind'>): boolean => kind === 'finish' || kind === 'pull'
 const nameOf = ({ guest, name }: Session): string => guest?.name ?? name
 const asPromptWaits = ({ waits = '' }: QueuedPrompt): string => `A prompt ${waits.replace(/^W/, 'w')}.`
 const needsYou = (
@@ -89,7 +90,7 @@ function unrest(facts: StageFacts): Verdict | undefined {
   const failed = workflows.find(({ hasFailed }) => hasFailed)
   if (failed)
     return {
-      ...needsYou(failed.kind === 'finish' ? 'failed-pull' : 'failed-start', 'retry', failed.text),
+      ...needsYou(isForPull(failed) ? 'failed-pull' : 'failed-start', 'retry', failed.text),
       output: failed.output,
     }
   const paused = workflows.find(({ isPaused }) => isPaused)
@@ -97,7 +98,7 @@ function unrest(facts: StageFacts): Verdict | undefined {
     return needsYou(
       'paused',
       'continue',
-      `Its ${{ land: 'landing', keep: 'race' }[paused.kind as string] ?? paused.kind} is paused`,
+      `Its ${{ land: 'landing', keep: 'race', pull: 'pull-request loop' }[paused.kind as string] ?? paused.kind} is paused`,
     )
   if (lifecycle.state === 'backlog' && workflows.every(({ isDormant }) => isDormant))
     return { stage: 'backlog', ...waitOf(task, facts.isBacklogPaused) }
@@ -110,7 +111,8 @@ function unrest(facts: StageFacts): Verdict | undefined {
       `Its set-up ${setup.isCutOff ? 'did not finish' : 'failed'}. ${setup.problem ?? ''}`.trim(),
     )
 
-  const own = workflows.find(({ awaitsAgent }) => !awaitsAgent)
+  const awake = workflows.filter(({ isDormant }) => !isDormant)
+  const own = awake.find(({ awaitsAgent }) => !awaitsAgent)
   // The user has gone on to land it, whatever its last turn did.
   const needs = own?.kind === 'land' ? BY_URGENCY.slice(0, 1) : BY_URGENCY
   for (const need of needs) {
@@ -119,7 +121,7 @@ function unrest(facts: StageFacts): Verdict | undefined {
   }
   const agent = sessions.findLast(isAtWork)
   // A finish that waits for a turn has less to say than its agent.
-  const work = own ?? workflows.find(({ kind }) => kind !== 'finish' || !agent)
+  const work = own ?? awake.find((one) => !isForPull(one) || !agent)
   if (work) return working(underWay(facts, work), agent)
   if (agent) {
     const next = agent.state === 'busy' ? undefined : nextPrompt(agent.queue)

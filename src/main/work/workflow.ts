@@ -25,7 +25,9 @@ export interface Progress {
   output?: string
   /** It is the agent's move. */
   awaitsAgent?: boolean
-  /** It has not begun, so it is no work and there is nothing to pause. */
+  /** It waits for something outside Muster, so its task takes no slot meanwhile. */
+  isParked?: boolean
+  /** It has not begun or has nothing to do, so it is no work and there is nothing to pause. */
   isDormant?: boolean
 }
 

@@ -9,6 +9,7 @@ const HEADINGS: Record<keyof ProjectConfig, string> = {
   run: 'Runs when you press Run',
   check: 'Runs before a task lands, and after each turn of a race',
   beforeTurn: 'Runs before each turn',
+  fallback: 'Takes over unattended work at a usage limit',
 }
 
 /** What a `muster.json` would do, for the user to trust or not. */

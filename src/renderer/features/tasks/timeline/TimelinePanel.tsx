@@ -2,8 +2,10 @@ import { clsx } from 'clsx'
 import {
   Archive,
   Bot,
+  CalendarClock,
   CircleX,
   FileDiff,
+  Gauge,
   GitBranch,
   GitCommitHorizontal,
   GitMerge,
@@ -14,6 +16,7 @@ import {
   Pause,
   Plus,
   ScanSearch,
+  ShieldBan,
   Wrench,
   X,
 } from 'lucide-react'
@@ -48,6 +51,9 @@ const ICONS: Record<TimelineEvent['kind'], LucideIcon> = {
   commit: GitCommitHorizontal,
   pull: GitPullRequest,
   base: GitBranch,
+  schedule: CalendarClock,
+  limit: Gauge,
+  sandbox: ShieldBan,
   lifecycle: Archive,
   paused: Pause,
   failed: CircleX,
