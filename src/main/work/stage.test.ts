@@ -165,3 +165,18 @@ test('every stage has a sentence, a need has an action, and nothing at work is c
     }),
   )
 })
+
+test('a task takes no slot while all its work is parked and its agents are at rest', () => {
+  const parked = { kind: 'pull', text: 'Waiting for its checks.', isParked: true }
+  const check = { kind: 'check', text: 'Checking.' }
+  expect(stage({}, [{}], [parked])).toMatchObject({ stage: 'working', reason: parked.text, isParked: true })
+  expect([
+    stage({}, [{ state: 'busy' }], [parked]),
+    stage({}, [{ state: 'unknown' }], [parked]),
+    stage({}, [{}], [parked, check]),
+  ]).toMatchObject([
+    { stage: 'working', reason: 'Claude is working.', isParked: undefined },
+    { stage: 'working', isParked: undefined },
+    { stage: 'working', reason: check.text, isParked: undefined },
+  ])
+})

@@ -1,5 +1,5 @@
 // The one function that says where a task stands. It is pure, and every client shows what it gives.
-import { isAgent, isAtWork, isReverted, needOf, nextPrompt } from '@shared/agents'
+import { isAgent, isAtWork, isReverted, mayBeAtWork, needOf, nextPrompt } from '@shared/agents'
 import type { QueuedPrompt, Session, Task } from '@shared/model'
 import type { Need, NextAction, Workflow } from '@shared/stage'
 import { capitalised, plural } from '@shared/text'
@@ -14,12 +14,21 @@ export interface StageFacts {
   isBacklogPaused?: boolean
 }
 
-type Verdict = Pick<Task, 'stage' | 'reason' | 'need' | 'action' | 'output' | 'isStuck'> & {
+type Verdict = Pick<Task, 'stage' | 'reason' | 'need' | 'action' | 'output' | 'isStuck' | 'isParked'> & {
   speaker?: Session
 }
 export type StageFields = Pick<
   Task,
-  'stage' | 'reason' | 'need' | 'action' | 'output' | 'sessionId' | 'unread' | 'runProblem' | 'isStuck'
+  | 'stage'
+  | 'reason'
+  | 'need'
+  | 'action'
+  | 'output'
+  | 'sessionId'
+  | 'unread'
+  | 'runProblem'
+  | 'isStuck'
+  | 'isParked'
 >
 
 const BY_URGENCY: Need[] = ['request', 'failed-turn', 'cut-off', 'paused-queue']
@@ -111,7 +120,7 @@ function unrest(facts: StageFacts): Verdict | undefined {
       `Its set-up ${setup.isCutOff ? 'did not finish' : 'failed'}. ${setup.problem ?? ''}`.trim(),
     )
 
-  const awake = workflows.filter(({ isDormant }) => !isDormant)
+  const awake = workflows.filter(({ isDormant, isParked }) => !isDormant && !isParked)
   const own = awake.find(({ awaitsAgent }) => !awaitsAgent)
   // The user has gone on to land it, whatever its last turn did.
   const needs = own?.kind === 'land' ? BY_URGENCY.slice(0, 1) : BY_URGENCY
@@ -134,7 +143,9 @@ function unrest(facts: StageFacts): Verdict | undefined {
       agent,
     )
   }
-  return task.isMeasuring ? working('Counting its changes.') : undefined
+  if (task.isMeasuring) return working('Counting its changes.')
+  const parked = workflows.find(({ isParked, isDormant }) => isParked && !isDormant)
+  return parked && { ...working(parked.text), isParked: !sessions.some(mayBeAtWork) || undefined }
 }
 
 function atRest({ task, sessions }: StageFacts): Verdict {
@@ -187,7 +198,7 @@ function verdictOn(facts: StageFacts): Verdict {
 }
 
 export function stageOf(facts: StageFacts): StageFields {
-  const { speaker, stage, reason, need, action, output, isStuck } = verdictOn(facts)
+  const { speaker, stage, reason, need, action, output, isStuck, isParked } = verdictOn(facts)
   const own = facts.sessions.filter(({ role }) => !role)
   const isLive = ({ state }: Session): boolean => state !== 'exited'
   const agents = own.filter(isAgent)
@@ -200,6 +211,7 @@ export function stageOf(facts: StageFacts): StageFields {
     action,
     output,
     isStuck,
+    isParked,
     sessionId: lead?.id,
     unread: own.some(({ unread }) => unread),
     runProblem:

@@ -67,7 +67,7 @@ export class Backlog {
     const mark = (set: Set<string>, isIn: unknown): unknown => (isIn ? set.add(id) : set.delete(id))
     if (task) this.seen.set(id, task)
     else this.seen.delete(id)
-    mark(this.working, task?.stage === 'working')
+    mark(this.working, task?.stage === 'working' && !task.isParked)
     mark(this.ready, task && isReady(task))
     for (const other of before?.when ? (before.after ?? []) : []) {
       this.dependants.get(other)?.delete(id)
