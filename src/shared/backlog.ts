@@ -43,6 +43,12 @@ export const backlogStatusSchema = z.object({
 })
 export type BacklogStatus = z.infer<typeof backlogStatusSchema>
 
+/** The timeline entries that a report repeats, since they tell what was done or refused with nobody there. */
+export const noteSchema = timelineEventSchema
+  .omit({ receipt: true })
+  .extend({ kind: z.enum(['pull', 'limit', 'sandbox', 'schedule']) })
+export type Note = z.infer<typeof noteSchema>
+
 export const reportLineSchema = z.object({
   taskId: z.string(),
   projectId: z.string(),
@@ -53,6 +59,12 @@ export const reportLineSchema = z.object({
   /** The entry of its timeline that the line rests on. */
   event: timelineEventSchema.omit({ receipt: true }),
   receipt: receiptSchema.optional(),
+  /** On a task's last line: up to six, oldest first, with the latest of each kind among them. */
+  notes: z.array(noteSchema).optional(),
+  /** How many more its timeline has. */
+  moreNotes: z.number().optional(),
+  /** For a scheduled run that changed nothing, the start of what its agent said. */
+  reply: z.string().optional(),
   /** `tasks.revert` takes it back. */
   canRevert: z.boolean().optional(),
   /** Of the whole task. */

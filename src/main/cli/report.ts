@@ -54,7 +54,16 @@ function evidenceFor({ taskId, outcome, receipt }: ReportLine, all: ReportLine[]
   return `muster diff ${id} ${isLast ? '--landed' : `--commit ${receipt.commit.slice(0, SHORT_ID)}`}`
 }
 
-/** Two lines for each task: what it is and how to look into it, and then what became of it. */
+function detailsOf({ receipt, text, reply, notes = [], moreNotes }: ReportLine): string {
+  return [
+    oneLine(receipt ? describeReceipt(receipt) : text, TEXT_LENGTH),
+    ...(reply ? [`> ${oneLine(reply, TEXT_LENGTH)}`] : []),
+    ...notes.map((note) => `${moment(note.at)}  ${oneLine(note.text, TEXT_LENGTH)}`),
+    ...(moreNotes ? [`and ${moreNotes} more in its timeline`] : []),
+  ].join('\n')
+}
+
+/** For each task: what it is and how to look into it, what became of it, and what was done on the way. */
 export function formatReport({ since, lines, pause }: Report, projects: Project[]): string {
   const paused = pause ? [`The backlog is paused. ${oneLine(pause.reason, TEXT_LENGTH)}`] : []
   if (lines.length === 0) return [`Nothing has happened since ${moment(since)}.`, ...paused].join('\n')
@@ -71,10 +80,8 @@ export function formatReport({ since, lines, pause }: Report, projects: Project[
   )
   const sections = SECTIONS.map(([outcome, heading]) => ({
     heading,
-    items: lines.flatMap(({ receipt, text, ...line }, index) =>
-      line.outcome === outcome
-        ? withOutput(heads[index] ?? '', oneLine(receipt ? describeReceipt(receipt) : text, TEXT_LENGTH))
-        : [],
+    items: lines.flatMap((line, index) =>
+      line.outcome === outcome ? withOutput(heads[index] ?? '', detailsOf(line)) : [],
     ),
   })).filter(({ items }) => items.length > 0)
   const tasks = plural(new Set(lines.map(({ taskId }) => taskId)).size, 'task')

@@ -24,6 +24,17 @@ export class Timeline {
     return rows.flatMap(({ data }) => parseStored(timelineEventSchema, data))
   }
 
+  /** The tasks to which something of these kinds has happened since then. */
+  tasksWith(kinds: TimelineEvent['kind'][], since: number): Set<string> {
+    const rows = this.database
+      .prepare(
+        `SELECT DISTINCT task_id FROM timeline WHERE json_valid(data)
+         AND data ->> 'kind' IN (${kinds.map(() => '?').join()}) AND data ->> 'at' > ?`,
+      )
+      .all(...kinds, since)
+    return new Set(rows.map((row) => String(row.task_id)))
+  }
+
   /** It has happened, so a full disk only delays it. For a task that has gone it does nothing. */
   add(taskId: string, kind: TimelineEvent['kind'], text: string, receipt?: TimelineEvent['receipt']): void {
     const data = JSON.stringify({ at: Date.now(), kind, text: oneLine(text, TEXT_LENGTH), receipt })

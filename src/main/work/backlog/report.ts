@@ -1,3 +1,4 @@
+import { noteSchema } from '@shared/backlog'
 import type { ReportLine } from '@shared/backlog'
 import type { Result } from '@shared/contract'
 import type { Task } from '@shared/model'
@@ -6,6 +7,7 @@ import { agentsOf } from '../../tasks/checkout'
 import type { TaskContext } from '../../tasks/context'
 import type { Transcripts } from '../../transcripts/transcripts'
 import type { Reverts } from '../reverts'
+import { isNote, notesOf } from './report-notes'
 import type { BacklogState } from './state'
 
 /** How far back a report goes before there has been any unattended work. */
@@ -19,7 +21,7 @@ const OUTCOMES: Record<Stage, ReportLine['outcome']> = {
   backlog: 'not-started',
 }
 
-type Finding = Pick<ReportLine, 'outcome' | 'text' | 'event' | 'receipt'>
+type Finding = Pick<ReportLine, 'outcome' | 'text' | 'event' | 'receipt' | 'reply' | 'notes' | 'moreNotes'>
 
 /** What a task's timeline has to say of the time since then: each landing, and where the task has come to. */
 export function findingsOf(task: Task, events: TimelineEvent[], since: number): Finding[] {
@@ -36,22 +38,37 @@ export function findingsOf(task: Task, events: TimelineEvent[], since: number): 
         ]
       : [],
   )
-  const { stage, archived, reason } = task
+  const findings = [...landings, ...standingOf(task, events, recent, landings.length > 0)]
+  const last = findings.pop()
+  return last ? [...findings, { ...last, ...notesOf(recent) }] : []
+}
+
+function standingOf(
+  task: Task,
+  events: TimelineEvent[],
+  recent: TimelineEvent[],
+  hasLanded: boolean,
+): Finding[] {
+  const { stage, archived, reason, scheduled, lastReply } = task
   const evidence = {
-    landed:
-      landings.length > 0 ? undefined : recent.findLast(({ kind }) => kind === 'landing' || kind === 'pull'),
-    idle:
-      landings.length > 0 || task.isInBase
-        ? undefined
-        : recent.findLast(({ kind }) => kind === 'turn' || kind === 'backlog'),
+    landed: hasLanded
+      ? undefined
+      : (recent.findLast(({ kind }) => kind === 'landing' || kind === 'pull') ?? recent.findLast(isNote)),
+    idle: hasLanded
+      ? undefined
+      : recent.findLast(
+          (event) => isNote(event) || (!task.isInBase && (event.kind === 'turn' || event.kind === 'backlog')),
+        ),
     review: recent.at(-1),
     'needs-you': events.at(-1),
     working: events.at(-1),
     backlog: events.at(-1),
   }[stage]
-  if (!evidence || (archived && stage !== 'landed')) return landings
+  // The user has seen what they archived, but not a run that has archived itself.
+  if (!evidence || (archived && stage !== 'landed' && !scheduled?.hasArchivedItself)) return []
   const { at, kind, text } = evidence
-  return [...landings, { outcome: OUTCOMES[stage], text: reason, event: { at, kind, text } }]
+  const reply = scheduled && stage === 'idle' ? lastReply : undefined
+  return [{ outcome: OUTCOMES[stage], text: reason, event: { at, kind, text }, reply }]
 }
 
 /** "While you were away". */
@@ -69,8 +86,13 @@ export class Reports {
     const { byTask = [] } = (await transcripts.usage({}).catch(() => undefined)) ?? {}
     const usage = new Map(byTask.map((row) => [row.key, row]))
     const until = Date.now()
-    const hasNews = ({ stage, stageSince }: Task): boolean =>
-      stageSince > since || stage === 'needs-you' || stage === 'working' || stage === 'backlog'
+    const noted = store.timeline.tasksWith(noteSchema.shape.kind.options, since)
+    const hasNews = ({ id, stage, stageSince }: Task): boolean =>
+      stageSince > since ||
+      noted.has(id) ||
+      stage === 'needs-you' ||
+      stage === 'working' ||
+      stage === 'backlog'
     const lines = store.tasks
       .all()
       .filter(hasNews)

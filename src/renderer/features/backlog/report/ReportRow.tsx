@@ -14,6 +14,7 @@ import { attempt } from '@/ui/overlays'
 import { showLanding } from '../landing/LandingDialog'
 import { ReceiptFacts } from '../landing/ReceiptFacts'
 import { RevertButton, RevertProgress } from '../landing/Revert'
+import { ReportNotes } from './ReportNotes'
 import type { Line } from './sections'
 
 export function ReportRow({ line, look }: { line: Line; look: Look }): ReactElement {
@@ -65,6 +66,10 @@ export function ReportRow({ line, look }: { line: Line; look: Look }): ReactElem
         ) : (
           <p className="line-clamp-3 text-xs wrap-anywhere text-soft">{text}</p>
         )}
+        {line.reply && (
+          <blockquote className="my-0.5 border-l-2 pl-2 text-xs wrap-anywhere">{line.reply}</blockquote>
+        )}
+        <ReportNotes {...line} />
         {landed && <RevertProgress {...landed} />}
       </div>
       {outcome !== 'not-started' && (
