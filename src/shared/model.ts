@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { dependencySchema, finishSchema } from './backlog'
+import { budgetSchema, spentSchema, tallySchema } from './budget'
 import { capabilitySchema, chatCommandSchema, lockSchema, usageSchema } from './chat'
 import { pullLoopSchema } from './pull-loop'
 import { changeSizeSchema, checkRunSchema, landingSchema, pullSchema } from './review'
@@ -98,6 +99,13 @@ export const taskSchema = z.object({
   unsaved: z.array(z.string()).optional(),
   /** How long its agents have been busy, up to their last change of state. */
   workMs: z.number().optional(),
+  budget: budgetSchema.optional(),
+  /** Counted only under a budget: its own, or the backlog's. */
+  spent: spentSchema.optional(),
+  /** By session, what `spent.tokens` is the sum of. */
+  tallies: z.record(z.string(), tallySchema).optional(),
+  /** A budget has stopped it. Raising that has it go on, unless Stop Everything has come since, which `isPaused` says. */
+  overBudget: z.object({ reason: z.string(), isPaused: z.boolean().optional() }).optional(),
   raceId: z.string().optional(),
   /** Set until it has started. A `held` one waits to be released. */
   when: z.enum(['queued', 'held']).optional(),
@@ -245,8 +253,10 @@ export const sessionSchema = z.object({
   usage: usageSchema.optional(),
   /** What its last rewind took back, for as long as that can be undone. */
   rewound: z.object({ messages: z.number(), files: z.boolean() }).optional(),
-  /** The usage limit that stopped its last turn. */
-  limit: z.object({ resetsAt: z.number(), continues: z.boolean().optional() }).optional(),
+  /** The usage limit that stopped its last turn. With `isGuess`, its agent gave no time, and `resetsAt` is one to try again at. */
+  limit: z
+    .object({ resetsAt: z.number(), isGuess: z.boolean().optional(), continues: z.boolean().optional() })
+    .optional(),
   /** Set when it runs a command from `muster.json`. */
   role: z.enum(['setup', 'run']).optional(),
   state: stateSchema,
