@@ -5,8 +5,12 @@ import { timelineEventSchema } from './stage'
 export const whenSchema = z.enum(['now', 'queued', 'held'])
 export type When = z.infer<typeof whenSchema>
 
-export const finishSchema = z.enum(['review', 'land', 'pull-request'])
+/** `merge` is `pull-request`, and merges that once it is green. */
+export const finishSchema = z.enum(['review', 'land', 'pull-request', 'merge'])
 export type Finish = z.infer<typeof finishSchema>
+
+export const opensPull = (finish: Finish | undefined): boolean =>
+  finish === 'pull-request' || finish === 'merge'
 
 /** Only `landed` meets a dependency. One that is `coming` gets there by itself, and a `stuck` one waits for one that does not. */
 export const standingSchema = z.enum([

@@ -22,7 +22,7 @@ export const agentChoice = {
 export const ending = {
   /** What follows a turn that ends well. In the backlog it is `review` unless given, which runs the check. */
   finish: finishSchema.optional(),
-  /** For `land`; 2 unless given. */
+  /** How often a failure may go back to the agent. Unless given, 2 for `land` and 5 for a pull request. */
   fixRounds: z.int().min(0).max(10).optional(),
 }
 

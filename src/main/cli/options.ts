@@ -1,6 +1,6 @@
 import { Option } from 'commander'
 import type { Command } from 'commander'
-import { finishSchema } from '@shared/backlog'
+import { finishSchema, opensPull } from '@shared/backlog'
 import type { Finish } from '@shared/backlog'
 import { parseCount, secondsUpTo } from './arguments'
 import { CliError } from './exit'
@@ -44,6 +44,6 @@ export const fixRoundsOption = (): Option =>
   )
 
 export function refuseIdleFixRounds({ finish, fixRounds }: { finish?: Finish; fixRounds?: number }): void {
-  if (fixRounds !== undefined && finish !== 'land')
-    throw new CliError('usage', '--fix-rounds needs --finish land.')
+  if (fixRounds !== undefined && finish !== 'land' && !opensPull(finish))
+    throw new CliError('usage', '--fix-rounds needs --finish land, pull-request or merge.')
 }

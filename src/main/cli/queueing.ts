@@ -20,7 +20,8 @@ const DEEPEST_INDENT = 8
 const FINISHES = {
   review: 'Each is checked, and left for your review.',
   land: 'Each lands by itself, past the project’s check.',
-  'pull-request': 'Each opens a pull request.',
+  'pull-request': 'Each opens a pull request, and fixes it until it is green.',
+  merge: 'Each opens a pull request, fixes it until it is green, and merges it.',
 }
 
 export interface QueueOptions extends NewTaskOptions, Waiting {

@@ -148,7 +148,7 @@ function unrest(facts: StageFacts): Verdict | undefined {
   return parked && { ...working(parked.text), isParked: !sessions.some(mayBeAtWork) || undefined }
 }
 
-function atRest({ task, sessions }: StageFacts): Verdict {
+function atRest({ task, sessions, workflows }: StageFacts): Verdict {
   const { changes, isInBase, landing, checked, base, worktree, cannotLand } = task
   const isArchived = task.lifecycle.state === 'archived'
   const offered = (action: NextAction): NextAction | undefined => (isArchived ? undefined : action)
@@ -181,6 +181,8 @@ function atRest({ task, sessions }: StageFacts): Verdict {
     return task.stage === 'review'
       ? { stage: 'review', reason: 'Its changes cannot be counted just now.', action: offered('review') }
       : { stage: 'idle', reason: doubt ?? 'It is at rest.' }
+  const loop = workflows.find(({ kind }) => kind === 'pull')
+  if (loop && !doubt) return { stage: 'review', reason: loop.text, action: offered('review') }
   const count = `${plural(changes.files, 'file')} ${changes.files === 1 ? 'has' : 'have'} changed`
   return {
     stage: 'review',

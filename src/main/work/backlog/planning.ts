@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { opensPull } from '@shared/backlog'
 import type { Dependency, Finish } from '@shared/backlog'
 import type { Params } from '@shared/contract'
 import { MusterError } from '@shared/errors'
@@ -35,7 +36,7 @@ export const endingOf = (
   fixRounds?: number,
 ): Pick<Task, 'finish' | 'fixRounds'> => ({
   finish,
-  fixRounds: finish === 'land' ? (fixRounds ?? FIX_ROUNDS) : undefined,
+  fixRounds: finish === 'land' ? (fixRounds ?? FIX_ROUNDS) : opensPull(finish) ? fixRounds : undefined,
 })
 
 /** Writes work down. */

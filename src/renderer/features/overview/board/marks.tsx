@@ -10,6 +10,11 @@ const FINISHES: Record<Finish, { Icon: LucideIcon; word: string; label: string }
   land: { Icon: GitMerge, word: 'Lands', label: 'Lands by itself, past the check' },
   review: { Icon: Eye, word: 'Review', label: 'Is checked, and waits for your review' },
   'pull-request': { Icon: GitPullRequestArrow, word: 'PR', label: 'Opens a pull request' },
+  merge: {
+    Icon: GitPullRequestArrow,
+    word: 'Merges',
+    label: 'Opens a pull request, and merges it when green',
+  },
 }
 
 /** What is still to follow its turn. */

@@ -7,6 +7,7 @@ const FINISH_NAMES: Record<Finish, string> = {
   review: 'Review',
   land: 'Land',
   'pull-request': 'Pull request',
+  merge: 'Merge when green',
 }
 
 /** The choice that leads to the project's settings. */
