@@ -251,8 +251,19 @@ export const reviewMethods = {
   /** Looks now, also for pull requests that were opened outside Muster. */
   'github.refresh': method({ projectId: id }, {}),
   'github.details': method({ taskId: id }, pullDetailsSchema.shape),
-  /** A prompt for `tasks.prompt`, which others wrote part of. */
-  'github.feedback': method({ taskId: id, about: z.enum(['failures', 'comments']) }, { text: z.string() }),
+  /** A prompt for `tasks.prompt`, which others wrote part of. `held` is the comments in the task's `pullLoop.held`. */
+  'github.feedback': method(
+    { taskId: id, about: z.enum(['failures', 'comments', 'held']) },
+    { text: z.string(), commentIds: z.array(z.string()).optional() },
+  ),
+  /** Switches the task's `pullLoop` on, or changes it. It merges only with `merges`, and sends 5 prompts at most unless `fixRounds` is given. */
+  'github.startLoop': method(
+    { taskId: id, merges: z.boolean().optional(), fixRounds: z.int().min(0).max(10).optional() },
+    task,
+  ),
+  'github.stopLoop': method({ taskId: id }, task),
+  /** The loop neither sends these comments nor holds them any more. */
+  'github.dismissComments': method({ taskId: id, commentIds: z.array(id).max(1000) }, task),
   /** The pull request as it is now, the strategies that its repository allows, and the task's commits that it lacks. */
   'github.previewMerge': method(
     { taskId: id },

@@ -168,6 +168,7 @@ export const pullDetailsSchema = z.object({
   ),
   comments: z.array(
     z.object({
+      id: z.string().optional(),
       author: z.string(),
       body: z.string(),
       verdict: z.string().optional(),

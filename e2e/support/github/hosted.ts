@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
 import type { World } from '../world'
+import { USER } from './programs'
 
 const REFUSE_PROTECTED = `#!/bin/sh
 git config --get-all mock.protected | grep -qxF "$1" || exit 0
@@ -45,6 +46,8 @@ export class HostedRepository {
   /** Oldest first, with the runs that were superseded. */
   readonly checks: (Check & { id: number; commit: string })[] = []
   readonly rules = new Map<string, Rules>()
+  /** Anybody else can read it. */
+  readonly access = new Map<string, 'admin' | 'write' | 'read'>([[USER, 'admin']])
   methods: MergeMethod[] = ['MERGE', 'SQUASH', 'REBASE']
   hasIssues = true
   isInOrganization = false
@@ -79,6 +82,10 @@ export class HostedRepository {
 
   git(...args: string[]): string {
     return this.world.git(this.folder, ...args)
+  }
+
+  mayWrite(login: string | null): boolean {
+    return (this.access.get(login ?? '') ?? 'read') !== 'read'
   }
 
   tip(branch: string): string | undefined {

@@ -20,6 +20,8 @@ export class MockGitHub {
   readonly requests: string[] = []
   /** While it is set, the requests that match get this status. */
   outage?: { status: number; message?: string; matching?: RegExp }
+  /** Called before each request is answered. */
+  onRequest?: (summary: string) => unknown
   private readonly server = createServer((request, response) => void this.serve(request, response))
 
   private constructor(readonly world: World) {}
@@ -79,6 +81,7 @@ export class MockGitHub {
     const body = await text(request)
     const summary = `${host} ${path} ${body}`
     this.requests.push(summary)
+    this.onRequest?.(summary)
     const { status, message = 'Server Error', matching = /^/ } = this.outage ?? {}
     if (status && matching.test(summary)) return { status, body: { message } }
     if (path !== '/graphql') return answerRest(this, host, path)

@@ -1,5 +1,6 @@
 // The mock's facts as the objects of GitHub's GraphQL schema. A function is called only if its field is asked for.
 import type { Issue } from './hosted'
+import { USER } from './programs'
 import type { MockPull, Remark } from './pull'
 import type { MockRepository } from './repository'
 
@@ -27,7 +28,30 @@ export function connection<Item>(
 }
 
 export const userNode = (login: string | null) => login && { __typename: 'User', id: `U_${login}`, login }
-const remarkNode = ({ author, ...remark }: Remark) => ({ ...remark, author: userNode(author) })
+
+/** GraphQL leaves out the `[bot]` of an app's name. */
+const actorNode = (login: string | null) =>
+  login?.endsWith('[bot]') ? { __typename: 'Bot', login: login.replace('[bot]', '') } : userNode(login)
+
+const remarkIds = new Map<Remark, number>()
+
+function remarkNodeIn(repository: MockRepository, remark: Remark) {
+  const { author, editor = null, isMinimized = false } = remark
+  const databaseId = remarkIds.get(remark) ?? remarkIds.size + 1
+  remarkIds.set(remark, databaseId)
+  return {
+    ...remark,
+    id: `C_${databaseId}`,
+    databaseId,
+    isMinimized,
+    author: actorNode(author),
+    authorAssociation: repository.access.has(author ?? '') ? 'COLLABORATOR' : 'NONE',
+    authorCanPushToRepository: repository.mayWrite(author),
+    viewerDidAuthor: author === USER,
+    editor: actorNode(editor),
+    lastEditedAt: editor && LONG_AGO,
+  }
+}
 
 function checkNode(repository: MockRepository, check: MockRepository['checks'][number]) {
   const { id, name, conclusion, workflow = 'CI', event = 'pull_request' } = check
@@ -60,6 +84,7 @@ export const issueNode = (repository: MockRepository, issue: Issue) => ({
 
 export function pullNode(pull: MockPull<MockRepository>): object {
   const { repository, from, id, number, title, body, state, isDraft, closedAt } = pull
+  const remarkNode = (remark: Remark) => remarkNodeIn(repository, remark)
   return {
     __typename: 'PullRequest',
     id,
@@ -86,6 +111,7 @@ export function pullNode(pull: MockPull<MockRepository>): object {
     autoMergeRequest: () => (pull.isAutomatic && !pull.isQueued ? { enabledAt: LONG_AGO } : null),
     commits: (page: Page) =>
       connection(pull.commits, page, (oid) => ({ commit: commitNode(repository, oid) })),
+    totalCommentsCount: [pull, ...pull.threads].flatMap(({ comments }) => comments).length,
     reviews: (page: Page) => connection(pull.reviews, page, remarkNode),
     comments: (page: Page) => connection(pull.comments, page, remarkNode),
     reviewThreads: (page: Page) =>

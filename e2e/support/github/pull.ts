@@ -16,6 +16,9 @@ export interface Remark {
   author: string | null
   body: string
   state?: 'APPROVED' | 'CHANGES_REQUESTED' | 'COMMENTED' | 'PENDING'
+  /** Who last changed its text. The name of an app ends in `[bot]`, here and as an author. */
+  editor?: string
+  isMinimized?: boolean
 }
 
 export interface Thread {

@@ -1,3 +1,4 @@
+import { USER } from './programs'
 import { findRepository } from './repository'
 import type { Site } from './repository'
 
@@ -11,6 +12,14 @@ type Route = (site: Site, host: string, ...parts: string[]) => Answer | undefine
 
 const ROUTES: [RegExp, Route][] = [
   [/^\/meta$/, () => ({ body: { installed_version: '3.18.0' } })],
+  [
+    /^\/repos\/([^/]+\/[^/]+)\/collaborators\/([^/]+)\/permission$/,
+    (site, host, slug, login) => {
+      const repository = findRepository(site, host, slug)
+      if (repository?.mayWrite(USER)) return { body: { permission: repository.access.get(login) ?? 'read' } }
+      return { status: 403, body: { message: 'Must have push access to view collaborator permission.' } }
+    },
+  ],
   [
     // GitHub keeps logs on another host.
     /^\/repos\/([^/]+\/[^/]+)\/actions\/jobs\/(\d+)\/logs$/,

@@ -23,7 +23,8 @@ const isUnderWay = (task: Task, { pause }: BacklogStatus): boolean =>
 
 /** How a wait that ends now has ended for this task. */
 export function outcomeOf(task: Task, status: BacklogStatus): Outcome {
-  const { title, stage, need, reason, finish, revertOf, when, isStuck } = task
+  const { title, stage, need, reason, finish, revertOf, when, isStuck, pull, pullLoop } = task
+  const closed = pull?.state === 'closed' ? `Pull request #${pull.number} was closed.` : undefined
   const ending = (exit: Outcome['exit'], what: string, why = reason): Outcome => ({
     task,
     exit,
@@ -37,8 +38,11 @@ export function outcomeOf(task: Task, status: BacklogStatus): Outcome {
   if (need === 'failed-turn' || need === 'cut-off') return ending('turnUnfinished', 'needs you')
   if (finish === 'land' || revertOf)
     return ending('notLanded', stage === 'needs-you' ? 'needs you' : 'did not land')
+  if (finish === 'merge' || pullLoop?.merges)
+    return ending('notLanded', stage === 'needs-you' ? 'needs you' : 'was not merged', closed)
   if (stage === 'needs-you') return ending(need === 'request' ? undefined : 'failed', 'needs you')
-  return finish === 'pull-request' && !task.pull ? ending('failed', 'has no pull request') : { task }
+  const hasNone = finish === 'pull-request' && (!pull || closed !== undefined)
+  return hasNone ? ending('failed', 'has no pull request', closed) : { task }
 }
 
 /** Waits until none of these can go on without the user, or is `isEnough`. Those that are deleted drop out. */

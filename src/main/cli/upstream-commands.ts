@@ -9,6 +9,7 @@ import { findTask, listProjects } from './lookup'
 import { TASK_HELP, addJsonCommand } from './options'
 import { failWith, print, warn } from './output'
 import type { Output } from './output'
+import { addPullCommand } from './pull-command'
 
 const NAMED_PATHS = 5
 
@@ -70,4 +71,6 @@ export function addUpstreamCommands(program: Command): void {
     .argument('<task>', TASK_HELP)
     .option('--remote <name>', 'default: where "git push" would send it')
     .action((name: string, options: PushOptions) => withEngine((client) => push(client, name, options)))
+
+  addPullCommand(program)
 }

@@ -21,6 +21,7 @@ export function githubHandlers({
   work,
   recovered,
 }: Needed): Pick<Handlers<Connection>, Extract<Method, `github.${string}`>> {
+  const { loops } = work.finishes
   return {
     'github.status': ({ projectId }) => github.status(projectId),
     'github.list': (request) => github.list(request),
@@ -36,7 +37,13 @@ export function githubHandlers({
     'github.openPull': async (request) => ({ task: await github.openPull(request) }),
     'github.refresh': ({ projectId }) => github.watch.refresh(projectId).then(() => ({})),
     'github.details': ({ taskId }) => github.details(taskId),
-    'github.feedback': async (request) => ({ text: await github.feedback(request) }),
+    'github.feedback': (request) => github.feedback(request),
+    async 'github.startLoop'({ taskId, ...order }) {
+      await recovered
+      return { task: loops.start(taskId, order) }
+    },
+    'github.stopLoop': async ({ taskId }) => ({ task: await loops.end(taskId) }),
+    'github.dismissComments': ({ taskId, commentIds }) => ({ task: loops.dismiss(taskId, commentIds) }),
     'github.previewMerge': ({ taskId }) => github.merging.preview(taskId),
     'github.merge': async ({ strategy = settings.current.landStrategy, ...request }) => ({
       task: await github.merging.merge({ ...request, strategy }),

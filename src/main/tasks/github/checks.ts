@@ -44,7 +44,12 @@ function newestOf(checks: GhCheck[]): GhCheck[] {
   return [...newest.values()]
 }
 
-export function checksOf(checks: GhCheck[]): PullDetails['checks'] {
+export type Check = PullDetails['checks'][number] & {
+  /** In GitHub's own word, such as `SUCCESS` or `CANCELLED`. */
+  result: string
+}
+
+export function checksOf(checks: GhCheck[]): Check[] {
   return newestOf(checks).map(({ name, context, status, conclusion, state, detailsUrl, targetUrl }) => {
     const result = state ?? (status === 'COMPLETED' ? conclusion : 'PENDING') ?? ''
     const standing = /^(SUCCESS|NEUTRAL|SKIPPED)$/.test(result)
@@ -52,6 +57,11 @@ export function checksOf(checks: GhCheck[]): PullDetails['checks'] {
       : /^(PENDING|EXPECTED|STALE)$/.test(result)
         ? 'pending'
         : 'failing'
-    return { name: name ?? context ?? 'Check', state: standing, url: detailsUrl || targetUrl || undefined }
+    return {
+      name: name ?? context ?? 'Check',
+      state: standing,
+      result,
+      url: detailsUrl || targetUrl || undefined,
+    }
   })
 }

@@ -20,8 +20,8 @@ import { Repositories, pushRemoteOf } from './repositories'
 export class GitHub {
   readonly watch: PullWatch
   readonly merging: Merging
-  private readonly gh: Gh
-  private readonly repositories: Repositories
+  readonly gh: Gh
+  readonly repositories: Repositories
 
   constructor(private readonly context: TaskContext) {
     this.gh = new Gh(context.processes)
@@ -100,7 +100,7 @@ export class GitHub {
     return detailsOf(this.gh, subjectOf(this.context.store, taskId))
   }
 
-  feedback({ taskId, about }: Params<'github.feedback'>): Promise<string> {
+  feedback({ taskId, about }: Params<'github.feedback'>): Promise<Result<'github.feedback'>> {
     return feedbackOn(this.gh, subjectOf(this.context.store, taskId), about)
   }
 }

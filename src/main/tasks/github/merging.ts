@@ -41,13 +41,14 @@ export class Merging {
     }
   }
 
-  /** Only the commit whose checks and reviews were shown. With a merge queue, gh succeeds having only queued it. */
-  async merge({
-    taskId,
-    strategy,
-    head,
-    confirm,
-  }: Params<'github.merge'> & { strategy: Strategy }): Promise<Task> {
+  /**
+   * Only the commit whose checks and reviews were shown. With a merge queue, gh succeeds having only queued it.
+   * `lastWord` gets the pull request as it is just before, and throws to call it off.
+   */
+  async merge(
+    { taskId, strategy, head, confirm }: Params<'github.merge'> & { strategy: Strategy },
+    lastWord?: (pull: GhPull) => void,
+  ): Promise<Task> {
     const subject = subjectOf(this.context.store, taskId)
     const pull = await this.readOpen(subject)
     if (pull.headRefOid !== (head ?? subject.pull.head))
@@ -61,6 +62,7 @@ export class Merging {
         'conflict',
         `The merge would leave out ${inWords(unpushed)} that the task has not pushed. Push first, or confirm that.`,
       )
+    lastWord?.(pull)
     const flags = [repoFlag(subject.place), `--${strategy}`, `--match-head-commit=${pull.headRefOid}`]
     await this.gh.run(subject.place, ['pr', 'merge', String(pull.number), ...flags])
     return this.watch.catchUp(taskId)

@@ -30,7 +30,11 @@ interface Opening {
 }
 
 /** What GitHub may call a base, likeliest first: `origin/main` is `main` there, and a local `master` may follow `main`. */
-async function namesOf(git: Git, { base: { cwd }, remotes }: Network, base: string): Promise<string[]> {
+export async function namesOf(
+  git: Git,
+  { base: { cwd }, remotes }: Network,
+  base: string,
+): Promise<string[]> {
   if (await resolveCommit(git, cwd, `refs/heads/${base}`)) {
     const { text } = await git(cwd, ['config', '--get', `branch.${base}.merge`], { allow: [1] })
     return text ? [base, text.replace(/^refs\/heads\//, '')] : [base]

@@ -1,3 +1,4 @@
+import { Emitter } from '@shared/emitter'
 import { messageOf } from '@shared/errors'
 import type { Task } from '@shared/model'
 import type { TaskContext } from '../context'
@@ -5,11 +6,11 @@ import { KeyedQueue } from '../keyed-queue'
 import { discoverPulls, pushedAmong } from './discovery'
 import type { Gh, Place } from './gh'
 import { newsOf } from './pull-news'
-import { isOpen, noSuchPull, pullOf, subjectOf, viewPull, viewPulls } from './pulls'
+import { isOpen, markOf, noSuchPull, pullOf, subjectOf, viewPull, viewPulls } from './pulls'
 import type { GhPull } from './pulls'
 import type { Repositories } from './repositories'
 
-const FIRST_WAIT_MS = Number(process.env.MUSTER_GITHUB_POLL_MS) || 30_000
+export const FIRST_WAIT_MS = Number(process.env.MUSTER_GITHUB_POLL_MS) || 30_000
 /** As multiples of the first wait. Running checks and a queued merge are worth asking about more often. */
 const LONGEST = { pending: 4, quiet: 20, failing: 60 }
 
@@ -19,6 +20,8 @@ export function nextWait(last: number, outcome: 'changed' | keyof typeof LONGEST
 
 /** Keeps tasks' pull requests current, less often while nothing changes. It rests while none is open. */
 export class PullWatch {
+  /** After each look at a task's pull request. The mark is empty if it could not be read. */
+  readonly seen = new Emitter<{ taskId: string; mark: string }>()
   private readonly waits = new Map<string, { factor: number; timer: NodeJS.Timeout }>()
   /** By project, so that a slow answer never replaces a later one. */
   private readonly queue = new KeyedQueue()
@@ -103,12 +106,15 @@ export class PullWatch {
     const news = newsOf(task.pull, pull)
     if (news) store.timeline.add(taskId, 'pull', news)
     store.tasks.observe(taskId, { pull })
+    this.seen.emit({ taskId, mark: markOf(found) })
   }
 
   private markOutOfDate(taskId: string, error: unknown): void {
     const { tasks } = this.context.store
     const pull = !this.isClosed && tasks.find(taskId)?.pull
-    if (pull) tasks.observe(taskId, { pull: { ...pull, problem: messageOf(error) } })
+    if (!pull) return
+    tasks.observe(taskId, { pull: { ...pull, problem: messageOf(error) } })
+    this.seen.emit({ taskId, mark: '' })
   }
 
   private tasksOf(projectId: string): Task[] {

@@ -1,4 +1,5 @@
 // Reads pull requests by number.
+import { hash } from 'node:crypto'
 import { z } from 'zod'
 import { MusterError } from '@shared/errors'
 import type { Task } from '@shared/model'
@@ -30,6 +31,9 @@ export const answerSchema = z.object({
   isInMergeQueue: z.boolean(),
   isMergeQueueEnabled: z.boolean(),
   autoMergeRequest: maybe(z.object({})),
+  totalCommentsCount: z.unknown(),
+  reviews: z.unknown(),
+  comments: z.unknown(),
   commits: nodesOf(z.object({ commit: rollupSchema })),
 })
 type Answer = z.infer<typeof answerSchema>
@@ -38,6 +42,7 @@ export type GhPull = Omit<Answer, 'commits'> & { checks: GhCheck[] }
 export const PULL_FIELDS = `
   number title url state isDraft baseRefName headRefName headRefOid headRepository { id } mergeCommit { oid }
   mergeable mergeStateStatus reviewDecision isInMergeQueue isMergeQueueEnabled autoMergeRequest { enabledAt }
+  totalCommentsCount reviews(last: 1) { totalCount } comments(last: 1) { totalCount nodes { databaseId } }
   commits(last: 1) { nodes { commit { statusCheckRollup { contexts(first: 100) { ${CHECK_PAGE} } } } } }`
 const MORE_CHECKS = `
   object(expression: $commit) {
@@ -118,6 +123,9 @@ export function pullOf(pull: GhPull): Pull {
     }),
   }
 }
+
+/** Changes with anything that there is to act on: its commit, checks, conflicts, reviews or comments. */
+export const markOf = (pull: GhPull): string => hash('sha256', JSON.stringify(pull)).slice(0, 16)
 
 export const isOpen = (pull: Pull | undefined): boolean => pull?.state === 'open' || pull?.state === 'draft'
 

@@ -11,7 +11,7 @@ import { checkoutOf, refuseIfMidMerge } from '../checkout'
 import type { TaskContext } from '../context'
 import { refuseIfUnread } from '../unread'
 
-const MOST_EARLIER_TIPS = 200
+export const MOST_EARLIER_TIPS = 200
 
 /** Never over anybody else's commits: after a rebase it replaces only those that the branch once had. */
 export async function pushTask(context: TaskContext, taskId: string, wanted?: string): Promise<void> {

@@ -74,6 +74,37 @@ export async function findTarget(
   return { footing, onto }
 }
 
+function cleanTree(onto: Tip, { isClean, tree, paths }: Merge): string {
+  if (!isClean) throw new UpdateConflict(onto, [...new Set(paths.map(withoutSide))])
+  return tree
+}
+
+async function mergeCommit(
+  git: Git,
+  root: string,
+  task: Task,
+  { head, tree }: { head: string; tree: string },
+  onto: Tip,
+): Promise<Pick<UpdatePlan, 'head' | 'why'>> {
+  const message = `Merge ${onto.name} into ${task.branch ?? task.title}`
+  const merge = await commitAsUser(git, root, { tree, parents: [head, onto.commit], message })
+  return { head: merge, why: `${UPDATED} ${merge}` }
+}
+
+export async function planMerge(
+  git: Git,
+  root: string,
+  task: Task,
+  now: { head: string; tree: string },
+  onto: Tip,
+): Promise<UpdatePlan> {
+  const { head } = now
+  const committed = cleanTree(onto, await trialMerge(git, root, head, onto.commit))
+  const tree = cleanTree(onto, await carryChanges(git, root, { from: head, to: now.tree, onto: committed }))
+  if (await isAncestor(git, root, head, onto.commit)) return { onto, tree, head: onto.commit, why: UPDATED }
+  return { onto, tree, ...(await mergeCommit(git, root, task, { head, tree: committed }, onto)) }
+}
+
 /** Its commits are replayed. A branch that Muster did not make gets a merge, as does one that cannot be replayed. */
 export async function planUpdate(
   git: Git,
@@ -83,10 +114,7 @@ export async function planUpdate(
   { footing: { fork, isAstray, disowned }, onto }: { footing: Footing; onto: Tip },
 ): Promise<UpdatePlan> {
   const { head } = now
-  const clean = ({ isClean, tree, paths }: Merge): string => {
-    if (!isClean) throw new UpdateConflict(onto, [...new Set(paths.map(withoutSide))])
-    return tree
-  }
+  const clean = (merge: Merge): string => cleanTree(onto, merge)
   const hasOnlyUncommitted = head === fork
   const committed = hasOnlyUncommitted
     ? await treeOf(git, root, onto.commit)
@@ -106,9 +134,8 @@ export async function planUpdate(
   // A merge commit with other files than a merge gives would hide changes from every later merge.
   if (isAstray && clean(await trialMerge(git, root, head, onto.commit)) !== committed)
     throw new UpdateConflict(onto, [])
-  const message = `Merge ${onto.name} into ${task.branch ?? task.title}`
-  const merge = await commitAsUser(git, root, { tree: committed, parents: [head, onto.commit], message })
-  return { onto, tree, head: merge, why: `${UPDATED} ${merge}`, outdated: disowned }
+  const merge = await mergeCommit(git, root, task, { head, tree: committed }, onto)
+  return { onto, tree, ...merge, outdated: disowned }
 }
 
 /** What to run in the task to do it by hand. */

@@ -3,7 +3,7 @@ import { MusterError } from '@shared/errors'
 import type { Task } from '@shared/model'
 import { currentBranch } from '../../git/branches'
 import { carryChanges } from '../../git/merge-tree'
-import { resolveCommit } from '../../git/rev-parse'
+import { isAncestor, resolveCommit } from '../../git/rev-parse'
 import { QUIETLY, fillIndex, onIndex, takeSnapshot, withPrivateIndex } from '../../git/snapshot'
 import type { Snapshot } from '../../git/snapshot'
 import { populateSubmodules } from '../../git/submodules'
@@ -20,8 +20,10 @@ import { forkPoint } from '../fork-point'
 import { refuseUnmerged } from '../landing/fitness'
 import { withoutStartNotes } from '../lifecycle/fresh-start'
 import type { Checkpoints } from '../review/checkpoints'
+import type { Tip } from './base'
 import type { BaseChanges } from './base-changes'
-import { findTarget, planUpdate } from './update-plan'
+import { findTarget, planMerge, planUpdate } from './update-plan'
+import type { UpdatePlan } from './update-plan'
 
 /** Moves a task, with its commits and uncommitted work, on to the newest of its base, and back again. */
 export class Updates {
@@ -33,7 +35,7 @@ export class Updates {
 
   /** Resolves to what `undo` takes, or to nothing if there was nothing to do. `isWanted` is asked in the task's turn. */
   update(taskId: string, isWanted: (task: Task) => boolean = () => true): Promise<string | undefined> {
-    const { store, operations, scratchFolder, journal } = this.context
+    const { store, operations, scratchFolder } = this.context
     return operations.run(taskId, { givesWay: true }, async (turn) => {
       const { git } = turn
       const { task, root } = this.checkoutAtRest(taskId)
@@ -45,41 +47,7 @@ export class Updates {
       refuseUnmerged(task, now)
       const plan = await planUpdate(git, root, task, { head, tree: now.tree }, target)
 
-      const taken: Checkpoint[] = []
-      try {
-        await operations.change(git, root, async (stage, swap) => {
-          const present = await fillIndex(onIndex(git, root, stage.index), root)
-          if (present.tree !== now.tree || present.head !== head)
-            throw new MusterError(
-              'conflict',
-              `"${task.title}" changed while it was being updated. Try again.`,
-            )
-          const prepared = await stageTree(git, stage, now.tree, plan.tree, { keepsLineEnds: true })
-          const move = await this.moveOfHead(turn, stage, now, plan.head, plan.why)
-          const files = { ...now, base: target.footing.fork }
-          const checkpoint = await this.checkpoints.record(turn, root, files, {
-            kind: 'update',
-            movedTo: plan.head,
-          })
-          taken.push(checkpoint)
-          await saveWayBack(this.checkpoints.wayBackOf(checkpoint.id), stage, prepared.moves)
-          await this.baseChanges.whileOnSameBase(task, () => {
-            refuseIfAtWork(store, task)
-            return swap(prepared, move)
-          })
-          if (prepared.folders.length > 0)
-            await populateSubmodules(git, root, store.projects.get(task.projectId).path)
-        })
-      } catch (error) {
-        // After a change that could not be taken back at once, it is the way back.
-        if (!journal.stagedCheckouts().includes(root)) await this.checkpoints.drop(root, taken)
-        throw error instanceof InTheWay
-          ? new MusterError(
-              'conflict',
-              `${plan.onto.name} brings a file where the task has ${error.path}, which git does not hold. Move that first.`,
-            )
-          : error
-      }
+      const undo = await this.carryOut({ ...turn, task }, root, { ...now, base: target.footing.fork }, plan)
       this.noteOnSameBase(task, {
         followsOnce: undefined,
         heldAt: undefined,
@@ -95,7 +63,28 @@ export class Updates {
         'base',
         `Updated from ${plan.onto.name}, at ${plan.onto.commit.slice(0, 7)}.`,
       )
-      return taken.at(-1)?.id
+      return undo
+    })
+  }
+
+  /** Takes a commit in by a merge, or by moving on to it. No commit is rewritten, so a push then only adds. */
+  takeIn(taskId: string, tip: Tip, signal: AbortSignal): Promise<void> {
+    const { store, operations, scratchFolder } = this.context
+    return operations.run(taskId, { givesWay: true, signal }, async (turn) => {
+      const { git } = turn
+      const { task, root } = this.checkoutAtRest(taskId)
+      const now = await takeSnapshot(git, root, scratchFolder)
+      const { head, tree } = now
+      if (!head || (await isAncestor(git, root, tip.commit, head))) return
+      refuseUnmerged(task, now)
+      const plan = await planMerge(git, root, task, { head, tree }, tip)
+      await this.carryOut(
+        { ...turn, task },
+        root,
+        { ...now, base: await forkPoint(git, root, task, head) },
+        plan,
+      )
+      store.timeline.add(taskId, 'base', `Took in ${tip.name}, at ${tip.commit.slice(0, 7)}.`)
     })
   }
 
@@ -142,6 +131,49 @@ export class Updates {
       store.timeline.add(taskId, 'base', 'Undid an update.')
       return { undo: redo }
     })
+  }
+
+  /** Resolves to the checkpoint that undoes it. */
+  private async carryOut(
+    turn: Turn,
+    root: string,
+    now: Snapshot & { base?: string },
+    plan: UpdatePlan,
+  ): Promise<string | undefined> {
+    const { store, operations, journal } = this.context
+    const { git, task } = turn
+    const taken: Checkpoint[] = []
+    try {
+      await operations.change(git, root, async (stage, swap) => {
+        const present = await fillIndex(onIndex(git, root, stage.index), root)
+        if (present.tree !== now.tree || present.head !== now.head)
+          throw new MusterError('conflict', `"${task.title}" changed while it was being updated. Try again.`)
+        const prepared = await stageTree(git, stage, now.tree, plan.tree, { keepsLineEnds: true })
+        const move = await this.moveOfHead(turn, stage, now, plan.head, plan.why)
+        const checkpoint = await this.checkpoints.record(turn, root, now, {
+          kind: 'update',
+          movedTo: plan.head,
+        })
+        taken.push(checkpoint)
+        await saveWayBack(this.checkpoints.wayBackOf(checkpoint.id), stage, prepared.moves)
+        await this.baseChanges.whileOnSameBase(task, () => {
+          refuseIfAtWork(store, task)
+          return swap(prepared, move)
+        })
+        if (prepared.folders.length > 0)
+          await populateSubmodules(git, root, store.projects.get(task.projectId).path)
+      })
+    } catch (error) {
+      // After a change that could not be taken back at once, it is the way back.
+      if (!journal.stagedCheckouts().includes(root)) await this.checkpoints.drop(root, taken)
+      throw error instanceof InTheWay
+        ? new MusterError(
+            'conflict',
+            `${plan.onto.name} brings a file where the task has ${error.path}, which git does not hold. Move that first.`,
+          )
+        : error
+    }
+    return taken.at(-1)?.id
   }
 
   /** A task that has been given another base meanwhile has yet to move on to that. */

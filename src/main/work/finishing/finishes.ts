@@ -1,11 +1,13 @@
 import { isAgent, isAtWork, mayBeAtWork, needOf } from '@shared/agents'
+import { opensPull } from '@shared/backlog'
 import type { Lifetime } from '@shared/emitter'
 import type { Session, Task } from '@shared/model'
 import type { Workflow } from '@shared/stage'
 import { agentsOf } from '../../tasks/checkout'
 import type { TaskContext } from '../../tasks/context'
 import { isSettingUp } from '../../tasks/setup/task-environment'
-import type { Clock } from '../clock'
+import { PullLoops } from '../pull-loop/pull-loops'
+import type { LoopParts } from '../pull-loop/pull-loops'
 import { finishSteps } from '../steps/finish'
 import type { FinishEnd, FinishEvent, FinishFacts, Finishing } from '../steps/finish'
 import type { Runner } from '../workflow'
@@ -17,17 +19,19 @@ import type { PossibleParts } from './possible'
 
 /** Follows the work of each agent whose task has a `finish`, until that work has ended well. */
 export class Finishes {
+  readonly loops: PullLoops
   private readonly runner: Runner<Finishing, FinishEnd, FinishEvent>
   /** Sessions whose coming turn goes on with work that has not been finished. */
   private readonly carryingOn = new Set<string>()
 
   constructor(
     private readonly context: TaskContext,
-    private readonly parts: LastStepParts & PossibleParts & { clock: Clock },
+    private readonly parts: LastStepParts & PossibleParts & LoopParts,
     lifetime: Lifetime,
   ) {
     const { store, sessions } = context
-    const lastSteps = new LastSteps(context, parts)
+    this.loops = new PullLoops(context, parts, lifetime)
+    const lastSteps = new LastSteps(context, parts, this.loops)
     followFinished(context, lifetime)
     this.runner = parts.scheduler.define(finishSteps, {
       facts: (state, { taskId = '' }) => this.factsOf(taskId, state),
@@ -70,7 +74,11 @@ export class Finishes {
       { projectId, inPlace: origin === 'folder', base: base ?? undefined },
       ending.finish,
     )
-    tasks.update(taskId, { ...ending, isFinished: undefined })
+    const { finish, fixRounds } = ending
+    const isLooping = tasks.get(taskId).pullLoop !== undefined
+    if (isLooping && opensPull(finish)) this.loops.start(taskId, { merges: finish === 'merge', fixRounds })
+    else if (isLooping && finish) await this.loops.end(taskId)
+    tasks.update(taskId, { ...ending, isFinished: (isLooping && opensPull(finish)) || undefined })
     if (ending.finish !== 'land' && this.parts.landings.isUnattended(taskId))
       await this.parts.landings.cancel(taskId)
     for (const session of sessions.of(taskId)) this.follow(session)

@@ -1,20 +1,24 @@
 import { isAtWork } from '@shared/agents'
+import { opensPull } from '@shared/backlog'
 import { messageOf } from '@shared/errors'
-import type { Session, Task } from '@shared/model'
+import type { Task } from '@shared/model'
 import { someOf } from '@shared/text'
 import { agentsOf, checkoutOf } from '../../tasks/checkout'
 import type { TaskContext } from '../../tasks/context'
 import type { GitHub } from '../../tasks/github/github'
+import { isOpen } from '../../tasks/github/pulls'
 import type { Checkpoints } from '../../tasks/review/checkpoints'
 import { commitAll } from '../../tasks/review/commit'
 import type { Looks } from '../../tasks/review/looks'
 import type { TaskWatcher } from '../../tasks/watching/task-watcher'
 import type { Checks } from '../checks'
 import type { Landings } from '../landings'
+import type { PullLoops } from '../pull-loop/pull-loops'
 import type { Scheduler } from '../scheduler'
 import type { FinishEvent, Finishing } from '../steps/finish'
 import { unlessAborted } from '../unless-aborted'
 import { hasChanged } from './has-changed'
+import { takesNoFix } from './takes-no-fix'
 
 const NAMED = 5
 
@@ -28,15 +32,12 @@ export interface LastStepParts {
   landings: Landings
 }
 
-/** It would only be run again from its start. */
-const takesNoFix = ({ provider, mode, state }: Session): boolean =>
-  provider === 'custom' && mode === 'terminal' && state === 'exited'
-
 /** Does what a task's `finish` says: begins its check or its landing, or opens its pull request. */
 export class LastSteps {
   constructor(
     private readonly context: TaskContext,
     private readonly parts: LastStepParts,
+    private readonly loops: PullLoops,
   ) {}
 
   async take(taskId: string, state: Finishing, signal: AbortSignal): Promise<FinishEvent> {
@@ -109,6 +110,10 @@ export class LastSteps {
       await commitAll(this.context, this.parts, { taskId, message: title }, signal)
     signal.throwIfAborted()
     await this.parts.github.openPull({ taskId, title })
+    // A loop that began now would slip past Stop Everything.
+    signal.throwIfAborted()
+    const { finish, fixRounds, pull } = store.tasks.get(taskId)
+    if (opensPull(finish) && isOpen(pull)) this.loops.start(taskId, { merges: finish === 'merge', fixRounds })
     store.tasks.observe(taskId, { isFinished: true })
   }
 }

@@ -1,3 +1,4 @@
+import { opensPull } from '@shared/backlog'
 import type { Finish } from '@shared/backlog'
 import type { Params } from '@shared/contract'
 import { MusterError } from '@shared/errors'
@@ -20,13 +21,13 @@ export async function refuseIfImpossible(
   finish: Finish | undefined,
 ): Promise<void> {
   const project = store.projects.get(projectId)
-  if (finish !== 'land' && finish !== 'pull-request') return
+  if (finish !== 'land' && !opensPull(finish)) return
   if (inPlace || !project.isGit)
     throw new MusterError(
       'invalid',
       `A task in ${project.path} itself has no branch, so it can only finish for review.`,
     )
-  if (finish === 'pull-request') {
+  if (opensPull(finish)) {
     const { repository, problem } = await github.status(projectId)
     if (repository && !problem) return
     throw new MusterError(

@@ -1,7 +1,7 @@
 import { FlagTriangleRight } from 'lucide-react'
 import { useState } from 'react'
 import type { ReactElement, RefObject } from 'react'
-import { finishSchema } from '@shared/backlog'
+import { finishSchema, opensPull } from '@shared/backlog'
 import type { Finish } from '@shared/backlog'
 import type { Project } from '@shared/model'
 import { engineOf } from '@/engine/connection'
@@ -38,7 +38,7 @@ export function FinishPicker({
   const { value: file } = useRefreshed(project.id, openings, () =>
     engineOf(project).call('projects.config', { id: project.id }),
   )
-  const isOnGitHub = Boolean(useGitHub(project.id)?.repository) || finish === 'pull-request'
+  const isOnGitHub = Boolean(useGitHub(project.id)?.repository) || opensPull(finish)
   const { choices, footnote } = finishChoices({
     hasBranch,
     isOnGitHub,

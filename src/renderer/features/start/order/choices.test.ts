@@ -35,7 +35,7 @@ test('landing needs a trusted check, and a pull request GitHub', () => {
       .choices.filter(({ isDisabled }) => !isDisabled)
       .map(({ label }) => label)
       .slice(1)
-  expect(usable('true', true, { isOnGitHub: true })).toEqual(['Land', 'Pull request'])
+  expect(usable('true', true, { isOnGitHub: true })).toEqual(['Land', 'Pull request', 'Merge when green'])
   expect(usable('true', false)).toEqual(['Review the check…'])
   expect(usable(undefined, true)).toEqual(['Add a check…'])
   expect(usable(undefined, true, { canOpenSettings: false })).toEqual([])

@@ -31,7 +31,9 @@ export function finishChoices({ hasBranch, isOnGitHub, file, canOpenSettings }: 
   const review = choice('review', hasCheck ? 'by you, after the check' : 'by you')
   if (!hasBranch)
     return { choices: [review], footnote: 'A task in the project’s own folder has no branch to land.' }
-  const pull = isOnGitHub ? [choice('pull-request', 'pushes, and opens one')] : []
+  const pull = isOnGitHub
+    ? [choice('pull-request', 'and fixes it until green'), choice('merge', 'the same, then merges')]
+    : []
   if (!file || (hasCheck && file.isTrusted))
     return {
       choices: [review, choice('land', 'if the check passes'), ...pull],
