@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { accountLimitSchema, budgetSchema, spentSchema } from './budget'
 import { receiptSchema } from './review'
 import { timelineEventSchema } from './stage'
 
@@ -38,12 +39,17 @@ export const dependencySchema = z.object({
 export type Dependency = z.infer<typeof dependencySchema>
 
 export const backlogStatusSchema = z.object({
-  /** While this is set, no queued task starts. `by` is `failures` when it has paused itself. */
+  /** While this is set, no queued task starts. `by` is `failures` or `budget` when it has paused itself. */
   pause: z
-    .object({ by: z.enum(['user', 'stop', 'failures']), reason: z.string(), at: z.number() })
+    .object({ by: z.enum(['user', 'stop', 'failures', 'budget']), reason: z.string(), at: z.number() })
     .optional(),
   /** When unattended work last came to rest, if that was after the report was read. */
   newsAt: z.number().optional(),
+  /** For all its tasks together. `spent` counts from when it was set. */
+  budget: budgetSchema.optional(),
+  spent: spentSchema.optional(),
+  /** The accounts that are at their usage limit. */
+  limits: z.array(accountLimitSchema).optional(),
 })
 export type BacklogStatus = z.infer<typeof backlogStatusSchema>
 

@@ -55,7 +55,8 @@ export class UnattendedWork {
   }
 
   take({ host, pause, entries }: Backlog): Ending | undefined {
-    const hasPausedItself = pause?.by === 'failures' && !isDeepStrictEqual(pause, this.known?.pause)
+    const hasPausedItself =
+      (pause?.by === 'failures' || pause?.by === 'budget') && !isDeepStrictEqual(pause, this.known?.pause)
     this.known = { pause }
     const isAtRest = !entries.some(isGoingOn)
     const worked = entries.filter(({ id, isUnattended }) => isUnattended && this.worked.has(id))

@@ -46,7 +46,9 @@ export function backlogOf(state: Pick<EngineState, 'hosts' | 'tasks'>): BacklogS
     waiting: waiting.length,
     running: inUse.filter((host) => !hosts[host]?.backlog?.pause),
     paused: able.filter((host) => hosts[host]?.backlog?.pause),
-    working: all.filter(({ stage, host }) => stage === 'working' && inUse.includes(host)).length,
+    working: all.filter(
+      ({ stage, isParked, host }) => stage === 'working' && !isParked && inUse.includes(host),
+    ).length,
     slots: inUse.reduce((sum, host) => sum + (hosts[host]?.settingsFile.settings.maxWorking ?? 0), 0),
   }
 }

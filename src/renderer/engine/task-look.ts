@@ -32,6 +32,7 @@ export function labelOf(task: Held<Task>): Label {
   if (operation) return { look: 'starting', word: capitalised(operation) }
   if (archived) return { look: 'exited', word: 'Archived' }
   if (stage === 'backlog') return waitLabel(task)
+  if (task.isParked) return { look: 'queued', word: 'Waiting' }
   return isStageUnknown ? { look: 'unknown', word: WORDS.unknown } : STAGE_LABELS[stage]
 }
 
@@ -43,7 +44,8 @@ export const summaryOf = (task: Held<Task>): string =>
   (!task.isStale && (task.stage === 'review' || task.stage === 'idle') && task.lastReply) || reasonOf(task)
 
 /** Seconds matter while someone works or waits. */
-export const countsSeconds = ({ stage }: Task): boolean => stage === 'working' || stage === 'needs-you'
+export const countsSeconds = ({ stage, isParked }: Task): boolean =>
+  (stage === 'working' && !isParked) || stage === 'needs-you'
 
 export const isLanding = ({ landing }: Task): boolean =>
   landing !== undefined && landing.state !== 'landed' && landing.state !== 'failed'

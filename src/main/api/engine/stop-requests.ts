@@ -89,7 +89,7 @@ export class StopRequests {
   private hasWork(taskId: string): boolean {
     return this.parts.work.scheduler
       .of(taskId)
-      .some((workflow) => workflow.kind !== 'continue' && isGoingOn(workflow))
+      .some((workflow) => workflow.kind !== 'continue' && !workflow.isParked && isGoingOn(workflow))
   }
 
   /** Between two of its tasks, nothing else shows that it is running. */
