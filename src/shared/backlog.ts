@@ -73,7 +73,7 @@ export const reportLineSchema = z.object({
   notes: z.array(noteSchema).optional(),
   /** How many more its timeline has. */
   moreNotes: z.number().optional(),
-  /** For a scheduled run that changed nothing, the start of what its agent said. */
+  /** For a scheduled run that changed nothing, what its agent said, up to 2,000 characters. */
   reply: z.string().optional(),
   /** `tasks.revert` takes it back. */
   canRevert: z.boolean().optional(),

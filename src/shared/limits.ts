@@ -17,6 +17,9 @@ export const LIMITS = {
   dependencies: 100,
   /** Of all agents together, while they are held. */
   proposedTasks: 100,
+  schedules: 100,
+  /** So that all of them fit one message. */
+  scheduledTaskBytes: 128 * KiB,
   promptImages: 8,
   /** For all the images of a prompt together. */
   imageBytes: 8 * MiB,

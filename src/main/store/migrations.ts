@@ -31,4 +31,8 @@ export const MIGRATIONS: readonly string[] = [
     id TEXT NOT NULL, data TEXT NOT NULL, saved_at INTEGER NOT NULL, PRIMARY KEY (task_id, id)
   ) STRICT;
   `,
+  `
+  CREATE TABLE schedules (id TEXT PRIMARY KEY, data TEXT NOT NULL, saved_at INTEGER NOT NULL) STRICT;
+  CREATE INDEX timeline_by_kind ON timeline (data ->> 'kind', data ->> 'at') WHERE json_valid(data);
+  `,
 ]

@@ -21,6 +21,7 @@ export const RECORD_TABLES = {
   stages: { key: 'id' },
   sequels: { key: 'key' },
   workflows: { key: 'id' },
+  schedules: { key: 'id' },
   former_folders: { key: 'path' },
   process_trees: { owner: 'task_id', key: 'marker' },
   checkpoints: { owner: 'task_id', key: 'id' },

@@ -45,7 +45,7 @@ test('a run that archived itself is told with its reply, and one that the user a
         stage: 'idle',
         archived: true,
         lastReply: 'All is well.',
-        scheduled: { scheduleId: 's', dueAt: 0, hasArchivedItself },
+        scheduled: { scheduleId: 's', dueAt: 0, number: 1, hasArchivedItself },
       }),
       timeline('turn a', 'schedule b'),
       0,
