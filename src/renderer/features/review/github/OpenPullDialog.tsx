@@ -12,6 +12,7 @@ import { TakenFiles } from '../changes/TakenFiles'
 import { showReview } from '../changes/show'
 import { useTaken } from '../changes/use-taken'
 import { CommitsNotice } from './CommitsNotice'
+import { setLoop } from './loop'
 import { usePreview } from './use-preview'
 import { useUncommitted } from './use-uncommitted'
 
@@ -21,6 +22,8 @@ export function OpenPullDialog({ task }: { task: Held<Task> }): ReactElement {
   const [title, setTitle] = useState(task.title)
   const [body, setBody] = useState('')
   const [draft, setDraft] = useState(false)
+  const [fixes, setFixes] = useState(false)
+  const [merges, setMerges] = useState(false)
   const [commits, setCommits] = useState(true)
   const [closesIssue, setClosesIssue] = useState<boolean>()
   const preview = usePreview(task.id, () => engineOf(task).call('github.previewPull', { taskId: task.id }))
@@ -38,6 +41,7 @@ export function OpenPullDialog({ task }: { task: Held<Task> }): ReactElement {
     }
     const request = { taskId: task.id, title, body, draft, closesIssue, confirm: carried?.confirm }
     await preview.act(engineOf(task).call('github.openPull', request))
+    if (fixes) await setLoop(task, merges ? 'merge' : 'fix')
     showReview(task, 'pull')
   }
   return (
@@ -74,6 +78,14 @@ export function OpenPullDialog({ task }: { task: Held<Task> }): ReactElement {
       <Checkbox isOn={draft} onChange={setDraft}>
         Open it as a draft
       </Checkbox>
+      <Checkbox isOn={fixes} onChange={setFixes}>
+        Have the agent fix it until it is green
+      </Checkbox>
+      {fixes && (
+        <Checkbox isOn={merges} onChange={setMerges}>
+          Merge it then
+        </Checkbox>
+      )}
       {mayCommit && (
         <Checkbox isOn={commits} onChange={setCommits}>
           Commit {plural(uncommitted ?? 0, 'uncommitted file')} first, with this title

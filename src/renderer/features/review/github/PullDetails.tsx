@@ -41,11 +41,18 @@ function Part({
 }
 
 interface Props extends Details {
+  heldIds: string[]
   checksAction: ReactNode
   commentsAction: ReactNode
 }
 
-export function PullDetails({ checks, comments, checksAction, commentsAction }: Props): ReactElement {
+export function PullDetails({
+  checks,
+  comments,
+  heldIds,
+  checksAction,
+  commentsAction,
+}: Props): ReactElement {
   return (
     <div
       role="group"
@@ -64,11 +71,12 @@ export function PullDetails({ checks, comments, checksAction, commentsAction }: 
         ))}
       </Part>
       <Part title="Reviews and comments" action={commentsAction}>
-        {comments.map(({ author, body, verdict, path, line }, index) => (
+        {comments.map(({ id = '', author, body, verdict, path, line }, index) => (
           <li key={index} className="mb-2 rounded-md border px-3 py-2 wrap-anywhere select-text">
             <p className="text-xs text-faint">
               <span className="mr-1.5 font-medium text-ink">{author}</span>
               {path ? <span className="font-mono">{line ? `${path}:${line}` : path}</span> : verdict}
+              {heldIds.includes(id) && <span className="float-right text-warn">Held</span>}
             </p>
             {body && (
               <p className="mt-1 whitespace-pre-wrap">

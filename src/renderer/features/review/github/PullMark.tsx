@@ -4,6 +4,7 @@ import type { ReactElement } from 'react'
 import type { Task } from '@shared/model'
 import { StateIcon } from '@/ui/StateIcon'
 import { CHECKS, REVIEWS, hasOpenPull, stateOf } from './describe'
+import { LOOP_MODES, loopModeOf } from './loop'
 
 const ICONS = {
   open: GitPullRequest,
@@ -21,6 +22,7 @@ export function PullMark({ task }: { task: Task }): ReactElement | null {
   const facts = pull.problem
     ? ['Out of date']
     : [stateOf(pull), ...(isOpen ? [CHECKS[pull.checks].word, REVIEWS[pull.review].word] : [])]
+  if (task.pullLoop) facts.push(LOOP_MODES[loopModeOf(task)])
   const label = `Pull request #${pull.number}: ${facts.join(', ')}`
   return (
     <span

@@ -16,6 +16,7 @@ import { StateIcon } from '@/ui/StateIcon'
 import { attempt } from '@/ui/overlays'
 import { useLoaded } from '@/ui/use-loaded'
 import { useRefreshed } from '@/ui/use-refreshed'
+import { LoopPart } from './LoopPart'
 import { LinkButton, PullDetails } from './PullDetails'
 import { askToMerge, askToOpenPull, forward } from './actions'
 import { CHECKS, OBSTACLES, REVIEWS, hasOpenPull, mergeRefusal, stateOf } from './describe'
@@ -39,9 +40,10 @@ function NoPull({ task }: { task: Held<Task> }): ReactElement {
 
 function PullView({ task, pull }: { task: Held<Task>; pull: Pull }): ReactElement {
   const [refreshes, setRefreshes] = useState(0)
+  const heldIds = task.pullLoop?.held.map(({ id }) => id) ?? []
   const { value: details, error } = useRefreshed(
     `${task.id} ${pull.number}`,
-    JSON.stringify([pull, refreshes]),
+    JSON.stringify([pull, refreshes, task.pullLoop?.round, heldIds]),
     () => engineOf(task).call('github.details', { taskId: task.id }),
   )
   const isOpen = hasOpenPull(task)
@@ -82,11 +84,13 @@ function PullView({ task, pull }: { task: Held<Task>; pull: Pull }): ReactElemen
           </Notice>
         )}
       </div>
+      {isOpen && <LoopPart task={task} />}
       {!details || error ? (
         <Loading error={error}>Asking GitHub…</Loading>
       ) : (
         <PullDetails
           {...details}
+          heldIds={heldIds}
           checksAction={
             details.checks.some(({ state }) => state === 'failing') && (
               <ActionButton run={() => forward(task, 'failures')}>Send failures to agent…</ActionButton>
