@@ -19,7 +19,7 @@ export const NEEDS = [
     what: 'a POSIX system (bash, signals, file modes, symbolic links or names that Windows forbids)',
     files: [
       'e2e/engine/agent-{endings,prompts,requests,transcripts}.test.ts',
-      'e2e/engine/{agents,completions,direnv,environment,github,probes,prompts,repositories}.test.ts',
+      'e2e/engine/{agents,completions,direnv,environment,github,probes,prompts,pull-loop,repositories}.test.ts',
       'e2e/engine/{delegation,restore,state,stored-data,task-setup,terminals}.test.ts',
       'src/main/desktop/registration.test.ts',
       'src/main/processes/posix-systems.test.ts',

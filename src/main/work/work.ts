@@ -162,6 +162,7 @@ export class Work {
     this.starts.noteStop()
     this.backlog.pauseIfInUse('stop', STOPPED)
     this.context.fetches.cancel()
+    this.finishes.loops.noteStop()
     const halted = Promise.all([
       this.scheduler.pauseAll(),
       operations.cancel(),

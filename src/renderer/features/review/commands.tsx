@@ -25,6 +25,8 @@ import { AskDialog } from './findings/AskDialog'
 import { FindingsDialog } from './findings/FindingsDialog'
 import { cancelReview, findingsOf, isKept, isRunning, reviewsOf } from './findings/store'
 import { hasOpenPull } from './github/describe'
+import { loopModeOf, setLoop } from './github/loop'
+import type { LoopMode } from './github/loop'
 import { isOnGitHub } from './github/status'
 import { askToLand } from './landing/LandDialog'
 import { canLand, canSendFailure } from './landing/describe'
@@ -42,6 +44,12 @@ export const forTask = (
   )
 
 const review = (scope: Scope): Resolver => forTask((task) => showReview(task, 'changes', scope))
+
+const switchLoop = (mode: LoopMode): Resolver =>
+  forTask(
+    (task) => setLoop(task, mode).then(() => showReview(task, 'pull')),
+    (task) => hasOpenPull(task) && loopModeOf(task) !== mode,
+  )
 
 const isReviewShown = (): boolean => document.getElementById(REVIEW_ID) !== null
 const isDiffShown = (): boolean => isReviewShown() || document.querySelector('[data-diff]') !== null
@@ -123,6 +131,9 @@ export const REVIEW_COMMANDS = {
     ({ pull }) => pull?.checks === 'failing',
   ),
   'github.comments': forTask((task) => github.forward(task, 'comments'), hasOpenPull),
+  'github.fix': switchLoop('fix'),
+  'github.mergeWhenGreen': switchLoop('merge'),
+  'github.stopLoop': switchLoop('off'),
   'github.merge': forTask(
     github.askToMerge,
     ({ pull }) => pull?.state === 'open' && pull.merging !== 'queued',
