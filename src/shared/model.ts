@@ -137,6 +137,8 @@ export const taskSchema = z.object({
   pull: pullSchema.optional(),
   /** Set while Muster carries its pull request's failures and comments to its agent. */
   pullLoop: pullLoopSchema.optional(),
+  /** What a loop that is off has sent, so that the next does not send it again. */
+  pullSent: z.array(z.string()).optional(),
   /** The schedule that it is a run of. */
   scheduled: scheduledRunSchema.optional(),
   /** An agent has been started in it with `sandboxed` permissions, so its set-up, check and hooks run in a sandbox too. */
