@@ -128,6 +128,15 @@ function testFormat(format: number): void {
     },
   )
 
+  test.runIf(format >= 5)('keeps a schedule, which can be run', async ({ world, model }) => {
+    const { engine } = await open(world, model)
+    const [schedule] = (await engine.call('schedules.list', {})).schedules
+    expect(schedule).toMatchObject({ cron: '30 2 * * *', timeZone: 'Europe/Berlin', pause: { by: 'user' } })
+    await engine.call('schedules.run', { id: schedule?.id ?? '' })
+    await until(() => model.turns.some(({ prompt }) => prompt?.includes('Look around')))
+    await engine.stop()
+  })
+
   test('restores its archive, and the tasks of a removed project', async ({ world, model }) => {
     const { facts, engine, task } = await open(world, model)
     const { path } = (await engine.call('tasks.restore', { id: (await task('Old work')).id })).task

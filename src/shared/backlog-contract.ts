@@ -5,6 +5,7 @@ import { LIMITS } from './limits'
 import { method, once } from './method'
 import { taskSchema } from './model'
 import { changedFileSchema, receiptSchema } from './review'
+import { scheduleNewsSchema } from './schedules'
 import { agentChoice, ending, taskIds } from './work-contract'
 
 const commit = z.string().regex(/^[\da-f]{40,64}$/)
@@ -46,7 +47,12 @@ export const backlogMethods = {
   /** What has become of the work since a time, by default since the report was last read. */
   'report.get': method(
     { since: z.number().min(0).optional() },
-    { since: z.number(), until: z.number(), lines: z.array(reportLineSchema) },
+    {
+      since: z.number(),
+      until: z.number(),
+      lines: z.array(reportLineSchema),
+      schedules: z.array(scheduleNewsSchema).optional(),
+    },
   ),
   /** `until` is that of the report which was read. The next one begins there. */
   'report.markRead': method({ until: z.number().min(0) }, {}),

@@ -27,6 +27,7 @@ import { remoteMethods } from './remote-contract'
 import type { HostStatus } from './remote-contract'
 import { loggedAnswerSchema, requestSchema } from './requests'
 import { reviewMethods } from './review-contract'
+import { scheduleMethods } from './schedule-contract'
 import { upstreamMethods } from './upstream-contract'
 import { settingsFileSchema } from './settings'
 import { transcriptMethods } from './transcript-contract'
@@ -326,6 +327,7 @@ export const methods = {
 
   ...workMethods,
   ...backlogMethods,
+  ...scheduleMethods,
 
   ...previewMethods,
 

@@ -59,6 +59,10 @@ export async function makeFixture(world: World, model: ModelServer): Promise<voi
   const once = await engine.task(api, { title: 'Asked once', requestId: 'remembered' })
   const command = await engine.run('echo last words; exit 3', { taskId: once.id })
   await engine.reaches(command, { state: 'exited' })
+  const nightly = { projectId: projects.api, prompt: 'Look around', provider: 'zot', mode: 'chat' } as const
+  const timing = { cron: '30 2 * * *', timeZone: 'Europe/Berlin' }
+  const { schedule } = await engine.call('schedules.create', { ...timing, task: nightly })
+  await engine.call('schedules.pause', { id: schedule.id })
   const device = await pair(engine)
   await engine.stop()
 

@@ -16,6 +16,7 @@ import { printJson, printable, warn, withOutput } from './output'
 import { addReportCommands } from './report-commands'
 import { addRequestCommands } from './request-commands'
 import { canHostEngine, handOverToElectron } from './runtime'
+import { addScheduleCommands } from './schedule-commands'
 import { addSessionCommands } from './session-commands'
 import { addInitCommand } from './init'
 import { addTaskCommands } from './task-commands'
@@ -35,6 +36,7 @@ const program = new Command('muster')
 
 addTaskCommands(program)
 addBacklogCommands(program)
+addScheduleCommands(program)
 addReportCommands(program)
 addUpstreamCommands(program)
 addInitCommand(program)

@@ -47,7 +47,7 @@ export async function warnOfHindrances(client: EngineClient): Promise<void> {
     warn('Queued work runs only while "muster serve" does. With --detach, that stays in the background.')
 }
 
-async function warnIfUntrusted(client: EngineClient, id: string): Promise<void> {
+export async function warnIfUntrusted(client: EngineClient, id: string): Promise<void> {
   const { config, isTrusted } = await client.call('projects.config', { id })
   if (!isTrusted && (config.setup ?? config.check))
     warn(

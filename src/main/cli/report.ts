@@ -2,6 +2,8 @@ import type { BacklogStatus, ReportLine } from '@shared/backlog'
 import type { Result } from '@shared/contract'
 import type { Project, Task } from '@shared/model'
 import type { Receipt } from '@shared/review'
+import { PAUSE_REASONS } from '@shared/schedules'
+import type { ScheduleNews } from '@shared/schedules'
 import type { TimelineEvent } from '@shared/stage'
 import { oneLine, plural } from '@shared/text'
 import { SHORT_ID } from './lookup'
@@ -57,16 +59,28 @@ function evidenceFor({ taskId, outcome, receipt }: ReportLine, all: ReportLine[]
 function detailsOf({ receipt, text, reply, notes = [], moreNotes }: ReportLine): string {
   return [
     oneLine(receipt ? describeReceipt(receipt) : text, TEXT_LENGTH),
-    ...(reply ? [`> ${oneLine(reply, TEXT_LENGTH)}`] : []),
+    ...(reply ? [reply.replace(/^/gm, '> ')] : []),
     ...notes.map((note) => `${moment(note.at)}  ${oneLine(note.text, TEXT_LENGTH)}`),
     ...(moreNotes ? [`and ${moreNotes} more in its timeline`] : []),
   ].join('\n')
 }
 
+function formatNews({ scheduleId, title, events, moreEvents, pause }: ScheduleNews): string {
+  const id = scheduleId.slice(0, SHORT_ID)
+  const details = [
+    ...(moreEvents ? [`${plural(moreEvents, 'earlier note')} in its history`] : []),
+    ...events.map(({ text }) => oneLine(text, Infinity)),
+    ...(pause ? [PAUSE_REASONS[pause.by]] : []),
+  ]
+  const [head = ''] = inColumns([[title, `muster schedules ${pause ? 'resume' : 'show'} ${id}`]])
+  return withOutput(head, details.join('\n'))
+}
+
 /** For each task: what it is and how to look into it, what became of it, and what was done on the way. */
-export function formatReport({ since, lines, pause }: Report, projects: Project[]): string {
+export function formatReport({ since, lines, schedules = [], pause }: Report, projects: Project[]): string {
   const paused = pause ? [`The backlog is paused. ${oneLine(pause.reason, TEXT_LENGTH)}`] : []
-  if (lines.length === 0) return [`Nothing has happened since ${moment(since)}.`, ...paused].join('\n')
+  if (lines.length + schedules.length === 0)
+    return [`Nothing has happened since ${moment(since)}.`, ...paused].join('\n')
 
   const names = new Map(projects.map(({ id, name }) => [id, name]))
   const hasSeveral = new Set(lines.map(({ projectId }) => projectId)).size > 1
@@ -83,7 +97,9 @@ export function formatReport({ since, lines, pause }: Report, projects: Project[
     items: lines.flatMap((line, index) =>
       line.outcome === outcome ? withOutput(heads[index] ?? '', detailsOf(line)) : [],
     ),
-  })).filter(({ items }) => items.length > 0)
+  }))
+    .toSpliced(1, 0, { heading: 'Schedules', items: schedules.map(formatNews) })
+    .filter(({ items }) => items.length > 0)
   const tasks = plural(new Set(lines.map(({ taskId }) => taskId)).size, 'task')
   return [
     [`Since ${moment(since)}: ${[tasks, costOf(lines)].filter(Boolean).join(', ')}`, ...paused].join('\n'),

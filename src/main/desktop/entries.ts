@@ -32,6 +32,7 @@ export interface Entry extends Pick<
   isUnattended?: boolean
   /** It has not started, and will without the user. */
   isDue?: boolean
+  isScheduled?: boolean
 }
 
 /** All that one engine has, with the state of its backlog. */
@@ -60,6 +61,7 @@ export function taskEntry(
     isFinished,
     isUnattended: task.finish !== undefined,
     isDue: isDueToStart(task, pause),
+    isScheduled: task.scheduled && true,
   }
   return {
     id,

@@ -75,7 +75,9 @@ export class UnattendedWork {
 
     const [first, second] = worked
     const wasStopped = pause?.by === 'stop' || worked.some(({ need }) => need === 'paused')
-    if (!isAtRest || !first || wasStopped) return undefined
+    // An hourly schedule with nothing to do would otherwise say so every hour.
+    const isRoutine = worked.every(({ isScheduled, stage }) => isScheduled && stage === 'idle')
+    if (!isAtRest || !first || wasStopped || isRoutine) return undefined
     if (!second && (left.length === 0 || first.stage === 'needs-you')) return { lone: first }
     const isDone = left.length === 0 && worked.every(({ stage }) => stage !== 'needs-you')
     return summary(isDone ? 'is done' : 'has gone as far as it can', counts)

@@ -35,6 +35,7 @@ import { Reverts } from './reverts'
 import { CUT_OFF, Reviews } from './reviewing/reviews'
 import type { ReviewParts } from './reviewing/reviews'
 import { Scheduler } from './scheduler'
+import { Schedules } from './schedules/schedules'
 import { TaskSetup } from './setup'
 import { followStages } from './stages'
 import { Starts } from './starts'
@@ -71,6 +72,7 @@ export class Work {
   readonly planning: Planning
   readonly editing: Editing
   readonly reverts: Reverts
+  readonly schedules: Schedules
   readonly reports: Reports
   readonly races: Races
   readonly reviews: Reviews
@@ -115,7 +117,8 @@ export class Work {
     const planning = (this.planning = new Planning(context, { ...given, starts, backlog, state }))
     const editing = (this.editing = new Editing(context, starts))
     const reverts = (this.reverts = new Reverts(context, { ...given, starts, finishes }))
-    this.reports = new Reports(context, { ...given, state, reverts })
+    const schedules = (this.schedules = new Schedules(context, { ...given, starts, planning, state }))
+    this.reports = new Reports(context, { ...given, state, reverts, schedules })
     this.races = new Races(context, { ...given, starts, checks }, lifetime)
     this.reviews = new Reviews(context, given)
     this.keeping = new Keeping(context, given.removal, scheduler)
@@ -154,12 +157,14 @@ export class Work {
     this.keepingUp.start(this.lifetime)
     this.reverts.start(this.lifetime)
     this.backlog.start(this.lifetime)
+    this.schedules.start(this.lifetime)
   }
 
   /** Pauses every workflow, and ends every process. Nothing starts again until the user says so. */
   async stopEverything(): Promise<StopEvidence> {
     const { store, sessions, sessionProcesses, operations } = this.context
     this.starts.noteStop()
+    this.schedules.pauseAll()
     this.backlog.pauseIfInUse('stop', STOPPED)
     this.context.fetches.cancel()
     this.finishes.loops.noteStop()
@@ -186,6 +191,7 @@ export class Work {
     this.context.fetches.close()
     await Promise.all([
       this.scheduler.close(),
+      this.schedules.close(),
       this.context.operations.close(),
       this.reviews.cancelAll(CUT_OFF),
     ])

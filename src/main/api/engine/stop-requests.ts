@@ -101,7 +101,8 @@ export class StopRequests {
 
   private endIfUnused(): void {
     this.unused = undefined
-    const isWaiting = this.parts.work.scheduler.list().some(isGoingOn) || this.isBacklogRunning()
+    const { scheduler, schedules } = this.parts.work
+    const isWaiting = scheduler.list().some(isGoingOn) || this.isBacklogRunning() || schedules.isAnyActive
     if (!isWaiting && !this.parts.store.tasks.all().some(isUnderWay)) this.stop('unused')
   }
 

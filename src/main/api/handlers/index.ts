@@ -15,6 +15,7 @@ import type { RemoteParts } from './remote'
 import { agentReviewHandlers } from './agent-reviews'
 import { reviewHandlers } from './review'
 import type { Handlers } from '../rpc/rpc'
+import { scheduleHandlers } from './schedules'
 import { sessionHandlers } from './sessions'
 import { Subscription } from '../rpc/subscription'
 import { systemHandlers } from './system'
@@ -96,6 +97,8 @@ export function createHandlers(parts: Parts, remote: RemoteParts, logFile: LogFi
     ...workHandlers(parts),
 
     ...backlogHandlers(parts),
+
+    ...scheduleHandlers(parts),
 
     ...fileHandlers(parts),
 

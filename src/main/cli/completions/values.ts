@@ -70,6 +70,11 @@ const FROM_ENGINE: Record<string, (client: EngineClient, slot: Slot) => Promise<
   what: tasksFor,
   '--after': tasksFor,
   '--before': tasksFor,
+  schedule: async (client) =>
+    (await client.call('schedules.list', {})).schedules.map(({ id, title }) => ({
+      value: id.slice(0, SHORT_ID),
+      description: title,
+    })),
   request: async (client) =>
     (await listRequests(client)).map(({ id, title }) => ({
       value: id.slice(0, SHORT_ID),
@@ -95,6 +100,7 @@ const FROM_ENGINE: Record<string, (client: EngineClient, slot: Slot) => Promise<
 
 export async function valuesFor(slot: Slot): Promise<Candidate[]> {
   if (slot.name === '--state') return stateSchema.options.map((value) => ({ value }))
+  if (slot.name === '--time-zone') return Intl.supportedValuesOf('timeZone').map((value) => ({ value }))
   const find = FROM_ENGINE[slot.name]
   // With no engine, there is nothing to offer.
   const found = find ? await withEngine((client) => find(client, slot)).catch(() => []) : []

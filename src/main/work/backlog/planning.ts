@@ -60,7 +60,7 @@ export class Planning {
   async add(
     request: Request,
     items: Item[],
-    ties: Pick<Task, 'parentId' | 'isProposed'> = {},
+    ties: Pick<Task, 'parentId' | 'isProposed' | 'scheduled'> = {},
   ): Promise<Task[]> {
     const { store } = this.context
     const { starts, github, backlog } = this.parts

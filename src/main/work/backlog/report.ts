@@ -8,6 +8,7 @@ import type { TaskContext } from '../../tasks/context'
 import type { Transcripts } from '../../transcripts/transcripts'
 import type { Reverts } from '../reverts'
 import { isNote, notesOf } from './report-notes'
+import type { Schedules } from '../schedules/schedules'
 import type { BacklogState } from './state'
 
 /** How far back a report goes before there has been any unattended work. */
@@ -49,7 +50,10 @@ function standingOf(
   recent: TimelineEvent[],
   hasLanded: boolean,
 ): Finding[] {
-  const { stage, archived, reason, scheduled, lastReply } = task
+  const { archived, scheduled, lastReply } = task
+  const isPutAway = archived && scheduled?.hasArchivedItself
+  // What its set-up made may look like work to review.
+  const [stage, reason] = isPutAway ? (['idle', 'It has no changes.'] as const) : [task.stage, task.reason]
   const evidence = {
     landed: hasLanded
       ? undefined
@@ -65,9 +69,9 @@ function standingOf(
     backlog: events.at(-1),
   }[stage]
   // The user has seen what they archived, but not a run that has archived itself.
-  if (!evidence || (archived && stage !== 'landed' && !scheduled?.hasArchivedItself)) return []
+  if (!evidence || (archived && stage !== 'landed' && !isPutAway)) return []
   const { at, kind, text } = evidence
-  const reply = scheduled && stage === 'idle' ? lastReply : undefined
+  const reply = scheduled && stage === 'idle' ? (scheduled.reply ?? lastReply) : undefined
   return [{ outcome: OUTCOMES[stage], text: reason, event: { at, kind, text }, reply }]
 }
 
@@ -75,12 +79,17 @@ function standingOf(
 export class Reports {
   constructor(
     private readonly context: TaskContext,
-    private readonly parts: { state: BacklogState; transcripts: Transcripts; reverts: Reverts },
+    private readonly parts: {
+      state: BacklogState
+      transcripts: Transcripts
+      reverts: Reverts
+      schedules: Schedules
+    },
   ) {}
 
   async get(asked: number | undefined): Promise<Result<'report.get'>> {
     const { store } = this.context
-    const { state, transcripts, reverts } = this.parts
+    const { state, transcripts, reverts, schedules } = this.parts
     const since = asked ?? state.current.readAt ?? Date.now() - DAY_MS
     // Agents in a terminal tell their tokens only to their transcripts.
     const { byTask = [] } = (await transcripts.usage({}).catch(() => undefined)) ?? {}
@@ -118,7 +127,8 @@ export class Reports {
           ...(index === 0 && { workMs, tokens: tokens || undefined }),
         }))
       })
-    return { since, until, lines: lines.sort((a, b) => a.event.at - b.event.at) }
+    lines.sort((a, b) => a.event.at - b.event.at)
+    return { since, until, lines, schedules: schedules.newsSince(since) }
   }
 
   markRead(until: number): void {
