@@ -24,6 +24,8 @@ interface Reply {
   resetsAt?: number
 }
 
+const LIMIT_REACHED = 'The usage limit has been reached'
+
 function exampleOf({ type, properties = {}, enum: choices }: any): unknown {
   const fields = () =>
     Object.fromEntries(Object.entries(properties).map(([key, field]) => [key, exampleOf(field)]))
@@ -45,6 +47,9 @@ export class ModelServer {
   readonly scripts = new Map<string, (dialect: Dialect, body: any) => Reply>()
   /** The tokens reported for turns. Side requests, such as for a title, are in no transcript. */
   readonly sent = { inputTokens: 0, outputTokens: 0 }
+  /** Accounts that are at their usage limit: a part of their requests' path or key, and the second at which it resets, or 0 for no time. */
+  readonly limited = new Map<string, number>()
+  afterTools: Reply = { text: 'Tool finished.' }
   private readonly held = new Set<() => void>()
   private readonly server = createServer((request, response) => {
     this.answer(request, response).catch(() => response.destroy())
@@ -74,9 +79,15 @@ export class ModelServer {
     this.server.closeAllConnections()
   }
 
+  private refusalOf({ url, headers }: IncomingMessage): Reply | undefined {
+    const [, resetsAt] =
+      [...this.limited].find(([part]) => `${url} ${headers.authorization}`.includes(part)) ?? []
+    return resetsAt === undefined ? undefined : { text: LIMIT_REACHED, resetsAt, status: 429 }
+  }
+
   private plan(dialect: Dialect, { prompt, schema, isSideRequest }: Turn, body: any): Reply {
     if (isSideRequest) return { text: schema ? JSON.stringify(exampleOf(schema)) : 'Scripted' }
-    if (prompt === undefined) return { text: 'Tool finished.' }
+    if (prompt === undefined) return this.afterTools
     for (const [key, script] of this.scripts) if (prompt.includes(key)) return script(dialect, body)
     const [, verb, argument = ''] = [...prompt.matchAll(/\[\[(\w+) ?(.*?)\]\]/gs)].at(-1) ?? []
     const calling = (call?: ToolCall) => ({ text: 'Calling a tool.', call })
@@ -87,7 +98,7 @@ export class ModelServer {
     if (verb === 'agent') return calling(dialect.subagent?.(`[[${argument}]]`))
     if (verb === 'limit')
       return {
-        text: 'The usage limit has been reached',
+        text: LIMIT_REACHED,
         resetsAt: Math.ceil(Date.now() / 1000) + Number(argument),
       }
     if (verb === 'error') return { text: `Scripted error ${argument}`, status: Number(argument) }
@@ -107,7 +118,7 @@ export class ModelServer {
     const body: any = await json(request)
     const turn = dialect.read(body)
     if (!turn.isSideRequest) this.turns.push({ prompt: turn.prompt, body, path })
-    const { text, call, holds, status, resetsAt } = this.plan(dialect, turn, body)
+    const { text, call, holds, status, resetsAt } = this.refusalOf(request) ?? this.plan(dialect, turn, body)
     if (resetsAt) {
       response.setHeader('x-should-retry', 'false')
       for (const [name, value] of Object.entries({
@@ -123,7 +134,9 @@ export class ModelServer {
       }))
         response.setHeader(`x-codex-primary-${name}`, value)
       const type = path.endsWith('/messages') ? 'rate_limit_error' : 'usage_limit_reached'
-      return sendJson(429, { type: 'error', error: { type, message: text, resets_at: resetsAt } })
+      // The stand-in agents pass on only the message.
+      const message = path.endsWith('/chat/completions') ? `${text}|${resetsAt}` : text
+      return sendJson(429, { type: 'error', error: { type, message, resets_at: resetsAt } })
     }
     if (status) return fail(status, text)
     if (!body.stream && !path.includes(':stream'))

@@ -53,6 +53,10 @@ export function needingYou<T extends Task, S extends Session>(
 export const isDueToStart = ({ stage, isStuck }: Task, pause: BacklogStatus['pause']): boolean =>
   stage === 'backlog' && !isStuck && !pause
 
+/** Muster is to take its work further without the user. */
+export const isUnattended = ({ finish, isFinished, pullLoop }: Task): boolean =>
+  (finish !== undefined && !isFinished) || pullLoop !== undefined
+
 export const unmetOf = ({ dependencies = [] }: Task): Dependency[] =>
   dependencies.filter(({ standing }) => standing !== 'landed')
 

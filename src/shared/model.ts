@@ -117,7 +117,7 @@ export const taskSchema = z.object({
   dependencies: z.array(dependencySchema).optional(),
   /** It has not started, and will not unless the user does something. */
   isStuck: z.boolean().optional(),
-  /** It is `working`, but only waits for something outside Muster, and takes no slot. */
+  /** It only waits for something outside Muster, such as the reset of a usage limit, and takes no slot. */
   isParked: z.boolean().optional(),
   /** An agent wrote it, as part of a plan. */
   isProposed: z.boolean().optional(),

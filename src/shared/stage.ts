@@ -15,6 +15,7 @@ export const needSchema = z.enum([
   'failed-check',
   'failed-landing',
   'failed-pull',
+  'over-budget',
   'paused',
   'missing',
 ])
@@ -59,7 +60,7 @@ export type TimelineEvent = z.infer<typeof timelineEventSchema>
 /** Work that Muster has taken on and not finished. It outlasts a restart. */
 export const workflowSchema = z.object({
   id: z.string(),
-  kind: z.enum(['start', 'setup', 'check', 'finish', 'land', 'keep', 'continue', 'pull']),
+  kind: z.enum(['start', 'setup', 'check', 'finish', 'land', 'keep', 'continue', 'limit', 'pull']),
   taskId: z.string().optional(),
   sessionId: z.string().optional(),
   /** What it is doing, or waiting for. */

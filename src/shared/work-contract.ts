@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { finishSchema, whenSchema } from './backlog'
+import { budgetSchema } from './budget'
 import { argumentList, id, images, operand, path, text } from './fields'
 import { LIMITS } from './limits'
 import { method, once } from './method'
@@ -24,6 +25,8 @@ export const ending = {
   finish: finishSchema.optional(),
   /** How often a failure may go back to the agent. Unless given, 2 for `land` and 5 for a pull request. */
   fixRounds: z.int().min(0).max(10).optional(),
+  /** For each task. It replaces the whole of an earlier one, and `null` removes that. */
+  budget: budgetSchema.nullable().optional(),
 }
 
 /** What happens next to a task. */

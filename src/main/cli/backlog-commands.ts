@@ -3,6 +3,8 @@ import type { Command } from 'commander'
 import type { Finish } from '@shared/backlog'
 import type { EngineClient } from '@shared/client'
 import { promptFrom } from './arguments'
+import { budgetFrom, budgetTimeOption, budgetTokensOption, removeBudgetOption } from './budget-options'
+import type { BudgetOptions } from './budget-options'
 import { refuseWithoutBacklog, withEngine } from './engine-client'
 import { CliError } from './exit'
 import { backlogOf, formatBacklog } from './listing'
@@ -19,7 +21,7 @@ import { print } from './output'
 import type { Output } from './output'
 import { warnOfHindrances } from './queueing'
 
-interface EditOptions extends Output {
+interface EditOptions extends Output, BudgetOptions {
   queue?: boolean
   hold?: boolean
   now?: boolean
@@ -32,6 +34,8 @@ interface EditOptions extends Output {
   title?: string
   base?: string
 }
+
+type BacklogOptions = Output & BudgetOptions & { afresh?: boolean }
 
 async function edit(client: EngineClient, name: string, options: EditOptions): Promise<void> {
   const { queue, hold, now, after, before, last, finish, fixRounds, prompt, title, base } = options
@@ -47,6 +51,7 @@ async function edit(client: EngineClient, name: string, options: EditOptions): P
     before: last ? null : before === undefined ? undefined : idOf(before),
     finish,
     fixRounds,
+    budget: await budgetFrom(client, options, found.budget),
     prompt,
     title,
     base,
@@ -56,19 +61,46 @@ async function edit(client: EngineClient, name: string, options: EditOptions): P
 }
 
 async function showBacklog(client: EngineClient, options: Output): Promise<void> {
-  const [{ projects, tasks: all }, { pause }, { settings }] = await Promise.all([
+  const [{ projects, tasks: all }, { pause, budget, spent, limits }, { settings }] = await Promise.all([
     listEverything(client),
     client.call('backlog.status', {}),
     client.call('settings.get', {}),
   ])
-  const working = all.filter(({ stage }) => stage === 'working').length
-  const backlog = { tasks: backlogOf(all), working, maxWorking: settings.maxWorking, pause }
+  const working = all.filter(({ stage, isParked }) => stage === 'working' && !isParked).length
+  const backlog = {
+    tasks: backlogOf(all),
+    working,
+    maxWorking: settings.maxWorking,
+    pause,
+    budget,
+    spent,
+    limits,
+  }
   print(options, backlog, formatBacklog(backlog, projects))
 }
 
-async function backlog(client: EngineClient, action: string | undefined, options: Output): Promise<void> {
+async function changeBudget(client: EngineClient, options: BacklogOptions): Promise<void> {
+  const { afresh } = options
+  const { budget: before } = await client.call('backlog.status', {})
+  const budget = await budgetFrom(client, options, before)
+  if (afresh && !(budget === undefined ? before : budget))
+    throw new CliError('usage', '--afresh needs a budget.')
+  if (budget !== undefined || afresh)
+    await client.call('backlog.setBudget', {
+      budget: budget === undefined ? (before ?? null) : budget,
+      afresh,
+    })
+}
+
+async function backlog(
+  client: EngineClient,
+  action: string | undefined,
+  options: BacklogOptions,
+): Promise<void> {
   await refuseWithoutBacklog(client)
-  if (!action) return showBacklog(client, options)
+  await changeBudget(client, options)
+  if (action === 'retry') await client.call('backlog.retryLimits', {})
+  if (!action || action === 'retry') return showBacklog(client, options)
   const { pause } = await client.call(action === 'pause' ? 'backlog.pause' : 'backlog.resume', {})
   if (!pause) await warnOfHindrances(client)
   print(options, { pause }, pause ? 'paused' : 'resumed')
@@ -76,8 +108,17 @@ async function backlog(client: EngineClient, action: string | undefined, options
 
 export function addBacklogCommands(program: Command): void {
   addJsonCommand(program, 'backlog', 'list the tasks that wait to start, in order, or pause or resume them')
-    .addArgument(new Argument('[action]', 'a pause lets no further task start').choices(['pause', 'resume']))
-    .action((action: string | undefined, options: Output) =>
+    .addArgument(
+      new Argument(
+        '[action]',
+        'pause lets no further task start; retry takes every usage limit to be over',
+      ).choices(['pause', 'resume', 'retry']),
+    )
+    .addOption(budgetTokensOption('the whole backlog'))
+    .addOption(budgetTimeOption('the whole backlog'))
+    .addOption(removeBudgetOption())
+    .option('--afresh', 'count its budget from zero again')
+    .action((action: string | undefined, options: BacklogOptions) =>
       withEngine((client) => backlog(client, action, options)),
     )
 
@@ -90,6 +131,9 @@ export function addBacklogCommands(program: Command): void {
     .option('--no-after', 'wait for no other task')
     .addOption(finishOption())
     .addOption(fixRoundsOption())
+    .addOption(budgetTokensOption('it'))
+    .addOption(budgetTimeOption('it'))
+    .addOption(removeBudgetOption())
     .addOption(new Option('--before <task>', 'move it in front of that task').conflicts('last'))
     .option('--last', 'move it to the end of the backlog')
     .option('--prompt <text>', 'what the agent should do; - reads standard input')

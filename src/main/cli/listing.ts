@@ -1,5 +1,6 @@
 import { needOf, needingYou } from '@shared/agents'
 import type { BacklogStatus } from '@shared/backlog'
+import { describeLimit, describeUse } from '@shared/budget-text'
 import type { Project, Session, Task } from '@shared/model'
 import { oneLine, plural } from '@shared/text'
 import { SHORT_ID } from './lookup'
@@ -43,6 +44,9 @@ export function currentPart({ projects, tasks, sessions }: Listing): Listing {
 const detailOf = ({ queue, trouble, detail }: Session): string =>
   [queue && `${plural(queue.length, 'prompt')} queued`, trouble?.detail ?? detail].filter(Boolean).join('; ')
 
+const budgetNote = ({ budget, spent, need }: Task): string =>
+  budget && need !== 'over-budget' ? ` Budget: ${describeUse(budget, spent)}.` : ''
+
 /** In the order in which they start. */
 export const backlogOf = (tasks: Task[]): Task[] =>
   tasks.filter(({ stage }) => stage === 'backlog').sort((a, b) => (a.rank ?? 0) - (b.rank ?? 0))
@@ -75,7 +79,7 @@ export function formatListing({ projects, tasks, sessions }: Listing, now = Date
       agent ? describeState(agent) : (task.stage === 'backlog' && task.when) || '-',
       names.get(task.projectId) ?? '-',
       task.title,
-      task.reason ?? '',
+      `${task.reason ?? ''}${budgetNote(task)}`,
     ]
     return [row, ...own.filter((other) => other !== agent).map((other) => sessionRow(other, task))]
   }
@@ -96,13 +100,23 @@ export function formatListing({ projects, tasks, sessions }: Listing, now = Date
   )
 }
 
-interface Backlog extends Pick<BacklogStatus, 'pause'> {
+interface Backlog extends Omit<BacklogStatus, 'newsAt'> {
   tasks: Task[]
   working: number
   maxWorking: number
 }
 
-export function formatBacklog({ tasks, working, maxWorking, pause }: Backlog, projects: Project[]): string {
+export const describePause = ({ by, reason }: NonNullable<BacklogStatus['pause']>): string =>
+  `${oneLine(reason, REASON_LENGTH)} ${
+    by === 'budget'
+      ? '"muster backlog" raises it with --budget-tokens or --budget-time.'
+      : '"muster backlog resume" lets it go on.'
+  }`
+
+export function formatBacklog(
+  { tasks, working, maxWorking, pause, budget, spent, limits = [] }: Backlog,
+  projects: Project[],
+): string {
   const names = new Map(projects.map(({ id, name }) => [id, name]))
   const held = tasks.filter(({ when }) => when === 'held').length
   const rows = tasks.map((task) => [
@@ -116,9 +130,9 @@ export function formatBacklog({ tasks, working, maxWorking, pause }: Backlog, pr
   ])
   return [
     `${tasks.length - held} queued, ${held} held, ${working} working in ${plural(maxWorking, 'slot')}.`,
-    ...(pause
-      ? [`Paused. ${oneLine(pause.reason, REASON_LENGTH)} "muster backlog resume" lets it go on.`]
-      : []),
+    ...(budget && pause?.by !== 'budget' ? [`Budget: ${describeUse(budget, spent)}.`] : []),
+    ...(pause ? [`Paused. ${describePause(pause)}`] : []),
+    ...limits.map((limit) => `${describeLimit(limit, Date.now())}.`),
     ...(rows.length > 0
       ? ['', ...inColumns([['ID', 'WHEN', 'FINISH', 'AGENT', 'PROJECT', 'TASK', 'REASON'], ...rows])]
       : ['Queue a task with: muster new --queue "what to do"']),

@@ -7,13 +7,15 @@ import { LIMITS } from '@shared/limits'
 import type { Project, Session, Task } from '@shared/model'
 import { asList, formatBytes } from '@shared/text'
 import { isFolder } from '../store/files'
+import { budgetFrom } from './budget-options'
+import type { BudgetOptions } from './budget-options'
 import { refuseOlderEngine, refuseWithoutBacklog } from './engine-client'
 import { CliError } from './exit'
 import { listEverything, taskNamed } from './lookup'
 import { withOutput } from './output'
 import { waitForTask } from './wait'
 
-export interface NewTaskOptions {
+export interface NewTaskOptions extends BudgetOptions {
   prompt?: string
   project?: string
   agent?: string
@@ -108,6 +110,7 @@ export async function requestFor(
       `A first prompt may be ${formatBytes(LIMITS.promptBytes)} at most. Send a longer one with "muster send".`,
     )
   await (finish ? refuseWithoutBacklog : refuseOlderEngine)(client)
+  const budget = await budgetFrom(client, options)
   const provider = await chooseAgent(client, options)
   const listing = options.after && (await listEverything(client))
   const after = listing && options.after?.map((name) => taskNamed(listing, name).id)
@@ -116,7 +119,7 @@ export async function requestFor(
   if (options.trust) await client.call('projects.add', { path: project.path, trust: true })
   else if (finish === 'land') await refuseUntrustedCheck(client, project)
   const mode = chat ? 'chat' : undefined
-  return { projectId: project.id, base, after, finish, fixRounds, provider, profile, model, mode }
+  return { projectId: project.id, base, after, finish, fixRounds, budget, provider, profile, model, mode }
 }
 
 /** The engine goes on with the task by itself, whether or not this command stays to see its agent. */

@@ -1,3 +1,4 @@
+import { describeBudget, describeLimit } from '@shared/budget-text'
 import type { EngineClient } from '@shared/client'
 import type { Task } from '@shared/model'
 import { parseTaskList } from '@shared/task-list'
@@ -7,6 +8,7 @@ import { textOfFile } from './arguments'
 import { askYesOrNo, canAsk } from './ask'
 import { refuseWithoutBacklog, withEngine } from './engine-client'
 import { CliError } from './exit'
+import { describePause } from './listing'
 import { requestFor } from './new-task'
 import type { NewTaskOptions } from './new-task'
 import type { Waiting } from './options'
@@ -34,11 +36,12 @@ export interface QueueOptions extends NewTaskOptions, Waiting {
 
 /** What would keep queued tasks from running is better heard in the evening. */
 export async function warnOfHindrances(client: EngineClient): Promise<void> {
-  const [{ pause }, { mode }] = await Promise.all([
+  const [{ pause, limits = [] }, { mode }] = await Promise.all([
     client.call('backlog.status', {}),
     client.call('engine.status', {}),
   ])
-  if (pause) warn(`The backlog is paused. ${pause.reason} "muster backlog resume" lets it go on.`)
+  if (pause) warn(`The backlog is paused. ${describePause(pause)}`)
+  for (const limit of limits) warn(`${describeLimit(limit, Date.now())}.`)
   if (mode === 'app')
     warn(
       'Queued work runs only while Muster does. To quit the app and go on, turn on "keepRunning" in the settings.',
@@ -74,7 +77,7 @@ export async function queueTask(client: EngineClient, options: QueueOptions): Pr
 }
 
 export function formatPlan({ tasks, context, done }: TaskList, options: QueueOptions): string {
-  const { hold, after = [], finish = 'review' } = options
+  const { hold, after = [], finish = 'review', budgetTokens: tokens, budgetTime: minutes } = options
   const depths: number[] = []
   const lines = tasks.map(({ summary, afterItems: [above] }, index) => {
     const depth = (depths[index] = above === undefined ? 0 : (depths[above] ?? 0) + 1)
@@ -89,6 +92,7 @@ export function formatPlan({ tasks, context, done }: TaskList, options: QueueOpt
     context && `Each prompt ends with: ${oneLine(context, CONTEXT_LENGTH)}`,
     done > 0 && `Left out: ${plural(done, 'ticked item')}.`,
     FINISHES[finish],
+    (tokens ?? minutes) && `Each stops at ${describeBudget({ tokens, minutes })}.`,
     finish === 'review' &&
       depths.some(Boolean) &&
       'A nested task starts only once you have landed the one above it. --finish land does that for you.',

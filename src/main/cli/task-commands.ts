@@ -7,6 +7,7 @@ import type { Task } from '@shared/model'
 import { scopeSchema, strategySchema } from '@shared/review'
 import { oneLine } from '@shared/text'
 import { promptFrom } from './arguments'
+import { budgetTimeOption, budgetTokensOption } from './budget-options'
 import { printDiff } from './diff'
 import type { DiffOptions } from './diff'
 import { refuseOlderEngine, withEngine } from './engine-client'
@@ -123,6 +124,8 @@ export function addTaskCommands(program: Command): void {
     .addOption(afterOption('queue it to start once this task has landed; repeat it for several'))
     .addOption(finishOption())
     .addOption(fixRoundsOption())
+    .addOption(budgetTokensOption('each task'))
+    .addOption(budgetTimeOption('each task'))
     .addOption(
       new Option(
         '--from <file>',

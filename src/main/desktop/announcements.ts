@@ -21,6 +21,7 @@ const BESIDE_THE_AGENT = new Set<Need | undefined>([
   'failed-check',
   'failed-landing',
   'failed-pull',
+  'over-budget',
 ])
 
 /** A further request leaves the stage as it is, and is news all the same. */
@@ -75,7 +76,7 @@ export class Announcements {
   noteBacklog(backlog: Omit<Backlog, 'entries'>): boolean {
     const work = this.workOn(backlog.host)
     work.meet(backlog)
-    return work.isOpen || backlog.pause?.by === 'failures'
+    return work.isOpen || backlog.pause?.by === 'failures' || backlog.pause?.by === 'budget'
   }
 
   /** Answers as `note` does: it may have been the last that was to start. */

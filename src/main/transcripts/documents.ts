@@ -4,6 +4,7 @@ import type { Transcript, TranscriptMessage } from '@shared/transcripts'
 const GOAL_LENGTH = 6000
 const TURN_LENGTH = 3000
 const RECENT_MESSAGES = 8
+const MOST_EDITED = 1000
 
 /** In a fence that is longer than any inside it. */
 function fenced(text: string | undefined, language = ''): string[] {
@@ -46,27 +47,47 @@ function shortened(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length / 2)}\n[…]\n${text.slice(-length / 2)}` : text
 }
 
+export interface Briefing {
+  text: string
+  edited: string[]
+  /** The user's prompts, if the agent has done nothing at all. */
+  unanswered?: string[]
+}
+
 /** Gathers a conversation's goal, its recent turns and the files that it edited, in bounded memory. */
 export class Brief {
   private goal: string | undefined
   private recent: TranscriptMessage[] = []
-  readonly edited = new Set<string>()
+  private readonly edited = new Set<string>()
+  private hasBegun = false
+
+  constructor(private readonly goalLength = GOAL_LENGTH) {}
 
   add(message: TranscriptMessage): void {
     for (const { path } of message.diffs ?? []) this.edited.add(path)
+    this.hasBegun ||= message.role === 'assistant' || message.role === 'tool_call'
     if (message.role === 'user' && this.goal === undefined) this.goal = message.text
     else if (message.role === 'user' || message.role === 'assistant')
       this.recent = [...this.recent.slice(1 - RECENT_MESSAGES), message]
   }
 
-  text(): string {
+  result(): Briefing {
+    const prompts = [this.goal ?? [], this.recent.map(({ text }) => text)].flat()
+    return {
+      text: this.text(),
+      edited: [...this.edited].slice(0, MOST_EDITED),
+      unanswered: this.hasBegun ? undefined : prompts,
+    }
+  }
+
+  private text(): string {
     const turns = this.recent.map(
       ({ role, text }) => `${role === 'user' ? 'User' : 'Agent'}:\n${quoted(shortened(text, TURN_LENGTH))}`,
     )
     return [
       'You are taking over work that another agent began in this folder. Look at the files as they are now, then carry on.',
       '## Goal',
-      quoted(shortened(this.goal ?? '', GOAL_LENGTH)),
+      quoted(shortened(this.goal ?? '', this.goalLength)),
       ...(turns.length > 0 ? ['## Recent turns', ...turns] : []),
     ].join('\n\n')
   }

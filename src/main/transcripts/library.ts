@@ -6,6 +6,7 @@ import type { Hit, MessagePage, Transcript, TranscriptChange, TranscriptMessage 
 import { moveFile } from '../store/files'
 import { Describer } from './describe'
 import { Brief, markdownHeading, markdownOf } from './documents'
+import type { Briefing } from './documents'
 import { Follower } from './follower'
 import { openIndexToRead } from './index/database'
 import { indexedAs, search, spentSince, tokensOf } from './index/queries'
@@ -18,6 +19,7 @@ import { Reading } from './reading'
 import type { Known } from './reading'
 import { formatOf, listStored } from './stored'
 import type { Home, Stored } from './stored'
+import { TokenCounts } from './token-counts'
 
 const MOST_PROBLEMS = 20
 
@@ -32,6 +34,7 @@ export interface Wanted extends Scope {
 /** Everything that reads stored conversations for a client. It runs in a worker, so that no file can stall the engine. */
 export class Library {
   private readonly describer = new Describer((stored) => this.fromIndex((index) => indexedAs(index, stored)))
+  private readonly tokenCounts = new TokenCounts(this.describer)
   private readonly followers = new Map<string, Follower | undefined>()
   private index: DatabaseSync | undefined
 
@@ -118,13 +121,17 @@ export class Library {
     return state.window.page()
   }
 
-  async brief(wanted: Wanted): Promise<{ text: string; edited: string[] }> {
-    let brief = new Brief()
+  async brief(wanted: Wanted & { goalLength?: number }): Promise<Briefing> {
+    let brief = new Brief(wanted.goalLength)
     await this.readAll(wanted, {
       message: (message) => brief.add(message),
-      restart: () => (brief = new Brief()),
+      restart: () => (brief = new Brief(wanted.goalLength)),
     })
-    return { text: brief.text(), edited: [...brief.edited].slice(0, 1000) }
+    return brief.result()
+  }
+
+  tokensSince({ homes, id, since }: Wanted & { since: number }): Promise<number> {
+    return this.tokenCounts.since(homes, id, since)
   }
 
   /** Writes the conversation as Markdown, in one step. */

@@ -5,7 +5,7 @@ import type { TaskContext } from '../tasks/context'
 import type { Scheduler } from './scheduler'
 import type { Runner, Steps } from './workflow'
 
-const PROMPT = 'The usage limit has reset. Please continue.'
+export const AFTER_RESET = 'The usage limit has reset. Please continue.'
 
 const schema = z.object({ resetsAt: z.number(), isDue: z.boolean() })
 type Later = z.infer<typeof schema>
@@ -20,7 +20,7 @@ const steps: Steps<Later, { type: 'sent' }, true, { isWanted: boolean }> = {
     return { state: { ...state, isDue: state.isDue || type === 'timer' } }
   },
   plan: ({ resetsAt, isDue }) => (isDue ? 'perform' : { wakeAt: resetsAt }),
-  describe: () => ({ text: 'Waiting for a usage limit to reset.', awaitsAgent: true }),
+  describe: () => ({ text: 'Waiting for a usage limit to reset.', isParked: true }),
 }
 
 /** "Continue then": has an agent go on by itself once the usage limit that stopped it has reset. */
@@ -36,7 +36,7 @@ export class ContinueLater {
     this.runner = scheduler.define(steps, {
       facts: (_, { sessionId = '' }) => ({ isWanted: isWanted(sessionId) }),
       async perform(_, { sessionId = '' }) {
-        if (isWanted(sessionId)) await sessions.carryOn(sessionId, PROMPT)
+        if (isWanted(sessionId)) await sessions.carryOn(sessionId, AFTER_RESET)
         return { type: 'sent' }
       },
       finished(_, { sessionId = '' }) {
@@ -51,8 +51,9 @@ export class ContinueLater {
     const { limit, name, taskId } = sessions.get(id)
     if (!limit) throw new MusterError('conflict', `${name} is not waiting for a usage limit to reset.`)
     const subject = { taskId, sessionId: id }
-    const waiting = this.scheduler.find('continue', subject)
+    const waiting = this.scheduler.find('continue', subject) ?? this.scheduler.find('limit', subject)
     if (waiting && !continues) await this.scheduler.cancel(waiting.id)
+    if (waiting?.isPaused && continues) this.scheduler.resume(waiting.id)
     if (!waiting && continues)
       this.runner.add(subject, { resetsAt: limit.resetsAt, isDue: false }, (write) =>
         sessions.update(id, { limit: { ...limit, continues } }, write),

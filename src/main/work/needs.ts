@@ -25,11 +25,13 @@ export class Needs {
 
   async continue(id: string): Promise<Task> {
     const { store } = this.context
-    const { scheduler, starts, setup, checks, landings } = this.parts
+    const { checks, landings } = this.parts
     const task = store.tasks.observe(id, {})
     const { need, title, reason, landing } = task
     if (task.action !== 'retry' && task.action !== 'continue')
       throw new MusterError('conflict', `"${title}" has nothing to continue or retry. ${reason}`)
+    if (need === 'over-budget')
+      throw new MusterError('conflict', `"${title}" cannot go on. ${reason} Raise it, or remove it.`)
     // A check or a landing may be refused, and tells the timeline itself if it is not.
     if (need === 'failed-check') await checks.begin(id)
     else if (need === 'failed-landing')
@@ -39,17 +41,23 @@ export class Needs {
       )
     else {
       store.timeline.add(id, 'lifecycle', task.action === 'retry' ? 'Tried again.' : 'Continued.')
-      // One stop can halt all of these, and one Continue undoes it.
-      const { stopMark } = starts
-      const isStillWanted = (): boolean => starts.stopMark === stopMark
-      if (task.setup?.state === 'failed') await setup.start(id)
-      await this.continueAgents(id, isStillWanted)
-      if (!isStillWanted()) return store.tasks.observe(id, {})
-      const halted = scheduler.of(id).filter(({ isPaused, hasFailed }) => isPaused || hasFailed)
-      for (const workflow of halted) scheduler.resume(workflow.id)
-      if (task.lifecycle.state === 'creating' && scheduler.of(id).length === 0) starts.checkOutAgain(id)
+      await this.goOn(id)
     }
     return store.tasks.observe(id, {})
+  }
+
+  /** One stop can halt its set-up, its agents and its workflows, and this undoes it. */
+  async goOn(id: string): Promise<void> {
+    const { scheduler, starts, setup } = this.parts
+    const task = this.context.store.tasks.get(id)
+    const { stopMark } = starts
+    const isStillWanted = (): boolean => starts.stopMark === stopMark
+    if (task.setup?.state === 'failed') await setup.start(id)
+    await this.continueAgents(id, isStillWanted)
+    if (!isStillWanted()) return
+    const halted = scheduler.of(id).filter(({ isPaused, hasFailed }) => isPaused || hasFailed)
+    for (const workflow of halted) scheduler.resume(workflow.id)
+    if (task.lifecycle.state === 'creating' && scheduler.of(id).length === 0) starts.checkOutAgain(id)
   }
 
   async dismiss(id: string): Promise<Task> {
@@ -68,6 +76,7 @@ export class Needs {
     }
     for (const workflow of scheduler.of(id))
       if (workflow.isPaused || workflow.hasFailed) await scheduler.cancel(workflow.id)
+    if (need === 'over-budget') store.tasks.update(id, { overBudget: undefined })
     if (need === 'failed-setup') await setup.skip(id)
     else if (need === 'failed-landing') store.tasks.update(id, { landing: undefined })
     else if (need === 'failed-check') store.tasks.update(id, { checked: undefined })
@@ -80,6 +89,8 @@ export class Needs {
     const { store, sessions } = this.context
     for (const session of store.sessions.of(taskId)) {
       if (!isStillWanted()) return
+      // Its limit may not be over.
+      if (this.parts.scheduler.find('limit', { sessionId: session.id })) continue
       const need = needOf(session)
       if (need && need !== 'request') await sessions.carryOn(session.id)
       else if (session.state === 'exited' && session.expectsTurn && session.wish === 'running')

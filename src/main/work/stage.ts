@@ -4,14 +4,16 @@ import type { QueuedPrompt, Session, Task } from '@shared/model'
 import type { Need, NextAction, Workflow } from '@shared/stage'
 import { capitalised, plural } from '@shared/text'
 import { waitOf } from './backlog/dependencies'
+import type { Hold } from './backlog/state'
 import type { Progress } from './workflow'
 
 export interface StageFacts {
   task: Task
   /** Oldest first. */
   sessions: Session[]
-  workflows: (Pick<Workflow, 'kind' | 'isPaused'> & Progress)[]
+  workflows: (Pick<Workflow, 'kind' | 'isPaused' | 'sessionId'> & Progress)[]
   isBacklogPaused?: boolean
+  hold?: Hold
 }
 
 type Verdict = Pick<Task, 'stage' | 'reason' | 'need' | 'action' | 'output' | 'isStuck' | 'isParked'> & {
@@ -96,6 +98,9 @@ function unrest(facts: StageFacts): Verdict | undefined {
   const { lifecycle, setup } = task
   if (lifecycle.state === 'missing')
     return needsYou('missing', undefined, 'Its folder was moved or deleted outside Muster')
+  // The user may land it as it is.
+  if (task.overBudget && !workflows.some(({ kind, isPaused }) => kind === 'land' && !isPaused))
+    return needsYou('over-budget', 'continue', task.overBudget.reason)
   const failed = workflows.find(({ hasFailed }) => hasFailed)
   if (failed)
     return {
@@ -107,10 +112,10 @@ function unrest(facts: StageFacts): Verdict | undefined {
     return needsYou(
       'paused',
       'continue',
-      `Its ${{ land: 'landing', keep: 'race', pull: 'pull-request loop' }[paused.kind as string] ?? paused.kind} is paused`,
+      `Its ${{ land: 'landing', keep: 'race', limit: 'wait for a usage limit', pull: 'pull-request loop' }[paused.kind as string] ?? paused.kind} is paused`,
     )
   if (lifecycle.state === 'backlog' && workflows.every(({ isDormant }) => isDormant))
-    return { stage: 'backlog', ...waitOf(task, facts.isBacklogPaused) }
+    return { stage: 'backlog', ...waitOf(task, facts.isBacklogPaused, facts.hold) }
   if (lifecycle.state === 'creating' && workflows.length === 0)
     return needsYou('failed-start', 'retry', 'Its files were never checked out')
   if (setup?.state === 'failed')
@@ -124,8 +129,10 @@ function unrest(facts: StageFacts): Verdict | undefined {
   const own = awake.find(({ awaitsAgent }) => !awaitsAgent)
   // The user has gone on to land it, whatever its last turn did.
   const needs = own?.kind === 'land' ? BY_URGENCY.slice(0, 1) : BY_URGENCY
+  const isSeenTo = ({ id }: Session): boolean =>
+    workflows.some(({ kind, sessionId }) => kind === 'limit' && sessionId === id)
   for (const need of needs) {
-    const session = sessions.findLast((one) => needOf(one) === need)
+    const session = sessions.findLast((one) => needOf(one) === need && (need === 'request' || !isSeenTo(one)))
     if (session) return ofSession(session, need)
   }
   const agent = sessions.findLast(isAtWork)

@@ -28,6 +28,7 @@ export function followStages(
       sessions: store.sessions.of(task.id),
       workflows: scheduler.of(task.id),
       isBacklogPaused: backlog.isPaused,
+      hold: backlog.holdOn(task),
     })
     return { ...task, ...fields, stageSince: fields.stage === task.stage ? task.stageSince : Date.now() }
   }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { basename, join } from 'node:path'
 import { unmetOf } from '@shared/agents'
 import type { Params, Result } from '@shared/contract'
+import { Emitter } from '@shared/emitter'
 import { MusterError } from '@shared/errors'
 import type { Session, Task } from '@shared/model'
 import type { Catalogue } from '../providers/catalogue'
@@ -34,7 +35,7 @@ interface Parts {
 }
 
 interface Ties {
-  task?: Pick<Task, 'raceId' | 'parentId' | 'finish' | 'fixRounds'>
+  task?: Pick<Task, 'raceId' | 'parentId' | 'finish' | 'fixRounds' | 'budget'>
   session?: Pick<Session, 'parentId' | 'depth'>
   /** For one of several starts that were asked for together. */
   stopMark?: number
@@ -49,6 +50,9 @@ export class Starts {
   private readonly runner: Runner<Start, true, StartEvent>
   /** Changes at each Stop Everything, which a start that is not stored yet must not slip past. */
   stopMark = 0
+  readonly stopped = new Emitter()
+  /** The agent to start in the place of the one that was chosen. */
+  standIn = async (_: Task, params: AgentParams): Promise<AgentParams> => params
 
   constructor(
     private readonly context: TaskContext,
@@ -142,6 +146,10 @@ export class Starts {
     return { prompt, agent }
   }
 
+  agentOf(taskId: string): AgentParams | undefined {
+    return this.runner.stateOf({ taskId })?.agent?.params
+  }
+
   /** One whose launch has failed or was paused goes back to waiting. */
   revise(taskId: string, changes: Partial<Task>, chosen?: Agent): void {
     const { where, setup, agent: before } = this.waitingStart(taskId)
@@ -173,6 +181,7 @@ export class Starts {
 
   noteStop(): void {
     this.stopMark++
+    this.stopped.emit()
   }
 
   private waitingStart(taskId: string): Start {
@@ -212,7 +221,9 @@ export class Starts {
       await (setup === 'skip' ? this.parts.setup.skip(taskId) : this.parts.setup.start(taskId, signal))
     if (phase === 'agent' && agent && !store.sessions.find(agent.id)) {
       const { params, ...extras } = agent
-      await sessions.create({ ...params, taskId }, extras)
+      const chosen = await this.standIn(store.tasks.get(taskId), params)
+      signal.throwIfAborted()
+      await sessions.create({ ...chosen, taskId }, extras)
     }
   }
 }

@@ -1,14 +1,12 @@
-import { dirname, isAbsolute, relative, sep } from 'node:path'
+import { dirname } from 'node:path'
 import type { Params, Result } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import type { Task } from '@shared/model'
 import type { Locator, Transcript } from '@shared/transcripts'
-import { fields } from '../git/git'
 import { findRepository } from '../git/rev-parse'
 import type { Catalogue } from '../providers/catalogue'
 import { isFolder } from '../store/files'
 import { expandHome } from '../store/home'
-import { isWithin } from '../store/paths'
 import { repositoryOf } from '../transcripts/describe'
 import type { Runtimes } from '../transcripts/runtimes'
 import { formatOf } from '../transcripts/stored'
@@ -17,11 +15,11 @@ import type { TaskContext } from '../tasks/context'
 import type { TaskCreation } from '../tasks/lifecycle/creation'
 import { KeyedQueue } from '../tasks/keyed-queue'
 import type { Projects } from '../tasks/lifecycle/projects'
+import { withChangedFiles } from './changed-files'
 import type { TaskSetup } from './setup'
 
 /** An agent that leaves no receipt may still be sitting at its prompt for this long after its last word. */
 const RECENT_MS = 30 * 60_000
-const MOST_FILES_NAMED = 100
 
 interface Parts {
   transcripts: Transcripts
@@ -96,21 +94,11 @@ export class StoredConversations {
   /** The first prompt for an agent that takes a conversation over. */
   async brief(locator: Locator): Promise<string> {
     const { transcripts } = this.parts
-    const [{ cwd }, { text, edited }] = await Promise.all([
+    const [{ cwd }, briefing] = await Promise.all([
       transcripts.get(locator),
       transcripts.wanted(locator).then((wanted) => transcripts.library.call('brief', wanted)),
     ])
-    const files = [
-      ...new Set([
-        ...(await this.changedFiles(cwd)),
-        ...edited.map((path) =>
-          isAbsolute(path) && isWithin(cwd, path) ? relative(cwd, path).replaceAll(sep, '/') : path,
-        ),
-      ]),
-    ]
-    const named = files.slice(0, MOST_FILES_NAMED).map((path) => `- ${path}`)
-    if (files.length > named.length) named.push(`- and ${files.length - named.length} more`)
-    return files.length > 0 ? `${text}\n\n## Changed files\n\n${named.join('\n')}` : text
+    return withChangedFiles(this.context, cwd, briefing)
   }
 
   private whyHomeless({ cwd }: Transcript): { kind: 'conflict' | 'not_found'; reason: string } | undefined {
@@ -131,17 +119,6 @@ export class StoredConversations {
     const { projects, creation, setup } = this.parts
     const { id: projectId } = await projects.add(root)
     return setup.start((await creation.create({ projectId, title })).id)
-  }
-
-  private async changedFiles(cwd: string): Promise<string[]> {
-    const { store, git } = this.context
-    const base = store.tasks.all().find(({ path }) => path === cwd)?.base ?? 'HEAD'
-    const list = (args: string[]): Promise<string[]> => git(cwd, args).then(fields, () => [])
-    const lists = await Promise.all([
-      list(['diff', '--name-only', '-z', '--relative', '--merge-base', base, '--']),
-      list(['ls-files', '-z', '--others', '--exclude-standard']),
-    ])
-    return lists.flat()
   }
 
   private async resumeNow({

@@ -7,6 +7,7 @@ import type { TurnEnd } from '../sessions/turns'
 import type { TaskContext } from '../tasks/context'
 import type { TaskWatcher } from '../tasks/watching/task-watcher'
 import type { Transcripts } from '../transcripts/transcripts'
+import { isLimit } from '../transcripts/usage-limit'
 import type { Scheduler } from './scheduler'
 
 export const REPLY_LENGTH = 300
@@ -21,6 +22,7 @@ interface Parts {
 }
 
 function describe(name: string, { outcome, detail }: TurnEnd): string {
+  if (detail && isLimit(detail)) return `${name} was stopped: ${detail}`
   if (outcome === 'failed') return `${name} failed${detail ? `: ${detail}` : '.'}`
   return {
     done: `${name} finished a turn.`,
@@ -71,7 +73,7 @@ export function followTurns({ store, sessions }: TaskContext, parts: Parts, life
       store.tasks.observe(task.id, { workMs: (task.workMs ?? 0) + end.workMs })
       store.timeline.add(
         task.id,
-        end.outcome === 'failed' ? 'failed' : 'turn',
+        end.outcome === 'failed' && !isLimit(end.detail ?? '') ? 'failed' : 'turn',
         describe(session.guest?.name ?? session.name, end),
       )
       // At once, or a workflow could see its agent at rest before it has heard how the turn ended.

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { BacklogStatus } from '@shared/backlog'
 import type { Lifetime } from '@shared/emitter'
+import { MusterError } from '@shared/errors'
 import type { Task } from '@shared/model'
 import type { TaskContext } from '../../tasks/context'
 import type { Starts } from '../starts'
+import { unlessAborted } from '../unless-aborted'
 import { dependencyOn, isReady } from './dependencies'
 import type { BacklogState } from './state'
 import { LONGEST_STREAK, failureOf, withFailure } from './streak'
@@ -19,6 +21,8 @@ export class Backlog {
   private readonly dependants = new Map<string, Set<string>>()
   /** Tasks whose dependants have yet to hear of a change. */
   private readonly changed = new Set<string>()
+  /** Each lets a parked task go on. They come before any that has not started. */
+  private readonly claims = new Set<() => void>()
   private isDue = false
   private isRunning = false
 
@@ -43,7 +47,10 @@ export class Backlog {
   }
 
   pause(by: Pause['by'], reason: string): void {
-    if (!this.state.isPaused) this.setPause({ by, reason, at: Date.now() })
+    const { pause } = this.state.current
+    // Raising the budget lifts the pause that it has made, and must lift no other.
+    if (!pause || (pause.by === 'budget' && reason !== pause.reason))
+      this.setPause({ by, reason, at: pause?.by === by ? pause.at : Date.now() })
   }
 
   /** With nothing queued, a pause would only hold up what is queued days later. */
@@ -52,7 +59,18 @@ export class Backlog {
   }
 
   resume(): void {
-    if (this.state.isPaused) this.setPause(undefined)
+    const { overrun, isPaused } = this.state
+    if (overrun) throw new MusterError('conflict', `${overrun} Raise it, or remove it.`)
+    if (isPaused) this.setPause(undefined)
+  }
+
+  /** For a parked task that can go on. One that never waited for a slot does not now. */
+  async slotFor(taskId: string, signal: AbortSignal): Promise<void> {
+    if (this.context.store.tasks.get(taskId).rank === undefined) return
+    const { promise, resolve } = Promise.withResolvers<void>()
+    this.claims.add(resolve)
+    this.goOnSoon()
+    await unlessAborted(promise, signal).finally(() => this.claims.delete(resolve))
   }
 
   private setPause(pause: Pause | undefined): void {
@@ -68,7 +86,7 @@ export class Backlog {
     if (task) this.seen.set(id, task)
     else this.seen.delete(id)
     mark(this.working, task?.stage === 'working' && !task.isParked)
-    mark(this.ready, task && isReady(task))
+    mark(this.ready, task && isReady(task) && !task.isParked)
     for (const other of before?.when ? (before.after ?? []) : []) {
       this.dependants.get(other)?.delete(id)
       if (this.dependants.get(other)?.size === 0) this.dependants.delete(other)
@@ -117,7 +135,10 @@ export class Backlog {
   private goOn(): void {
     const { store, settings } = this.context
     this.tellDependants()
-    const free = this.state.isPaused ? 0 : settings().maxWorking - this.working.size
+    const slots = Math.max(0, settings().maxWorking - this.working.size)
+    const granted = [...this.claims].slice(0, slots)
+    for (const grant of granted) grant()
+    const free = this.state.isPaused ? 0 : slots - granted.length
     if (free <= 0 || this.ready.size === 0) return
     const next = Array.from(this.ready, (id) => store.tasks.get(id)).sort(
       (a, b) => (a.rank ?? 0) - (b.rank ?? 0),

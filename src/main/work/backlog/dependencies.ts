@@ -3,6 +3,7 @@ import { isReverted, unmetOf } from '@shared/agents'
 import type { Dependency, Standing } from '@shared/backlog'
 import type { Task } from '@shared/model'
 import { someOf } from '@shared/text'
+import type { Hold } from './state'
 
 const NAMED = 3
 /** The gravest first. */
@@ -55,7 +56,11 @@ export const namesOf = (tasks: { title: string }[]): string =>
   )
 
 /** Why a task in the backlog has not started. */
-export function waitOf(task: Task, isPaused = false): Pick<Task, 'reason' | 'isStuck'> {
+export function waitOf(
+  task: Task,
+  isPaused = false,
+  hold?: Hold,
+): Pick<Task, 'reason' | 'isStuck' | 'isParked'> {
   const unmet = unmetOf(task)
   const [obstacle] = OBSTACLES.flatMap(([standing, words]) => {
     const found = unmet.find((one) => one.standing === standing)
@@ -69,7 +74,8 @@ export function waitOf(task: Task, isPaused = false): Pick<Task, 'reason' | 'isS
     }
   if (obstacle) return { reason: obstacle, isStuck: true }
   if (unmet.length > 0) return { reason: `It waits for ${namesOf(unmet)} to land.` }
-  return { reason: isPaused ? 'The backlog is paused.' : 'It waits for a free slot.' }
+  if (isPaused) return { reason: 'The backlog is paused.' }
+  return { reason: hold?.reason ?? 'It waits for a free slot.', isParked: hold && true }
 }
 
 /** A way from a node back to itself, which both begins and ends with it. Its cost is linear. */

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { opensPull } from '@shared/backlog'
 import type { Dependency, Finish } from '@shared/backlog'
+import { unlessEmpty } from '@shared/budget-text'
 import type { Params } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
@@ -53,7 +54,12 @@ export class Planning {
     const { stopMark } = starts
     await refuseIfImpossible(this.context, this.parts, request, finish)
     if (finish) this.beginReport()
-    return (await starts.start(request, { task: endingOf(finish, fixRounds), stopMark })).task
+    return (
+      await starts.start(request, {
+        task: { ...endingOf(finish, fixRounds), budget: unlessEmpty(request.budget) },
+        stopMark,
+      })
+    ).task
   }
 
   /** All are looked at first, so that one slip makes none. */
@@ -105,6 +111,7 @@ export class Planning {
         ...ties,
         ...asNew(),
         ...endingOf(finish, request.fixRounds),
+        budget: unlessEmpty(request.budget),
         projectId,
         path: '',
         branch: null,

@@ -10,8 +10,9 @@ const IS_SHUT_OUT = /\brun \/login\b|^not logged in|^credit balance|usage limit|
 export const streakSchema = z.object({ kind: z.string(), taskIds: z.array(z.string()) })
 export type Streak = z.infer<typeof streakSchema>
 
-/** Nothing for what says nothing about the next task: a question in a turn, a conflict, or the user's own stop. */
+/** Nothing for what says nothing about the next task: a question in a turn, a conflict, a usage limit, or the user's own stop. */
 export function failureOf({ need, landing }: Task, agent: Session | undefined): string | undefined {
+  if (need === 'failed-turn' && agent?.limit) return undefined
   if (need === 'request' && IS_SHUT_OUT.test(agent?.detail ?? '')) return 'failed-turn'
   // Before its first turn an agent asks only to be signed in or trusted, and so would every other.
   if (need === 'request') return agent?.expectsTurn ? 'cannot-begin' : undefined

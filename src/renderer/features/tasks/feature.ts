@@ -7,6 +7,7 @@ import { currentLayout, useWorkspace } from '@/shell/store'
 import { MemoryBanner, ReadinessBanners, WarningsBanner } from './TaskBanners'
 import { TaskPage } from './TaskPage'
 import { TaskGroup } from './TaskPalette'
+import { BudgetMark } from './budget/BudgetMark'
 import { TASK_COMMANDS } from './commands'
 import { TASK_MENU } from './menu'
 import { ProcessesPage } from './processes/ProcessesPage'
@@ -33,6 +34,7 @@ export const tasks = {
   menus: { task: TASK_MENU },
   slots: {
     palette: [{ order: 10, Part: TaskGroup }],
+    taskMarks: [{ order: 6, Part: BudgetMark }],
     taskTools: [
       { order: 40, Part: TaskTools },
       { order: 50, Part: TimelineButton },

@@ -12,6 +12,7 @@ import { useWorkspace } from '@/shell/store'
 import type { MenuEntry } from '@/ui/Menu'
 import { desktop } from '@/ui/desktop'
 import { archiveTask, deleteTask, renameTask, restoreTask, togglePin } from './actions'
+import { askForTaskBudget } from './budget/dialogs'
 import { showWithTimeline } from './timeline/show'
 import { baseMenu } from './upstream/task-actions'
 
@@ -54,6 +55,7 @@ const deletion = (task: Held<Task>): MenuEntry => ({
 
 export const TASK_MENU: MenuPart<Held<Task>>[] = [
   { order: 12, entries: (task) => [{ label: 'Show Timeline', run: () => showWithTimeline(task.id) }] },
+  { order: 18, entries: (task) => [{ label: 'Budget…', run: () => askForTaskBudget(task) }] },
   { order: 20, entries: baseMenu },
   { order: 30, entries: placeEntries },
   {

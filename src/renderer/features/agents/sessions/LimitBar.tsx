@@ -4,7 +4,9 @@ import type { Session } from '@shared/model'
 import { engineOf } from '@/engine/connection'
 import type { Held } from '@/engine/store'
 import { Toggle } from '@/shell/settings/fields'
+import { ActionButton } from '@/ui/ActionButton'
 import { formatMoment } from '@/ui/format'
+import { continueSession } from './remedies'
 
 export function LimitBar({ session }: { session: Held<Session> }): ReactElement | null {
   const { id, limit } = session
@@ -16,7 +18,14 @@ export function LimitBar({ session }: { session: Held<Session> }): ReactElement 
     >
       <Hourglass className="text-warn" />
       <span className="font-medium">Usage limit reached.</span>
-      <span className="mr-auto text-soft">Reset: {formatMoment(limit.resetsAt)}</span>
+      <span className="mr-auto text-soft">
+        {limit.isGuess ? 'No reset time was given. Next try' : 'Reset'}: {formatMoment(limit.resetsAt)}
+      </span>
+      {limit.continues && (
+        <ActionButton look="quiet" run={() => continueSession(session)}>
+          Try now
+        </ActionButton>
+      )}
       <label className="flex items-center gap-2 text-soft">
         Continue then
         <Toggle

@@ -7,7 +7,7 @@ import { Banner } from '@/ui/Banner'
 import { Output } from '@/ui/Output'
 import { NEEDS, taskRemedies } from './remedies'
 
-const PLAIN_NEEDS: Need[] = ['failed-start', 'failed-check', 'failed-pull', 'paused']
+const PLAIN_NEEDS: Need[] = ['failed-start', 'failed-check', 'failed-pull', 'over-budget', 'paused']
 
 /** For the needs that neither a pane nor another banner shows. */
 export function NeedBanner({ task }: { task: Held<Task> }): ReactElement | null {

@@ -39,7 +39,7 @@ export function NeedCard({ entry, takesFocus, onChosen }: Props): ReactElement {
   const { run, isRunning, error } = useAction()
   const body = useRef<HTMLDivElement>(null)
   const output = useOutput(entry)
-  const queue = (isHalt(need) && session?.queue) || []
+  const queue = ((isHalt(need) || need === 'over-budget') && session?.queue) || []
 
   useEffect(() => {
     if (takesFocus) body.current?.focus()
@@ -70,7 +70,7 @@ export function NeedCard({ entry, takesFocus, onChosen }: Props): ReactElement {
         <h2 className="text-base font-semibold">{NEEDS[need].name}</h2>
         {reason && <p className="wrap-anywhere text-soft select-text">{reason}</p>}
         {output && <Output text={output} className="max-h-72" />}
-        {task?.lastReply && (need === 'cut-off' || need === 'paused-queue') && (
+        {task?.lastReply && (need === 'cut-off' || need === 'over-budget' || need === 'paused-queue') && (
           <blockquote className="border-l-2 border-line-strong pl-3 wrap-anywhere text-faint select-text">
             {task.lastReply}
           </blockquote>

@@ -24,6 +24,7 @@ export const NEEDS: Record<Need, { look: Look; name: string }> = {
   'failed-check': { look: 'failed', name: 'Failed check' },
   'failed-landing': { look: 'failed', name: 'Failed landing' },
   'failed-pull': { look: 'failed', name: 'Failed pull request' },
+  'over-budget': { look: 'interrupted', name: 'Budget used up' },
   paused: { look: 'interrupted', name: 'Paused work' },
   missing: { look: 'failed', name: 'Missing files' },
 }
@@ -40,7 +41,13 @@ export function taskRemedies(task: Held<Task>): Remedy[] {
       isLanding && !canContinue(task) && !task.cannotLand,
       { label: 'Land again…', run: async () => askToLand(task) },
     ],
-    [canContinue(task), { label: NEXT_ACTIONS[action ?? 'retry'].label, run: () => continueTask(task) }],
+    [
+      canContinue(task),
+      {
+        label: need === 'over-budget' ? 'Raise budget…' : NEXT_ACTIONS[action ?? 'retry'].label,
+        run: () => continueTask(task),
+      },
+    ],
     [isSetup, { label: 'Skip', run: () => engineOf(task).call('tasks.setup', { id, skip: true }) }],
     // Without its files, nothing would be left of it to keep.
     [isBeingMade(task), { label: 'Delete…', run: async () => deleteTask(task) }],

@@ -8,6 +8,8 @@ import type { Held } from '@/engine/store'
 import { labelOf } from '@/engine/task-look'
 import { useProjectTasks } from '@/features/projects/upstream/use-project-tasks'
 import { deleteTask } from '@/features/tasks/actions'
+import { BudgetChip } from '@/features/tasks/budget/BudgetChip'
+import { refuseIfNoBudgets } from '@/features/tasks/budget/supported'
 import { readIntent, useIntents } from '@/features/tasks/prompt-edits'
 import { baseChoices } from '@/features/tasks/upstream/base-choices'
 import { ActionButton } from '@/ui/ActionButton'
@@ -92,6 +94,7 @@ export function WaitingPage({ task, project }: Props): ReactElement {
   const proposer = useEngine((state) => state.tasks[task.parentId ?? '']?.title)
   const change = (changes: Omit<Params<'tasks.update'>, 'id'>): void =>
     attempt(async () => {
+      if (changes.budget) await refuseIfNoBudgets(task)
       await engineOf(task).call('tasks.update', { id: task.id, ...changes })
       if (changes.agent) await readIntent(task)
     })
@@ -131,6 +134,9 @@ export function WaitingPage({ task, project }: Props): ReactElement {
           </Field>
           <Field name="When finished">
             <TaskFinish task={task} />
+          </Field>
+          <Field name="Budget">
+            <BudgetChip budget={task.budget} onChange={(budget) => change({ budget: budget ?? null })} />
           </Field>
         </dl>
       </div>

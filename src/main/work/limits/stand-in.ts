@@ -1,0 +1,45 @@
+// How another agent is launched in the place of one that is at its limit. It may never do more than that one.
+import type { Params } from '@shared/contract'
+import { MusterError } from '@shared/errors'
+import type { Profile } from '@shared/settings'
+import type { Provider } from '../../providers/provider'
+
+/** Flags that set what an agent may do, behind the back of its permission mode. */
+const SETS_PERMISSIONS =
+  /^-(-(dangerously|allow|yolo|full-auto|permission-mode|approval-mode|ask-for-approval|sandbox)|[asy]$)|^(sandbox_mode|approval_policy) ?=/
+
+export type Choice = Pick<
+  Params<'sessions.create'>,
+  'provider' | 'profile' | 'mode' | 'model' | 'reasoning' | 'permissions' | 'args' | 'command'
+>
+
+export interface Launcher {
+  provider: Pick<Provider, 'id' | 'name' | 'permissions'>
+  profile?: Profile
+}
+
+const hasModes = ({ provider }: Launcher): boolean => Object.keys(provider.permissions ?? {}).length > 0
+
+function permissionsFor(choice: Choice, from: Launcher, to: Launcher): string | undefined {
+  const chosen = choice.permissions ?? from.profile?.permissions
+  if (chosen) return chosen
+  // The task runs as its agent is set up to, which says nothing of another agent or profile.
+  const isAlike = from.provider.id === to.provider.id || (!hasModes(from) && !hasModes(to))
+  return isAlike && !to.profile?.permissions ? undefined : 'ask'
+}
+
+export function standInFor(choice: Choice, from: Launcher, to: Launcher): Choice {
+  const permissions = permissionsFor(choice, from, to)
+  const args = to.profile?.args ?? []
+  const flag = args.find((arg) => SETS_PERMISSIONS.test(arg))
+  if (flag && permissions !== 'bypass' && args.join('\0') !== from.profile?.args?.join('\0'))
+    throw new MusterError('untrusted', `With ${flag}, it might do more than the task may.`)
+  const { model, reasoning } = choice
+  return {
+    ...(from.provider.id === to.provider.id && { model, reasoning, args: choice.args }),
+    provider: to.provider.id,
+    profile: to.profile?.name,
+    mode: choice.mode,
+    permissions,
+  }
+}
