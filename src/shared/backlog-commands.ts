@@ -8,4 +8,6 @@ export const BACKLOG_VIEWS = {
 export const BACKLOG_COMMANDS = {
   'backlog.pause': { title: 'Pause the Backlog', menu: 'Session' },
   'backlog.resume': { title: 'Resume the Backlog', menu: 'Session' },
+  'backlog.budget': { title: 'Budget of the Backlog…', menu: 'Session' },
+  'backlog.limits': { title: 'Usage Limits…', menu: 'Session' },
 } satisfies Record<string, CommandSpec>

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { backlogStatusSchema, reportLineSchema } from './backlog'
+import { budgetSchema } from './budget'
 import { id, operand, path, text } from './fields'
 import { LIMITS } from './limits'
 import { method, once } from './method'
@@ -39,6 +40,14 @@ export const backlogMethods = {
   /** No further task starts. Those that have started go on. */
   'backlog.pause': method({}, backlogStatusSchema.shape),
   'backlog.resume': method({}, backlogStatusSchema.shape),
+  'backlog.budget': method({}, backlogStatusSchema.pick({ budget: true, spent: true }).shape),
+  /** `null` removes it. One that replaces another goes on with its count, unless it starts `afresh`. What it had stopped goes on. */
+  'backlog.setBudget': method(
+    { budget: budgetSchema.nullable(), afresh: z.boolean().optional() },
+    backlogStatusSchema.shape,
+  ),
+  /** Takes every usage limit to be over, so that what waits for one is tried now. */
+  'backlog.retryLimits': method({}, backlogStatusSchema.shape),
   /** For the `agent` role. The tasks are held until the user releases them. */
   'agents.propose': method(
     { tasks: z.array(planned).min(1).max(LIMITS.proposedTasks), provider: id.optional(), ...once },

@@ -8,7 +8,7 @@ import { CliError } from './exit'
 /** After an update, the earlier engine stays in use until its agents are at rest. It may lack a method, or a safeguard. */
 export async function refuseOlderEngine(
   client: EngineClient,
-  needed: 'workflows.list' | 'backlog.status' = 'workflows.list',
+  needed: 'workflows.list' | 'backlog.status' | 'backlog.budget' = 'workflows.list',
 ): Promise<void> {
   await client.call(needed, {}).catch(async (error: unknown) => {
     if (!(error instanceof MusterError) || error.kind !== 'unsupported') throw error

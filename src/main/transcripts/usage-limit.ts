@@ -1,6 +1,3 @@
-import type { Lifetime } from '@shared/emitter'
-import type { Sessions } from '../sessions/sessions'
-import type { Store } from '../store/store'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Session } from '@shared/model'
 import type { Transcripts } from './transcripts'
@@ -59,49 +56,4 @@ export async function limitBehind(
     return { resetsAt: resetsAt > at ? resetsAt : (told?.resetsAt ?? (await resetTimeIn(text, at))) }
   }
   return told
-}
-
-/** Notes on a session when the usage limit that stopped its turn resets. */
-export function followUsageLimits(
-  store: Store,
-  sessions: Sessions,
-  transcripts: Transcripts,
-  lifetime: Lifetime,
-): void {
-  const ended = new AbortController()
-
-  async function examine(
-    { id, provider, guest, conversationId }: Session,
-    detail: string | undefined,
-  ): Promise<void> {
-    const at = Date.now()
-    let resetsAt = await resetTimeIn(detail, at)
-    const since = store.sessions.find(id)?.since
-    // A reason that is no limit settles it. Some agents give none in a terminal.
-    for (const ms of conversationId && (!detail || IS_LIMIT.test(detail)) ? TRANSCRIPT_DELAYS_MS : []) {
-      await delay(ms, undefined, { ref: false, signal: ended.signal })
-      const wanted = await transcripts.wanted({
-        provider: guest?.provider ?? provider,
-        id: conversationId ?? '',
-      })
-      const failure = await transcripts.library.call('lastFailure', wanted).catch(() => undefined)
-      if (!failure?.text) continue
-      const exact = IS_LIMIT.test(failure.text) && (failure.resetsAt ?? 0) > at ? failure.resetsAt : undefined
-      resetsAt = exact ?? resetsAt ?? (await resetTimeIn(failure.text, at))
-      break
-    }
-    ended.signal.throwIfAborted()
-    const session = store.sessions.find(id)
-    if (resetsAt && session && session.since === since && !session.limit)
-      store.sessions.observe(id, { limit: { resetsAt } })
-  }
-
-  lifetime.own(
-    () => ended.abort(),
-    sessions.runs.turnEnded.on(({ sessionId, outcome, detail }) => {
-      const session = store.sessions.find(sessionId)
-      // Most failures are no limit, and have no transcript to say so.
-      if (session && outcome === 'failed') examine(session, detail).catch(() => undefined)
-    }),
-  )
 }

@@ -15,12 +15,12 @@ import type { ProjectUpstreams } from '../tasks/upstream/project-upstreams'
 import type { Updates } from '../tasks/upstream/updates'
 import type { TaskWatcher } from '../tasks/watching/task-watcher'
 import type { Transcripts } from '../transcripts/transcripts'
-import { followUsageLimits } from '../transcripts/usage-limit'
 import { Backlog } from './backlog/backlog'
 import { Editing } from './backlog/editing'
 import { Planning, STOPPED } from './backlog/planning'
 import { Reports } from './backlog/report'
 import { BacklogState } from './backlog/state'
+import { Budgets } from './budgets/budgets'
 import { Checks } from './checks'
 import type { Clock } from './clock'
 import { ContinueLater } from './continue-later'
@@ -29,6 +29,7 @@ import { Finishes } from './finishing/finishes'
 import { Keeping } from './keeping'
 import { KeepingUp } from './keeping-up'
 import { Landings } from './landings'
+import { UsageLimits } from './limits/limits'
 import { Needs } from './needs'
 import { Races } from './races'
 import { Reverts } from './reverts'
@@ -79,6 +80,8 @@ export class Work {
   readonly keeping: Keeping
   readonly keepingUp: KeepingUp
   readonly later: ContinueLater
+  readonly limits: UsageLimits
+  readonly budgets: Budgets
   readonly delegation: Delegation
   readonly needs: Needs
   readonly turnCheckpoints: TurnCheckpoints
@@ -109,7 +112,7 @@ export class Work {
     }))
     const finishes = (this.finishes = new Finishes(
       context,
-      { ...given, scheduler, checks, landings },
+      { ...given, scheduler, checks, landings, counted: (taskId) => this.budgets.counted(taskId) },
       lifetime,
     ))
     const state = (this.backlogState = new BacklogState(store))
@@ -127,7 +130,9 @@ export class Work {
     this.needs = new Needs(context, { scheduler, starts, setup, checks, landings })
     this.turnCheckpoints = new TurnCheckpoints(context, given.checkpoints, lifetime)
     followTurns(context, { ...given, scheduler }, lifetime)
-    followUsageLimits(store, sessions, given.transcripts, lifetime)
+    const ofBacklog = { ...given, scheduler, starts, backlog, state }
+    this.limits = new UsageLimits(context, ofBacklog, lifetime)
+    this.budgets = new Budgets(context, { ...ofBacklog, needs: this.needs }, lifetime)
     // Stages follow the sessions to the very end, so that a quit leaves them true.
     followStages(store, scheduler, state, store.lifetime)
 

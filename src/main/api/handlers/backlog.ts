@@ -17,7 +17,7 @@ interface Needed {
 type BacklogHandlers = Pick<Handlers<Connection>, keyof typeof backlogMethods>
 
 export function backlogHandlers({ tasks, work, recovered }: Needed): BacklogHandlers {
-  const { planning, backlog, backlogState, starts, delegation, reports, reverts } = work
+  const { planning, backlog, backlogState, starts, delegation, reports, reverts, budgets, limits } = work
   return {
     'backlog.status': () => backlogState.status,
     // At once, so that it can come before anything starts.
@@ -30,6 +30,15 @@ export function backlogHandlers({ tasks, work, recovered }: Needed): BacklogHand
       'backlog.get': ({ id }) => starts.intentOf(id),
       'backlog.resume'() {
         backlog.resume()
+        return backlogState.status
+      },
+      'backlog.budget': () => ({ budget: backlogState.current.budget, spent: backlogState.current.spent }),
+      async 'backlog.setBudget'({ budget, afresh }) {
+        await budgets.setForBacklog(budget, afresh)
+        return backlogState.status
+      },
+      'backlog.retryLimits'() {
+        limits.retry()
         return backlogState.status
       },
       async 'agents.propose'(request, { agent }) {

@@ -1,6 +1,7 @@
 import type { Method } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import { LIMITS } from '@shared/limits'
+import type { ProjectConfigFile } from '@shared/project-config'
 import { oneLine } from '@shared/text'
 import type { upstreamMethods } from '@shared/upstream-contract'
 import { endingOf } from '../../work/backlog/planning'
@@ -46,13 +47,15 @@ type TaskMethod =
 
 export function taskHandlers(parts: Needed): Pick<Handlers<Connection>, TaskMethod> {
   const { store, projects, configs, creation, removal, repairs } = parts
-  const { setup, starts, planning, editing, finishes } = parts.work
+  const { setup, starts, planning, editing, finishes, budgets, limits } = parts.work
   const runs = new KeyedQueue()
   /** Work on disk waits until what a killed engine left half done has been cleared away. */
   const afterRecovery =
     <Params, Result>(handle: (params: Params) => Promise<Result>) =>
     (params: Params): Promise<Result> =>
       parts.recovered.then(() => handle(params))
+  /** It may name another fallback now. */
+  const changed = (file: ProjectConfigFile): ProjectConfigFile => (limits.reconsider(), file)
 
   return {
     async 'projects.add'({ path, trust }) {
@@ -61,7 +64,7 @@ export function taskHandlers(parts: Needed): Pick<Handlers<Connection>, TaskMeth
       await parts.upstreams.count(id)
       const project = store.projects.get(id)
       if (!trust) return { project }
-      configs.trust(project.id, configs.read(project.id).digest)
+      changed(configs.trust(project.id, configs.read(project.id).digest))
       return { project: store.projects.update(project.id, { isTrusted: true }) }
     },
     'projects.list'(page) {
@@ -70,9 +73,10 @@ export function taskHandlers(parts: Needed): Pick<Handlers<Connection>, TaskMeth
     },
     'projects.branches': ({ id }) => projects.branches(id).finally(() => void parts.upstreams.count(id)),
     'projects.config': ({ id }) => configs.read(id),
-    'projects.configure': ({ id, values, private: isPrivate }) => configs.edit(id, values, isPrivate),
+    'projects.configure': ({ id, values, private: isPrivate }) =>
+      changed(configs.edit(id, values, isPrivate)),
     'projects.suggestConfig': ({ id }) => suggestConfig(parts.tasks, store.projects.get(id)),
-    'projects.trust': ({ id, digest }) => configs.trust(id, digest),
+    'projects.trust': ({ id, digest }) => changed(configs.trust(id, digest)),
     'projects.relocate': afterRecovery(async ({ id, path }) => ({
       project: await repairs.relocateProject(id, path),
     })),
@@ -88,16 +92,17 @@ export function taskHandlers(parts: Needed): Pick<Handlers<Connection>, TaskMeth
       const { rows, nextCursor } = store.tasks.page(page)
       return { tasks: rows, nextCursor }
     },
-    async 'tasks.update'({ id, title, pinned, base, dismissWarnings, finish, fixRounds, ...edit }) {
+    async 'tasks.update'({ id, title, pinned, base, dismissWarnings, finish, fixRounds, budget, ...edit }) {
       const newTitle = title === undefined ? undefined : oneLine(title, LIMITS.titleLength)
       if (newTitle === '') throw new MusterError('invalid', 'A title cannot be empty.')
       const before = store.tasks.get(id)
       const isEdit = Object.values(edit).some((value) => value !== undefined) || (base && before.when)
       const isNewEnding = finish !== undefined || fixRounds !== undefined
-      if (base ?? (isEdit || isNewEnding)) await parts.recovered
+      if (base ?? (isEdit || isNewEnding || budget !== undefined)) await parts.recovered
       // First, since the rest may start it.
       if (isNewEnding)
         await finishes.change(id, endingOf(finish ?? before.finish, fixRounds ?? before.fixRounds))
+      if (budget !== undefined) await budgets.setForTask(id, budget)
       if (isEdit) await editing.edit(id, { ...edit, base })
       else if (base) await parts.baseChanges.change(id, base)
       const task = store.tasks.get(id)

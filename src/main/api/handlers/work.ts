@@ -40,7 +40,7 @@ export function workHandlers({
     'tasks.dismiss': async ({ id }) => ({ task: await needs.dismiss(id) }),
     'tasks.timeline': ({ id }) => ({ events: store.timeline.of(store.tasks.get(id).id) }),
     'tasks.setup': async ({ id, skip }) => ({ task: await (skip ? setup.skip(id) : setup.startAsAsked(id)) }),
-    'tasks.prompt': ({ id, text }) => promptTask(tasks, id, text),
+    'tasks.prompt': ({ id, text }) => (work.budgets.refuseIfUsedUp(id), promptTask(tasks, id, text)),
     'tasks.land': async (request) => (await landings.begin(request)).ended,
     async 'tasks.cancelLanding'({ id }) {
       finishes.callOff(id, 'land')
@@ -53,7 +53,10 @@ export function workHandlers({
     'races.compare': ({ id }) => races.compare(id),
     'races.keep': (request) => keeping.keep(request),
 
-    'sessions.continue': async ({ id }) => ({ session: await sessions.carryOn(id) }),
+    async 'sessions.continue'({ id }) {
+      work.budgets.refuseIfUsedUp(store.sessions.get(id).taskId)
+      return { session: await sessions.carryOn(id) }
+    },
     'sessions.dismiss': ({ id }) => ({ session: sessions.dismiss(id) }),
     'usage.continueAtReset': async ({ id, continues }) => ({ session: await later.set(id, continues) }),
 

@@ -30,6 +30,8 @@ export interface LastStepParts {
   github: GitHub
   checks: Checks
   landings: Landings
+  /** Resolves once a budget has had its say on the turn. */
+  counted: (taskId: string) => Promise<void>
 }
 
 /** Does what a task's `finish` says: begins its check or its landing, or opens its pull request. */
@@ -46,6 +48,7 @@ export class LastSteps {
     await unlessAborted(landings.gaveWay(taskId), signal)
     await watcher.measureNow(taskId, signal)
     const isChanged = await unlessAborted(hasChanged(this.parts, store.tasks.get(taskId), state), signal)
+    await unlessAborted(this.parts.counted(taskId), signal)
     // An archiving or a deletion may yet be refused.
     await unlessAborted(operations.shownEnded(taskId), signal)
     if (agentsOf(store, taskId).some(isAtWork)) return { type: 'overtaken' }

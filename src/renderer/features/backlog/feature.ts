@@ -9,6 +9,9 @@ import { PauseBanners } from './PauseBanners'
 import { PauseButton } from './PauseButton'
 import { GraphPage } from './graph/GraphPage'
 import { TimelineLanding } from './landing/TimelineLanding'
+import { BudgetButton } from './limits/BudgetButton'
+import { LimitsStatus } from './limits/LimitsStatus'
+import { LIMIT_COMMANDS } from './limits/commands'
 import { pauseBacklog, resumeBacklog } from './pausing'
 import { NewsBanner } from './report/NewsBanner'
 import { ReportPage } from './report/ReportPage'
@@ -31,14 +34,21 @@ export const backlog = {
     report: { Page: ReportPage, title: 'While you were away' },
   },
   commands: {
+    ...LIMIT_COMMANDS,
     'go.graph': always(() => showView('graph')),
     'go.report': always(() => showView('report')),
     'backlog.pause': () => (backlogOf(useEngine.getState()).running.length > 0 ? pauseBacklog : undefined),
     'backlog.resume': () => (backlogOf(useEngine.getState()).paused.length > 0 ? resumeBacklog : undefined),
   },
   slots: {
-    backlogTools: [{ order: 10, Part: PauseButton }],
-    status: [{ order: 10, Part: BacklogStatus }],
+    backlogTools: [
+      { order: 5, Part: BudgetButton },
+      { order: 10, Part: PauseButton },
+    ],
+    status: [
+      { order: 10, Part: BacklogStatus },
+      { order: 11, Part: LimitsStatus },
+    ],
     notices: [
       { order: 20, Part: PauseBanners },
       { order: 30, Part: NewsBanner },

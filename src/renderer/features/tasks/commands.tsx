@@ -9,6 +9,7 @@ import { focusedTab, focusedTask, useWorkspace } from '@/shell/store'
 import { openDialog } from '@/ui/overlays'
 import { NeighbourPalette } from './TaskPalette'
 import { archiveTask, deleteTask, renameTask, restoreTask, runSetup, togglePin } from './actions'
+import { askForTaskBudget } from './budget/dialogs'
 import { canContinue, continueTask } from './continuing'
 import { toggleRun } from './processes/actions'
 import {
@@ -36,6 +37,7 @@ export const TASK_COMMANDS = {
   'session.beside': given(focusedTab, () => openDialog(<NeighbourPalette />)),
 
   'task.continue': given(taskThat(canContinue), continueTask),
+  'task.budget': given(activeTask, askForTaskBudget),
   'task.run': given(taskThat(hasFiles), toggleRun),
   'task.rename': given(focusedTask, renameTask),
   'task.pin': given(activeTask, togglePin),

@@ -103,6 +103,8 @@ function EndedBar({ session }: Props): ReactElement {
 /** Says that a session's turn did not finish, or that it has ended, and offers the way on. */
 export function SessionBar({ session }: Props): ReactElement | null {
   const { trouble, role, state, guest } = session
+  // It goes on by itself, as the bar of its usage limit says.
+  if (session.limit?.continues) return null
   if (trouble && !role && !isAtWork(session) && state !== 'starting') return <TroubleBar session={session} />
   return state === 'exited' || guest?.exited ? <EndedBar session={session} /> : null
 }

@@ -16,6 +16,7 @@ import { IssuePicker } from '@/features/review/github/IssuePicker'
 import type { Issue } from '@/features/review/github/IssuePicker'
 import { withIssue } from '@/features/review/github/quote-issue'
 import type { IssueForm } from '@/features/review/github/quote-issue'
+import { BudgetChip } from '@/features/tasks/budget/BudgetChip'
 import { Button } from '@/ui/Button'
 import { DialogFooter } from '@/ui/Dialog'
 import { Notice } from '@/ui/Notice'
@@ -252,6 +253,15 @@ function Form({
                 />
               )}
             </>
+          )}
+          {(plan.budget ?? (rivals.length === 0 && !isCompact)) && (
+            <BudgetChip
+              budget={plan.budget}
+              prefix="budget"
+              isForEach={batch !== undefined}
+              focusAfter={focusAfter}
+              onChange={(budget) => onChange({ budget })}
+            />
           )}
         </div>
         <Rivals project={project} launchers={racers} rivals={rivals} onChange={setRivals} />

@@ -1,5 +1,6 @@
 import { create } from 'zustand'
 import type { Finish } from '@shared/backlog'
+import type { Budget } from '@shared/budget'
 import type { Mode } from '@shared/model'
 import { persist } from '@/engine/persist'
 import { FOR_NEW_TASK } from '@/features/agents/chat/composer/image-shelf'
@@ -32,6 +33,7 @@ export interface Unsent {
   isList?: boolean
   after?: string[]
   finish?: Finish
+  budget?: Budget
   rivals: { launcher: string; model: string }[]
 }
 
@@ -48,6 +50,7 @@ export const NOTHING_UNSENT: Unsent = {
   isList: undefined,
   after: undefined,
   finish: undefined,
+  budget: undefined,
   rivals: [],
 }
 
@@ -86,6 +89,7 @@ export const unsentOf = ({
   isList,
   after,
   finish,
+  budget,
   rivals,
 }: Draft): Unsent => ({
   prompt,
@@ -97,6 +101,7 @@ export const unsentOf = ({
   isList,
   after,
   finish,
+  budget,
   rivals,
 })
 

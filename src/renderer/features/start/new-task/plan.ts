@@ -13,7 +13,7 @@ import type { Batch } from './batch'
 import type { Draft } from './draft'
 
 /** A draft as it would start now. What does not fit its project or its agent is left out. */
-export interface Plan extends Pick<Draft, 'prompt' | 'title' | 'command' | 'imagesKey'> {
+export interface Plan extends Pick<Draft, 'prompt' | 'title' | 'command' | 'imagesKey' | 'budget'> {
   project: Held<Project>
   launcher?: Launcher
   model: string
@@ -94,6 +94,7 @@ export function planOf(
     after,
     hasBranch,
     finish: isRace || !hasBranch ? undefined : draft.finish,
+    budget: draft.budget,
     usualWhen: batch || after.length > 0 ? 'queued' : 'now',
   }
 }

@@ -8,7 +8,8 @@ import type { StartCall } from './starts'
 
 /** The one call that starts a plan. It throws a sentence if the plan is not complete. */
 export function startCallOf(plan: Plan, when: When, skipSetup: boolean): StartCall {
-  const { project, prompt, title, launcher, model, mode, checkout, pull, rivals, batch, finish } = plan
+  const { project, prompt, title, launcher, model, mode, checkout, pull, rivals, batch, finish, budget } =
+    plan
   const command = launcher?.provider.kind === 'custom' ? split(plan.command, project.host) : undefined
   if (project.isStale) throw new Error('Its machine is not connected. Your prompt is kept.')
   if (!launcher) throw new Error('Muster is still looking for your agents. Try again in a moment.')
@@ -18,6 +19,7 @@ export function startCallOf(plan: Plan, when: When, skipSetup: boolean): StartCa
 
   if (rivals.length > 0) {
     if (when !== 'now') throw new Error('A race cannot wait in the backlog. Start it, or remove its rivals.')
+    if (budget) throw new Error('A race has no budget. Remove it, or the rivals.')
     if (!prompt) throw new Error('A race needs a prompt.')
     const entrants = [{ launcher, model }, ...rivals].map((one) => ({ ...entrantOf(one, mode), permissions }))
     return { race: { ...common, prompt, base: checkout.name, entrants } }
@@ -32,7 +34,16 @@ export function startCallOf(plan: Plan, when: When, skipSetup: boolean): StartCa
       afterItems: item.afterItems,
     }))
     return {
-      batch: { projectId: project.id, skipSetup, base: checkout.name, ...agent, ...later, finish, tasks },
+      batch: {
+        projectId: project.id,
+        skipSetup,
+        base: checkout.name,
+        ...agent,
+        ...later,
+        finish,
+        budget,
+        tasks,
+      },
     }
   }
   if (later && !prompt && launcher.provider.kind === 'agent')
@@ -45,6 +56,7 @@ export function startCallOf(plan: Plan, when: When, skipSetup: boolean): StartCa
       ...lastPaneSize(),
       ...later,
       finish,
+      budget,
       prompt: prompt || undefined,
     },
   }

@@ -9,6 +9,7 @@ import { persist } from '@/engine/persist'
 import { applyChange, useEngine } from '@/engine/store'
 import { imagesOf, restoreImages, setImages } from '@/features/agents/chat/composer/attachments'
 import { FOR_NEW_TASK } from '@/features/agents/chat/composer/image-shelf'
+import { refuseIfNoBudgets } from '@/features/tasks/budget/supported'
 import { toastFailure } from '@/ui/overlays'
 import { refuseIfNoBacklog } from '../order/supported'
 import { addToDraft, useDraft } from './draft'
@@ -55,6 +56,8 @@ export function forgetStart({ requestId }: Start, imagesKey = useDraft.getState(
 export async function sendStart({ requestId, host, call }: Start): Promise<Started> {
   const engine = engineOf({ host })
   const images = imagesOf(FOR_NEW_TASK + requestId)
+  if (('batch' in call && call.batch.budget) || ('task' in call && call.task.budget))
+    await refuseIfNoBudgets({ host })
   if ('batch' in call) {
     if (images.length > 0) throw new Error('Images go to one task only. Remove them, or make one task.')
     return engine.call('backlog.add', { ...call.batch, requestId })
