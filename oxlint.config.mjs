@@ -25,6 +25,7 @@ const FEATURES = [
   'history',
   'overview',
   'backlog',
+  'schedules',
   'windows',
   'settings',
 ]

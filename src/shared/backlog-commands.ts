@@ -2,6 +2,7 @@ import type { CommandSpec } from './command-spec'
 
 export const BACKLOG_VIEWS = {
   'go.graph': { title: 'Graph of What Waits for What', menu: 'Go' },
+  'go.schedules': { title: 'Schedules', menu: 'Go' },
   'go.report': { title: 'While You Were Away', menu: 'Go' },
 } satisfies Record<string, CommandSpec>
 

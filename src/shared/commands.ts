@@ -11,6 +11,7 @@ import { WINDOW_COMMANDS } from './window-commands'
 const table = {
   'task.new': { title: 'New Task…', menu: 'File', ...inBrowser('N') },
   'race.new': { title: 'New Race…', menu: 'File' },
+  'schedule.new': { title: 'New Schedule…', menu: 'File' },
   'github.start': { title: 'New Task from an Issue or Pull Request…', menu: 'File' },
   'app.quickLaunch': { title: 'Quick Launch…', menu: 'File' },
   'project.add': { title: 'Add Project…', menu: 'File', key: 'O' },

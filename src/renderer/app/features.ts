@@ -7,6 +7,7 @@ import { overview } from '@/features/overview/feature'
 import { preview } from '@/features/preview/feature'
 import { projects } from '@/features/projects/feature'
 import { review } from '@/features/review/feature'
+import { schedules } from '@/features/schedules/feature'
 import { settings } from '@/features/settings/feature'
 import { start } from '@/features/start/feature'
 import { tasks } from '@/features/tasks/feature'
@@ -25,6 +26,7 @@ const ALL = [
   history,
   overview,
   backlog,
+  schedules,
   windows,
   settings,
 ] as const

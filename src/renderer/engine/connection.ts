@@ -8,6 +8,7 @@ import { takeChange } from './bursts'
 import { heldTask } from './older-tasks'
 import { followRequests } from './requests'
 import { ResendingClient } from './resending'
+import { followSchedules } from './schedules'
 import { LOCAL, applyChange, replaceHeld, updateHost, useEngine } from './store'
 
 /** The live client of each host. A new link replaces it, which makes the panes attach again. */
@@ -98,5 +99,6 @@ export async function follow(host: string, client: EngineClient): Promise<void> 
   followRequests(host, client)
   followLife(host, client)
   followBacklog(host, client)
+  followSchedules(host, client)
   void findProviders(host, client).catch(() => undefined)
 }

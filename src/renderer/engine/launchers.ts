@@ -45,7 +45,10 @@ const hostOf = ({ tasks, sessions }: EngineState, workspace: string): string =>
 export const useReadyLaunchers = (workspace = ''): Launcher[] =>
   useLaunchers(useEngine((state) => hostOf(state, workspace))).filter(isReady)
 
-export function readyLaunchers(workspace: string, state = useEngine.getState()): Launcher[] {
-  const { providers = [], settingsFile } = state.hosts[hostOf(state, workspace)] ?? {}
+export const readyLaunchers = (workspace: string, state = useEngine.getState()): Launcher[] =>
+  readyLaunchersOn(hostOf(state, workspace), state)
+
+export function readyLaunchersOn(host: string, state = useEngine.getState()): Launcher[] {
+  const { providers = [], settingsFile } = state.hosts[host] ?? {}
   return launchersOf(providers, settingsFile?.settings.profiles ?? []).filter(isReady)
 }

@@ -23,6 +23,8 @@ const SENT_ONCE: Method[] = [
   'requests.answer',
   'races.create',
   'backlog.add',
+  'schedules.create',
+  'schedules.run',
   'review.commit',
   'review.discard',
   'checkpoints.restore',

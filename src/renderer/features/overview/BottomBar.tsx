@@ -19,6 +19,7 @@ function showHistory(): void {
 const more = (): MenuEntry[] => [
   { label: 'History', run: showHistory },
   commandEntry('go.report'),
+  commandEntry('go.schedules'),
   commandEntry('go.graph'),
   commandEntry('project.add'),
   commandEntry('app.settings'),

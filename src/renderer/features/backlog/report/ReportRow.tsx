@@ -7,6 +7,7 @@ import { nextActionOf, takeNextAction } from '@/features/overview/next-action'
 import { formatDuration } from '@/features/start/races/format'
 import { showWithTimeline } from '@/features/tasks/timeline/show'
 import { Button } from '@/ui/Button'
+import { RowButton } from '@/ui/RowButton'
 import { StateIcon } from '@/ui/StateIcon'
 import type { Look } from '@/ui/StateIcon'
 import { formatMoment, formatTokens } from '@/ui/format'
@@ -44,18 +45,12 @@ export function ReportRow({ line, look }: { line: Line; look: Look }): ReactElem
       </span>
       <div className="flex min-w-0 flex-1 flex-col gap-0.5">
         <div className="flex items-center gap-2">
-          {/* It covers the whole row. */}
-          <button
-            type="button"
-            data-report-line
-            className={clsx(
-              'min-h-0! min-w-0 scroll-my-16 truncate text-left font-medium outline-none after:absolute after:inset-0 after:rounded-[7px] after:-outline-offset-1 after:outline-accent focus-visible:after:outline-2 focus-visible:after:outline-solid phone:whitespace-normal',
-              outcome === 'reverted' && 'text-soft line-through',
-            )}
+          <RowButton
+            className={clsx(outcome === 'reverted' && 'text-soft line-through')}
             onClick={() => (receipt ? showLanding({ taskId, receipt, canRevert }) : showWithTimeline(taskId))}
           >
             {title}
-          </button>
+          </RowButton>
           {project && (
             <span className="max-w-32 shrink-0 truncate text-xs text-faint phone:hidden">{project}</span>
           )}
@@ -67,7 +62,9 @@ export function ReportRow({ line, look }: { line: Line; look: Look }): ReactElem
           <p className="line-clamp-3 text-xs wrap-anywhere text-soft">{text}</p>
         )}
         {line.reply && (
-          <blockquote className="my-0.5 border-l-2 pl-2 text-xs wrap-anywhere">{line.reply}</blockquote>
+          <blockquote className="my-0.5 border-l-2 pl-2 text-xs wrap-anywhere whitespace-pre-wrap relative select-text">
+            {line.reply}
+          </blockquote>
         )}
         <ReportNotes {...line} />
         {landed && <RevertProgress {...landed} />}

@@ -40,7 +40,7 @@ export function useReports(spanMs: number | undefined): Reports {
       }
       let loading = load()
       const unsubscribe = client?.on('event', ({ type }) => {
-        if (/^(task|timeline|backlog)\.|^reload$/.test(type))
+        if (/^(task|timeline|backlog|schedules)\.|^reload$/.test(type))
           timer ??= window.setTimeout(() => (loading = loading.then(load)), REST_MS)
       })
       return () => {

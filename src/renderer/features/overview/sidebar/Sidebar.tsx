@@ -2,6 +2,7 @@ import { clsx } from 'clsx'
 import {
   Archive,
   Bell,
+  CalendarClock,
   Ellipsis,
   FolderPlus,
   FolderTree,
@@ -191,6 +192,10 @@ export function Sidebar(): ReactElement {
         <CommandRow command="go.board" isCurrent={view === 'board' || view === 'grid' || view === 'graph'}>
           <Kanban />
           Board
+        </CommandRow>
+        <CommandRow command="go.schedules" isCurrent={view === 'schedules'}>
+          <CalendarClock />
+          Schedules
         </CommandRow>
         <CommandRow command="go.history" isCurrent={view === 'history' || view === 'usage'}>
           <History />

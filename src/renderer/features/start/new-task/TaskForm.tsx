@@ -17,6 +17,7 @@ import type { Issue } from '@/features/review/github/IssuePicker'
 import { withIssue } from '@/features/review/github/quote-issue'
 import type { IssueForm } from '@/features/review/github/quote-issue'
 import { BudgetChip } from '@/features/tasks/budget/BudgetChip'
+import { Slot } from '@/shell/Slot'
 import { Button } from '@/ui/Button'
 import { DialogFooter } from '@/ui/Dialog'
 import { Notice } from '@/ui/Notice'
@@ -38,8 +39,16 @@ import { PromptField } from './PromptField'
 import { StartButtons, laterFor, queueKeys } from './StartButtons'
 import type { Draft } from './draft'
 import { planOf } from './plan'
+import type { Plan } from './plan'
 import { useStart } from './use-start'
 import type { StartListeners, TrustAnswer } from './use-start'
+
+declare module '@/shell/feature' {
+  interface Slots {
+    /** After the chips of New Task. */
+    newTaskChoices: { plan: Plan }
+  }
+}
 
 /** What the form was opened for, beyond a plain task. */
 export type Opening = 'race' | 'issue'
@@ -263,6 +272,7 @@ function Form({
               onChange={(budget) => onChange({ budget })}
             />
           )}
+          {onRaced && <Slot name="newTaskChoices" plan={plan} />}
         </div>
         <Rivals project={project} launchers={racers} rivals={rivals} onChange={setRivals} />
         {(finish || mainWhen !== 'now') && (
