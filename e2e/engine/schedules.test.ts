@@ -1,6 +1,4 @@
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
-import { DatabaseSync } from 'node:sqlite'
 import { expect } from 'vitest'
 import type { ScheduledTask } from '@shared/schedule-contract'
 import { installClaude, installStub } from '../support/agents'
@@ -12,6 +10,7 @@ import {
   EACH_SECOND,
   farOff,
   historyHas,
+  rewriteSchedule,
   runIsOver,
   runsOf,
   scheduleChat,
@@ -20,18 +19,10 @@ import {
 } from '../support/schedules'
 import { until } from '../support/until'
 import { taskReaches, timelineOf } from '../support/work'
-import type { World } from '../support/world'
 
 const SLOW = { tags: ['slow', 'posix'], timeout: 120_000 }
 const runNow = async (engine: TestEngine, { id }: { id: string }) =>
   (await engine.call('schedules.run', { id })).task
-
-/** Changes the stored schedule while no engine runs. */
-function rewrite(world: World, changes: object): void {
-  const database = new DatabaseSync(join(world.data, 'muster.db'))
-  database.prepare('UPDATE schedules SET data = json_patch(data, ?)').run(JSON.stringify(changes))
-  database.close()
-}
 
 test('a run waits for a slot, is skipped while unfinished, and archives itself with its reply', async ({
   world,
@@ -104,7 +95,7 @@ test('runs missed while no engine ran are told, and made up once', async ({ worl
   const schedule = await scheduleChat(first, farOff(), { projectId, prompt: 'Look', when: 'held' })
   await first.kill()
   const [year, nextAt] = [new Date(schedule.nextRuns[0]!).getFullYear(), new Date(schedule.nextRuns[0]!)]
-  rewrite(world, { nextAt: nextAt.setFullYear(year - 3) })
+  rewriteSchedule(world, schedule, { nextAt: nextAt.setFullYear(year - 3) })
 
   for (const _ of ['makes it up', 'does not again']) {
     const engine = await TestEngine.start(world)
@@ -127,7 +118,12 @@ test('a kill on either side of making the task leaves one task for the run', asy
   const schedule = await scheduleChat(first, farOff(), { projectId, prompt: 'Look', when: 'held' })
   await first.kill()
   for (const _ of ['before the task was made', 'after it']) {
-    rewrite(world, { runCount: 1, pending: { dueAt: 1, text: 'Due.' }, history: [], lastTaskId: null })
+    rewriteSchedule(world, schedule, {
+      runCount: 1,
+      pending: { dueAt: 1, text: 'Due.' },
+      history: [],
+      lastTaskId: null,
+    })
     const engine = await TestEngine.start(world)
     const { taskId = '' } = await historyHas(engine, schedule, 'queued')
     expect(await runsOf(engine, schedule)).toMatchObject([{ id: taskId }])
@@ -303,7 +299,7 @@ test(
     const { schedule } = await first.call('schedules.create', { cron: farOff(), task })
     await first.stop()
     const nextAt = Math.ceil(Date.now() / 1000) * 1000 + 6000
-    rewrite(world, { nextAt, cron: `${new Date(nextAt).getSeconds()} * * * * *` })
+    rewriteSchedule(world, schedule, { nextAt, cron: `${new Date(nextAt).getSeconds()} * * * * *` })
 
     const engine = startMuster(world, ['serve', '--background', 'on-demand'])
     await until(() => existsSync(world.path('ran')))

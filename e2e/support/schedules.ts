@@ -1,8 +1,12 @@
+import { execFileSync } from 'node:child_process'
+import { join } from 'node:path'
 import type { Params } from '@shared/contract'
 import type { ScheduledTask } from '@shared/schedule-contract'
 import type { ScheduleEvent } from '@shared/schedules'
 import type { TestEngine } from './engine'
 import { until } from './until'
+import { ELECTRON } from './world'
+import type { World } from './world'
 
 export const EACH_SECOND = '* * * * * *'
 /** Months away, whenever the tests run. */
@@ -50,3 +54,13 @@ export const runIsOver = (engine: TestEngine, task: { id: string }) =>
       ),
     () => `${JSON.stringify(engine.latest(task))}\n${engine.stderr}`,
   )
+
+const REWRITE = `const [path, ...values] = process.argv.slice(1)
+new (require('node:sqlite').DatabaseSync)(path)
+  .prepare('UPDATE schedules SET data = json_patch(data, ?) WHERE id = ?').run(...values)`
+
+/** While no engine runs. The Node that runs Playwright may have no SQLite. */
+export function rewriteSchedule(world: World, { id }: { id: string }, changes: object): void {
+  const args = ['-e', REWRITE, join(world.data, 'muster.db'), JSON.stringify(changes), id]
+  execFileSync(ELECTRON, args, { env: { ELECTRON_RUN_AS_NODE: '1' }, stdio: 'pipe' })
+}
