@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test'
 import { installStub } from '../support/agents'
 import { test } from '../support/app'
+import { PHONE } from '../support/browser'
 import { PASSED, failing } from '../support/github/loop'
 
 test(
@@ -35,6 +36,9 @@ test(
     await expect(loop).toContainText(/1 of 5 rounds.*changed nothing.*Holding 1 comment from passer-by/)
     await expect(app.page.getByRole('status').filter({ hasText: 'fails lint' })).toContainText('Retry')
     await app.review('loop-halted')
+    await app.page.setViewportSize(PHONE.viewport)
+    await app.review('loop-phone')
+    await app.page.setViewportSize({ width: 1200, height: 800 })
     expect(JSON.stringify(model.turns)).not.toContain('Add the year')
     await app.button('Read and send…').click()
     await expect(app.page.getByLabel('Prompt', { exact: true })).toHaveValue(/passer-by:\n> Add the year/)
@@ -54,6 +58,7 @@ test(
     expect(origin.git('show', 'main:LICENCE')).toBe('MIT\n2020')
     await app.palette('While You Were Away')
     await expect(app.page.getByText('was merged into main').first()).toBeVisible()
+    await expect(app.page.getByRole('heading', { name: /^Landed/ })).toBeVisible()
     await app.review('loop-report')
   },
 )

@@ -1,12 +1,13 @@
 // Where the pull-request loop meets other people, the user, outages and kills.
 import { renameSync, rmSync } from 'node:fs'
 import { expect } from 'vitest'
+import { installClaude } from '../support/agents'
 import { muster } from '../support/cli'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 import { PASSED, failing, loopIn } from '../support/github/loop'
 import { until } from '../support/until'
-import { startChat, taskReaches, timelineOf } from '../support/work'
+import { stagesOf, startChat, taskReaches, timelineOf } from '../support/work'
 
 const SLOW = { tags: ['slow', 'posix'], timeout: 180_000 }
 const asks = (body: string, author = 'maintainer') => ({ author, body })
@@ -102,6 +103,11 @@ test(
       'reply',
     ])
     await taskReaches(engine, id, { reason: 'Pull request #1 is green.' })
+
+    await engine.call('github.stopLoop', { taskId: id })
+    await engine.call('github.startLoop', { taskId: id })
+    await taskReaches(engine, id, { reason: 'Pull request #1 is green.' })
+    expect(prompts()).toHaveLength(1)
 
     // Access is asked for anew, and without the right to ask, only a review shows it.
     origin.access
@@ -425,3 +431,73 @@ test('no more agents are fixing at once than there are slots', SLOW, async ({ wo
   await until(() => prompts().length === 2)
   await engine.stop()
 })
+
+test('a fix that is rewound before it could be pushed stays here', SLOW, async ({ world, model, github }) => {
+  const { engine, pull, id, rewind } = await loopIn({ world, model, github })
+  const { checkpoints } = await engine.call('checkpoints.list', { taskId: id })
+  const first = pull.head
+  pull.report(failing('[[hold]]'))
+  await until(() => model.holding === 1)
+  github.outage = { status: 502 }
+  model.release()
+  await taskReaches(engine, id, { reason: /GitHub cannot be reached/ })
+  await rewind(checkpoints.find(({ kind }) => kind === 'before-turn')?.id ?? '')
+  github.outage = undefined
+  await taskReaches(engine, id, { need: 'failed-pull', reason: /has changes that #1 lacks/ })
+  expect(pull.head).toBe(first)
+  await engine.stop()
+})
+
+test(
+  'commits of the local base that GitHub lacks are not pushed with a turn',
+  SLOW,
+  async ({ world, model, github }) => {
+    const { engine, pull, id, repository, git, pushed } = await loopIn({ world, model, github })
+    const first = pull.head
+    await taskReaches(engine, id, { stage: 'review' })
+    world.commit(repository, { private: '' }, 'Not yet')
+    await engine.call('tasks.updateFromBase', { id })
+    await engine.call('tasks.prompt', { id, text: '[[shell touch more]]' })
+    await taskReaches(engine, id, { need: 'failed-pull', reason: /would carry 1 commit \("Not yet"\)/ })
+    expect(pull.head).toBe(first)
+    git('push', '--quiet', 'origin', 'main')
+    await engine.call('tasks.continue', { id })
+    await pushed('more')
+    await engine.stop()
+  },
+)
+
+test(
+  'where the base has checks, a pull request without any yet is still at work',
+  SLOW,
+  async ({ world, model, github }) => {
+    const { engine, origin, id } = await loopIn({ world, model, github })
+    await taskReaches(engine, id, { stage: 'review', reason: /no check has run/ })
+    origin.checks.push({ ...PASSED, id: 1, commit: origin.tip('main') ?? '' })
+    await engine.call('github.startLoop', { taskId: id })
+    await taskReaches(engine, id, { isParked: true, reason: 'Waiting for checks on #1.' })
+    await engine.stop()
+  },
+)
+
+test.for(['terminal', 'chat'] as const)(
+  'Claude Code is resumed for its round: %s',
+  SLOW,
+  async (mode, { world, model, github }) => {
+    installClaude(world, model, [world.path('home', 'api')])
+    world.write('home/.claude/settings.json', JSON.stringify({ permissions: { allow: ['Bash'] } }))
+    const { engine, pull, id, prompts, pushed } = await loopIn(
+      { world, model, github },
+      { provider: 'claude', mode, finish: 'merge' },
+    )
+    await engine.call('sessions.stop', { id: engine.latest({ id })?.sessionId ?? '' })
+    pull.report(failing('Wrong.\n[[shell touch fixed]]'))
+    await pushed('fixed')
+    pull.comments.push(asks('[[shell touch polished]]'))
+    await pushed('polished')
+    pull.report(PASSED)
+    await taskReaches(engine, id, { stage: 'landed' })
+    expect([prompts().length, stagesOf(engine, id)]).toEqual([2, ['working', 'landed']])
+    await engine.stop()
+  },
+)

@@ -119,7 +119,7 @@ export class KeepingUp {
     refuseIfAtWork(store, checkoutOf(store, id).task)
     await this.refresh(id)
     const { task, root } = checkoutOf(store, id)
-    if (scheduler.of(id).some(isGoingOn))
+    if (scheduler.of(id).some((one) => isGoingOn(one) && !one.isParked))
       throw new MusterError('busy', `"${task.title}" cannot be updated just now. ${task.reason}`)
     try {
       const undo = await updates.update(id)

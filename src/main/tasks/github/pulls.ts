@@ -124,8 +124,21 @@ export function pullOf(pull: GhPull): Pull {
   }
 }
 
-/** Changes with anything that there is to act on: its commit, checks, conflicts, reviews or comments. */
-export const markOf = (pull: GhPull): string => hash('sha256', JSON.stringify(pull)).slice(0, 16)
+/** Changes with anything that there is to act on. A check that passes while others run is not, and would cost a look each. */
+export function markOf(pull: GhPull): string {
+  const all = checksOf(pull.checks)
+  const isRunning = all.some(({ state }) => state === 'pending')
+  const checks = isRunning ? all.filter(({ state }) => state === 'failing') : all
+  return hash('sha256', JSON.stringify({ ...pull, isRunning, checks })).slice(0, 16)
+}
+
+/** Whether any check has run on a branch's last commit. */
+export async function hasChecks(gh: Gh, place: Place, branch: string): Promise<boolean> {
+  const fields = 'ref(qualifiedName: $ref) { target { ... on Commit { statusCheckRollup { __typename } } } }'
+  const schema = z.object({ ref: maybe(z.object({ target: z.object({ statusCheckRollup: z.object({}) }) })) })
+  const { ref } = await gh.repository(place, { fields, texts: { ref: `refs/heads/${branch}` } }, schema)
+  return ref !== undefined
+}
 
 export const isOpen = (pull: Pull | undefined): boolean => pull?.state === 'open' || pull?.state === 'draft'
 

@@ -94,7 +94,8 @@ export function ask(loop: Loop, told: Told, { noAgent, hasRoom }: Circumstances)
 
 /** For what the agent has been told of, and is still there. */
 export function stuck({ idleRound }: Loop, what: string, items: Item[]): Decision {
-  const why = idleRound ? 'and the agent has changed nothing' : 'as before the agent’s fix'
+  const isIdle = items.some((item) => isSent({ sent: idleRound?.keys ?? [] }, item))
+  const why = isIdle ? 'and the agent has changed nothing' : 'as before the agent’s fix'
   return stand('halted', `${what}, ${why}. Retry sends it again.`, {
     output: items[0]?.text,
     retry: { forgets: keysOf(items) },
@@ -119,10 +120,13 @@ function whenGreen(loop: Loop, sight: Sight, seen: Seen, { now, pollMs }: Circum
     return stand(
       'halted',
       `The agent has changed nothing for ${loop.idleRound.about}, so #${pull.number} is not merged. Retry merges it.`,
+      { retry: { merges: true } },
     )
   if (pull.merging) return stand('waiting', `Waiting for GitHub to merge #${pull.number}.`)
   if (loop.merge?.head === pull.head && loop.merge.isAsked)
-    return stand('halted', `${name} has left the merge queue without being merged. Retry queues it again.`)
+    return stand('halted', `${name} has left the merge queue without being merged. Retry queues it again.`, {
+      retry: { merges: true },
+    })
   // A job that needs another is listed only once that one has passed.
   const wakeAt = seen.checksAt + pollMs
   if (now < wakeAt) return stand('waiting', `${name} is green, and is about to be merged.`, { wakeAt })
@@ -133,19 +137,19 @@ function onChecks(loop: Loop, sight: Sight, seen: Seen, given: Circumstances): D
   const { now, pollMs } = given
   const { pull, pending, unrun } = sight
   const name = `Pull request #${pull.number}`
-  const waitUntil = (wakeAt: number, names: string[]): Decision =>
+  const waitUntil = (wakeAt: number, names: string[] = []): Decision =>
     stand('waiting', `Waiting for ${someOf(names, NAMED) || 'checks'} on #${pull.number}.`, { wakeAt })
   if (pending.length > 0) {
     const gathered = gathersUntil(seen, pollMs)
-    if (sight.checks === 'failing' && now < gathered) return waitUntil(gathered, pending)
-    if (now < seen.checksAt + LONGEST_CHECK_MS) return waitUntil(seen.checksAt + LONGEST_CHECK_MS, pending)
+    if (sight.checks === 'failing' && now < gathered) return waitUntil(gathered)
+    if (now < seen.checksAt + LONGEST_CHECK_MS) return waitUntil(seen.checksAt + LONGEST_CHECK_MS)
     return stand('halted', `${name} has waited for ${someOf(pending, NAMED)} for six hours.`)
   }
   if (unrun.length > 0)
     return stand('halted', `${name} needs ${someOf(unrun, NAMED)} to be approved or run again on GitHub.`)
   if (sight.checks !== 'passing') {
-    const isExpected = loop.merges || sight.hasWorkflows || seen.before.length > 0
-    if (isExpected && now < seen.headAt + NO_CHECKS_MS) return waitUntil(seen.headAt + NO_CHECKS_MS, [])
+    const isExpected = loop.merges || sight.expectsChecks || seen.before.length > 0
+    if (isExpected && now < seen.headAt + NO_CHECKS_MS) return waitUntil(seen.headAt + NO_CHECKS_MS)
     return loop.merges
       ? stand('halted', `No check has run on #${pull.number}, so it is not merged by itself.`)
       : stand('resting', `${name} is open, and no check has run on it.`)
@@ -186,7 +190,7 @@ export function decide(loop: Loop, sight: Sight, seen: Seen, given: Circumstance
   const decision = onPull(loop, sight, seen, given)
   // The user may be editing, which is no trouble until the loop has to act.
   if ('standing' in decision && !decision.standing.retry?.forgets) return decision
-  if (branch.rewritten) return stand('halted', branch.rewritten, { isLocal: true, retry: {} })
+  if (branch.rewritten) return stand('halted', branch.rewritten, { isLocal: true })
   if (branch.hasUnpushed)
     return stand(
       'halted',

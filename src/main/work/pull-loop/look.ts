@@ -7,7 +7,7 @@ import type { Check } from '../../tasks/github/checks'
 import { withLogs } from '../../tasks/github/feedback'
 import type { Gh } from '../../tasks/github/gh'
 import { namesOf } from '../../tasks/github/opening'
-import { markOf, pullOf } from '../../tasks/github/pulls'
+import { hasChecks, markOf, pullOf } from '../../tasks/github/pulls'
 import type { GhPull, Subject } from '../../tasks/github/pulls'
 import { quoteRemark, remarksOn, wantsChanges } from '../../tasks/github/remarks'
 import type { Remark } from '../../tasks/github/remarks'
@@ -95,9 +95,14 @@ async function readBase({ scene, found, loop }: Looking, pull: Pull): Promise<Si
   return { tip, isTaken, conflict: isTaken ? undefined : await conflictWith(scene, pull.head, tip) }
 }
 
+async function expectsChecks({ scene: { git, root }, gh, subject, found }: Looking): Promise<boolean> {
+  if ((await git(root, ['ls-tree', 'HEAD', '--', '.github/workflows'])).text) return true
+  return reach(hasChecks(gh, subject.place, found.baseRefName))
+}
+
 export async function look(looking: Looking): Promise<Sight> {
   const { scene, found, loop, now, pollMs } = looking
-  const { git, root, task, network } = scene
+  const { git, task, network } = scene
   const [pull, checks] = [pullOf(found), checksOf(found.checks)]
   const namesIn = (some: Check[]): string[] => [...new Set(some.map(({ name }) => name))]
   const pending = namesIn(checks.filter(({ state }) => state === 'pending'))
@@ -114,7 +119,7 @@ export async function look(looking: Looking): Promise<Sight> {
     checks: isAllSkipped ? 'none' : pull.checks,
     pending,
     branch,
-    hasWorkflows: (await git(root, ['ls-tree', 'HEAD', '--', '.github/workflows'])).text !== '',
+    expectsChecks: checks.length > 0 || (await expectsChecks(looking)),
     isMergeKnown: found.mergeable !== 'UNKNOWN' && found.mergeStateStatus !== 'UNKNOWN',
     isAstray:
       task.onTaskId !== undefined ||

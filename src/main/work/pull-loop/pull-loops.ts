@@ -18,6 +18,8 @@ import type { Loop } from './state'
 import { loopSteps, newLoop, standingOf } from './steps'
 import type { LoopEnd, LoopEvent, LoopFacts, Order } from './steps'
 
+const MOST_KEPT = 500
+
 export interface LoopParts extends MoveParts {
   scheduler: Scheduler
 }
@@ -28,6 +30,8 @@ export class PullLoops {
   /** Tasks whose loop has something for the agent and waits for a slot, in the order in which they came. */
   private readonly crowded = new Set<string>()
   private readonly fixing = new Set<string>()
+  /** By task, for the moment at which its loop has gone. */
+  private readonly sent = new Map<string, string[]>()
   private readonly due = new Set<string>()
 
   constructor(
@@ -60,7 +64,7 @@ export class PullLoops {
       sessions.runs.turnEnded.on(({ taskId, outcome }) => send(taskId, { type: 'ended', outcome })),
       scheduler.changed.on(({ taskId = '' }) => {
         if (!this.isOn(taskId)) return
-        this.count(taskId)
+        this.track(taskId)
         this.showSoon(taskId)
       }),
       store.log.appended.on((change) => {
@@ -83,7 +87,11 @@ export class PullLoops {
     if (task.isInBase) throw new MusterError('conflict', `"${task.title}" has landed already.`)
     refuseIfUnread(task)
     if (this.isOn(taskId)) this.runner.send({ taskId }, { type: 'ordered', order })
-    else this.runner.add({ taskId }, { ...newLoop(pull.url, order), agent: this.factsOf(taskId).agent })
+    else
+      this.runner.add(
+        { taskId },
+        { ...newLoop(pull.url, order), sent: task.pullSent ?? [], agent: this.factsOf(taskId).agent },
+      )
     this.show(taskId)
     return store.tasks.get(taskId)
   }
@@ -111,8 +119,9 @@ export class PullLoops {
     return this.runner.stateOf({ taskId }) !== undefined
   }
 
-  private count(taskId: string): void {
-    const { standing, fix, move, stop, agent } = this.runner.stateOf({ taskId }) ?? {}
+  private track(taskId: string): void {
+    const { standing, fix, move, stop, agent, sent } = this.runner.stateOf({ taskId }) ?? {}
+    if (sent) this.sent.set(taskId, sent)
     const mark = (set: Set<string>, isIn: unknown): unknown => (isIn ? set.add(taskId) : set.delete(taskId))
     mark(this.fixing, !stop && (fix ?? move?.kind === 'ask'))
     mark(this.crowded, !stop && agent === 'at-rest' && standing?.kind === 'crowded')
@@ -138,7 +147,7 @@ export class PullLoops {
   private show(taskId: string): void {
     const { tasks, timeline } = this.context.store
     const [task, loop] = [tasks.find(taskId), this.runner.stateOf({ taskId })]
-    this.count(taskId)
+    this.track(taskId)
     for (const next of [...this.crowded].slice(0, Math.max(0, this.freeSlots())))
       this.runner.send({ taskId: next }, { type: 'room' })
     if (!task) return
@@ -152,6 +161,10 @@ export class PullLoops {
   private reportEnd(taskId: string, end: LoopEnd | undefined): void {
     const { tasks, timeline } = this.context.store
     const task = tasks.find(taskId)
+    const sent = this.sent.get(taskId) ?? []
+    this.sent.delete(taskId)
+    if (task)
+      tasks.observe(taskId, { pullSent: end || sent.length === 0 ? undefined : sent.slice(-MOST_KEPT) })
     this.show(taskId)
     if (!task) return
     if (end === 'merged' && task.pullLoop?.merges) stopAgentsOfLanded(this.context, task)

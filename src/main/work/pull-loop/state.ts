@@ -25,12 +25,13 @@ const standingSchema = z.object({
   wakeAt: z.number().optional(),
   /** The cause is in the task's files, so a change of those may end it. */
   isLocal: z.boolean().optional(),
-  /** What Retry does besides looking again: pushes the task's files, forgets these keys, or grants more rounds. */
+  /** What Retry does besides looking again: pushes the task's files, forgets these keys, grants more rounds, or merges after all. */
   retry: z
     .object({
       pushes: z.boolean().optional(),
       forgets: z.array(z.string()).optional(),
       addsRounds: z.boolean().optional(),
+      merges: z.boolean().optional(),
     })
     .optional(),
 })
@@ -72,7 +73,7 @@ export const loopSchema = z.object({
   turnAt: z.number().optional(),
   /** Due. With `since`, only if the turns from then on have changed something. */
   push: z.object({ at: z.number(), since: z.number().optional(), round: roundSchema.optional() }).optional(),
-  /** The agent has changed nothing for this round, and nothing has been pushed since. */
+  /** The agent has changed nothing for this round, and has not made up for that since. */
   idleRound: roundSchema.optional(),
   /** GitHub has merged it, and that is still to be fetched. */
   isMerged: z.boolean().optional(),
@@ -103,8 +104,8 @@ export interface Sight {
   pending: string[]
   /** Changes with each run and each result. */
   checksMark: string
-  /** Its repository has workflows. */
-  hasWorkflows: boolean
+  /** Its repository has workflows, or its base has checks. */
+  expectsChecks: boolean
   /** GitHub works out whether it conflicts some time after a push. */
   isMergeKnown: boolean
   wantsChanges: boolean

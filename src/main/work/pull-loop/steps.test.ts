@@ -25,7 +25,7 @@ const GREEN: Sight = {
   names: ['test'],
   pending: [],
   checksMark: '',
-  hasWorkflows: false,
+  expectsChecks: false,
   isMergeKnown: true,
   wantsChanges: false,
   isAstray: false,
@@ -65,7 +65,7 @@ test.for<[string, Partial<Sight>, number, Partial<Loop>, string]>([
   ['has no checks yet', NONE, 4, {}, 'waiting'],
   ['never gets any', NONE, 6, {}, 'halted'],
   ['has no workflows and is not to be merged', NONE, 0, { merges: false }, 'resting'],
-  ['has workflows that have not begun', { ...NONE, hasWorkflows: true }, 0, { merges: false }, 'waiting'],
+  ['has workflows that have not begun', { ...NONE, expectsChecks: true }, 0, { merges: false }, 'waiting'],
   ['lacks a check of its last commit', {}, 4, AFTER_LINT, 'waiting'],
   ['no longer has that check', {}, 6, AFTER_LINT, 'merge'],
   ['is shown with the commit before the push', { branch: { isLagging: true } }, 1, {}, 'waiting'],
@@ -104,6 +104,21 @@ test('a failure is told by the end of its log, and without one by its name', () 
   expect(failureKey('other', log('west', 'sum is wrong after 340 ms'))).toBe(key)
   expect(failureKey('test', log('east', 'product is wrong after 12 ms'))).not.toBe(key)
   expect(failureKey('test', undefined)).not.toBe(failureKey('lint', undefined))
+})
+
+test('a comment that nothing was done about outlasts an update from the base, and Retry of something else', () => {
+  const idleRound = { about: 'it', keys: ['c'], hasComments: true }
+  const after = (loop: Partial<Loop>, event: any) =>
+    (loopSteps.step({ ...newLoop('url', {}), idleRound, ...loop }, event, FACTS) as any).state.idleRound
+      ?.about
+  const pushed = { type: 'pushed', at: 0, head: 'x' }
+  const halted = (merges: boolean) => ({ standing: { kind: 'halted' as const, text: '', retry: { merges } } })
+  expect([
+    after({ push: { at: 0 } }, pushed),
+    after(halted(false), { type: 'resumed' }),
+    after({ push: { at: 0, since: 0 } }, pushed),
+    after(halted(true), { type: 'resumed' }),
+  ]).toEqual(['it', 'it', undefined, undefined])
 })
 
 const items = (prefix: string) => fc.subarray([1, 2, 3].map((number) => item(prefix + number)))

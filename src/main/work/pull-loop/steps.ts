@@ -77,10 +77,12 @@ const halt = (loop: Loop, standing: Omit<Standing, 'kind'>): Loop => ({
 
 /** Comments that nothing was done about keep it from being merged, whatever rounds follow. */
 const idleAfter = ({ idleRound }: Loop, round: Round | undefined): Round | undefined =>
-  idleRound?.hasComments ? idleRound : (round ?? idleRound)
+  idleRound?.hasComments
+    ? { ...idleRound, keys: [...new Set([...idleRound.keys, ...(round?.keys ?? [])])] }
+    : (round ?? idleRound)
 
 function retry(loop: Loop, now: number): Loop {
-  const { pushes, forgets = [], addsRounds } = loop.standing.retry ?? {}
+  const { pushes, forgets = [], addsRounds, merges } = loop.standing.retry ?? {}
   const needsRound = addsRounds ?? (forgets.length > 0 && loop.round >= loop.rounds)
   return {
     ...loop,
@@ -88,8 +90,7 @@ function retry(loop: Loop, now: number): Loop {
     sent: loop.sent.filter((key) => !forgets.includes(key)),
     rounds: needsRound ? loop.round + PULL_ROUNDS : loop.rounds,
     push: pushes ? { at: now } : loop.push,
-    // Retry for one thing is no leave to merge past another.
-    ...(!loop.standing.retry && { idleRound: undefined, merge: undefined }),
+    ...(merges && { idleRound: undefined, merge: undefined }),
   }
 }
 
@@ -126,7 +127,11 @@ function afterPush(before: Loop, event: LoopEvent & { type: 'pushed' | 'clashed'
       : halt(loop, { ...decision.standing, retry: { ...decision.standing.retry, pushes: true } })
   }
   const round = before.push?.round
-  if (event.head) return lookAgain({ ...loop, standing: LOOKING, shared: event.head, idleRound: undefined })
+  if (event.head) {
+    const isAnswer = round ? round.hasComments : before.push?.since !== undefined
+    const idleRound = loop.idleRound?.hasComments && !isAnswer ? { ...loop.idleRound, keys: [] } : undefined
+    return lookAgain({ ...loop, standing: LOOKING, shared: event.head, idleRound })
+  }
   return lookAgain({ ...loop, idleRound: idleAfter(loop, round), standing: round ? LOOKING : loop.standing })
 }
 
@@ -146,7 +151,7 @@ function afterRefusal(
   const refusals = (loop.merge?.head === head ? loop.merge.refusals : 0) + 1
   const next = { ...loop, merge: { head, refusals } }
   const text = `Its pull request was not merged. ${reason}`
-  if (refusals >= MOST_REFUSALS) return halt(next, { text })
+  if (refusals >= MOST_REFUSALS) return halt(next, { text, retry: { merges: true } })
   return { ...next, move: undefined, standing: { ...waiting(text), wakeAt: facts.now + facts.pollMs } }
 }
 

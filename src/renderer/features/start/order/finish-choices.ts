@@ -32,7 +32,7 @@ export function finishChoices({ hasBranch, isOnGitHub, file, canOpenSettings }: 
   if (!hasBranch)
     return { choices: [review], footnote: 'A task in the project’s own folder has no branch to land.' }
   const pull = isOnGitHub
-    ? [choice('pull-request', 'and fixes it until green'), choice('merge', 'the same, then merges')]
+    ? [choice('pull-request', 'fixed until it is green'), choice('merge', 'the same, then merged')]
     : []
   if (!file || (hasCheck && file.isTrusted))
     return {
