@@ -475,7 +475,7 @@ test(
     await taskReaches(engine, id, { stage: 'review', reason: /no check has run/ })
     origin.checks.push({ ...PASSED, id: 1, commit: origin.tip('main') ?? '' })
     await engine.call('github.startLoop', { taskId: id })
-    await taskReaches(engine, id, { isParked: true, reason: 'Waiting for checks on #1.' })
+    expect((await taskReaches(engine, id, { reason: 'Waiting for checks on #1.' })).isParked).toBe(true)
     await engine.stop()
   },
 )
@@ -486,10 +486,20 @@ test.for(['terminal', 'chat'] as const)(
   async (mode, { world, model, github }) => {
     installClaude(world, model, [world.path('home', 'api')])
     world.write('home/.claude/settings.json', JSON.stringify({ permissions: { allow: ['Bash'] } }))
-    const { engine, pull, id, prompts, pushed } = await loopIn(
+    const { engine, pull, id, pushed } = await loopIn(
       { world, model, github },
       { provider: 'claude', mode, finish: 'merge' },
     )
+    const obeyed: string[] = []
+    // In a terminal it wraps a long paste in tags, where the scripted model does not look.
+    model.scripts.set('', (dialect, body) => {
+      const [command = 'true'] =
+        JSON.stringify(body.messages)
+          .match(/touch \w+(?=]])/g)
+          ?.slice(-1) ?? []
+      obeyed.push(command)
+      return { text: 'Fixing it.', call: dialect.shell(command, body) }
+    })
     await engine.call('sessions.stop', { id: engine.latest({ id })?.sessionId ?? '' })
     pull.report(failing('Wrong.\n[[shell touch fixed]]'))
     await pushed('fixed')
@@ -497,7 +507,10 @@ test.for(['terminal', 'chat'] as const)(
     await pushed('polished')
     pull.report(PASSED)
     await taskReaches(engine, id, { stage: 'landed' })
-    expect([prompts().length, stagesOf(engine, id)]).toEqual([2, ['working', 'landed']])
+    expect([obeyed, stagesOf(engine, id)]).toEqual([
+      ['touch fixed', 'touch polished'],
+      ['working', 'landed'],
+    ])
     await engine.stop()
   },
 )

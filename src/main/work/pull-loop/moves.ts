@@ -146,11 +146,15 @@ export class Moves {
     return OVERTAKEN
   }
 
+  private isRewound(taskId: string, since: number): boolean {
+    return this.parts.checkpoints.list(taskId).some(({ kind, at }) => kind === 'rewind' && at >= since)
+  }
+
   /** Not what the user has changed by hand beside a turn that changed nothing, or has rewound since. */
   private async isToPush(taskId: string, { at, since }: NonNullable<Loop['push']>): Promise<boolean> {
     const { checkpoints, watcher } = this.parts
     await checkpoints.settled(taskId)
-    if (checkpoints.list(taskId).some((one) => one.kind === 'rewind' && one.at >= at)) return false
+    if (this.isRewound(taskId, at)) return false
     if (since === undefined) return true
     await watcher.measureNow(taskId)
     return hasChanged(this.parts, this.context.store.tasks.get(taskId), { since })
@@ -172,7 +176,8 @@ export class Moves {
     if (rewritten) throw new MusterError('conflict', rewritten)
     if (!isEdited && !hasUnpushed)
       return { type: 'pushed', at, head: this.pushedBefore(loop, tip.commit, theirs) }
-    if (this.isAtWork(taskId)) return OVERTAKEN
+    const isOvertaken = (): boolean => this.isAtWork(taskId) || this.isRewound(taskId, at)
+    if (isOvertaken()) return OVERTAKEN
     await refuseMarkers(looks.git(root, taskId), root, tip.commit, (await looks.snapshot(taskId)).tree)
     if (isEdited) {
       const message = oneLine(round ? `Address ${round.about}` : scene.task.title, SUBJECT_LENGTH)
@@ -184,7 +189,7 @@ export class Moves {
       await updates.takeIn(taskId, theirs, signal)
     }
     await this.refuseCarried(scene, found, tip.commit)
-    if (this.isAtWork(taskId)) return OVERTAKEN
+    if (isOvertaken()) return OVERTAKEN
     try {
       await pushTask({ ...this.context, git }, taskId, remote)
     } catch (error) {

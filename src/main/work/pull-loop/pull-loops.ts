@@ -182,7 +182,9 @@ export class PullLoops {
       task.operation !== undefined ||
       agents.some(mayBeAtWork) ||
       scheduler.of(taskId).some(({ kind }) => kind !== 'pull')
-    const isHalted = agents.some((one) => needOf(one) ?? one.state === 'stopping')
+    const { fix, turnAt } = this.runner.stateOf({ taskId }) ?? {}
+    // Whether a stop cuts a turn off is known only at the exit. That of an agent at rest changes nothing.
+    const isHalted = agents.some((one) => needOf(one) ?? (one.state === 'stopping' && (fix ?? turnAt)))
     return {
       agent: isBusy ? 'busy' : isHalted ? 'halted' : 'at-rest',
       noAgent: !agent

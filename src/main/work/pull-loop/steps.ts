@@ -270,7 +270,7 @@ function describe(loop: Loop): Progress {
   // Anything else would be passed over by the pause.
   if (stop) return { text }
   if (standing === 'fixing') return { text, awaitsAgent: agent !== 'at-rest' }
-  if (standing === 'waiting' && agent === 'at-rest') return { text, isParked: true }
+  if (standing === 'waiting' && agent !== 'busy') return { text, isParked: true }
   const forUser = ` ${plural(held.length, 'comment')} ${held.length === 1 ? 'waits' : 'wait'} for you.`
   return { text: held.length > 0 ? text + forUser : text, isDormant: true }
 }
