@@ -37,6 +37,7 @@ export default defineConfig({
           supervisor: 'src/main/processes/supervisor-main.ts',
           'demo-agent': 'src/main/providers/demo/agent-main.ts',
           'pi-extension': 'src/main/providers/pi/extension.ts',
+          sandbox: 'src/main/tasks/sandbox/runner-main.ts',
           hook: 'src/main/sessions/hook-main.ts',
         },
       },

@@ -2,7 +2,7 @@
 
 export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const
 
-export const PERMISSIONS = ['ask', 'edit', 'plan', 'bypass'] as const
+export const PERMISSIONS = ['sandboxed', 'ask', 'edit', 'plan', 'bypass'] as const
 
 export const LOCKS = ['preparing', 'turn', 'compacting', 'changing'] as const
 

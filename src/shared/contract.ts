@@ -28,6 +28,7 @@ import type { HostStatus } from './remote-contract'
 import { loggedAnswerSchema, requestSchema } from './requests'
 import { reviewMethods } from './review-contract'
 import { scheduleMethods } from './schedule-contract'
+import { sandboxMethods } from './sandbox-contract'
 import { upstreamMethods } from './upstream-contract'
 import { settingsFileSchema } from './settings'
 import { transcriptMethods } from './transcript-contract'
@@ -53,8 +54,11 @@ export const methods = {
       client: z.object({ name: z.string().max(200), version: z.string().max(200) }).optional(),
       /** Narrows what this connection may do, for good. */
       role: z.enum(['owner', 'agent', 'web']).optional(),
-      /** The session that an `agent` acts for. Without it, the one that works in `cwd`. */
+      /** What Muster has given an agent's `muster mcp`. It makes this connection that `agent`, whatever else it says. */
+      token: z.string().max(1000).optional(),
+      /** The session that an `agent` acts for. A sandboxed one takes its `token`. */
       sessionId: id.optional(),
+      /** Without either, it acts for the session that works here. */
       cwd: path.optional(),
     },
     {
@@ -323,6 +327,7 @@ export const methods = {
   ...fileMethods,
 
   ...reviewMethods,
+  ...sandboxMethods,
   ...upstreamMethods,
 
   ...workMethods,

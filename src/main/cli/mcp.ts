@@ -66,6 +66,7 @@ function createServer(version: string, sessionId: string | undefined): McpServer
             await client.call('initialize', {
               client: { name: 'muster mcp', version },
               role: 'agent',
+              token: process.env.MUSTER_AGENT_TOKEN,
               sessionId,
               cwd: process.cwd(),
             })

@@ -34,6 +34,8 @@ export interface GitOptions {
   onOutput?: (chunk: Buffer) => void
   /** Git is left to find the repository, whatever is known of this folder. */
   discovers?: boolean
+  /** A program that runs it. */
+  through?: string[]
 }
 
 export interface GitResult {
@@ -65,7 +67,7 @@ export function createGit(processes: Processes): Git {
   return async (
     cwd,
     args,
-    { allow = [], input, env, timeoutMs = DEFAULT_TIMEOUT_MS, owner, signal, discovers, onOutput } = {},
+    { allow = [], input, env, timeoutMs = DEFAULT_TIMEOUT_MS, owner, signal, discovers, onOutput, through = [] } = {},
   ) => {
     const executable = await processes.find('git')
     if (!executable)
@@ -80,7 +82,7 @@ export function createGit(processes: Processes): Git {
         label: 'git',
         owner,
         signal,
-        command: [executable, ...args],
+        command: [...through, executable, ...args],
         env: fitted,
         cwd,
         input,

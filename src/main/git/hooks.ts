@@ -7,7 +7,7 @@ import { requireGitFolder } from './worktree'
 const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg']
 
 /** A `core.hooksPath` of `.git/hooks` leads nowhere in a worktree, where `.git` is a file. */
-async function folderOf(git: Git, cwd: string): Promise<string> {
+export async function hookFolderOf(git: Git, cwd: string): Promise<string> {
   const { code, text } = await git(cwd, ['rev-parse', '--path-format=absolute', '--git-path', 'hooks'], {
     allow: [128],
   })
@@ -22,8 +22,8 @@ const holdsCommitHooks = (folder: string): boolean =>
  * worktree, where git would then run none. The project's own stands in for it.
  */
 export async function hooksFolder(git: Git, checkout: string, project: string): Promise<string> {
-  const own = await folderOf(git, checkout)
-  const projects = holdsCommitHooks(own) ? undefined : await folderOf(git, project)
+  const own = await hookFolderOf(git, checkout)
+  const projects = holdsCommitHooks(own) ? undefined : await hookFolderOf(git, project)
   return projects && holdsCommitHooks(projects) ? projects : own
 }
 
@@ -33,7 +33,7 @@ export async function withProjectHooks(
   checkout: string,
   project: string,
 ): Promise<Record<string, string>> {
-  const [hooksPath, own] = await Promise.all([hooksFolder(git, checkout, project), folderOf(git, checkout)])
+  const [hooksPath, own] = await Promise.all([hooksFolder(git, checkout, project), hookFolderOf(git, checkout)])
   return hooksPath === own
     ? {}
     : settingsFor(checkout, join(requireGitFolder(checkout), 'hooks.config'), { hooksPath })
@@ -41,7 +41,7 @@ export async function withProjectHooks(
 
 /** Git LFS writes its hooks wherever the hooks' folder would be. Those are no work of the task's. */
 export async function ignoreUntrackedHooks(git: Git, worktree: string): Promise<void> {
-  const folder = await folderOf(git, worktree)
+  const folder = await hookFolderOf(git, worktree)
   if (
     !folder.startsWith(`${worktree.replaceAll('\\', '/')}/`) ||
     (await git(worktree, ['ls-files', '--', folder])).text

@@ -14,6 +14,7 @@ import { codeOf } from '@shared/errors'
 import { MiB } from '@shared/limits'
 import { refuseUnencrypted } from './filters'
 import type { Git, IndexGit } from './git'
+import { isPlaceholder } from './placeholders'
 import { asInput, rawFields, readable, within } from './raw-path'
 import type { RawPath } from './raw-path'
 import { requireGitFolder } from './worktree'
@@ -108,6 +109,7 @@ export async function fillIndex(git: IndexGit, root: string): Promise<Snapshot> 
     const skipped = FIELDS_BEFORE_PATH[entry.charAt(0)]
     if (skipped === undefined || /^1 .\./.test(entry)) continue
     const path = entry.split(' ').slice(skipped).join(' ')
+    if (entry.startsWith('?') && isPlaceholder(root, path)) continue
     if (/^1 .M SC/.test(entry)) movedSubmodules.push({ path, named: entry.split(' ')[7] ?? '' })
     // A file behind what has become a link is gone, although it can still be opened.
     paths[/^1 .D/.test(entry) ? 'gone' : presenceOf(root, path)].push(path)

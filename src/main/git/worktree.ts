@@ -131,10 +131,25 @@ export function rebaseIn(checkout: string): { branch: string; tip: string } | un
   return undefined
 }
 
-export const isMidMerge = (checkout: string): boolean =>
-  ['MERGE_HEAD', 'rebase-merge', 'rebase-apply'].some((name) =>
-    existsSync(join(gitFolderOf(checkout) ?? checkout, name)),
-  )
+const privateGitFolders = new Map<string, string>()
+
+/** Where the git of a checkout's sandbox keeps its own state. */
+export function notePrivateGitFolder(checkout: string, folder: string | undefined): void {
+  if (folder) privateGitFolders.set(checkout, folder)
+  else privateGitFolders.delete(checkout)
+}
+
+export const privateGitFolderOf = (checkout: string): string | undefined => privateGitFolders.get(checkout)
+
+export function isMidMerge(checkout: string): boolean {
+  const gitFolder = gitFolderOf(checkout) ?? checkout
+  if (['MERGE_HEAD', 'rebase-merge', 'rebase-apply'].some((name) => existsSync(join(gitFolder, name)))) return true
+  const own = privateGitFolders.get(checkout)
+  if (!own) return false
+  // Its mark names the size of the reflog, so that a reset by the user ends what the sandbox had begun.
+  const size = statSync(join(gitFolder, 'logs', 'HEAD'), { throwIfNoEntry: false })?.size ?? 0
+  return existsSync(join(own, `unsettled-${size}`))
+}
 
 const pathFrom = (folder: string, to: string): string => relative(folder, to).replaceAll(sep, '/')
 

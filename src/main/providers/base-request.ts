@@ -1,4 +1,5 @@
 import type { Environment } from '../processes/environment'
+import type { Confinement } from './confinement'
 import type { Installation } from './installation'
 
 /** How an agent starts `muster mcp`. */
@@ -19,6 +20,8 @@ export interface BaseRequest {
   permissions?: string
   /** While that is `plan`: what it was before. */
   beforePlan?: string
+  /** Set when it is to be `sandboxed`. */
+  sandbox?: Confinement
   /** Set when the agent may delegate. */
   mcp?: McpServer
   /** The user's own arguments. */

@@ -86,6 +86,11 @@ export class Catalogue {
     return findProfile(this.settings(), name)
   }
 
+  /** Nothing also for a profile that has been removed. */
+  permissionsOf(profile: string | undefined): Profile['permissions'] {
+    return this.settings().profiles.find(({ name }) => name.toLowerCase() === profile?.toLowerCase())?.permissions
+  }
+
   /** The arguments that the user wants on every launch. */
   configuredArgs(provider: Provider): string[] {
     const { providers, shell } = this.settings()

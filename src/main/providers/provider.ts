@@ -36,6 +36,8 @@ export interface Launch {
   showsWhenLoaded?: RegExp
   /** The prompt only lands in its input box, and still has to be submitted. */
   prefillsPrompt?: boolean
+  /** A screen at its start that only repeats what this launch asks for, and that Enter acknowledges. */
+  startNotice?: RegExp
   /** Listens to a channel of the agent's own, from its start until it has exited. */
   follow?(report: (signal: AgentSignal) => void): Unsubscribe
 }
@@ -94,6 +96,8 @@ export interface Provider {
   isBundled?: boolean
   /** The flags for each permission mode that it has. */
   permissions?: Partial<Record<Permissions, string[]>>
+  /** The oldest release whose sandbox is known to hold. It takes `sandboxed` among its `permissions`. */
+  oldestSandboxed?: string
   /** What it needs, beyond their mention in its first prompt, to be shown these files. */
   imageFlags?(paths: string[]): string[]
   /** Variables that it sets for its children, which would make a new agent take itself for a subagent. */

@@ -7,12 +7,21 @@ import type { Environment, EnvironmentChanges } from '../processes/environment'
 import type { Processes } from '../processes/processes'
 import type { Catalogue } from '../providers/catalogue'
 import type { BaseRequest, McpServer } from '../providers/base-request'
+import { keptOutOf, refuseIfTooOld } from '../providers/confinement'
+import type { Confinement } from '../providers/confinement'
 import type { Launch, LaunchRequest, Provider } from '../providers/provider'
 import { replaceFile } from '../store/files'
 import { withMentions } from './prompt-images'
 import { withoutBang } from './prompt-text'
 
 const PATIENCE_MS = 2000
+
+/** `env` changes the user's environment. */
+export interface Program {
+  command: string[]
+  cwd: string
+  env: EnvironmentChanges
+}
 
 export interface LaunchSpec extends Pick<
   LaunchRequest,
@@ -28,6 +37,10 @@ export interface LaunchSpec extends Pick<
   program?: string
   /** Loads what direnv and mise give its folder, where either may be in use. */
   folderEnvironment?: (signal?: AbortSignal) => Promise<EnvironmentChanges>
+  /** For an agent that is to be sandboxed. `own` is the part of `env` that its folder gives it. */
+  confine?: (env: Environment, own: EnvironmentChanges) => Promise<Confinement>
+  /** For a command that may have to run in its task's sandbox. */
+  enclose?: (program: Program) => Promise<Program>
 }
 
 export interface LaunchServices {
@@ -43,7 +56,7 @@ export interface LaunchPlan extends Launch {
   env: Environment
 }
 
-/** What is really run. Every process of a session, in either mode, comes through here, so this is where to wrap one. */
+/** What is really run. Every process of a session, in either mode, comes through here. */
 export function programOf(
   { cwd }: LaunchSpec,
   command: string[],
@@ -65,22 +78,27 @@ export async function launchRequest(
   signal?: AbortSignal,
 ): Promise<BaseRequest> {
   const { provider, cwd, sessionId } = spec
-  const userEnv = withChanges((await processes.environment()).env, await spec.folderEnvironment?.(signal))
+  const folderEnv = (await spec.folderEnvironment?.(signal)) ?? {}
+  const userEnv = withChanges((await processes.environment()).env, folderEnv)
   // An agent is the one that was probed, and never a file that the folder's PATH finds in the worktree.
   const searched = provider.kind === 'agent' ? spec.env : { ...userEnv, ...spec.env }
   const installation = await catalogue.locate(provider, cwd, spec.program, searched)
   const hasLocale = userEnv.LANG || userEnv.LC_ALL || userEnv.LC_CTYPE
+  const env = {
+    ...userEnv,
+    ...(!hasLocale && { LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' }),
+    MUSTER_SESSION_ID: sessionId,
+    ...spec.env,
+  }
+  if (spec.confine) await refuseIfTooOld(provider, installation)
+  const sandbox = await spec.confine?.(env, folderEnv)
   return {
     ...spec,
+    sandbox,
     installation,
     mcp: mcp(sessionId),
     args: [...catalogue.configuredArgs(provider), ...spec.args],
-    env: {
-      ...userEnv,
-      ...(!hasLocale && { LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' }),
-      MUSTER_SESSION_ID: sessionId,
-      ...spec.env,
-    },
+    env: sandbox ? keptOutOf(sandbox, env) : env,
     writeFile(name, content) {
       const path = join(scratchFolder, sessionId, name)
       replaceFile(path, content)
@@ -104,7 +122,7 @@ export async function planLaunch(
   },
 ): Promise<LaunchPlan> {
   const { provider, prompt, permissions } = spec
-  const flags = provider.permissions?.[permissions as Permissions] ?? []
+  const flags = (!spec.confine && provider.permissions?.[permissions as Permissions]) || []
   const images = (prompt && spec.images) || []
   const args = [...flags, ...(images.length > 0 ? (provider.imageFlags?.(images) ?? []) : []), ...spec.args]
   const request = await launchRequest(services, { ...spec, args }, signal)
@@ -114,7 +132,7 @@ export async function planLaunch(
     TERM_PROGRAM: 'Muster',
     TERM_PROGRAM_VERSION: services.version,
     ...(hookUrl && { MUSTER_HOOK_URL: hookUrl }),
-    ...spec.env,
+    ...(!spec.confine && spec.env),
   }
   if (hookUrl) Object.assign(env, request.installation.hookEnvironment?.(env))
   const launch = await provider.launch({
@@ -125,5 +143,20 @@ export async function planLaunch(
     startCompanion: (more, own) => companion([request.installation.executable, ...more], { ...env, ...own }),
     prompt: prompt && withMentions(provider.kind === 'agent' ? withoutBang(prompt) : prompt, images),
   })
-  return { executable: request.installation.executable, ...launch, env: { ...env, ...launch.env } }
+  const plan = { executable: request.installation.executable, ...launch, env: { ...env, ...launch.env } }
+  return spec.enclose ? enclosed(plan, spec.cwd, spec.enclose, (await services.processes.environment()).env) : plan
+}
+
+async function enclosed(
+  plan: LaunchPlan,
+  cwd: string,
+  enclose: (program: Program) => Promise<Program>,
+  login: Environment,
+): Promise<LaunchPlan> {
+  const changes = Object.entries({ ...login, ...plan.env })
+    .map(([name]): [string, string | null] => [name, plan.env[name] ?? null])
+    .filter(([name, value]) => value !== login[name])
+  const given = { command: [plan.executable, ...plan.args], cwd, env: Object.fromEntries(changes) }
+  const { command: [executable = '', ...args], env } = await enclose(given)
+  return { ...plan, executable, args, env: withChanges(login, env) }
 }

@@ -2,17 +2,19 @@ import type { Capability, Lock, Usage } from '@shared/chat'
 import type { Exit, Screen, TerminalSize } from '@shared/contract'
 import type { Emitter } from '@shared/emitter'
 import type { Outcome, StopEvidence } from '@shared/model'
+import type { Environment, EnvironmentChanges } from '../processes/environment'
 import type { Processes } from '../processes/processes'
 import type { Tree } from '../processes/trees'
 import type { Catalogue } from '../providers/catalogue'
 import type { Change } from '../providers/chat'
+import type { Confinement } from '../providers/confinement'
 import type { McpServer } from '../providers/base-request'
 import type { Provider } from '../providers/provider'
 import type { Mirrors } from '../terminals/mirrors'
 import type { Conversations } from './chat/conversations'
 import type { Choices } from './choices'
 import type { HookServer } from './hook-server'
-import type { LaunchSpec } from './launch-plan'
+import type { LaunchSpec, Program } from './launch-plan'
 import type { Guest } from './observer'
 import type { Gate } from './task-environment'
 import type { Step } from './preparation'
@@ -34,6 +36,11 @@ export interface RunServices {
   /** What has to be done before this session's next turn, in order. */
   steps: (sessionId: string) => Step[]
   folderEnvironment: (where: { cwd: string; taskId?: string }) => LaunchSpec['folderEnvironment']
+  sandboxes: {
+    refuseIfLacking(): Promise<void>
+    confine(taskId: string | undefined, env: Environment, own: EnvironmentChanges): Promise<Confinement>
+    around(program: Program): Promise<Program>
+  }
   /** Rejects if something else is writing to the conversation. */
   refuseIfHeld: (
     sessionId: string,

@@ -4,6 +4,7 @@ import type { Lock } from '@shared/chat'
 import { Emitter } from '@shared/emitter'
 import { MusterError, messageOf } from '@shared/errors'
 import type { Session, StopEvidence } from '@shared/model'
+import { isSandboxed } from '../providers/confinement'
 import { applyProfile } from '../providers/profiles'
 import { isFolder } from '../store/files'
 import type { Records } from '../store/records'
@@ -193,7 +194,7 @@ export class Runs {
     const cwd = task?.cwd ?? given.cwd
     if (!isAbsolute(cwd)) throw new MusterError('invalid', `"cwd" must be an absolute path, not ${cwd}.`)
     if (!isFolder(cwd)) throw new MusterError('not_found', `The folder ${cwd} does not exist.`)
-    const { catalogue, conversations } = this.services
+    const { catalogue, conversations, sandboxes } = this.services
     const provider = catalogue.get(given.provider)
     // Read at each launch, so that its environment, which may hold keys, is kept only in the settings.
     const profile =
@@ -202,6 +203,8 @@ export class Runs {
     const chat = mode === 'chat' ? provider.chat : undefined
     // A first prompt that is no argument is a prompt like any other.
     const isQueued = Boolean(chat) || (provider.kind !== 'shell' && !fitsCommandLine(recipe.prompt))
+    const permissions = given.permissions ?? profile?.permissions
+    const beforePlan = given.beforePlan ?? profile?.permissions
     const spec: RunSpec = {
       ...recipe,
       ...(isQueued && !chat && { prompt: undefined }),
@@ -213,8 +216,13 @@ export class Runs {
       model,
       reasoning,
       usage,
-      permissions: given.permissions ?? profile?.permissions,
-      beforePlan: given.beforePlan ?? profile?.permissions,
+      permissions,
+      beforePlan,
+      confine: isSandboxed({ permissions, beforePlan })
+        ? (env, own) => sandboxes.confine(taskId, env, own)
+        : undefined,
+      // Run is the user's own click, and its server has to be reached.
+      enclose: role === 'setup' ? (program) => sandboxes.around(program) : undefined,
       choices: { model, reasoning, permissions: given.permissions, beforePlan: given.beforePlan },
       project: task?.project,
       args: [...(profile?.args ?? []), ...recipe.args],

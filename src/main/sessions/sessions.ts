@@ -11,6 +11,7 @@ import type { Profile } from '@shared/settings'
 import { formatBytes } from '@shared/text'
 import type { TreeRecord } from '../processes/tree'
 import { applyProfile } from '../providers/profiles'
+import { isSandboxed, refuseIfTooOld } from '../providers/confinement'
 import type { Provider } from '../providers/provider'
 import type { Store } from '../store/store'
 import { carryOn } from './carry-on'
@@ -41,6 +42,9 @@ function checkLaunch(
 ): void {
   if (mode === 'chat' && !provider.chat)
     throw new MusterError('unsupported', `${provider.name} runs in terminal mode only.`)
+  const inEffect = permissions ?? profile?.permissions
+  if (inEffect === 'sandboxed' && !provider.oldestSandboxed)
+    throw new MusterError('unsupported', `${provider.name} has no sandbox that Muster can set. Claude Code and Codex have.`)
   // A custom chat agent names its own modes once it runs.
   if (
     permissions &&
@@ -48,7 +52,6 @@ function checkLaunch(
     !(mode === 'chat' && provider.kind === 'custom')
   )
     throw new MusterError('unsupported', `${provider.name} has no "${permissions}" permission mode.`)
-  const inEffect = permissions ?? profile?.permissions
   if (inEffect && mode !== 'chat' && provider.chat?.onlyPermissions?.includes(inEffect))
     throw new MusterError('unsupported', `${provider.name} can start in "${inEffect}" mode only as a chat.`)
   if (Buffer.byteLength(prompt) > LIMITS.promptBytes) {
@@ -102,13 +105,21 @@ export class Sessions {
   /** Refuses what `create` would, as far as that can be known beforehand, and starts nothing. */
   async locate(params: Params<'sessions.create'>): Promise<Provider> {
     const { provider, profile } = this.resolve(params)
-    await this.services.catalogue.locate(
+    const installation = await this.services.catalogue.locate(
       provider,
       params.cwd,
       params.command?.[0],
       profile && applyProfile(profile, provider).env,
     )
+    if (this.isSandboxed(params))
+      await Promise.all([refuseIfTooOld(provider, installation), this.services.sandboxes.refuseIfLacking()])
     return provider
+  }
+
+  /** Of a session, or of one that is asked for. */
+  isSandboxed({ permissions, beforePlan, profile }: Pick<Session, 'permissions' | 'beforePlan' | 'profile'>): boolean {
+    const usual = this.services.catalogue.permissionsOf(profile)
+    return isSandboxed({ permissions: permissions ?? usual, beforePlan: beforePlan ?? usual })
   }
 
   /** The part of that which needs no look at the disk. */

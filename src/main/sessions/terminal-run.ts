@@ -17,6 +17,7 @@ import { Observer } from './observer'
 import type { Guest } from './observer'
 import { LOADING_ENVIRONMENT } from './task-environment'
 import type { Gate } from './task-environment'
+import { StartNotice } from './start-notice'
 import { submitWhenShown } from './prefilled-prompt'
 import { CONVERSATION_ID, describeFailure } from './run'
 import type { Run, RunServices, RunSpec } from './run'
@@ -275,6 +276,8 @@ export class TerminalRun implements Run {
     const { executable, env } = plan
     const { trees } = this.services.processes
     this.pid = pid
+    const notice = plan.startNotice && new StartNotice(terminal, plan.startNotice, (one) => this.signal(one))
+    if (notice) this.cleanUps.push(() => notice.stop())
     const observer = new Observer({
       provider,
       terminal,
@@ -287,7 +290,7 @@ export class TerminalRun implements Run {
       catalogue: this.services.catalogue,
       conversationId: () => this.conversationId,
       interruptedCommand: () => (this.status.outcome === 'interrupted' ? this.lastCommand : undefined),
-      signal: (signal) => this.signal(signal),
+      signal: (signal) => (notice ? notice.pass(signal) : this.signal(signal)),
       guest: (guest) => {
         if (!guest?.exited) this.conversationId = undefined
         this.guest = guest

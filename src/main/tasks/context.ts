@@ -13,6 +13,7 @@ import type { Journal } from './files/journal'
 import type { Operations } from './files/operations'
 import type { KeyedQueue } from './keyed-queue'
 import type { Ports } from './lifecycle/ports'
+import type { Sandboxes } from './sandbox/sandboxes'
 import type { Fetches } from './upstream/fetches'
 import type { Environments } from './setup/environment/environments'
 import type { Installs } from './setup/packages/installs'
@@ -24,6 +25,7 @@ export interface TaskContext {
   processes: Processes
   environments: Environments
   installs: Installs
+  sandboxes: Sandboxes
   journal: Journal
   operations: Operations
   ports: Ports

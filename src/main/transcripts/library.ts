@@ -186,6 +186,18 @@ export class Library {
     return reply
   }
 
+  /** What tools have printed since the user last spoke. A long output gives its start and its end. */
+  async lastOutputs(wanted: Wanted): Promise<string[]> {
+    let outputs: string[] = []
+    await this.readAll(wanted, {
+      message({ role, text }) {
+        if (role === 'user') outputs = []
+        if (role === 'tool') outputs.push(text.length > 8000 ? `${text.slice(0, 4000)}\n${text.slice(-4000)}` : text)
+      },
+    })
+    return outputs
+  }
+
   search({
     query,
     limit,

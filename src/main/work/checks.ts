@@ -71,12 +71,12 @@ export class Checks {
   }
 
   private run(taskId: string, signal: AbortSignal): Promise<CheckRun> {
-    const { store, processes, environments } = this.context
+    const { store, environments } = this.context
     const { projectId, path: cwd } = store.tasks.observe(taskId, { checked: { state: 'running' } })
     const work = async (): Promise<CheckRun> => {
       const { tree } = await this.parts.looks.snapshot(taskId)
       const env = await environments.forCommand({ cwd, taskId }, { signal })
-      const { passed, output } = await runCommands(processes, this.commandsOf(taskId), {
+      const { passed, output } = await runCommands(this.context, this.commandsOf(taskId), {
         cwd,
         env,
         owner: taskId,

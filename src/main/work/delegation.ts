@@ -28,7 +28,7 @@ function childPermissions(
   const has = (mode: string | undefined): mode is string => Object.hasOwn(child.permissions ?? {}, mode ?? '')
   const inherited = parent.permissions === 'bypass' ? 'edit' : parent.permissions
   if (has(inherited)) return inherited
-  if (has('ask') && inherited !== 'plan') return 'ask'
+  if (has('ask') && inherited !== 'plan' && inherited !== 'sandboxed') return 'ask'
   const isUnrestricted = parent.permissions === 'bypass' || (parent.provider === child && !parent.permissions)
   if (isUnrestricted) return undefined
   throw new MusterError(
@@ -46,14 +46,16 @@ export class Delegation {
     private readonly parts: { starts: Starts; planning: Planning; catalogue: Catalogue },
   ) {}
 
-  /** The session behind a caller: the one that it names, or else the deepest agent that works in its folder. */
+  /** For a caller without a token: the session that it names, or else the deepest agent that works in its folder. */
   identify({ sessionId, cwd }: Caller): Caller {
     const { sessions } = this.context.store
-    if (sessionId) return { sessionId: sessions.get(sessionId).id, cwd }
     const here = sessions
       .all()
       .filter((session) => session.cwd === cwd && session.state !== 'exited' && !session.role)
-    return { sessionId: here.sort((a, b) => (b.depth ?? 0) - (a.depth ?? 0))[0]?.id, cwd }
+    const found = sessionId ? sessions.get(sessionId) : here.sort((a, b) => (b.depth ?? 0) - (a.depth ?? 0))[0]
+    if (found && this.context.sessions.isSandboxed(found))
+      throw new MusterError('untrusted', 'A sandboxed agent is known only by the token that Muster gave it.')
+    return { sessionId: found?.id, cwd }
   }
 
   /** The sessions that a caller started, and theirs. */
@@ -137,9 +139,10 @@ export class Delegation {
       const choices = catalogue.all().filter(({ kind, chat }) => kind === 'agent' && chat)
       throw new MusterError('invalid', `Name an agent: one of ${choices.map(({ id }) => id).join(', ')}.`)
     }
-    const given = parent?.permissions ?? (parent?.profile && catalogue.profile(parent.profile).permissions)
+    const own = parent?.permissions ?? (parent?.profile ? catalogue.profile(parent.profile).permissions : undefined)
+    const given = parent && this.context.sessions.isSandboxed(parent) ? 'sandboxed' : own
     const permissions = childPermissions(
-      { provider: parentProvider, permissions: given || undefined },
+      { provider: parentProvider, permissions: given },
       provider,
     )
     const cwd = parent?.cwd ?? caller.cwd

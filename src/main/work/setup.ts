@@ -100,8 +100,10 @@ export class TaskSetup {
 
   private async install(taskId: string, { commands }: Setup, signal: AbortSignal): Promise<SetupEvent> {
     const { store, environments, installs } = this.context
-    const { path: cwd } = store.tasks.observe(taskId, { setup: { state: 'running' } })
+    const { path: cwd, isSandboxed } = store.tasks.observe(taskId, { setup: { state: 'running' } })
     this.commandsStarted.emit(taskId)
+    // The shared copy is made by an install that runs as the user.
+    if (isSandboxed) return { type: 'done', isInstalled: false }
     const [command = ''] = commands
     const env = await environments.forCommand({ cwd, taskId }, { signal })
     const isInstalled = await installs.provide(command, { cwd, env, owner: taskId, signal })

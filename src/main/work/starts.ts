@@ -11,6 +11,7 @@ import { checkText } from '../sessions/prompt-queue'
 import type { TaskContext } from '../tasks/context'
 import type { GitHub } from '../tasks/github/github'
 import type { TaskCreation } from '../tasks/lifecycle/creation'
+import { needsWorktree } from '../tasks/sandbox/sandboxes'
 import { namesOf } from './backlog/dependencies'
 import { refuseIfBaseLacks } from './backlog/ground'
 import type { Scheduler } from './scheduler'
@@ -75,6 +76,8 @@ export class Starts {
     const id = request.provider ?? (profile ? undefined : command ? 'custom' : await this.firstInstalled())
     const params = { provider: id, profile, mode, model, reasoning, permissions, args, command, cols, rows }
     const provider = await sessions.locate({ ...params, prompt: request.prompt, cwd })
+    if (sessions.isSandboxed(params) && (request.inPlace || !store.projects.get(projectId).isGit))
+      throw needsWorktree()
     const takesNone = provider.kind === 'shell' || (provider.takesNoPrompt && mode !== 'chat')
     if (request.images?.length) {
       if (takesNone) throw new MusterError('unsupported', `${provider.name} cannot be started with images.`)
@@ -216,6 +219,8 @@ export class Starts {
       await refuseIfBaseLacks(this.context, store.tasks.get(taskId))
       await this.parts.creation.place(taskId, where, signal)
     }
+    // Before the first hook runs.
+    if (phase === 'checkout' && agent && sessions.isSandboxed(agent.params)) this.context.sandboxes.enclose(taskId)
     if (phase === 'checkout') await this.parts.creation.fill(taskId, signal)
     if (phase === 'setup' && setup !== 'none' && !store.tasks.get(taskId).setup)
       await (setup === 'skip' ? this.parts.setup.skip(taskId) : this.parts.setup.start(taskId, signal))

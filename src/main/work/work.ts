@@ -35,6 +35,7 @@ import { Races } from './races'
 import { Reverts } from './reverts'
 import { CUT_OFF, Reviews } from './reviewing/reviews'
 import type { ReviewParts } from './reviewing/reviews'
+import { SandboxWatch } from './sandbox-watch'
 import { Scheduler } from './scheduler'
 import { Schedules } from './schedules/schedules'
 import { TaskSetup } from './setup'
@@ -84,6 +85,7 @@ export class Work {
   readonly budgets: Budgets
   readonly delegation: Delegation
   readonly needs: Needs
+  readonly sandboxWatch: SandboxWatch
   readonly turnCheckpoints: TurnCheckpoints
   private readonly lifetime = new Lifetime()
   private isClosed = false
@@ -129,6 +131,7 @@ export class Work {
     this.delegation = new Delegation(context, { ...given, starts, planning })
     this.needs = new Needs(context, { scheduler, starts, setup, checks, landings })
     this.turnCheckpoints = new TurnCheckpoints(context, given.checkpoints, lifetime)
+    this.sandboxWatch = new SandboxWatch(context, given, lifetime)
     followTurns(context, { ...given, scheduler }, lifetime)
     const ofBacklog = { ...given, scheduler, starts, backlog, state }
     this.limits = new UsageLimits(context, ofBacklog, lifetime)
@@ -156,6 +159,7 @@ export class Work {
   /** Call once what a killed engine left on the disk has been settled. */
   async start(): Promise<void> {
     this.reviews.recover()
+    await this.sandboxWatch.recover()
     await this.landings.recover().catch(() => undefined)
     if (this.isClosed) return
     this.scheduler.start()

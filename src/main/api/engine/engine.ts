@@ -141,6 +141,8 @@ export class Engine {
   private dispatch(method: Method, params: Params<Method>, connection: Connection): unknown {
     if (this.shuttingDown && method !== 'system.ping')
       throw new MusterError('failed', 'Muster is shutting down.')
+    if (connection.isRefused && method !== 'initialize')
+      throw new MusterError('untrusted', 'This connection was refused the role that it asked for.')
     if (connection.agent) checkAgentCall(connection.agent, method, params, this.parts.work.delegation)
     if (connection.isWeb) checkWebCall(method, params)
     if (!method.startsWith('terminal.')) this.parts.settings.catchUp()

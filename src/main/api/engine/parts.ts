@@ -1,5 +1,5 @@
 import { realpathSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { messageOf } from '@shared/errors'
 import { version } from '../../../../package.json'
 import { createGit } from '../../git/git'
@@ -20,8 +20,12 @@ import { Requests } from '../../sessions/requests'
 import { SessionProcesses } from '../../sessions/session-processes'
 import type { ProcessServices } from '../../sessions/session-processes'
 import { Sessions } from '../../sessions/sessions'
+import { dataFolder } from '../../store/home'
 import { SettingsStore } from '../../store/settings'
 import { Store } from '../../store/store'
+import { guarded } from '../../tasks/sandbox/guarded-git'
+import { Sandboxes } from '../../tasks/sandbox/sandboxes'
+import type { ProjectConfigs } from '../../tasks/setup/project-config'
 import { beforeTurnStep } from '../../tasks/setup/before-turn'
 import { Environments } from '../../tasks/setup/environment/environments'
 import { Installs } from '../../tasks/setup/packages/installs'
@@ -30,6 +34,7 @@ import { environmentOfTask } from '../../tasks/setup/task-environment'
 import { Mirrors } from '../../terminals/mirrors'
 import { refuseIfHeld } from '../../transcripts/single-writer'
 import { FileWriter } from '../handlers/file-access'
+import { AgentTokens } from '../rpc/agent-tokens'
 import type { EngineOptions } from './options'
 import { systemClock } from '../../work/clock'
 import { Work } from '../../work/work'
@@ -42,6 +47,7 @@ export interface Parts extends TaskParts, TranscriptParts {
   storedConversations: StoredConversations
   work: Work
   git: Git
+  tokens: AgentTokens
   /** Settles once what a killed engine left behind has been cleared away, and workflows go on. */
   recovered: Promise<void>
   version: string
@@ -101,6 +107,22 @@ export function assemble(
   const requests = new Requests(store)
   const conversations = new Conversations(store, log)
   const environments = new Environments(store, processes)
+  const ownGit = createGit(processes)
+  const sandboxes = new Sandboxes({
+    store,
+    processes,
+    scripts,
+    git: ownGit,
+    configs: (): ProjectConfigs => tasks.configs,
+    settings: () => settings.current,
+    home: realpathSync.native(home),
+    ownPaths: async () => [
+      dataFolder({ ...process.env, MUSTER_HOME: undefined }, process.platform),
+      ...(settingsPath ? [settingsPath] : []),
+      ...(await endpoint().then((address) => [dirname(address)], () => [])),
+    ],
+  })
+  const tokens = new AgentTokens(store)
   const steps = (sessionId: string): Step[] =>
     [beforeTurnStep(tasks.tasks, tasks.configs, sessionId), work.turnCheckpoints.step(sessionId)].filter(
       (step) => step !== undefined,
@@ -110,8 +132,8 @@ export function assemble(
     settings.current.delegation
       ? {
           command: process.execPath,
-          args: [join(scripts, 'cli.js'), 'mcp', '--session', sessionId],
-          env: { ELECTRON_RUN_AS_NODE: '1', MUSTER_HOME: home },
+          args: [join(scripts, 'cli.js'), 'mcp'],
+          env: { ELECTRON_RUN_AS_NODE: '1', MUSTER_HOME: home, MUSTER_AGENT_TOKEN: tokens.issue(sessionId) },
         }
       : undefined
   const stored = assembleTranscripts({ home, scripts, store, settings, processes, endpoint })
@@ -127,6 +149,7 @@ export function assemble(
       conversations,
       steps,
       folderEnvironment: (where) => environments.loaderFor(where),
+      sandboxes,
       refuseIfHeld: (...which) => refuseIfHeld(stored, ...which),
       mcp,
       scratchFolder,
@@ -148,13 +171,14 @@ export function assemble(
   const sessionProcesses = new SessionProcesses(store, processServices)
   const stopWatchingMemory = watchMemory(store, processServices, () => settings.current.memoryLimitMb)
 
-  const git = createGit(processes)
+  const git = guarded(ownGit, sandboxes)
   const tasks = assembleTasks(
     {
       store,
       git,
       processes,
       environments,
+      sandboxes,
       installs: new Installs(processes, join(runFolder, 'installs'), log),
       sessions,
       sessionProcesses,
@@ -182,6 +206,7 @@ export function assemble(
 
   return {
     version,
+    tokens,
     store,
     settings,
     trees,

@@ -16,6 +16,7 @@ import { agentReviewHandlers } from './agent-reviews'
 import { reviewHandlers } from './review'
 import type { Handlers } from '../rpc/rpc'
 import { scheduleHandlers } from './schedules'
+import { sandboxHandlers } from './sandbox'
 import { sessionHandlers } from './sessions'
 import { Subscription } from '../rpc/subscription'
 import { systemHandlers } from './system'
@@ -35,9 +36,17 @@ export function createHandlers(parts: Parts, remote: RemoteParts, logFile: LogFi
   const clientState = store.records('client_state', z.string())
 
   return {
-    initialize({ client, role, sessionId, cwd }, connection) {
+    initialize({ client, role, token, sessionId, cwd }, connection) {
       connection.clientName ??= client?.name
-      if (role === 'agent') connection.agent ??= parts.work.delegation.identify({ sessionId, cwd })
+      if (!connection.agent && (role === 'agent' || token !== undefined)) {
+        // A caller that is refused here, and goes on regardless, must not find itself the owner.
+        connection.isRefused = true
+        connection.agent =
+          token === undefined
+            ? parts.work.delegation.identify({ sessionId, cwd })
+            : { sessionId: parts.tokens.holderOf(token), cwd }
+        connection.isRefused = false
+      }
       if (role === 'web') connection.isWeb = true
       return {
         protocol: PROTOCOL_VERSION,
@@ -105,6 +114,8 @@ export function createHandlers(parts: Parts, remote: RemoteParts, logFile: LogFi
     ...reviewHandlers(parts),
 
     ...agentReviewHandlers(parts),
+
+    ...sandboxHandlers(parts),
 
     ...upstreamHandlers(parts),
 

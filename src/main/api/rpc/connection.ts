@@ -41,6 +41,8 @@ export class Connection {
   clientName: string | undefined
   /** Set, for good, when it has taken the `agent` role. */
   agent: Caller | undefined
+  /** It has asked for the `agent` role, and was not given it. */
+  isRefused = false
   /** Set, for good, for a browser. */
   isWeb = false
   private onward: ((message: unknown) => void) | undefined

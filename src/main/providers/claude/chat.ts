@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { PERMISSIONS } from '@shared/choices'
 import { maybe, maybeNumber, maybeText } from '../actions'
 import { commandIn } from '../chat'
 import type { Branching, Change, Channel, ChatDriver, ChatEvent, ChatRequest, Message } from '../chat'
@@ -15,6 +16,7 @@ import { controlClient } from './control'
 import type { Control } from './control'
 import { ClaudeMessages } from './messages'
 import { modelSchema } from './probe'
+import { sandboxLaunch } from './sandbox'
 import { replayTranscript, transcriptOf, trustsFolder } from './stored'
 import { allowancesIn, usageIn } from './usage'
 
@@ -46,8 +48,9 @@ type Ending = Extract<ChatEvent, { type: 'turn-ended' }>
 
 const modeOf = (permissions: string | undefined): string | undefined =>
   Object.entries(PERMISSION_MODES).find(([id]) => id === permissions)?.[1] ?? permissions
-const permissionsOf = (mode: string | undefined): string | undefined =>
-  Object.entries(PERMISSION_MODES).find(([, own]) => own === mode)?.[0] ?? mode
+/** In a sandbox it is held whatever mode it reports, and must be started so again. */
+const permissionsOf = (mode: string | undefined, { sandbox }: ChatRequest): string | undefined =>
+  sandbox && mode && mode !== 'plan' ? 'sandboxed' : Object.entries(PERMISSION_MODES).find(([, own]) => own === mode)?.[0] ?? mode
 
 /** An API error is reported as a success that `is_error`. */
 function endingOf({ is_error: isError, terminal_reason: reason, result, errors }: Line): Ending {
@@ -151,8 +154,9 @@ class ClaudeChat implements ChatDriver {
   }
 
   async apply({ setting, value }: Change): Promise<boolean> {
-    // Bypassing permissions needs a flag at launch, and so a new process.
-    if (setting === 'permissions' && value === 'bypass') return false
+    // These need flags at launch, and so a new process.
+    const isHeld = this.request.sandbox ? value !== 'plan' : value === 'sandboxed'
+    if (setting === 'permissions' && (value === 'bypass' || isHeld)) return false
     await this.control(
       {
         model: { subtype: 'set_model', model: value },
@@ -200,7 +204,7 @@ class ClaudeChat implements ChatDriver {
       this.conversationId = id
     }
     // It reports the full id behind an alias, which is not in its list of models, so the user's choice is kept.
-    const current = { model: this.chosenModel ?? model, permissions: permissionsOf(permissionMode) }
+    const current = { model: this.chosenModel ?? model, permissions: permissionsOf(permissionMode, this.request) }
     if (subtype === 'init' && id)
       return [
         { type: 'conversation', id },
@@ -250,6 +254,7 @@ export async function startClaudeChat(request: ChatRequest): Promise<ChatDriver>
   const { cwd, env, project, permissions, replay, emit } = request
   // This mode skips the trust dialog, and would run the hooks and servers that the project's settings name.
   const isTrusted = project?.isTrusted || trustsFolder(project?.path ?? cwd, env) || trustsFolder(cwd, env)
+  const held = request.sandbox && sandboxLaunch(request, request.sandbox)
   const channel = await request.open(
     [
       ...STREAM_FLAGS,
@@ -260,9 +265,9 @@ export async function startClaudeChat(request: ChatRequest): Promise<ChatDriver>
       ...option('--permission-prompt-tool', 'stdio'),
       ...option('--setting-sources', isTrusted ? undefined : 'user'),
       ...commonFlags(request),
-      ...option('--permission-mode', modeOf(permissions)),
+      ...(held?.args ?? option('--permission-mode', modeOf(permissions))),
     ],
-    { CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1' },
+    { ...held?.env, CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1' },
   )
   const chat = new ClaudeChat(channel, request)
   const greeting = z
@@ -280,9 +285,9 @@ export async function startClaudeChat(request: ChatRequest): Promise<ChatDriver>
   }))
   chat.mode = greeting?.current_permission_mode
   chat.efforts = models?.flatMap(({ reasoning }) => reasoning) ?? []
-  chat.keepsRules = isTrusted && !project?.isUnread
-  const current = { permissions: permissionsOf(greeting?.current_permission_mode) }
-  const modes = [...Object.keys(PERMISSION_MODES).map((id) => ({ id })), ...OWN_MODES]
+  chat.keepsRules = isTrusted && !project?.isUnread && !held
+  const current = { permissions: permissionsOf(greeting?.current_permission_mode, request) }
+  const modes = [...PERMISSIONS.map((id) => ({ id })), ...OWN_MODES]
   emit({
     type: 'options',
     options: { models, reasoning: models?.[0]?.reasoning, permissions: modes, current },
@@ -290,7 +295,7 @@ export async function startClaudeChat(request: ChatRequest): Promise<ChatDriver>
 
   const transcript = transcriptOf(sourceOf(request), env)
   if (transcript && replay) await replayTranscript(transcript, replay)
-  if (!isTrusted && ['.claude', '.mcp.json', 'CLAUDE.md'].some((name) => existsSync(join(cwd, name))))
+  if (!isTrusted && !held && ['.claude', '.mcp.json', 'CLAUDE.md'].some((name) => existsSync(join(cwd, name))))
     emit({
       type: 'notice',
       text: 'This project’s own settings and instructions are left out, because Claude Code has not been told to trust it. Switch to terminal mode once to do that.',

@@ -3,7 +3,7 @@ import { joinedOption, option } from '../provider'
 import type { BaseRequest } from '../base-request'
 import { transcriptOf } from './stored'
 
-export const PERMISSION_MODES: Record<Permissions, string> = {
+export const PERMISSION_MODES: Record<Exclude<Permissions, 'sandboxed'>, string> = {
   ask: 'default',
   edit: 'acceptEdits',
   plan: 'plan',

@@ -9,6 +9,7 @@ import { decide, toolRequestSchema } from './approval'
 import { startClaudeChat } from './chat'
 import { PERMISSION_MODES, commonFlags } from './flags'
 import { probeClaude, settingsFiles } from './probe'
+import { sandboxLaunch } from './sandbox'
 import { readStatusFile } from './status-file'
 import { claudeTranscripts } from './transcript'
 
@@ -29,7 +30,7 @@ const HOOK_EVENTS = [
   'StopFailure',
 ]
 
-function hookSettings({ installation, hookUrl, env }: LaunchRequest): string {
+function hookSettings({ installation, hookUrl, env }: LaunchRequest): object {
   // An HTTP hook starts no process, but a proxy would be handed its calls.
   const hasProxy = Object.entries(env).some(([name, value]) => value && /^(https?|all)_proxy$/i.test(name))
   const handler = hasProxy
@@ -39,12 +40,12 @@ function hookSettings({ installation, hookUrl, env }: LaunchRequest): string {
     event,
     [{ hooks: [{ ...handler, timeout: LONG_HOOKS[event] ?? HOOK_TIMEOUT_SECONDS }] }],
   ])
-  return JSON.stringify({ hooks: Object.fromEntries(hooks) })
+  return { hooks: Object.fromEntries(hooks) }
 }
 
 /** Only the last `--settings` counts. Paths in the user's are relative to their file, so it cannot be merged into a copy. */
 function hookFlags(request: LaunchRequest): string[] {
-  const hooks = hookSettings(request)
+  const hooks = JSON.stringify(hookSettings(request))
   if (!request.args.some((arg) => /^--settings(=|$)/.test(arg)))
     return ['--settings', request.writeFile('settings.json', hooks)]
   request.writeFile('plugin/.claude-plugin/plugin.json', JSON.stringify({ name: 'muster' }))
@@ -83,9 +84,13 @@ export const claude: Provider = {
     'CLAUDE_PID',
     'AI_AGENT',
   ],
-  permissions: Object.fromEntries(
-    Object.entries(PERMISSION_MODES).map(([id, mode]) => [id, ['--permission-mode', mode]]),
-  ),
+  permissions: {
+    sandboxed: [],
+    ...Object.fromEntries(
+      Object.entries(PERMISSION_MODES).map(([id, mode]) => [id, ['--permission-mode', mode]]),
+    ),
+  },
+  oldestSandboxed: '2.1.358',
   startsWithCommands: true,
   // No rule of the user's can allow a tool that it does not have.
   readOnly: {
@@ -128,8 +133,11 @@ export const claude: Provider = {
   configFiles: settingsFiles,
 
   async launch(request) {
+    const held = request.sandbox && sandboxLaunch(request, request.sandbox, hookSettings(request))
+    const flags = held ? [...commonFlags(request), ...held.args] : [...hookFlags(request), ...commonFlags(request)]
     return {
-      args: [...hookFlags(request), ...commonFlags(request), ...option('--', asPrompt(request.prompt))],
+      args: [...flags, ...option('--', asPrompt(request.prompt))],
+      env: held?.env,
       preparesInHook: true,
     }
   },

@@ -18,6 +18,7 @@ import type { ThreadSettings } from './planning'
 import { listedModels, modelListSchema } from './probe'
 import { withoutServers } from './read-only'
 import { anchorOf, codexBranching, replayThread } from './replay'
+import { PROFILE, sandboxFlags } from './sandbox'
 import { usageIn } from './usage'
 import { warningIn } from './warnings'
 
@@ -40,16 +41,18 @@ const threadSchema = z.object({
   model: maybeText,
   reasoningEffort: maybeText,
   sandbox: maybe(z.looseObject({ type: z.string() })),
+  activePermissionProfile: maybe(z.object({ id: z.string() })),
   collaborationMode: maybe(z.object({ mode: z.string() })),
 })
 type Opened = z.infer<typeof threadSchema>
 
 const terminalsSchema = z.object({ data: z.array(z.object({ itemId: z.string(), processId: z.string() })) })
 
-const settingsOf = ({ cwd, model, permissions, beforePlan }: ChatRequest): object => ({
+const settingsOf = ({ cwd, model, permissions, beforePlan, sandbox }: ChatRequest): object => ({
   cwd,
   model,
-  ...POLICIES[(permissions === 'plan' ? beforePlan : permissions) ?? ''],
+  // A resumed thread would otherwise keep what it had.
+  ...(sandbox ? { permissions: PROFILE, approvalPolicy: 'never' } : POLICIES[(permissions === 'plan' ? beforePlan : permissions) ?? '']),
 })
 
 /** Codex itself spells a skill `$name`. */
@@ -334,8 +337,10 @@ class CodexChat implements ChatDriver {
 }
 
 export async function startCodexChat(request: ChatRequest): Promise<ChatDriver> {
-  const { resume, fork, args, emit, replay } = request
-  const channel = await request.open([...commonFlags(request), ...args, 'app-server'])
+  const { resume, fork, args, emit, replay, sandbox } = request
+  const flags = commonFlags(request)
+  const held = sandbox ? await sandboxFlags(request, sandbox, flags) : []
+  const channel = await request.open([...flags, ...args, ...held, 'app-server'])
   const chat = new CodexChat(channel, request)
   await chat.call('initialize', GREETING)
   channel.send({ method: 'initialized' })
@@ -362,6 +367,8 @@ export async function startCodexChat(request: ChatRequest): Promise<ChatDriver> 
         ? chat.call('thread/fork', { ...settings, threadId: fork, excludeTurns: true })
         : chat.call('thread/start', settings))),
   )
+  if (sandbox && opened.activePermissionProfile?.id !== PROFILE)
+    throw new Error('Codex did not take the sandbox’s rules.')
   chat.open(opened, Boolean(resumed || fork))
   if (fork) emit({ type: 'conversation', id: chat.threadId })
   if (replay && (resumed || fork)) await replayThread(chat.call, chat.threadId, replay)

@@ -10,6 +10,7 @@ import { commonFlags } from './flags'
 import { hookFlags } from './hook-flags'
 import { probeCodex } from './probe'
 import { readOnlyFlags } from './read-only'
+import { UNTRUSTED_NOTICE, sandboxFlags } from './sandbox'
 import { readCodexHooks } from './subagents'
 import { codexTranscripts } from './transcript'
 
@@ -54,7 +55,9 @@ export const codex: Provider = {
     'CODEX_MANAGED_BY_NPM',
     'CODEX_MANAGED_PACKAGE_ROOT',
   ],
+  oldestSandboxed: '0.177.0',
   permissions: {
+    sandboxed: [],
     ask: ['--sandbox', 'read-only', '--ask-for-approval', 'on-request'],
     edit: ['--sandbox', 'workspace-write', '--ask-for-approval', 'on-request'],
     // No flag starts its plan mode. This keeps a chat that is switched to the terminal from changing anything.
@@ -103,7 +106,8 @@ export const codex: Provider = {
       join(folder, 'config.toml'),
     ),
   warmUp: launchFlags,
-  async launch({ installation, resume, fork, model, reasoning, mcp, args, prompt }) {
+  async launch(request) {
+    const { installation, resume, fork, model, args, prompt, sandbox } = request
     const flags = (await launchFlags(installation)).filter(
       (flag) => flag !== '--no-daemon' || !args.includes(flag),
     )
@@ -112,11 +116,13 @@ export const codex: Provider = {
         ...option('resume', resume),
         ...option('fork', fork),
         ...flags,
-        ...commonFlags({ reasoning, mcp }),
+        ...commonFlags(request),
         ...option('--model', model),
         ...args,
+        ...(sandbox ? await sandboxFlags(request, sandbox, [...flags, ...commonFlags(request)]) : []),
         ...option('--', prompt),
       ],
+      startNotice: sandbox && UNTRUSTED_NOTICE,
       preparesInHook: flags.includes('-c'),
       titleSpinsAtStart: flags.includes('-c'),
     }

@@ -21,7 +21,7 @@ export class Planning {
 
   /** A thread keeps its mode from one process to the next. */
   constructor(
-    private readonly request: Pick<ChatRequest, 'ask' | 'emit'>,
+    private readonly request: Pick<ChatRequest, 'ask' | 'emit' | 'sandbox'>,
     private readonly thread: ThreadSettings,
     private isOn: boolean,
     mayBeOn: boolean,
@@ -30,7 +30,8 @@ export class Planning {
   }
 
   get permissions(): string | undefined {
-    return this.isOn ? 'plan' : SANDBOXES[this.thread.sandbox?.type ?? '']
+    if (this.isOn) return 'plan'
+    return this.request.sandbox ? 'sandboxed' : SANDBOXES[this.thread.sandbox?.type ?? '']
   }
 
   /** What the next turn is started with. */
@@ -42,7 +43,8 @@ export class Planning {
         mode: this.isOn ? 'plan' : 'default',
         settings: { model, reasoning_effort: effort ?? null, developer_instructions: null },
       },
-      sandboxPolicy: this.isOn ? { type: 'readOnly' } : sandbox,
+      // Either would take the place of Muster's rules, and show it the user's keys.
+      ...(!this.request.sandbox && { sandboxPolicy: this.isOn ? { type: 'readOnly' } : sandbox }),
     }
   }
 

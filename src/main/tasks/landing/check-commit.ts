@@ -63,14 +63,15 @@ export async function checkCommit(
   }
   const run = async (name: string, commands: string[], place: Place): Promise<string> => {
     if (commands.length === 0) return ''
-    const { passed, output } = await runCommands(processes, commands, place)
+    const { passed, output } = await runCommands({ ...context, processes }, commands, place)
     signal.throwIfAborted()
     if (!passed) throw new Setback('check', `The ${name} failed.`, output)
     return output
   }
   const [setup, place] = [asList(config.setup), await placeNow()]
   scratch.isHeavy = setup.length > 0
-  const isInstalled = await context.installs.provide(setup[0] ?? '', place)
+  // The shared copy is made by an install that runs as the user.
+  const isInstalled = !task.isSandboxed && await context.installs.provide(setup[0] ?? '', place)
   await run('set-up before the check', setup.slice(isInstalled ? 1 : 0), place)
   // The set-up may have changed what the environment is made from.
   const output = await run('check', asList(config.check), setup.length > 0 ? await placeNow() : place)

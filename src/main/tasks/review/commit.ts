@@ -1,7 +1,9 @@
+import { join, relative } from 'node:path'
 import type { Params } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import { GitFailure, hookRefusal } from '../../git/failure'
 import { hasCommitHooks, hooksFolder, settingsFor } from '../../git/hooks'
+import { placeholdersIn } from '../../git/placeholders'
 import { resolveCommit } from '../../git/rev-parse'
 import { fillIndex, onIndex } from '../../git/snapshot'
 import { checkoutOf } from '../checkout'
@@ -34,7 +36,8 @@ export function commitAll(
         ...settingsFor(root, `${stage.index}.config`, { hooksPath: hooks }),
       }
       // Git's own way keeps the user's guards, such as core.safecrlf. The review's way then takes what that passes over.
-      await git(root, ['add', '--all', '--sparse'], { env })
+      const leftOut = placeholdersIn(task.path).map((name) => `:(exclude,literal)${join(relative(root, task.path), name)}`)
+      await git(root, ['add', '--all', '--sparse', '--', ...leftOut], { env })
       const { tree } = await fillIndex(onIndex(git, root, stage.index), root)
       if (to) {
         const scene = { task, root, git: looks.git(root, taskId), now: { ...now, tree } }

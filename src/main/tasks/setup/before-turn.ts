@@ -11,7 +11,7 @@ const LONGEST_OUTPUT_BYTES = 64 * KiB
 
 /** The step that runs the project's `beforeTurn` command, if it has one. Its output is added to the prompt. */
 export function beforeTurnStep(
-  { store, processes, environments }: TaskContext,
+  { store, processes, environments, sandboxes }: TaskContext,
   configs: ProjectConfigs,
   sessionId: string,
 ): Step | undefined {
@@ -38,12 +38,14 @@ export function beforeTurnStep(
       const { stdout, stderr, truncated, ended, code } = await processes.run({
         label: 'before-turn',
         owner: taskId,
+        ...(await sandboxes.around({
         command: shellScript(commands, process.platform, { isQuiet: true }),
         cwd,
         env: {
           ...(await environments.forCommand({ cwd, taskId }, { signal })),
           MUSTER_SESSION_ID: sessionId,
         },
+        })),
         timeoutMs: TIMEOUT_MINUTES * 60_000,
         maxBytes: LONGEST_OUTPUT_BYTES,
         signal,

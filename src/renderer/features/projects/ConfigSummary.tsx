@@ -9,6 +9,8 @@ const HEADINGS: Record<keyof ProjectConfig, string> = {
   run: 'Runs when you press Run',
   check: 'Runs before a task lands, and after each turn of a race',
   beforeTurn: 'Runs before each turn',
+  sandboxHosts: 'Lets sandboxed tasks reach',
+  sandboxReads: 'Lets sandboxed tasks read these keys of yours',
   fallback: 'Takes over unattended work at a usage limit',
 }
 
