@@ -33,7 +33,11 @@ export async function sandboxIn(world: World, model: ModelServer, config: object
   installClaude(world, model, [world.path('home/api')])
   installCodex(world, model, [world.path('home/api')])
   const engine = await TestEngine.start(world)
-  const project = await projectIn(engine, world, { a: 'one\n', 'muster.json': JSON.stringify(config), ...files })
+  const project = await projectIn(engine, world, {
+    a: 'one\n',
+    'muster.json': JSON.stringify(config),
+    ...files,
+  })
 
   let scripts = 0
   /** A prompt that runs this, and adds what it prints to `output`. */
@@ -46,12 +50,22 @@ export async function sandboxIn(world: World, model: ModelServer, config: object
     until(
       () => {
         const texts = JSON.stringify(model.turns.at(-1)?.body ?? {}).match(/"(?:[^"\\]|\\.)*"/g) ?? []
-        return texts.map((text): string => JSON.parse(text)).find((text) => text.includes(`end of script ${scripts}`))
+        return texts
+          .map((text): string => JSON.parse(text))
+          .find((text) => text.includes(`end of script ${scripts}`))
       },
-      () => JSON.stringify([engine.events.at(-1), (model.turns.at(-1)?.body.messages ?? model.turns.at(-1)?.body.input)?.slice(-2)]) + engine.stderr,
+      () =>
+        JSON.stringify([
+          engine.events.at(-1),
+          (model.turns.at(-1)?.body.messages ?? model.turns.at(-1)?.body.input)?.slice(-2),
+        ]) + engine.stderr,
       30_000,
     )
-  const start = async (agent: { provider: string }, script: string, more: Partial<Params<'tasks.start'>> = {}) => {
+  const start = async (
+    agent: { provider: string },
+    script: string,
+    more: Partial<Params<'tasks.start'>> = {},
+  ) => {
     const prompt = running(agent.provider, script)
     const params = { projectId: project.projectId, title: 'Held', permissions: 'sandboxed', prompt }
     return (await engine.call('tasks.start', { ...params, ...agent, ...more })).task

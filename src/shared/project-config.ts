@@ -25,7 +25,10 @@ export const projectConfigSchema = z.object({
     'a host, such as example.com or *.example.com',
   ).optional(),
   /** Keys that a sandboxed task may read after all. */
-  sandboxReads: listOf(/^(~?\/.+|\$\w+)$/, 'a path, such as ~/.npmrc, or a variable, such as $NPM_TOKEN').optional(),
+  sandboxReads: listOf(
+    /^(~?\/.+|\$\w+)$/,
+    'a path, such as ~/.npmrc, or a variable, such as $NPM_TOKEN',
+  ).optional(),
   /** The profile or agent that takes over unattended work at a usage limit. */
   fallback: text(200).optional(),
 })

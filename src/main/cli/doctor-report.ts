@@ -27,6 +27,16 @@ async function checkGit(client: EngineClient, cwd: string): Promise<Check> {
   }
 }
 
+/** Its lack is no problem to whoever does not use it. */
+async function checkSandbox(client: EngineClient): Promise<Check> {
+  const { problem, fix } = await client
+    .call('sandbox.status', {})
+    .catch(() => ({ problem: 'The engine that is running has none.', fix: 'Restart Muster.' }))
+  return problem
+    ? { name: 'Sandbox', status: 'absent', detail: problem, fix }
+    : { name: 'Sandbox', status: 'ok', detail: 'It can hold Claude Code and Codex.' }
+}
+
 async function checkAgent(client: EngineClient, cwd: string, provider: ProviderInfo): Promise<Check> {
   const { id, name, installed, version, path, problem, install, signIn, canProbe, isUntested, outdated } =
     provider
@@ -85,7 +95,7 @@ export async function examine(client: EngineClient, cwd: string): Promise<Check[
       problem,
       process.platform === 'win32' ? 'As Windows gave it to Muster.' : 'Read from your shell.',
     ),
-    await checkGit(client, cwd),
+    ...(await Promise.all([checkGit(client, cwd), checkSandbox(client)])),
     ...(await Promise.all(agents.map((agent) => checkAgent(client, cwd, agent)))),
     ...(agents.some(({ installed }) => installed)
       ? []

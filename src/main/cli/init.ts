@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import type { EngineClient } from '@shared/client'
 import type { Task } from '@shared/model'
+import { hasOnlyHosts } from '@shared/sandbox'
 import { refuseOlderEngine, withEngine } from './engine-client'
 import { CliError } from './exit'
 import { findProject } from './new-task'
@@ -31,7 +32,7 @@ async function init(client: EngineClient, options: InitOptions): Promise<void> {
   await refuseOlderEngine(client)
   const { id, name } = await findProject(client, options.project)
   const file = await client.call('projects.config', { id })
-  if (file.kept && Object.keys(file.config).length + file.problems.length > 0)
+  if (file.kept && !hasOnlyHosts(file) && Object.keys(file.config).length + file.problems.length > 0)
     throw new CliError('failed', `${name} already has ${file.path}. Edit that.`)
   const { values, problems } = await client.call('projects.suggestConfig', { id })
   for (const problem of problems) warn(problem)

@@ -17,6 +17,7 @@ import { addReportCommands } from './report-commands'
 import { addRequestCommands } from './request-commands'
 import { canHostEngine, handOverToElectron } from './runtime'
 import { addScheduleCommands } from './schedule-commands'
+import { addSandboxCommand } from './sandbox-command'
 import { addSessionCommands } from './session-commands'
 import { addInitCommand } from './init'
 import { addTaskCommands } from './task-commands'
@@ -40,6 +41,7 @@ addScheduleCommands(program)
 addReportCommands(program)
 addUpstreamCommands(program)
 addInitCommand(program)
+addSandboxCommand(program)
 addSessionCommands(program)
 addRequestCommands(program)
 

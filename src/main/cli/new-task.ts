@@ -21,6 +21,7 @@ export interface NewTaskOptions extends BudgetOptions {
   agent?: string
   profile?: string
   model?: string
+  permissions?: string
   title?: string
   base?: string
   inPlace?: boolean
@@ -103,7 +104,7 @@ export async function requestFor(
   options: NewTaskOptions,
   confirm?: () => Promise<void>,
 ): Promise<Omit<Params<'backlog.add'>, 'tasks'>> {
-  const { prompt, base, profile, model, chat, finish, fixRounds } = options
+  const { prompt, base, profile, model, permissions, chat, finish, fixRounds } = options
   if (Buffer.byteLength(prompt ?? '') > LIMITS.promptBytes)
     throw new CliError(
       'usage',
@@ -119,7 +120,19 @@ export async function requestFor(
   if (options.trust) await client.call('projects.add', { path: project.path, trust: true })
   else if (finish === 'land') await refuseUntrustedCheck(client, project)
   const mode = chat ? 'chat' : undefined
-  return { projectId: project.id, base, after, finish, fixRounds, budget, provider, profile, model, mode }
+  return {
+    projectId: project.id,
+    base,
+    after,
+    finish,
+    fixRounds,
+    budget,
+    provider,
+    profile,
+    model,
+    permissions,
+    mode,
+  }
 }
 
 /** The engine goes on with the task by itself, whether or not this command stays to see its agent. */

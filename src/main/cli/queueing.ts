@@ -14,6 +14,7 @@ import type { NewTaskOptions } from './new-task'
 import type { Waiting } from './options'
 import { reportOutcomes, waitForOutcomes } from './outcome'
 import { indented, print, printable, warn } from './output'
+import { mentionSandbox } from './sandbox-command'
 import { timeLimit } from './wait'
 
 const SUMMARY_LENGTH = 100
@@ -60,6 +61,7 @@ export async function warnIfUntrusted(client: EngineClient, id: string): Promise
 
 async function followUp(client: EngineClient, tasks: Task[], options: QueueOptions): Promise<Task[]> {
   await warnIfUntrusted(client, tasks[0]?.projectId ?? '')
+  if (tasks[0]) await mentionSandbox(client, tasks[0], options)
   if (!options.hold) await warnOfHindrances(client)
   if (!options.wait) return tasks
   const outcomes = await waitForOutcomes(client, tasks, timeLimit(options.timeout))

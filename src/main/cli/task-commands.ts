@@ -12,6 +12,7 @@ import { printDiff } from './diff'
 import type { DiffOptions } from './diff'
 import { refuseOlderEngine, withEngine } from './engine-client'
 import { CliError } from './exit'
+import { mentionHosts, permissionsOption } from './sandbox-command'
 import { mentionInit } from './init'
 import { currentPart, formatListing } from './listing'
 import { SHORT_ID, findTask, listEverything } from './lookup'
@@ -49,6 +50,7 @@ async function start(client: EngineClient, options: NewTaskOptions & Waiting): P
   const limit = timeLimit(options.timeout)
   const { task, session } = await newTask(client, options, limit)
   showWarnings(task)
+  if (task.isSandboxed) await mentionHosts(client, task.projectId)
   if (task.setup?.state === 'untrusted')
     warn('The set-up in muster.json was not run, because it is not trusted. Read it, then pass --trust.')
   // The task has started, so a hint that fails is no failure.
@@ -115,6 +117,7 @@ export function addTaskCommands(program: Command): void {
     .option('--profile <name>', 'a launch profile from the settings')
     .option('-m, --model <model>', 'the model')
     .option('-t, --title <title>', 'the task’s title (default: from the prompt)')
+    .addOption(permissionsOption())
     .option('--chat', 'run the agent in chat mode')
     .option('--base <ref>', 'what to branch from')
     .option('--in-place', 'work in the project’s own folder')

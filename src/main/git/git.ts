@@ -67,7 +67,17 @@ export function createGit(processes: Processes): Git {
   return async (
     cwd,
     args,
-    { allow = [], input, env, timeoutMs = DEFAULT_TIMEOUT_MS, owner, signal, discovers, onOutput, through = [] } = {},
+    {
+      allow = [],
+      input,
+      env,
+      timeoutMs = DEFAULT_TIMEOUT_MS,
+      owner,
+      signal,
+      discovers,
+      onOutput,
+      through = [],
+    } = {},
   ) => {
     const executable = await processes.find('git')
     if (!executable)

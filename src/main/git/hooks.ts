@@ -33,7 +33,10 @@ export async function withProjectHooks(
   checkout: string,
   project: string,
 ): Promise<Record<string, string>> {
-  const [hooksPath, own] = await Promise.all([hooksFolder(git, checkout, project), hookFolderOf(git, checkout)])
+  const [hooksPath, own] = await Promise.all([
+    hooksFolder(git, checkout, project),
+    hookFolderOf(git, checkout),
+  ])
   return hooksPath === own
     ? {}
     : settingsFor(checkout, join(requireGitFolder(checkout), 'hooks.config'), { hooksPath })

@@ -143,7 +143,8 @@ export const privateGitFolderOf = (checkout: string): string | undefined => priv
 
 export function isMidMerge(checkout: string): boolean {
   const gitFolder = gitFolderOf(checkout) ?? checkout
-  if (['MERGE_HEAD', 'rebase-merge', 'rebase-apply'].some((name) => existsSync(join(gitFolder, name)))) return true
+  if (['MERGE_HEAD', 'rebase-merge', 'rebase-apply'].some((name) => existsSync(join(gitFolder, name))))
+    return true
   const own = privateGitFolders.get(checkout)
   if (!own) return false
   // Its mark names the size of the reflog, so that a reset by the user ends what the sandbox had begun.

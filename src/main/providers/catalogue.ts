@@ -88,7 +88,8 @@ export class Catalogue {
 
   /** Nothing also for a profile that has been removed. */
   permissionsOf(profile: string | undefined): Profile['permissions'] {
-    return this.settings().profiles.find(({ name }) => name.toLowerCase() === profile?.toLowerCase())?.permissions
+    return this.settings().profiles.find(({ name }) => name.toLowerCase() === profile?.toLowerCase())
+      ?.permissions
   }
 
   /** The arguments that the user wants on every launch. */

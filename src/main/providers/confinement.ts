@@ -31,8 +31,13 @@ export interface Confinement extends Walls {
 }
 
 /** While it plans, it is still held as it was before. */
-export const isSandboxed = ({ permissions, beforePlan }: { permissions?: string; beforePlan?: string }): boolean =>
-  (permissions === 'plan' ? beforePlan : permissions) === 'sandboxed'
+export const isSandboxed = ({
+  permissions,
+  beforePlan,
+}: {
+  permissions?: string
+  beforePlan?: string
+}): boolean => (permissions === 'plan' ? beforePlan : permissions) === 'sandboxed'
 
 /** An environment in which nothing is found in, or loaded from, a folder that the sandbox writes to. */
 export function keptOutOf({ writable }: Walls, env: Environment): Environment {

@@ -144,7 +144,9 @@ export async function planLaunch(
     prompt: prompt && withMentions(provider.kind === 'agent' ? withoutBang(prompt) : prompt, images),
   })
   const plan = { executable: request.installation.executable, ...launch, env: { ...env, ...launch.env } }
-  return spec.enclose ? enclosed(plan, spec.cwd, spec.enclose, (await services.processes.environment()).env) : plan
+  return spec.enclose
+    ? enclosed(plan, spec.cwd, spec.enclose, (await services.processes.environment()).env)
+    : plan
 }
 
 async function enclosed(
@@ -157,6 +159,9 @@ async function enclosed(
     .map(([name]): [string, string | null] => [name, plan.env[name] ?? null])
     .filter(([name, value]) => value !== login[name])
   const given = { command: [plan.executable, ...plan.args], cwd, env: Object.fromEntries(changes) }
-  const { command: [executable = '', ...args], env } = await enclose(given)
+  const {
+    command: [executable = '', ...args],
+    env,
+  } = await enclose(given)
   return { ...plan, executable, args, env: withChanges(login, env) }
 }

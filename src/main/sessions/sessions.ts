@@ -44,7 +44,10 @@ function checkLaunch(
     throw new MusterError('unsupported', `${provider.name} runs in terminal mode only.`)
   const inEffect = permissions ?? profile?.permissions
   if (inEffect === 'sandboxed' && !provider.oldestSandboxed)
-    throw new MusterError('unsupported', `${provider.name} has no sandbox that Muster can set. Claude Code and Codex have.`)
+    throw new MusterError(
+      'unsupported',
+      `${provider.name} has no sandbox that Muster can set. Claude Code and Codex have.`,
+    )
   // A custom chat agent names its own modes once it runs.
   if (
     permissions &&
@@ -117,7 +120,11 @@ export class Sessions {
   }
 
   /** Of a session, or of one that is asked for. */
-  isSandboxed({ permissions, beforePlan, profile }: Pick<Session, 'permissions' | 'beforePlan' | 'profile'>): boolean {
+  isSandboxed({
+    permissions,
+    beforePlan,
+    profile,
+  }: Pick<Session, 'permissions' | 'beforePlan' | 'profile'>): boolean {
     const usual = this.services.catalogue.permissionsOf(profile)
     return isSandboxed({ permissions: permissions ?? usual, beforePlan: beforePlan ?? usual })
   }

@@ -7,11 +7,17 @@ const LOOK_DELAYS_MS = [150, 700, 1500]
 const MOST_PRESSES = 5
 const PATIENCE_MS = 5000
 
+const showsDialog = (signal: Signal): boolean =>
+  signal.type === 'screen'
+    ? signal.dialog !== undefined
+    : (signal.type === 'reading' || signal.type === 'record') && signal.reading?.activity === 'waiting'
+
 /** Acknowledges a notice that only repeats what Muster has asked of an agent. If that fails, it is a dialog like any other. */
 export class StartNotice {
   private presses = 0
   private isOver = false
-  private held: NodeJS.Timeout | undefined
+  /** By what each would replace. */
+  private readonly held = new Map<string, NodeJS.Timeout>()
   private readonly looks = new AfterActivity(LOOK_DELAYS_MS, () => void this.look().catch(() => undefined))
   private readonly unsubscribe: () => void
 
@@ -25,14 +31,18 @@ export class StartNotice {
 
   /** Reports a signal. One that shows a dialog first gives this the time to answer. */
   pass(signal: Signal): void {
-    if (signal.type === 'screen') clearTimeout(this.held)
-    if (signal.type === 'screen' && signal.dialog && !this.isOver)
-      this.held = setTimeout(() => this.report(signal), PATIENCE_MS)
+    const key = `${signal.type} ${signal.type === 'reading' ? signal.source : signal.type === 'record' ? signal.id : ''}`
+    clearTimeout(this.held.get(key))
+    if (!this.isOver && showsDialog(signal))
+      this.held.set(
+        key,
+        setTimeout(() => this.report(signal), PATIENCE_MS),
+      )
     else this.report(signal)
   }
 
   stop(): void {
-    clearTimeout(this.held)
+    for (const timer of this.held.values()) clearTimeout(timer)
     this.endLooking()
   }
 

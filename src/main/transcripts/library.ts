@@ -192,7 +192,8 @@ export class Library {
     await this.readAll(wanted, {
       message({ role, text }) {
         if (role === 'user') outputs = []
-        if (role === 'tool') outputs.push(text.length > 8000 ? `${text.slice(0, 4000)}\n${text.slice(-4000)}` : text)
+        if (role === 'tool')
+          outputs.push(text.length > 8000 ? `${text.slice(0, 4000)}\n${text.slice(-4000)}` : text)
       },
     })
     return outputs

@@ -52,7 +52,9 @@ export class Delegation {
     const here = sessions
       .all()
       .filter((session) => session.cwd === cwd && session.state !== 'exited' && !session.role)
-    const found = sessionId ? sessions.get(sessionId) : here.sort((a, b) => (b.depth ?? 0) - (a.depth ?? 0))[0]
+    const found = sessionId
+      ? sessions.get(sessionId)
+      : here.sort((a, b) => (b.depth ?? 0) - (a.depth ?? 0))[0]
     if (found && this.context.sessions.isSandboxed(found))
       throw new MusterError('untrusted', 'A sandboxed agent is known only by the token that Muster gave it.')
     return { sessionId: found?.id, cwd }
@@ -139,12 +141,10 @@ export class Delegation {
       const choices = catalogue.all().filter(({ kind, chat }) => kind === 'agent' && chat)
       throw new MusterError('invalid', `Name an agent: one of ${choices.map(({ id }) => id).join(', ')}.`)
     }
-    const own = parent?.permissions ?? (parent?.profile ? catalogue.profile(parent.profile).permissions : undefined)
+    const own =
+      parent?.permissions ?? (parent?.profile ? catalogue.profile(parent.profile).permissions : undefined)
     const given = parent && this.context.sessions.isSandboxed(parent) ? 'sandboxed' : own
-    const permissions = childPermissions(
-      { provider: parentProvider, permissions: given },
-      provider,
-    )
+    const permissions = childPermissions({ provider: parentProvider, permissions: given }, provider)
     const cwd = parent?.cwd ?? caller.cwd
     const ownProject = parent?.projectId ?? store.projects.all().find(({ path }) => path === cwd)?.id
     if (!ownProject)

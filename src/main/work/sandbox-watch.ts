@@ -49,7 +49,8 @@ export class SandboxWatch {
       }),
       store.log.appended.on((change) => {
         if (change.type === 'session.updated' && change.session.stop) this.sweep(change.session.taskId)
-        const isGone = change.type === 'task.removed' || (change.type === 'task.updated' && change.task.archived)
+        const isGone =
+          change.type === 'task.removed' || (change.type === 'task.updated' && change.task.archived)
         if (isGone) this.clear(change.taskId)
       }),
     )
@@ -69,13 +70,19 @@ export class SandboxWatch {
     const { store } = this.context
     const { title, isSandboxed } = store.tasks.get(taskId)
     if (!isSandboxed) return store.tasks.get(taskId)
-    const agent = store.sessions.of(taskId).find((one) => one.state !== 'exited' && this.context.sessions.isSandboxed(one))
+    const agent = store.sessions
+      .of(taskId)
+      .find((one) => one.state !== 'exited' && this.context.sessions.isSandboxed(one))
     if (agent)
       throw new MusterError(
         'conflict',
         `${agent.name} is sandboxed in "${title}". Stop it, or change its permissions, first.`,
       )
-    store.timeline.add(taskId, 'sandbox', 'It has left the sandbox. Its set-up, check and git hooks run as you.')
+    store.timeline.add(
+      taskId,
+      'sandbox',
+      'It has left the sandbox. Its set-up, check and git hooks run as you.',
+    )
     return store.tasks.update(taskId, { isSandboxed: undefined })
   }
 

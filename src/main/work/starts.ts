@@ -220,7 +220,8 @@ export class Starts {
       await this.parts.creation.place(taskId, where, signal)
     }
     // Before the first hook runs.
-    if (phase === 'checkout' && agent && sessions.isSandboxed(agent.params)) this.context.sandboxes.enclose(taskId)
+    if (phase === 'checkout' && agent && sessions.isSandboxed(agent.params))
+      this.context.sandboxes.enclose(taskId)
     if (phase === 'checkout') await this.parts.creation.fill(taskId, signal)
     if (phase === 'setup' && setup !== 'none' && !store.tasks.get(taskId).setup)
       await (setup === 'skip' ? this.parts.setup.skip(taskId) : this.parts.setup.start(taskId, signal))

@@ -119,7 +119,10 @@ export function assemble(
     ownPaths: async () => [
       dataFolder({ ...process.env, MUSTER_HOME: undefined }, process.platform),
       ...(settingsPath ? [settingsPath] : []),
-      ...(await endpoint().then((address) => [dirname(address)], () => [])),
+      ...(await endpoint().then(
+        (address) => [dirname(address)],
+        () => [],
+      )),
     ],
   })
   const tokens = new AgentTokens(store)

@@ -26,7 +26,11 @@ export function sandboxHandlers({
       const project = projectId === undefined ? undefined : store.projects.get(projectId)
       const hosts = project ? sandboxes.hostsOf(project.id) : []
       const usual = project ? registriesOf(withSubfolders(project.path)) : []
-      return { ...(await sandboxes.lack()), hosts, proposedHosts: usual.filter((host) => !hosts.includes(host)) }
+      return {
+        ...(await sandboxes.lack()),
+        hosts,
+        proposedHosts: usual.filter((host) => !hosts.includes(host)),
+      }
     },
     'sandbox.leave': ({ taskId }) => ({ task: work.sandboxWatch.leave(taskId) }),
   }

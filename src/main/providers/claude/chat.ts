@@ -50,7 +50,9 @@ const modeOf = (permissions: string | undefined): string | undefined =>
   Object.entries(PERMISSION_MODES).find(([id]) => id === permissions)?.[1] ?? permissions
 /** In a sandbox it is held whatever mode it reports, and must be started so again. */
 const permissionsOf = (mode: string | undefined, { sandbox }: ChatRequest): string | undefined =>
-  sandbox && mode && mode !== 'plan' ? 'sandboxed' : Object.entries(PERMISSION_MODES).find(([, own]) => own === mode)?.[0] ?? mode
+  sandbox && mode && mode !== 'plan'
+    ? 'sandboxed'
+    : (Object.entries(PERMISSION_MODES).find(([, own]) => own === mode)?.[0] ?? mode)
 
 /** An API error is reported as a success that `is_error`. */
 function endingOf({ is_error: isError, terminal_reason: reason, result, errors }: Line): Ending {
@@ -204,7 +206,10 @@ class ClaudeChat implements ChatDriver {
       this.conversationId = id
     }
     // It reports the full id behind an alias, which is not in its list of models, so the user's choice is kept.
-    const current = { model: this.chosenModel ?? model, permissions: permissionsOf(permissionMode, this.request) }
+    const current = {
+      model: this.chosenModel ?? model,
+      permissions: permissionsOf(permissionMode, this.request),
+    }
     if (subtype === 'init' && id)
       return [
         { type: 'conversation', id },
@@ -295,7 +300,11 @@ export async function startClaudeChat(request: ChatRequest): Promise<ChatDriver>
 
   const transcript = transcriptOf(sourceOf(request), env)
   if (transcript && replay) await replayTranscript(transcript, replay)
-  if (!isTrusted && !held && ['.claude', '.mcp.json', 'CLAUDE.md'].some((name) => existsSync(join(cwd, name))))
+  if (
+    !isTrusted &&
+    !held &&
+    ['.claude', '.mcp.json', 'CLAUDE.md'].some((name) => existsSync(join(cwd, name)))
+  )
     emit({
       type: 'notice',
       text: 'This project’s own settings and instructions are left out, because Claude Code has not been told to trust it. Switch to terminal mode once to do that.',

@@ -134,7 +134,9 @@ export const claude: Provider = {
 
   async launch(request) {
     const held = request.sandbox && sandboxLaunch(request, request.sandbox, hookSettings(request))
-    const flags = held ? [...commonFlags(request), ...held.args] : [...hookFlags(request), ...commonFlags(request)]
+    const flags = held
+      ? [...commonFlags(request), ...held.args]
+      : [...hookFlags(request), ...commonFlags(request)]
     return {
       args: [...flags, ...option('--', asPrompt(request.prompt))],
       env: held?.env,

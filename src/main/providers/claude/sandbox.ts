@@ -11,13 +11,32 @@ import { refuseWidening } from '../confinement'
 import type { Confinement } from '../confinement'
 import { userHome } from '../user-home'
 
-const TOOLS = ['Bash', 'Read', 'Edit', 'Write', 'NotebookEdit', 'Glob', 'Grep', 'Agent', 'TodoWrite', 'TaskStop']
+const TOOLS = [
+  'Bash',
+  'Read',
+  'Edit',
+  'Write',
+  'NotebookEdit',
+  'Glob',
+  'Grep',
+  'Agent',
+  'TodoWrite',
+  'TaskStop',
+]
 const WIDENING =
   /^(--(settings|add-dir|plugin-dir|plugin-url|mcp-config|agents|tools|worktree|(allow-)?dangerously-skip-permissions|chrome|ide)(=|$)|-w$)/
 /** What says who it signs in as, and how it works. None of it runs the worktree's code. */
 const CARRIED = [
   ['apiKeyHelper', 'awsAuthRefresh', 'awsCredentialExport', 'forceLoginMethod', 'forceLoginOrgUUID'],
-  ['model', 'modelOverrides', 'effortLevel', 'alwaysThinkingEnabled', 'language', 'theme', 'cleanupPeriodDays'],
+  [
+    'model',
+    'modelOverrides',
+    'effortLevel',
+    'alwaysThinkingEnabled',
+    'language',
+    'theme',
+    'cleanupPeriodDays',
+  ],
   ['attribution', 'includeCoAuthoredBy'],
 ].flat()
 const userSettingsSchema = z.looseObject({

@@ -52,7 +52,9 @@ const settingsOf = ({ cwd, model, permissions, beforePlan, sandbox }: ChatReques
   cwd,
   model,
   // A resumed thread would otherwise keep what it had.
-  ...(sandbox ? { permissions: PROFILE, approvalPolicy: 'never' } : POLICIES[(permissions === 'plan' ? beforePlan : permissions) ?? '']),
+  ...(sandbox
+    ? { permissions: PROFILE, approvalPolicy: 'never' }
+    : POLICIES[(permissions === 'plan' ? beforePlan : permissions) ?? '']),
 })
 
 /** Codex itself spells a skill `$name`. */

@@ -14,7 +14,14 @@ export const UNTRUSTED_NOTICE = /^› 1\. Open (restricted|existing task)\n.*\n+
 
 const WIDENING =
   /^(--(sandbox|ask-for-approval|add-dir|cd|full-auto|yolo|approve-for-me|search|trust|remote|cloud|worktree|enable|dangerously-[\w-]+)(=|$)|-[saC]|(-c|--config=)?(sandbox_|(default_)?permissions))/
-const OFF = ['apps', 'plugins', 'browser_use', 'computer_use', 'shell_snapshot', 'skill_mcp_dependency_install']
+const OFF = [
+  'apps',
+  'plugins',
+  'browser_use',
+  'computer_use',
+  'shell_snapshot',
+  'skill_mcp_dependency_install',
+]
 
 const configSchema = z.object({
   config: z.object({
@@ -50,12 +57,19 @@ export async function sandboxFlags(
   // Otherwise it would take servers and hooks from a file that the sandbox can write.
   const folders = new Set([cwd, ...sandbox.writable, project?.path ?? cwd])
   const untrusted = `projects=${table(each([...folders], '{trust_level="untrusted"}'))}`
-  const own = await askAppServer(installation, { flags: [...args, '-c', untrusted], cwd, env }, async (call) => ({
-    config: (await call('config/read', { cwd }, configSchema))?.config,
-    hooks: await call('hooks/list', { cwds: [cwd] }, hooksSchema),
-  }))
+  const own = await askAppServer(
+    installation,
+    { flags: [...args, '-c', untrusted], cwd, env },
+    async (call) => ({
+      config: (await call('config/read', { cwd }, configSchema))?.config,
+      hooks: await call('hooks/list', { cwds: [cwd] }, hooksSchema),
+    }),
+  )
   if (!own.config || !own.hooks)
-    throw new MusterError('unsupported', 'Codex did not list its servers and hooks, so it cannot be sandboxed.')
+    throw new MusterError(
+      'unsupported',
+      'Codex did not list its servers and hooks, so it cannot be sandboxed.',
+    )
 
   const servers = Object.keys(own.config.mcp_servers ?? {}).filter((name) => !(mcp && name === 'muster'))
   const ours = flags.flatMap((flag) => /^mcp_servers\.muster=\{(.*)\}$/.exec(flag)?.[1] ?? [])

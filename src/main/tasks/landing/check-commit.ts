@@ -71,7 +71,7 @@ export async function checkCommit(
   const [setup, place] = [asList(config.setup), await placeNow()]
   scratch.isHeavy = setup.length > 0
   // The shared copy is made by an install that runs as the user.
-  const isInstalled = !task.isSandboxed && await context.installs.provide(setup[0] ?? '', place)
+  const isInstalled = !task.isSandboxed && (await context.installs.provide(setup[0] ?? '', place))
   await run('set-up before the check', setup.slice(isInstalled ? 1 : 0), place)
   // The set-up may have changed what the environment is made from.
   const output = await run('check', asList(config.check), setup.length > 0 ? await placeNow() : place)

@@ -36,7 +36,9 @@ export function commitAll(
         ...settingsFor(root, `${stage.index}.config`, { hooksPath: hooks }),
       }
       // Git's own way keeps the user's guards, such as core.safecrlf. The review's way then takes what that passes over.
-      const leftOut = placeholdersIn(task.path).map((name) => `:(exclude,literal)${join(relative(root, task.path), name)}`)
+      const leftOut = placeholdersIn(task.path).map(
+        (name) => `:(exclude,literal)${join(relative(root, task.path), name)}`,
+      )
       await git(root, ['add', '--all', '--sparse', '--', ...leftOut], { env })
       const { tree } = await fillIndex(onIndex(git, root, stage.index), root)
       if (to) {

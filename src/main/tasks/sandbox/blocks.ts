@@ -42,7 +42,9 @@ function blockIn(line: string, hidden: string[]): Block | undefined {
 export const phraseOf = ({ act, name }: Block): string => `${act} ${oneLine(name, LONGEST_NAME)}`
 
 export function blocksIn(output: string, hidden: string[]): Block[] {
-  const blocks = output.split('\n').flatMap((line) => blockIn(line.slice(0, LONGEST_LINE).trim(), hidden) ?? [])
+  const blocks = output
+    .split('\n')
+    .flatMap((line) => blockIn(line.slice(0, LONGEST_LINE).trim(), hidden) ?? [])
   return [...new Map(blocks.map((block) => [phraseOf(block), block])).values()]
 }
 

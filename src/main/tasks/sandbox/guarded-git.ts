@@ -20,7 +20,8 @@ const HOOKS_OF: Record<string, string[]> = {
 /** These ask about hooks, and run none. */
 const ONLY_ASK = ['rev-parse', 'config']
 /** These run git in each nested repository that the index names, under that repository's own configuration. */
-const LOOK_INTO_NESTED = /^(status|add|commit|diff|diff-files|diff-index|submodule|stash|merge|rebase|checkout|switch)$/
+const LOOK_INTO_NESTED =
+  /^(status|add|commit|diff|diff-files|diff-index|submodule|stash|merge|rebase|checkout|switch)$/
 const STAY_OUTSIDE = /^--(ignore-submodules=(dirty|all)|cached)$/
 const NO_RECURSION = ['submodule.recurse', 'fetch.recurseSubmodules', 'push.recurseSubmodules'].flatMap(
   (name) => ['-c', `${name}=false`],
@@ -41,7 +42,11 @@ async function meetsForeignRepository(
   for (let folder = cwd; folder !== root; folder = dirname(folder))
     if (isForeign(root, folder) || existsSync(join(folder, 'HEAD'))) return true
   if (!LOOK_INTO_NESTED.test(verb) || args.some((arg) => STAY_OUTSIDE.test(arg))) return false
-  const nested = fields(await git(cwd, ['ls-files', '-z', '--stage', '--', ':/'], { env: { ...env, GIT_LITERAL_PATHSPECS: '0' } }))
+  const nested = fields(
+    await git(cwd, ['ls-files', '-z', '--stage', '--', ':/'], {
+      env: { ...env, GIT_LITERAL_PATHSPECS: '0' },
+    }),
+  )
     .filter((entry) => entry.startsWith('160000 '))
     .map((entry) => join(cwd, entry.slice(entry.indexOf('\t') + 1)))
   for (const folder of nested.filter((one) => existsSync(join(one, '.git'))))
@@ -57,7 +62,10 @@ export function guarded(git: Git, sandboxes: Sandboxes): Git {
     ...[cwd, args, options]: Parameters<Git>
   ): ReturnType<Git> {
     const { root, taskId } = checkout
-    const HOOKS = await hookFolderOf((where, asked, own) => git(where, asked, { ...own, env: options?.env }), cwd)
+    const HOOKS = await hookFolderOf(
+      (where, asked, own) => git(where, asked, { ...own, env: options?.env }),
+      cwd,
+    )
     const present = names.filter((name) => existsSync(join(HOOKS, name)))
     if (present.length === 0) return git(cwd, [...withHooksIn('/dev/null'), ...args], options)
 

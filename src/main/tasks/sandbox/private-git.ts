@@ -29,7 +29,11 @@ export const UNPACK = ['unpack-objects', '-q', '--strict']
 /** The object ids of an offer, or none if there is no offer. */
 export function offerIn(own: string): string[] {
   try {
-    return readUntrusted(join(own, 'offer'), 200).toString().match(/\b[\da-f]{40,64}\b/g) ?? []
+    return (
+      readUntrusted(join(own, 'offer'), 200)
+        .toString()
+        .match(/\b[\da-f]{40,64}\b/g) ?? []
+    )
   } catch {
     return []
   }

@@ -38,6 +38,8 @@ async function runInside(order: Order, command: string[], input?: Buffer): Promi
   process.chdir('/')
   mkdirSync(walls.temp, { recursive: true })
   process.env.CLAUDE_CODE_TMPDIR = walls.temp
+  // Otherwise a bash whose input is a socket tries to read ~/.bashrc, which is hidden.
+  process.env.SHLVL = '1'
   await SandboxManager.initialize(
     {
       network: {

@@ -211,7 +211,9 @@ export class Sandboxes {
 
     const ownPaths = existing([this.given.home, ...(await this.given.ownPaths())])
     // No project can open Muster's own data, and with it the way to the engine.
-    const keys = openedPaths.filter((path) => !ownPaths.some((own) => isWithin(own, path) || isWithin(path, own)))
+    const keys = openedPaths.filter(
+      (path) => !ownPaths.some((own) => isWithin(own, path) || isWithin(path, own)),
+    )
     const all = (await this.hiddenPaths()).flatMap((path) => allBut(keys, path))
     const hidden = all.filter((path) => !all.some((other) => other !== path && isWithin(other, path)))
     const needed = [commonDirOf(root), store.projects.get(projectId).path]

@@ -51,7 +51,9 @@ export function keyPaths(environments: Environment[]): string[] {
   const paths = environments.flatMap((env) => {
     const home = userHome(env)
     const named = (variable: string): string[] =>
-      (env[variable]?.split(':') ?? []).map((path) => expandHome(path, home)).filter((path) => path[0] === '/')
+      (env[variable]?.split(':') ?? [])
+        .map((path) => expandHome(path, home))
+        .filter((path) => path[0] === '/')
     return [
       ...IN_HOME.map((name) => join(home, name)),
       ...[join(home, '.config'), ...named('XDG_CONFIG_HOME')].flatMap((folder) =>

@@ -39,12 +39,12 @@ export function beforeTurnStep(
         label: 'before-turn',
         owner: taskId,
         ...(await sandboxes.around({
-        command: shellScript(commands, process.platform, { isQuiet: true }),
-        cwd,
-        env: {
-          ...(await environments.forCommand({ cwd, taskId }, { signal })),
-          MUSTER_SESSION_ID: sessionId,
-        },
+          command: shellScript(commands, process.platform, { isQuiet: true }),
+          cwd,
+          env: {
+            ...(await environments.forCommand({ cwd, taskId }, { signal })),
+            MUSTER_SESSION_ID: sessionId,
+          },
         })),
         timeoutMs: TIMEOUT_MINUTES * 60_000,
         maxBytes: LONGEST_OUTPUT_BYTES,

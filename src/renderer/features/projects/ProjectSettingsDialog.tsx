@@ -45,6 +45,18 @@ const FIELDS: { key: keyof ProjectConfig; label: string; help: string; placehold
     help: 'Run before each chat message is sent. What they print is added to it.',
     placeholder: 'git status --short',
   },
+  {
+    key: 'sandboxHosts',
+    label: 'Hosts for sandboxed tasks',
+    help: 'All that their commands can reach. One a line.',
+    placeholder: 'registry.npmjs.org',
+  },
+  {
+    key: 'sandboxReads',
+    label: 'Keys for sandboxed tasks',
+    help: 'Files and variables of yours that they may read after all. One a line.',
+    placeholder: '~/.npmrc',
+  },
 ]
 
 interface Props {
@@ -71,7 +83,9 @@ function ProjectSettingsDialog({ project, file, offer }: Props): ReactElement {
 
   async function save(): Promise<void> {
     const lists = Object.entries(edits).map(([key, text]) => [key, asList(text.split('\n'))] as const)
-    const values = Object.fromEntries(lists.map(([key, list]) => [key, list.length > 0 ? list : null]))
+    const values = Object.fromEntries(
+      lists.map(([key, list]) => [key, list.length === 0 ? null : key === 'fallback' ? list[0] : list]),
+    )
     if (lists.length > 0 || choices.isPrivate !== wasPrivate)
       await saveConfig(project, file, values, choices.isPrivate)
     else await engineOf(project).call('projects.trust', { id: project.id, digest: file.digest })
@@ -119,6 +133,18 @@ function ProjectSettingsDialog({ project, file, offer }: Props): ReactElement {
           />
         </label>
       ))}
+      <label className="flex flex-col gap-1">
+        <span className="font-medium">Fallback</span>
+        <span className="text-xs text-faint">
+          The profile or agent that takes over unattended work at a usage limit.
+        </span>
+        <input
+          placeholder="codex"
+          className="field font-mono text-xs"
+          value={edits.fallback ?? file.config.fallback ?? ''}
+          onChange={({ target }) => setEdits({ ...edits, fallback: target.value })}
+        />
+      </label>
       <p className="text-xs text-faint">
         Each task has ten ports of its own, from $MUSTER_PORT to $MUSTER_PORT_LAST.
       </p>

@@ -2,6 +2,7 @@ import { useEffect, useEffectEvent } from 'react'
 import { create } from 'zustand'
 import type { Project } from '@shared/model'
 import type { ProjectConfigFile, Suggestion } from '@shared/project-config'
+import { hasOnlyHosts } from '@shared/sandbox'
 import { engineOf } from '@/engine/connection'
 import type { Held } from '@/engine/store'
 
@@ -17,7 +18,7 @@ async function askFor(project: Held<Project>): Promise<Offer | null> {
   if (!project.isGit || project.isDemo) return null
   const [engine, { id }] = [engineOf(project), project]
   const file = await engine.call('projects.config', { id })
-  if (file.kept) return null
+  if (file.kept && !hasOnlyHosts(file)) return null
   const suggestion = await engine.call('projects.suggestConfig', { id })
   return Object.keys(suggestion.values).length + suggestion.problems.length > 0
     ? { ...suggestion, file }

@@ -23,6 +23,7 @@ import { DropdownMenu } from '@/ui/Menu'
 import { useShortcut } from '@/ui/Shortcut'
 import { attempt } from '@/ui/overlays'
 import { useIsPhone } from '@/ui/phone'
+import { SandboxMark } from './SandboxMark'
 import { restoreTask } from './actions'
 import { taskMenu } from './menu'
 import { BaseMark } from './upstream/BaseMark'
@@ -133,6 +134,7 @@ function Workspace({ id }: { id: string }): ReactElement {
         <HostLabel host={host} />
         {task?.branch && <Branch name={task.branch} />}
         {task && <BaseMark task={task} />}
+        {task && <SandboxMark task={task} />}
         <ChangeSize changes={task?.changes} />
         {task && <Slot name="taskMarks" task={task} />}
         <span className="flex-1" />

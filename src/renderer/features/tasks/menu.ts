@@ -11,6 +11,7 @@ import { menuEntries } from '@/shell/registry'
 import { useWorkspace } from '@/shell/store'
 import type { MenuEntry } from '@/ui/Menu'
 import { desktop } from '@/ui/desktop'
+import { askToLeaveSandbox } from './SandboxMark'
 import { archiveTask, deleteTask, renameTask, restoreTask, togglePin } from './actions'
 import { askForTaskBudget } from './budget/dialogs'
 import { showWithTimeline } from './timeline/show'
@@ -56,6 +57,10 @@ const deletion = (task: Held<Task>): MenuEntry => ({
 export const TASK_MENU: MenuPart<Held<Task>>[] = [
   { order: 12, entries: (task) => [{ label: 'Show Timeline', run: () => showWithTimeline(task.id) }] },
   { order: 18, entries: (task) => [{ label: 'Budget…', run: () => askForTaskBudget(task) }] },
+  {
+    order: 19,
+    entries: offer('Leave the Sandbox…', ({ isSandboxed }) => isSandboxed === true, askToLeaveSandbox),
+  },
   { order: 20, entries: baseMenu },
   { order: 30, entries: placeEntries },
   {

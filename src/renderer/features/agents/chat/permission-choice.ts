@@ -2,6 +2,7 @@ import { capitalised } from '@shared/text'
 import type { Choice } from '@/ui/ChoiceList'
 
 const NOTES = new Map([
+  ['sandboxed', 'never asks, and is kept to its task'],
   ['ask', 'asks before it acts'],
   ['edit', 'edits without asking'],
   ['plan', 'plans first, for you to approve'],

@@ -13,6 +13,7 @@ import { attempt } from '@/ui/overlays'
 import { parseVariables } from './variables'
 
 const PERMISSION_NAMES: Record<Permissions, string> = {
+  sandboxed: 'Never ask, in a sandbox',
   ask: 'Ask before changes',
   edit: 'Edit files without asking',
   plan: 'Plan only',

@@ -1,4 +1,4 @@
-import { Bot, MessageSquare, Shield, ShieldOff, SquareTerminal } from 'lucide-react'
+import { Bot, MessageSquare, Shield, ShieldCheck, ShieldOff, SquareTerminal } from 'lucide-react'
 import type { ReactElement, RefObject } from 'react'
 import type { Launcher } from '@/engine/launchers'
 import { ModelPicker } from '@/features/agents/ModelPicker'
@@ -70,7 +70,15 @@ export function AgentPickers({ agent, launchers, placeholder, onChange, focusAft
         <Picker
           label="Permissions"
           focusAfter={focusAfter}
-          icon={isBypass(permissions) ? <ShieldOff className="text-bad" /> : <Shield />}
+          icon={
+            isBypass(permissions) ? (
+              <ShieldOff className="text-bad" />
+            ) : permissions === 'sandboxed' ? (
+              <ShieldCheck />
+            ) : (
+              <Shield />
+            )
+          }
           value={permissions}
           choices={[
             { value: '', label: 'Its own permissions' },

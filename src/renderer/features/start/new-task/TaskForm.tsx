@@ -275,8 +275,17 @@ function Form({
           {onRaced && <Slot name="newTaskChoices" plan={plan} />}
         </div>
         <Rivals project={project} launchers={racers} rivals={rivals} onChange={setRivals} />
-        {(finish || mainWhen !== 'now') && (
-          <ApprovalHint launcher={launcher} permissions={plan.permissions} />
+        {(finish || mainWhen !== 'now' || plan.permissions === 'sandboxed') && (
+          <ApprovalHint
+            project={project}
+            launcher={launcher}
+            permissions={plan.permissions}
+            onSandbox={
+              plan.hasBranch
+                ? () => onChange(withAgent(draft, launcher?.id ?? '', { permissions: 'sandboxed' }))
+                : undefined
+            }
+          />
         )}
         {plan.issues.length > 1 && (
           <Notice kind="warning">

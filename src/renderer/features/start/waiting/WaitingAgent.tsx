@@ -56,7 +56,12 @@ export function WaitingAgent({ project, name, agent, onChange }: Props): ReactEl
       />
       {agent.command && <p className="verbatim w-full">{join(agent.command)}</p>}
       <div className="w-full empty:hidden">
-        <ApprovalHint launcher={launcher} permissions={permissions} />
+        <ApprovalHint
+          project={project}
+          launcher={launcher}
+          permissions={permissions}
+          onSandbox={project.isGit ? () => change({ permissions: 'sandboxed' }) : undefined}
+        />
       </div>
     </>
   )
