@@ -35,6 +35,7 @@ test(
     expect((await muster(world, ['doctor'])).stdout).toMatch(/✓ Sandbox/)
 
     await page.getByLabel('Prompt').press('Enter')
+    await expect(page.getByRole('main').getByText('Tool finished.')).toBeVisible({ timeout: 30_000 })
     await app.button('Sandbox').click()
     await page.getByRole('menuitem', { name: 'Show What It Blocked' }).click()
     await expect(
