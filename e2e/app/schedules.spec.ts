@@ -16,6 +16,7 @@ const row = ({ page }: Window, title: string) =>
 
 /** Leaves a run that changed nothing, and a schedule whose last three runs fell due with no engine there. */
 async function sleepThrough(world: World, model: ModelServer): Promise<void> {
+  world.settings({ notifications: false })
   const { engine, projectId } = await backlogIn(world, model)
   const prompt = '[[say No dependency is out of date, and the audit has found nothing.]]'
   const audit = await scheduleChat(engine, farOff(), { projectId, prompt, title: 'Audit the dependencies' })
@@ -151,7 +152,7 @@ test(
     ])
     await app.review('schedules')
     await page.getByRole('button', { name: /^To review/ }).click()
-    await expect(page.getByRole('list', { name: 'Events' })).toContainText('Queued by the schedule')
+    await expect(page.getByRole('list', { name: 'Events' })).toContainText('Queued by its schedule')
     await app.review('schedule-run')
     await app.button('Show its schedule').click()
     await expect(page.getByRole('heading', { name: 'Schedules' })).toBeVisible()

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { expect } from 'vitest'
+import which from 'which'
 import type { ScheduledTask } from '@shared/schedule-contract'
 import { installClaude, installStub } from '../support/agents'
 import { backlogIn } from '../support/backlog'
@@ -29,11 +30,16 @@ test('a run waits for a slot, is skipped while unfinished, and archives itself w
   model,
 }) => {
   const { engine, projectId, queue } = await backlogIn(world, model)
+  const budget = { tokens: 50_000 }
   await queue('Busy', '[[hold]]', { finish: 'review' })
-  const schedule = await scheduleChat(engine, EACH_SECOND, { projectId, prompt: '[[say All is well]]' })
+  const schedule = await scheduleChat(engine, EACH_SECOND, {
+    projectId,
+    prompt: '[[say All is well]]',
+    budget,
+  })
   await historyHas(engine, schedule, 'skipped', 2)
   const runs = await runsOf(engine, schedule)
-  expect(runs).toMatchObject([{ stage: 'backlog', reason: 'It waits for a free slot.' }])
+  expect(runs).toMatchObject([{ stage: 'backlog', reason: 'It waits for a free slot.', budget }])
   await expect(runNow(engine, schedule)).rejects.toThrow('is unfinished. It waits for a free slot.')
 
   await engine.call('schedules.remove', { id: schedule.id })
@@ -45,8 +51,9 @@ test('a run waits for a slot, is skipped while unfinished, and archives itself w
   const { lines } = await engine.call('report.get', {})
   expect(lines.find(({ taskId }) => taskId === id)).toMatchObject({
     outcome: 'unchanged',
+    text: 'It changed nothing, and has archived itself.',
     reply: 'All is well',
-    notes: [/^Queued by the schedule/, /was skipped/, /archived itself/].map((text) => ({
+    notes: [/^Queued by its schedule/, /was skipped/].map((text) => ({
       text: expect.stringMatching(text),
     })),
   })
@@ -139,7 +146,7 @@ test(
     const { engine, projectId } = await backlogIn(world, model)
     const schedule = await scheduleChat(engine, soon(), { projectId, prompt: '[[say Awake]]' })
     process.kill(engine.pid, 'SIGSTOP')
-    await until(() => Date.now() > schedule.nextRuns[0]! + 10_500)
+    await until(() => Date.now() > schedule.nextRuns[0]! + 10_500, undefined, 90_000)
     process.kill(engine.pid, 'SIGCONT')
     const { taskId = '' } = await historyHas(engine, schedule, 'queued')
     expect((await scheduleNow(engine, schedule))?.history).toMatchObject([
@@ -354,3 +361,74 @@ test('the command makes, shows, changes, runs and removes a schedule', SLOW, asy
     expect.stringContaining('no schedule'),
   ])
 })
+
+test.for(['checkout-index', 'refs/muster/archives'])(
+  'a run that is killed at git’s %s while it archives itself does so after the restart',
+  SLOW,
+  async (step, { world, model }) => {
+    const fuse = world.path('fuse')
+    const blow = `[[ "$*" == *${step}* ]] && rm ${fuse} 2>/dev/null && kill -KILL $PPID`
+    world.script('git', `${blow}; exec ${which.sync('git')} "$@"`)
+    const { engine: first, projectId } = await backlogIn(world, model)
+    const prompt = `[[shell touch ${fuse}]]`
+    const run = await runNow(first, await scheduleChat(first, farOff(), { projectId, prompt }))
+    await first.exited
+    expect(first.latest(run)).toMatchObject({ operation: 'archiving', archived: false })
+
+    const engine = await TestEngine.start(world)
+    expect(await runIsOver(engine, run)).toMatchObject({
+      archived: true,
+      scheduled: { reply: expect.any(String) },
+    })
+    expect((await timelineOf(engine, run.id)).filter((text) => text.includes('itself'))).toHaveLength(1)
+    await engine.stop()
+  },
+)
+
+test(
+  'old runs are counted in the report, and deleted only once that is read and nothing is lost',
+  SLOW,
+  async ({ world, model }) => {
+    const { engine, projectId, repository, git } = await backlogIn(world, model)
+    world.write(`${repository}/.git/info/exclude`, 'cache\n')
+    const command = ['sh', '-c', `if mkdir ${world.path('first')}; then echo kept > cache; fi`]
+    const { schedule } = await engine.call('schedules.create', {
+      cron: farOff(),
+      task: { projectId, command },
+    })
+    const runOnce = async () => runIsOver(engine, await runNow(engine, schedule))
+    const numbers = async () => (await runsOf(engine, schedule)).map(({ scheduled }) => scheduled?.number)
+    for (let count = 0; count < 53; count++) await runOnce()
+    const report = await engine.call('report.get', {})
+    expect([report.lines.length, report.schedules?.[0]?.moreRuns, (await numbers()).length]).toEqual([
+      50, 3, 53,
+    ])
+
+    await engine.call('report.markRead', { until: report.until })
+    await runOnce()
+    await expect.poll(async () => (await numbers()).slice(0, 2)).toEqual([1, 5])
+    await expect.poll(() => git('branch', '--list', 'muster/*').split('\n').length).toBe(51)
+    expect((await scheduleNow(engine, schedule))?.history).toHaveLength(50)
+    await engine.stop()
+  },
+)
+
+test(
+  'in a project’s own folder, a run archives itself only where git can tell that it changed nothing',
+  SLOW,
+  async ({ world, model }) => {
+    const { engine, projectId, repository } = await backlogIn(world, model)
+    world.write(`${repository}/a`, 'the user’s own edit\n')
+    world.write('home/notes/todo', '')
+    const plain = (await engine.call('projects.add', { path: world.path('home/notes') })).project.id
+    const isArchived = async (task: ScheduledTask) =>
+      (await runIsOver(engine, await runNow(engine, await scheduleChat(engine, farOff(), task)))).archived
+    expect([
+      await isArchived({ projectId, inPlace: true, prompt: '[[say Fine]]' }),
+      await isArchived({ projectId, inPlace: true, prompt: '[[shell touch new]]' }),
+      await isArchived({ projectId: plain, prompt: '[[shell touch new]]' }),
+    ]).toEqual([true, false, false])
+    expect(world.read(`${repository}/a`)).toBe('the user’s own edit\n')
+    await engine.stop()
+  },
+)

@@ -12,8 +12,8 @@ export const EACH_SECOND = '* * * * * *'
 /** Months away, whenever the tests run. */
 export const farOff = (): string => `0 0 1 ${((new Date().getMonth() + 6) % 12) + 1} *`
 
-/** Once a minute, beginning in two seconds. */
-export const soon = (): string => `${(new Date().getSeconds() + 2) % 60} * * * * *`
+/** Once a minute, beginning in three seconds. */
+export const soon = (): string => `${(new Date().getSeconds() + 3) % 60} * * * * *`
 
 export async function scheduleChat(
   engine: TestEngine,

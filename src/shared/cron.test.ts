@@ -97,6 +97,7 @@ test.each([
   ['every other hour at :15', '15 */2 * * *'],
   ['every half hour', '*/30 * * * *'],
   ['every 15 min between 9am and 5pm on weekdays', '*/15 9-16 * * 1-5'],
+  ['every 15 minutes from 9 to 17, weekdays', '*/15 9-16 * * 1-5'],
   ['every 3 hours from 8:30 to 18', '30 8-17/3 * * *'],
   ['every 10 seconds', '*/10 * * * * *'],
   [' 5  4 * * sun', '5 4 * * sun'],

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { plural } from './text'
 
 export const scheduledRunSchema = z.object({
   scheduleId: z.string(),
@@ -45,6 +46,16 @@ export const scheduleNewsSchema = z.object({
   /** The latest six, oldest first. */
   events: z.array(scheduleEventSchema),
   moreEvents: z.number().optional(),
+  /** Runs that archived themselves and have no line, since 50 later ones have. */
+  moreRuns: z.number().optional(),
   pause: schedulePauseSchema.optional(),
 })
 export type ScheduleNews = z.infer<typeof scheduleNewsSchema>
+
+export const sentencesOf = ({ events, moreEvents, moreRuns, pause }: ScheduleNews): string[] =>
+  [
+    moreRuns && `${plural(moreRuns, 'earlier run')} changed nothing, and can be found in the archive.`,
+    moreEvents && `Its history has ${plural(moreEvents, 'earlier note')}.`,
+    ...events.map(({ text }) => text),
+    pause && PAUSE_REASONS[pause.by],
+  ].flatMap((sentence) => sentence || [])

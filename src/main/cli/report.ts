@@ -2,7 +2,7 @@ import type { BacklogStatus, ReportLine } from '@shared/backlog'
 import type { Result } from '@shared/contract'
 import type { Project, Task } from '@shared/model'
 import type { Receipt } from '@shared/review'
-import { PAUSE_REASONS } from '@shared/schedules'
+import { sentencesOf } from '@shared/schedules'
 import type { ScheduleNews } from '@shared/schedules'
 import type { TimelineEvent } from '@shared/stage'
 import { oneLine, plural } from '@shared/text'
@@ -65,15 +65,9 @@ function detailsOf({ receipt, text, reply, notes = [], moreNotes }: ReportLine):
   ].join('\n')
 }
 
-function formatNews({ scheduleId, title, events, moreEvents, pause }: ScheduleNews): string {
-  const id = scheduleId.slice(0, SHORT_ID)
-  const details = [
-    ...(moreEvents ? [`${plural(moreEvents, 'earlier note')} in its history`] : []),
-    ...events.map(({ text }) => oneLine(text, Infinity)),
-    ...(pause ? [PAUSE_REASONS[pause.by]] : []),
-  ]
-  const [head = ''] = inColumns([[title, `muster schedules ${pause ? 'resume' : 'show'} ${id}`]])
-  return withOutput(head, details.join('\n'))
+function formatNews(news: ScheduleNews): string {
+  const command = `muster schedules ${news.pause ? 'resume' : 'show'} ${news.scheduleId.slice(0, SHORT_ID)}`
+  return withOutput(inColumns([[news.title, command]]).join(), sentencesOf(news).join('\n'))
 }
 
 /** For each task: what it is and how to look into it, what became of it, and what was done on the way. */

@@ -49,7 +49,7 @@ export function formatSchedule(schedule: Schedule, tasks: Task[]): string {
   const { title, task, history, timeZone, makesUp } = schedule
   const events = history.map((event) => {
     if (event.kind !== 'queued') return oneLine(event.text, TEXT_LENGTH)
-    const run = `${momentIn(timeZone, event.dueAt)}  ${event.taskId?.slice(0, SHORT_ID)}`
+    const run = `${momentIn(timeZone, event.at - (event.at % 60_000))}  ${event.taskId?.slice(0, SHORT_ID)}`
     return `${run}  ${outcomeOf(event, tasks)}`
   })
   return [

@@ -74,3 +74,10 @@ test('Stop Everything and a host that cannot be reached end nothing worth tellin
   for (const one of [...working, task('a', 'landed')]) announcements.note(one)
   expect(announcements.take([])).toEqual([])
 })
+
+test('a scheduled run is announced only if it has changed something', () => {
+  const after = night()
+  const run = (id: string, stage: Entry['stage']) => task(id, stage, { isScheduled: true })
+  expect(after([run('a', 'working'), run('a', 'idle')])).toEqual([])
+  expect(after([run('b', 'working'), run('b', 'review')])).toEqual([expect.stringContaining('b is ready')])
+})

@@ -1,6 +1,3 @@
-/** Timers stand still while a machine sleeps, so the clock is read again this often. */
-export const LONGEST_WAIT_MS = 60_000
-
 export interface Clock {
   now(): number
   /** Returns the way to call it off. */

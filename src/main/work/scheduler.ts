@@ -2,9 +2,11 @@ import { isDeepStrictEqual } from 'node:util'
 import { Emitter } from '@shared/emitter'
 import { furtherOutput, messageOf } from '@shared/errors'
 import type { Workflow } from '@shared/stage'
-import { LONGEST_WAIT_MS } from './clock'
 import type { Clock } from './clock'
 import type { Effects, Progress, Row, Runner, Signal, Steps, Subject } from './workflow'
+
+/** Timers stand still while a machine sleeps, so the clock is read again this often. */
+const LONGEST_WAIT_MS = 60_000
 
 type Definition = Steps<unknown, unknown, unknown, unknown> & Effects<unknown, unknown, unknown, unknown>
 

@@ -8,6 +8,7 @@ import type { TaskContext } from '../../tasks/context'
 import type { Transcripts } from '../../transcripts/transcripts'
 import type { Reverts } from '../reverts'
 import { isNote, notesOf } from './report-notes'
+import { ARCHIVED_ITSELF, isPutAway, oldRuns } from '../schedules/old-runs'
 import type { Schedules } from '../schedules/schedules'
 import type { BacklogState } from './state'
 
@@ -41,7 +42,9 @@ export function findingsOf(task: Task, events: TimelineEvent[], since: number): 
   )
   const findings = [...landings, ...standingOf(task, events, recent, landings.length > 0)]
   const last = findings.pop()
-  return last ? [...findings, { ...last, ...notesOf(recent) }] : []
+  return last
+    ? [...findings, { ...last, ...notesOf(recent.filter(({ text }) => text !== ARCHIVED_ITSELF)) }]
+    : []
 }
 
 function standingOf(
@@ -51,9 +54,8 @@ function standingOf(
   hasLanded: boolean,
 ): Finding[] {
   const { archived, scheduled, lastReply } = task
-  const isPutAway = archived && scheduled?.hasArchivedItself
   // What its set-up made may look like work to review.
-  const [stage, reason] = isPutAway ? (['idle', 'It has no changes.'] as const) : [task.stage, task.reason]
+  const [stage, reason] = isPutAway(task) ? (['idle', ARCHIVED_ITSELF] as const) : [task.stage, task.reason]
   const evidence = {
     landed: hasLanded
       ? undefined
@@ -69,7 +71,7 @@ function standingOf(
     backlog: events.at(-1),
   }[stage]
   // The user has seen what they archived, but not a run that has archived itself.
-  if (!evidence || (archived && stage !== 'landed' && !isPutAway)) return []
+  if (!evidence || (archived && stage !== 'landed' && !isPutAway(task))) return []
   const { at, kind, text } = evidence
   const reply = scheduled && stage === 'idle' ? (scheduled.reply ?? lastReply) : undefined
   return [{ outcome: OUTCOMES[stage], text: reason, event: { at, kind, text }, reply }]
@@ -102,9 +104,11 @@ export class Reports {
       stage === 'needs-you' ||
       stage === 'working' ||
       stage === 'backlog'
-    const lines = store.tasks
-      .all()
-      .filter(hasNews)
+    const tasks = store.tasks.all().filter(hasNews)
+    const leftOut = oldRuns(tasks)
+    const isLeftOut = new Set([...leftOut.values()].flat())
+    const lines = tasks
+      .filter((task) => !isLeftOut.has(task))
       .flatMap((task) => {
         const { id: taskId, projectId, title, workMs } = task
         const events = store.timeline.of(taskId)
@@ -128,7 +132,7 @@ export class Reports {
         }))
       })
     lines.sort((a, b) => a.event.at - b.event.at)
-    return { since, until, lines, schedules: schedules.newsSince(since) }
+    return { since, until, lines, schedules: schedules.newsSince(since, leftOut) }
   }
 
   markRead(until: number): void {

@@ -39,10 +39,14 @@ export function withSetback(row: Row, setback: Setback): Row {
 }
 
 /** A run that was queued is told of by its task. */
-export function newsOf({ id, title, task, history, pause }: Row, since: number): ScheduleNews[] {
+export function newsOf(
+  { id, title, task, history, pause }: Row,
+  since: number,
+  moreRuns = 0,
+): ScheduleNews[] {
   const events = history.filter(({ at, kind }) => at > since && kind !== 'queued')
   const isHalted = pause && pause.by !== 'user'
-  if (events.length === 0 && !isHalted) return []
+  if (events.length + moreRuns === 0 && !isHalted) return []
   const moreEvents = Math.max(0, events.length - MOST_IN_REPORT) || undefined
   return [
     {
@@ -51,6 +55,7 @@ export function newsOf({ id, title, task, history, pause }: Row, since: number):
       title,
       events: events.slice(-MOST_IN_REPORT),
       moreEvents,
+      moreRuns: moreRuns || undefined,
       pause,
     },
   ]

@@ -53,14 +53,7 @@ export class Runs {
     await (id ? this.underWay.get(id) : Promise.all(this.underWay.values()))
   }
 
-  private async findOrMake({
-    id,
-    title,
-    task: request,
-    pending,
-    runCount: number,
-    pause,
-  }: Row): Promise<Task> {
+  private async findOrMake({ id, task: request, pending, runCount: number, pause }: Row): Promise<Task> {
     const { book, planning, state, clock } = this.parts
     if (!pending) throw new Error('The schedule has no run to make.')
     const { dueAt, text } = pending
@@ -74,11 +67,7 @@ export class Runs {
       const scheduled = { scheduleId: id, dueAt, number }
       const task = found ?? ((await planning.add(request, [request], { scheduled }))[0] as Task)
       if (!this.store.timeline.of(task.id).some(({ kind }) => kind === 'schedule'))
-        this.store.timeline.add(
-          task.id,
-          'schedule',
-          `Queued by the schedule "${oneLine(title, 60)}". ${text}`,
-        )
+        this.store.timeline.add(task.id, 'schedule', `Queued by its schedule. ${text}`)
       const event = { ...entry, kind: 'queued', text, at: clock.now(), taskId: task.id } as const
       book.note({ ...withEvent(settled(), event), lastTaskId: task.id })
       return task

@@ -76,8 +76,9 @@ export class Schedules {
     return this.book.listed().map(shown)
   }
 
-  newsSince(since: number): ScheduleNews[] {
-    return this.book.listed().flatMap((row) => newsOf(row, since))
+  /** `leftOut` has, by schedule, the runs that get no line of their own. */
+  newsSince(since: number, leftOut: Map<string | undefined, Task[]>): ScheduleNews[] {
+    return this.book.listed().flatMap((row) => newsOf(row, since, leftOut.get(row.id)?.length))
   }
 
   async create({ task, makesUp = true, ...asked }: Params<'schedules.create'>): Promise<Schedule> {

@@ -12,7 +12,7 @@ import { hasChanged } from '../finishing/has-changed'
 import type { Book } from './book'
 import { lastWordsOf } from './last-words'
 import type { ReplyParts } from './last-words'
-import { deleteOldRuns } from './old-runs'
+import { ARCHIVED_ITSELF, deleteOldRuns } from './old-runs'
 
 /** An agent in a terminal writes its transcript a moment after its turn has ended. */
 const TRANSCRIPT_MS = 2000
@@ -143,7 +143,7 @@ export class SelfArchiving {
 
   private async noteArchived(task: Task): Promise<void> {
     if (!this.isRunning) return
-    this.context.store.timeline.add(task.id, 'schedule', 'It changed nothing, and has archived itself.')
+    this.context.store.timeline.add(task.id, 'schedule', ARCHIVED_ITSELF)
     this.mark(task.id, { isOver: true })
     await deleteOldRuns(this.context.store, this.parts, task)
   }

@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import type { Task } from '@shared/model'
 import { newsOf, withSetback } from './history'
-import { spentRuns } from './old-runs'
+import { oldRuns } from './old-runs'
 import { planned } from './row'
 import type { Row } from './row'
 import { step } from './step'
@@ -23,7 +23,7 @@ test('nothing happens before its time, and one run at it', () => {
   const row = hourly()
   expect(at(row, NINE - 1)).toBe(row)
   expect(at(row, NINE + 40)).toMatchObject({
-    pending: { dueAt: NINE, text: 'Its run of Sat 2 Jan 09:00.' },
+    pending: { dueAt: NINE, text: 'It was due on Sat 2 Jan 09:00.' },
     nextAt: NINE + HOUR,
     history: [],
   })
@@ -105,11 +105,10 @@ test('however the machine sleeps, each due time is run, skipped or missed exactl
   )
 })
 
-test('only old runs that archived themselves, and have been read of, are spent', () => {
-  const run = (archivedAt: number, more = {}) =>
-    ({ archived: true, archivedAt, scheduled: { scheduleId: 's', hasArchivedItself: true, ...more } }) as Task
-  const others = [run(-2, { hasArchivedItself: undefined }), run(-1, { scheduleId: 'other' })]
-  const tasks = [...others, ...Array.from({ length: 53 }, (_, index) => run(index))]
-  const spent = (readAt: number) => spentRuns(tasks, 's', readAt).map(({ archivedAt }) => archivedAt)
-  expect([spent(100), spent(2), spent(0)]).toEqual([[0, 1, 2], [0, 1], []])
+test('only runs that archived themselves are old, and each schedule keeps its newest fifty', () => {
+  const run = (id: string, more = {}) =>
+    ({ id, archived: true, scheduled: { scheduleId: 's', hasArchivedItself: true, ...more } }) as Task
+  const others = [run('own', { hasArchivedItself: undefined }), run('other', { scheduleId: 'other' })]
+  const old = oldRuns([...others, ...Array.from({ length: 52 }, (_, index) => run(`${index}`))])
+  expect([...old.values()].flat().map(({ id }) => id)).toEqual(['0', '1'])
 })

@@ -5,7 +5,7 @@ import { planned } from './row'
 import type { Row } from './row'
 
 /** A timer is aimed at the very moment, so a run that is later than this was not merely held up by a busy machine. */
-const GRACE_MS = 10_000
+export const GRACE_MS = 10_000
 /** As in cron: after a smaller step back nothing runs twice, and a larger one corrects a clock that was wrong. */
 const CORRECTION_MS = 3 * 3600_000
 
@@ -49,6 +49,6 @@ export function step(before: Row, { now, startedAt, unfinished }: Facts): Row {
   const queued =
     missed && inTime === undefined
       ? 'This run makes up for that, once.'
-      : `Its run of ${momentIn(timeZone, dueAt)}.`
+      : `It was due on ${momentIn(timeZone, dueAt)}.`
   return withRun(row, dueAt, `${missed} ${queued}`.trim())
 }

@@ -1,11 +1,13 @@
 import type { Store } from '../../store/store'
 import type { BacklogState } from '../backlog/state'
 import type { Clock } from '../clock'
-import { LONGEST_WAIT_MS } from '../clock'
 import type { Book } from './book'
 import type { Row } from './row'
 import type { Runs } from './runs'
-import { step } from './step'
+import { GRACE_MS, step } from './step'
+
+/** Timers stand still during sleep. With no longer a wait than this, a run that falls due just after waking is in time. */
+const LONGEST_WAIT_MS = GRACE_MS
 
 interface Parts {
   book: Book

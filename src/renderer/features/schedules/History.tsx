@@ -19,7 +19,10 @@ function Entry({ event }: { event: ScheduleEvent }): ReactElement {
       <span className="line-clamp-2 min-w-0 flex-1 wrap-anywhere text-soft phone:order-last phone:basis-full">
         {text}
       </span>
-      <time className="ml-auto shrink-0 text-faint tabular-nums">{formatRun(event.dueAt)}</time>
+      {/* A run that was made up did not happen when it was due. */}
+      <time className="ml-auto shrink-0 text-faint tabular-nums">
+        {formatRun(event.kind === 'queued' ? event.at - (event.at % 60_000) : event.dueAt)}
+      </time>
     </>
   )
   const frame = 'flex w-full items-start gap-x-3 rounded-md px-1.5 py-1 text-left phone:flex-wrap'

@@ -1,7 +1,6 @@
 import type { ReactElement } from 'react'
-import { PAUSE_REASONS } from '@shared/schedules'
+import { sentencesOf } from '@shared/schedules'
 import type { ScheduleNews } from '@shared/schedules'
-import { plural } from '@shared/text'
 import { engineOf } from '@/engine/connection'
 import type { Held } from '@/engine/store'
 import { HostLabel } from '@/features/hosts/HostLabel'
@@ -11,23 +10,22 @@ import { StateIcon } from '@/ui/StateIcon'
 import { showSchedule } from './opened'
 import { outcomeOf } from './outcome'
 
-function Row({ scheduleId: id, host, title, events, moreEvents, pause }: Held<ScheduleNews>): ReactElement {
+function Row(news: Held<ScheduleNews>): ReactElement {
+  const { scheduleId: id, host, title, events, pause } = news
   const last = events.at(-1)
   return (
     <li className="relative flex items-center gap-3 py-2 pr-2.5 pl-3 hover:bg-hover">
       <span className="mt-0.5 self-start phone:mt-1">
-        <StateIcon look={last && !pause ? outcomeOf(last, undefined).look : 'held'} />
+        <StateIcon look={pause ? 'held' : last ? outcomeOf(last, undefined).look : 'idle'} />
       </span>
       <div className="flex min-w-0 flex-1 flex-col gap-0.5 wrap-anywhere [&>p]:text-xs [&>p]:text-soft">
         <div className="flex items-center gap-2">
           <RowButton onClick={() => showSchedule(id)}>{title}</RowButton>
           <HostLabel host={host} />
         </div>
-        {moreEvents && <p>{plural(moreEvents, 'earlier note')} in its history</p>}
-        {events.map(({ text }, index) => (
+        {sentencesOf(news).map((text, index) => (
           <p key={index}>{text}</p>
         ))}
-        {pause && <p>{PAUSE_REASONS[pause.by]}</p>}
       </div>
       {pause && (
         <div className="relative">

@@ -56,8 +56,9 @@ export function ScheduleRow({ schedule }: { schedule: Held<Schedule> }): ReactEl
               {words}
               {timeZone !== localTimeZone() && ` · ${zoneName(timeZone)}`}
             </p>
-            <p className="hidden text-xs text-faint phone:block">
-              {[next, outcome && `Last: ${outcome.word}`].filter(Boolean).join(' · ')}
+            <p className="hidden flex-wrap gap-x-3 text-xs text-faint phone:flex">
+              <span>{next}</span>
+              {outcome && <span>Last: {outcome.word}</span>}
             </p>
           </div>
           <div className="flex shrink-0 flex-col items-end gap-0.5 text-xs text-faint tabular-nums phone:hidden">
@@ -90,7 +91,7 @@ export function ScheduleRow({ schedule }: { schedule: Held<Schedule> }): ReactEl
         </div>
       </ContextMenu>
       {isOpen && (
-        <div className="flex flex-col gap-3 pt-1 pr-3 pb-3 pl-9.5 phone:pl-3">
+        <div className="flex flex-col gap-3 pt-2 pr-3 pb-3 pl-9.5 phone:pl-3">
           <p className="line-clamp-6 border-l-2 pl-2 text-xs wrap-anywhere whitespace-pre-wrap select-text">
             {task.prompt || join(task.command ?? [])}
           </p>

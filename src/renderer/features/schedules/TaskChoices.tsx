@@ -9,6 +9,7 @@ import type { Held } from '@/engine/store'
 import { CheckoutPickers } from '@/features/start/new-task/CheckoutPickers'
 import { FinishPicker } from '@/features/start/order/FinishPicker'
 import { WaitingAgent } from '@/features/start/waiting/WaitingAgent'
+import { BudgetChip } from '@/features/tasks/budget/BudgetChip'
 import { Picker } from '@/ui/Picker'
 
 const NO_AGENT = {
@@ -65,6 +66,12 @@ export function TaskChoices({ project, task, onlyHost, onChange }: Props): React
           />
         </>
       )}
+      <BudgetChip
+        isForEach
+        prefix="budget"
+        budget={task.budget ?? undefined}
+        onChange={(budget) => onChange({ budget })}
+      />
       <WaitingAgent
         project={project}
         name={task.profile ?? task.provider ?? 'First installed agent'}
