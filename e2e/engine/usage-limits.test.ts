@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs'
 import { expect } from 'vitest'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
@@ -265,5 +266,68 @@ test('a prompt, an archiving or a deletion ends the wait', SLOW, async ({ world,
     promptsTo(model, STUB).slice(3),
     engine.stderr,
   ]).toEqual([[], ['[[shell touch new]]'], ''])
+  await engine.stop()
+})
+
+test(
+  'a task that began with its fallback goes back to its own agent if that resets first',
+  SLOW,
+  async ({ world, model }) => {
+    const { engine, queue } = await twoAccounts(world, model, 1, { fallback: 'spare' })
+    model.limited.set(SPARE, inSeconds(3600))
+    const id = await engine.session({ provider: 'stub', mode: 'chat', prompt: '[[limit 3600]]' })
+    await until(() => engine.history(id).at(-1)?.limit)
+    const task = await queue('One', '[[shell touch one]]')
+    await taskReaches(engine, task.id, {
+      isParked: true,
+      reason: /^Spare is at its .* Stub is at its usage limit/,
+    })
+    const late = await queue('Late', '[[shell touch late]]')
+    await engine.turn(id, '[[say It works again]]')
+    for (const one of [task, late]) await taskReaches(engine, one.id, { stage: 'landed' })
+    expect([promptsTo(model, SPARE), await limitNotes(engine, late)]).toEqual([
+      ['[[shell touch one]]'],
+      ['Stub is at its usage limit until T. Spare is at its usage limit until T. The task waits to start.'],
+    ])
+    await engine.stop()
+  },
+)
+
+test('tasks that go on at a reset take their slots in turn', SLOW, async ({ world, model }) => {
+  const { engine, queue } = await twoAccounts(world, model)
+  model.limited.set(STUB, inSeconds(3600))
+  const [waiting, next] = [await queue('Waiting', 'Wait'), await queue('Next', '[[shell touch next]]')]
+  await queue('Other', '[[hold]]', { provider: 'spare' })
+  await until(() => model.holding === 1)
+  model.limited.clear()
+  await engine.call('backlog.retryLimits', {})
+  await taskReaches(engine, waiting.id, { isParked: true, reason: /once a slot is free/ })
+  model.release()
+  await taskReaches(engine, next.id, { stage: 'landed' })
+  expect(promptsTo(model, STUB)).toEqual(['Wait', AFTER_RESET, '[[shell touch next]]'])
+  await engine.stop()
+})
+
+test('a command that exits at its limit is run again with its prompt', SLOW, async ({ world, model }) => {
+  const { engine, queue, onMain } = await twoAccounts(world, model)
+  const limit = world.write('limit', '')
+  const failure = Buffer.from('Usage limit reached').toString('base64')
+  const report = `printf '\\033]7501;state=working\\033\\\\\\033]7501;state=error:msg=${failure}\\033\\\\'`
+  const script = `if test -e ${limit}; then ${report}; read; fi; touch "$0"`
+  const task = await queue('Command', 'made', {
+    provider: 'custom',
+    mode: 'terminal',
+    command: ['bash', '-c', script],
+  })
+  const { sessionId = '' } = await taskReaches(engine, task.id, {
+    isParked: true,
+    reason: /^bash is at its usage limit/,
+  })
+  await engine.type(sessionId, '\x03')
+  await engine.reaches(sessionId, { state: 'exited' })
+  rmSync(limit)
+  await engine.call('backlog.retryLimits', {})
+  await taskReaches(engine, task.id, { stage: 'landed' })
+  expect(onMain()).toContain('made')
   await engine.stop()
 })

@@ -6,6 +6,7 @@ import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 import { AFTER_RESET, inSeconds, limitNotes, promptsTo } from '../support/limits'
 import type { ModelServer } from '../support/model-server'
+import { OLD_AGENTS } from '../support/real-agents'
 import { until } from '../support/until'
 import { stagesOf, taskReaches } from '../support/work'
 import type { World } from '../support/world'
@@ -146,10 +147,10 @@ test('work is not handed to an agent that lacks its permission mode', SLOW, asyn
   await engine.stop()
 })
 
-test(
-  'in a terminal, Claude Code goes on at the reset once, after a restart too',
+test.for(['running', 'killed'])(
+  'in a terminal, Claude Code goes on once at the reset, by itself or prompted: %s',
   SLOW,
-  async ({ world, model }) => {
+  async (fate, { world, model }) => {
     const { engine: first, queue, onMain } = await withAgents(world, model)
     model.scripts.set('Make one', (dialect, body) => {
       model.limited.set(ROUTES.claude, inSeconds(5))
@@ -157,10 +158,10 @@ test(
     })
     const task = await queue('One', 'Make one', { provider: 'claude', mode: 'terminal', ...FREELY })
     await taskReaches(first, task.id, { isParked: true })
-    await first.kill()
+    if (fate === 'killed') await first.kill()
     model.limited.clear()
     model.scripts.clear()
-    const engine = await TestEngine.start(world)
+    const engine = fate === 'killed' ? await TestEngine.start(world) : first
     // It gives its time to the minute.
     await until(
       () => engine.latest(task)?.stage === 'landed',
@@ -196,6 +197,50 @@ test.for(CASES)(
     expect(onMain()).toEqual(['a', 'muster.json', 'whole'])
     // Three whole replies. The one that was cut off may have told of its input.
     expect([360, 461]).toContain(spent?.tokens)
+    await engine.stop()
+  },
+)
+
+test.for(OLD_AGENTS)(
+  '$label, which opens a dialog at its limit, waits and goes on',
+  SLOW,
+  async ({ provider, install }, { world, model }) => {
+    install(world, model, [`${world.home}/api`])
+    delete world.env.ANTHROPIC_AUTH_TOKEN
+    world.env.CLAUDE_CODE_OAUTH_TOKEN = 'dummy'
+    const { engine, queue } = await backlogIn(world, model)
+    const task = await queue('One', 'Work [[limit 7200]]', { provider, mode: 'terminal' })
+    await taskReaches(engine, task.id, { isParked: true, reason: /is at its usage limit until/ })
+    world.write(`${engine.latest(task)?.path}/one`, '')
+    await engine.call('backlog.retryLimits', {})
+    await taskReaches(engine, task.id, { stage: 'landed' })
+    expect(promptsTo(model, '/').at(-1)).toContain(AFTER_RESET)
+    await engine.stop()
+  },
+)
+
+test.for([
+  ['codex', /^landed/],
+  ['stub', /^working .* Stub cannot take over/],
+] as const)(
+  'sandboxed work is handed to %s only in a sandbox',
+  { ...SLOW, tags: ['slow', 'linux'] },
+  async ([fallback, wanted], { world, model }) => {
+    const { engine, queue } = await withAgents(world, model, { fallback })
+    runs(model, 'Make one', 'touch one')
+    model.limited.set(ROUTES.claude, inSeconds(7200))
+    const task = await queue('One', 'Make one', {
+      provider: 'claude',
+      mode: 'chat',
+      permissions: 'sandboxed',
+      budget: { tokens: 9000 },
+    })
+    const standing = () => `${engine.latest(task)?.stage} ${engine.latest(task)?.reason}`
+    await until(() => wanted.test(standing()), standing, 90_000)
+    const { sessions } = await engine.call('sessions.list', {})
+    expect([sessions.map(({ permissions }) => permissions), engine.latest(task)?.spent?.tokens]).toEqual(
+      fallback === 'codex' ? [['sandboxed', 'sandboxed'], 240] : [['sandboxed'], 0],
+    )
     await engine.stop()
   },
 )

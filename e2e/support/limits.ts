@@ -11,16 +11,18 @@ export const [STUB, SPARE] = ['/stub/', '/spare/']
 
 export const inSeconds = (seconds: number) => Math.ceil(Date.now() / 1000) + seconds
 
-/** A backlog with two stand-in agents, each with an account of its own. */
-export async function twoAccounts(world: World, model: ModelServer, maxWorking = 1, config: object = {}) {
-  const backlog = await backlogIn(world, model, maxWorking, config)
-  const agents = ['Stub', 'Spare'].map((name) => {
+/** Two stand-in agents, each with an account of its own, as the settings define them. */
+export const installTwoAgents = (world: World, model: ModelServer) =>
+  ['Stub', 'Spare'].map((name) => {
     const id = name.toLowerCase()
     const program = JSON.stringify(`${ROOT}/e2e/support/model-acp.cjs`)
     world.nodeScript(id, `process.env.SCRIPTED_MODEL_URL = '${model.url}/${id}'\nrequire(${program})`)
     return { id, name, command: id, prompt: ['{prompt}'], acp: ['acp'] }
   })
-  await backlog.engine.call('settings.update', { values: { agents } })
+
+export async function twoAccounts(world: World, model: ModelServer, maxWorking = 1, config: object = {}) {
+  const backlog = await backlogIn(world, model, maxWorking, config)
+  await backlog.engine.call('settings.update', { values: { agents: installTwoAgents(world, model) } })
   const configure = (values: Params<'projects.configure'>['values']) =>
     backlog.engine.call('projects.configure', { id: backlog.projectId, values })
   return { ...backlog, configure }

@@ -77,11 +77,13 @@ export const overrunOf = (
     : undefined
 
 const CLOCK = { hour: '2-digit', minute: '2-digit', timeZoneName: 'short' } as const
+const times = new Intl.DateTimeFormat('en-GB', CLOCK)
+const daysAndTimes = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', ...CLOCK })
 
 /** With its zone, since it may be read on another machine. */
 function momentOf(at: number, now: number): string {
   const isToday = new Date(at).toDateString() === new Date(now).toDateString()
-  return new Date(at).toLocaleString('en-GB', isToday ? CLOCK : { day: 'numeric', month: 'short', ...CLOCK })
+  return (isToday ? times : daysAndTimes).format(at)
 }
 
 /** A sentence without its full stop. */

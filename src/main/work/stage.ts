@@ -129,10 +129,13 @@ function unrest(facts: StageFacts): Verdict | undefined {
   const own = awake.find(({ awaitsAgent }) => !awaitsAgent)
   // The user has gone on to land it, whatever its last turn did.
   const needs = own?.kind === 'land' ? BY_URGENCY.slice(0, 1) : BY_URGENCY
-  const isSeenTo = ({ id }: Session): boolean =>
-    workflows.some(({ kind, sessionId }) => kind === 'limit' && sessionId === id)
+  const isSeenTo = ({ id }: Session, need: Need): boolean =>
+    workflows.some(
+      ({ kind, sessionId, isParked }) =>
+        kind === 'limit' && sessionId === id && !(isParked && need === 'request'),
+    )
   for (const need of needs) {
-    const session = sessions.findLast((one) => needOf(one) === need && (need === 'request' || !isSeenTo(one)))
+    const session = sessions.findLast((one) => needOf(one) === need && !isSeenTo(one, need))
     if (session) return ofSession(session, need)
   }
   const agent = sessions.findLast(isAtWork)

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { BacklogStatus } from '@shared/backlog'
+import { overrunOf } from '@shared/budget-text'
 import type { Lifetime } from '@shared/emitter'
 import { MusterError } from '@shared/errors'
 import type { Task } from '@shared/model'
@@ -38,6 +39,7 @@ export class Backlog {
     for (const task of store.tasks.all()) this.index(task.id, task)
     lifetime.own(
       () => (this.isRunning = false),
+      this.state.holdsChanged.on(() => this.goOnSoon()),
       store.log.appended.on((change) => {
         if (change.type === 'task.updated') this.index(change.taskId, change.task)
         if (change.type === 'task.removed') this.index(change.taskId, undefined)
@@ -56,6 +58,11 @@ export class Backlog {
   /** With nothing queued, a pause would only hold up what is queued days later. */
   pauseIfInUse(by: Pause['by'], reason: string): void {
     if (this.context.store.tasks.all().some(({ when }) => when === 'queued')) this.pause(by, reason)
+  }
+
+  pauseAtBudget(): void {
+    const reason = overrunOf('Its', this.state.current)
+    if (reason) this.pause('budget', reason)
   }
 
   resume(): void {
@@ -138,12 +145,16 @@ export class Backlog {
     const slots = Math.max(0, settings().maxWorking - this.working.size)
     const granted = [...this.claims].slice(0, slots)
     for (const grant of granted) grant()
-    const free = this.state.isPaused ? 0 : slots - granted.length
+    let free = this.state.isPaused ? 0 : slots - granted.length
     if (free <= 0 || this.ready.size === 0) return
     const next = Array.from(this.ready, (id) => store.tasks.get(id)).sort(
       (a, b) => (a.rank ?? 0) - (b.rank ?? 0),
     )
-    for (const { id } of next.slice(0, free)) this.starts.launch(id)
+    for (const task of next) {
+      // A hold takes a while to show on thousands of tasks. Once it does, the next gets its turn.
+      if (free-- === 0 || this.state.holdOn(task)) break
+      this.starts.launch(task.id)
+    }
     this.tellDependants()
   }
 

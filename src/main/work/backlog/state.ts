@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { backlogStatusSchema } from '@shared/backlog'
 import type { BacklogStatus } from '@shared/backlog'
 import { overrunOf } from '@shared/budget-text'
+import { Emitter } from '@shared/emitter'
 import type { Task } from '@shared/model'
 import type { Records } from '../../store/records'
 import type { Store } from '../../store/store'
@@ -26,6 +27,8 @@ export interface Hold {
 export class BacklogState {
   current: Stored
   holdOn: (task: Task) => Hold | undefined = () => undefined
+  /** A hold may have come and gone without showing on any task. */
+  readonly holdsChanged = new Emitter()
   private readonly records: Records<Stored>
 
   constructor(private readonly store: Store) {

@@ -100,7 +100,7 @@ export class Budgets {
       tasks.all().filter((task) => isOfBacklog(task) && !task.when && !task.archived)
     if (budget && !state.current.budget) for (const { id } of started()) await this.meter.catchUp(id)
     state.change({ budget, spent: budget && ((!afresh && state.current.spent) || NOTHING_SPENT) })
-    if (state.overrun) backlog.pause('budget', state.overrun)
+    if (state.overrun) backlog.pauseAtBudget()
     else if (state.current.pause?.by === 'budget') backlog.resume()
     for (const { id } of started()) this.meter.include(id)
     const concerned = tasks.all().filter((task) => task.overBudget ?? isOfBacklog(task))
@@ -117,7 +117,7 @@ export class Budgets {
     if (budget && isOfBacklog(this.context.store.tasks.get(taskId))) {
       state.change({ spent: { tokens: spent.tokens + more.tokens, ms: spent.ms + more.ms } })
       if (state.overrun) {
-        backlog.pause('budget', state.overrun)
+        backlog.pauseAtBudget()
         for (const id of this.meter.tasksAtWork) this.haltIfAtWork(id)
       }
     }

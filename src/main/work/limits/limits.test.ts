@@ -129,6 +129,11 @@ test('a stand-in keeps the permission mode, and asks where there was none to kee
     'might do more',
   )
 
+  expect(() => standInFor({ permissions: 'plan', beforePlan: 'sandboxed' }, one, other)).toThrow(
+    'After its plan',
+  )
+  expect(() => mode('plan', one, wide)).toThrow('After its plan')
+
   const choice = { model: 'big', args: ['--own'], mode: 'chat' as const }
   expect([standInFor(choice, one, agent('one', {})), standInFor(choice, one, other)]).toEqual([
     { ...choice, provider: 'one', profile: 'p' },

@@ -1,19 +1,21 @@
 import { isUnattended } from '@shared/agents'
 import type { Lifetime } from '@shared/emitter'
-import type { Session, Task } from '@shared/model'
+import type { Session } from '@shared/model'
 import type { Catalogue } from '../../providers/catalogue'
 import type { TurnEnd } from '../../sessions/turns'
 import type { TaskContext } from '../../tasks/context'
 import type { ProjectConfigs } from '../../tasks/setup/project-config'
 import { mayBeLimit } from '../../transcripts/usage-limit'
-import { isReady } from '../backlog/dependencies'
-import type { BacklogState, Hold } from '../backlog/state'
-import type { Agent, Starts } from '../starts'
+import type { BacklogState } from '../backlog/state'
+import type { Starts } from '../starts'
 import { Accounts } from './accounts'
+import { Holds } from './holds'
 import { Outlooks } from './outlooks'
-import type { Wish } from './outlooks'
 import { LimitWaits } from './waits'
 import type { WaitParts } from './waits'
+
+const UNKNOWN_DIALOG = 'A dialog is open'
+const DIALOG_DELAY_MS = 5000
 
 interface Parts extends WaitParts {
   catalogue: Catalogue
@@ -27,7 +29,8 @@ export class UsageLimits {
   private readonly accounts: Accounts
   private readonly outlooks: Outlooks
   private readonly waits: LimitWaits
-  private readonly turnsBegan = new Map<string, number>()
+  /** By session, its last turn. */
+  private readonly turns = new Map<string, { began: number; ended?: number; isExamined?: boolean }>()
   private readonly ended = new AbortController()
 
   constructor(
@@ -39,28 +42,38 @@ export class UsageLimits {
     const accounts = (this.accounts = new Accounts(parts.state, parts.clock))
     const outlooks = (this.outlooks = new Outlooks(context, { ...parts, accounts }))
     this.waits = new LimitWaits(context, { ...parts, accounts, outlooks })
-    parts.state.holdOn = (task) => this.holdOn(task)
-    parts.starts.standIn = (task, params) => this.standIn(task, params)
+    const holds = new Holds(context, { ...parts, accounts, outlooks }, lifetime)
+    const refresh = (): void => {
+      if (this.ended.signal.aborted) return
+      // First, so that they claim the free slots.
+      for (const { kind, taskId } of parts.scheduler.list())
+        if (kind === 'limit') parts.scheduler.tell(taskId, { type: 'changed' })
+      holds.refresh()
+    }
     lifetime.own(
       () => this.ended.abort(),
       () => accounts.close(),
       accounts.changed.on(() => {
         outlooks.reconsider()
-        this.refresh()
+        refresh()
       }),
-      outlooks.changed.on(() => this.refresh()),
+      outlooks.changed.on(refresh),
       sessions.runs.turnBegan.on(({ sessionId }) => {
-        this.turnsBegan.set(sessionId, parts.clock.now())
+        this.turns.set(sessionId, { began: parts.clock.now() })
         this.waits.overtake(sessionId)
       }),
       sessions.runs.turnEnded.on(({ sessionId, ...end }) => {
-        const [session, began] = [store.sessions.find(sessionId), this.turnsBegan.get(sessionId)]
-        this.turnsBegan.delete(sessionId)
+        const [session, turn] = [store.sessions.find(sessionId), this.turns.get(sessionId)]
+        if (turn) turn.ended = parts.clock.now()
         if (session && end.outcome === 'failed') this.noteFailure(session, end)
-        if (session && end.outcome === 'done' && began)
-          this.noteSuccess(session, began).catch(() => undefined)
+        if (session && end.outcome === 'done' && turn)
+          this.noteSuccess(session, turn.began).catch(() => undefined)
       }),
-      store.log.appended.on(({ type }) => type === 'settings.updated' && outlooks.reconsider()),
+      store.log.appended.on((change) => {
+        if (change.type === 'settings.updated') outlooks.reconsider()
+        if (change.type === 'session.updated') this.noteDialog(change.session)
+        if (change.type === 'session.removed') this.turns.delete(change.sessionId)
+      }),
     )
   }
 
@@ -74,7 +87,17 @@ export class UsageLimits {
     this.accounts.forget(() => true)
   }
 
-  private noteFailure(session: Session, { detail, wasInTurn }: TurnEnd): void {
+  /** In a terminal, older releases of Claude Code and Codex report no failure at a limit, and open a dialog. */
+  private noteDialog(session: Session): void {
+    const { id, state, detail, limit } = session
+    const turn = this.turns.get(id)
+    if (state !== 'waiting' || detail !== UNKNOWN_DIALOG || limit || !turn || turn.isExamined) return
+    if (turn.ended && this.parts.clock.now() - turn.ended > DIALOG_DELAY_MS) return
+    turn.isExamined = true
+    this.noteFailure(session, { wasInTurn: true })
+  }
+
+  private noteFailure(session: Session, { detail, wasInTurn }: Pick<TurnEnd, 'detail' | 'wasInTurn'>): void {
     if (!mayBeLimit(session, detail)) return
     const failure = { at: this.parts.clock.now(), detail, wasInTurn }
     const task = this.context.store.tasks.find(session.taskId ?? '')
@@ -88,44 +111,5 @@ export class UsageLimits {
     const own = await outlooks.accountOf(outlooks.wishOf(session))
     this.ended.signal.throwIfAborted()
     accounts.forget(({ account, model, at }) => account === own && model === session.model && at < began)
-  }
-
-  private wishOf({ projectId }: Task, params: Agent['params']): Wish {
-    const { provider, profile, mode, model, reasoning, permissions, args, command } = params
-    return { projectId, choice: { provider, profile, mode, model, reasoning, permissions, args, command } }
-  }
-
-  private holdOn(task: Task): Hold | undefined {
-    const params = task.when === 'queued' && !this.accounts.areAllFree && this.parts.starts.agentOf(task.id)
-    if (!params) return undefined
-    const outlook = this.outlooks.of(this.wishOf(task, params))
-    if (!outlook) return {}
-    return outlook.way === 'wait' ? { reason: outlook.text } : undefined
-  }
-
-  private async standIn(task: Task, params: Agent['params']): Promise<Agent['params']> {
-    const { tasks, timeline } = this.context.store
-    const outlook =
-      task.rank === undefined ? undefined : await this.outlooks.afresh(this.wishOf(task, params))
-    if (outlook?.way !== 'stand-in') return params
-    const { agent, limit } = outlook
-    const { prompt, cols, rows } = params
-    tasks.observe(task.id, { agentName: agent.name })
-    timeline.add(task.id, 'limit', `${limit}, so the task starts with ${agent.name}.`)
-    return { ...agent.params, prompt, cols, rows }
-  }
-
-  private refresh(): void {
-    if (this.ended.signal.aborted) return
-    const { tasks, timeline } = this.context.store
-    const { scheduler } = this.parts
-    for (const task of tasks.all()) {
-      if (scheduler.of(task.id).some(({ kind }) => kind === 'limit'))
-        scheduler.tell(task.id, { type: 'changed' })
-      if (!isReady(task)) continue
-      const { reason } = tasks.observe(task.id, {})
-      if (reason !== task.reason && reason === this.holdOn(task)?.reason)
-        timeline.add(task.id, 'limit', `${reason} The task waits to start.`)
-    }
   }
 }

@@ -19,7 +19,7 @@ export interface Wish {
   projectId: string
   choice: Choice
   home?: string
-  /** The agent that the task had before it was handed over, which can take it back. */
+  /** The agent that the task was meant for before it was handed over, which can take it back. */
   former?: string
 }
 
@@ -72,17 +72,18 @@ export class Outlooks {
 
   wishOf({ id, projectId = '', taskId = '', guest, ...session }: Session): Wish {
     const { store, sessions } = this.context
-    const { profile, mode, model, reasoning, permissions } = session
+    const { profile, mode, model, reasoning, permissions, beforePlan } = session
     const { program, args, home } = sessions.runs.recipes.get(id) ?? {}
     const launch = guest
       ? { provider: guest.provider }
       : { provider: session.provider, profile, args, command: program ? [program] : undefined }
-    const first = store.sessions.of(taskId).find(({ limit, role }) => limit && !role)
+    const first =
+      store.tasks.find(taskId)?.agentName ?? store.sessions.of(taskId).find(({ limit }) => limit)?.name
     return {
       projectId,
-      choice: { ...launch, mode, model, reasoning, permissions },
+      choice: { ...launch, mode, model, reasoning, permissions, beforePlan },
       home,
-      former: first && first.id !== id ? (first.profile ?? first.provider) : undefined,
+      former: first === session.name ? undefined : first,
     }
   }
 

@@ -11,7 +11,7 @@ const SETS_PERMISSIONS =
 export type Choice = Pick<
   Params<'sessions.create'>,
   'provider' | 'profile' | 'mode' | 'model' | 'reasoning' | 'permissions' | 'args' | 'command'
->
+> & { beforePlan?: string }
 
 export interface Launcher {
   provider: Pick<Provider, 'id' | 'name' | 'permissions'>
@@ -30,6 +30,10 @@ function permissionsFor(choice: Choice, from: Launcher, to: Launcher): string | 
 
 export function standInFor(choice: Choice, from: Launcher, to: Launcher): Choice {
   const permissions = permissionsFor(choice, from, to)
+  // A new session would leave its plan for its profile's mode, and not for the one that the task had before.
+  const [before, after] = [choice.beforePlan ?? from.profile?.permissions, to.profile?.permissions]
+  if (permissions === 'plan' && before !== after && (before === 'sandboxed' || after))
+    throw new MusterError('untrusted', 'After its plan, it would have other permissions than the task.')
   const args = to.profile?.args ?? []
   const flag = args.find((arg) => SETS_PERMISSIONS.test(arg))
   if (flag && permissions !== 'bypass' && args.join('\0') !== from.profile?.args?.join('\0'))

@@ -120,7 +120,19 @@ export class LimitWaits {
     const spell = await this.examine(session, state, signal)
     if (spell && spell.relapses >= MOST_RELAPSES)
       throw new Error(`${spell.name} has been tried ${MOST_RELAPSES} times since, in vain.`)
+    if (spell) await this.leaveDialog(session.id)
     return { type: spell ? 'limited' : 'over' }
+  }
+
+  /** No prompt gets past it, and its keys may buy something or change the model. */
+  private async leaveDialog(id: string): Promise<void> {
+    const { store, sessions } = this.context
+    if (store.sessions.get(id).state !== 'waiting') return
+    await sessions.stop(id)
+    const trouble = { kind: 'failed', detail: 'It has reached its usage limit' } as const
+    const run = sessions.runs.get(id)
+    if (run) run.turns.trouble = trouble
+    store.sessions.observe(id, { trouble })
   }
 
   private async act(before: Session, state: LimitWait, signal: AbortSignal): Promise<LimitResult> {
@@ -147,9 +159,7 @@ export class LimitWaits {
     if (!session.trouble) return { type: 'over' }
     if (outlook.way === 'wait') return wait(outlook.text)
     if (outlook.way === 'free') {
-      const knowsItsWork =
-        state.wasInTurn && (session.conversationId !== undefined || session.state !== 'exited')
-      await sessions.carryOn(id, knowsItsWork ? AFTER_RESET : undefined)
+      await sessions.carryOn(id, this.hasItsPrompt(session, state) ? AFTER_RESET : undefined)
       note(`${name} goes on after its usage limit.`)
       return { type: 'over' }
     }
@@ -164,6 +174,14 @@ export class LimitWaits {
     }
     note(`${limit}, so the work was handed to ${agent.name}.`)
     return handedOver()
+  }
+
+  /** Otherwise it has to be given that again. */
+  private hasItsPrompt({ id, mode, state, conversationId }: Session, { wasInTurn }: LimitWait): boolean {
+    const sent = this.context.sessions.prompts.ofLastTurn(id)?.id
+    const item = mode === 'chat' && sent ? this.parts.conversations.of(id).find(sent) : undefined
+    const wasRefused = item?.kind === 'user' && item.status === 'not-sent'
+    return wasInTurn && !wasRefused && (conversationId !== undefined || state !== 'exited')
   }
 
   /** As "Continue then", which the user can switch off. */

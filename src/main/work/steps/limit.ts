@@ -59,7 +59,7 @@ export const limitSteps: Steps<LimitWait, LimitEvent, { problem?: string }, Limi
   plan: ({ phase }) => (phase === 'waiting' ? 'wait' : 'perform'),
   describe: ({ phase, text = '' }) =>
     ({
-      examining: { text: 'Looking at why its turn failed.' },
+      examining: { text: 'Looking at why its agent has stopped.' },
       acting: { text: 'Going on after a usage limit.' },
       waiting: { text, isParked: true },
       queued: { text: 'It goes on after a usage limit once a slot is free.', isParked: true },

@@ -17,6 +17,7 @@ export function BudgetMark({ task }: { task: Held<Task> }): ReactElement | null 
     <button
       type="button"
       aria-label={`Budget: ${use}`}
+      title={`Budget: ${use}`}
       className={clsx(
         'flex h-7 shrink-0 items-center gap-1.5 rounded-md px-1.5 text-xs whitespace-nowrap tabular-nums hover:bg-hover max-lg:hidden',
         shareUsed(budget, spent) >= NEARLY_USED ? 'text-warn' : 'text-soft',
@@ -24,7 +25,7 @@ export function BudgetMark({ task }: { task: Held<Task> }): ReactElement | null 
       onClick={() => askForTaskBudget(task)}
     >
       <Gauge />
-      {Math.floor(shareUsed(budget, spent) * 100)}% of budget
+      {Math.floor(shareUsed(budget, spent) * 100)}%
     </button>
   )
 }
