@@ -8,8 +8,8 @@ import { SHORT_ID, listEverything, lookUp, sessionOf } from './lookup'
 import { failWith, print } from './output'
 import type { Output } from './output'
 
-/** Tried again only by name. A failed landing is left to `muster land`: nobody expects a resume to change the base. */
-const NOT_STARTED: (Need | undefined)[] = ['failed-start', 'failed-setup']
+/** Tried again only by name, which for a budget says how to go on. A failed landing is left to `muster land`: nobody expects a resume to change the base. */
+const NOT_STARTED: (Need | undefined)[] = ['failed-start', 'failed-setup', 'over-budget']
 
 interface Resumed {
   result: 'continued' | 'resumed' | 'running'
