@@ -25,7 +25,7 @@ async function sleepThrough(world: World, model: ModelServer): Promise<void> {
   const task = { projectId, prompt: '[[shell echo fixed > flaky]]', title: 'Look for flaky tests' }
   const { id, nextRuns } = await scheduleChat(engine, cron, task, { timeZone: 'UTC' })
   await engine.stop()
-  rewriteSchedule(world, { id }, { nextAt: nextRuns[0]! - 3 * DAY_MS })
+  rewriteSchedule(world, { id }, { nextAt: (nextRuns[0] ?? 0) - 3 * DAY_MS })
 }
 
 test('a schedule is written in plain words, run, paused by Stop Everything, changed and removed', async ({

@@ -45,7 +45,7 @@ test('a run waits for a slot, is skipped while unfinished, and archives itself w
   await engine.call('schedules.remove', { id: schedule.id })
   await until(() => model.holding === 1)
   model.release()
-  const { id, archived, path } = await runIsOver(engine, runs[0]!)
+  const { id, archived, path } = await runIsOver(engine, { id: runs[0]?.id ?? '' })
   expect(archived).toBe(true)
   expect(existsSync(path)).toBe(false)
   const { lines } = await engine.call('report.get', {})
@@ -101,15 +101,15 @@ test('runs missed while no engine ran are told, and made up once', async ({ worl
   const { engine: first, projectId } = await backlogIn(world, model)
   const schedule = await scheduleChat(first, farOff(), { projectId, prompt: 'Look', when: 'held' })
   await first.kill()
-  const [year, nextAt] = [new Date(schedule.nextRuns[0]!).getFullYear(), new Date(schedule.nextRuns[0]!)]
-  rewriteSchedule(world, schedule, { nextAt: nextAt.setFullYear(year - 3) })
+  const nextAt = new Date(schedule.nextRuns[0] ?? 0)
+  rewriteSchedule(world, schedule, { nextAt: nextAt.setFullYear(nextAt.getFullYear() - 3) })
 
   for (const _ of ['makes it up', 'does not again']) {
     const engine = await TestEngine.start(world)
     await historyHas(engine, schedule, 'queued')
     const runs = await runsOf(engine, schedule)
     expect(runs).toHaveLength(1)
-    expect((await timelineOf(engine, runs[0]!.id)).at(-1)).toMatch(
+    expect((await timelineOf(engine, runs[0]?.id ?? '')).at(-1)).toMatch(
       /3 runs from .* were missed: Muster was not running\. This run makes up for that, once\.$/,
     )
     expect((await engine.call('report.get', {})).schedules).toMatchObject([
@@ -146,7 +146,7 @@ test(
     const { engine, projectId } = await backlogIn(world, model)
     const schedule = await scheduleChat(engine, soon(), { projectId, prompt: '[[say Awake]]' })
     process.kill(engine.pid, 'SIGSTOP')
-    await until(() => Date.now() > schedule.nextRuns[0]! + 10_500, undefined, 90_000)
+    await until(() => Date.now() > (schedule.nextRuns[0] ?? 0) + 10_500, undefined, 90_000)
     process.kill(engine.pid, 'SIGCONT')
     const { taskId = '' } = await historyHas(engine, schedule, 'queued')
     expect((await scheduleNow(engine, schedule))?.history).toMatchObject([

@@ -20,9 +20,15 @@ function stepOf(field: string, whole: number): number | undefined {
   return step < whole && whole % step === 0 ? step : undefined
 }
 
-/** What follows "every" or "on". Nothing for days that have no short name. */
-function daysOf(day: string, weekday: string): { every: string; on: string } | undefined {
-  const monthly = (which: string) => ({ every: `month on the ${which}`, on: `the ${which} of the month` })
+/** What follows "every", and what follows "on". */
+type Days = { every: string; on: string }
+
+/** Nothing for days that have no short name. */
+function daysOf(day: string, weekday: string): Days | undefined {
+  const monthly = (which: string): Days => ({
+    every: `month on the ${which}`,
+    on: `the ${which} of the month`,
+  })
   if (weekday === '*') {
     if (day === '*') return { every: 'day', on: '' }
     const dates = numbersIn(day)

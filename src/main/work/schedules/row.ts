@@ -24,7 +24,9 @@ export const planned = (row: Row, now: number): Row => ({
   plannedAt: now,
 })
 
-export function shown({ nextAt, plannedAt: _, runCount: __, pending: ___, ...row }: Row): Schedule {
+export function shown(row: Row): Schedule {
+  const { nextAt, cron } = row
   const nextRuns = nextAt === undefined ? [] : [nextAt, ...runsAfter(row, nextAt, SHOWN_RUNS - 1)]
-  return { ...row, words: wordsFor(row.cron), nextRuns }
+  // Parsing leaves out what only the engine needs.
+  return scheduleSchema.parse({ ...row, words: wordsFor(cron), nextRuns })
 }

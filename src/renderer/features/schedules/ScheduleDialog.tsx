@@ -32,7 +32,8 @@ export function ScheduleDialog({ first, schedule, onEdited, onSaved }: Props): R
   const [form, setForm] = useState(first)
   const { task, timeZone, makesUp } = form
   const project = useEngine((state) => state.projects[task.projectId])
-  const reading = readForm(form, Date.now())
+  const [editedAt, setEditedAt] = useState(Date.now)
+  const reading = readForm(form, editedAt)
   const { run, isRunning, error } = useAction()
   const promptField = useRef<HTMLTextAreaElement>(null)
   const body = useRef<HTMLDivElement>(null)
@@ -42,6 +43,7 @@ export function ScheduleDialog({ first, schedule, onEdited, onSaved }: Props): R
 
   function change(changes: Partial<Form>): void {
     setForm({ ...form, ...changes })
+    setEditedAt(Date.now)
     onEdited?.({ ...form, ...changes })
   }
   const changeTask = (changes: Partial<ScheduledTask>): void => change({ task: { ...task, ...changes } })
