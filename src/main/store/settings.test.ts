@@ -76,7 +76,7 @@ test('a bad profile costs only itself, and stays in the file when the others are
   expect(store.read()).toMatchObject({
     settings: { profiles: [good] },
     problems: [
-      expect.stringMatching(/profiles\.0\.permissions: must be one of ask, /),
+      expect.stringMatching(/profiles\.0\.permissions: must be one of sandboxed, ask, /),
       expect.stringContaining('profiles.2: two profiles have the same name'),
     ],
   })
