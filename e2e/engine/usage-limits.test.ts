@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs'
 import { expect } from 'vitest'
+import type { Session } from '@shared/model'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 import { AFTER_RESET, SPARE, STUB, inSeconds, limitNotes, promptsTo, twoAccounts } from '../support/limits'
@@ -331,3 +332,39 @@ test('a command that exits at its limit is run again with its prompt', SLOW, asy
   expect(onMain()).toContain('made')
   await engine.stop()
 })
+
+const MOMENTS: Record<string, (session: Session) => unknown> = {
+  'the failure': ({ trouble }) => trouble,
+  'the first agent’s stop': ({ state }) => state === 'stopping',
+  'its successor’s start': ({ provider }) => provider === 'spare',
+}
+
+test.for(Object.keys(MOMENTS).flatMap((moment) => ['kill', 'stop'].map((how) => [how, moment])))(
+  'a %s at %s loses no hand-over, and makes no second one',
+  SLOW,
+  async ([how, moment], { world, model }) => {
+    const { engine: first, queue, onMain } = await twoAccounts(world, model, 1, { fallback: 'spare' })
+    model.limited.set(STUB, inSeconds(3600))
+    const halted = new Promise((resolve) => {
+      const callOff = first.client.on('event', (event) => {
+        if (event.type !== 'session.updated' || !MOMENTS[moment](event.session)) return
+        callOff()
+        resolve(how === 'kill' ? first.kill() : first.call('engine.stopEverything', {}))
+      })
+    })
+    const { id } = await queue('One', '[[shell touch one]]')
+    await halted
+    const engine = how === 'kill' ? await TestEngine.start(world) : first
+    const { stage } = await taskReaches(engine, id, { stage: /landed|needs-you/ })
+    if (how === 'stop') expect([stage, promptsTo(model, SPARE)]).toEqual(['needs-you', []])
+    if (stage === 'needs-you') await engine.call('tasks.continue', { id })
+    await taskReaches(engine, id, { stage: 'landed' })
+    const { sessions } = await engine.call('sessions.list', {})
+    expect([onMain(), sessions.map(({ provider }) => provider), promptsTo(model, SPARE)]).toEqual([
+      ['a', 'muster.json', 'one'],
+      ['stub', 'spare'],
+      ['[[shell touch one]]'],
+    ])
+    await engine.stop()
+  },
+)

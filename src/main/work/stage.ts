@@ -125,7 +125,11 @@ function unrest(facts: StageFacts): Verdict | undefined {
       `Its set-up ${setup.isCutOff ? 'did not finish' : 'failed'}. ${setup.problem ?? ''}`.trim(),
     )
 
-  const awake = workflows.filter(({ isDormant, isParked }) => !isDormant && !isParked)
+  // Whatever waits for the agent waits for that too.
+  const reset = workflows.find(({ kind, isParked }) => isParked && (kind === 'limit' || kind === 'continue'))
+  const awake = workflows.filter(
+    ({ isDormant, isParked, awaitsAgent }) => !isDormant && !isParked && !(reset && awaitsAgent),
+  )
   const own = awake.find(({ awaitsAgent }) => !awaitsAgent)
   // The user has gone on to land it, whatever its last turn did.
   const needs = own?.kind === 'land' ? BY_URGENCY.slice(0, 1) : BY_URGENCY
@@ -154,7 +158,7 @@ function unrest(facts: StageFacts): Verdict | undefined {
     )
   }
   if (task.isMeasuring) return working('Counting its changes.')
-  const parked = workflows.find(({ isParked, isDormant }) => isParked && !isDormant)
+  const parked = reset ?? workflows.find(({ isParked, isDormant }) => isParked && !isDormant)
   return parked && { ...working(parked.text), isParked: !sessions.some(mayBeAtWork) || undefined }
 }
 
