@@ -6,7 +6,6 @@ export const PULL_ROUNDS = 5
 export const loopStandingSchema = z.enum(['fixing', 'waiting', 'resting', 'green', 'halted'])
 
 export const heldCommentSchema = z.object({ id: z.string(), author: z.string() })
-export type HeldComment = z.infer<typeof heldCommentSchema>
 
 export const pullLoopSchema = z.object({
   /** It is merged once it is green. */
