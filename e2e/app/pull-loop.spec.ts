@@ -37,6 +37,8 @@ test(
     await expect(app.page.getByRole('status').filter({ hasText: 'fails lint' })).toContainText('Retry')
     await app.review('loop-halted')
     await app.page.setViewportSize(PHONE.viewport)
+    await app.palette('Show Pull Request')
+    await expect(app.button('Read and send…')).toBeInViewport({ ratio: 1 })
     await app.review('loop-phone')
     await app.page.setViewportSize({ width: 1200, height: 800 })
     expect(JSON.stringify(model.turns)).not.toContain('Add the year')

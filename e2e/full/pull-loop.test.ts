@@ -514,3 +514,29 @@ test.for(['terminal', 'chat'] as const)(
     await engine.stop()
   },
 )
+
+test(
+  'a round waits out a usage limit without a slot, and none begins over budget',
+  SLOW,
+  async ({ world, model, github }) => {
+    const { engine, pull, id, projectId, prompts, pushed } = await loopIn({ world, model, github })
+    model.scripts.set('limit has', (dialect, body) => ({
+      text: '',
+      call: dialect.shell('touch fixed', body),
+    }))
+    pull.report(failing('[[limit 4]]'))
+    await taskReaches(engine, id, { isParked: true, reason: /limit/ })
+    await pushed('fixed')
+    pull.report(PASSED)
+    await taskReaches(engine, id, GREEN)
+
+    await engine.call('tasks.update', { id, budget: { tokens: 1 } })
+    pull.comments.push(asks('[[shell touch more]]'))
+    await engine.call('github.refresh', { projectId })
+    await taskReaches(engine, id, { need: 'over-budget' })
+    await engine.call('tasks.update', { id, budget: null })
+    await pushed('more')
+    expect(prompts()).toHaveLength(2)
+    await engine.stop()
+  },
+)

@@ -130,7 +130,11 @@ export class PullLoops {
   /** Counted apart from the backlog's tasks, which would otherwise take every slot that comes free. */
   private freeSlots(): number {
     const { store, settings } = this.context
-    const atWork = [...this.fixing].filter((id) => store.tasks.find(id)?.stage !== 'needs-you')
+    const atWork = [...this.fixing].filter(
+      (id) =>
+        store.tasks.find(id)?.stage !== 'needs-you' &&
+        this.runner.stateOf({ taskId: id })?.agent !== 'parked',
+    )
     return settings().maxWorking - atWork.length
   }
 
@@ -177,16 +181,18 @@ export class PullLoops {
     const task = store.tasks.find(taskId)
     const agents = agentsOf(store, taskId)
     const agent = latestOf(agents)
+    const others = scheduler.of(taskId).filter(({ kind }) => kind !== 'pull')
     const isBusy =
       task?.lifecycle.state !== 'active' ||
       task.operation !== undefined ||
+      task.overBudget !== undefined ||
       agents.some(mayBeAtWork) ||
-      scheduler.of(taskId).some(({ kind }) => kind !== 'pull')
+      others.some(({ isParked }) => !isParked)
     const { fix, turnAt } = this.runner.stateOf({ taskId }) ?? {}
     // Whether a stop cuts a turn off is known only at the exit. That of an agent at rest changes nothing.
     const isHalted = agents.some((one) => needOf(one) ?? (one.state === 'stopping' && (fix ?? turnAt)))
     return {
-      agent: isBusy ? 'busy' : isHalted ? 'halted' : 'at-rest',
+      agent: isBusy ? 'busy' : others.length > 0 ? 'parked' : isHalted ? 'halted' : 'at-rest',
       noAgent: !agent
         ? 'Start an agent in the task, and retry.'
         : takesNoFix(agent)

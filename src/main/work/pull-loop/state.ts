@@ -80,8 +80,8 @@ export const loopSchema = z.object({
   /** How often a merge of this commit has been refused, and whether GitHub has taken one on. */
   merge: z.object({ head: z.string(), refusals: z.number(), isAsked: z.boolean().optional() }).optional(),
 
-  /** `busy` also stands for the task's other work. */
-  agent: z.enum(['busy', 'halted', 'at-rest']),
+  /** `busy` also stands for the task's other work, and `parked` for that when it waits, as at a usage limit. */
+  agent: z.enum(['busy', 'parked', 'halted', 'at-rest']),
   offline: z.object({ count: z.number(), reason: z.string(), until: z.number().optional() }).optional(),
   /** Stop Everything holds it, also while it has failed and so cannot be `paused`. */
   stop: z.enum(['asked', 'paused']).optional(),

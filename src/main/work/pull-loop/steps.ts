@@ -269,6 +269,7 @@ function describe(loop: Loop): Progress {
     return { text, hasFailed: true, output: loop.standing.output }
   // Anything else would be passed over by the pause.
   if (stop) return { text }
+  if (agent === 'parked') return { text, isDormant: true }
   if (standing === 'fixing') return { text, awaitsAgent: agent !== 'at-rest' }
   if (standing === 'waiting' && agent !== 'busy') return { text, isParked: true }
   const forUser = ` ${plural(held.length, 'comment')} ${held.length === 1 ? 'waits' : 'wait'} for you.`
