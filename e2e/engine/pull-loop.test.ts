@@ -1,4 +1,5 @@
 import { expect } from 'vitest'
+import { muster } from '../support/cli'
 import { test } from '../support/fixtures'
 import { PASSED, failing, loopIn } from '../support/github/loop'
 import { stagesOf, startChat, taskReaches } from '../support/work'
@@ -17,9 +18,11 @@ test(
     await pushed('fixed')
     await taskReaches(engine, id, { reason: 'Waiting for checks on #1.' })
     const fixed = pull.head
+    const waited = muster(world, ['wait', 'Change'])
     pull.report(PASSED)
 
     await taskReaches(engine, id, { stage: 'landed', pullLoop: undefined })
+    expect(await waited).toMatchObject({ code: 0, stdout: 'landed\n' })
     await taskReaches(engine, next.id, { stage: 'review' })
     expect(prompts()).toEqual([
       expect.stringMatching(/checks failed on.*\ntest .*\n> Expected 2.*do not push/s),

@@ -21,7 +21,7 @@ export function stopAgentsOfLanded({ store, sessions, log }: TaskContext, task: 
       )
 }
 
-/** Notes when a task's `finish` has been reached. A turn after that is an ordinary one. */
+/** Notes when a task's `finish` has been reached. A turn after that is an ordinary one, unless a pull-request loop goes on. */
 export function followFinished(context: TaskContext, lifetime: Lifetime): void {
   const { store, sessions } = context
   function noteIfFinished(taskId: string): void {
@@ -35,7 +35,8 @@ export function followFinished(context: TaskContext, lifetime: Lifetime): void {
 
   lifetime.own(
     sessions.runs.turnBegan.on(({ taskId = '' }) => {
-      if (store.tasks.find(taskId)?.isFinished)
+      const task = store.tasks.find(taskId)
+      if (task?.isFinished && !task.pullLoop)
         store.tasks.observe(taskId, { finish: undefined, isFinished: undefined, fixRounds: undefined })
     }),
     store.log.appended.on((change) => {

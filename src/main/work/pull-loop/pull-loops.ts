@@ -1,4 +1,5 @@
 import { mayBeAtWork, needOf } from '@shared/agents'
+import { opensPull } from '@shared/backlog'
 import type { Lifetime } from '@shared/emitter'
 import { MusterError } from '@shared/errors'
 import type { Task } from '@shared/model'
@@ -92,6 +93,9 @@ export class PullLoops {
         { taskId },
         { ...newLoop(pull.url, order), sent: task.pullSent ?? [], agent: this.factsOf(taskId).agent },
       )
+    // Or a change of its `fixRounds` would bring the earlier order back.
+    if (opensPull(task.finish) && order.merges !== undefined)
+      store.tasks.observe(taskId, { finish: order.merges ? 'merge' : 'pull-request' })
     this.show(taskId)
     return store.tasks.get(taskId)
   }
@@ -172,7 +176,10 @@ export class PullLoops {
     this.show(taskId)
     if (!task) return
     if (end === 'merged' && task.pullLoop?.merges) stopAgentsOfLanded(this.context, task)
-    if (!end) timeline.add(taskId, 'pull', `Stopped following #${task.pull?.number}.`)
+    if (end) return
+    if (task.isFinished)
+      tasks.observe(taskId, { finish: undefined, isFinished: undefined, fixRounds: undefined })
+    timeline.add(taskId, 'pull', `Stopped following #${task.pull?.number}.`)
   }
 
   private factsOf(taskId: string): LoopFacts {

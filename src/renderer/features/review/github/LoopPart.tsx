@@ -30,8 +30,10 @@ function HeldComments({ task, held }: { task: Held<Task>; held: PullLoop['held']
         Holding {plural(held.length, 'comment')} from {authors}. Only people with write access reach the agent
         unasked.
       </p>
-      <ActionButton run={() => dismissComments(task, ids)}>Dismiss</ActionButton>
-      <ActionButton run={() => forward(task, 'held')}>Read and send…</ActionButton>
+      <div className="ml-auto flex gap-1.5">
+        <ActionButton run={() => dismissComments(task, ids)}>Dismiss</ActionButton>
+        <ActionButton run={() => forward(task, 'held')}>Read and send…</ActionButton>
+      </div>
     </div>
   )
 }
