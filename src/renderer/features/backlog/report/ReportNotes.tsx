@@ -24,7 +24,7 @@ export function ReportNotes({
         return (
           <p key={index} className="flex gap-1.5">
             <Icon className="mt-0.5 size-3!" />
-            <span className="line-clamp-2 min-w-0 wrap-anywhere">
+            <span className="line-clamp-2 min-w-0 wrap-anywhere phone:line-clamp-5">
               <time className="tabular-nums">{formatMoment(at)}</time> · {text}
             </span>
           </p>
