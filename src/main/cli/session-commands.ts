@@ -49,7 +49,7 @@ async function wait(
   const found = lookUp(listing, name)
   const own =
     'task' in found ? found.task : listing.tasks.find(({ sessionId }) => sessionId === found.session.id)
-  if (own && !options.state && (own.finish ?? (own.revertOf && !own.sessionId))) {
+  if (own && !options.state && (own.finish ?? own.pullLoop ?? (own.revertOf && !own.sessionId))) {
     const task = await waitForOutcome(client, own, limit)
     return print(options, { task }, task.stage)
   }
