@@ -6,6 +6,7 @@ import { muster } from '../support/cli'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 import { PASSED, failing, loopIn } from '../support/github/loop'
+import { sandboxIn } from '../support/sandbox'
 import { until } from '../support/until'
 import { stagesOf, startChat, taskReaches, timelineOf } from '../support/work'
 
@@ -540,6 +541,38 @@ test(
     await engine.call('tasks.update', { id, budget: null })
     await pushed('more')
     expect(prompts()).toHaveLength(2)
+    await engine.stop()
+  },
+)
+
+test.for(['claude', 'codex'])(
+  '%s resolves a conflict in the sandbox, and Muster pushes and merges',
+  { ...SLOW, tags: ['slow', 'linux'] },
+  async (provider, { world, model, github }) => {
+    world.env.MUSTER_GITHUB_POLL_MS = '100'
+    const { engine, repository, start, running } = await sandboxIn(world, model)
+    github.signIn('github.com')
+    const origin = github.publish(repository)
+    const { id } = await start({ provider }, 'echo two > a', { mode: 'chat', finish: 'merge' })
+    await taskReaches(engine, id, { isFinished: true })
+    const pull = origin.pull(1)
+    const resolve = running(provider, 'git merge --no-edit origin/main; echo both > a; git commit -am Merged')
+    const command = /bash [^\]]+/.exec(resolve)?.[0] ?? ''
+    model.scripts.set('conflict with origin/main', (dialect, body) => ({
+      text: 'Merging.',
+      call: dialect.sandboxed?.(command) ?? dialect.shell(command, body),
+    }))
+    const theirs = origin.commit('main', { a: 'theirs\n' })
+    await until(
+      () => origin.git('rev-list', pull.head).includes(theirs),
+      () => engine.latest({ id })?.reason,
+      60_000,
+    )
+    pull.report(PASSED)
+    const { isSandboxed } = await taskReaches(engine, id, { stage: 'landed' })
+    expect([isSandboxed, origin.git('ls-tree', '--name-only', 'main'), origin.git('show', 'main:a')]).toEqual(
+      [true, 'a\nmuster.json', 'both'],
+    )
     await engine.stop()
   },
 )
