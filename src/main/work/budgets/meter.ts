@@ -96,7 +96,10 @@ export class Meter {
       this.settling.set(taskId, settling)
     }
     if (this.busy.size > 0) this.timer ??= setInterval(() => void this.tick(), TICK_MS).unref()
-    else this.timer = void clearInterval(this.timer)
+    else {
+      clearInterval(this.timer)
+      this.timer = undefined
+    }
   }
 
   private async tick(): Promise<void> {

@@ -166,7 +166,10 @@ test('a wait ends only for a reason, never on news of an earlier failure, and re
       for (const [one, known] of steps) {
         const next = limitSteps.step(state, one, known)
         if (one.at === 1) expect(next).toEqual({ state })
-        if ('result' in next) return void expect(one.type === 'over' || !known.isWanted).toBe(true)
+        if ('result' in next) {
+          expect(one.type === 'over' || !known.isWanted).toBe(true)
+          break
+        }
         if (state.phase === 'waiting' && next.state.phase === 'queued')
           expect(state.refusal ? ['free'] : ['free', 'stand-in']).toContain(known.outlook.way)
         state = limitSteps.schema.parse(JSON.parse(JSON.stringify(next.state)))
