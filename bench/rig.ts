@@ -127,8 +127,8 @@ function isElectron(pid: number): boolean {
   }
 }
 
-export const memoryMb = (rig: Rig): number =>
-  ownProcesses(rig).reduce(
+export const memoryMb = (rig: Rig, others: number[] = []): number =>
+  [...new Set([...ownProcesses(rig), ...others])].reduce(
     (sum, pid) => sum + Number(/^Pss: +(\d+)/m.exec(readProc(pid, 'smaps_rollup'))?.[1] ?? 0),
     0,
   ) / 1024

@@ -270,6 +270,8 @@ export const sessionSchema = z.object({
   trouble: z.object({ kind: z.enum(['failed', 'cut-off']), detail: z.string().optional() }).optional(),
   /** It has a first prompt that it has not begun on. */
   expectsTurn: z.boolean().optional(),
+  /** It is `idle` and has no process. A prompt, a key or opening it wakes it on the same conversation. */
+  asleep: z.boolean().optional(),
   /** Whether it is meant to be running, whatever its `state`. A quit or a crash does not change this. */
   wish: z.enum(['running', 'stopped']),
   unread: z.boolean(),

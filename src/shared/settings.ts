@@ -118,6 +118,7 @@ export const settingsSchema = z.object({
   editor: text(4096).default(''),
   fetch: z.boolean().default(true),
   maxWorking: z.int().min(1).max(1000).default(4),
+  sleepAfterMinutes: z.number().min(0).max(10_080).default(30),
   landStrategy: strategySchema.default('squash'),
   landFixRounds: z.int().min(0).max(10).default(0),
   /** Entries are checked one by one, by `readKeys`, so that a bad one costs only itself. */

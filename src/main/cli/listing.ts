@@ -9,8 +9,10 @@ import { inColumns } from './table'
 
 const REASON_LENGTH = 300
 
-export const describeState = ({ state, outcome }: Session): string =>
-  outcome && (state === 'idle' || state === 'exited') ? `${state} (${outcome})` : state
+export const describeState = ({ state, outcome, asleep }: Session): string => {
+  const notes = [(state === 'idle' || state === 'exited') && outcome, asleep && 'asleep'].filter(Boolean)
+  return notes.length > 0 ? `${state} (${notes.join(', ')})` : state
+}
 
 function age(ms: number): string {
   const seconds = Math.max(0, ms / 1000)

@@ -102,6 +102,8 @@ export interface Provider {
   imageFlags?(paths: string[]): string[]
   /** Variables that it sets for its children, which would make a new agent take itself for a subagent. */
   markers?: string[]
+  /** The tools with which it sets itself timers, which last only as long as its process. */
+  timerTools?: string[]
   /** Sent one after the other. */
   interruptKeys: string[]
   /** The outcome to assume when a hook announced a turn's start and none announces its end. */

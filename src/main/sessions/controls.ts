@@ -84,6 +84,7 @@ export class Controls {
       if (lock) throw new MusterError('busy', LOCK_REASONS[lock])
       return session
     }
+    if (this.runs.sleeping(id)) await this.runs.wake(id)
     if (refuseIfLocked().state === 'starting') await this.started(id)
     const session = refuseIfLocked()
     if (!session.capabilities?.includes(capability))

@@ -161,6 +161,12 @@ export class PromptQueue {
     }
   }
 
+  keepPaused(sessionId: string, text: string, waits: string): void {
+    const { prompt, keep } = this.draft(sessionId, text)
+    const queue = [...this.queueOf(sessionId), { ...prompt, status: 'paused' as const, isSetAside: true, waits }]
+    this.store.sessions.update(sessionId, { queue }, keep)
+  }
+
   /** Joins the running turn, or else the line. */
   async steer(sessionId: string, text: string, images: Image[]): Promise<Result<'sessions.prompt'>> {
     checkText(text, images)

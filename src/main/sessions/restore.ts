@@ -9,13 +9,14 @@ import type { Store } from '../store/store'
 import { reachesState } from './await-state'
 import type { PromptQueue } from './prompt-queue'
 import type { Runs } from './runs'
+import type { Sleeper } from './sleep/sleeper'
 
 /** Agents are heavy to start, so a few go at a time. One that is slow does not hold up the rest for long. */
 const AT_ONCE = 3
 const START_PATIENCE_MS = 4000
 const HANDED_OVER = 'handed over'
 
-/** Brings back the sessions whose wish is to run, which the previous engine's end has stopped. */
+/** Brings back the sessions whose wish is to run, which the previous engine's end has stopped. Agents that can sleep come back so. */
 export class Restorer {
   private readonly flags: Records<boolean>
   private isClosed = false
@@ -26,6 +27,7 @@ export class Restorer {
     private readonly runs: Runs,
     private readonly prompts: PromptQueue,
     private readonly catalogue: Catalogue,
+    private readonly sleeper: Sleeper,
   ) {
     this.flags = store.records('meta', z.boolean())
     this.noteGuests()
@@ -107,9 +109,11 @@ export class Restorer {
     if (kind !== 'shell') {
       // A custom command in a terminal is any command, and would simply be run again.
       const isCommand = kind === 'custom' && session.mode === 'terminal'
-      return isCommand || isCutOff || this.runs.recipes.get(id)?.prompt
-        ? []
-        : [await this.runs.relaunch(session)]
+      if (isCommand || isCutOff || this.runs.recipes.get(id)?.prompt) return []
+      const sleeps = !session.expectsTurn && (await this.sleeper.losesNothing(session))
+      const now = this.store.sessions.find(id)
+      if (this.isClosed || now?.wish !== 'running' || now.state !== 'exited' || this.runs.isLaunching(id)) return []
+      return [sleeps ? this.runs.sleep(id) : await this.runs.relaunch(now)]
     }
     const guest = this.takeGuestOf(session)
     const shell = await this.runs.relaunch({ ...session, outcome: undefined, trouble: undefined })

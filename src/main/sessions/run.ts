@@ -11,6 +11,7 @@ import type { Confinement } from '../providers/confinement'
 import type { McpServer } from '../providers/base-request'
 import type { Provider } from '../providers/provider'
 import type { Mirrors } from '../terminals/mirrors'
+import type { Terminal } from '../terminals/terminal'
 import type { Conversations } from './chat/conversations'
 import type { Choices } from './choices'
 import type { HookServer } from './hook-server'
@@ -20,6 +21,7 @@ import type { Gate } from './task-environment'
 import type { Step } from './preparation'
 import type { PromptTarget } from './prompt-target'
 import type { Requests } from './requests'
+import type { EarlyKeys } from './sleep/early-keys'
 import type { Status } from './state'
 import type { Turns } from './turns'
 
@@ -54,6 +56,9 @@ export interface RunServices {
   /** Holds the conversations of agents that have to be told where to store them. */
   storageFolder: string
   scrollback: () => number
+  sleepAfterMinutes: () => number
+  /** Nothing, if the conversation has not been stored or cannot be read. */
+  toolsUsed: (provider: Provider, conversationId: string, home?: string) => Promise<string[] | undefined>
   version: string
 }
 
@@ -69,6 +74,8 @@ export interface RunSpec extends LaunchSpec {
   job?: string
   /** The screen of the run before, which goes into the scrollback. */
   earlier?: () => Promise<Screen>
+  /** What it had while it slept: its screen with its viewers, and what was typed at it. */
+  waking?: { terminal?: Terminal; keys: EarlyKeys }
   /** How the last turn of the run before ended, and what the conversation has used. */
   outcome?: Outcome
   usage?: Usage
@@ -97,6 +104,7 @@ export interface Run {
   readonly hasFailed?: boolean
   /** Every turn waits for its preparation, also one that the user types. */
   readonly preparesTurns: boolean
+  readonly isAsleep?: boolean
   readonly guest?: Guest
   readonly usage?: Usage
   /** The settings as they stand, where the agent itself can change them. */

@@ -20,6 +20,8 @@ import { recipeSchema } from './recipe'
 import type { Recipe } from './recipe'
 import { SavedScreens, savedScreenSchema } from './saved-screens'
 import { withRun } from './session-view'
+import type { EarlyKeys } from './sleep/early-keys'
+import { SleepingRun } from './sleep/sleeping-run'
 import { TerminalRun } from './terminal-run'
 import { Turns } from './turns'
 import type { TurnEnd } from './turns'
@@ -32,11 +34,13 @@ const PUBLISH_GAP_MS = 50
 /** Each holds its screen in memory. Older ones are read from the disk when they are next opened. */
 const MOST_ENDED_TERMINALS = 10
 
+const NO_EXIT = { code: null, signal: null }
+
 interface Whose {
   sessionId: string
   taskId?: string
 }
-type Start = Pick<RunSpec, 'size' | 'resume' | 'earlier' | 'outcome'>
+type Start = Pick<RunSpec, 'size' | 'resume' | 'earlier' | 'outcome' | 'waking'>
 
 /** The run behind each session: starts it, keeps the session's record up to date with it, and ends it. */
 export class Runs {
@@ -76,6 +80,11 @@ export class Runs {
     return run instanceof TerminalRun ? run : undefined
   }
 
+  sleeping(id: string): SleepingRun | undefined {
+    const run = this.runs.get(id)
+    return run instanceof SleepingRun && run.status.state === 'idle' ? run : undefined
+  }
+
   isLaunching(id: string): boolean {
     return this.launching.has(id)
   }
@@ -111,13 +120,16 @@ export class Runs {
   }
 
   terminal(id: string): Terminal {
-    const { exit, mode } = this.store.sessions.get(id)
+    const { exit = NO_EXIT, mode } = this.store.sessions.get(id)
     if (mode === 'chat')
       throw new MusterError('unsupported', 'That session is in chat mode, and has no terminal.')
     const known = this.inTerminal(id)?.terminal ?? this.revived.get(id)
     if (known) return known
-    const terminal = this.screens.revive(id, this.services.mirrors, this.services.scrollback(), exit)
+    const terminal = this.screens.revive(id, this.services.mirrors, this.services.scrollback())
     this.revived.set(id, terminal)
+    // Its next process takes it over, viewers and all.
+    if (this.sleeping(id)) return terminal
+    terminal.end(exit)
     this.noteEnded(id)
     return terminal
   }
@@ -142,6 +154,58 @@ export class Runs {
       this.begin(session, recipe, { size: terminal?.size ?? DEFAULT_SIZE, outcome, ...from })
     const old = this.runs.get(id)
     return this.track(session, old && state !== 'exited' ? this.replace(id, old, begin) : begin())
+  }
+
+  saveScreen(id: string): Promise<void> {
+    return this.screens.saveNow(id)
+  }
+
+  /** Ends its process, if it has one, and leaves it `idle`. */
+  sleep(id: string): Session {
+    const session = this.store.sessions.get(id)
+    const [former, terminal] = [this.runs.get(id), this.inTerminal(id)?.terminal]
+    // Its screen stays as it was before it was told to end.
+    this.runs.delete(id)
+    this.release(id)
+    const run = new SleepingRun(session, this.turnsOf(session), former, () => this.wakeSoon(id))
+    this.runs.set(id, run)
+    void run.fallenAsleep.then(() => terminal?.dispose())
+    run.changed.on(() => {
+      if (this.runs.get(id) === run && !this.sleeping(id)) this.revived.get(id)?.end(NO_EXIT)
+      this.publish(id, run)
+    })
+    this.keepUntypedKeys(id, run, run.keys)
+    this.publish(id, run)
+    this.prompts.attach(id, run.input)
+    return this.store.sessions.get(id)
+  }
+
+  /** Does nothing to one that is not asleep. */
+  async wake(id: string): Promise<void> {
+    const run = this.sleeping(id)
+    if (!run || this.launching.has(id)) return this.launches(id)
+    const begin = async (): Promise<Session> => {
+      await run.fallenAsleep
+      if (!this.sleeping(id)) return this.store.sessions.get(id)
+      const session = this.store.sessions.get(id)
+      const terminal = session.mode === 'terminal' ? this.terminal(id) : undefined
+      const { conversationId: resume, outcome } = session
+      const start = { size: terminal?.size ?? DEFAULT_SIZE, resume, outcome, waking: { terminal, keys: run.keys } }
+      return this.begin(session, this.recipes.get(id) ?? { args: [] }, start)
+    }
+    await this.track(this.store.sessions.get(id), begin()).catch((error: unknown) => {
+      if (this.runs.get(id) === run) {
+        this.revived.get(id)?.dispose()
+        this.revived.delete(id)
+        run.end('clean', `Could not be woken: ${messageOf(error)}`)
+      }
+      throw error
+    })
+  }
+
+  /** A failure shows on the session. */
+  wakeSoon(id: string): void {
+    if (this.sleeping(id)) this.wake(id).catch(() => undefined)
   }
 
   async stop(id: string): Promise<{ session: Session; stop: StopEvidence }> {
@@ -254,6 +318,10 @@ export class Runs {
       throw error
     }
 
+    if (start.waking) {
+      this.revived.delete(id)
+      this.keepUntypedKeys(id, run, start.waking.keys)
+    }
     this.release(id)
     this.runs.set(id, run)
     this.follow(id, run)
@@ -264,9 +332,12 @@ export class Runs {
         recipe.prompt?.trim() &&
         (chat ? recipe.prompt : withMentions(recipe.prompt, recipe.images ?? []))
       const first = text ? this.prompts.draft(id, text, images) : undefined
-      const { queue: waiting } = this.store.sessions.find(id) ?? {}
+      const current = this.store.sessions.find(id)
+      const waiting = current?.queue
+      // Opening it both wakes it and marks it as read.
+      const base = (start.waking && current) || given
       const queue = first ? [...(waiting ?? []), first.prompt] : waiting
-      const session = this.view({ ...given, projectId: task?.projectId, cwd, queue, wish: 'running' }, run)
+      const session = this.view({ ...base, projectId: task?.projectId, cwd, queue, wish: 'running' }, run)
       // The prompt leaves the recipe in the write that queues it, or a kill would lose it.
       this.store.sessions.put(session, () => {
         first?.keep()
@@ -283,13 +354,21 @@ export class Runs {
     }
     this.prompts.attach(id, run.input)
     const session = this.store.sessions.get(id)
-    if (taskId && isAgent(session))
+    if (taskId && isAgent(session) && !start.waking)
       this.store.timeline.add(
         taskId,
         'agent',
         `${session.name} ${start.resume ? 'was resumed' : 'was started'}.`,
       )
     return this.store.sessions.get(id)
+  }
+
+  /** If it ends before it has taken them, they become a paused prompt. */
+  private keepUntypedKeys(id: string, run: Run, keys: EarlyKeys): void {
+    run.changed.on(() => {
+      const text = run.status.state === 'exited' && keys.takeText()
+      if (text) this.prompts.keepPaused(id, text, 'Typed while it was asleep, and not sent')
+    })
   }
 
   private view(before: Session, run: Run): Session {

@@ -1,7 +1,6 @@
 import { promisify } from 'node:util'
 import { deflateRaw, deflateRawSync, inflateRawSync } from 'node:zlib'
 import { z } from 'zod'
-import type { Exit } from '@shared/contract'
 import { messageOf } from '@shared/errors'
 import { KiB } from '@shared/limits'
 import type { Records } from '../store/records'
@@ -74,13 +73,13 @@ export class SavedScreens {
     this.kept.delete(id)
   }
 
+  async saveNow(id: string): Promise<void> {
+    const entry = this.kept.get(id)
+    if (entry) await this.save(id, entry, false)
+  }
+
   /** The terminal of a session from an earlier run: its last screen, and no program. */
-  revive(
-    id: string,
-    mirrors: Mirrors,
-    scrollback: number,
-    exit: Exit = { code: null, signal: null },
-  ): Terminal {
+  revive(id: string, mirrors: Mirrors, scrollback: number): Terminal {
     const saved = this.saved.get(id)
     const terminal = new Terminal(mirrors, { cols: saved?.cols ?? 80, rows: saved?.rows ?? 24 }, scrollback)
     terminal.lastSaved = () => unpacked(this.saved.get(id))
@@ -88,7 +87,6 @@ export class SavedScreens {
     // It may have been saved while its program still had the mouse.
     terminal.stopReporting()
     terminal.show(HIDE_CURSOR)
-    terminal.end(exit)
     return terminal
   }
 

@@ -22,6 +22,7 @@ import { Restorer } from './restore'
 import type { RunServices } from './run'
 import { DEFAULT_SIZE, Runs } from './runs'
 import { recallTrees } from './session-processes'
+import { Sleeper } from './sleep/sleeper'
 import { cutOff, orphaned } from './session-view'
 
 interface Extras extends Pick<Session, 'parentId' | 'depth'> {
@@ -75,6 +76,7 @@ export class Sessions {
   readonly restorer: Restorer
   readonly prompts: PromptQueue
   readonly controls: Controls
+  readonly sleeper: Sleeper
   /** With the id of a session that is about to go on with a turn that did not finish. */
   readonly carryingOn = new Emitter<string>()
 
@@ -86,7 +88,8 @@ export class Sessions {
   ) {
     this.prompts = new PromptQueue(store, services.conversations, log)
     this.runs = new Runs(store, services, this.prompts, environmentOf, log)
-    this.restorer = new Restorer(store, this.runs, this.prompts, services.catalogue)
+    this.sleeper = new Sleeper(store, this.runs, services, log)
+    this.restorer = new Restorer(store, this.runs, this.prompts, services.catalogue, this.sleeper)
     this.controls = new Controls(store, this.runs, services)
     store.lifetime.own(
       this.runs.turnBegan.on(({ sessionId }) => this.prompts.turnBegan(sessionId)),
@@ -204,6 +207,7 @@ export class Sessions {
 
   /** Starts an exited session again on its own conversation. For a shell whose agent died, starts that agent. */
   async resume(id: string): Promise<Session> {
+    if (this.runs.sleeping(id)) return this.ensureRunning(id)
     const session = this.store.sessions.get(id)
     const shell = this.runs.inTerminal(id)
     if (session.state !== 'exited' && shell?.guest?.exited) {
@@ -233,6 +237,8 @@ export class Sessions {
   async ensureRunning(id: string): Promise<Session> {
     if (this.store.sessions.get(id).state === 'stopping') await this.runs.stop(id)
     while (this.runs.isLaunching(id)) await this.runs.launches(id)
+    if (this.runs.sleeping(id)) await this.runs.wake(id)
+    this.sleeper.stir(id)
     const session = this.store.sessions.get(id)
     return session.state === 'exited' ? this.resume(id) : session
   }
@@ -310,8 +316,13 @@ export class Sessions {
 
   /** The user's own keys. */
   type(id: string, data: Uint8Array): void {
-    const input = this.runs.inTerminal(id)?.input
+    const [input, sleeping] = [this.runs.inTerminal(id)?.input, this.runs.sleeping(id)]
+    this.sleeper.stir(id)
     if (input) input.type(data)
+    else if (sleeping && this.store.sessions.get(id).mode === 'terminal') {
+      sleeping.keys.add(data)
+      if (!sleeping.keys.isEmpty) this.runs.wakeSoon(id)
+    }
     else this.runs.terminal(id).write(data)
   }
 
@@ -356,6 +367,7 @@ export class Sessions {
   /** Stops every session, and leaves their wishes as they are. */
   async shutDown(): Promise<void> {
     this.prompts.close()
+    this.sleeper.close()
     this.restorer.close()
     const running = this.store.sessions.all().filter(({ id }) => this.runs.get(id))
     await Promise.all(running.map(({ id }) => this.runs.stop(id)))

@@ -12,6 +12,7 @@ import type { Step } from './preparation'
 import { WAITS_FOR, WAITS_FOR_USER } from './prompt-target'
 import type { Handover, Prompt, PromptTarget } from './prompt-target'
 import { asPaste, asTypedLine } from './prompt-text'
+import type { EarlyKeys } from './sleep/early-keys'
 import type { Status } from './state'
 import { NOTHING_TYPED, afterKeys, withoutReports } from './typing'
 
@@ -26,6 +27,7 @@ const CONFIRM_MS = 8000
 const BOX_PATIENCE_MS = 10_000
 /** On a busy machine, an input box can still look empty this long after keys were typed into it. */
 const ECHO_PATIENCE_MS = 2000
+const SHIFT_TAB = /\x1b\[(Z|9;2u|27;2;9~)/
 const LOADED_LINES = 1000
 
 export interface InputHost {
@@ -57,6 +59,10 @@ export class TerminalInput implements PromptTarget {
   private lateStart: (() => void) | undefined
   /** The user's keys, while a prompt is between its paste and its Enter. */
   private deferred: { keys: Uint8Array[]; bytes: number } | undefined
+  /** The same, while it wakes. */
+  private early: EarlyKeys | undefined
+  /** Shift+Tab has changed its mode, which a new launch would not know of. */
+  private hasCycledMode = false
 
   constructor(private readonly host: InputHost) {
     host.changed.on(() => {
@@ -87,6 +93,41 @@ export class TerminalInput implements PromptTarget {
   }
 
   type(data: Uint8Array): void {
+    // A dialog is answered by the keys that are typed while it shows, and by no earlier one.
+    if (this.early && this.state !== 'waiting' && this.state !== 'exited') this.early.add(data)
+    else this.press(data)
+  }
+
+  typeWhenReady(keys: EarlyKeys): void {
+    this.early = keys
+    let isTyping = false
+    const stopLooking = this.onChange(() => {
+      if (this.state === 'exited') return stopLooking()
+      if (isTyping) return
+      isTyping = true
+      void this.typeEarly(keys)
+        .catch(() => undefined)
+        .finally(() => (this.early ? (isTyping = false) : stopLooking()))
+    })
+  }
+
+  /** Whether its process can go without taking anything of the user's with it. */
+  async holdsNothing(): Promise<boolean> {
+    return !this.hasCycledMode && !(await this.obstacle('')) && (await this.look()).box === 'empty'
+  }
+
+  private async typeEarly(keys: EarlyKeys): Promise<void> {
+    if (await this.ownObstacle('')) return
+    for (let piece; this.state !== 'waiting' && (piece = keys.takeNext());) {
+      this.press(Buffer.from(piece))
+      await delay(ENTER_AFTER_MS)
+    }
+    if (!keys.isEmpty) return
+    this.early = undefined
+    this.host.changed.emit()
+  }
+
+  private press(data: Uint8Array): void {
     if (this.deferred) {
       if (this.deferred.bytes + data.length > LIMITS.pendingInputBytes)
         throw new MusterError('too_large', 'The program is not reading its input.')
@@ -98,6 +139,7 @@ export class TerminalInput implements PromptTarget {
     const keys = withoutReports(Buffer.from(data).toString())
     if (!keys) return
     this.stirredAt = this.typedAt = performance.now()
+    this.hasCycledMode ||= SHIFT_TAB.test(keys)
     this.lateStart = undefined
     // Keys that answer a dialog do not reach the input box.
     if (this.state !== 'waiting') this.typing = afterKeys(this.typing, keys)
@@ -118,6 +160,12 @@ export class TerminalInput implements PromptTarget {
   }
 
   async obstacle(text: string): Promise<string | undefined> {
+    const own = await this.ownObstacle(text)
+    if (!own && this.early?.isEmpty) this.early = undefined
+    return own ?? (this.early && WAITS_FOR.starting)
+  }
+
+  private async ownObstacle(text: string): Promise<string | undefined> {
     const early = this.lock === 'compacting' ? WAITS_FOR.busy : this.stateObstacle()
     if (early) return early
     await delay(Math.max(0, this.stirredAt + CALM_MS - performance.now()))

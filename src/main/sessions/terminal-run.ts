@@ -68,7 +68,8 @@ export class TerminalRun implements Run {
       expectsTurn: Boolean(prompt) && provider.kind === 'agent',
       silentEnd: provider.silentEnd,
     })
-    this.terminal = new Terminal(services.mirrors, size, services.scrollback())
+    this.terminal = spec.waking?.terminal ?? new Terminal(services.mirrors, size, services.scrollback())
+    spec.waking?.terminal?.clearAtNextOutput()
     this.input = new TerminalInput({
       terminal: this.terminal,
       changed: this.changed,
@@ -79,6 +80,7 @@ export class TerminalRun implements Run {
       refresh: async () => this.observer?.refresh(),
       steps: () => (this.preparesTurns ? [] : services.steps(spec.sessionId)),
     })
+    if (spec.waking) this.input.typeWhenReady(spec.waking.keys)
     this.answers = new HookAnswers(services, spec.sessionId, provider)
     this.changed.on(() => this.answers.follow(this.status.state))
     this.hasExited = new Promise((resolve) => {

@@ -33,6 +33,7 @@ const MORE_THAN_DRAWING = /\x07|\x1b(?!\[(?:[\d;:]*[@A-HJ-MPSTXdfmr]|\?(?:25|202
 const onlyDraws = ({ buffer, byteOffset, length }: Uint8Array): boolean =>
   !MORE_THAN_DRAWING.test(Buffer.from(buffer, byteOffset, length).toString('latin1'))
 
+const CLEAR = Buffer.from('\x18\x1bc\x1b[3J')
 const STOP_REPORTING = Buffer.from('\x1b[?1000l\x1b[?1006l\x1b[?1004l\x1b[?25h')
 
 /** Leaves the alternate screen without moving the cursor, resets the modes, and starts a fresh line. */
@@ -57,6 +58,7 @@ export class Terminal {
   private readonly unparsed: Uint8Array[] = []
   private unparsedBytes = 0
   private isReporting = false
+  private isLeftOver = false
 
   constructor(
     mirrors: Mirrors,
@@ -85,7 +87,11 @@ export class Terminal {
     this.pty = new (process.platform === 'win32' ? ConPty : Pty)({
       ...spec,
       ...this.size,
-      onData: (data) => this.gather(data),
+      onData: (data) => {
+        if (this.isLeftOver) this.gather(CLEAR)
+        this.isLeftOver = false
+        this.gather(data)
+      },
       onUnpaced: this.flush,
       onExit: (exit) => this.end(exit),
     })
@@ -102,6 +108,11 @@ export class Terminal {
   /** Starts with what an earlier program left on its screen. */
   showEarlier({ snapshot }: Screen): void {
     this.show(Buffer.concat([snapshot, STOP_REPORTING, AFTER_EARLIER]))
+  }
+
+  /** What it shows stays until its next program writes something. */
+  clearAtNextOutput(): void {
+    this.isLeftOver = true
   }
 
   end(exit: Exit): void {

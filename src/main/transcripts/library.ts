@@ -130,6 +130,13 @@ export class Library {
     return brief.result()
   }
 
+  /** The titles of its tool calls, each once. */
+  async toolsUsed(wanted: Wanted): Promise<string[]> {
+    const titles = new Set<string>()
+    await this.readAll(wanted, { message: ({ role, text }) => void (role === 'tool_call' && titles.add(text)) })
+    return [...titles]
+  }
+
   tokensSince({ homes, id, since }: Wanted & { since: number }): Promise<number> {
     return this.tokenCounts.since(homes, id, since)
   }

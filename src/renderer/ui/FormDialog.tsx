@@ -24,6 +24,9 @@ interface Props {
   children: ReactNode
 }
 
+/** In a long form, an error would lie out of sight. */
+const scrollTo = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'nearest' })
+
 export function FormDialog({
   title,
   action,
@@ -56,9 +59,11 @@ export function FormDialog({
         <div className="flex flex-col gap-3 overflow-y-auto px-5 pt-2 pb-5">
           {children}
           {error && (
+            <div ref={scrollTo}>
             <Notice kind="error" output={output}>
               {error}
             </Notice>
+            </div>
           )}
         </div>
         <DialogFooter>

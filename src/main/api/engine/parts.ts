@@ -153,6 +153,11 @@ export function assemble(
       steps,
       folderEnvironment: (where) => environments.loaderFor(where),
       sandboxes,
+      sleepAfterMinutes: () => settings.current.sleepAfterMinutes,
+      toolsUsed: async ({ id: provider }, id, agentHome) =>
+        stored.transcripts.library
+          .call('toolsUsed', await stored.transcripts.wanted({ provider, id, home: agentHome }))
+          .catch(() => undefined),
       refuseIfHeld: (...which) => refuseIfHeld(stored, ...which),
       mcp,
       scratchFolder,

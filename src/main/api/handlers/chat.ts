@@ -23,7 +23,8 @@ export function chatHandlers(parts: Needed): Pick<Handlers<Connection>, ChatMeth
   return {
     'chat.open'({ id }, connection) {
       const conversation = conversationOf(id)
-      connection.hold(`chat ${id}`, viewChat(id, conversation, connection))
+      const endings = [viewChat(id, conversation, connection), sessions.sleeper.view(id)]
+      connection.hold(`chat ${id}`, () => endings.forEach((end) => end()))
       return conversation.page()
     },
     'chat.history': ({ id, before }) => conversationOf(id).page(before),
@@ -33,6 +34,7 @@ export function chatHandlers(parts: Needed): Pick<Handlers<Connection>, ChatMeth
     },
     'chat.options': ({ id }) => conversationOf(id).options,
     async 'chat.commands'({ id }) {
+      if (sessions.runs.sleeping(id)) await sessions.runs.wake(id)
       if (!store.sessions.get(id).expectsTurn) await sessions.controls.started(id)
       return { commands: conversationOf(id).commands }
     },

@@ -42,7 +42,11 @@ export function terminalHandlers({
       const terminal = sessions.runs.terminal(id)
       connection.viewers.get(id)?.close()
       const size = cols && rows ? { cols, rows, yields } : undefined
-      const viewer = terminal.attach(sinkFor(id, connection), size, () => connection.viewers.delete(id))
+      const lookAway = sessions.sleeper.view(id)
+      const viewer = terminal.attach(sinkFor(id, connection), size, () => {
+        connection.viewers.delete(id)
+        lookAway()
+      })
       connection.viewers.set(id, viewer)
       await (screenFirst ? viewer.glance() : viewer.sync())
       return {}

@@ -101,6 +101,7 @@ export const claude: Provider = {
     ],
     permissions: 'ask',
   },
+  timerTools: ['CronCreate', 'ScheduleWakeup'],
   interruptKeys: [ESCAPE_KEY],
   silentEnd: 'interrupted',
   screen: [

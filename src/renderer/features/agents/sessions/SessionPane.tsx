@@ -1,4 +1,4 @@
-import { useEffect } from 'react'
+import { useEffect, useState } from 'react'
 import type { ReactElement } from 'react'
 import type { Session } from '@shared/model'
 import { engineOf } from '@/engine/connection'
@@ -22,9 +22,20 @@ function useMarkRead(session: Held<Session> | undefined): void {
   }, [session])
 }
 
+/** Changes with each new terminal. An agent that wakes keeps the one that it slept with, and so its keyboard. */
+function useTerminalKey(session: Session | undefined): number {
+  const { pid, asleep = false, state } = session ?? {}
+  const [seen, setSeen] = useState({ pid, isKept: asleep, key: 0 })
+  const isKept = asleep || (seen.isKept && pid === undefined && state !== 'exited')
+  if (pid !== seen.pid || isKept !== seen.isKept)
+    setSeen({ pid, isKept, key: seen.key + (seen.isKept ? 0 : 1) })
+  return seen.key
+}
+
 export function SessionPane({ id, isFocused }: { id: string; isFocused: boolean }): ReactElement | null {
   const session = useEngine((state) => state.sessions[id])
   const links = useFileLinks(id)
+  const terminalKey = useTerminalKey(session)
   useMarkRead(session)
   if (!session) return null
   if (session.mode === 'chat')
@@ -35,8 +46,7 @@ export function SessionPane({ id, isFocused }: { id: string; isFocused: boolean 
     )
   return (
     <div className="relative flex h-full flex-col">
-      {/* A resume starts a new process, with a new terminal. */}
-      <TerminalView key={session.pid} id={id} host={session.host} isFocused={isFocused} />
+      <TerminalView key={terminalKey} id={id} host={session.host} isFocused={isFocused} />
       {session.isStale && (
         // Over the terminal, which keeps its size and so its screen.
         <div className="pointer-events-none absolute inset-0 z-10 bg-canvas/45">
@@ -47,7 +57,7 @@ export function SessionPane({ id, isFocused }: { id: string; isFocused: boolean 
           />
         </div>
       )}
-      {session.pid === undefined && session.state !== 'exited' && (
+      {session.pid === undefined && !session.asleep && session.state !== 'exited' && (
         <p className="absolute inset-0 flex items-center justify-center bg-canvas text-faint">
           {session.detail}
         </p>
