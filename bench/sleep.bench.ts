@@ -24,8 +24,10 @@ test('30 real agents at rest, awake and asleep', async () => {
     const { client } = rig
     const reaches = (id: string, isWanted: (session: any) => unknown) =>
       until(async () => isWanted((await client.call('sessions.get', { id })).session), undefined, 60_000)
-    const rests = (id: string) => reaches(id, ({ state, outcome, queue }) => state === 'idle' && outcome && !queue)
-    const sleepAfter = (sleepAfterMinutes: number) => client.call('settings.update', { values: { sleepAfterMinutes } })
+    const rests = (id: string) =>
+      reaches(id, ({ state, outcome, queue }) => state === 'idle' && outcome && !queue)
+    const sleepAfter = (sleepAfterMinutes: number) =>
+      client.call('settings.update', { values: { sleepAfterMinutes } })
     const projectId = (await client.call('projects.add', { path, trust: true })).project.id
     const ids: string[] = []
     for (let number = 0; number < SESSIONS; number++) {
@@ -35,7 +37,13 @@ test('30 real agents at rest, awake and asleep', async () => {
       await rests(id)
       ids.push(id)
     }
-    const everything = async () => observeFor(30_000).then(() => memoryMb(rig, world.processes().map(({ pid }) => pid)))
+    const everything = async () =>
+      observeFor(30_000).then(() =>
+        memoryMb(
+          rig,
+          world.processes().map(({ pid }) => pid),
+        ),
+      )
     const awake = await everything()
     await sleepAfter(0.01)
     for (const id of ids) await reaches(id, ({ asleep }) => asleep)

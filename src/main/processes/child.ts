@@ -1,4 +1,3 @@
-import type { ChildProcess } from 'node:child_process'
 import type { Readable, Writable } from 'node:stream'
 import type { Exit } from '@shared/contract'
 import { MusterError, codeOf, messageOf } from '@shared/errors'
@@ -6,6 +5,7 @@ import type { StopEvidence } from '@shared/model'
 import { isFolder } from '../store/files'
 import type { Environment } from './environment'
 import { spawnPiped } from './spawn'
+import type { Piped } from './spawn'
 import type { StopOptions, Tree, Trees } from './trees'
 
 /** How long pipes may stay open after their process has exited. */
@@ -59,7 +59,7 @@ function explainSpawnFailure(error: unknown, { command: [file], cwd }: ChildSpec
 
 /** Starts a supervised child with three pipes. */
 export async function startChild(trees: Trees, spec: ChildSpec): Promise<Child> {
-  let child: ChildProcess
+  let child: Piped
   const tree = trees.open(
     spec.label,
     'everything',
@@ -69,9 +69,11 @@ export async function startChild(trees: Trees, spec: ChildSpec): Promise<Child> 
   let exited: Promise<Exit>
   let closed: Promise<true>
   try {
-    child = spawnPiped(spec.command, spec.cwd, { ...spec.env, ...tree.env }, 'pipe')
+    child = spawnPiped(spec.command, spec.cwd, { ...spec.env, ...tree.env })
     if (child.pid !== undefined) tree.adopt(child.pid)
-    exited = new Promise((resolve) => child.once('exit', (code, signal) => resolve({ code, signal })))
+    exited = new Promise((resolve) =>
+      child.once('exit', (code: Exit['code'], signal: Exit['signal']) => resolve({ code, signal })),
+    )
     closed = new Promise((resolve) => child.once('close', () => resolve(true)))
     await new Promise((resolve, reject) => child.once('spawn', resolve).on('error', reject))
   } catch (error) {
@@ -79,7 +81,7 @@ export async function startChild(trees: Trees, spec: ChildSpec): Promise<Child> 
     throw explainSpawnFailure(error, spec)
   }
 
-  const { stdin, stdout, stderr } = child as ChildProcess & Pick<Child, 'stdin' | 'stdout' | 'stderr'>
+  const { stdin, stdout, stderr } = child as Piped & Pick<Child, 'stdin' | 'stdout' | 'stderr'>
   stdin.on('error', () => undefined)
   const hasExited = (): boolean => child.exitCode !== null || child.signalCode !== null
   const pipesClose = (): Promise<boolean> =>

@@ -17,6 +17,7 @@ const trees = new Map<string, TreeRecord>()
 let spareList: readonly string[] = []
 let isEnding = false
 let lastListing = ''
+let lastGeneration: string | undefined
 
 async function endEverything(): Promise<void> {
   if (isEnding) return
@@ -38,9 +39,13 @@ async function killStuckEngine(): Promise<void> {
 const startedTrees = (): TreeRecord[] => [...trees.values()].filter(({ root, since }) => root ?? since)
 
 async function noteDescendants(): Promise<void> {
-  const shells = [...trees.values()].flatMap(({ reach, root }) =>
-    reach === 'foreground' && root ? root.pid : [],
+  // A shell can bring a job to the foreground without starting anything, but only if it has one.
+  const shells = [...trees.values()].flatMap(({ reach, root, noted }) =>
+    reach === 'foreground' && root && noted.length > 1 ? root.pid : [],
   )
+  const generation = system.generation?.()
+  if (generation && generation === lastGeneration && lastListing && shells.length === 0) return
+  lastGeneration = generation
   const processes = await system.glance(shells)
   const listing = processes.map(({ pid, foregroundGroup }) => `${pid}:${foregroundGroup}`).join()
   if (isEnding || listing === lastListing) return

@@ -83,6 +83,8 @@ export function linuxSystem(): ProcessSystem {
         pids.map((pid) => (added.has(pid) ? added.get(pid) : stale.has(pid) ? read(pid) : known.get(pid))),
       )
     },
+    // The number of threads, and the newest one's id. Some containers report zeros.
+    generation: () => /\/\d+ [1-9]\d*/.exec(readProc('loadavg'))?.[0],
     find: async (pid) => read(pid),
     signal: sendPosixSignal,
     enclosures: cgroupEnclosures({ find: read, moved: (pid) => known.delete(pid) }),

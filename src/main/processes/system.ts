@@ -52,6 +52,8 @@ export interface ProcessSystem {
   list(): Promise<ProcessInfo[]>
   /** A cheaper listing, in which only new processes and `watched` ones are sure to be current. */
   glance(watched: number[]): Promise<ProcessInfo[]>
+  /** Changes whenever a process starts or ends, where that can be told without a listing. */
+  generation?(): string | undefined
   find(pid: number): Promise<ProcessInfo | undefined>
   signal(pid: number, signal: StopSignal): Promise<void>
   enclosures?: Enclosures

@@ -28,6 +28,9 @@ export interface Survey {
   exempt: ProcessInfo[]
 }
 
+/** Every tree is surveyed in the same listing. */
+const lineages = new WeakMap<ProcessInfo[], Lineage>()
+
 function among(ids: ProcessId[]): (info: ProcessInfo) => boolean {
   const starts = new Map(ids.map(({ pid, start }) => [pid, start]))
   return (info) => starts.get(info.pid) === info.start
@@ -35,7 +38,8 @@ function among(ids: ProcessId[]): (info: ProcessInfo) => boolean {
 
 /** Finds a tree's processes by ancestry, by marker or enclosure, and from `tree.noted`, which it also updates. */
 export function survey(tree: TreeRecord, processes: ProcessInfo[], spareList: readonly string[]): Survey {
-  const lineage = new Lineage(processes)
+  const lineage = lineages.get(processes) ?? new Lineage(processes)
+  lineages.set(processes, lineage)
   const root = processes.find(among(tree.root ? [tree.root] : []))
   const isNoted = among(tree.noted)
   const couldBeMarked = (info: ProcessInfo): boolean => info.start >= (tree.since ?? tree.root?.start ?? 0)

@@ -163,7 +163,10 @@ export class PromptQueue {
 
   keepPaused(sessionId: string, text: string, waits: string): void {
     const { prompt, keep } = this.draft(sessionId, text)
-    const queue = [...this.queueOf(sessionId), { ...prompt, status: 'paused' as const, isSetAside: true, waits }]
+    const queue = [
+      ...this.queueOf(sessionId),
+      { ...prompt, status: 'paused' as const, isSetAside: true, waits },
+    ]
     this.store.sessions.update(sessionId, { queue }, keep)
   }
 

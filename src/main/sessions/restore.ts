@@ -112,7 +112,8 @@ export class Restorer {
       if (isCommand || isCutOff || this.runs.recipes.get(id)?.prompt) return []
       const sleeps = !session.expectsTurn && (await this.sleeper.losesNothing(session))
       const now = this.store.sessions.find(id)
-      if (this.isClosed || now?.wish !== 'running' || now.state !== 'exited' || this.runs.isLaunching(id)) return []
+      if (this.isClosed || now?.wish !== 'running' || now.state !== 'exited' || this.runs.isLaunching(id))
+        return []
       return [sleeps ? this.runs.sleep(id) : await this.runs.relaunch(now)]
     }
     const guest = this.takeGuestOf(session)

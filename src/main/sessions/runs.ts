@@ -190,7 +190,12 @@ export class Runs {
       const session = this.store.sessions.get(id)
       const terminal = session.mode === 'terminal' ? this.terminal(id) : undefined
       const { conversationId: resume, outcome } = session
-      const start = { size: terminal?.size ?? DEFAULT_SIZE, resume, outcome, waking: { terminal, keys: run.keys } }
+      const start = {
+        size: terminal?.size ?? DEFAULT_SIZE,
+        resume,
+        outcome,
+        waking: { terminal, keys: run.keys },
+      }
       return this.begin(session, this.recipes.get(id) ?? { args: [] }, start)
     }
     await this.track(this.store.sessions.get(id), begin()).catch((error: unknown) => {

@@ -322,8 +322,7 @@ export class Sessions {
     else if (sleeping && this.store.sessions.get(id).mode === 'terminal') {
       sleeping.keys.add(data)
       if (!sleeping.keys.isEmpty) this.runs.wakeSoon(id)
-    }
-    else this.runs.terminal(id).write(data)
+    } else this.runs.terminal(id).write(data)
   }
 
   async interrupt(id: string): Promise<Session> {

@@ -133,7 +133,9 @@ export class Library {
   /** The titles of its tool calls, each once. */
   async toolsUsed(wanted: Wanted): Promise<string[]> {
     const titles = new Set<string>()
-    await this.readAll(wanted, { message: ({ role, text }) => void (role === 'tool_call' && titles.add(text)) })
+    await this.readAll(wanted, {
+      message: ({ role, text }) => void (role === 'tool_call' && titles.add(text)),
+    })
     return [...titles]
   }
 

@@ -60,9 +60,9 @@ export function FormDialog({
           {children}
           {error && (
             <div ref={scrollTo}>
-            <Notice kind="error" output={output}>
-              {error}
-            </Notice>
+              <Notice kind="error" output={output}>
+                {error}
+              </Notice>
             </div>
           )}
         </div>

@@ -3,7 +3,10 @@ import type { ProcessInfo } from '../../processes/system'
 import { survey } from '../../processes/tree'
 import type { TreeRecord } from '../../processes/tree'
 
-export function membersOf(record: Readonly<TreeRecord>, all: ProcessInfo[]): { root?: ProcessInfo; all: ProcessInfo[] } {
+export function membersOf(
+  record: Readonly<TreeRecord>,
+  all: ProcessInfo[],
+): { root?: ProcessInfo; all: ProcessInfo[] } {
   const { root, targets, exempt } = survey({ ...record }, all, [])
   return { root, all: [...targets, ...exempt] }
 }

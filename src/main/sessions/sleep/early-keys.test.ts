@@ -11,7 +11,12 @@ function piecesOf(...typed: (string | Uint8Array)[]) {
 }
 
 test('an Enter comes by itself, except within a paste, and reports are dropped', () => {
-  expect(piecesOf('\x1b[I', 'a', 'b\r', '\x1b[200~c\rd\x1b[201~\r')).toEqual(['ab', '\r', '\x1b[200~c\rd\x1b[201~', '\r'])
+  expect(piecesOf('\x1b[I', 'a', 'b\r', '\x1b[200~c\rd\x1b[201~\r')).toEqual([
+    'ab',
+    '\r',
+    '\x1b[200~c\rd\x1b[201~',
+    '\r',
+  ])
 })
 
 test('however keys are split, all arrive in order', () => {

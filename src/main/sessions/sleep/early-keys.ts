@@ -35,7 +35,10 @@ export class EarlyKeys {
       if (key === '\x7f' || key === '\b') kept.pop()
       else kept.push(key === '\r' ? '\n' : key)
     this.bytes = Buffer.alloc(0)
-    return kept.join('').replace(/[^\P{Cc}\n\t]/gu, '').trim()
+    return kept
+      .join('')
+      .replace(/[^\P{Cc}\n\t]/gu, '')
+      .trim()
   }
 
   private typed(): string {

@@ -34,7 +34,10 @@ export class Sleeper {
       store.log.appended.on((change) => {
         if (change.type === 'settings.updated') for (const { id } of store.sessions.all()) this.stir(id)
         if (change.type === 'session.removed') this.stir(change.sessionId)
-        if (change.type === 'session.updated' && isAtRest(change.session) !== this.timers.has(change.sessionId))
+        if (
+          change.type === 'session.updated' &&
+          isAtRest(change.session) !== this.timers.has(change.sessionId)
+        )
           this.stir(change.sessionId)
       }),
     )
@@ -45,7 +48,8 @@ export class Sleeper {
     clearTimeout(this.timers.get(id))
     this.timers.delete(id)
     const session = this.store.sessions.find(id)
-    if (this.isClosed || this.viewers.has(id) || !session || !isAtRest(session) || !this.canSleep(session)) return
+    if (this.isClosed || this.viewers.has(id) || !session || !isAtRest(session) || !this.canSleep(session))
+      return
     const timer = setTimeout(() => {
       this.tryToSleep(id, () => this.timers.get(id) === timer)
         .catch((error: unknown) => this.log(`Could not put an agent to sleep: ${messageOf(error)}`))

@@ -31,7 +31,11 @@ export function GeneralPage(): ReactElement {
         label="Tasks working at once"
         help="A queued task starts while fewer than this are working."
       />
-      <TextSetting name="sleepAfterMinutes" label="Minutes until an agent sleeps" help="At rest and out of view it gives its memory back, and wakes when you need it. 0 is never." />
+      <TextSetting
+        name="sleepAfterMinutes"
+        label="Minutes until an agent sleeps"
+        help="At rest and out of view it gives its memory back, and wakes when you need it. 0 is never."
+      />
       <TextSetting name="fontSize" label="Terminal text size" help="Chats follow it too." />
       <TextSetting name="fontFamily" label="Terminal font" placeholder="JetBrains Mono" />
       <TextSetting name="scrollback" label="Scrollback" help="Lines kept for each new terminal." />
