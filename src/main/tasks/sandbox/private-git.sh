@@ -4,6 +4,8 @@
 real() { (unset GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE; exec "$GIT" --git-dir="$RECORD" "$@") </dev/null; }
 own() { "$GIT" --git-dir="$OWN" --work-tree="$ROOT" -c core.hooksPath=/dev/null "$@"; }
 setting() { "$GIT" config --file "$OWN/config.$$" --add "$@"; }
+# Whole, since other commands may be reading it.
+put() { mkdir -p "$(dirname "$OWN/$1")" && echo "$2" >"$OWN/new.$$" && mv "$OWN/new.$$" "$OWN/$1"; }
 log_size() { echo $(($(cat "$RECORD/logs/HEAD" 2>/dev/null | wc -c))); }
 
 create() {
@@ -16,7 +18,8 @@ create() {
   # A new section, so that it comes after what is included.
   printf '[core]\nbare = false\nsplitIndex = false\nfsmonitor = false\n' >>"$OWN/config.$$"
   setting core.hooksPath "$HOOKS"
-  for name in commit.gpgSign tag.gpgSign maintenance.auto; do setting $name false; done
+  # Its packed refs are the borrowed ones, and are written anew each time.
+  for name in commit.gpgSign tag.gpgSign maintenance.auto gc.packRefs; do setting $name false; done
   setting gc.auto 0
   # These often depend on where the repository is.
   for name in user.name user.email; do value=$(real config $name) && setting $name "$value"; done
@@ -61,12 +64,13 @@ follow() {
     has_index=1
   fi
   create
-  (cd "$OWN" && rm -rf rebase-merge rebase-apply sequencer MERGE_* CHERRY_PICK_HEAD REVERT_HEAD unsettled-*)
-  echo "${branch:+ref: }${branch:-$tip}" >"$OWN/HEAD"
-  [ -z "$branch" ] || own update-ref -m 'muster: follow' "$branch" "$tip"
+  (cd "$OWN" && rm -rf rebase-merge rebase-apply sequencer MERGE_* CHERRY_PICK_HEAD REVERT_HEAD unsettled-* followed)
+  # In a file of its own, since the borrowed one moves with any branch that the agent works on.
+  [ -z "$branch" ] || put "$branch" "$tip"
+  put HEAD "${branch:+ref: }${branch:-$tip}"
   # With its time, or git would trust entries that it should look at again.
-  [ -n "$has_index" ] || cp -p "$RECORD/index" "$OWN/index"
-  echo "$seen" >"$OWN/seen"
+  [ -n "$has_index" ] || { cp -p "$RECORD/index" "$OWN/new.$$" && mv "$OWN/new.$$" "$OWN/index"; }
+  put seen "$seen"
 }
 
 put_back_other_refs() {
@@ -81,17 +85,21 @@ put_back_other_refs() {
   done
 }
 
+# Whether HEAD, which is $now on the branch $on, is the task's work, and not a look at somebody else's.
 is_at_rest() {
   for name in MERGE_HEAD rebase-merge rebase-apply; do [ ! -e "$OWN/$name" ] || return 1; done
-  [ "$(own symbolic-ref --quiet HEAD)" = "$branch" ] || own merge-base --is-ancestor "$tip" HEAD
+  [ -z "$(own ls-files --unmerged -- :/)" ] || return 1
+  case $on in "$branch" | "$(cat "$OWN/followed" 2>/dev/null || echo none)") return 0 ;; esac
+  [ "$now" != "$tip" ] || return 0
+  own merge-base --is-ancestor "$tip" HEAD || return 1
+  [ -f "$OWN/$on" ] || ! real cat-file -e "$now" 2>/dev/null
 }
 
 # Muster takes the offer away when it has moved the task's branch, or has refused to.
 offer() {
   printf '%s\n^%s\n' "$1" "$tip" | own pack-objects --quiet --revs --local --stdout >"$OWN/pack.$$"
   mv "$OWN/pack.$$" "$OWN/offer.pack"
-  echo "$tip $1" >"$OWN/offer.$$"
-  mv "$OWN/offer.$$" "$OWN/offer"
+  put offer "$tip $1"
   waited=0
   while [ -e "$OWN/offer" ]; do
     if [ $((waited += 1)) -gt 1200 ]; then
@@ -101,14 +109,32 @@ offer() {
     sleep 0.05
   done
   look
-  [ -z "$branch" ] || own update-ref -m 'muster: follow' "$branch" "$tip"
   if [ "$tip" = "$1" ]; then
-    echo "$seen" >"$OWN/seen"
+    put seen "$seen"
     return
   fi
   echo 'muster: The task’s branch did not take this commit. Your files are as they were.' >&2
   follow
   code=1
+}
+
+# The agents keep some settings in the worktree read-only. Git would stop at one with half of the files replaced.
+refuse_if_guarded() {
+  case " $* " in *' -- '*) return ;; esac
+  case $verb in merge) from=HEAD... ;; *) from=HEAD.. ;; esac
+  for word do
+    case $word in -* | "$verb") continue ;; esac
+    other=$(own rev-parse --quiet --verify "$word^{commit}" 2>/dev/null) || continue
+    own diff --name-only --no-renames --no-relative "$from$other" -- ':(top,glob)**/.*' ':(top,glob)**/.*/**' |
+      while read -r name; do
+        path=$ROOT/$name
+        while [ ! -e "$path" ]; do path=${path%/*}; done
+        [ -c "$path" ] || [ ! -w "$path" ] || continue
+        echo "muster: '$ROOT/$name': Read-only file system" >&2
+        echo "muster: $word changes that file, so nothing was done. Say in your reply that the user has to do this." >&2
+        exit 1
+      done || exit 1
+  done
 }
 
 as_git() {
@@ -133,14 +159,20 @@ as_git() {
   case $verb in
     status | diff | log | show | blame | grep | ls-* | rev-* | cat-file)
       exec "$GIT" --git-dir="$OWN" --work-tree="$ROOT" "$@" ;;
+    rebase | merge | checkout | switch) refuse_if_guarded "$@" ;;
+  esac
+  case $verb in
     # While this mark is there, Muster does not take the files for the task's own work.
     rebase | merge | pull | checkout | switch | reset | bisect) : >"$OWN/unsettled-${seen##* }" ;;
   esac
   "$GIT" --git-dir="$OWN" --work-tree="$ROOT" "$@"
   code=$?
   put_back_other_refs
+  now=$(own rev-parse --quiet --verify HEAD)
+  on=$(own symbolic-ref --quiet HEAD)
   if is_at_rest; then
-    now=$(own rev-parse --quiet --verify HEAD)
+    # The task's branch goes along with one that the agent has made, for as long as the agent stays on that.
+    if [ -f "$OWN/$on" ]; then echo "$on"; else echo none; fi >"$OWN/followed"
     [ "$now" = "$tip" ] || offer "$now" || exit $code
     rm -f "$OWN"/unsettled-*
   else

@@ -1,11 +1,13 @@
 // A sandbox cannot write to the repository, so its git works on a private one and offers what it has made.
-import { rmSync } from 'node:fs'
+import { existsSync, globSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { quotePosix } from '@shared/text'
 import type { Git } from '../../git/git'
 import { UPDATED } from '../../git/reflog'
 import { resolveCommit } from '../../git/rev-parse'
 import { QUIETLY } from '../../git/snapshot'
+import { commonDirOf, privateGitFolderOf } from '../../git/worktree'
+import { takeLargeFiles } from './large-files'
 import SCRIPT from './private-git.sh?raw'
 import { readUntrusted } from './untrusted-file'
 
@@ -26,11 +28,12 @@ export function privateGitScript(places: GitPlaces, role: 'as_git' | 'as_hook'):
 /** Each object is hashed and checked as it is read, so none can pass for another. */
 export const UNPACK = ['unpack-objects', '-q', '--strict']
 
-/** The object ids of an offer, or none if there is no offer. */
-export function offerIn(own: string): string[] {
+const MOST_BRANCHES = 20
+
+function idsIn(file: string): string[] {
   try {
     return (
-      readUntrusted(join(own, 'offer'), 200)
+      readUntrusted(file, 200)
         .toString()
         .match(/\b[\da-f]{40,64}\b/g) ?? []
     )
@@ -38,6 +41,9 @@ export function offerIn(own: string): string[] {
     return []
   }
 }
+
+/** The object ids of an offer, or none if there is no offer. */
+export const offerIn = (own: string): string[] => idsIn(join(own, 'offer'))
 
 export const packIn = (own: string): Buffer => readUntrusted(join(own, 'offer.pack'))
 
@@ -52,6 +58,7 @@ export async function takeOffer(git: Git, root: string, own: string): Promise<vo
       await git(root, UNPACK, { input: packIn(own) })
       const beyond = [`${to}^{commit}`, '--not', '--all']
       await git(root, ['rev-list', '--quiet', '--objects', ...beyond])
+      await takeLargeFiles(own, commonDirOf(root))
       // The reflog is how a task's own commits are told from its base's.
       const made = (await git(root, ['rev-list', ...beyond])).text.replaceAll('\n', ' ')
       const why = made ? `${UPDATED} ${made}` : `reset: moving to ${to}`
@@ -61,4 +68,19 @@ export async function takeOffer(git: Git, root: string, own: string): Promise<vo
   } finally {
     if (offerIn(own)[1] === to) rmSync(join(own, 'offer'), { force: true })
   }
+}
+
+/** What only the private repository of this checkout has, as phrases for a person. */
+export async function keptInSandbox(git: Git, root: string): Promise<string[]> {
+  const own = privateGitFolderOf(root)
+  if (!own) return []
+  const kept = existsSync(join(own, 'refs', 'stash')) ? ['what its agent has stashed in the sandbox'] : []
+  const heads = join(own, 'refs', 'heads')
+  for (const name of globSync('**', { cwd: heads }).slice(0, MOST_BRANCHES)) {
+    const [commit] = idsIn(join(heads, name))
+    if (!commit || (await resolveCommit(git, root, `refs/heads/${name}`))) continue
+    const { code } = await git(root, ['merge-base', '--is-ancestor', commit, 'HEAD'], { allow: [1, 128] })
+    if (code !== 0) kept.push(`the branch ${name} that its agent has made in the sandbox`)
+  }
+  return kept
 }

@@ -4,9 +4,12 @@ import { formatBytes } from '@shared/text'
 
 const LARGEST_BYTES = 512 * MiB
 
-/** Reads what a sandbox has written. A link could lead to what it may not see, and a pipe would never end. */
+/** A link could lead to what a sandbox may not see, and a pipe would never end. */
+export const WARILY = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK
+
+/** Reads what a sandbox has written. */
 export function readUntrusted(path: string, mostBytes = LARGEST_BYTES): Buffer {
-  const file = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK)
+  const file = openSync(path, WARILY)
   try {
     const stats = fstatSync(file)
     if (!stats.isFile() || stats.size > mostBytes)
