@@ -108,6 +108,8 @@ export function sandboxLaunch(
     ],
     env: {
       ...own.env,
+      // Otherwise a bash whose input is a socket tries to read ~/.bashrc, which is hidden.
+      SHLVL: '1',
       CLAUDE_CODE_TMPDIR: sandbox.temp,
       CLAUDE_ENV_FILE: request.writeFile('sandbox.sh', `${exports.join('\n')}\n`),
     },
