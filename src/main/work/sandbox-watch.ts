@@ -59,6 +59,7 @@ export class SandboxWatch {
   /** Settles what a killed engine has left. */
   async recover(): Promise<void> {
     for (const { id, isSandboxed, archived } of this.context.store.tasks.all()) {
+      if (isSandboxed && archived) this.clear(id)
       if (!isSandboxed || archived) continue
       this.sweep(id)
       this.readReports(id)

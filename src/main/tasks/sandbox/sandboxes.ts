@@ -72,6 +72,8 @@ export class Sandboxes {
   readonly runner: string[]
   /** With a task's id, before anything runs in its sandbox. */
   onUse = (_taskId: string): void => undefined
+  private readonly worktrees = new Map<string, string>()
+  /** Only the sandboxed tasks. */
   private readonly byWorktree = new Map<string, string>()
   private trial: Promise<Lack | undefined> | undefined
 
@@ -268,20 +270,21 @@ export class Sandboxes {
   }
 
   private note({ id, isSandboxed, worktree }: Task): void {
-    const wanted = isSandboxed ? worktree : undefined
-    if (wanted ? this.byWorktree.get(wanted) === id : this.byWorktree.get(worktree ?? '') !== id) return
-    this.forget(id)
-    if (!wanted) return
-    this.byWorktree.set(wanted, id)
-    notePrivateGitFolder(wanted, join(this.folderOf(id), 'git'))
+    if (this.worktrees.get(id) !== worktree) this.forget(id)
+    if (!worktree) return
+    this.worktrees.set(id, worktree)
+    // What its agent has left there still counts once the task has left the sandbox.
+    notePrivateGitFolder(worktree, join(this.folderOf(id), 'git'))
+    if (isSandboxed) this.byWorktree.set(worktree, id)
+    else if (this.byWorktree.get(worktree) === id) this.byWorktree.delete(worktree)
   }
 
   private forget(taskId: string): void {
-    for (const [worktree, id] of this.byWorktree) {
-      if (id !== taskId) continue
-      this.byWorktree.delete(worktree)
-      notePrivateGitFolder(worktree, undefined)
-    }
+    const worktree = this.worktrees.get(taskId)
+    if (!worktree) return
+    this.worktrees.delete(taskId)
+    if (this.byWorktree.get(worktree) === taskId) this.byWorktree.delete(worktree)
+    notePrivateGitFolder(worktree, undefined)
   }
 }
 
