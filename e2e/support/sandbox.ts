@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
+import { dirname } from 'node:path'
 import { onTestFinished } from 'vitest'
 import type { Params } from '@shared/contract'
 import { installClaude, installCodex } from './agents'
@@ -29,6 +30,8 @@ export async function loopbackServer(address: string) {
 export async function sandboxIn(world: World, model: ModelServer, config: object = {}, files: object = {}) {
   for (const path of ['.ssh/id_ed25519', '.aws/credentials', '.config/gh/hosts.yml'])
     world.write(`home/${path}`, 'dummy-key-on-disk\n')
+  // So that the tasks' temporary folders go with the world. Elsewhere that path is too long for a socket.
+  if (process.platform === 'linux') world.env.TMPDIR = dirname(world.write('tmp/.keep', ''))
   world.env.GH_TOKEN = 'dummy-key-in-variable'
   installClaude(world, model, [world.path('home/api')])
   installCodex(world, model, [world.path('home/api')])

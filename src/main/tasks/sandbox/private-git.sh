@@ -1,5 +1,5 @@
 # Runs inside a sandbox, where the repository is read-only. Git works there on a private one, $OWN, which borrows its
-# objects. Muster puts GIT, ROOT, RECORD (the worktree's git folder), COMMON, OWN and HOOKS before this text.
+# objects. Muster puts GIT, ROOT, RECORD (the worktree's git folder), COMMON, OWN, HOOKS and START before this text.
 
 real() { (unset GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE; exec "$GIT" --git-dir="$RECORD" "$@") </dev/null; }
 own() { "$GIT" --git-dir="$OWN" --work-tree="$ROOT" -c core.hooksPath=/dev/null "$@"; }
@@ -46,11 +46,10 @@ borrow_refs() {
     cat "$COMMON/info/exclude" 2>/dev/null
     echo
     # Claude Code guards some names by mounting a device on each.
-    for path in "$ROOT"/.[!.]* .[!.]* .claude/* .claude/.[!.]*; do
-      [ ! -c "$path" ] || printf '**/%s\n' "${path#"$ROOT"/}"
-    done
-    for path in "$ROOT"/.claude/* "$ROOT"/.claude/.[!.]*; do
-      [ ! -c "$path" ] || printf '%s\n' "${path#"$ROOT"}"
+    for place in "$ROOT" "${START:-$ROOT}" .; do
+      for path in "$place"/.[!.]* "$place"/.claude/* "$place"/.claude/.[!.]*; do
+        [ ! -c "$path" ] || printf '**/%s\n' "${path#"$place"/}"
+      done
     done
   } >"$OWN/exclude.$$"
   mv "$OWN/exclude.$$" "$OWN/info/exclude"

@@ -18,6 +18,8 @@ export interface GitPlaces {
   COMMON: string
   OWN: string
   HOOKS: string
+  /** Where the agent was started, which is below `ROOT` for a project in a subfolder. */
+  START?: string
 }
 
 export function privateGitScript(places: GitPlaces, role: 'as_git' | 'as_hook'): string {

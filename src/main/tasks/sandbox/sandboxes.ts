@@ -165,6 +165,7 @@ export class Sandboxes {
     const places = {
       GIT: await this.gitProgram(),
       ROOT: root,
+      START: task.path,
       RECORD: requireGitFolder(root),
       COMMON: commonDirOf(root),
       OWN,
