@@ -308,6 +308,28 @@ test.for(['green', 'halted', 'fixing'])(
   },
 )
 
+test.for(['a prompt', 'an order to merge'])(
+  'a loop that had failed before Stop Everything still needs you after %s',
+  SLOW,
+  async (what, { world, model, github }) => {
+    const { engine, pull, id, prompts, pushed } = await loopIn({ world, model, github })
+    const first = pull.head
+    pull.report(failing('No'))
+    await taskReaches(engine, id, { need: 'failed-pull' })
+    await engine.call('engine.stopEverything', {})
+    if (what === 'a prompt') await engine.call('tasks.prompt', { id, text: '[[shell touch fixed]]' })
+    else await engine.call('github.startLoop', { taskId: id, merges: true })
+    await taskReaches(engine, id, { stage: 'needs-you', reason: 'Its pull-request loop is paused.' })
+    expect(pull.head).toBe(first)
+    await engine.call('tasks.continue', { id })
+    if (what === 'a prompt') await pushed('fixed')
+    pull.report(PASSED)
+    await taskReaches(engine, id, what === 'a prompt' ? GREEN : { stage: 'landed' })
+    expect(prompts()).toHaveLength(1)
+    await engine.stop()
+  },
+)
+
 test.for(['queued', 'pre-commit', 'pre-push', 'merge'])(
   'a kill at %s sends, pushes and merges nothing twice',
   SLOW,

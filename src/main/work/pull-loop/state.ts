@@ -83,8 +83,8 @@ export const loopSchema = z.object({
   /** `busy` also stands for the task's other work, and `parked` for that when it waits, as at a usage limit. */
   agent: z.enum(['busy', 'parked', 'halted', 'at-rest']),
   offline: z.object({ count: z.number(), reason: z.string(), until: z.number().optional() }).optional(),
-  /** Stop Everything holds it, also while it has failed and so cannot be `paused`. */
-  stop: z.enum(['asked', 'paused']).optional(),
+  /** Stop Everything holds it. One that has `failed` cannot be `paused`, and so stays failed until it is continued. */
+  stop: z.enum(['asked', 'paused', 'failed']).optional(),
 })
 export type Loop = z.infer<typeof loopSchema>
 

@@ -16,6 +16,7 @@ const LONGEST_RETRY = 30
 /** GitHub refuses a merge while another moves the base. */
 const MOST_REFUSALS = 3
 const MOST_KEYS = 6000
+const STOPPED = 'Its pull-request loop is paused.'
 
 export interface Order {
   merges?: boolean
@@ -183,7 +184,7 @@ function hear(loop: Loop, event: LoopEvent | Signal, facts: LoopFacts): Loop {
     case 'paused':
       return { ...loop, stop: 'paused' }
     case 'resumed': {
-      const isRetry = loop.standing.kind === 'halted' && loop.stop !== 'paused'
+      const isRetry = loop.standing.kind === 'halted' && loop.stop !== 'paused' && !(loop.stop && loop.push)
       return lookAgain({ ...(isRetry ? retry(loop, now) : loop), stop: undefined, offline: undefined })
     }
     case 'began':
@@ -267,6 +268,8 @@ function describe(loop: Loop): Progress {
   const { agent, held, stop } = loop
   if (standing === 'halted' && agent === 'at-rest' && stop !== 'paused')
     return { text, hasFailed: true, output: loop.standing.output }
+  if (stop === 'failed')
+    return agent === 'at-rest' ? { text: STOPPED, hasFailed: true } : { text: STOPPED, isDormant: true }
   // Anything else would be passed over by the pause.
   if (stop) return { text }
   if (agent === 'parked') return { text, isDormant: true }
@@ -291,7 +294,8 @@ export const loopSteps: Steps<Loop, LoopEvent, LoopEnd, LoopFacts> = {
     // The session's own record does not show these yet.
     if (event.type === 'queued' || event.type === 'began' || event.type === 'ended')
       return { state: hear(loop, event, facts) }
-    return { state: hear(withAgent(loop, facts), event, facts) }
+    const state = hear(withAgent(loop, facts), event, facts)
+    return { state: state.stop === 'asked' && describe(state).hasFailed ? { ...state, stop: 'failed' } : state }
   },
   plan({ stop, isMerged, agent, fix, offline, push, move, isLookDue, standing: { wakeAt } }) {
     if (isMerged) return 'perform'
