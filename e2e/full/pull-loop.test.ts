@@ -330,6 +330,19 @@ test.for(['a prompt', 'an order to merge'])(
   },
 )
 
+test('a check that has failed and then goes away is no pass', SLOW, async ({ world, model, github }) => {
+  const { engine, pull, id, pushed } = await loopIn({ world, model, github }, { finish: 'merge' })
+  const lint = { ...PASSED, name: 'lint' }
+  pull.report(lint, failing('[[shell touch broken-workflow]]'))
+  await pushed('broken-workflow')
+  pull.report(lint)
+  await taskReaches(engine, id, { need: 'failed-pull', reason: /test has not passed since failing/ })
+  expect(pull.state).toBe('OPEN')
+  await engine.call('tasks.continue', { id })
+  await taskReaches(engine, id, { stage: 'landed' })
+  await engine.stop()
+})
+
 test.for(['queued', 'pre-commit', 'pre-push', 'merge'])(
   'a kill at %s sends, pushes and merges nothing twice',
   SLOW,

@@ -110,12 +110,21 @@ function whenGreen(loop: Loop, sight: Sight, seen: Seen, { now, pollMs }: Circum
   if (pull.state === 'draft') return green(', and still a draft')
   if (pull.merging === 'queued') return stand('waiting', `${name} is in the merge queue.`)
   if (pull.review === 'required') return green(', and waits for an approval')
-  if (!loop.merges) return green('')
+  // A workflow that the fix has broken, removed or skipped shows no failure.
+  const { unproven: names = [] } = loop
+  const unproven =
+    names.length > 0 &&
+    `${someOf(names, NAMED)} ${names.length > 1 ? 'have' : 'has'} not passed since failing`
+  if (!loop.merges) return green(unproven ? `, but ${unproven}` : '')
   if (sight.isAstray) return green(`, and is not merged while it goes into ${pull.base}`)
   if (base && !base.isTaken) return { move: { kind: 'take', tip: base.tip, isPushed: true } }
   if (base || !sight.isMergeKnown)
     return stand('waiting', `Waiting for GitHub to say whether #${pull.number} can be merged.`)
   if (pull.obstacle === 'blocked') return green(`, and the rules of ${pull.base} do not allow a merge yet`)
+  if (unproven)
+    return stand('halted', `${name} is not merged: ${unproven}. Retry merges it.`, {
+      retry: { waives: true },
+    })
   if (loop.idleRound?.hasComments)
     return stand(
       'halted',

@@ -118,6 +118,8 @@ export async function look(looking: Looking): Promise<Sight> {
     mark: markOf(found),
     checks: isAllSkipped ? 'none' : pull.checks,
     pending,
+    failed: namesIn(failing.filter(({ result }) => !UNRUN.test(result))),
+    passed: namesIn(checks.filter(({ state, result }) => state === 'passing' && result !== 'SKIPPED')),
     branch,
     expectsChecks: checks.length > 0 || (await expectsChecks(looking)),
     isMergeKnown: found.mergeable !== 'UNKNOWN' && found.mergeStateStatus !== 'UNKNOWN',

@@ -25,13 +25,14 @@ const standingSchema = z.object({
   wakeAt: z.number().optional(),
   /** The cause is in the task's files, so a change of those may end it. */
   isLocal: z.boolean().optional(),
-  /** What Retry does besides looking again: pushes the task's files, forgets these keys, grants more rounds, or merges after all. */
+  /** What Retry does besides looking again: pushes the task's files, forgets these keys, grants more rounds, merges after all, or does without the unproven checks. */
   retry: z
     .object({
       pushes: z.boolean().optional(),
       forgets: z.array(z.string()).optional(),
       addsRounds: z.boolean().optional(),
       merges: z.boolean().optional(),
+      waives: z.boolean().optional(),
     })
     .optional(),
 })
@@ -75,6 +76,8 @@ export const loopSchema = z.object({
   push: z.object({ at: z.number(), since: z.number().optional(), round: roundSchema.optional() }).optional(),
   /** The agent has changed nothing for this round, and has not made up for that since. */
   idleRound: roundSchema.optional(),
+  /** Checks that have failed, and have not passed on any commit since. */
+  unproven: z.array(z.string()).optional(),
   /** GitHub has merged it, and that is still to be fetched. */
   isMerged: z.boolean().optional(),
   /** How often a merge of this commit has been refused, and whether GitHub has taken one on. */
@@ -102,6 +105,9 @@ export interface Sight {
   checks: Pull['checks']
   names: string[]
   pending: string[]
+  failed: string[]
+  /** Not those that were skipped. */
+  passed: string[]
   /** Changes with each run and each result. */
   checksMark: string
   /** Its repository has workflows, or its base has checks. */

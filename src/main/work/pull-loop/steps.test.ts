@@ -24,6 +24,8 @@ const GREEN: Sight = {
   checks: 'passing',
   names: ['test'],
   pending: [],
+  failed: [],
+  passed: ['test'],
   checksMark: '',
   expectsChecks: false,
   isMergeKnown: true,
@@ -68,6 +70,7 @@ test.for<[string, Partial<Sight>, number, Partial<Loop>, string]>([
   ['has workflows that have not begun', { ...NONE, expectsChecks: true }, 0, { merges: false }, 'waiting'],
   ['lacks a check of its last commit', {}, 4, AFTER_LINT, 'waiting'],
   ['no longer has that check', {}, 6, AFTER_LINT, 'merge'],
+  ['has lost a check that failed', {}, 6, { ...AFTER_LINT, unproven: ['lint'] }, 'halted'],
   ['is shown with the commit before the push', { branch: { isLagging: true } }, 1, {}, 'waiting'],
   ['may yet conflict', { isMergeKnown: false }, 1, {}, 'waiting'],
   ['has a reviewer against it', { wantsChanges: true }, 1, {}, 'green'],
@@ -119,6 +122,20 @@ test('a comment that nothing was done about outlasts an update from the base, an
     after({ push: { at: 0, since: 0 } }, pushed),
     after(halted(true), { type: 'resumed' }),
   ]).toEqual(['it', 'it', undefined, undefined])
+})
+
+test('a check that has failed is remembered until it passes, or the user does without it', () => {
+  const after = (loop: Loop, event: any): Loop => (loopSteps.step(loop, event, FACTS) as any).state
+  const looked = (loop: Loop, sight: Partial<Sight>) =>
+    after(loop, { type: 'looked', sight: { ...GREEN, ...sight } })
+  const failed = looked(newLoop('url', { merges: true }), { failed: ['test', 'lint'], passed: [] })
+  const lost = looked(failed, {})
+  const green = looked({ ...failed, merges: false }, {})
+  expect([lost.standing.text, green.standing.text, after(lost, { type: 'resumed' }).unproven]).toEqual([
+    'Pull request #1 is not merged: lint has not passed since failing. Retry merges it.',
+    'Pull request #1 is green, but lint has not passed since failing.',
+    undefined,
+  ])
 })
 
 const items = (prefix: string) => fc.subarray([1, 2, 3].map((number) => item(prefix + number)))

@@ -83,7 +83,7 @@ const idleAfter = ({ idleRound }: Loop, round: Round | undefined): Round | undef
     : (round ?? idleRound)
 
 function retry(loop: Loop, now: number): Loop {
-  const { pushes, forgets = [], addsRounds, merges } = loop.standing.retry ?? {}
+  const { pushes, forgets = [], addsRounds, merges, waives } = loop.standing.retry ?? {}
   const needsRound = addsRounds ?? (forgets.length > 0 && loop.round >= loop.rounds)
   return {
     ...loop,
@@ -92,6 +92,7 @@ function retry(loop: Loop, now: number): Loop {
     rounds: needsRound ? loop.round + PULL_ROUNDS : loop.rounds,
     push: pushes ? { at: now } : loop.push,
     ...(merges && { idleRound: undefined, merge: undefined }),
+    ...(waives && { unproven: undefined }),
   }
 }
 
@@ -99,9 +100,11 @@ function afterLook(before: Loop, sight: Sight, facts: LoopFacts): Loop {
   const { pull, branch } = sight
   const seen = seenAfter(before.seen, sight, facts.now)
   const isShared = !branch.isLagging && !branch.theirs && !branch.rewritten
+  const unproven = (before.unproven ?? []).filter((name) => !sight.passed.includes(name))
   const loop: Loop = {
     ...before,
     seen,
+    unproven: [...new Set([...unproven, ...sight.failed])],
     held: sight.held.filter(({ id }) => !before.sent.includes(id)),
     shared: isShared ? pull.head : before.shared,
     revision: facts.revision,
@@ -295,7 +298,9 @@ export const loopSteps: Steps<Loop, LoopEvent, LoopEnd, LoopFacts> = {
     if (event.type === 'queued' || event.type === 'began' || event.type === 'ended')
       return { state: hear(loop, event, facts) }
     const state = hear(withAgent(loop, facts), event, facts)
-    return { state: state.stop === 'asked' && describe(state).hasFailed ? { ...state, stop: 'failed' } : state }
+    return {
+      state: state.stop === 'asked' && describe(state).hasFailed ? { ...state, stop: 'failed' } : state,
+    }
   },
   plan({ stop, isMerged, agent, fix, offline, push, move, isLookDue, standing: { wakeAt } }) {
     if (isMerged) return 'perform'
