@@ -158,7 +158,7 @@ test(
     pull.report(PASSED)
     await taskReaches(engine, id, { stage: 'landed' })
     expect([prompts(), origin.git('show', 'main:a')]).toEqual([
-      [expect.stringMatching(/in:\n- a\n.*git merge --no-edit origin\/main/s)],
+      [expect.stringMatching(/in:\n- a\n.*git merge --no-edit origin\/main.*Commit that merge yourself/s)],
       'both',
     ])
     await engine.stop()

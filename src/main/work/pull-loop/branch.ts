@@ -101,6 +101,7 @@ export async function conflictWith({ git, root }: Scene, head: string, tip: Tip)
   return {
     keys: [hash('sha256', JSON.stringify([tip.name, forks, paths])).slice(0, 16)],
     name: tip.name,
-    text: askToUpdate(tip.name, paths, [`git merge --no-edit ${quotePosix(tip.name)}`]),
+    // The round ends by saying that Muster commits, which it does not in the middle of a merge.
+    text: `${askToUpdate(tip.name, paths, [`git merge --no-edit ${quotePosix(tip.name)}`])} Commit that merge yourself.`,
   }
 }
