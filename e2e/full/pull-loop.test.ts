@@ -343,6 +343,31 @@ test('a check that has failed and then goes away is no pass', SLOW, async ({ wor
   await engine.stop()
 })
 
+test(
+  'a pull request is opened once an outage is over, also past a kill',
+  SLOW,
+  async ({ world, model, github }) => {
+    const { engine: first, origin, projectId } = await loopIn({ world, model, github })
+    github.outage = { status: 502, matching: /createPullRequest/ }
+    const { id } = await startChat(first, projectId, '[[shell touch b]]', { finish: 'pull-request' })
+    await taskReaches(first, id, { isParked: true, reason: /^GitHub cannot be reached.*HTTP 502/ })
+    await first.kill()
+    github.outage = undefined
+    const engine = await TestEngine.start(world)
+    await taskReaches(engine, id, { isFinished: true })
+    expect([origin.pulls.length, stagesOf(first, id), engine.latest({ id })?.pull?.number]).toEqual([
+      2,
+      ['working'],
+      2,
+    ])
+
+    github.outage = { status: 422, message: 'Not allowed', matching: /createPullRequest/ }
+    const refused = await startChat(engine, projectId, '[[shell touch c]]', { finish: 'pull-request' })
+    await taskReaches(engine, refused.id, { need: 'failed-pull', reason: /was not opened.*Not allowed/ })
+    await engine.stop()
+  },
+)
+
 test.for(['queued', 'pre-commit', 'pre-push', 'merge'])(
   'a kill at %s sends, pushes and merges nothing twice',
   SLOW,

@@ -20,6 +20,14 @@ const QUIET = {
 const UNKNOWN_HOST = /none of the git remotes|set the GH_HOST environment variable|no git remotes/
 /** Advice on flags is no use to somebody who pressed a button. */
 const FLAG_ADVICE = /^.*add the `--\w+` flag.*$|^Run the following[^]*/gm
+/** A server's error, gh's words for a name that does not resolve, Go's for a request that got no answer, and ours. */
+const NO_ANSWER = /HTTP 5\d\d|error connecting to|\b(Get|Post) "https?:|got no answer within/
+
+/** Whether it is likely to pass without the user. */
+export const isOutage = (error: unknown): boolean =>
+  error instanceof MusterError &&
+  ((error.kind === 'busy' && /rate limit/i.test(error.message)) ||
+    (error.kind === 'failed' && NO_ANSWER.test(error.message)))
 
 /** A repository on GitHub, and a folder to ask about it from. */
 export interface Place {

@@ -1,5 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { MusterError } from '@shared/errors'
+import { isOutage } from './gh'
 import { closing, issueIn, promptFor } from './issue-link'
 import { failureIn } from './job-log'
 import { nextWait } from './pull-watch'
@@ -87,4 +89,14 @@ test('the wait doubles up to a ceiling, and starts again at a change', () => {
     [2, 4, 8, 16, 32, 60],
     1,
   ])
+})
+
+test.for([
+  ['HTTP 502: Server Error (https://api.github.com/graphql)', true],
+  ['error connecting to api.github.com check your internet connection', true],
+  ['Post "https://api.github.com/graphql": dial tcp: connect: connection refused', true],
+  ['GraphQL: Could not resolve to a Repository with the name example/api.', false],
+  ['HTTP 404: Not Found (https://api.github.com/graphql)', false],
+] as const)('whether "%s" is an outage', ([said, expected]) => {
+  expect(isOutage(new MusterError('failed', `gh repo view failed: ${said}`))).toBe(expected)
 })

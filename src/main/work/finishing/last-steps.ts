@@ -5,7 +5,9 @@ import type { Task } from '@shared/model'
 import { someOf } from '@shared/text'
 import { agentsOf, checkoutOf } from '../../tasks/checkout'
 import type { TaskContext } from '../../tasks/context'
+import { isOutage } from '../../tasks/github/gh'
 import type { GitHub } from '../../tasks/github/github'
+import { FIRST_WAIT_MS } from '../../tasks/github/pull-watch'
 import { isOpen } from '../../tasks/github/pulls'
 import type { Checkpoints } from '../../tasks/review/checkpoints'
 import { commitAll } from '../../tasks/review/commit'
@@ -65,7 +67,7 @@ export class LastSteps {
       store.timeline.add(taskId, 'backlog', 'Its turn changed nothing, so nothing follows from it.')
     else if (finish === 'review') await this.check(task)
     else if (finish === 'land') await this.land(task, signal)
-    else await this.openPull(task, signal)
+    else return this.openPull(task, signal)
     return { type: 'done' }
   }
 
@@ -106,17 +108,23 @@ export class LastSteps {
     })
   }
 
-  private async openPull({ id: taskId, title }: Task, signal: AbortSignal): Promise<void> {
+  private async openPull({ id: taskId, title }: Task, signal: AbortSignal): Promise<FinishEvent> {
     const { store, git } = this.context
     const { root } = checkoutOf(store, taskId)
     if ((await git(root, ['status', '--porcelain', '--untracked-files=normal'])).text)
       await commitAll(this.context, this.parts, { taskId, message: title }, signal)
     signal.throwIfAborted()
-    await this.parts.github.openPull({ taskId, title })
+    try {
+      await this.parts.github.openPull({ taskId, title })
+    } catch (error) {
+      if (!isOutage(error)) throw error
+      return { type: 'unreachable', reason: messageOf(error), pollMs: FIRST_WAIT_MS }
+    }
     // A loop that began now would slip past Stop Everything.
     signal.throwIfAborted()
     const { finish, fixRounds, pull } = store.tasks.get(taskId)
     if (opensPull(finish) && isOpen(pull)) this.loops.start(taskId, { merges: finish === 'merge', fixRounds })
     store.tasks.observe(taskId, { isFinished: true })
+    return { type: 'done' }
   }
 }

@@ -4,6 +4,7 @@ import type { Params } from '@shared/contract'
 import { MusterError } from '@shared/errors'
 import { asList } from '@shared/text'
 import type { TaskContext } from '../../tasks/context'
+import { isOutage } from '../../tasks/github/gh'
 import type { GitHub } from '../../tasks/github/github'
 import type { ProjectConfigs } from '../../tasks/setup/project-config'
 import { readBase, whyNotLocal } from '../../tasks/upstream/base'
@@ -28,11 +29,13 @@ export async function refuseIfImpossible(
       `A task in ${project.path} itself has no branch, so it can only finish for review.`,
     )
   if (opensPull(finish)) {
-    const { repository, problem } = await github.status(projectId)
-    if (repository && !problem) return
+    const found = await github.repositories.look(projectId)
+    const problem = found && 'problem' in found ? found.problem : undefined
+    // An outage may be over by the time that the work is done. A schedule's run would otherwise be lost to it.
+    if (found && (!problem || isOutage(problem))) return
     throw new MusterError(
       'unsupported',
-      problem ?? `${project.name} is not on GitHub, so no pull request can be opened.`,
+      problem?.message ?? `${project.name} is not on GitHub, so no pull request can be opened.`,
     )
   }
   const { config, isTrusted, path, problems } = configs.read(projectId)

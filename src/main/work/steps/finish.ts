@@ -4,6 +4,8 @@ import type { Steps } from '../workflow'
 
 /** A job may be a server, which never ends. */
 export const JOBS_PATIENCE_MS = 10 * 60_000
+/** At opening a pull request while GitHub cannot be reached. The waits double, and come to about an hour. */
+const MOST_TRIES = 8
 
 const schema = z.object({
   /** When the agent took this work up. */
@@ -17,6 +19,7 @@ const schema = z.object({
   /** Set while it waits for the jobs that its agent has left in the background. */
   waitsUntil: z.number().optional(),
   isDue: z.boolean().optional(),
+  offline: z.object({ count: z.number(), reason: z.string(), until: z.number().optional() }).optional(),
   problem: z.string().optional(),
   output: z.string().optional(),
 })
@@ -26,6 +29,7 @@ export type FinishEvent =
   | { type: 'ended'; outcome: TurnEnd['outcome'] }
   | { type: 'done' }
   | { type: 'overtaken' }
+  | { type: 'unreachable'; reason: string; pollMs: number }
 
 export interface FinishFacts {
   /** `halted`: it is being stopped, or has failed, been cut off or left prompts unsent. */
@@ -45,10 +49,20 @@ export const finishSteps: Steps<Finishing, FinishEvent, FinishEnd, FinishFacts> 
   schema,
   step(before, event, { agent, hasExitedWell, jobs, now }) {
     if (event.type === 'done') return { result: 'over' }
-    if (event.type === 'error') return { state: { ...before, problem: event.reason, output: event.output } }
+    if (event.type === 'error')
+      return { state: { ...before, offline: undefined, problem: event.reason, output: event.output } }
+    if (event.type === 'unreachable') {
+      const { reason, pollMs } = event
+      const count = (before.offline?.count ?? 0) + 1
+      if (count >= MOST_TRIES) return { state: { ...before, offline: undefined, problem: reason } }
+      return { state: { ...before, offline: { count, reason, until: now + pollMs * 2 ** (count - 1) } } }
+    }
     if (before.waitsUntil && (jobs === 'lost' || event.type === 'restarted' || event.type === 'paused'))
       return { result: 'jobs-lost' }
     const state: Finishing = { ...before, waitsUntil: undefined }
+    if (state.offline && event.type === 'timer') state.offline = { ...state.offline, until: undefined }
+    if (agent === 'at-work' || event.type === 'resumed' || event.type === 'restarted')
+      state.offline = undefined
     if (event.type === 'ended') state.outcome = event.outcome
     // A whole turn can come and go while it is due, or paused.
     if (event.type === 'ended' && event.outcome !== 'done') state.isDue = false
@@ -67,11 +81,15 @@ export const finishSteps: Steps<Finishing, FinishEvent, FinishEnd, FinishFacts> 
       state: jobs === 'running' && now < waitsUntil ? { ...state, waitsUntil } : { ...state, isDue: true },
     }
   },
-  plan: ({ isDue, problem, waitsUntil }) =>
-    isDue && problem === undefined ? 'perform' : waitsUntil ? { wakeAt: waitsUntil } : 'wait',
-  describe({ isDue, problem, output, waitsUntil }) {
+  plan({ isDue, problem, waitsUntil, offline }) {
+    if (isDue && problem === undefined) return offline?.until ? { wakeAt: offline.until } : 'perform'
+    return waitsUntil ? { wakeAt: waitsUntil } : 'wait'
+  },
+  describe({ isDue, problem, output, waitsUntil, offline }) {
     if (problem !== undefined)
       return { text: `Its pull request was not opened. ${problem}`, hasFailed: true, output }
+    if (isDue && offline)
+      return { text: `GitHub cannot be reached, and is tried again. ${offline.reason}`, isParked: true }
     if (waitsUntil) return { text: 'Waiting for what its agent runs in the background.', awaitsAgent: true }
     return isDue ? { text: 'Finishing it.' } : { text: 'Waiting for its agent to end.', awaitsAgent: true }
   },
