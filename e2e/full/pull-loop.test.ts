@@ -7,6 +7,7 @@ import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 import { PASSED, failing, loopIn } from '../support/github/loop'
 import { sandboxIn } from '../support/sandbox'
+import { farOff, scheduleChat } from '../support/schedules'
 import { until } from '../support/until'
 import { stagesOf, startChat, taskReaches, timelineOf } from '../support/work'
 
@@ -364,6 +365,29 @@ test(
     github.outage = { status: 422, message: 'Not allowed', matching: /createPullRequest/ }
     const refused = await startChat(engine, projectId, '[[shell touch c]]', { finish: 'pull-request' })
     await taskReaches(engine, refused.id, { need: 'failed-pull', reason: /was not opened.*Not allowed/ })
+    await engine.stop()
+  },
+)
+
+test(
+  'a scheduled run is queued during an outage, and is unfinished until it is merged',
+  SLOW,
+  async ({ world, model, github }) => {
+    const { engine, origin, projectId } = await loopIn({ world, model, github })
+    origin.protect('main', { needsApproval: true })
+    const task = { projectId, prompt: '[[shell date +%N > stamp]]', finish: 'merge' } as const
+    const schedule = await scheduleChat(engine, farOff(), task)
+    const run = () => engine.call('schedules.run', { id: schedule.id })
+    github.outage = { status: 502 }
+    const { id } = (await run()).task
+    github.outage = undefined
+    await taskReaches(engine, id, { isFinished: true })
+    origin.pull(2).report(PASSED)
+    await taskReaches(engine, id, { stage: 'review', reason: /waits for an approval/ })
+    await expect(run()).rejects.toThrow('is unfinished. Pull request #2 is green, and waits for an approval.')
+    origin.pull(2).reviews.push({ ...asks(''), state: 'APPROVED' })
+    await taskReaches(engine, id, { stage: 'landed' })
+    await run()
     await engine.stop()
   },
 )

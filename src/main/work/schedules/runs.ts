@@ -19,9 +19,10 @@ interface Parts {
   clock: Clock
 }
 
-/** Changes that wait for review are a run's result. A failure or a question is not. */
-const isUnfinished = ({ stage, archived }: Task): boolean =>
-  !archived && (stage === 'backlog' || stage === 'working' || stage === 'needs-you')
+/** Changes that wait for review are a run's result. A failure or a question is not, nor a merge that is still to come. */
+const isUnfinished = ({ stage, archived, pullLoop }: Task): boolean =>
+  !archived &&
+  (stage === 'backlog' || stage === 'working' || stage === 'needs-you' || pullLoop?.merges === true)
 
 /** Makes the task of a run that has been stored as pending, once, whenever the engine is killed. */
 export class Runs {
