@@ -315,6 +315,26 @@ test(
   },
 )
 
+test(
+  'the command says that a sandboxed schedule could install nothing',
+  { ...SLOW, tags: ['slow', 'linux'] },
+  async ({ world, model }) => {
+    const cwd = world.repository('api', { 'package.json': '{}', 'package-lock.json': '{}' })
+    installClaude(world, model, [cwd])
+    await serveSocket(world)
+    const args = [
+      'schedule',
+      farOff(),
+      '-a',
+      'claude',
+      '--permissions',
+      'sandboxed',
+      'Update the dependencies',
+    ]
+    expect((await muster(world, args, { cwd })).stderr).toContain('The sandbox reaches no host')
+  },
+)
+
 test('the command makes, shows, changes, runs and removes a schedule', SLOW, async ({ world, model }) => {
   installStub(world, model)
   world.env.TZ = 'America/New_York'

@@ -16,6 +16,7 @@ import { addJsonCommand, refuseIdleFixRounds } from './options'
 import { print, printable, warn } from './output'
 import type { Output } from './output'
 import { warnIfUntrusted, warnOfHindrances } from './queueing'
+import { mentionHosts } from './sandbox-command'
 import { formatSchedule, formatSchedules, formatTiming } from './schedule-listing'
 
 const ACTIONS = ['show', 'edit', 'pause', 'resume', 'run', 'rm'] as const
@@ -77,6 +78,7 @@ async function create(when: string, words: string[], options: NewTaskOptions & T
     const { schedule } = await client.call('schedules.create', { ...timing, task, makesUp: makeUp })
     if (!options.json) console.error(printable(formatTiming(schedule)))
     await warnIfUntrusted(client, task.projectId)
+    if (task.permissions === 'sandboxed') await mentionHosts(client, task.projectId)
     await warnOfHindrances(client)
     print(options, { schedule }, schedule.id)
   })
