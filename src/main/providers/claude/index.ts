@@ -30,12 +30,13 @@ const HOOK_EVENTS = [
   'StopFailure',
 ]
 
-function hookSettings({ installation, hookUrl, env }: LaunchRequest): object {
-  // An HTTP hook starts no process, but a proxy would be handed its calls.
+function hookSettings({ installation, hookUrl, env, sandbox }: LaunchRequest): object {
+  // An HTTP hook starts no process, but a proxy would be handed its calls, and the sandbox's refuses them.
   const hasProxy = Object.entries(env).some(([name, value]) => value && /^(https?|all)_proxy$/i.test(name))
-  const handler = hasProxy
-    ? { type: 'command', command: installation.hookCommand }
-    : { type: 'http', url: hookUrl }
+  const handler =
+    hasProxy || sandbox
+      ? { type: 'command', command: installation.hookCommand }
+      : { type: 'http', url: hookUrl }
   const hooks = HOOK_EVENTS.map((event) => [
     event,
     [{ hooks: [{ ...handler, timeout: LONG_HOOKS[event] ?? HOOK_TIMEOUT_SECONDS }] }],
