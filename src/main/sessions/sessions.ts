@@ -155,18 +155,12 @@ export class Sessions {
     params: Params<'sessions.create'>,
     { id = randomUUID(), resume, fork, home, job, images, ...lineage }: Extras = {},
   ): Promise<Session> {
-    const {
-      taskId,
-      cwd = '',
-      mode = 'terminal',
-      prompt,
-      model,
-      reasoning,
-      permissions,
-      command,
-      args = [],
-    } = params
+    const { taskId, cwd = '', mode = 'terminal', prompt, model, reasoning, command, args = [] } = params
     const { provider, profile } = this.resolve(params)
+    // A fork, a hand-off or a further agent names no mode, and must not leave its task's sandbox for that.
+    const isHeld = provider.oldestSandboxed && this.store.tasks.find(taskId ?? '')?.isSandboxed
+    const usual = isHeld && !profile?.permissions ? 'sandboxed' : undefined
+    const { permissions = usual } = params
 
     const now = Date.now()
     const session: Session = {
@@ -178,6 +172,7 @@ export class Sessions {
       model,
       reasoning,
       permissions,
+      beforePlan: permissions === 'plan' ? usual : undefined,
       ...lineage,
       profile: profile?.name,
       role: job?.role,

@@ -351,23 +351,26 @@ export async function startCodexChat(request: ChatRequest): Promise<ChatDriver> 
     ...settingsOf(request),
     ...(request.onlyReads && (await withoutServers(chat.call, request.cwd))),
   }
+  const takeUp = (method: string, threadId: string): Promise<unknown> => {
+    const params = { ...settings, threadId, excludeTurns: true }
+    return chat.call(method, params).catch((error: unknown) => {
+      // A thread that was sandboxed names a profile that only such a launch has.
+      if (sandbox || !messageOf(error).includes(PROFILE)) throw error
+      return chat.call(method, { ...params, ...POLICIES.ask })
+    })
+  }
   const resumed =
     resume &&
-    (await chat
-      .call('thread/resume', { ...settings, threadId: resume, excludeTurns: true })
-      .catch((error: unknown) => {
-        if (!/no rollout|not found/i.test(messageOf(error))) throw error
-        emit({
-          type: 'notice',
-          text: 'Codex no longer has this conversation, so it starts a new one.',
-          isError: true,
-        })
-      }))
+    (await takeUp('thread/resume', resume).catch((error: unknown) => {
+      if (!/no rollout|not found/i.test(messageOf(error))) throw error
+      emit({
+        type: 'notice',
+        text: 'Codex no longer has this conversation, so it starts a new one.',
+        isError: true,
+      })
+    }))
   const opened = threadSchema.parse(
-    resumed ||
-      (await (fork
-        ? chat.call('thread/fork', { ...settings, threadId: fork, excludeTurns: true })
-        : chat.call('thread/start', settings))),
+    resumed || (await (fork ? takeUp('thread/fork', fork) : chat.call('thread/start', settings))),
   )
   if (sandbox && opened.activePermissionProfile?.id !== PROFILE)
     throw new Error('Codex did not take the sandbox’s rules.')

@@ -1,11 +1,11 @@
-import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { formatBytes, plural, someOf } from '@shared/text'
 import { currentBranch } from '../../git/branches'
 import type { Git } from '../../git/git'
 import { countOwnCommits } from '../../git/rev-list'
-import { isMidMerge, privateGitFolderOf } from '../../git/worktree'
+import { isMidMerge } from '../../git/worktree'
 import type { Contents } from '../lifecycle/archive/contents'
+import { keptInSandbox } from '../sandbox/private-git'
 
 export const NAMED_PATHS = 20
 
@@ -46,8 +46,7 @@ export async function lossesIn(
   const detached = (await currentBranch(git, worktree)) ? 0 : await countOwnCommits(git, worktree, 'HEAD')
   if (detached > 0) losses.push(`${plural(detached, 'commit')} on no branch`)
   if (isMidMerge(worktree)) losses.push('a merge or rebase under way, with whatever it has stashed')
-  const own = privateGitFolderOf(worktree)
-  if (own && existsSync(join(own, 'refs', 'stash'))) losses.push('what its agent has stashed in the sandbox')
+  losses.push(...(await keptInSandbox(git, worktree)))
 
   for (const { path } of submodules) {
     const unpushed = await countMadeHere(git, join(worktree, path))

@@ -94,10 +94,12 @@ export async function planBranch(
 
 /** Returns the warning that still holds. */
 export async function applyBranchPlan(
-  git: Git,
+  usual: Git,
   worktree: string,
   { make, rejoin, warning }: BranchPlan,
 ): Promise<string | undefined> {
+  // The hooks may be the task's own files, and at a new path nothing knows yet that those are sandboxed.
+  const git: Git = (cwd, args, options) => usual(cwd, ['-c', 'core.hooksPath=/dev/null', ...args], options)
   if (make) {
     await createBranch(git, worktree, make.branch, make.commit)
     await git(worktree, ['symbolic-ref', 'HEAD', `refs/heads/${make.branch}`])
@@ -108,7 +110,7 @@ export async function applyBranchPlan(
   const flags = ['--quiet', '--no-guess', '--no-overwrite-ignore', '--no-recurse-submodules']
   if (
     (
-      await git(worktree, ['-c', 'core.hooksPath=/dev/null', 'switch', ...flags, '--', rejoin], {
+      await git(worktree, ['switch', ...flags, '--', rejoin], {
         allow: [1, 128],
       })
     ).code !== 0

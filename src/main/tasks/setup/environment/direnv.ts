@@ -50,7 +50,7 @@ export const direnv: Tool = {
   name: 'direnv',
   files: ['.envrc'],
   marker: 'DIRENV_DIFF',
-  async load(ask, { source, checkout }, isInherited) {
+  async load(ask, { source, checkout, isSandboxed }, isInherited) {
     const [users, own] = await Promise.all([
       statusOf(ask, source),
       checkout === source ? undefined : statusOf(ask, checkout),
@@ -58,7 +58,9 @@ export const direnv: Tool = {
     // A file above both folders is not the checkout's own.
     if (own?.path && own.path !== users.path && !source.startsWith(parse(own.path).dir)) {
       if (own.isDenied) return { changes: {} }
-      if (own.isVouchedFor) return { ...(await exportIn(ask, checkout, isInherited)), isCheckouts: true }
+      // Allowing it does not cover the files that it loads, which a sandbox can write.
+      if (own.isVouchedFor && !isSandboxed)
+        return { ...(await exportIn(ask, checkout, isInherited)), isCheckouts: true }
     }
     if (users.isAllowed) return exportIn(ask, source, isInherited)
     if (users.isDenied || !users.path) return { changes: {} }

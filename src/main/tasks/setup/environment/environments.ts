@@ -39,7 +39,7 @@ export class Environments {
 
   private placeOf({ cwd, taskId }: Where, { root, signal }: Options = {}): Place {
     if (!taskId) return { source: cwd, checkout: cwd, root: cwd, env: {}, signal }
-    const { path, worktree = path } = this.store.tasks.get(taskId)
+    const { path, worktree = path, isSandboxed } = this.store.tasks.get(taskId)
     const { project, env } = environmentOfTask(this.store, taskId)
     const checkout = root ? join(root, relative(worktree, path)) : path
     return {
@@ -48,6 +48,7 @@ export class Environments {
       root: root ?? worktree,
       env: { ...env, MUSTER_TASK_PATH: checkout },
       owner: taskId,
+      isSandboxed,
       signal,
     }
   }

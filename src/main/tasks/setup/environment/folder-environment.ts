@@ -23,6 +23,7 @@ export interface Place extends Folders {
   /** Muster's own variables, which an `.envrc` may read. */
   env: Environment
   owner?: string
+  isSandboxed?: boolean
   signal?: AbortSignal
 }
 

@@ -1,5 +1,5 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs'
-import { join, sep } from 'node:path'
+import { existsSync, lstatSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join, sep } from 'node:path'
 import type { Processes } from '../../../processes/processes'
 
 const TIMEOUT_MS = 120_000
@@ -14,6 +14,8 @@ export async function repeatPythonLayout(
   place: { cwd: string; owner?: string; signal?: AbortSignal },
 ): Promise<void> {
   if (users === own || !own.includes(`${sep}.direnv${sep}`) || existsSync(own)) return
+  if (lstatSync(dirname(own), { throwIfNoEntry: false })?.isSymbolicLink())
+    throw new Error(`${dirname(own)} is a link, so no Python environment was made there.`)
   const python = join(users, process.platform === 'win32' ? 'Scripts' : 'bin', 'python')
   const { code, stdout, stderr } = await processes.run({
     ...place,

@@ -25,7 +25,11 @@ export interface Tool {
   /** It is not run unless one of these is in the folder or above it. */
   files: string[]
   /** `source` is the user's own folder, and `checkout` its counterpart where the work is done. */
-  load(ask: Ask, folders: { source: string; checkout: string }, isInherited: boolean): Promise<Loaded>
+  load(
+    ask: Ask,
+    folders: { source: string; checkout: string; isSandboxed?: boolean },
+    isInherited: boolean,
+  ): Promise<Loaded>
   /** Set in an environment that it has already changed. */
   marker: string
 }
