@@ -26,6 +26,7 @@ export class SleepingRun implements Run {
   stopEvidence: StopEvidence | undefined
   /** Until its end has been seen. */
   private former: Run | undefined
+  private isStopping = false
   private isStopped = false
   private problem: string | undefined
 
@@ -40,7 +41,7 @@ export class SleepingRun implements Run {
     this.conversationId = before.conversationId
     this.input = {
       obstacle: () => {
-        if (!this.isStopped) queueMicrotask(wake)
+        if (this.status.state === 'idle') queueMicrotask(wake)
         return this.isStopped ? WAITS_FOR.exited : WAITS_FOR.starting
       },
       deliver: async () => ({ kept: 'queued', why: WAITS_FOR.starting }),
@@ -55,6 +56,7 @@ export class SleepingRun implements Run {
   get status(): Status {
     const { outcome, detail, state } = this.before
     if (this.isStopped) return { state: 'exited', evidence: 'process', outcome, detail: this.problem }
+    if (this.isStopping) return { state: 'stopping', evidence: 'process', outcome }
     return { state: 'idle', evidence: 'process', outcome, detail: state === 'idle' ? detail : undefined }
   }
 
@@ -83,6 +85,9 @@ export class SleepingRun implements Run {
   }
 
   async stop(): Promise<StopEvidence> {
+    // Its process can take seconds to go, and nothing may wake it meanwhile.
+    this.isStopping = true
+    if (this.former) this.changed.emit()
     await this.fallenAsleep
     const evidence = await this.endFormer()
     this.turns.wasStopped = true
