@@ -129,6 +129,14 @@ test('a stand-in keeps the permission mode, and asks where there was none to kee
     'might do more',
   )
 
+  const usually = (to: object, ...usualArgs: string[]) => ({ ...to, usualArgs })
+  expect(() => mode('edit', one, usually(other, '--yolo'))).toThrow('With --yolo')
+  expect([
+    mode('edit', one, usually(other, '--permission-mode', 'manual')),
+    mode('edit', one, usually(agent('one', {}), '--yolo')),
+    mode(undefined, agent('one', { args: ['--permission-mode', 'manual'] }), one),
+  ]).toEqual(['edit', 'edit', 'ask'])
+
   expect(() => standInFor({ permissions: 'plan', beforePlan: 'sandboxed' }, one, other)).toThrow(
     'After its plan',
   )

@@ -191,6 +191,6 @@ export class Outlooks {
       )
     if (!provider)
       throw new MusterError('not_found', 'No agent, and no launch profile of one, has that name.')
-    return { provider, profile }
+    return { provider, profile, usualArgs: this.parts.catalogue.configuredArgs(provider) }
   }
 }
