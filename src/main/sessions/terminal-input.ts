@@ -13,6 +13,7 @@ import { WAITS_FOR, WAITS_FOR_USER } from './prompt-target'
 import type { Handover, Prompt, PromptTarget } from './prompt-target'
 import { asPaste, asTypedLine } from './prompt-text'
 import type { EarlyKeys } from './sleep/early-keys'
+import { OwnSettings } from './sleep/own-settings'
 import type { Status } from './state'
 import { NOTHING_TYPED, afterKeys, withoutReports } from './typing'
 
@@ -27,7 +28,6 @@ const CONFIRM_MS = 8000
 const BOX_PATIENCE_MS = 10_000
 /** On a busy machine, an input box can still look empty this long after keys were typed into it. */
 const ECHO_PATIENCE_MS = 2000
-const SHIFT_TAB = /\x1b\[(Z|9;2u|27;2;9~)/
 const LOADED_LINES = 1000
 
 export interface InputHost {
@@ -49,6 +49,7 @@ export class TerminalInput implements PromptTarget {
   /** Held from a prompt's preparation until its turn is seen. */
   lock: Lock | undefined
   showsWhenLoaded: RegExp | undefined
+  readonly ownSettings = new OwnSettings()
   private preparation: AbortController | undefined
   private typing = NOTHING_TYPED
   private stirredAt = -Infinity
@@ -61,8 +62,6 @@ export class TerminalInput implements PromptTarget {
   private deferred: { keys: Uint8Array[]; bytes: number } | undefined
   /** The same, while it wakes. */
   private early: EarlyKeys | undefined
-  /** Shift+Tab has changed its mode, which a new launch would not know of. */
-  private hasCycledMode = false
 
   constructor(private readonly host: InputHost) {
     host.changed.on(() => {
@@ -113,7 +112,7 @@ export class TerminalInput implements PromptTarget {
 
   /** Whether its process can go without taking anything of the user's with it. */
   async holdsNothing(): Promise<boolean> {
-    return !this.hasCycledMode && !(await this.obstacle('')) && (await this.look()).box === 'empty'
+    return this.ownSettings.areAsLaunched && !(await this.obstacle('')) && (await this.look()).box === 'empty'
   }
 
   private async typeEarly(keys: EarlyKeys): Promise<void> {
@@ -139,7 +138,7 @@ export class TerminalInput implements PromptTarget {
     const keys = withoutReports(Buffer.from(data).toString())
     if (!keys) return
     this.stirredAt = this.typedAt = performance.now()
-    this.hasCycledMode ||= SHIFT_TAB.test(keys)
+    this.ownSettings.noteKeys(keys, this.typing.length === 0 || this.typing.length === Infinity)
     this.lateStart = undefined
     // Keys that answer a dialog do not reach the input box.
     if (this.state !== 'waiting') this.typing = afterKeys(this.typing, keys)
@@ -255,6 +254,7 @@ export class TerminalInput implements PromptTarget {
       const typed = isCommand ? text : takesPastes ? asPaste(text) : asTypedLine(text)
       const why = this.stateObstacle()
       if (typed === undefined || why) return { kept: 'queued', why: why ?? WAITS_FOR_USER.pastes }
+      this.ownSettings.notePrompt(text)
       terminal.write(Buffer.from(typed))
       await terminal.inputTaken()
       await delay(ENTER_AFTER_MS)

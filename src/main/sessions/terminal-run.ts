@@ -80,6 +80,7 @@ export class TerminalRun implements Run {
       refresh: async () => this.observer?.refresh(),
       steps: () => (this.preparesTurns ? [] : services.steps(spec.sessionId)),
     })
+    this.input.ownSettings.notePrompt(prompt ?? '')
     if (spec.waking) this.input.typeWhenReady(spec.waking.keys)
     this.answers = new HookAnswers(services, spec.sessionId, provider)
     this.changed.on(() => this.answers.follow(this.status.state))
@@ -218,6 +219,7 @@ export class TerminalRun implements Run {
         conversationId: () => this.conversationId,
         receive: (payload, hungUp) => {
           this.observer?.readStatus()
+          this.input.ownSettings.noteHook(payload)
           reader.read(payload)
           this.observer?.lookSoon()
           return this.answers.answer(payload, hungUp, this.preparesTurns)

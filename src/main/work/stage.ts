@@ -48,7 +48,7 @@ const needsYou = (
 const working = (reason: string, speaker?: Session): Verdict => ({ stage: 'working', reason, speaker })
 
 function ofSession(session: Session, need: Need): Verdict {
-  const { detail, trouble, queue = [], state } = session
+  const { detail, trouble, queue = [], state, limit } = session
   const name = nameOf(session)
   if (need === 'request')
     return needsYou(
@@ -61,7 +61,11 @@ function ofSession(session: Session, need: Need): Verdict {
     return needsYou(
       need,
       'retry',
-      trouble?.detail ? `${name} failed: ${trouble.detail}` : `${name}’s turn failed`,
+      trouble?.detail
+        ? `${name} failed: ${trouble.detail}`
+        : limit
+          ? `${name} has reached its usage limit`
+          : `${name}’s turn failed`,
       session,
     )
   if (need === 'cut-off')

@@ -11,6 +11,10 @@ export function membersOf(
   return { root, all: [...targets, ...exempt] }
 }
 
+/** Claude Code's sandbox reaches its proxy through these, which it starts late and keeps. */
+const isBridge = (info: ProcessInfo, root: ProcessInfo): boolean =>
+  info.ppid === root.pid && info.name === 'socat'
+
 /**
  * Whether an agent has started anything that is still running. Its own helpers, such as MCP servers, were there
  * `beforeWork`, and share its session, which the commands that it runs do not.
@@ -22,7 +26,9 @@ export function hasBackgroundWork(
   return (
     !root ||
     all.some(
-      (info) => info !== root && (info.session !== root.session || beforeWork?.has(keyOf(info)) === false),
+      (info) =>
+        info !== root &&
+        (info.session !== root.session || (beforeWork?.has(keyOf(info)) === false && !isBridge(info, root))),
     )
   )
 }

@@ -7,6 +7,9 @@ import type { Run, RunServices } from '../run'
 import type { Runs } from '../runs'
 import { hasBackgroundWork, membersOf } from './background'
 
+/** An agent that goes on by itself after a usage limit does so a while after the reset. */
+const AFTER_RESET_MS = 15 * 60_000
+
 /** With nothing due. A paused prompt can wait as well for one that sleeps. */
 const isAtRest = ({ state, asleep, lock, jobs, expectsTurn, queue }: Session): boolean =>
   state === 'idle' &&
@@ -100,6 +103,15 @@ export class Sleeper {
     )
   }
 
+  /** In a terminal, an agent that has timers sets one for the reset of its usage limit. Muster's own wait replaces that. */
+  private awaitsReset({ provider, mode, limit }: Session): boolean {
+    if (mode !== 'terminal' || !limit || limit.continues) return false
+    return (
+      Boolean(this.services.catalogue.get(provider).timerTools) &&
+      Date.now() < limit.resetsAt + AFTER_RESET_MS
+    )
+  }
+
   private async noteHelpers(id: string): Promise<void> {
     const [run, session] = [this.runs.get(id), this.store.sessions.find(id)]
     if (!run?.tree || !session || this.beforeWork.has(run)) return
@@ -113,7 +125,7 @@ export class Sleeper {
   /** `isUndisturbed` turns false with any key, viewer or change of state. */
   private async tryToSleep(id: string, isUndisturbed: () => boolean): Promise<void> {
     const [run, inTerminal] = [this.runs.get(id), this.runs.inTerminal(id)]
-    if (!run?.tree) return
+    if (!run?.tree || this.awaitsReset(this.store.sessions.get(id))) return
     const all = await this.services.processes.trees.system.list()
     if (hasBackgroundWork(membersOf(run.tree.record, all), this.beforeWork.get(run))) return
     if (!isUndisturbed() || !(await this.losesNothing(this.store.sessions.get(id)))) return
