@@ -368,3 +368,32 @@ test.for(Object.keys(MOMENTS).flatMap((moment) => ['kill', 'stop'].map((how) => 
     await engine.stop()
   },
 )
+
+test(
+  '"Continue then" is tried early with the rest, and waits again if the limit was not over',
+  SLOW,
+  async ({ world, model }) => {
+    const { engine, queue } = await twoAccounts(world, model)
+    model.limited.set(STUB, inSeconds(3600))
+    const task = await queue('One', 'Make one', { when: undefined, finish: undefined })
+    const { sessionId: id = '' } = await taskReaches(engine, task.id, { need: 'failed-turn' })
+    await until(() => engine.history(id).at(-1)?.limit)
+    await engine.call('usage.continueAtReset', { id, continues: true })
+    await engine.call('backlog.retryLimits', {})
+    await until(async () => (await limitNotes(engine, task)).length === 3)
+    await taskReaches(engine, task.id, WAITING)
+
+    model.limited.clear()
+    await engine.call('backlog.retryLimits', {})
+    await taskReaches(engine, task.id, { stage: 'idle' })
+    const round = [
+      'Stub is at its usage limit until T. The task waits.',
+      'Stub goes on after its usage limit.',
+    ]
+    expect([promptsTo(model, STUB), await limitNotes(engine, task)]).toEqual([
+      ['Make one', AFTER_RESET, AFTER_RESET],
+      [...round, ...round],
+    ])
+    await engine.stop()
+  },
+)

@@ -246,7 +246,7 @@ test.for(['engine.stopEverything', 'sessions.stop'] as const)(
     )
     await until(() => engine.history(id).at(-1)?.limit)
     await engine.call('usage.continueAtReset', { id, continues: true })
-    await taskReaches(engine, task.id, { stage: 'working', reason: 'Waiting for a usage limit to reset.' })
+    await taskReaches(engine, task.id, { stage: 'working', reason: /is at its usage limit until/ })
     await engine.call(method, method === 'sessions.stop' ? { id } : {})
     await taskReaches(engine, task.id, { need: 'failed-turn' })
     expect([await workflowsOf(engine), engine.history(id).at(-1)?.limit?.continues]).toEqual([[], false])

@@ -39,6 +39,7 @@ export function backlogHandlers({ tasks, work, recovered }: Needed): BacklogHand
       },
       'backlog.retryLimits'() {
         limits.retry()
+        work.later.retry()
         return backlogState.status
       },
       async 'agents.propose'(request, { agent }) {

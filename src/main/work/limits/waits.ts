@@ -93,9 +93,11 @@ export class LimitWaits {
     signal.throwIfAborted()
     const spell = accounts.note({ account, name: guest?.name ?? name, model, at, ...found })
     const present = store.sessions.find(id)
+    // A time that has already proved wrong is no use.
+    const resetsAt = spell.relapses > 0 && (found.resetsAt ?? 0) < spell.until ? undefined : found.resetsAt
     if (present && present.state !== 'busy' && spell.relapses < MOST_RELAPSES)
       store.sessions.observe(id, {
-        limit: found.resetsAt ? { resetsAt: found.resetsAt } : { resetsAt: spell.until, isGuess: true },
+        limit: resetsAt ? { resetsAt } : { resetsAt: spell.until, isGuess: true },
       })
     return spell
   }
