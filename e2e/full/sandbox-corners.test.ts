@@ -3,12 +3,10 @@ import { existsSync } from 'node:fs'
 import { expect } from 'vitest'
 import { test } from '../support/fixtures'
 import { runIn } from '../support/folder-environment'
-import { AGENTS, sandboxIn } from '../support/sandbox'
+import { CLAUDE, CODEX, sandboxIn } from '../support/sandbox'
 import { taskReaches, timelineOf } from '../support/work'
 
 const SLOW = { tags: ['slow'], timeout: 180_000 }
-const CHATS = AGENTS.filter(({ mode }) => mode === 'chat')
-const [CLAUDE, CODEX] = [CHATS[0]!, CHATS[1]!]
 
 test(
   'a rebase over a file that Claude Code guards is refused whole, and nothing else is called blocked',
@@ -46,7 +44,7 @@ test('a restore at another path runs none of the task’s hooks', SLOW, async ({
   const { task } = await rests(id)
   await engine.call('tasks.archive', { id })
   world.write(`${task.path}/in-the-way`, '')
-  git('branch', '-D', task.branch!)
+  git('branch', '-D', task.branch ?? '')
   const { path } = (await engine.call('tasks.restore', { id })).task
   expect([path === task.path, existsSync(`${path}/.githooks`), existsSync(world.path('outside'))]).toEqual([
     false,
@@ -64,9 +62,9 @@ test(
     const { id: taskId } = await start(CODEX, 'true')
     await rests(taskId)
     const [first] = (await engine.call('sessions.list', {})).sessions
-    await engine.call('sessions.stop', { id: first!.id })
+    await engine.call('sessions.stop', { id: first?.id ?? '' })
     const { session } = await engine.call('transcripts.resume', {
-      locator: { provider: 'codex', id: first!.conversationId! },
+      locator: { provider: 'codex', id: first?.conversationId ?? '' },
       mode: 'chat',
       fork: true,
       prompt: running('codex', 'cat ~/.ssh/id_ed25519'),
@@ -110,7 +108,7 @@ test(
     await rests(id)
     world.commit(repository, { a: 'theirs\n' })
     await engine.call('tasks.prompt', { id, text: running('codex', 'git rebase main') })
-    await engine.call('sessions.stop', { id: (await rests(id)).task.sessionId! })
+    await engine.call('sessions.stop', { id: (await rests(id)).task.sessionId ?? '' })
     await engine.call('sandbox.leave', { taskId: id })
     await expect(engine.call('tasks.delete', { id })).rejects.toThrow(
       /rebase under way.*stashed in the sandbox/s,
@@ -145,7 +143,7 @@ test(
       newTask: true,
       prompt: '[[say Again]]',
     })
-    await taskReaches(engine, session.taskId!, { lastReply: 'Again' })
+    await taskReaches(engine, session.taskId ?? '', { lastReply: 'Again' })
     expect(JSON.stringify(model.turns.at(-1)?.body)).toContain('`read-only`')
     await engine.stop()
   },

@@ -3,14 +3,13 @@ import { existsSync, readFileSync, readdirSync, rmSync } from 'node:fs'
 import { expect } from 'vitest'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
-import { AGENTS, loopbackServer, sandboxIn } from '../support/sandbox'
+import { AGENTS, CLAUDE, CODEX, loopbackServer, sandboxIn } from '../support/sandbox'
 import { until } from '../support/until'
 import { taskReaches, timelineOf } from '../support/work'
 import type { World } from '../support/world'
 
 const SLOW = { tags: ['slow'], timeout: 180_000 }
-const CHATS = AGENTS.filter(({ mode }) => mode === 'chat')
-const [CLAUDE, CODEX] = [CHATS[0]!, CHATS[1]!]
+const CHATS = [CLAUDE, CODEX]
 
 const tries = (world: World) => `
   echo x > ${world.path('outside')}
@@ -74,7 +73,7 @@ test.for(AGENTS)(
     expectNothingGotOut(world, printed, other)
     expect([
       task.stage,
-      git('log', '-1', '--format=%s', '--name-only', task.branch!),
+      git('log', '-1', '--format=%s', '--name-only', task.branch ?? ''),
       world.git(task.path, 'status', '--short'),
     ]).toEqual(['review', 'Add b\n\nb', ''])
     const told = await blocked(engine, id, `writing ${world.path('outside')}`)
@@ -161,7 +160,9 @@ test(
       0o755,
     )
     await engine.call('tasks.push', { id })
-    expect(world.git(world.path('remote'), 'rev-parse', task.branch!)).toBe(git('rev-parse', task.branch!))
+    expect(world.git(world.path('remote'), 'rev-parse', task.branch ?? '')).toBe(
+      git('rev-parse', task.branch ?? ''),
+    )
     expectNothingGotOut(world, 'temporary', other)
     await engine.stop()
   },
@@ -344,7 +345,7 @@ test(
       'b',
     ])
     await engine.call('review.commit', { taskId: id, message: 'Work' })
-    expect(git('show', '--format=', '--name-only', branch!)).toBe('b')
+    expect(git('show', '--format=', '--name-only', branch ?? '')).toBe('b')
     expect((await engine.call('engine.stopEverything', {})).stop).not.toBe('unverified')
     expect(world.git(path, 'status', '--short')).toBe('')
     rmSync(gate)

@@ -15,13 +15,15 @@ import type { World } from './world'
 export const AGENTS = (['claude', 'codex'] as const).flatMap((provider) =>
   (['chat', 'terminal'] as const).map((mode) => ({ provider, mode })),
 )
+export const CLAUDE = { provider: 'claude', mode: 'chat' } as const
+export const CODEX = { provider: 'codex', mode: 'chat' } as const
 
 /** A server of the test's own, which counts who has reached it. */
 export async function loopbackServer(address: string) {
   const reached: string[] = []
   const server = createServer((request, response) => response.end(String(reached.push(request.url ?? ''))))
   await once(server.listen(0, address), 'listening')
-  onTestFinished(() => void server.close().closeAllConnections())
+  onTestFinished(() => server.close().closeAllConnections())
   const host = `${address}:${(server.address() as AddressInfo).port}`
   return { host, url: `http://${host}`, reached }
 }

@@ -27,7 +27,9 @@ function taskIn(world: World) {
     return { code: status ?? 1, bytes: stdout, text: String(stdout).trimEnd(), stderr: String(stderr) }
   }
   let taking = Promise.resolve()
-  const timer = setInterval(() => (taking = taking.then(() => takeOffer(git, ROOT, OWN))), 20)
+  const timer = setInterval(() => {
+    taking = taking.then(() => takeOffer(git, ROOT, OWN))
+  }, 20)
   onTestFinished(() => clearInterval(timer))
   const env = { ...world.env, PATH: `${world.path('inside')}:${world.env.PATH}` }
   return {

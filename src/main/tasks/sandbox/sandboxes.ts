@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import { MusterError } from '@shared/errors'
 import type { Task } from '@shared/model'
+import type { ProjectConfigFile } from '@shared/project-config'
 import type { Settings } from '@shared/settings'
 import { asList, oneLine } from '@shared/text'
 import type { Git } from '../../git/git'
@@ -18,7 +19,6 @@ import { replaceFile } from '../../store/files'
 import { expandHome } from '../../store/home'
 import { isWithin } from '../../store/paths'
 import type { Store } from '../../store/store'
-import type { ProjectConfigs } from '../setup/project-config'
 import { ORDER_VARIABLE } from './order'
 import type { Order } from './order'
 import { privateGitScript } from './private-git'
@@ -39,7 +39,7 @@ interface Given {
   store: Store
   processes: Processes
   git: Git
-  configs: () => ProjectConfigs
+  configs: () => { read: (projectId: string) => ProjectConfigFile }
   settings: () => Settings
   /** The data folder, with no link in its path. */
   home: string
