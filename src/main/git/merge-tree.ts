@@ -10,15 +10,35 @@ export interface Merge {
   paths: string[]
 }
 
+const FLAGS = ['--write-tree', '-z', '--name-only', '--no-messages', '--allow-unrelated-histories']
+const MERGE_TREE = ['-c', 'merge.conflictStyle=merge', 'merge-tree', ...FLAGS]
+const UNKNOWN_OPTION = 129
+
 /** A real merge that touches no checkout. Where it conflicts, the tree's files hold the markers. */
 export async function trialMerge(git: Git, cwd: string, ours: string, theirs: string): Promise<Merge> {
-  const flags = ['--write-tree', '-z', '--name-only', '--no-messages', '--allow-unrelated-histories']
-  const result = await git(cwd, ['-c', 'merge.conflictStyle=merge', 'merge-tree', ...flags, ours, theirs], {
-    allow: [1],
-  })
+  const result = await git(cwd, [...MERGE_TREE, ours, theirs], { allow: [1] })
   const [tree, ...paths] = fields(result)
   if (!tree) throw gitFailure('git merge-tree failed', result.stderr)
   return { tree, isClean: result.code === 0, paths }
+}
+
+/** Many of those, each of two commit ids, in one call. */
+export async function trialMerges(git: Git, cwd: string, pairs: [string, string][]): Promise<Merge[]> {
+  const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('')
+  const { code, text, stderr } = await git(cwd, [...MERGE_TREE, '--stdin'], {
+    input,
+    allow: [UNKNOWN_OPTION],
+  })
+  const merges: Merge[] = []
+  // Before 2.39.
+  if (code === UNKNOWN_OPTION) for (const pair of pairs) merges.push(await trialMerge(git, cwd, ...pair))
+  else
+    for (const record of text.split('\0\0')) {
+      const [status, tree, ...paths] = record.split('\0')
+      if (tree) merges.push({ tree, isClean: status === '1', paths })
+    }
+  if (merges.length !== pairs.length) throw gitFailure('git merge-tree failed', stderr)
+  return merges
 }
 
 export function conflictHunks(text: string): { line: number; ours: string; theirs: string }[] {

@@ -10,7 +10,7 @@ import { treeOf } from '../git/trees'
 import { findHolder, headsOf, readBase } from './upstream/base'
 import type { Base, Tip } from './upstream/base'
 
-const MOST_EARLIER_TIPS = 100
+export const MOST_EARLIER_TIPS = 100
 const MOVES_FORWARD =
   /^(commit:|commit \((initial|merge)\)|merge |clone:|branch: Created|muster: created|muster: landed \S|muster: caught up|cherry-pick|revert|(fetch|pull).*: ([Ff]ast-forward|storing head)$)/
 
@@ -96,7 +96,7 @@ export async function readFooting(
   const base = await readBase(git, cwd, task)
   if (!base) return undefined
   const tips = headsOf(base).map(({ commit }) => commit)
-  const shared = await mergeBases(git, cwd, head, tips)
+  const shared = tips.includes(head) ? [head] : await mergeBases(git, cwd, head, tips)
   const takenIn = await takenInBy(git, cwd, task, head, base)
   const foreign = takenIn.map(({ commit }) => commit)
   // A branch that was there before the task may well own what its base has dropped.

@@ -1,43 +1,63 @@
 import { isDeepStrictEqual } from 'node:util'
 import { messageOf } from '@shared/errors'
-import { KiB } from '@shared/limits'
 import type { Task } from '@shared/model'
 import type { Conflict } from '@shared/review'
+import { changedPaths } from '../../git/changed-paths'
 import { commitTree } from '../../git/commit-tree'
-import type { Git } from '../../git/git'
-import { carryChanges, conflictHunks, trialMerge, withoutSide } from '../../git/merge-tree'
-import type { Merge } from '../../git/merge-tree'
-import { readable, touching } from '../../git/raw-path'
+import { carryChanges, trialMerge, trialMerges, withoutSide } from '../../git/merge-tree'
+import { touching } from '../../git/raw-path'
 import { isAncestor } from '../../git/rev-parse'
-import { diffTrees } from '../../git/trees'
 import { rebaseIn } from '../../git/worktree'
 import type { TaskContext } from '../context'
 import { readFooting, targetOf } from '../fork-point'
 import { KeyedQueue } from '../keyed-queue'
 import { headsOf } from '../upstream/base'
 import { retryDelay } from '../watching/retry-delay'
+import { describeConflicts } from './describe-conflicts'
 import type { Looks } from './looks'
+import { overlappingPairs } from './overlaps'
 
 const GATHER_MS = 500
-const MOST_PATHS = 100
-const MOST_FILES_READ = 10
-const MOST_HUNKS = 20
-const LONGEST_SIDE = 2 * KiB
+/** Each pair adds a folder to one variable of git's environment, and its files to one answer. */
+const MOST_PAIRS_AT_ONCE = 32
 
 /** A task as it was last measured. Its costlier facts are found when first needed. */
 interface Side {
   paths: Set<string>
+  touches: (path: string) => boolean
+  files?: Promise<{ tree?: string; head?: string }>
   commit?: Promise<string>
   againstBase?: Promise<Conflict | undefined>
-  against: WeakMap<Side, Promise<Conflict | undefined>>
 }
 
-/** Whether two sets of changes touch one path, or a file of one is a folder of the other. */
-const overlaps = (a: Iterable<string>, b: Iterable<string>): boolean => [...a].some(touching(b))
+/** It lasts through every measuring that finds the same files, and with it what their merges gave. */
+interface Version {
+  key: string
+  against: WeakMap<Version, Outcome>
+}
+
+/** Two tasks are level if they have one base, and neither conflicts with that. */
+type Outcome = Record<'ifLevel' | 'otherwise', Conflict | undefined>
+
+interface Entry {
+  task: Task
+  side: Side
+}
+type Party = Entry & { version: Version }
+/** The older task comes first. */
+type Pair = [Party, Party]
+
+/** Gives nothing if the work fails, and notes that. */
+type Attempt = <Value>(work: Promise<Value>) => Promise<Value | undefined>
+
+const sideOf = (paths: Iterable<string>): Side => ({ paths: new Set(paths), touches: touching(paths) })
+const rootOf = ({ worktree, path }: Task): string => worktree ?? path
+const outcomeOf = ([ours, theirs]: Pair): Outcome | undefined => ours.version.against.get(theirs.version)
 
 /** Finds which tasks would conflict with each other or with their base, uncommitted work included, by really merging them. */
 export class Radar {
   private readonly sides = new Map<string, Side>()
+  private readonly versions = new Map<string, Version>()
   private readonly found = new Map<string, Conflict[]>()
   private readonly timers = new Map<string, NodeJS.Timeout>()
   private readonly failures = new Map<string, number>()
@@ -53,7 +73,7 @@ export class Radar {
         const hasLeft =
           change.type === 'task.removed' ||
           (change.type === 'task.updated' && (change.task.archived || change.task.missing))
-        if (hasLeft && this.sides.delete(change.taskId)) this.scanSoon(change.projectId)
+        if (hasLeft && this.forget(change.taskId)) this.scanSoon(change.projectId)
       }),
     )
   }
@@ -64,8 +84,8 @@ export class Radar {
     const isRebasing = rebaseIn(worktree) !== undefined
     if (isRebasing) paths = [...paths, ...(this.sides.get(id)?.paths ?? [])]
     if (paths.length === 0 && !isRebasing && !this.sides.has(id)) return
-    if (paths.length === 0 && !isRebasing) this.sides.delete(id)
-    else this.sides.set(id, { paths: new Set(paths), against: new WeakMap() })
+    if (paths.length === 0 && !isRebasing) this.forget(id)
+    else this.sides.set(id, sideOf(paths))
     this.scanSoon(projectId)
   }
 
@@ -82,6 +102,11 @@ export class Radar {
     this.timers.forEach((timer) => clearTimeout(timer))
   }
 
+  private forget(taskId: string): boolean {
+    this.versions.delete(taskId)
+    return this.sides.delete(taskId)
+  }
+
   private scanSoon(projectId: string): void {
     if (!this.timers.has(projectId) && !this.isClosed)
       this.timers.set(
@@ -91,44 +116,14 @@ export class Radar {
   }
 
   private scan(projectId: string): Promise<void> {
-    const { store, log } = this.context
+    const { store } = this.context
     clearTimeout(this.timers.get(projectId))
     this.timers.delete(projectId)
-    const tryAll = async (): Promise<{ conflicts: Conflict[]; hasFailed: boolean }> => {
-      const entries = store.tasks.of(projectId).flatMap((task) => {
-        const side = this.sides.get(task.id)
-        return side ? { task, side } : []
-      })
-      const conflicts: Conflict[] = []
-      let hasFailed = false
-      const note = async (trial: Promise<Conflict | undefined>): Promise<void> => {
-        try {
-          const conflict = await trial
-          if (conflict) conflicts.push(conflict)
-        } catch (error) {
-          if (!this.isClosed && !hasFailed) log(`A trial merge failed: ${messageOf(error)}`)
-          hasFailed = true
-        }
-      }
-      for (const [index, { task, side }] of entries.entries()) {
-        await note((side.againstBase ??= this.tryBase(task, side)))
-        for (const other of entries.slice(index + 1)) {
-          // Only one entrant of a race is kept.
-          if (task.raceId && task.raceId === other.task.raceId) continue
-          if (!side.against.has(other.side))
-            side.against.set(other.side, this.tryPair(task, side, other.task, other.side))
-          await note(side.against.get(other.side) as Promise<Conflict | undefined>)
-        }
-      }
-      // Git may have pruned what was remembered, so the next try starts afresh.
-      if (hasFailed)
-        for (const [id, { paths }] of this.sides) this.sides.set(id, { paths, against: new WeakMap() })
-      return { conflicts, hasFailed }
-    }
     return this.queue.run(projectId, async () => {
       if (this.isClosed) return
-      const first = await tryAll()
-      const { conflicts, hasFailed } = first.hasFailed && !this.isClosed ? await tryAll() : first
+      const first = await this.tryAll(projectId)
+      const { conflicts, hasFailed } =
+        first.hasFailed && !this.isClosed ? await this.tryAll(projectId) : first
       const failures = hasFailed ? (this.failures.get(projectId) ?? 0) + 1 : 0
       this.failures.set(projectId, failures)
       if (hasFailed) setTimeout(() => this.scanSoon(projectId), retryDelay(failures)).unref()
@@ -138,21 +133,86 @@ export class Radar {
     })
   }
 
+  private async tryAll(projectId: string): Promise<{ conflicts: Conflict[]; hasFailed: boolean }> {
+    const { store, log } = this.context
+    const entries = store.tasks.of(projectId).flatMap((task) => {
+      const side = this.sides.get(task.id)
+      return side ? { task, side } : []
+    })
+    let hasFailed = false
+    const attempt: Attempt = (work) =>
+      work.catch((error: unknown) => {
+        if (!this.isClosed && !hasFailed) log(`A trial merge failed: ${messageOf(error)}`)
+        hasFailed = true
+        return undefined
+      })
+    const byTask = new Map<Task, Conflict[]>()
+    const level = new Set<Task>()
+    for (const { task, side } of entries) {
+      const found = await attempt(
+        (side.againstBase ??= this.tryBase(task, side)).then((one) => (one ? [one] : [])),
+      )
+      byTask.set(task, found ?? [])
+      if (found?.length === 0) level.add(task)
+    }
+    const pairs = await this.pairsAmong(entries, attempt)
+    await this.tryUntried(pairs, attempt)
+    for (const pair of pairs) {
+      const [{ task }, { task: other }] = pair
+      const areLevel = task.base === other.base && level.has(task) && level.has(other)
+      const conflict = outcomeOf(pair)?.[areLevel ? 'ifLevel' : 'otherwise']
+      if (conflict) byTask.get(task)?.push(conflict)
+    }
+    // Git may have pruned what was remembered, so the next try looks afresh.
+    if (hasFailed)
+      for (const { task } of entries) {
+        const side = this.sides.get(task.id)
+        if (side) this.sides.set(task.id, sideOf(side.paths))
+      }
+    return { conflicts: [...byTask.values()].flat(), hasFailed }
+  }
+
+  private async pairsAmong(entries: Entry[], attempt: Attempt): Promise<Pair[]> {
+    const overlapping = overlappingPairs(entries, ({ side }) => side.paths).filter(
+      // Only one entrant of a race is kept.
+      ([{ task }, other]) => !task.raceId || task.raceId !== other.task.raceId,
+    )
+    const parties = new Map<Entry, Party>()
+    for (const entry of new Set(overlapping.flat())) {
+      const version = await attempt(this.versionOf(entry))
+      if (version) parties.set(entry, { ...entry, version })
+    }
+    return overlapping.flatMap(([one, other]): Pair[] => {
+      const [ours, theirs] = [parties.get(one), parties.get(other)]
+      return ours && theirs ? [[ours, theirs]] : []
+    })
+  }
+
+  private async versionOf({ task, side }: Entry): Promise<Version> {
+    const { tree, head } = await this.filesOf(task, side)
+    const key = [tree, head, ...side.paths].join('\0')
+    const last = this.versions.get(task.id)
+    const version: Version = last?.key === key ? last : { key, against: new WeakMap() }
+    if (this.sides.has(task.id)) this.versions.set(task.id, version)
+    return version
+  }
+
   /** In the middle of a rebase the files are on neither side, and the branch is still where it was. */
-  private commitOf({ id, worktree, path }: Task, side: Side): Promise<string> {
-    const root = worktree ?? path
-    const tip = rebaseIn(root)?.tip
-    return (side.commit ??= tip
-      ? Promise.resolve(tip)
-      : this.looks
-          .snapshot(id)
-          .then(({ tree, head }) =>
-            commitTree(this.looks.git(root, id), root, tree, 'Trial', head ? [head] : []),
-          ))
+  private filesOf(task: Task, side: Side): NonNullable<Side['files']> {
+    if (side.files) return side.files
+    const head = rebaseIn(rootOf(task))?.tip
+    return (side.files = head ? Promise.resolve({ head }) : this.looks.snapshot(task.id))
+  }
+
+  private commitOf(task: Task, side: Side): Promise<string> {
+    const root = rootOf(task)
+    return (side.commit ??= this.filesOf(task, side).then(({ tree, head = '' }) =>
+      tree ? commitTree(this.looks.git(root, task.id), root, tree, 'Trial', head ? [head] : []) : head,
+    ))
   }
 
   private async tryBase(task: Task, side: Side): Promise<Conflict | undefined> {
-    const root = task.worktree ?? task.path
+    const root = rootOf(task)
     const git = this.looks.git(root, task.id)
     const rebased = rebaseIn(root)?.tip
     const footing = await readFooting(git, root, task, rebased)
@@ -161,67 +221,60 @@ export class Radar {
     const target = (await targetOf(git, root, footing)) ?? base.newest
     for (const { name, commit } of new Set([target, ...headsOf(base)])) {
       if (commit === fork) continue
-      const moved = (await diffTrees(git, root, fork, commit)).map(({ path }) => readable(path))
-      if (!rebased && !overlaps(side.paths, moved)) continue
+      if (!rebased && !(await changedPaths(git, root, fork, commit)).some(side.touches)) continue
       const ours = await this.commitOf(task, side)
       const isTarget = commit === target.commit
       // The task's side comes first.
-      const trial =
+      const merge =
         isTarget && !(await isAncestor(git, root, fork, commit))
           ? await carryChanges(git, root, { from: fork, to: commit, onto: ours })
           : await trialMerge(git, root, ours, commit)
       // What two copies of the base have against each other is not the task's doing.
-      const counts = (path: string): boolean => isTarget || overlaps(side.paths, [withoutSide(path)])
-      const conflict = await this.describe(git, root, [task.id], trial, counts)
+      const counts = (path: string): boolean => isTarget || side.touches(withoutSide(path))
+      const [conflict] = await describeConflicts(git, root, [{ taskIds: [task.id], merge, counts }])
       if (conflict) return { ...conflict, base: name }
     }
     return undefined
   }
 
-  private async tryPair(task: Task, side: Side, other: Task, otherSide: Side): Promise<Conflict | undefined> {
-    if (!overlaps(side.paths, otherSide.paths)) return undefined
-    const [ours, theirs] = [await this.commitOf(task, side), await this.commitOf(other, otherSide)]
-    // One of them may be further behind the base, and what it has against that is not the other's doing.
-    const isShared = (path: string): boolean =>
-      [side, otherSide].every(({ paths }) => overlaps(paths, [withoutSide(path)]))
-    const isEithers = (path: string): boolean => side.paths.has(path) !== otherSide.paths.has(path)
-    const areLevel =
-      task.base === other.base &&
-      !(await side.againstBase) &&
-      !(await (otherSide.againstBase ??= this.tryBase(other, otherSide)))
-    const root = task.worktree ?? task.path
-    const git = this.looks.git(root, task.id, other.id)
-    const trial = await trialMerge(git, root, ours, theirs)
-    return this.describe(
-      git,
-      root,
-      [task.id, other.id],
-      trial,
-      (path) => isShared(path) || (areLevel && isEithers(path)),
-    )
+  /** All that one task's change has made due are merged in one call. */
+  private async tryUntried(pairs: Pair[], attempt: Attempt): Promise<void> {
+    const untried = new Set(pairs.filter((pair) => !outcomeOf(pair)))
+    const memberships = [...untried].flatMap((pair) => pair.map((party) => ({ party, pair })))
+    const byParty = [...Map.groupBy(memberships, ({ party }) => party)]
+    for (const [host, own] of byParty.sort(([, a], [, b]) => b.length - a.length)) {
+      const due = own.map(({ pair }) => pair).filter((pair) => untried.delete(pair))
+      while (due.length > 0 && !this.isClosed) {
+        const some = due.splice(0, MOST_PAIRS_AT_ONCE)
+        // One pair that cannot be merged must not hide the others.
+        await this.tryPairs(host, some).catch(async () => {
+          for (const pair of some) await attempt(this.tryPairs(host, [pair]))
+        })
+      }
+    }
   }
 
-  private async describe(
-    git: Git,
-    root: string,
-    taskIds: string[],
-    trial: Merge,
-    counts?: (path: string) => boolean,
-  ): Promise<Conflict | undefined> {
-    const counted = trial.paths.filter((path) => counts?.(path) ?? true)
-    if (counted.length === 0) return undefined
-    const paths = [...new Set(counted.map(withoutSide))].slice(0, MOST_PATHS)
-    const hunks: Conflict['hunks'] = []
-    for (const path of paths.slice(0, MOST_FILES_READ)) {
-      const { text } = await git(root, ['cat-file', 'blob', `${trial.tree}:${path}`], { allow: [128] })
-      for (const hunk of conflictHunks(text))
-        hunks.push({
-          path,
-          line: hunk.line,
-          ours: hunk.ours.slice(0, LONGEST_SIDE),
-          theirs: hunk.theirs.slice(0, LONGEST_SIDE),
-        })
-    }
-    return { taskIds, paths, hunks: hunks.slice(0, MOST_HUNKS) }
+  private async tryPairs({ task: host }: Party, pairs: Pair[]): Promise<void> {
+    const root = rootOf(host)
+    const others = pairs.flat().flatMap(({ task }) => (task === host ? [] : task.id))
+    const git = this.looks.git(root, host.id, ...others)
+    const commits: [string, string][] = []
+    for (const [ours, theirs] of pairs)
+      commits.push([await this.commitOf(ours.task, ours.side), await this.commitOf(theirs.task, theirs.side)])
+    const trials = (await trialMerges(git, root, commits)).flatMap((merge, index) => {
+      const [ours, theirs] = pairs[index] as Pair
+      const taskIds = [ours.task.id, theirs.task.id]
+      // One of them may be further behind the base, and what it has against that is not the other's doing.
+      const isShared = (path: string): boolean =>
+        [ours, theirs].every(({ side }) => side.touches(withoutSide(path)))
+      const isEithers = (path: string): boolean => ours.side.paths.has(path) !== theirs.side.paths.has(path)
+      return [
+        { taskIds, merge, counts: (path: string) => isShared(path) || isEithers(path) },
+        { taskIds, merge, counts: isShared },
+      ]
+    })
+    const found = await describeConflicts(git, root, trials)
+    for (const [index, [ours, theirs]] of pairs.entries())
+      ours.version.against.set(theirs.version, { ifLevel: found[2 * index], otherwise: found[2 * index + 1] })
   }
 }

@@ -1,8 +1,8 @@
 // Whether some work has reached a base by a way that kept none of its commits, such as a squash on a forge.
+import { changedPaths } from '../../git/changed-paths'
 import type { Git } from '../../git/git'
 import { mergeBase } from '../../git/rev-parse'
-import { diffTrees, treeOf } from '../../git/trees'
-import { readable } from '../../git/raw-path'
+import { treeOf } from '../../git/trees'
 import { mergeIntoBase } from '../fork-point'
 import { headsOf } from './base'
 import type { Base } from './base'
@@ -15,7 +15,7 @@ const PATCH = ['-p', '-U0', '--full-index', '--no-renames', '--no-ext-diff', '--
 /** The changes from `fork` to the commit that `tip` gives, which is asked only if need be. */
 export interface Changes {
   fork: string
-  paths: string[]
+  paths: readonly string[]
   tip: () => Promise<string>
 }
 
@@ -56,7 +56,7 @@ export async function findInBase(
   }
   for (const { commit } of headsOf(base)) {
     if (commit === fork) continue
-    const moved = new Set((await diffTrees(git, cwd, fork, commit)).map(({ path }) => readable(path)))
+    const moved = new Set(await changedPaths(git, cwd, fork, commit))
     if (!paths.every((path) => moved.has(path))) continue
     const found = await tryOn(commit)
     if (found === 'there') return commit
@@ -75,7 +75,7 @@ export async function findChangesInBase(
   commit: string,
   base: Base,
 ): Promise<string | undefined> {
-  const paths = (await diffTrees(git, cwd, fork, commit)).map(({ path }) => readable(path))
+  const paths = await changedPaths(git, cwd, fork, commit)
   return paths.length > 0 ? findInBase(git, cwd, { fork, paths, tip: async () => commit }, base) : undefined
 }
 

@@ -31,7 +31,14 @@ export async function measureChanges(
   git: Git,
   checkout: string,
   task: Task,
-): Promise<{ size: ChangeSize; status: Status; paths: string[]; fork?: string; footing?: Footing }> {
+): Promise<{
+  size: ChangeSize
+  status: Status
+  paths: string[]
+  head?: string
+  fork?: string
+  footing?: Footing
+}> {
   const numstat = [
     '-c',
     'diff.autoRefreshIndex=false',
@@ -43,10 +50,11 @@ export async function measureChanges(
     '--no-relative',
   ]
   const status = await readStatus(git, checkout)
+  const head = await resolveCommit(git, checkout, 'HEAD')
   // The base may be gone, or have no commit yet.
-  const footing = await readFooting(git, checkout, task)
+  const footing = await readFooting(git, checkout, task, head)
   const fork = footing?.fork ?? (task.fork && (await forkPoint(git, checkout, task)))
-  const from = fork ?? (await resolveCommit(git, checkout, 'HEAD'))
+  const from = fork ?? head
   const diff = await git(checkout, [...numstat, from ?? (await emptyTree(git, checkout)), '--'])
 
   const size = { files: status.untracked.length, added: 0, removed: 0 }
@@ -62,5 +70,5 @@ export async function measureChanges(
   }
   for (const path of status.untracked.slice(0, MOST_FILES_READ))
     size.added += await countLines(join(checkout, path)).catch(() => 0)
-  return { size, status, paths, fork, footing }
+  return { size, status, paths, head, fork, footing }
 }

@@ -2,7 +2,7 @@ import type { Task } from '@shared/model'
 import { commitTree } from '../../git/commit-tree'
 import { countLacking } from '../../git/history'
 import { isMadeHere, reflogOf } from '../../git/reflog'
-import { isAncestor, resolveCommit } from '../../git/rev-parse'
+import { isAncestor } from '../../git/rev-parse'
 import type { Snapshot } from '../../git/snapshot'
 import { treeOf } from '../../git/trees'
 import { isMidMerge } from '../../git/worktree'
@@ -38,14 +38,14 @@ export async function judgeProgress(
   looks: Looks,
   task: Task,
   root: string,
-  { footing, paths }: { footing?: Footing; paths: string[] },
+  { footing, paths, head }: { footing?: Footing; paths: string[]; head?: string },
 ): Promise<Progress> {
   const { id, landing, checked, landedTree } = task
   const git = looks.git(root, id)
   const now = once(() => looks.snapshot(id, root))
   const tip = once(async () => {
-    const { tree, head } = await now()
-    return commitTree(git, root, tree, 'Trial', head ? [head] : [])
+    const { tree, head: parent } = await now()
+    return commitTree(git, root, tree, 'Trial', parent ? [parent] : [])
   })
   let filesLandedAs: string | undefined
 
@@ -99,7 +99,6 @@ export async function judgeProgress(
 
   async function arrivalOn(own: Footing): Promise<Arrival | undefined> {
     if (isMidMerge(root) || headsOf(own.base).every(({ commit }) => commit === own.fork)) return undefined
-    const head = await resolveCommit(git, root, 'HEAD')
     return head ? findArrival(git, root, task, { ...own, head }) : undefined
   }
 

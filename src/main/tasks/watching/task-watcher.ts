@@ -1,7 +1,7 @@
 import { watch } from 'node:fs'
 import type { FSWatcher } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { setTimeout as delay } from 'node:timers/promises'
+import { setImmediate as breathe, setTimeout as delay } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import { Emitter } from '@shared/emitter'
 import { messageOf } from '@shared/errors'
@@ -11,6 +11,8 @@ import { isMidMerge, makePrivate } from '../../git/worktree'
 import { checkoutAround } from '../checkout'
 import { forkPoint } from '../fork-point'
 import type { Looks } from '../review/looks'
+import { catchUp, standingOf } from './base-moves'
+import type { Standing } from './base-moves'
 import { BaseWatch } from './base-watch'
 import { measureChanges } from './change-size'
 import { CheckoutWatch } from './checkout-watch'
@@ -25,6 +27,7 @@ const SETTLE_MS = 400
 const LONGEST_SETTLING_MS = 5000
 /** At a start, the window and the sessions come first. */
 const SURVEY_AFTER_MS = 1500
+const ROWS_AT_ONCE = 50
 
 interface Entry {
   root: string
@@ -38,6 +41,8 @@ interface Entry {
   news: number
   /** Those who wait for a measuring that has not begun. */
   waiting: (() => void)[]
+  /** Set while most moves of its base would change only how far it is behind. */
+  standing?: Standing
 }
 
 /** Keeps each task's change size, branch and presence current from file events. While nothing changes, nothing runs. */
@@ -54,9 +59,12 @@ export class TaskWatcher {
   private readonly entries = new Map<string, Entry>()
   /** Measured one at a time: edits first, then those that were never measured since the start. */
   private readonly due = { edited: new Set<string>(), unmeasured: new Set<string>() }
+  /** Those whose base may have moved, first while more is gathered and then when they are due. */
+  private readonly baseMoved = { gathered: new Set<string>(), due: new Set<string>() }
   private readonly stored: string[] = []
   private readonly parents = new Map<string, { names: Set<string>; watcher: FSWatcher }>()
   private checkTimer: NodeJS.Timeout | undefined
+  private baseTimer: NodeJS.Timeout | undefined
   private measuring: Promise<void> | undefined
   private isClosed = false
   private unsubscribe = (): void => undefined
@@ -73,13 +81,18 @@ export class TaskWatcher {
       if (!project) return
       this.refsMoved.emit({ project, concerns })
       for (const { id, base, branch } of context.store.tasks.of(project.id))
-        if ([base, branch].some((name) => name && concerns(name))) this.measureSoon(id)
+        if (!this.entries.has(id)) continue
+        else if (branch && concerns(branch)) this.measureSoon(id)
+        else if (base && concerns(base)) this.baseMoved.gathered.add(id)
+      if (this.baseMoved.gathered.size > 0)
+        this.baseTimer ??= setTimeout(() => this.enqueueBaseMoves(), SETTLE_MS)
     })
   }
 
   /** Resolves once every change that has been noticed in a project is measured. */
   async settled(projectId: string): Promise<void> {
     this.surveyStored()
+    this.enqueueBaseMoves()
     for (const [id, entry] of this.entries) {
       if (!entry.timer || this.context.store.tasks.find(id)?.projectId !== projectId) continue
       clearTimeout(entry.timer)
@@ -158,8 +171,10 @@ export class TaskWatcher {
     this.isClosed = true
     this.unsubscribe()
     clearTimeout(this.checkTimer)
+    clearTimeout(this.baseTimer)
     for (const { watcher } of this.parents.values()) watcher.close()
     await Promise.all(Array.from(this.entries.keys(), (id) => this.unwatch(id)))
+    await this.measuring
     await this.bases.keepOnly([])
   }
 
@@ -237,9 +252,38 @@ export class TaskWatcher {
     this.measuring ??= Promise.resolve().then(() => this.measureAll())
   }
 
+  private enqueueBaseMoves(): void {
+    const { gathered, due } = this.baseMoved
+    clearTimeout(this.baseTimer)
+    this.baseTimer = undefined
+    for (const id of gathered) due.add(id)
+    gathered.clear()
+    this.measuring ??= Promise.resolve().then(() => this.measureAll())
+  }
+
+  /** Only the tasks that a move can bear on are measured again. */
+  private async followBases(): Promise<void> {
+    const { store, git } = this.context
+    const ids = [...this.baseMoved.due]
+    this.baseMoved.due.clear()
+    const follow = catchUp(git, store)
+    for (const [index, id] of ids.entries()) {
+      if (index % ROWS_AT_ONCE === ROWS_AT_ONCE - 1) await breathe()
+      const entry = this.entries.get(id)
+      if (!entry || this.due.edited.has(id)) continue
+      // Whatever fails here is reported by the measuring.
+      const next = entry.standing && (await follow(id, entry.standing).catch(() => undefined))
+      if (next) entry.standing = next
+      else this.due.edited.add(id)
+    }
+  }
+
   private async measureAll(): Promise<void> {
     const { edited, unmeasured } = this.due
-    for (let id; (id = edited.values().next().value ?? unmeasured.values().next().value);) {
+    for (;;) {
+      while (this.baseMoved.due.size > 0) await this.followBases()
+      const id = edited.values().next().value ?? unmeasured.values().next().value
+      if (!id) break
       edited.delete(id)
       unmeasured.delete(id)
       const entry = this.entries.get(id)
@@ -251,21 +295,19 @@ export class TaskWatcher {
   private async measure(id: string, entry: Entry): Promise<void> {
     const { store, git, log } = this.context
     const waiting = entry.waiting.splice(0)
+    entry.standing = undefined
     const save = (changes: Partial<Task>): Task | false =>
       this.entries.get(id) === entry &&
       store.tasks.observe(id, { ...changes, isMeasuring: entry.waiting.length > 0 || undefined })
     try {
       const before = store.tasks.get(id)
-      const { size, status, paths, fork, footing } = await measureChanges(
-        withOptions(git, { owner: id }),
-        entry.root,
-        before,
-      )
+      const own = withOptions(git, { owner: id })
+      const { size, status, paths, head, fork, footing } = await measureChanges(own, entry.root, before)
       const { isFailureOver, isCheckStale, arrival, ...progress } = await judgeProgress(
         this.looks,
         before,
         entry.root,
-        { footing, paths },
+        { footing, paths, head },
       )
       // Against a fork point from before a rebase or a reset, the base's own commits pass for landed work.
       const hasMoved =
@@ -294,6 +336,8 @@ export class TaskWatcher {
       if (!task) return
       this.measured.emit({ task, paths: task.isInBase ? [] : paths, hasFooting: footing !== undefined })
       if (task.isInBase && task.landedTree !== before.landedTree) this.landed.emit(task)
+      if (footing && head && status.branch && !arrival)
+        entry.standing = await standingOf(own, entry.root, { before, task, footing, paths, head })
       const areNew = [
         await this.bases.add(store.projects.get(task.projectId).path),
         await entry.watch.update(status.ignored),
