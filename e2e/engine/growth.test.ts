@@ -143,3 +143,27 @@ test(
     await engine.stop()
   },
 )
+
+test(
+  'tasks in the project’s own folder share a measuring, and archived ones cost a landing nothing',
+  { tags: ['posix', 'slow'] },
+  async ({ engine, world }) => {
+    const { projectId, repository, task } = await projectIn(engine, world)
+    const { callsOf } = noteGitCalls(engine)
+    const landing = async (name: string) => {
+      const { land } = await task({ [name]: name })
+      return (await callsOf(projectId, land)).length
+    }
+    await landing('first')
+    const alone = await landing('second')
+    for (let count = 0; count < 10; count++)
+      await engine.call('tasks.archive', { id: (await task({ own: `${count}` })).id })
+    // A landing's own measurings may fall together or not.
+    expect(await landing('third')).toBeLessThan(alone + 10)
+
+    const sharers = await Promise.all(Array.from({ length: 10 }, () => task({}, { inPlace: true })))
+    const calls = await callsOf(projectId, () => world.write(`${repository}/new`, 'new\n'))
+    expect(sharers.map((one) => engine.latest(one)?.changes?.added)).toEqual(Array(10).fill(1))
+    expect(named(calls, 'status').length).toBeLessThanOrEqual(3)
+  },
+)

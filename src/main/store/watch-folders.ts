@@ -1,11 +1,14 @@
 // Linux watches one folder at a time. Each is watched before it is read, so nothing that is made inside it can slip
 // between the two. The library used on other systems does not read new folders, and stays deaf to `mkdir -p`.
-import { watch } from 'node:fs'
+import { readdirSync, watch } from 'node:fs'
 import type { FSWatcher } from 'node:fs'
-import { lstat, readdir } from 'node:fs/promises'
+import { lstat } from 'node:fs/promises'
+import { setImmediate as breathe } from 'node:timers/promises'
 import { codeOf } from '@shared/errors'
 
 const GATHER_MS = 50
+/** The longest that a large tree keeps other work waiting. */
+const SLICE_MS = 4
 /** The kernel's queue, which all watches share, holds 16,384 events. Node does not say when it has overflowed. */
 const FLOOD_EVENTS = 8000
 const FLOOD_ENDS_MS = 500
@@ -29,6 +32,15 @@ function countEvent(): void {
 interface Folder {
   watcher: FSWatcher
   children: Map<string, Folder>
+}
+
+interface Place {
+  siblings: Map<string, Folder>
+  path: string
+}
+
+function unlessHarmless(error: unknown): undefined {
+  if (!HARMLESS.has(codeOf(error))) throw error
 }
 
 /** Names need not be UTF-8, so paths are kept with one character for each byte. */
@@ -93,13 +105,22 @@ export class FolderWatch {
   }
 
   /** Watches whatever folder is at `path` now, in place of the one that was. */
-  private async add(siblings: Map<string, Folder>, path: string, isKnownFolder = false): Promise<void> {
+  private async add(siblings: Map<string, Folder>, path: string): Promise<void> {
     const old = siblings.get(path)
     if (old) closeAll(old)
     siblings.delete(path)
+    if (siblings !== this.top && !(await lstat(bytesOf(path)).catch(unlessHarmless))?.isDirectory()) return
+    const due: Place[] = [{ siblings, path }]
+    while (due.length > 0 && everyWatch.has(this)) {
+      const until = performance.now() + SLICE_MS
+      for (let next; performance.now() < until && (next = due.pop());) this.addOne(next, due)
+      if (due.length > 0) await breathe()
+    }
+  }
+
+  /** It reads at once, since a thread for each small folder costs more than the reading. */
+  private addOne({ siblings, path }: Place, due: Place[]): void {
     try {
-      const isFolder = isKnownFolder || siblings === this.top || (await lstat(bytesOf(path))).isDirectory()
-      if (!isFolder || !everyWatch.has(this)) return
       const children = new Map<string, Folder>()
       const watcher = watch(bytesOf(path), { persistent: false, encoding: 'latin1' }, (kind, name) => {
         const child = `${path}/${name}`
@@ -113,13 +134,12 @@ export class FolderWatch {
           )
       }).on('error', () => this.startAfresh())
       siblings.set(path, { watcher, children })
-      const entries = await readdir(bytesOf(path), { withFileTypes: true, encoding: 'latin1' })
-      const folders = entries.flatMap((entry) => (entry.isDirectory() ? `${path}/${entry.name}` : []))
-      await Promise.all(
-        folders.filter((one) => !this.skipped.has(one)).map((one) => this.add(children, one, true)),
-      )
+      for (const entry of readdirSync(bytesOf(path), { withFileTypes: true, encoding: 'latin1' })) {
+        const child = entry.isDirectory() && `${path}/${entry.name}`
+        if (child && !this.skipped.has(child)) due.push({ siblings: children, path: child })
+      }
     } catch (error) {
-      if (!HARMLESS.has(codeOf(error))) throw error
+      unlessHarmless(error)
     }
   }
 }

@@ -16,6 +16,15 @@ import type { Footing } from '../fork-point'
 const MOST_FILES_READ = 2000
 const LARGEST_FILE_READ = MiB
 
+export interface Measurement {
+  size: ChangeSize
+  status: Status
+  paths: string[]
+  head?: string
+  fork?: string
+  footing?: Footing
+}
+
 async function countLines(path: string): Promise<number> {
   const stats = await lstat(path)
   if (!stats.isFile() || stats.size === 0 || stats.size > LARGEST_FILE_READ) return 0
@@ -27,18 +36,7 @@ async function countLines(path: string): Promise<number> {
 }
 
 /** Everything that a checkout has added since it left its task's base: commits, edits and new files. */
-export async function measureChanges(
-  git: Git,
-  checkout: string,
-  task: Task,
-): Promise<{
-  size: ChangeSize
-  status: Status
-  paths: string[]
-  head?: string
-  fork?: string
-  footing?: Footing
-}> {
+export async function measureChanges(git: Git, checkout: string, task: Task): Promise<Measurement> {
   const numstat = [
     '-c',
     'diff.autoRefreshIndex=false',

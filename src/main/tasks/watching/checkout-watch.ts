@@ -20,6 +20,10 @@ export class CheckoutWatch {
     private readonly onChange: () => void,
   ) {}
 
+  get isClosed(): boolean {
+    return !this.stopWatching
+  }
+
   /** Returns true if it had to start watching anew, in which case a change may have slipped by. */
   async update(ignored: string[]): Promise<boolean> {
     this.ignored = new Set(ignored)

@@ -7,6 +7,8 @@ import { Emitter } from '@shared/emitter'
 import { messageOf } from '@shared/errors'
 import type { Project, Task } from '@shared/model'
 import { withOptions } from '../../git/git'
+import type { Git } from '../../git/git'
+import { readStatus } from '../../git/status'
 import { isMidMerge, makePrivate } from '../../git/worktree'
 import { checkoutAround } from '../checkout'
 import { forkPoint } from '../fork-point'
@@ -15,6 +17,7 @@ import { catchUp, standingOf } from './base-moves'
 import type { Standing } from './base-moves'
 import { BaseWatch } from './base-watch'
 import { measureChanges } from './change-size'
+import type { Measurement } from './change-size'
 import { CheckoutWatch } from './checkout-watch'
 import type { TaskContext } from '../context'
 import { judgeProgress } from './progress'
@@ -41,6 +44,10 @@ interface Entry {
   news: number
   /** Those who wait for a measuring that has not begun. */
   waiting: (() => void)[]
+  /** How often it has become due. */
+  asked: number
+  /** What was read of its folder since it last became due, for a task that shares it. */
+  reading?: Measurement
   /** Set while most moves of its base would change only how far it is behind. */
   standing?: Standing
 }
@@ -198,6 +205,7 @@ export class TaskWatcher {
       failures: 0,
       waiting: [],
       news: 0,
+      asked: 0,
       watch: new CheckoutWatch(root, () => this.measureSoon(id)),
     }
     this.entries.set(id, entry)
@@ -249,6 +257,8 @@ export class TaskWatcher {
 
   private enqueue(id: string, reason: keyof TaskWatcher['due']): void {
     this.due[reason].add(id)
+    const entry = this.entries.get(id)
+    if (entry) Object.assign(entry, { asked: entry.asked + 1, reading: undefined })
     this.measuring ??= Promise.resolve().then(() => this.measureAll())
   }
 
@@ -274,7 +284,7 @@ export class TaskWatcher {
       // Whatever fails here is reported by the measuring.
       const next = entry.standing && (await follow(id, entry.standing).catch(() => undefined))
       if (next) entry.standing = next
-      else this.due.edited.add(id)
+      else this.enqueue(id, 'edited')
     }
   }
 
@@ -292,6 +302,29 @@ export class TaskWatcher {
     this.measuring = undefined
   }
 
+  /** Tasks in a project's own folder have no base, and those that are due by now get the same answer. */
+  private async read(git: Git, entry: Entry, task: Task): Promise<Measurement> {
+    const { store } = this.context
+    const { root, watch, reading } = entry
+    entry.reading = undefined
+    // With the watches in place first, one measuring is enough. If they fail, that is reported after it.
+    if (watch.isClosed && entry.failures === 0) await this.watchFirst(git, entry, task).catch(() => undefined)
+    else if (reading) return reading
+    const isPlain = (one: Task | undefined): boolean => one !== undefined && !one.base && !one.fork
+    const sharers = (isPlain(task) ? [...this.due.edited] : []).flatMap((id) => {
+      const other = this.entries.get(id)
+      return other?.root === root && isPlain(store.tasks.find(id)) ? { other, asked: other.asked } : []
+    })
+    const found = await measureChanges(git, root, task)
+    for (const { other, asked } of sharers) if (other.asked === asked) other.reading = found
+    return found
+  }
+
+  private async watchFirst(git: Git, { root, watch }: Entry, { projectId }: Task): Promise<void> {
+    await this.bases.add(this.context.store.projects.get(projectId).path)
+    await watch.update((await readStatus(git, root)).ignored)
+  }
+
   private async measure(id: string, entry: Entry): Promise<void> {
     const { store, git, log } = this.context
     const waiting = entry.waiting.splice(0)
@@ -302,7 +335,7 @@ export class TaskWatcher {
     try {
       const before = store.tasks.get(id)
       const own = withOptions(git, { owner: id })
-      const { size, status, paths, head, fork, footing } = await measureChanges(own, entry.root, before)
+      const { size, status, paths, head, fork, footing } = await this.read(own, entry, before)
       const { isFailureOver, isCheckStale, arrival, ...progress } = await judgeProgress(
         this.looks,
         before,
@@ -342,7 +375,7 @@ export class TaskWatcher {
         await this.bases.add(store.projects.get(task.projectId).path),
         await entry.watch.update(status.ignored),
       ]
-      if (areNew.includes(true)) this.due.edited.add(id)
+      if (areNew.includes(true)) this.enqueue(id, 'edited')
       entry.failures = 0
     } catch (error) {
       if (this.entries.get(id) !== entry) return
