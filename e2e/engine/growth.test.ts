@@ -22,8 +22,12 @@ test(
     const verbs = calls.map((call) => call.split(' ')[0] ?? '').filter((verb) => verb !== 'config')
     expect(verbs.sort()).toEqual([
       'diff-tree',
-      ...['for-each-ref', 'for-each-ref'],
-      ...['log', 'merge-base', 'rev-list', 'rev-list'],
+      'for-each-ref',
+      'for-each-ref',
+      'log',
+      'merge-base',
+      'rev-list',
+      'rev-list',
     ])
     expect(tasks.map((one) => engine.latest(one)?.behind)).toEqual([1, 1, 1])
     expect((await engine.call('conflicts.list', { projectId })).conflicts).toHaveLength(1)

@@ -15,6 +15,7 @@ import type { Step } from './base-step'
 /** A task whose work lies apart from all that its base has changed since it left. */
 export interface Standing {
   base: Base
+  head: string
   /** Those of its files and of its commits. */
   paths: string[]
   facts: string
@@ -61,15 +62,15 @@ export async function standingOf(
   const { commit } = base.newest
   const meets =
     own.length > 0 && commit !== fork && (await changedPaths(git, root, fork, commit)).some(touching(own))
-  return meets ? undefined : { base, paths: own, facts: factsOf(before) }
+  return meets ? undefined : { base, head, paths: own, facts: factsOf(before) }
 }
 
-function isUntouched(task: Task, { base, paths, facts }: Standing, now: Base, step: Step): boolean {
+function isUntouched(task: Task, { base, head, paths, facts }: Standing, now: Base, step: Step): boolean {
   const isHolderSame = !task.landedIn || (now.tips.length === 2 && base.local?.commit === now.local?.commit)
   return (
     facts === factsOf(task) &&
     isHolderSame &&
-    !step.holders.has(task.branch ?? '') &&
+    !step.holders.has(head) &&
     !task.takenIn?.some(({ landedAs = '' }) => step.commits.has(landedAs)) &&
     !paths.some(step.touches)
   )

@@ -14,7 +14,7 @@ export interface Step {
   count: number
   /** Those that it has gained, and those that it has had and dropped. */
   commits: Set<string>
-  /** The local branches that have any of those. */
+  /** The tips of the local branches that have any of those. */
   holders: Set<string>
   touches: (path: string) => boolean
 }
@@ -42,11 +42,7 @@ export async function readStep(git: Git, cwd: string, from: Base, to: Base): Pro
   // Whoever has one of the commits has one of these.
   const roots = graph.filter(([, ...parents]) => !parents.some((parent) => commits.has(parent)))
   if (roots.length > MOST_ROOTS) return undefined
-  const listing = [
-    'for-each-ref',
-    '--format=%(refname:lstrip=2)',
-    ...roots.map(([root]) => `--contains=${root}`),
-  ]
+  const listing = ['for-each-ref', '--format=%(objectname)', ...roots.map(([root]) => `--contains=${root}`)]
   return {
     count: old === now ? 0 : await countLacking(git, cwd, [now], [old]),
     commits,
