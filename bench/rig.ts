@@ -111,7 +111,7 @@ export async function using<One extends Rig, Value>(
 }
 
 /** The app's own processes: every one that runs Electron, and none of its shells and agents. */
-function ownProcesses({ world }: Rig): number[] {
+export function ownProcesses({ world }: Rig): number[] {
   const all = readdirSync('/proc').map(Number).filter(Boolean)
   const own = new Set(world.processes().flatMap(({ pid }) => (isElectron(pid) ? pid : [])))
   for (const pid of all)

@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { closeSync, mkdtempSync, openSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import type { Readable } from 'node:stream'
 import { text } from 'node:stream/consumers'
 import { expect, onTestFinished, test } from 'vitest'
 import { spawnPiped } from './spawn'
@@ -12,7 +13,11 @@ const ENV = { PATH: '/usr/bin:/bin', WORD: 'é 🙂' }
 async function run(command: string[], cwd = '/', input = '') {
   const child = spawnPiped(command, cwd, ENV)
   child.stdin?.on('error', () => undefined).end(input)
-  const [stdout, stderr] = await Promise.all([text(child.stdout!), text(child.stderr!), once(child, 'close')])
+  const [stdout, stderr] = await Promise.all([
+    text(child.stdout as Readable),
+    text(child.stderr as Readable),
+    once(child, 'close'),
+  ])
   return { stdout, stderr, code: child.exitCode, signal: child.signalCode }
 }
 

@@ -3,6 +3,7 @@ import { LIMITS } from '@shared/limits'
 import { hostSystem } from './host-system'
 import { stopTree } from './ladder'
 import { LineSplitter } from './lines'
+import { News } from './news'
 import type { Order, Report } from './supervisor-protocol'
 import { survey } from './tree'
 import type { TreeRecord } from './tree'
@@ -16,7 +17,7 @@ const engine = system.find(enginePid).catch(() => undefined)
 const trees = new Map<string, TreeRecord>()
 let spareList: readonly string[] = []
 let isEnding = false
-let lastListing = ''
+const news = new News()
 let lastGeneration: string | undefined
 
 async function endEverything(): Promise<void> {
@@ -44,13 +45,11 @@ async function noteDescendants(): Promise<void> {
     reach === 'foreground' && root && noted.length > 1 ? root.pid : [],
   )
   const generation = system.generation?.()
-  if (generation && generation === lastGeneration && lastListing && shells.length === 0) return
+  if (generation && generation === lastGeneration && !news.hasOrders && shells.length === 0) return
   lastGeneration = generation
   const processes = await system.glance(shells)
-  const listing = processes.map(({ pid, foregroundGroup }) => `${pid}:${foregroundGroup}`).join()
-  if (isEnding || listing === lastListing) return
-  lastListing = listing
-  for (const tree of startedTrees()) {
+  if (isEnding) return
+  for (const tree of news.concerned(startedTrees(), processes)) {
     const describe = (): string =>
       JSON.stringify({ marker: tree.marker, noted: tree.noted, foreground: tree.foreground } satisfies Report)
     const before = describe()
@@ -90,7 +89,7 @@ function obey(order: Order): void {
     trees.set(order.tree.marker, order.tree)
     system.enclosures?.share(order.tree.marker)
     spareList = order.spareList
-    lastListing = ''
+    news.ordered(order.tree.marker)
   } else if (order.type === 'forget') {
     trees.delete(order.marker)
     system.enclosures?.release(order.marker)

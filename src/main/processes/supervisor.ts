@@ -9,6 +9,8 @@ import type { Order, Report } from './supervisor-protocol'
 import { MARKER_VARIABLE } from './system'
 
 const LONGEST_RESTART_DELAY_MS = 10_000
+/** Its garbage is short-lived, and V8 would set tens of megabytes aside for that. */
+const SMALL_HEAP = '--max-semi-space-size=1'
 const HEALTHY_AFTER_MS = 5000
 
 /** The engine's side of its supervisor process: started on the first order, restarted if it dies. */
@@ -42,7 +44,7 @@ export class Supervisor {
   private start(): void {
     this.restart = undefined
     const startedAt = performance.now()
-    const child = spawn(process.execPath, [this.script, String(process.pid)], {
+    const child = spawn(process.execPath, [SMALL_HEAP, this.script, String(process.pid)], {
       env: {
         ...process.env,
         ELECTRON_RUN_AS_NODE: '1',

@@ -13,10 +13,10 @@ const SETTLE_MS = 30
 const LONGEST_UNWATCHED_MS = 250
 const PARK_AFTER_MS = 20_000
 /**
- * A full scrollback takes over 10 MB as cells, and the allocator rarely returns memory. So all but the last
- * few used are compressed.
+ * A full scrollback takes over 10 MB as cells, and the allocator rarely returns memory. So all but the one that
+ * was used last are compressed.
  */
-const MOST_LARGE = 4
+const MOST_LARGE = 1
 const LARGE_FROM_LINES = 250
 
 let theme = TERMINAL_THEMES.dark

@@ -1,9 +1,8 @@
-import { inflateRawSync } from 'node:zlib'
 import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { Terminal } from '@xterm/headless'
 import type { Screen, TerminalSize, TerminalTheme } from '@shared/contract'
 import { KiB, MiB } from '@shared/limits'
-import { ColdLines, pack } from './cold-lines'
+import { ColdLines, pack, unpack } from './cold-lines'
 import { Colours, colourSchemeReport } from './colours'
 import type { InputView, Observation } from './mirror-protocol'
 import { Skim } from './skim'
@@ -30,7 +29,7 @@ export interface MirrorOptions extends TerminalSize {
 /** A headless copy of one terminal. Viewers get their snapshots from it, and it alone answers the program's queries. */
 export class Mirror {
   private live: Terminal | undefined
-  private parked: { screen: Buffer; wantsSchemeUpdates: boolean } | undefined
+  private parked: { screen: string; wantsSchemeUpdates: boolean } | undefined
   private readonly cold = new ColdLines()
   private skim: Skim | undefined
   private size: TerminalSize
@@ -68,7 +67,7 @@ export class Mirror {
 
   snapshot(scrollback: number): Screen {
     const recent = this.parked
-      ? inflateRawSync(this.parked.screen)
+      ? unpack(this.parked.screen)
       : Buffer.from(serialize(this.current(scrollback), scrollback))
     let screen = scrollback > 0 ? Buffer.concat([this.cold.read(), recent]) : recent
     if (screen.length > LARGEST_ANSWER_BYTES) screen = Buffer.from(this.render(scrollback, serialize))
@@ -164,7 +163,7 @@ export class Mirror {
   }
 
   private wake(): Terminal {
-    return this.live ?? this.open(this.parked && inflateRawSync(this.parked.screen))
+    return this.live ?? this.open(this.parked && unpack(this.parked.screen))
   }
 
   private open(painting: Uint8Array | undefined): Terminal {

@@ -3,6 +3,7 @@ import { Emitter } from '@shared/emitter'
 import { MusterError } from '@shared/errors'
 import { KiB } from '@shared/limits'
 import type { InputView, Observation } from './mirror-protocol'
+import { collectAfter } from './collect'
 import { ConPty } from './conpty'
 import type { MirrorHandle, Mirrors } from './mirrors'
 import type { ProgramTerminal, PtySpec } from './program-terminal'
@@ -17,6 +18,9 @@ import type { ViewerSink } from './viewer'
  */
 const PAUSE_ABOVE_BYTES = 512 * KiB
 const RESUME_BELOW_BYTES = 128 * KiB
+/** While all mirrors together have this much left, each terminal gives them one piece at a time. */
+const CROWDED_ABOVE_BYTES = 4 * PAUSE_ABOVE_BYTES
+let allUnparsedBytes = 0
 /** The kernel hands a flood over in 4 KiB pieces, which are gathered. A small write, such as an echo, goes at once. */
 const GATHER_FROM_BYTES = KiB
 const GATHER_UP_TO_BYTES = 64 * KiB
@@ -59,6 +63,7 @@ export class Terminal {
   private unparsedBytes = 0
   private isReporting = false
   private isLeftOver = false
+  private isDisposed = false
 
   constructor(
     mirrors: Mirrors,
@@ -210,7 +215,10 @@ export class Terminal {
 
   dispose(): void {
     for (const viewer of this.viewers) viewer.abandon(this.exit ?? { code: null, signal: null })
+    this.isDisposed = true
     this.mirror.dispose()
+    allUnparsedBytes -= this.unparsedBytes
+    this.unparsedBytes = 0
   }
 
   private gather(data: Uint8Array): void {
@@ -239,19 +247,23 @@ export class Terminal {
 
     for (const viewer of this.viewers) viewer.output(data)
     this.parse(data)
-    if (this.unparsedBytes > PAUSE_ABOVE_BYTES) this.pty?.setPaused(true)
+    const most = allUnparsedBytes > CROWDED_ABOVE_BYTES ? GATHER_FROM_BYTES : PAUSE_ABOVE_BYTES
+    if (this.unparsedBytes > most) this.pty?.setPaused(true)
     this.active.emit()
   }
 
   private parse(data: Uint8Array): void {
+    if (this.isDisposed) return
     this.mirror.write(data)
     this.unparsed.push(data)
     this.unparsedBytes += data.length
+    allUnparsedBytes += data.length
   }
 
   /** After the mirror's worker has died: the last saved screen, what was never parsed, and a redraw by the program. */
   private rebuild(): void {
     const missed = this.unparsed.splice(0)
+    allUnparsedBytes -= this.unparsedBytes
     this.unparsedBytes = 0
     for (const data of [this.lastSaved?.() ?? [], missed].flat()) this.parse(data)
     this.countParsed(0)
@@ -261,6 +273,8 @@ export class Terminal {
 
   private countParsed(bytes: number): void {
     this.unparsedBytes -= bytes
+    allUnparsedBytes -= bytes
+    collectAfter(bytes)
     for (let left = bytes; left > 0;) left -= this.unparsed.shift()?.length ?? left
     if (this.unparsedBytes < RESUME_BELOW_BYTES) this.pty?.setPaused(false)
   }
