@@ -148,3 +148,39 @@ test(
     await engine.stop()
   },
 )
+
+test('npm keeps the user’s registries, and not their tokens', SLOW, async ({ world, model }) => {
+  const lines = [
+    '@own:registry=https://own.example/',
+    '//own.example/:_authToken=dummy-key',
+    'registry=https://a:dummy-key@b.example',
+  ]
+  world.write('home/.npmrc', lines.join('\r\n'))
+  const { engine, start, rests } = await sandboxIn(world, model)
+  const { printed } = await rests(
+    (await start({ provider: 'codex', mode: 'chat' } as any, 'cat "$NPM_CONFIG_USERCONFIG"')).id,
+  )
+  expect(printed).toContain(lines[0])
+  expect(printed).not.toContain('dummy-key')
+  await engine.stop()
+})
+
+test(
+  'a landing fetches nothing for a submodule that the agent has made up',
+  SLOW,
+  async ({ world, model }) => {
+    const secret = world.repository('.password-store', { key: 'dummy-key-in-git' })
+    const { engine, start, rests } = await sandboxIn(world, model, { check: 'cat nested/key; false' })
+    const { id } = await start(
+      { provider: 'codex', mode: 'chat' } as any,
+      `git init -q nested; git -C nested commit -q --allow-empty -m Empty; git -C nested remote add origin ${secret}
+    git config -f .gitmodules submodule.n.path nested; git config -f .gitmodules submodule.n.url ${secret}
+    git add .gitmodules; git update-index --add --cacheinfo 160000,${world.git(secret, 'rev-parse', 'HEAD')},nested; git commit -qm Nest
+    echo ${world.git(secret, 'rev-parse', 'HEAD')} > nested/.git/HEAD`,
+    )
+    await rests(id)
+    const { landed, output = '' } = await engine.call('tasks.land', { id })
+    expect([landed, output.includes('dummy-key')]).toEqual([false, false])
+    await engine.stop()
+  },
+)

@@ -25,12 +25,17 @@ async function declaredSubmodules(git: Git, checkout: string): Promise<{ name: s
  * Checks out a new worktree's submodules, and returns warnings. Each is cloned from the copy in `source`,
  * the project's own checkout, so it needs no network and no address from .gitmodules is trusted anew.
  */
-export async function populateSubmodules(git: Git, worktree: string, source: string): Promise<string[]> {
+export async function populateSubmodules(
+  git: Git,
+  worktree: string,
+  source: string,
+  isTrusted = (_copy: string): boolean => true,
+): Promise<string[]> {
   const warnings: string[] = []
   for (const { name, path } of await declaredSubmodules(git, worktree)) {
     const [copy, target] = [join(source, path), join(worktree, path)]
     if (!existsSync(target)) continue
-    if (!isCheckout(copy)) {
+    if (!isCheckout(copy) || !isTrusted(copy)) {
       warnings.push(
         `The submodule ${path} is empty, as it is in the project. Run "git submodule update --init" to fetch it.`,
       )
@@ -49,7 +54,7 @@ export async function populateSubmodules(git: Git, worktree: string, source: str
         await git(target, ['config', '--', 'remote.origin.url', origin.text])
       // The project's copy can lack the commit that this branch wants.
       if (fromCopy.code !== 0) await git(worktree, update, { timeoutMs: FETCH_TIMEOUT_MS })
-      warnings.push(...(await populateSubmodules(git, target, copy)))
+      warnings.push(...(await populateSubmodules(git, target, copy, isTrusted)))
     } catch (error) {
       warnings.push(asWarning(`The submodule ${path} could not be checked out. ${messageOf(error)}`, error))
     }

@@ -134,7 +134,7 @@ export class Library {
   async toolsUsed(wanted: Wanted): Promise<string[]> {
     const titles = new Set<string>()
     await this.readAll(wanted, {
-      message: ({ role, text }) => void (role === 'tool_call' && titles.add(text)),
+      message: ({ role, text }) => role === 'tool_call' && titles.add(text),
     })
     return [...titles]
   }

@@ -9,6 +9,7 @@ import { populateSubmodules } from '../../git/submodules'
 import { commonDirOf } from '../../git/worktree'
 import { removeFolder } from '../../store/files'
 import type { TaskContext } from '../context'
+import { isForeign } from '../sandbox/guarded-git'
 import { firstFree } from '../lifecycle/naming'
 
 /** The worktree in which a landing is put together and tried. It is made when first needed. */
@@ -52,7 +53,10 @@ export class Scratch {
   }
 
   async addSubmodules(): Promise<void> {
-    await populateSubmodules(this.git, this.path, this.source)
+    const { git, path, source } = this
+    const isSandboxed = this.context.sandboxes.checkoutAround(source) !== undefined
+    // One that a sandbox has made can name any origin, which would be fetched with the user's keys.
+    await populateSubmodules(git, path, source, (copy) => !isSandboxed || !isForeign(source, copy))
   }
 
   async remove(): Promise<void> {

@@ -30,7 +30,7 @@ const NO_RECURSION = ['submodule.recurse', 'fetch.recurseSubmodules', 'push.recu
 const withHooksIn = (folder: string): string[] => ['-c', `core.hooksPath=${folder}`, ...NO_RECURSION]
 
 /** A real submodule keeps its git folder in the repository's, where a sandbox cannot write. */
-const isForeign = (root: string, folder: string): boolean =>
+export const isForeign = (root: string, folder: string): boolean =>
   existsSync(join(folder, '.git')) && !isWithin(commonDirOf(root), gitFolderOf(folder) ?? folder)
 
 async function meetsForeignRepository(

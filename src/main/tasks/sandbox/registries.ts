@@ -1,6 +1,8 @@
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Environment } from '../../processes/environment'
+import { userHome } from '../../providers/user-home'
+import { replaceFile } from '../../store/files'
 
 const REGISTRIES = [
   { files: ['package.json'], hosts: ['registry.npmjs.org'] },
@@ -29,3 +31,18 @@ const CACHE_VARIABLES = [
 /** The user's own caches are read-only, since what is put there later runs outside any sandbox. */
 export const cachesIn = (folder: string): Environment =>
   Object.fromEntries(CACHE_VARIABLES.map((name) => [name, join(folder, name.toLowerCase())]))
+
+/** An address with no password in it, for all packages or for a scope. */
+const REGISTRY_LINE = /^\s*(@[\w.-]+:)?registry\s*=\s*[^@\s]+\s*$/
+
+/** The user's `.npmrc` is hidden for its tokens. Without its registries, a private name would be fetched from the public one. */
+export function npmRegistries(env: Environment, hidden: string[], folder: string): Environment {
+  const own = env.NPM_CONFIG_USERCONFIG || join(userHome(env), '.npmrc')
+  if (!existsSync(own) || !hidden.includes(realpathSync.native(own))) return {}
+  const lines = readFileSync(own, 'utf8')
+    .split(/\r?\n/)
+    .filter((line) => REGISTRY_LINE.test(line))
+  const copy = join(folder, 'npmrc')
+  replaceFile(copy, lines.map((line) => `${line}\n`).join(''))
+  return { NPM_CONFIG_USERCONFIG: copy }
+}

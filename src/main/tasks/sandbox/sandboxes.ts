@@ -22,7 +22,7 @@ import type { Store } from '../../store/store'
 import { ORDER_VARIABLE } from './order'
 import type { Order } from './order'
 import { privateGitScript } from './private-git'
-import { cachesIn } from './registries'
+import { cachesIn, npmRegistries } from './registries'
 import { isSecretVariable, keyPaths } from './secrets'
 import { lackFromTrial, lackOf } from './support'
 import type { Lack } from './support'
@@ -220,7 +220,8 @@ export class Sandboxes {
     const all = (await this.hiddenPaths()).flatMap((path) => allBut(keys, path))
     const hidden = all.filter((path) => !all.some((other) => other !== path && isWithin(other, path)))
     const needed = [commonDirOf(root), store.projects.get(projectId).path]
-    const names = Object.keys(whole ?? withChanges((await processes.environment()).env, changes))
+    const login = whole ?? withChanges((await processes.environment()).env, changes)
+    const names = Object.keys(login)
     const hiddenVariables = [...names, 'MUSTER_HOOK_URL'].filter(
       (name) => isSecretVariable(name) && !opened.includes(`$${name}`),
     )
@@ -235,7 +236,12 @@ export class Sandboxes {
       temp,
     }
     const kept = Object.entries(changes).filter(([name]) => !hiddenVariables.includes(name))
-    const env = { ...Object.fromEntries(kept), ...cachesIn(cache), TMPDIR: temp }
+    const env = {
+      ...Object.fromEntries(kept),
+      ...cachesIn(cache),
+      ...npmRegistries(login, hidden, dirname(temp)),
+      TMPDIR: temp,
+    }
     return { walls, cwd, env, reports: join(folder, 'reports') }
   }
 
