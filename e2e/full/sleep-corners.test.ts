@@ -113,3 +113,16 @@ test(
     await engine.stop()
   },
 )
+
+test('History leaves an agent asleep, unless it has a prompt for it', SLOW, async ({ world, model }) => {
+  const { engine, start, sleepSoon } = await drowsy(world, model)
+  const { id, conversationId = '' } = await start('[[say First]]', CLAUDE)
+  await sleepSoon()
+  await engine.reaches(id, { asleep: true })
+  const locator = { provider: 'claude', id: conversationId }
+  expect((await engine.call('transcripts.resume', { locator })).session).toMatchObject({ id, asleep: true })
+  await engine.call('transcripts.resume', { locator, prompt: '[[say Second]]' })
+  await engine.reaches(id, { asleep: true, queue: undefined })
+  expect(promptsTo(model, '/').at(-1)).toContain('Second')
+  await engine.stop()
+})

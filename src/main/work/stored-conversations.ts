@@ -134,7 +134,10 @@ export class StoredConversations {
     const provider = this.parts.catalogue.get(locator.provider)
     const chosen = taskId === undefined ? undefined : store.tasks.get(taskId)
     const isElsewhere = chosen ? chosen.path !== transcript.cwd : Boolean(newTask)
-    if (sessionId && !fork && !isElsewhere) return { session: store.sessions.get(sessionId), forked: false }
+    if (sessionId && !fork && !isElsewhere) {
+      if (prompt?.trim()) await sessions.prompt(sessionId, prompt)
+      return { session: store.sessions.get(sessionId), forked: false }
+    }
 
     const forks = fork ?? (state !== 'persisted' || mayBeLive || isElsewhere)
     if (!forks && state !== 'persisted')
