@@ -397,3 +397,29 @@ test(
     await engine.stop()
   },
 )
+
+test.for(['a reset', 'a hand-over'])(
+  'a prompt that the user has paused stays so after %s',
+  SLOW,
+  async (way, { world, model }) => {
+    const { engine, queue, configure } = await twoAccounts(world, model)
+    const task = await queue('One', '[[hold]]')
+    await until(() => model.holding === 1)
+    const { sessionId = '' } = await taskReaches(engine, task.id, { sessionId: /./ })
+    const ids = []
+    for (const text of ['Refused', 'Set aside', 'Half edited'])
+      ids.push((await engine.call('sessions.prompt', { id: sessionId, text })).promptId)
+    await engine.call('prompts.update', { sessionId, id: ids[2] ?? '', paused: true })
+    model.limited.set(STUB, inSeconds(3600))
+    model.release()
+    await taskReaches(engine, task.id, WAITING)
+
+    model.limited.clear()
+    model.scripts.set('taking over', () => ({ text: 'I have.' }))
+    if (way === 'a reset') await engine.call('backlog.retryLimits', {})
+    else await configure({ fallback: 'spare' })
+    await until(() => ['needs-you', 'idle'].includes(engine.latest(task)?.stage ?? ''))
+    expect([engine.latest(task)?.need, promptsTo(model, '/').at(-1)]).toEqual(['paused-queue', 'Set aside'])
+    await engine.stop()
+  },
+)

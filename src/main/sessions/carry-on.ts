@@ -35,8 +35,15 @@ function promptFor(
   return { text: trouble.kind === 'failed' ? AFTER_FAILURE : AFTER_CUT_OFF }
 }
 
+export interface Manner {
+  /** What the agent is told. */
+  text?: string
+  /** Nobody is there, so a prompt that the user has paused stays so. */
+  isUnasked?: boolean
+}
+
 /** Gets an agent going again after a turn that did not finish, and then lets its paused prompts follow. */
-export async function carryOn(parts: Parts, id: string, text?: string): Promise<Session> {
+export async function carryOn(parts: Parts, id: string, { text, isUnasked }: Manner): Promise<Session> {
   const { store, sessions, conversations } = parts
   const before = store.sessions.get(id)
   const sent = sessions.prompts.ofLastTurn(id)
@@ -56,6 +63,7 @@ export async function carryOn(parts: Parts, id: string, text?: string): Promise<
     store.sessions.update(agent.id, { queue: [next.prompt, ...queue], trouble: undefined }, next.keep)
   }
   for (const one of new Set([id, agent.id])) sessions.runs.forgetTrouble(one)
-  sessions.prompts.release(agent.id)
+  if (isUnasked) sessions.prompts.releaseSetAside(agent.id)
+  else sessions.prompts.release(agent.id)
   return store.sessions.get(agent.id)
 }

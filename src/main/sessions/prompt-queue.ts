@@ -110,6 +110,15 @@ export class PromptQueue {
     this.advance(sessionId)
   }
 
+  /** Only those that a turn has set aside, and none that the user has paused. */
+  releaseSetAside(sessionId: string): void {
+    this.changeAll(
+      sessionId,
+      ({ isSetAside = false }) => isSetAside && { status: 'queued', isSetAside: undefined, waits: undefined },
+    )
+    this.advance(sessionId)
+  }
+
   /** For an agent that goes on in another session. */
   move(fromId: string, toId: string): void {
     const { queue } = this.store.sessions.get(fromId)

@@ -15,6 +15,7 @@ import { isSandboxed, refuseIfTooOld } from '../providers/confinement'
 import type { Provider } from '../providers/provider'
 import type { Store } from '../store/store'
 import { carryOn } from './carry-on'
+import type { Manner } from './carry-on'
 import { Controls } from './controls'
 import type { TaskEnvironment } from './task-environment'
 import { PromptQueue, checkText } from './prompt-queue'
@@ -245,13 +246,12 @@ export class Sessions {
     return this.ensureRunning((session.state === 'exited' && this.restorer.takeGuestOf(session)?.id) || id)
   }
 
-  /** With `text`, that is what the agent is told. */
-  carryOn(id: string, text?: string): Promise<Session> {
+  carryOn(id: string, manner: Manner = {}): Promise<Session> {
     this.carryingOn.emit(id)
     return carryOn(
       { store: this.store, sessions: this, conversations: this.services.conversations },
       id,
-      text,
+      manner,
     )
   }
 

@@ -45,7 +45,7 @@ export class ContinueLater {
       perform: async (_, { taskId, sessionId = '' }) => {
         if (!isWanted(sessionId)) return { type: 'sent' }
         this.wentOnAt.set(sessionId, Date.now())
-        const { name } = await sessions.carryOn(sessionId, AFTER_RESET)
+        const { name } = await sessions.carryOn(sessionId, { text: AFTER_RESET, isUnasked: true })
         if (taskId) store.timeline.add(taskId, 'limit', `${name} goes on after its usage limit.`)
         return { type: 'sent' }
       },

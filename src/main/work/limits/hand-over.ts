@@ -45,8 +45,9 @@ export class HandOver {
         images,
         prompt.id,
       )
+      const status = prompt.status === 'paused' && !prompt.isSetAside ? 'paused' : 'queued'
       if (waiting.every((other) => other.id !== prompt.id))
-        store.sessions.update(successorId, { queue: [...waiting, moved.prompt] }, moved.keep)
+        store.sessions.update(successorId, { queue: [...waiting, { ...moved.prompt, status }] }, moved.keep)
     }
     sessions.dismiss(id)
     sessions.prompts.advance(successorId)

@@ -161,7 +161,8 @@ export class LimitWaits {
     if (!session.trouble) return { type: 'over' }
     if (outlook.way === 'wait') return wait(outlook.text)
     if (outlook.way === 'free') {
-      await sessions.carryOn(id, this.hasItsPrompt(session, state) ? AFTER_RESET : undefined)
+      const text = this.hasItsPrompt(session, state) ? AFTER_RESET : undefined
+      await sessions.carryOn(id, { text, isUnasked: true })
       note(`${name} goes on after its usage limit.`)
       return { type: 'over' }
     }
