@@ -3,7 +3,7 @@ import { Turns } from '../turns'
 import { SleepingRun } from './sleeping-run'
 
 test('one that is stopped while it falls asleep is no longer there to be woken', async () => {
-  let end = (_: string): void => undefined
+  let end: (evidence: string) => void = () => undefined
   const ended = new Promise((resolve) => (end = resolve))
   const wake = vi.fn()
   const run = new SleepingRun({ state: 'idle' } as any, new Turns({}), { stop: () => ended } as any, wake)
