@@ -283,7 +283,7 @@ test(
       await expect(node('Move customers')).toContainText('Stuck')
       await expect(node('Email a receipt')).toContainText('Queued')
       await app.review('backlog-graph')
-      await app.resize(1280, 680)
+      await app.resize(1280, 710)
       await app.review('backlog')
       await app.resize(1200, 800)
       await app.press('Home')
