@@ -20,7 +20,14 @@ async function withEngine<Value>(measure: (engine: TestEngine, world: World) => 
   // Its packing would run beside the measuring.
   world.write('home/.gitconfig', `${world.read('home/.gitconfig')}[gc]\nauto = 0\n`)
   const engine = await TestEngine.start(world)
-  return measure(engine, world).finally(() => engine.stop().then(() => world.destroy()))
+  try {
+    return await measure(engine, world)
+  } finally {
+    await engine.stop()
+    // Node takes minutes over this many files.
+    await promisify(execFile)('rm', ['-rf', world.home])
+    world.destroy()
+  }
 }
 
 /** In ms: of the engine's own processes, and of the programs that they have run. */
@@ -96,13 +103,19 @@ test('one landing, among 200 and 2,000 tasks', async () => {
         const tasks = Array.from({ length: Math.min(left, 500) }, (_, n) => ({ prompt: `Later ${n}` }))
         await engine.call('backlog.add', { projectId, command: ['true'], when: 'held', tasks })
       }
-      const calls = await noteGitCalls(engine).callsOf(projectId, () => landing.land())
+      let before = 0
+      const calls = await noteGitCalls(engine).callsOf(projectId, () => {
+        before = cpuOf(engine).own
+        return landing.land()
+      })
+      const cpu = cpuOf(engine).own - before
       expect(engine.latest(landing)?.stage).toBe('landed')
       expect(engine.latest(idle)?.behind).toBe(Number(world.git(idle.path, 'rev-list', '--count', '..main')))
-      return calls.length
+      return { calls: calls.length, cpu }
     })
   const [few, many] = [await measure(200), await measure(2000)]
-  report('One landing, 2,000 tasks against 200', many, few, 'git calls')
+  report('One landing, 2,000 tasks against 200', many.calls, few.calls, 'git calls')
+  report('The same', many.cpu, few.cpu, 'ms of the engine’s CPU')
 })
 
 test('creating 3 tasks of 5,000 files, and 30 of 50,000', async () => {
