@@ -1,6 +1,7 @@
 // The sandbox where it meets other features.
 import { existsSync } from 'node:fs'
 import { expect } from 'vitest'
+import { muster } from '../support/cli'
 import { test } from '../support/fixtures'
 import { runIn } from '../support/folder-environment'
 import { CLAUDE, CODEX, sandboxIn } from '../support/sandbox'
@@ -182,5 +183,44 @@ test(
     const { landed, output = '' } = await engine.call('tasks.land', { id })
     expect([landed, output.includes('dummy-key')]).toEqual([false, false])
     await engine.stop()
+  },
+)
+
+test(
+  'a background engine, which runs from the hidden data folder, has the sandbox too',
+  SLOW,
+  async ({ world, model }) => {
+    const { engine, running, repository, onMain } = await sandboxIn(world, model, {
+      setup: 'true',
+      check: `! touch ${world.path('outside')}`,
+    })
+    world.write('home/api/.git/hooks/pre-commit', '#!/bin/sh\ntrue\n', 0o755)
+    await engine.stop()
+    await muster(world, ['serve', '--detach'])
+    expect((await muster(world, ['doctor'])).stdout).toContain('✓ Sandbox')
+    for (const agent of ['claude', 'codex']) {
+      const flags = [
+        '-p',
+        repository,
+        '-a',
+        agent,
+        '--permissions',
+        'sandboxed',
+        '--finish',
+        'land',
+        '--wait',
+      ]
+      const { code, stderr } = await muster(world, [
+        'new',
+        ...flags,
+        running(agent, `touch ${agent}; git add .; git commit -m Add`),
+      ])
+      expect(code, stderr).toBe(0)
+    }
+    expect([onMain(), existsSync(world.path('outside'))]).toEqual([
+      ['a', 'claude', 'codex', 'muster.json'],
+      false,
+    ])
+    await muster(world, ['stop', '--all'])
   },
 )

@@ -3,9 +3,9 @@ import { cp, writeFile } from 'node:fs/promises'
 import { createRequire } from 'node:module'
 import { join, relative } from 'node:path'
 
-/** Sources and symbols, which running a native module does not need. */
+/** Sources and symbols, which running a native module does not need. The sandbox's helpers are in its `vendor`. */
 const UNNEEDED =
-  /^(node_modules|deps|doc|third_party|typings|vendor)($|[\\/])|\.(pdb|map|cc|hh?|ts|inc|asm|S)$/
+  /^(node_modules|deps|doc|third_party|typings)($|[\\/])|^vendor[\\/](?!seccomp|java-proxy-agent)|\.(pdb|map|cc|hh?|ts|inc|asm|S)$/
 
 interface Manifest {
   version: string

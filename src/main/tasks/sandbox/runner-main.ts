@@ -5,6 +5,7 @@ import { once } from 'node:events'
 import { mkdirSync } from 'node:fs'
 import { constants } from 'node:os'
 import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { SandboxManager } from '@anthropic-ai/sandbox-runtime'
 import { messageOf } from '@shared/errors'
 import { quotePosix } from '@shared/text'
@@ -15,6 +16,8 @@ import { ORDER_VARIABLE } from './order'
 import type { Order } from './order'
 
 const NOT_STARTED = 125
+/** They run inside. A background engine's copy of them lies in the data folder, which is hidden. */
+const HELPERS = fileURLToPath(new URL('../vendor', import.meta.resolve('@anthropic-ai/sandbox-runtime')))
 
 const literally = (paths: string[]): { path: string; literal: true }[] =>
   paths.map((path) => ({ path, literal: true }))
@@ -51,7 +54,7 @@ async function runInside(order: Order, command: string[], input?: Buffer): Promi
         allowWrite: literally(walls.writable),
         denyWrite: literally(walls.frozen),
         denyRead: literally(walls.hidden),
-        allowRead: literally(walls.readable),
+        allowRead: literally([...walls.readable, HELPERS]),
       },
       mandatoryDenySearchDepth: 1,
       allowPty: true,

@@ -241,6 +241,8 @@ export class Sandboxes {
       ...cachesIn(cache),
       ...npmRegistries(login, hidden, dirname(temp)),
       TMPDIR: temp,
+      // Its look for a newer npm would be reported as blocked, in every task.
+      npm_config_update_notifier: 'false',
     }
     return { walls, cwd, env, reports: join(folder, 'reports') }
   }
