@@ -161,7 +161,7 @@ test(
     await app.button('Make 4 tasks').click()
     await expect(rows).toHaveText(['1Schema', '2Routesafter 1With paging.', '3Screensafter 2', '4Docs'])
     await expect(app.page.getByRole('dialog')).toContainText(
-      'also says “Use tabs.”. 1 ticked item is left out.',
+      'also says “Use tabs”. 1 ticked item is left out.',
     )
     await app.review('backlog-list')
     await app.button('Hold').click()

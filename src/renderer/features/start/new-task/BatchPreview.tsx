@@ -38,7 +38,7 @@ export function BatchPreview({ batch: { items, shared, done } }: { batch: Batch 
   if (items.length === 0) return null
   const depths = depthsOf(items)
   const note = sentences(
-    shared ? `Every prompt also says “${oneLine(shared, SHARED_LENGTH)}”.` : undefined,
+    shared ? `Every prompt also says “${oneLine(shared, SHARED_LENGTH).replace(/\.$/, '')}”.` : undefined,
     done > 0 ? `${plural(done, 'ticked item')} ${done === 1 ? 'is' : 'are'} left out.` : undefined,
   )
   return (

@@ -19,7 +19,7 @@ const LATER = {
   held: { chord: 'Alt+Shift+Enter', help: 'It waits in the backlog until you release it.' },
   queued: {
     chord: 'Alt+Enter',
-    help: 'It starts by itself when a slot is free. Its agent still stops for approvals.',
+    help: 'It starts by itself when a slot is free. Unless it is sandboxed, its agent stops for approvals.',
   },
 }
 
