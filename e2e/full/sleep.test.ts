@@ -166,7 +166,7 @@ test.for(['chat', 'terminal'] as const)(
 
 test('a sleeping chat can be changed, rewound, stopped and archived', SLOW, async ({ world, model }) => {
   const { engine, start, sleepAfter } = await restingIn(world, model)
-  const { id, taskId = '' } = await start(AGENTS[0]!)
+  const { id, taskId = '' } = await start({ provider: 'claude', mode: 'chat' } as any)
   await engine.turn(id, '[[say Forget this]]')
   await sleepAfter(SOON)
   const sleeps = () => engine.reaches(id, { asleep: true })
