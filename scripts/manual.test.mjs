@@ -38,7 +38,7 @@ test('every relative link and anchor of the manual leads somewhere', () => {
   const anchors = new Map(PAGES.map((page) => [page, anchorsOf(page)]))
   const broken = PAGES.flatMap(linksOf)
     .filter(({ target, anchor }) => (anchor ? !anchors.get(target)?.includes(anchor) : !existsSync(target)))
-    .map(({ page, target, anchor = '' }) => `${relative(root, page)}: ${relative(root, target)}#${anchor}`)
+    .map(({ page, target, anchor }) => `${relative(root, page)}: ${relative(root, target)}#${anchor ?? ''}`)
   expect(broken).toEqual([])
 })
 
