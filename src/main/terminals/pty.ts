@@ -18,6 +18,8 @@ const DRAIN_LIMIT_BYTES = 4 * MiB
 /** The most that Linux hands over in one read. */
 const FULL_READ_BYTES = 4095
 
+const FLOOD_FROM_BYTES = KiB
+
 const scratch = Buffer.allocUnsafe(64 * KiB)
 
 /** Private parts of node-pty on POSIX. Its version is pinned for these, and tests cover each use. */
@@ -62,7 +64,12 @@ export class Pty implements ProgramTerminal {
       this.pacer?.count(data.length)
       onData(data)
     }
-    this.pty.onData((text) => this.onData(Buffer.from(text, 'latin1')))
+    this.pty.onData((text) => {
+      this.onData(Buffer.from(text, 'latin1'))
+      // A flood comes in small pieces, and a turn of Electron's event loop for each costs more than reading it.
+      const isNext = this.isOpen && !this.isPaused && this.pty._socket.readableLength === 0
+      if (text.length >= FLOOD_FROM_BYTES && isNext) this.readNow(this.pty.fd, scratch.length, 1)
+    })
     this.pty.onExit((status) => {
       this.isOpen = false
       onExit(toExit(status))
