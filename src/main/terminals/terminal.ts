@@ -21,6 +21,11 @@ const RESUME_BELOW_BYTES = 128 * KiB
 /** While all mirrors together have this much left, each terminal gives them one piece at a time. */
 const CROWDED_ABOVE_BYTES = 4 * PAUSE_ABOVE_BYTES
 let allUnparsedBytes = 0
+/** For a while after a key, a hidden flood rests between its pieces, and so leaves a core to the echo. */
+const TYPING_MS = 1000
+const FLOOD_FROM_BYTES = 8 * KiB
+const restTimer = new SharedTimer(100)
+let typedAt = -Infinity
 /** The kernel hands a flood over in 4 KiB pieces, which are gathered. A small write, such as an echo, goes at once. */
 const GATHER_FROM_BYTES = KiB
 const GATHER_UP_TO_BYTES = 64 * KiB
@@ -64,6 +69,7 @@ export class Terminal {
   private isReporting = false
   private isLeftOver = false
   private isDisposed = false
+  private isResting = false
 
   constructor(
     mirrors: Mirrors,
@@ -131,6 +137,7 @@ export class Terminal {
 
   write(data: Uint8Array): void {
     if (!this.pty) throw new MusterError('conflict', 'That session is not running, so it takes no input.')
+    if (this.isViewed) typedAt = performance.now()
     this.pty.write(data)
     this.active.emit()
   }
@@ -248,8 +255,17 @@ export class Terminal {
     for (const viewer of this.viewers) viewer.output(data)
     this.parse(data)
     const most = allUnparsedBytes > CROWDED_ABOVE_BYTES ? GATHER_FROM_BYTES : PAUSE_ABOVE_BYTES
-    if (this.unparsedBytes > most) this.pty?.setPaused(true)
+    if (data.length >= FLOOD_FROM_BYTES && !this.isViewed && performance.now() - typedAt < TYPING_MS) {
+      this.isResting = true
+      restTimer.schedule(this.endRest)
+    }
+    if (this.unparsedBytes > most || this.isResting) this.pty?.setPaused(true)
     this.active.emit()
+  }
+
+  private readonly endRest = (): void => {
+    this.isResting = false
+    this.countParsed(0)
   }
 
   private parse(data: Uint8Array): void {
@@ -276,6 +292,6 @@ export class Terminal {
     allUnparsedBytes -= bytes
     collectAfter(bytes)
     for (let left = bytes; left > 0;) left -= this.unparsed.shift()?.length ?? left
-    if (this.unparsedBytes < RESUME_BELOW_BYTES) this.pty?.setPaused(false)
+    if (this.unparsedBytes < RESUME_BELOW_BYTES && !this.isResting) this.pty?.setPaused(false)
   }
 }
