@@ -53,6 +53,7 @@ test.for(AGENTS)(
   SLOW,
   async (agent, { world, model }) => {
     const { engine, start, sleepAfter } = await restingIn(world, model)
+    await sleepAfter(0)
     const { id, pid = 0, conversationId, taskId = '' } = await start(agent)
     const before = {
       stages: stagesOf(engine, taskId),

@@ -92,10 +92,13 @@ export class Sleeper {
     for (const id of this.timers.keys()) this.stir(id)
   }
 
-  private canSleep({ provider: id, mode, role }: Session): boolean {
+  private canSleep(session: Session): boolean {
+    return this.services.sleepAfterMinutes() > 0 && this.canResume(session)
+  }
+
+  private canResume({ provider: id, mode, role }: Session): boolean {
     const provider = this.services.catalogue.all().find((one) => one.id === id)
     return (
-      this.services.sleepAfterMinutes() > 0 &&
       !role &&
       provider?.kind === 'agent' &&
       provider.transcripts !== undefined &&
@@ -117,7 +120,8 @@ export class Sleeper {
     if (!run?.tree || !session || this.beforeWork.has(run)) return
     const helpers = new Set<string>()
     this.beforeWork.set(run, helpers)
-    if (!this.canSleep(session)) return
+    // Also while sleep is off, since it can be switched on later.
+    if (!this.canResume(session)) return
     const { all } = membersOf(run.tree.record, await this.services.processes.trees.system.glance([]))
     for (const info of all) helpers.add(keyOf(info))
   }
