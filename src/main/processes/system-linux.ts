@@ -4,6 +4,8 @@ import { cgroupEnclosures } from './cgroups'
 import { MARKER_VARIABLE, keyOf, sendPosixSignal } from './system'
 import type { ProcessInfo, ProcessSystem } from './system'
 
+/** On ARM the size of a page depends on the kernel. */
+const MOST_PAGE_BYTES = process.arch === 'x64' ? 4096 : 65_536
 const MARKER = new RegExp(`(?:^|\\0)${MARKER_VARIABLE}=([^\\0]*)`)
 
 /** A file under /proc, or nothing once its process has gone. */
@@ -46,6 +48,7 @@ export function linuxSystem(): ProcessSystem {
       session: Number(fields[3]),
       foregroundGroup: Number(fields[5]),
       start: Number(fields[19]),
+      mostBytes: Number(fields[21]) * MOST_PAGE_BYTES,
       argv: () => readProc(`${pid}/cmdline`).replace(/\0+$/, '').split('\0'),
       marker() {
         if (isMarkerRead) return marker
@@ -59,8 +62,8 @@ export function linuxSystem(): ProcessSystem {
     }
     const before = known.get(pid)
     const isSameProgram = before && keyOf(before) === keyOf(info) && before.name === name
-    const { ppid, group, session, foregroundGroup } = info
-    return isSameProgram ? Object.assign(before, { ppid, group, session, foregroundGroup }) : info
+    const { ppid, group, session, foregroundGroup, mostBytes } = info
+    return isSameProgram ? Object.assign(before, { ppid, group, session, foregroundGroup, mostBytes }) : info
   }
 
   function remember(processes: (ProcessInfo | undefined)[]): ProcessInfo[] {

@@ -19,6 +19,8 @@ export interface ProcessInfo extends ProcessId {
   session?: number
   /** The `serial` of the process that started it, which may have ended. */
   parentSerial?: number
+  /** No less than its share of memory when it was last read, where a listing tells that for free. */
+  mostBytes?: number
   argv(): string[]
   marker(): string | undefined
   /** The markers of the enclosures that hold it. They can nest, and so differ from `marker()`. */

@@ -21,7 +21,10 @@ export function watchMemory(
     const trees = sessions.map(({ id }) => {
       const record = liveTree(id)
       const { targets = [], exempt = [] } = record ? survey({ ...record }, processes, []) : {}
-      return { id, pids: [...targets, ...exempt].map(({ pid }) => pid) }
+      const members = [...targets, ...exempt]
+      // The true share is costly to read.
+      const mayBeOver = members.reduce((sum, { mostBytes = Infinity }) => sum + mostBytes, 0) > limit
+      return { id, pids: mayBeOver ? members.map(({ pid }) => pid) : [] }
     })
     const all = trees.flatMap(({ pids }) => pids)
     const usage = all.length > 0 ? await meter.usage(all) : undefined
