@@ -21,3 +21,25 @@ test('a thousand waiting tasks are drawn twice, and no later change is overtaken
   expect([tasks[1]?.stage, tasks[2]]).toEqual(['working', undefined])
   vi.useRealTimers()
 })
+
+test('a host’s changes are drawn together, and this machine’s at once', () => {
+  vi.useFakeTimers()
+  const say = (host: string, id: string, state: string) =>
+    takeChange(host, { type: 'session.updated', sessionId: id, session: { id, state } } as any)
+  const drawn: string[] = []
+  useEngine.subscribe(({ sessions }) =>
+    drawn.push(
+      Object.values(sessions)
+        .map(({ state }) => state)
+        .join(),
+    ),
+  )
+  for (const state of ['starting', 'busy', 'waiting']) say('far', 'a', state)
+  expect(drawn).toEqual(['starting'])
+  say('local', 'b', 'busy')
+  expect(drawn).toEqual(['starting', 'waiting', 'waiting,busy'])
+  say('far', 'a', 'idle')
+  vi.runAllTimers()
+  expect(drawn.at(-1)).toBe('idle,busy')
+  vi.useRealTimers()
+})

@@ -1,19 +1,24 @@
-// A pasted list or a pause changes a thousand waiting tasks at once. Drawing each change alone would take seconds.
+// A pasted list or a pause changes a thousand waiting tasks at once, and ten hosts change something all the time.
+// Drawing each change alone would take seconds, or hold up the keys.
 import type { Change } from '@shared/model'
 import { heldTask } from './older-tasks'
-import { applyChange, useEngine } from './store'
+import { LOCAL, applyChange, useEngine } from './store'
 import type { EngineState } from './store'
 
-const GATHER_MS = 50
+const GATHER_MS = 100
 
-let gathered: EngineState['tasks'] | undefined
+let gathered: Partial<Pick<EngineState, 'tasks' | 'sessions'>> | undefined
 let timer: ReturnType<typeof setTimeout> | undefined
 
 /** Call it before anything else from an engine is acted on, so that all is seen in the order in which it came. */
 export function applyGathered(): void {
   const changed = gathered
   gathered = undefined
-  if (changed) useEngine.setState(({ tasks }) => ({ tasks: { ...tasks, ...changed } }))
+  if (!changed) return
+  useEngine.setState(({ tasks, sessions }) => ({
+    tasks: changed.tasks ? { ...tasks, ...changed.tasks } : tasks,
+    sessions: changed.sessions ? { ...sessions, ...changed.sessions } : sessions,
+  }))
 }
 
 function gatherForAWhile(): void {
@@ -21,13 +26,20 @@ function gatherForAWhile(): void {
   applyGathered()
 }
 
-/** Only a change to a waiting task that comes close behind another is ever held back. */
+/** Only a change that comes close behind another is ever held back, and only to a waiting task or from another host. */
 export function takeChange(host: string, change: Change): void {
-  if (change.type !== 'task.updated' || change.task.stage !== 'backlog') {
+  const isRemote = host !== LOCAL
+  if (change.type === 'task.updated' && (isRemote || change.task.stage === 'backlog')) {
+    gathered ??= {}
+    gathered.tasks ??= {}
+    gathered.tasks[change.taskId] = heldTask(change.task, host)
+  } else if (change.type === 'session.updated' && isRemote) {
+    gathered ??= {}
+    gathered.sessions ??= {}
+    gathered.sessions[change.sessionId] = { ...change.session, host }
+  } else {
     if (/^(project|task|session)\./.test(change.type)) applyGathered()
     return useEngine.setState((state) => applyChange(state, host, change))
   }
-  gathered ??= {}
-  gathered[change.taskId] = heldTask(change.task, host)
   if (!timer) gatherForAWhile()
 }

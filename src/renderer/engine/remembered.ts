@@ -47,18 +47,33 @@ function outlineOfSession(session: Held<Session>): Held<Session> {
 }
 
 /** Compared with this, and not with the store, which another window may have filled in another order. */
-let noted: string | undefined
+let noted: string[] | undefined
+const texts = new WeakMap<object, string>()
+
+/** An entity is replaced when it changes, so most are outlined only once. */
+const textsOf = <Entity extends object>(all: Entity[], outline: (one: Entity) => unknown): string[] =>
+  all.map((one) => {
+    const text = texts.get(one) ?? JSON.stringify(outline(one))
+    texts.set(one, text)
+    return text
+  })
 
 /** It holds nothing that changes with a turn, and so is seldom saved. */
-function note({ projects, tasks, sessions }: EngineState): void {
-  const outline: Outline = {
-    projects: remote(projects),
-    tasks: remote(tasks).flatMap((task) => (task.archived ? [] : outlineOfTask(task))),
-    sessions: remote(sessions).map(outlineOfSession),
-  }
-  const text = JSON.stringify(outline)
-  if (text !== noted) useOutline.setState(outline)
-  noted = text
+function note(state: EngineState): void {
+  const [projects, sessions] = [remote(state.projects), remote(state.sessions)]
+  const tasks = remote(state.tasks).filter(({ archived }) => !archived)
+  const now = [
+    ...textsOf(projects, (project) => project),
+    ...textsOf(tasks, outlineOfTask),
+    ...textsOf(sessions, outlineOfSession),
+  ]
+  if (now.length !== noted?.length || now.some((text, index) => text !== noted?.[index]))
+    useOutline.setState({
+      projects,
+      tasks: tasks.map(outlineOfTask),
+      sessions: sessions.map(outlineOfSession),
+    })
+  noted = now
 }
 
 export async function recallHosts(): Promise<void> {
