@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process'
-import { cpSync, mkdtempSync, readFileSync, readdirSync, realpathSync, rmSync } from 'node:fs'
+import { cpSync, existsSync, mkdtempSync, readFileSync, readdirSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { expect } from '@playwright/test'
@@ -138,6 +138,26 @@ test('the packaged app runs a task from Quick launch, and another from its own c
     await expect.poll(() => world.processes()).toEqual([])
     expect(app.errors).toEqual([])
   })
+})
+
+test('the packaged app has the sandbox', { tag: '@slow' }, async ({ world, model }) => {
+  const config = { setup: 'true', check: `! touch ${world.path('outside')}` }
+  const path = world.repository('api', { 'muster.json': JSON.stringify(config) })
+  installClaude(world, model, [path])
+  await App.launch(world, [], executable)
+  const client = socketClient(world)
+  const { project } = await client.call('projects.add', { path, trust: true })
+  await client.call('tasks.start', {
+    projectId: project.id,
+    provider: 'claude',
+    permissions: 'sandboxed',
+    finish: 'land',
+    prompt: '[[shell touch made; git add .; git commit -m Add]]',
+  })
+  await expect
+    .poll(async () => (await client.call('tasks.list', {})).tasks[0], { timeout: 60_000 })
+    .toMatchObject({ stage: 'landed' })
+  expect([existsSync(join(path, 'made')), existsSync(world.path('outside'))]).toEqual([true, false])
 })
 
 test(

@@ -54,6 +54,8 @@ export function packageConfig(env, archName) {
       '!**/node_modules/koffi/{doc,lib,vendor}/**',
       '!**/node_modules/koffi/cnoke.cjs',
       '!**/node_modules/koffi/src/**/*.{cc,hh,inc,def,asm,S,txt}',
+      // The sandbox is not offered on Windows.
+      '!**/node_modules/@anthropic-ai/sandbox-runtime/vendor/srt-win/**',
       // Electron does not run on musl.
       '!**/node_modules/@koromix/*/musl_*/**',
     ],
