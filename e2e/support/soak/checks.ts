@@ -54,10 +54,16 @@ export async function findProblems(scene: Scene): Promise<string[]> {
     'Not one helper for each agent',
   )
 
-  for (const { id, mode, state, pid = 0, lock, queue = [] } of live) {
+  for (const { id, taskId, mode, state, pid = 0, lock, queue = [] } of live) {
     const truth = mode === 'chat' ? 'idle' : STATES[notedBy(notes, id).at(-1) ?? '']
+    // The user's keys come without Enter, and so are a draft that no prompt may be typed into.
+    const isBehindDraft =
+      queue.some(({ waits }) => waits?.includes('what you have typed')) &&
+      tasks.some((task) => task.id === taskId && user.storyOf(task).times('key') > 0)
     const isWaitingInVain =
-      truth === 'idle' && queue.some(({ status }) => status === 'queued' || status === 'sending')
+      truth === 'idle' &&
+      !isBehindDraft &&
+      queue.some(({ status }) => status === 'queued' || status === 'sending')
     expect(
       state === truth && isAlive(pid) && !(lock && truth === 'idle') && !isWaitingInVain,
       `${mode} ${id} is ${state} (${lock}, ${JSON.stringify(queue)}), and truly ${truth}`,
