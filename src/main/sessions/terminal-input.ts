@@ -119,11 +119,19 @@ export class TerminalInput implements PromptTarget {
     if (await this.ownObstacle('')) return
     for (let piece; this.state !== 'waiting' && (piece = keys.takeNext());) {
       this.press(Buffer.from(piece))
+      await this.typingShows()
       await delay(ENTER_AFTER_MS)
     }
     if (!keys.isEmpty) return
     this.early = undefined
     this.host.changed.emit()
+  }
+
+  /** An agent that is still busy starting would read an Enter together with the keys before it. */
+  private async typingShows(): Promise<void> {
+    const deadline = performance.now() + ECHO_PATIENCE_MS
+    while (this.typing.length > 0 && performance.now() < deadline && (await this.look()).box === 'empty')
+      await delay(ENTER_AFTER_MS)
   }
 
   private press(data: Uint8Array): void {
