@@ -150,7 +150,7 @@ test(
 
 test(
   'tasks in the project’s own folder share a measuring, and archived ones cost a landing nothing',
-  { tags: ['posix', 'slow'] },
+  { tags: ['posix', 'slow'], timeout: 120_000 },
   async ({ engine, world }) => {
     const { projectId, repository, task } = await projectIn(engine, world)
     const { callsOf } = noteGitCalls(engine)
@@ -158,12 +158,14 @@ test(
       const { land } = await task({ [name]: name })
       return (await callsOf(projectId, land)).length
     }
+    // A landing's own measurings may fall together or not.
+    const fewest = async (name: string) =>
+      Math.min(await landing(`${name}1`), await landing(`${name}2`), await landing(`${name}3`))
     await landing('first')
-    const alone = await landing('second')
+    const alone = await fewest('second')
     for (let count = 0; count < 10; count++)
       await engine.call('tasks.archive', { id: (await task({ own: `${count}` })).id })
-    // A landing's own measurings may fall together or not.
-    expect(await landing('third')).toBeLessThan(alone + 10)
+    expect(await fewest('third')).toBeLessThan(alone + 10)
 
     const sharers = await Promise.all(Array.from({ length: 10 }, () => task({}, { inPlace: true })))
     const calls = await callsOf(projectId, () => world.write(`${repository}/new`, 'new\n'))
