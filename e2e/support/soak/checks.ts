@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs'
+import { readlink } from 'node:fs/promises'
 import type { EngineClient } from '@shared/client'
 import type { Session } from '@shared/model'
 import type { Stage } from '@shared/stage'
@@ -167,5 +168,9 @@ export async function footprint({ app, client }: Scene) {
     const { heapUsed, arrayBuffers } = process.memoryUsage()
     return (heapUsed + arrayBuffers) / 2 ** 20
   })
-  return { heapMb, descriptors: readdirSync(`/proc/${pid}/fd`).length }
+  // Chromium opens the files of its own caches some seconds after a start, and keeps them.
+  const targets = await Promise.all(
+    readdirSync(`/proc/${pid}/fd`).map((fd) => readlink(`/proc/${pid}/fd/${fd}`).catch(() => '')),
+  )
+  return { heapMb, descriptors: targets.filter((path) => !/Cache\/(data_\d|index)$/.test(path)).length }
 }
