@@ -103,6 +103,23 @@ test('an agent that is killed in a shell is shown as exited, and can be started 
   await engine.reaches(session.id, { state: 'busy', evidence: 'osc7501' })
 })
 
+test('an agent that speaks as soon as it replaces a subshell is known by its own command', async ({
+  engine,
+  world,
+}) => {
+  world.script('stub', `${status('state=working')} read -r`)
+  const id = await engine.shell()
+  await engine.type(id, '(read -r; exec stub)\r')
+  await engine.reaches(id, { state: 'busy', evidence: 'foreground' })
+  await engine.type(id, '\r')
+  await engine.reaches(id, { state: 'busy', evidence: 'osc7501' })
+  process.kill(await until(() => world.pidOf(/bin\/stub$/)), 'SIGKILL')
+  await expect.poll(() => engine.history(id).at(-1)?.guest).toMatchObject({ exited: true })
+
+  const { session } = await engine.call('sessions.resume', { id })
+  await engine.reaches(session.id, { state: 'busy', evidence: 'osc7501' })
+})
+
 test('hooks sent through another pane’s address land on their own session', async ({ engine, world }) => {
   const first = await engine.run(
     `echo $MUSTER_HOOK_URL > url; ${hook('Stop', { session_id: 'one' })} sleep 600`,

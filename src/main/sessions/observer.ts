@@ -66,9 +66,9 @@ export class Observer {
     this.looks = new AfterActivity(LOOK_DELAYS_MS, () => this.look())
     this.readAs(provider)
     terminal.observed.on((observation) => {
-      if (!this.isShell || (this.job && this.unread.length === 0) || observation.type === 'matches')
-        return this.observe(observation)
-      // A job can speak before it has been noticed, and only its own provider can read it.
+      const isKnown = this.job && this.guest && this.unread.length === 0
+      if (!this.isShell || isKnown || observation.type === 'matches') return this.observe(observation)
+      // Only its own provider can read a job, which may be unnoticed yet, or noticed before its `exec`.
       if (observation.type !== 'reporting') this.look(observation)
     })
     terminal.active.on(() => this.looks.poke())
@@ -152,10 +152,11 @@ export class Observer {
   private async keepLooking(): Promise<void> {
     while (this.isLookWanted) {
       this.isLookWanted = false
+      const heard = this.unread.length
       // What cannot be read says nothing.
       await this.lookNow().catch(() => undefined)
       // What was said by a job that has already ended no longer holds.
-      for (const observation of this.unread.splice(0)) if (this.job !== null) this.observe(observation)
+      for (const observation of this.unread.splice(0, heard)) if (this.job !== null) this.observe(observation)
     }
     this.looking = undefined
   }
