@@ -40,8 +40,8 @@ export async function findProblems(scene: Scene): Promise<string[]> {
   const problems: string[] = []
   const expect = (holds: unknown, problem: string) => holds || problems.push(problem)
   // An agent that is held back by its task's failed set-up has no process yet.
-  const isHeld = ({ taskId, state }: Session) =>
-    state === 'starting' && tasks.some(({ id, need }) => id === taskId && need === 'failed-setup')
+  const isHeld = ({ taskId, state, pid }: Session) =>
+    state === 'waiting' && !pid && tasks.some(({ id, need }) => id === taskId && need === 'failed-setup')
   const live = sessions.filter((session) => session.state !== 'exited' && !isHeld(session))
 
   for (const { pid, command } of world.processes()) {
@@ -144,7 +144,7 @@ export async function describeTasks({ client, user }: Scene): Promise<string> {
     const { events } = await client.call('tasks.timeline', { id: task.id })
     lines.push(
       `${task.id}: ${user.storyOf(task).recent.join(', ')}`,
-      ...events.slice(-10).map(({ text }) => `  ${text}`),
+      ...events.slice(-40).map(({ text }) => `  ${text}`),
     )
   }
   return lines.join('\n')

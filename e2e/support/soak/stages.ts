@@ -103,6 +103,7 @@ export function findStageProblem(facts: TaskFacts): string | undefined {
   const state = agent && agent.state !== 'exited' ? notedBy(notes, agent.id).at(-1) : undefined
   const wrong = (why: string) =>
     `${task.id} is ${task.stage} (${task.need}: ${task.reason}) after ${story.recent.join(', ')}, but ${why}`
+  if (task.reason?.includes('a conflict with')) return wrong('no other task has its file')
   if (state === 'blocked' && task.need === 'request') return undefined
   if (task.stage === 'needs-you') return hasCause(facts, task.need) ? undefined : wrong('nothing caused that')
   if (state === 'blocked') return wrong('its agent is asking')
