@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { test } from '../support/fixtures'
-import { base64 } from '../support/engine'
+import { TestEngine, base64 } from '../support/engine'
 import { hook, status, title, waitForKey } from '../support/stubs'
 import { until } from '../support/until'
 
@@ -119,6 +119,27 @@ test('an agent that speaks as soon as it replaces a subshell is known by its own
   const { session } = await engine.call('sessions.resume', { id })
   await engine.reaches(session.id, { state: 'busy', evidence: 'osc7501' })
 })
+
+test.for([
+  ['working', 'cut-off'],
+  ['idle', undefined],
+])(
+  'a kill of the engine while it stops an agent that is %s leaves %s',
+  async ([state, trouble], { world }) => {
+    const first = await TestEngine.start(world)
+    const id = await first.run(
+      `trap 'kill -KILL ${first.pid}' HUP TERM INT; ${status(`state=${state}`)} while :; do read -r; done`,
+    )
+    await first.reaches(id, { evidence: 'osc7501' })
+    await expect(first.call('sessions.stop', { id })).rejects.toThrow('connection')
+    await first.exited
+
+    const next = await TestEngine.start(world)
+    const { session } = await next.call('sessions.get', { id })
+    expect([session.state, session.trouble?.kind]).toEqual(['exited', trouble])
+    await next.stop()
+  },
+)
 
 test('hooks sent through another pane’s address land on their own session', async ({ engine, world }) => {
   const first = await engine.run(

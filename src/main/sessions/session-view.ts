@@ -44,7 +44,8 @@ export function withRun(before: Session, run: Run, now: number): Session {
     ...before,
     state,
     evidence,
-    outcome,
+    // Stored before the exit, which a killed engine would never see.
+    outcome: state === 'stopping' && run.turns.isOpen ? 'interrupted' : outcome,
     detail: (detail && oneLine(detail, DETAIL_LENGTH)) || undefined,
     since: state === before.state ? before.since : now,
     trouble: hasAgent ? trouble : undefined,
@@ -76,7 +77,10 @@ export function withRun(before: Session, run: Run, now: number): Session {
 /** What Muster's own end, however it came, makes of a session that was running. */
 export function cutOff(was: Session, hasFirstPrompt: boolean, detail: string): Partial<Session> | undefined {
   const isInTurn =
-    was.pid !== undefined && (was.state === 'busy' || (was.state === 'waiting' && !was.expectsTurn))
+    was.pid !== undefined &&
+    (was.state === 'busy' ||
+      (was.state === 'waiting' && !was.expectsTurn) ||
+      (was.state === 'stopping' && was.outcome === 'interrupted'))
   if (!isAgent(was) || !(isInTurn || (was.expectsTurn && hasFirstPrompt))) return undefined
   return { outcome: 'interrupted', detail, trouble: { kind: 'cut-off', detail }, unread: true }
 }

@@ -23,7 +23,7 @@ export class Turns {
   trouble: Session['trouble']
   /** Muster has asked the run to end. */
   wasStopped = false
-  private isOpen = false
+  isOpen = false
   private hasToldFailure: boolean
   private busySince: number | undefined
   private workMs = 0
