@@ -1,5 +1,6 @@
 import '@/styles.css'
 import { createRoot } from 'react-dom/client'
+import { noteKey } from '@/engine/bursts'
 import { link } from '@/engine/links'
 import { loadTerminalFont } from '@/features/agents/terminal/font'
 import { openLink } from '@/features/overview/links/actions'
@@ -23,6 +24,7 @@ document.documentElement.dataset.platform = desktop.platform
 followTheme()
 followViewport()
 listenForCommands()
+window.addEventListener('keydown', noteKey, { capture: true })
 
 // A dropped file would otherwise replace the page.
 for (const type of ['dragover', 'drop']) window.addEventListener(type, (event) => event.preventDefault())

@@ -1,45 +1,40 @@
-import { expect, test, vi } from 'vitest'
-import { takeChange } from './bursts'
+import { afterEach, beforeEach, expect, test, vi } from 'vitest'
+import { noteKey, takeChange } from './bursts'
 import { useEngine } from './store'
 
-const update = (id: string, stage: string) =>
-  takeChange('local', { type: 'task.updated', taskId: id, task: { id, stage } } as any)
+beforeEach(() => void vi.useFakeTimers())
+afterEach(() => void vi.runAllTimers().useRealTimers())
 
-test('a thousand waiting tasks are drawn twice, and no later change is overtaken', () => {
-  vi.useFakeTimers()
-  const sizes: number[] = []
-  useEngine.subscribe(({ tasks }) => sizes.push(Object.keys(tasks).length))
-  for (let index = 0; index < 1000; index++) update(`${index}`, 'backlog')
-  vi.runAllTimers()
-  expect(sizes).toEqual([1, 1000])
+const change = (host: string, state: string) =>
+  takeChange(host, { type: 'session.updated', sessionId: host, session: { id: host, state } } as never)
+const shown = (host: string) => useEngine.getState().sessions[host]?.state
 
-  for (const id of ['0', '1', '2']) update(id, 'backlog')
-  update('1', 'working')
-  takeChange('local', { type: 'task.removed', taskId: '2' } as any)
-  vi.runAllTimers()
-  const { tasks } = useEngine.getState()
-  expect([tasks[1]?.stage, tasks[2]]).toEqual(['working', undefined])
-  vi.useRealTimers()
+test('another host’s change shows at once, and those close behind it together', () => {
+  for (const state of ['busy', 'waiting', 'idle']) change('box', state)
+  expect(shown('box')).toBe('busy')
+  vi.advanceTimersByTime(100)
+  expect(shown('box')).toBe('idle')
 })
 
-test('a host’s changes are drawn together, and this machine’s at once', () => {
-  vi.useFakeTimers()
-  const say = (host: string, id: string, state: string) =>
-    takeChange(host, { type: 'session.updated', sessionId: id, session: { id, state } } as any)
-  const drawn: string[] = []
-  useEngine.subscribe(({ sessions }) =>
-    drawn.push(
-      Object.values(sessions)
-        .map(({ state }) => state)
-        .join(),
-    ),
-  )
-  for (const state of ['starting', 'busy', 'waiting']) say('far', 'a', state)
-  expect(drawn).toEqual(['starting'])
-  say('local', 'b', 'busy')
-  expect(drawn).toEqual(['starting', 'waiting', 'waiting,busy'])
-  say('far', 'a', 'idle')
+test('a removal is not undone by a change that was held back', () => {
+  for (const state of ['busy', 'idle']) change('gone', state)
+  takeChange('gone', { type: 'session.removed', sessionId: 'gone' } as never)
   vi.runAllTimers()
-  expect(drawn.at(-1)).toBe('idle,busy')
-  vi.useRealTimers()
+  expect(shown('gone')).toBeUndefined()
+})
+
+test('it waits for the echo of a key, but not for a key that is held down', () => {
+  noteKey()
+  change('far', 'busy')
+  change('local', 'busy')
+  expect([shown('far'), shown('local')]).toEqual([undefined, 'busy'])
+  vi.advanceTimersByTime(34)
+  expect(shown('far')).toBe('busy')
+
+  change('far', 'idle')
+  for (let ms = 0; ms < 600; ms += 30) {
+    noteKey()
+    vi.advanceTimersByTime(30)
+  }
+  expect(shown('far')).toBe('idle')
 })
