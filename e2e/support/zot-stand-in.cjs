@@ -18,7 +18,12 @@ const MODELS = { first: 100_000, second: 200_000 }
 const LEVELS = ['off', 'minimum', 'low', 'medium', 'high', 'xhigh', 'max']
 const file = flag('--session')
 const messages = file && fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, 'utf8')) : []
-const save = () => file && fs.writeFileSync(file, JSON.stringify(messages))
+// In one step, so that a kill or a full disk leaves what was saved before.
+function save() {
+  if (!file) return
+  fs.writeFileSync(`${file}.new`, JSON.stringify(messages))
+  fs.renameSync(`${file}.new`, file)
+}
 let model = flag('--model') ?? 'first'
 let reasoning = flag('--reasoning') ?? ''
 let running
