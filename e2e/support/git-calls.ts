@@ -1,6 +1,8 @@
+import { rmSync } from 'node:fs'
 import { setTimeout as observeFor } from 'node:timers/promises'
 import which from 'which'
 import type { TestEngine } from './engine'
+import type { World } from './world'
 
 /** Longer than a file event takes to reach the engine. What it has heard of, `conflicts.list` waits for. */
 const QUIET_MS = 300
@@ -28,4 +30,11 @@ export function noteGitCalls({ world, call }: TestEngine) {
     return calls().slice(before)
   }
   return { atRest, callsOf }
+}
+
+/** While it is closed, no measuring of a task can end. */
+export function gateMeasuring(world: World) {
+  const waiting = `while [[ "$*" = *--numstat* && -e ${world.path('gate')} ]]; do sleep 0.05; done`
+  world.script('git', `${waiting}; exec ${which.sync('git')} "$@"`)
+  return { close: () => world.write('gate', ''), open: () => rmSync(world.path('gate')) }
 }

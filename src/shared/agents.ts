@@ -63,3 +63,10 @@ export const unmetOf = ({ dependencies = [] }: Task): Dependency[] =>
 /** Its last landing has been taken back, and nothing has landed since. */
 export const isReverted = ({ reverted, landedTree }: Task): boolean =>
   reverted !== undefined && reverted.tree === landedTree
+
+/** Its stage follows from a measuring that may be out of date. */
+export const isBeingRecounted = ({ changes, stage }: Task): boolean =>
+  changes?.isStale === true && (stage === 'review' || stage === 'idle' || stage === 'landed')
+
+export const reasonNow = (task: Task): string =>
+  isBeingRecounted(task) ? `${task.reason} Counting again…` : task.reason

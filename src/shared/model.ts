@@ -19,6 +19,8 @@ export const upstreamSchema = z.object({
   /** Why the last fetch failed. The numbers are then those of the one before. */
   problem: z.string().optional(),
   fetchedAt: z.number().optional(),
+  /** The numbers are from before the engine started, and are about to be counted again. */
+  isStale: z.boolean().optional(),
 })
 export type Upstream = z.infer<typeof upstreamSchema>
 
@@ -92,7 +94,12 @@ export const taskSchema = z.object({
     })
     .optional(),
   /** Against its base, with uncommitted work. */
-  changes: changeSizeSchema.optional(),
+  changes: changeSizeSchema
+    .extend({
+      /** It waits to be measured again. Until then these counts, its stage, `behind` and its conflicts may be out of date. */
+      isStale: z.boolean().optional(),
+    })
+    .optional(),
   /** Rises whenever its files, its commits or its base may have changed. */
   revision: z.number().optional(),
   /** The files that have a draft: edits made in the editor, and not saved yet. */

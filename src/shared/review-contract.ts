@@ -135,7 +135,7 @@ export const reviewMethods = {
     undo,
   ),
 
-  /** The event `conflicts.updated` says when to ask again. */
+  /** The event `conflicts.updated` says when to ask again. The list may lack those of a task with `changes.isStale`. */
   'conflicts.list': method({ projectId: id }, { conflicts: z.array(conflictSchema) }),
   /** Asks the task's agent to rebase and resolve: onto its base, or onto the other task's branch. */
   'conflicts.resolve': method({ taskId: id, otherTaskId: id.optional(), ...once }, sent),

@@ -1,4 +1,4 @@
-import { needOf, needingYou } from '@shared/agents'
+import { needOf, needingYou, reasonNow } from '@shared/agents'
 import type { BacklogStatus } from '@shared/backlog'
 import { describeLimit, describeUse } from '@shared/budget-text'
 import type { Project, Session, Task } from '@shared/model'
@@ -81,7 +81,7 @@ export function formatListing({ projects, tasks, sessions }: Listing, now = Date
       agent ? describeState(agent) : (task.stage === 'backlog' && task.when) || '-',
       names.get(task.projectId) ?? '-',
       task.title,
-      `${task.reason ?? ''}${budgetNote(task)}`,
+      `${reasonNow(task) ?? ''}${budgetNote(task)}`,
     ]
     return [row, ...own.filter((other) => other !== agent).map((other) => sessionRow(other, task))]
   }

@@ -1,5 +1,5 @@
 // A task that waits its turn or finishes by itself is waited for as a whole, since its agent tells only a part.
-import { isDueToStart } from '@shared/agents'
+import { isBeingRecounted, isDueToStart } from '@shared/agents'
 import type { BacklogStatus } from '@shared/backlog'
 import type { EngineClient } from '@shared/client'
 import type { EngineEvent, Task } from '@shared/model'
@@ -19,7 +19,7 @@ export const outputOf = ({ need, output, landing }: Task): string | undefined =>
   need === 'failed-landing' ? landing?.output : output
 
 const isUnderWay = (task: Task, { pause }: BacklogStatus): boolean =>
-  task.stage === 'working' || isDueToStart(task, pause)
+  task.stage === 'working' || isBeingRecounted(task) || isDueToStart(task, pause)
 
 /** How a wait that ends now has ended for this task. */
 export function outcomeOf(task: Task, status: BacklogStatus): Outcome {

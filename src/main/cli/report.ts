@@ -1,3 +1,4 @@
+import { reasonNow } from '@shared/agents'
 import type { BacklogStatus, ReportLine } from '@shared/backlog'
 import type { Result } from '@shared/contract'
 import type { Project, Task } from '@shared/model'
@@ -108,4 +109,4 @@ function formatEvent({ at, text, receipt }: TimelineEvent): string {
 }
 
 export const formatTimeline = (task: Task, events: TimelineEvent[]): string =>
-  [...events.map(formatEvent), '', withOutput(`${task.stage}: ${task.reason}`, outputOf(task))].join('\n')
+  [...events.map(formatEvent), '', withOutput(`${task.stage}: ${reasonNow(task)}`, outputOf(task))].join('\n')

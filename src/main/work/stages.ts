@@ -30,7 +30,13 @@ export function followStages(
       isBacklogPaused: backlog.isPaused,
       hold: backlog.holdOn(task),
     })
-    return { ...task, ...fields, stageSince: fields.stage === task.stage ? task.stageSince : Date.now() }
+    const stageSince = fields.stage === task.stage ? task.stageSince : Date.now()
+    // A task that has no folder waits for no measuring.
+    const changes =
+      task.changes && task.lifecycle.state !== 'active'
+        ? { ...task.changes, isStale: undefined }
+        : task.changes
+    return { ...task, ...fields, changes, stageSince }
   }
   lifetime.own(
     store.log.appended.on((change) => {

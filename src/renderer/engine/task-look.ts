@@ -1,4 +1,5 @@
 // How a task's stage is shown. The engine alone decides what it is.
+import { reasonNow } from '@shared/agents'
 import type { Task } from '@shared/model'
 import type { Stage } from '@shared/stage'
 import { capitalised } from '@shared/text'
@@ -36,8 +37,8 @@ export function labelOf(task: Held<Task>): Label {
   return isStageUnknown ? { look: 'unknown', word: WORDS.unknown } : STAGE_LABELS[stage]
 }
 
-export const reasonOf = ({ reason, isStale }: Held<Task>): string =>
-  isStale ? 'Its machine is not connected.' : reason
+export const reasonOf = (task: Held<Task>): string =>
+  task.isStale ? 'Its machine is not connected.' : reasonNow(task)
 
 /** Once an agent is at rest, what it said tells more than that it is. */
 export const summaryOf = (task: Held<Task>): string =>

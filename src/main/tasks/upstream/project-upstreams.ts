@@ -141,6 +141,7 @@ export class ProjectUpstreams {
     const upstream = {
       ...project.upstream,
       ...news,
+      isStale: undefined,
       name: furthest?.name ?? `${sourcesOf(name)[0]}/${name}`,
       ahead: await countLacking(git, path, own, [theirs, pushed].flat()),
       hasDiverged: base?.diverged.length ? true : undefined,

@@ -23,6 +23,7 @@ import type { TaskContext } from '../context'
 import { judgeProgress } from './progress'
 import type { Progress } from './progress'
 import { retryDelay } from './retry-delay'
+import { markStoredAsStale, noteStale } from './staleness'
 
 /** A burst of writes is measured once, and a constant stream this often. */
 const SETTLE_MS = 400
@@ -30,12 +31,16 @@ const SETTLE_MS = 400
 const LONGEST_SETTLING_MS = 5000
 /** At a start, the window and the sessions come first. */
 const SURVEY_AFTER_MS = 1500
+/** A task that has been due for this long says so. Most are measured sooner, and need no word. */
+const STALE_AFTER_MS = 2000
 const ROWS_AT_ONCE = 50
 
 interface Entry {
   root: string
   watch: CheckoutWatch
   timer?: NodeJS.Timeout
+  /** Runs from when it became due. */
+  staleTimer?: NodeJS.Timeout
   measuring?: Promise<void>
   failures: number
   /** What the last look at its files found. */
@@ -81,6 +86,7 @@ export class TaskWatcher {
     private readonly looks: Looks,
     private readonly checkPresence: () => void,
   ) {
+    markStoredAsStale(context.store)
     this.bases = new BaseWatch(context.git, (projectPath, concerns) => {
       const project = this.isClosed
         ? undefined
@@ -131,6 +137,8 @@ export class TaskWatcher {
 
   /** A look at a task's files has found this. If they changed and no event said so, the watch is made anew. */
   saw(id: string, files: string): void {
+    // Somebody is looking at it, so it waits for no survey.
+    if (this.due.unmeasured.delete(id)) this.due.edited.add(id)
     const entry = this.entries.get(id)
     if (!entry || entry.seen === files) return
     const isMissed = entry.seen !== undefined && entry.news === 0
@@ -149,7 +157,10 @@ export class TaskWatcher {
     if (this.isClosed) return
     this.checkPresence()
     for (const { path } of store.projects.all()) this.watchPresence(path)
-    for (const task of store.tasks.all().reverse()) if (this.follow(task)) this.stored.push(task.id)
+    for (const task of store.tasks.all().reverse())
+      if (this.follow(task)) this.stored.push(task.id)
+      // Its project is no repository any more, say.
+      else if (task.changes?.isStale && !task.operation) store.tasks.observe(task.id, { changes: undefined })
     setTimeout(() => this.surveyStored(), SURVEY_AFTER_MS).unref()
     this.unsubscribe = store.log.appended.on((change) => {
       if (change.type === 'task.updated' && this.follow(change.task))
@@ -167,6 +178,7 @@ export class TaskWatcher {
     const entry = this.entries.get(id)
     this.entries.delete(id)
     clearTimeout(entry?.timer)
+    clearTimeout(entry?.staleTimer)
     for (const resolve of entry?.waiting ?? []) resolve()
     await entry?.measuring
     if (this.context.store.tasks.find(id)?.isMeasuring && !this.entries.get(id)?.waiting.length)
@@ -259,14 +271,32 @@ export class TaskWatcher {
     this.due[reason].add(id)
     const entry = this.entries.get(id)
     if (entry) Object.assign(entry, { asked: entry.asked + 1, reading: undefined })
+    this.markIfLate(id)
     this.measuring ??= Promise.resolve().then(() => this.measureAll())
+  }
+
+  private markIfLate(id: string): void {
+    const { store } = this.context
+    const entry = this.entries.get(id)
+    if (entry && !store.tasks.find(id)?.changes?.isStale)
+      entry.staleTimer ??= setTimeout(() => noteStale(store, id, true), STALE_AFTER_MS).unref()
+  }
+
+  /** Its row is up to date. If it has become due again meanwhile, that wait counts from now. */
+  private caughtUp(id: string, entry: Entry): void {
+    clearTimeout(entry.staleTimer)
+    entry.staleTimer = undefined
+    if (this.due.edited.has(id) || this.baseMoved.due.has(id)) this.markIfLate(id)
   }
 
   private enqueueBaseMoves(): void {
     const { gathered, due } = this.baseMoved
     clearTimeout(this.baseTimer)
     this.baseTimer = undefined
-    for (const id of gathered) due.add(id)
+    for (const id of gathered) {
+      due.add(id)
+      this.markIfLate(id)
+    }
     gathered.clear()
     this.measuring ??= Promise.resolve().then(() => this.measureAll())
   }
@@ -283,8 +313,11 @@ export class TaskWatcher {
       if (!entry || this.due.edited.has(id)) continue
       // Whatever fails here is reported by the measuring.
       const next = entry.standing && (await follow(id, entry.standing).catch(() => undefined))
-      if (next) entry.standing = next
-      else this.enqueue(id, 'edited')
+      if (next) {
+        entry.standing = next
+        noteStale(store, id, false)
+        this.caughtUp(id, entry)
+      } else this.enqueue(id, 'edited')
     }
   }
 
@@ -367,6 +400,7 @@ export class TaskWatcher {
           }),
       })
       if (!task) return
+      this.caughtUp(id, entry)
       this.measured.emit({ task, paths: task.isInBase ? [] : paths, hasFooting: footing !== undefined })
       if (task.isInBase && task.landedTree !== before.landedTree) this.landed.emit(task)
       if (footing && head && status.branch && !arrival)
@@ -381,6 +415,7 @@ export class TaskWatcher {
       if (this.entries.get(id) !== entry) return
       // No size is better than one that may be stale.
       save({ changes: undefined })
+      this.caughtUp(id, entry)
       this.checkPresence()
       const task = store.tasks.find(id)
       if (entry.failures === 0 && !task?.missing && !task?.operation)

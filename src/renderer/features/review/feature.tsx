@@ -12,6 +12,7 @@ import { restoreReview } from './changes/store'
 import { REVIEW_COMMANDS } from './commands'
 import { ConflictBanner } from './conflicts/ConflictBanner'
 import { showConflicts } from './conflicts/ConflictsDialog'
+import { CountingStatus } from './conflicts/CountingStatus'
 import { Radar } from './conflicts/Radar'
 import { conflictsOf } from './conflicts/store'
 import { PullMark } from './github/PullMark'
@@ -37,6 +38,7 @@ export const review = {
   },
   slots: {
     background: [{ order: 10, Part: Radar }],
+    status: [{ order: 90, Part: CountingStatus }],
     taskMarks: [{ order: 10, Part: PullMark }],
     taskTools: [{ order: 20, Part: ({ task }) => hasCheckout(task) && <ReviewTools task={task} /> }],
     taskBanners: [

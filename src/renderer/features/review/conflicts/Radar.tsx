@@ -1,4 +1,4 @@
-import { useEffect } from 'react'
+import { useEffect, useState } from 'react'
 import type { ReactElement } from 'react'
 import type { Project } from '@shared/model'
 import { engineOf } from '@/engine/connection'
@@ -6,6 +6,7 @@ import { useEngine } from '@/engine/store'
 import type { Held } from '@/engine/store'
 import { useEventCount } from '@/engine/use-event-count'
 import { useRefreshed } from '@/ui/use-refreshed'
+import { noteCounting, projectsWithStaleTasks } from './counting'
 import { useRadar } from './store'
 
 function ProjectRadar({ project }: { project: Held<Project> }): null {
@@ -14,9 +15,16 @@ function ProjectRadar({ project }: { project: Held<Project> }): null {
     project,
     (event) => event.type === 'conflicts.updated' && event.projectId === projectId,
   )
-  const { value } = useRefreshed(projectId, news, () =>
-    engineOf(project).call('conflicts.list', { projectId }),
-  )
+  const hasStale = useEngine(({ tasks }) => projectsWithStaleTasks(tasks).has(projectId))
+  const [hadStale] = useState(hasStale)
+  const { value, error } = useRefreshed(projectId, `${news} ${hasStale}`, async () => ({
+    ...(await engineOf(project).call('conflicts.list', { projectId })),
+    isPartial: hasStale,
+  }))
+  // The conflicts are known only some time after the last task has been measured.
+  const isCounting =
+    !project.isStale && (hasStale || project.upstream?.isStale || (!error && (value?.isPartial ?? hadStale)))
+  useEffect(() => (isCounting ? noteCounting(projectId) : undefined), [projectId, isCounting])
   useEffect(() => useRadar.setState({ [projectId]: value?.conflicts }), [projectId, value])
   return null
 }
