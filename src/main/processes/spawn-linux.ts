@@ -74,7 +74,7 @@ export class LinuxChild extends EventEmitter {
 }
 
 const children = new Set<LinuxChild>()
-let library: Library | undefined
+let library: Library | false | undefined
 
 function load(): Library {
   const libc = (createRequire(import.meta.url)('koffi') as typeof Koffi).load(null)
@@ -92,13 +92,23 @@ function load(): Library {
   return loaded
 }
 
+/** Before glibc 2.29 a spawn cannot change its folder, and a host may lack the native module. */
+function loadIfPossible(): Library | false {
+  try {
+    return load()
+  } catch {
+    return false
+  }
+}
+
 /** Nothing, if it did not start. */
 export function spawnWithoutFork(
   command: readonly string[],
   cwd: string,
   env: Environment,
 ): LinuxChild | undefined {
-  const libc = (library ??= load())
+  const libc = (library ??= loadIfPossible())
+  if (!libc) return undefined
   const [name = ''] = command
   const file = name.includes('/') ? name : which.sync(name, { path: env.PATH ?? '/usr/bin', nothrow: true })
   const variables = Object.entries(env).map(([key, value]) => `${key}=${value}`)
