@@ -46,12 +46,17 @@ test(
     expect(await ls()).toContain('It has no changes. Counting again…')
     expect(engine.events.filter(({ type }) => type === 'task.updated')).toEqual([])
 
+    // The newest is measured first, and then the one that is looked at.
+    await expect.poll(gate.hasHeld).toBe(true)
+    await engine.call('review.changes', { taskId: edited.id })
     gate.open()
     await expect.poll(counts).toEqual([
       ['review', { ...one, added: 2 }],
       ['landed', none],
       ['review', one],
     ])
+    const order = new Set(engine.events.flatMap((event) => (event.type === 'task.updated' ? event.taskId : [])))
+    expect([...order]).toEqual([idle.id, edited.id, merged.id])
     expect(await ls()).not.toContain('Counting again')
     await expect.poll(upstream).not.toHaveProperty('isStale')
     expect(await upstream()).toMatchObject({ ahead: 1 })

@@ -34,7 +34,7 @@ export function noteGitCalls({ world, call }: TestEngine) {
 
 /** While it is closed, no measuring of a task can end. */
 export function gateMeasuring(world: World) {
-  const waiting = `while [[ "$*" = *--numstat* && -e ${world.path('gate')} ]]; do sleep 0.05; done`
+  const waiting = `while [[ "$*" = *autoRefreshIndex*--numstat* && -e ${world.path('gate')} ]]; do echo held > ${world.path('held')}; sleep 0.05; done`
   world.script('git', `${waiting}; exec ${which.sync('git')} "$@"`)
-  return { close: () => world.write('gate', ''), open: () => rmSync(world.path('gate')) }
+  return { hasHeld: () => world.read('held') !== '', close: () => world.write('gate', ''), open: () => rmSync(world.path('gate')) }
 }

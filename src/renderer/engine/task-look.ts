@@ -42,7 +42,9 @@ export const reasonOf = (task: Held<Task>): string =>
 
 /** Once an agent is at rest, what it said tells more than that it is. */
 export const summaryOf = (task: Held<Task>): string =>
-  (!task.isStale && (task.stage === 'review' || task.stage === 'idle') && task.lastReply) || reasonOf(task)
+  task.isStale
+    ? reasonOf(task)
+    : ((task.stage === 'review' || task.stage === 'idle') && task.lastReply) || task.reason
 
 /** Seconds matter while someone works or waits. */
 export const countsSeconds = ({ stage, isParked }: Task): boolean =>
