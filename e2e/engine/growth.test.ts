@@ -1,3 +1,4 @@
+import { renameSync } from 'node:fs'
 import { expect } from 'vitest'
 import type { Task } from '@shared/model'
 import { TestEngine } from '../support/engine'
@@ -171,5 +172,41 @@ test(
     const calls = await callsOf(projectId, () => world.write(`${repository}/new`, 'new\n'))
     expect(sharers.map((one) => engine.latest(one)?.changes?.added)).toEqual(Array(10).fill(1))
     expect(named(calls, 'status').length).toBeLessThanOrEqual(3)
+  },
+)
+
+test(
+  'a new file in a folder that the base or another task has moved is a conflict',
+  { tags: ['posix', 'slow'] },
+  async ({ engine, world }) => {
+    const files = { 'auth/a': lines(40), 'views/v': lines(30), 'kept/k': lines(20), 'kept/l': 'l' }
+    const { projectId, repository, task, git } = await projectIn(engine, world, files)
+    const { atRest } = noteGitCalls(engine)
+    const [adder, other, mover] = [
+      await task({ 'auth/new': 'n' }),
+      await task({ 'views/w': 'w' }),
+      await task(),
+    ]
+    await task({ 'kept/new': 'n' })
+    async function conflicts() {
+      await atRest(projectId)
+      return (await engine.call('conflicts.list', { projectId })).conflicts.map(({ taskIds, paths }) => [
+        ...taskIds,
+        ...paths,
+      ])
+    }
+    renameSync(`${mover.path}/views`, `${mover.path}/pages`)
+    const ofPair = [other.id, mover.id, 'pages/w']
+    await expect.poll(conflicts).toEqual([ofPair])
+
+    git('mv', 'auth', 'login')
+    git('mv', 'kept/k', 'k')
+    world.commit(repository, {})
+    const ofBase = [adder.id, 'login/new']
+    await expect.poll(conflicts).toEqual([ofBase, ofPair])
+    expect(await adder.land()).toMatchObject({ landed: false })
+
+    world.commit(repository, { 'views/main': 'm' })
+    await expect.poll(conflicts).toEqual([ofBase, ofPair, [mover.id, 'pages/main']])
   },
 )

@@ -55,7 +55,9 @@ test(
       ['landed', none],
       ['review', one],
     ])
-    const order = new Set(engine.events.flatMap((event) => (event.type === 'task.updated' ? event.taskId : [])))
+    const order = new Set(
+      engine.events.flatMap((event) => (event.type === 'task.updated' ? event.taskId : [])),
+    )
     expect([...order]).toEqual([idle.id, edited.id, merged.id])
     expect(await ls()).not.toContain('Counting again')
     await expect.poll(upstream).not.toHaveProperty('isStale')

@@ -36,5 +36,9 @@ export function noteGitCalls({ world, call }: TestEngine) {
 export function gateMeasuring(world: World) {
   const waiting = `while [[ "$*" = *autoRefreshIndex*--numstat* && -e ${world.path('gate')} ]]; do echo held > ${world.path('held')}; sleep 0.05; done`
   world.script('git', `${waiting}; exec ${which.sync('git')} "$@"`)
-  return { hasHeld: () => world.read('held') !== '', close: () => world.write('gate', ''), open: () => rmSync(world.path('gate')) }
+  return {
+    hasHeld: () => world.read('held') !== '',
+    close: () => world.write('gate', ''),
+    open: () => rmSync(world.path('gate')),
+  }
 }

@@ -1,9 +1,10 @@
 import { fields } from './git'
 import type { Git } from './git'
-import { readable } from './raw-path'
-import { diffTrees } from './trees'
+import { rawFields, readable } from './raw-path'
+import { RAW_CHANGES, parseRawChanges } from './trees'
 
 const MOST_PATHS_KEPT = 50_000
+const FOLDER_MODE = '040000'
 const IS_ID = /^([\da-f]{40}|[\da-f]{64})$/
 
 /** What lies between two commit ids never changes, and every task on a base asks the same. Oldest first. */
@@ -28,11 +29,22 @@ async function remembered(
   return paths
 }
 
-/** The paths in which two commits differ. */
-export const changedPaths = (git: Git, cwd: string, from: string, to: string): Promise<readonly string[]> =>
+/** A folder that is gone ends in a slash. */
+const differences = (git: Git, cwd: string, from: string, to: string): Promise<readonly string[]> =>
   remembered('changed', [from, to], async () =>
-    (await diffTrees(git, cwd, from, to)).map(({ path }) => readable(path)),
+    parseRawChanges(rawFields(await git(cwd, ['diff-tree', '-r', '-t', ...RAW_CHANGES, from, to]))).flatMap(
+      ({ path, old, content }) =>
+        (content ?? old)?.mode !== FOLDER_MODE ? readable(path) : content ? [] : `${readable(path)}/`,
+    ),
   )
+
+/** The paths in which two commits differ. */
+export const changedPaths = async (git: Git, cwd: string, from: string, to: string): Promise<string[]> =>
+  (await differences(git, cwd, from, to)).filter((path) => !path.endsWith('/'))
+
+/** Those, and the folders that are gone. A merge conflicts if one side moves a folder and the other adds a file to it. */
+export const changedPlaces = async (git: Git, cwd: string, from: string, to: string): Promise<string[]> =>
+  (await differences(git, cwd, from, to)).map((path) => (path.endsWith('/') ? path.slice(0, -1) : path))
 
 /** Those that any commit on the way has changed, even if a later one has changed them back. */
 export const touchedPaths = (git: Git, cwd: string, from: string, to: string): Promise<readonly string[]> =>

@@ -1,3 +1,4 @@
+import { posix } from 'node:path'
 import { foldersOf } from '../../git/raw-path'
 
 /** The pairs that have one path, or where a file of one is a folder of the other, in order. Others cost nothing. */
@@ -14,4 +15,15 @@ export function overlappingPairs<One>(all: One[], pathsOf: (one: One) => Iterabl
   return later.flatMap((others, index) =>
     [...others].sort((a, b) => a - b).map((other) => [all[index], all[other]] as [One, One]),
   )
+}
+
+/** Tests for a file that one side has added to a folder which the other has moved. A merge names it by its new place. */
+export function carriedAlong(one: Set<string>, other: Set<string>): (path: string) => boolean {
+  const namesIn = (mover: Set<string>, adder: Set<string>): string[] =>
+    [...adder].flatMap((path) =>
+      !mover.has(path) && foldersOf(path).some((folder) => mover.has(folder)) ? posix.basename(path) : [],
+    )
+  let names: Set<string> | undefined
+  return (path) =>
+    (names ??= new Set([...namesIn(one, other), ...namesIn(other, one)])).has(posix.basename(path))
 }

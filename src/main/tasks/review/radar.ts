@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { messageOf } from '@shared/errors'
 import type { Task } from '@shared/model'
 import type { Conflict } from '@shared/review'
-import { changedPaths } from '../../git/changed-paths'
+import { changedPlaces } from '../../git/changed-paths'
 import { commitTree } from '../../git/commit-tree'
 import { carryChanges, trialMerge, trialMerges, withoutSide } from '../../git/merge-tree'
 import { touching } from '../../git/raw-path'
@@ -15,7 +15,7 @@ import { headsOf } from '../upstream/base'
 import { retryDelay } from '../watching/retry-delay'
 import { describeConflicts } from './describe-conflicts'
 import type { Looks } from './looks'
-import { overlappingPairs } from './overlaps'
+import { carriedAlong, overlappingPairs } from './overlaps'
 
 const GATHER_MS = 500
 /** Each pair adds a folder to one variable of git's environment, and its files to one answer. */
@@ -221,7 +221,7 @@ export class Radar {
     const target = (await targetOf(git, root, footing)) ?? base.newest
     for (const { name, commit } of new Set([target, ...headsOf(base)])) {
       if (commit === fork) continue
-      if (!rebased && !(await changedPaths(git, root, fork, commit)).some(side.touches)) continue
+      if (!rebased && !(await changedPlaces(git, root, fork, commit)).some(side.touches)) continue
       const ours = await this.commitOf(task, side)
       const isTarget = commit === target.commit
       // The task's side comes first.
@@ -264,9 +264,10 @@ export class Radar {
     const trials = (await trialMerges(git, root, commits)).flatMap((merge, index) => {
       const [ours, theirs] = pairs[index] as Pair
       const taskIds = [ours.task.id, theirs.task.id]
+      const isCarried = carriedAlong(ours.side.paths, theirs.side.paths)
       // One of them may be further behind the base, and what it has against that is not the other's doing.
       const isShared = (path: string): boolean =>
-        [ours, theirs].every(({ side }) => side.touches(withoutSide(path)))
+        [ours, theirs].every(({ side }) => side.touches(withoutSide(path))) || isCarried(path)
       const isEithers = (path: string): boolean => ours.side.paths.has(path) !== theirs.side.paths.has(path)
       return [
         { taskIds, merge, counts: (path: string) => isShared(path) || isEithers(path) },

@@ -1,7 +1,7 @@
 // When a base gains commits that a task does not have, in files that it has not touched, the task is further behind
 // and all else holds. That is found out once for all such tasks. Any doubt leads to a full measuring.
 import type { Task } from '@shared/model'
-import { changedPaths, touchedPaths } from '../../git/changed-paths'
+import { changedPlaces, touchedPaths } from '../../git/changed-paths'
 import type { Git } from '../../git/git'
 import { touching } from '../../git/raw-path'
 import { isMidMerge } from '../../git/worktree'
@@ -61,7 +61,7 @@ export async function standingOf(
   const own = head === fork ? paths : [...paths, ...(await touchedPaths(git, root, fork, head))]
   const { commit } = base.newest
   const meets =
-    own.length > 0 && commit !== fork && (await changedPaths(git, root, fork, commit)).some(touching(own))
+    own.length > 0 && commit !== fork && (await changedPlaces(git, root, fork, commit)).some(touching(own))
   return meets ? undefined : { base, head, paths: own, facts: factsOf(before) }
 }
 

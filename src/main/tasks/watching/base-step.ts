@@ -1,4 +1,4 @@
-import { changedPaths } from '../../git/changed-paths'
+import { changedPlaces } from '../../git/changed-paths'
 import type { Git } from '../../git/git'
 import { countLacking } from '../../git/history'
 import { touching } from '../../git/raw-path'
@@ -47,6 +47,6 @@ export async function readStep(git: Git, cwd: string, from: Base, to: Base): Pro
     count: old === now ? 0 : await countLacking(git, cwd, [now], [old]),
     commits,
     holders: new Set(roots.length > 0 ? (await git(cwd, [...listing, 'refs/heads'])).text.split('\n') : []),
-    touches: touching(old === now ? [] : await changedPaths(git, cwd, old, now)),
+    touches: touching(old === now ? [] : await changedPlaces(git, cwd, old, now)),
   }
 }

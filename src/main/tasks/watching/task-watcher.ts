@@ -59,7 +59,7 @@ interface Entry {
 
 /** Keeps each task's change size, branch and presence current from file events. While nothing changes, nothing runs. */
 export class TaskWatcher {
-  /** With the paths that the task has changed since it left its base. */
+  /** With the paths that the task has changed since it left its base, and the folders that it has emptied. */
   readonly measured = new Emitter<{ task: Task; paths: string[]; hasFooting: boolean }>()
   /** With a project's folder, and which of its branches may have moved. */
   readonly refsMoved = new Emitter<{ project: Project; concerns: (branch: string) => boolean }>()
@@ -368,7 +368,7 @@ export class TaskWatcher {
     try {
       const before = store.tasks.get(id)
       const own = withOptions(git, { owner: id })
-      const { size, status, paths, head, fork, footing } = await this.read(own, entry, before)
+      const { size, status, paths, emptied, head, fork, footing } = await this.read(own, entry, before)
       const { isFailureOver, isCheckStale, arrival, ...progress } = await judgeProgress(
         this.looks,
         before,
@@ -401,10 +401,11 @@ export class TaskWatcher {
       })
       if (!task) return
       this.caughtUp(id, entry)
-      this.measured.emit({ task, paths: task.isInBase ? [] : paths, hasFooting: footing !== undefined })
+      const places = [...paths, ...emptied]
+      this.measured.emit({ task, paths: task.isInBase ? [] : places, hasFooting: footing !== undefined })
       if (task.isInBase && task.landedTree !== before.landedTree) this.landed.emit(task)
       if (footing && head && status.branch && !arrival)
-        entry.standing = await standingOf(own, entry.root, { before, task, footing, paths, head })
+        entry.standing = await standingOf(own, entry.root, { before, task, footing, paths: places, head })
       const areNew = [
         await this.bases.add(store.projects.get(task.projectId).path),
         await entry.watch.update(status.ignored),
