@@ -1,16 +1,13 @@
-import { isAbsolute } from 'node:path'
 import { isAgent } from '@shared/agents'
 import type { Lock } from '@shared/chat'
 import { Emitter } from '@shared/emitter'
 import { MusterError, messageOf } from '@shared/errors'
 import type { Session, StopEvidence } from '@shared/model'
-import { isSandboxed } from '../providers/confinement'
-import { applyProfile } from '../providers/profiles'
-import { isFolder } from '../store/files'
 import type { Records } from '../store/records'
 import type { Store } from '../store/store'
 import type { Terminal } from '../terminals/terminal'
 import { ChatRun } from './chat/chat-run'
+import { describeRun } from './describe-run'
 import type { TaskEnvironment } from './task-environment'
 import { readImages, withMentions } from './prompt-images'
 import { fitsCommandLine } from './prompt-text'
@@ -258,50 +255,22 @@ export class Runs {
   }
 
   private async begin(given: Session, recipe: Recipe, start: Start): Promise<Session> {
-    const { id, taskId, mode, model, reasoning, role, usage } = given
+    const { id, taskId, mode } = given
     const task = taskId === undefined ? undefined : this.environmentOf(taskId)
-    const cwd = task?.cwd ?? given.cwd
-    if (!isAbsolute(cwd)) throw new MusterError('invalid', `"cwd" must be an absolute path, not ${cwd}.`)
-    if (!isFolder(cwd)) throw new MusterError('not_found', `The folder ${cwd} does not exist.`)
-    const { catalogue, conversations, sandboxes } = this.services
-    const provider = catalogue.get(given.provider)
-    // Read at each launch, so that its environment, which may hold keys, is kept only in the settings.
-    const profile =
-      given.profile === undefined ? undefined : applyProfile(catalogue.profile(given.profile), provider)
+    const launch = describeRun(this.services, given, recipe, task)
+    const { provider, cwd } = launch
+    const { conversations } = this.services
     const isNew = !this.store.sessions.find(id)
     const chat = mode === 'chat' ? provider.chat : undefined
     // A first prompt that is no argument is a prompt like any other.
     const isQueued = Boolean(chat) || (provider.kind !== 'shell' && !fitsCommandLine(recipe.prompt))
-    const permissions = given.permissions ?? profile?.permissions
-    const beforePlan = given.beforePlan ?? profile?.permissions
     const spec: RunSpec = {
-      ...recipe,
+      ...launch,
       ...(isQueued && !chat && { prompt: undefined }),
       ...start,
       turns: this.turnsOf(given),
-      sessionId: id,
-      provider,
-      cwd,
-      model,
-      reasoning,
-      usage,
-      permissions,
-      beforePlan,
-      confine: isSandboxed({ permissions, beforePlan })
-        ? (env, own) => sandboxes.confine(taskId, env, own)
-        : undefined,
-      // Run is the user's own click, and its server has to be reached.
-      enclose: role === 'setup' ? (program) => sandboxes.around(program) : undefined,
-      choices: { model, reasoning, permissions: given.permissions, beforePlan: given.beforePlan },
-      project: task?.project,
-      args: [...(profile?.args ?? []), ...recipe.args],
-      env: { ...task?.env, ...profile?.env, ...(recipe.home && provider.transcripts?.envFor(recipe.home)) },
-      // A shell has the user's own hooks for this.
-      folderEnvironment:
-        provider.kind === 'shell' ? undefined : this.services.folderEnvironment({ cwd, taskId }),
       // Once the fork has an id of its own, that is what goes on.
       fork: start.resume ? undefined : recipe.fork,
-      forkedFrom: recipe.fork,
       // Or, after a kill, a start would find no session, and run its command or its prompt again.
       beforeSpawn: () => {
         if (!isNew) return
@@ -310,7 +279,6 @@ export class Runs {
           this.recipes.set(id, recipe),
         )
       },
-      gate: provider.kind === 'shell' || role ? undefined : task?.gate,
     }
     if (start.resume) await this.services.refuseIfHeld(id, provider, start.resume, recipe.home)
     if (chat && (spec.fork ?? start.resume) && isNew) conversations.of(id).isBehind = true

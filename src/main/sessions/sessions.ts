@@ -5,10 +5,8 @@ import type { Image } from '@shared/chat'
 import type { Params, Result } from '@shared/contract'
 import { Emitter } from '@shared/emitter'
 import { MusterError } from '@shared/errors'
-import { LIMITS } from '@shared/limits'
 import type { Session, StopEvidence } from '@shared/model'
 import type { Profile } from '@shared/settings'
-import { formatBytes } from '@shared/text'
 import type { TreeRecord } from '../processes/tree'
 import { applyProfile } from '../providers/profiles'
 import { isSandboxed, refuseIfTooOld } from '../providers/confinement'
@@ -16,9 +14,10 @@ import type { Provider } from '../providers/provider'
 import type { Store } from '../store/store'
 import { carryOn } from './carry-on'
 import type { Manner } from './carry-on'
+import { checkLaunch } from './check-launch'
 import { Controls } from './controls'
 import type { TaskEnvironment } from './task-environment'
-import { PromptQueue, checkText } from './prompt-queue'
+import { PromptQueue } from './prompt-queue'
 import { Restorer } from './restore'
 import type { RunServices } from './run'
 import { DEFAULT_SIZE, Runs } from './runs'
@@ -35,40 +34,6 @@ interface Extras extends Pick<Session, 'parentId' | 'depth'> {
   images?: string[]
   /** A command from `muster.json`, as opposed to an agent. */
   job?: Pick<Session, 'role' | 'name'> & { detail: string }
-}
-
-function checkLaunch(
-  { taskId, cwd, mode, prompt = '', permissions }: Params<'sessions.create'>,
-  provider: Provider,
-  profile: Profile | undefined,
-): void {
-  if (mode === 'chat' && !provider.chat)
-    throw new MusterError('unsupported', `${provider.name} runs in terminal mode only.`)
-  const inEffect = permissions ?? profile?.permissions
-  if (inEffect === 'sandboxed' && !provider.oldestSandboxed)
-    throw new MusterError(
-      'unsupported',
-      `${provider.name} has no sandbox that Muster can set. Claude Code and Codex have.`,
-    )
-  // A custom chat agent names its own modes once it runs.
-  if (
-    permissions &&
-    !Object.hasOwn(provider.permissions ?? {}, permissions) &&
-    !(mode === 'chat' && provider.kind === 'custom')
-  )
-    throw new MusterError('unsupported', `${provider.name} has no "${permissions}" permission mode.`)
-  if (inEffect && mode !== 'chat' && provider.chat?.onlyPermissions?.includes(inEffect))
-    throw new MusterError('unsupported', `${provider.name} can start in "${inEffect}" mode only as a chat.`)
-  if (Buffer.byteLength(prompt) > LIMITS.promptBytes) {
-    const limit = formatBytes(LIMITS.promptBytes)
-    throw new MusterError(
-      'too_large',
-      `A first prompt may be ${limit} at most. Put it in a file and name the file.`,
-    )
-  }
-  if (mode === 'chat' && prompt.trim()) checkText(prompt)
-  if ((taskId === undefined) === (cwd === undefined))
-    throw new MusterError('invalid', 'A session needs either "taskId" or "cwd".')
 }
 
 /** The life of every session: create, prompt, resume, stop and remove. */
