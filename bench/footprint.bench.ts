@@ -5,7 +5,7 @@ import { World } from '../e2e/support/world'
 import { median, report } from './figures'
 import { TUI, writeLog } from './programs'
 import { baseline, cpuOver, memoryMb, muster, storedWorld, timeLaunch, using } from './rig'
-import type { Rig } from './rig'
+import type { Launch, Rig } from './rig'
 
 /** Long enough for quiet terminals to be parked, and for V8 to tidy up. */
 const SETTLE_MS = 45_000
@@ -54,14 +54,19 @@ test('20 hidden programs that redraw', async () => {
 })
 
 test('launch with 200 stored tasks', async () => {
-  const [own, base]: [number[], number[]] = [[], []]
+  const [own, base]: [Launch[], Launch[]] = [[], []]
   const world = await storedWorld(200, true)
   const first = await timeLaunch(world)
   for (let round = 0; round < 11; round++) {
     own.push(await timeLaunch(world))
-    base.push(await using(baseline(), async ({ launchMs }) => launchMs))
+    base.push(await using(baseline(), async (rig) => rig))
   }
   world.destroy()
-  report('Launch to a prompt', median(own), median(base))
-  report('The first launch, with no compiled code cached', first, median(base))
+  const medians = (read: (launch: Launch) => number) =>
+    [median(own.map(read)), median(base.map(read))] as const
+  const [ownMs, baseMs] = medians(({ launchMs }) => launchMs)
+  report('Launch to a prompt', ownMs, baseMs)
+  for (const [at, until] of ['the page is asked for', 'its scripts have run', 'the prompt'].entries())
+    report(`Of that, until ${until}`, ...medians(({ phases }) => phases[at] ?? NaN))
+  report('The first launch, with no compiled code cached', first.launchMs, baseMs)
 })

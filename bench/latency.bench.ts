@@ -51,9 +51,14 @@ test('cat of a 50 MB log', () =>
   using(muster(), async ({ page, world, client, shell }) => {
     const log = writeLog(world, LONG_LOG_LINES)
     const plain = (number: number) => stripVTControlCharacters(logLine(number))
-    const inTmux: number[] = []
+    const [inTmux, unread]: [number[], number[]] = [[], []]
     const own = await inRounds(5, async (round) => {
       inTmux.push(await catInTmux(world, log))
+      unread.push(
+        await timed(() =>
+          execFileSync('script', ['-qc', `cat ${log}`, '/dev/null'], { env: world.env, stdio: 'ignore' }),
+        ),
+      )
       return run(page, `clear; cat ${log}; echo end-$((${round} + 100))`, `end-${round + 100}`)
     })
     const lines = (await client.call('terminal.read', { id: shell, scrollback: 5000 })).text.split('\n')
@@ -65,6 +70,7 @@ test('cat of a 50 MB log', () =>
       expect(await page.locator('.xterm-rows').textContent()).toContain(`request ${LONG_LOG_LINES - 5000} `)
     }).toPass({ intervals: [0] })
     report('cat of 50 MB, against detached tmux', median(own), median(inTmux))
+    report('The same into a PTY whose output is thrown away', median(unread), median(inTmux))
   }))
 
 test('echo, quiet and beside floods', () =>

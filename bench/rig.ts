@@ -16,12 +16,17 @@ export const SIZE = { cols: 137, rows: 41 }
 /** Defined by the baseline's page. */
 declare function openTerminal(command: string[]): void
 
-export interface Rig {
+export interface Launch {
+  /** From the start of the process to the shell's prompt on the page. */
+  launchMs: number
+  /** That time in three: until the window asks for its page, until its scripts have run, and the rest. */
+  phases: number[]
+}
+
+export interface Rig extends Launch {
   world: World
   electron: ElectronApplication
   page: Page
-  /** From the start of the process to the shell's prompt on the page. */
-  launchMs: number
   /** Starts a program in a terminal that is not in view. */
   openHidden(script: string): Promise<string>
   close(): Promise<void>
@@ -32,7 +37,12 @@ async function start(world: World, launch: () => Promise<ElectronApplication>) {
   const electron = await launch()
   const page = await electron.firstWindow()
   await page.waitForFunction(() => document.querySelector('.xterm-rows')?.textContent?.includes('$'))
-  return { world, electron, page, launchMs: performance.now() - begun }
+  const launchMs = performance.now() - begun
+  const [asked, ran = NaN] = await page.evaluate((since) => {
+    const [loading] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[]
+    return [performance.timeOrigin - since, loading?.domContentLoadedEventStart]
+  }, performance.timeOrigin + begun)
+  return { world, electron, page, launchMs, phases: [asked, ran, launchMs - asked - ran] }
 }
 
 export async function baseline(): Promise<Rig> {
@@ -71,12 +81,12 @@ export async function storedWorld(tasks = 1, inWorktrees = false, world = new Wo
 }
 
 /** Launches and quits, and leaves the data folder ready for the next launch. */
-export async function timeLaunch(world: World): Promise<number> {
-  const { page, electron, launchMs } = await start(world, () => launchElectron(world))
+export async function timeLaunch(world: World): Promise<Launch> {
+  const { page, electron, launchMs, phases } = await start(world, () => launchElectron(world))
   await page.keyboard.type('PS1=; clear; echo cleared-$((1 + 1))\n')
   await page.waitForFunction(() => document.querySelector('.xterm-rows')?.textContent?.trim() === 'cleared-2')
   await electron.close()
-  return launchMs
+  return { launchMs, phases }
 }
 
 export async function muster(stored?: World) {
@@ -127,11 +137,20 @@ function isElectron(pid: number): boolean {
   }
 }
 
+export const pssMb = (pids: number[]): number =>
+  pids.reduce((sum, pid) => sum + Number(/^Pss: +(\d+)/m.exec(readProc(pid, 'smaps_rollup'))?.[1] ?? 0), 0) /
+  1024
+
 export const memoryMb = (rig: Rig, others: number[] = []): number =>
-  [...new Set([...ownProcesses(rig), ...others])].reduce(
-    (sum, pid) => sum + Number(/^Pss: +(\d+)/m.exec(readProc(pid, 'smaps_rollup'))?.[1] ?? 0),
-    0,
-  ) / 1024
+  pssMb([...new Set([...ownProcesses(rig), ...others])])
+
+/** The rest is Chromium's helpers, and Muster's supervisor. */
+export async function memoryByProcess(rig: Rig) {
+  const metrics = await rig.electron.evaluate(({ app }) => app.getAppMetrics())
+  const of = (wanted: string) => pssMb(metrics.flatMap(({ type, pid }) => (type === wanted ? pid : [])))
+  const [main, page] = [of('Browser'), of('Tab')]
+  return { main, page, rest: memoryMb(rig) - main - page }
+}
 
 /** The share of one core, in percent. */
 export async function cpuOver(rig: Rig, ms: number): Promise<number> {

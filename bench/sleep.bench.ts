@@ -5,7 +5,7 @@ import { ModelServer } from '../e2e/support/model-server'
 import { until } from '../e2e/support/until'
 import { World } from '../e2e/support/world'
 import { median, report, timed } from './figures'
-import { memoryMb, muster, storedWorld, using } from './rig'
+import { baseline, memoryByProcess, memoryMb, muster, storedWorld, using } from './rig'
 
 const SESSIONS = 30
 const ROUNDS = 5
@@ -14,6 +14,7 @@ const KINDS = (['claude', 'codex'] as const).flatMap((provider) =>
 )
 
 test('30 real agents at rest, awake and asleep', async () => {
+  const bare = await using(baseline(), (rig) => observeFor(30_000).then(() => memoryByProcess(rig)))
   const [world, model] = [new World(), await ModelServer.start()]
   const path = world.repository('agents')
   installClaude(world, model, [path])
@@ -48,6 +49,9 @@ test('30 real agents at rest, awake and asleep', async () => {
     await sleepAfter(0.01)
     for (const id of ids) await reaches(id, ({ asleep }) => asleep)
     report('Memory of everything, asleep against awake', await everything(), awake, 'MB')
+    const own = await memoryByProcess(rig)
+    for (const part of ['main', 'page', 'rest'] as const)
+      report(`Of that, ${part}, against the baseline with one terminal`, own[part], bare[part], 'MB')
 
     /** Until the model has the prompt. */
     async function timePrompt(id: string, before?: () => Promise<unknown>): Promise<number> {
