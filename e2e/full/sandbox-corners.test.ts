@@ -159,7 +159,7 @@ test('npm keeps the user’s registries, and not their tokens', SLOW, async ({ w
   world.write('home/.npmrc', lines.join('\r\n'))
   const { engine, start, rests } = await sandboxIn(world, model)
   const { printed } = await rests(
-    (await start({ provider: 'codex', mode: 'chat' } as any, 'cat "$NPM_CONFIG_USERCONFIG"')).id,
+    (await start({ provider: 'codex', mode: 'chat' }, 'cat "$NPM_CONFIG_USERCONFIG"')).id,
   )
   expect(printed).toContain(lines[0])
   expect(printed).not.toContain('dummy-key')
@@ -173,7 +173,7 @@ test(
     const secret = world.repository('.password-store', { key: 'dummy-key-in-git' })
     const { engine, start, rests } = await sandboxIn(world, model, { check: 'cat nested/key; false' })
     const { id } = await start(
-      { provider: 'codex', mode: 'chat' } as any,
+      { provider: 'codex', mode: 'chat' },
       `git init -q nested; git -C nested commit -q --allow-empty -m Empty; git -C nested remote add origin ${secret}
     git config -f .gitmodules submodule.n.path nested; git config -f .gitmodules submodule.n.url ${secret}
     git add .gitmodules; git update-index --add --cacheinfo 160000,${world.git(secret, 'rev-parse', 'HEAD')},nested; git commit -qm Nest

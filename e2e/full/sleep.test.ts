@@ -1,6 +1,7 @@
 // Real agents that give their memory back, and what keeps them from it.
 import { rmSync } from 'node:fs'
 import { expect } from 'vitest'
+import type { Session } from '@shared/model'
 import { installClaude, installCodex } from '../support/agents'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
@@ -25,7 +26,7 @@ async function restingIn(world: World, model: ModelServer) {
   })
   const engine = await TestEngine.start(world)
   const { projectId } = await projectIn(engine, world)
-  async function start(agent: { provider: string }, prompt = '[[say Remember me]]') {
+  async function start(agent: { provider: string; mode?: Session['mode'] }, prompt = '[[say Remember me]]') {
     const permissions = agent.provider === 'codex' ? 'bypass' : undefined
     const { task } = await engine.call('tasks.start', { projectId, prompt, permissions, ...agent })
     const { sessionId = '' } = await taskReaches(engine, task.id, { stage: /idle|review/, lastReply: /./ })
@@ -36,7 +37,7 @@ async function restingIn(world: World, model: ModelServer) {
   /** Another agent falls asleep twice, so the others have had their chance. */
   async function passTime() {
     await sleepAfter(SOON)
-    const { id } = await start({ provider: 'claude', mode: 'chat' } as any)
+    const { id } = await start({ provider: 'claude', mode: 'chat' })
     await engine.reaches(id, { asleep: true })
     await engine.turn(id, '[[say Again]]')
     await engine.reaches(id, { asleep: true })
@@ -158,7 +159,7 @@ test.for(['chat', 'terminal'] as const)(
     const { engine, start, passTime } = await restingIn(world, model)
     const call = { name: 'CronCreate', input: { cron: '0 0 1 6 *', prompt: 'Look again' } }
     model.scripts.set('Set a timer', () => ({ text: 'Setting it.', call }))
-    const { id } = await start({ provider: 'claude', mode } as any, 'Set a timer')
+    const { id } = await start({ provider: 'claude', mode }, 'Set a timer')
     await passTime()
     expect(engine.history(id).some(({ asleep }) => asleep)).toBe(false)
     await engine.stop()
@@ -167,7 +168,7 @@ test.for(['chat', 'terminal'] as const)(
 
 test('a sleeping chat can be changed, rewound, stopped and archived', SLOW, async ({ world, model }) => {
   const { engine, start, sleepAfter } = await restingIn(world, model)
-  const { id, taskId = '' } = await start({ provider: 'claude', mode: 'chat' } as any)
+  const { id, taskId = '' } = await start({ provider: 'claude', mode: 'chat' })
   await engine.turn(id, '[[say Forget this]]')
   await sleepAfter(SOON)
   const sleeps = () => engine.reaches(id, { asleep: true })

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net'
 import { dirname } from 'node:path'
 import { onTestFinished } from 'vitest'
 import type { Params } from '@shared/contract'
+import type { Session } from '@shared/model'
 import { installClaude, installCodex } from './agents'
 import { TestEngine } from './engine'
 import type { ModelServer } from './model-server'
@@ -67,7 +68,7 @@ export async function sandboxIn(world: World, model: ModelServer, config: object
       30_000,
     )
   const start = async (
-    agent: { provider: string },
+    agent: { provider: string; mode?: Session['mode'] },
     script: string,
     more: Partial<Params<'tasks.start'>> = {},
   ) => {
