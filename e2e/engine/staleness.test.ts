@@ -110,8 +110,9 @@ test(
     await engine.stop()
 
     for (const path of [gone.path, `${plain}/.git`]) rmSync(path, { recursive: true })
+    archived.write({ more: 'm' })
     engine = await TestEngine.start(world)
-    await engine.call('tasks.archive', { id: archived.id })
+    expect((await engine.call('tasks.archive', { id: archived.id })).task.changes?.files).toBe(2)
     await expect
       .poll(async () => (await listed(engine)).filter(({ changes }) => changes?.isStale))
       .toEqual([])
