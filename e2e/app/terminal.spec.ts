@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test'
 import { test as base } from '../support/app'
 import type { App } from '../support/app'
+import { socketClient } from '../support/peers'
 
 const test = base.extend<{ app: App }>({
   async app({ world, launch }, provide) {
@@ -77,6 +78,27 @@ test('text can be found and copied, and only web links open', async ({ app }) =>
   await app.press('Escape')
   await app.shortcut('C')
   await expect.poll(() => app.electron.evaluate(({ clipboard }) => clipboard.readText())).toBe('needle-one')
+})
+
+test('a terminal that opens under a menu leaves it open, and takes the keyboard after it', async ({
+  app,
+  world,
+}) => {
+  const client = socketClient(world)
+  const projectId = (await client.call('projects.list', {})).projects[0]?.id ?? ''
+  const { task } = await client.call('tasks.create', { projectId, title: 'Empty' })
+  await app.row('Empty').click()
+  await expect(app.pane()).toBeHidden()
+  await app.row('Empty').click({ button: 'right' })
+  const menu = app.page.getByRole('menu')
+  await expect(menu).toBeFocused()
+
+  await client.call('sessions.create', { taskId: task.id, provider: 'shell' })
+  await expect(app.screen()).toContainText('$')
+  await app.press('ArrowDown')
+  await expect(menu.getByRole('menuitem').first()).toBeFocused()
+  await app.press('Escape')
+  await expect(app.pane().locator('textarea')).toBeFocused()
 })
 
 test('a pane never answers a query, live or replayed', async ({ app, world }) => {

@@ -3,6 +3,7 @@ import type { ReactElement, ReactNode } from 'react'
 import type { CommandId } from '@shared/commands'
 import { Shortcut } from './Shortcut'
 import { attempt } from './overlays'
+import { focusWhatWaited } from './unasked-focus'
 
 export type MenuEntry =
   | {
@@ -35,6 +36,7 @@ function choose(run: () => unknown): void {
 
 /** Runs once the menu has handed the keyboard back, so that the action decides where it goes next. */
 function runChosen(): void {
+  focusWhatWaited()
   if (chosen) setTimeout(attempt, 0, chosen)
   chosen = undefined
 }

@@ -7,6 +7,7 @@ import { useSetting } from '@/engine/selectors'
 import { Button } from '@/ui/Button'
 import { Empty } from '@/ui/Empty'
 import { useOverlays } from '@/ui/overlays'
+import { focusUnasked } from '@/ui/unasked-focus'
 import { Filters } from './Filters'
 import { HistoryBar } from './HistoryBar'
 import { IndexProgress } from './IndexProgress'
@@ -59,8 +60,8 @@ export function History(): ReactElement {
   const hasRows = rows.length > 0
   // The list takes the keyboard when it appears, unless the user has put it somewhere in this view.
   useEffect(() => {
-    if (!hasDialog && hasRows && !document.activeElement?.closest('main, [role=dialog]'))
-      list.current?.focus()
+    if (hasDialog || !hasRows || document.activeElement?.closest('main, [role=dialog]')) return undefined
+    return focusUnasked(() => list.current?.focus())
   }, [hasDialog, hasRows])
 
   // Enter can come before the answer, and then takes effect when it does.

@@ -11,6 +11,7 @@ import type { PaneProps } from '@/shell/feature'
 import { panes } from '@/shell/layout/pane-controls'
 import { useOverlays } from '@/ui/overlays'
 import { copySelection } from '@/ui/selection'
+import { focusUnasked } from '@/ui/unasked-focus'
 import { FindInPage } from './FindInPage'
 import { anchorOf, webviewOf } from './PageLayer'
 import { PageNotices } from './PageNotices'
@@ -73,12 +74,8 @@ function Preview({ tab, isFocused, task }: PaneProps<PreviewTab> & { task: Held<
   // A click into the toolbar keeps the keyboard where it landed.
   useEffect(() => {
     const { activeElement } = document
-    if (
-      isFocused &&
-      !hasDialog &&
-      (activeElement === stage.current || !root.current?.contains(activeElement))
-    )
-      focus()
+    const isInToolbar = activeElement !== stage.current && root.current?.contains(activeElement)
+    return isFocused && !hasDialog && !isInToolbar ? focusUnasked(focus) : undefined
   }, [isFocused, hasDialog, focus])
   // A page that comes or goes takes over the keyboard only from what stood in its place.
   useEffect(() => {

@@ -6,6 +6,7 @@ import { MENUS } from '@shared/command-spec'
 import { TITLE_BAR_HEIGHT } from '@shared/windows'
 import { IconButton } from '@/ui/Button'
 import { attempt } from '@/ui/overlays'
+import { focusWhatWaited } from '@/ui/unasked-focus'
 import { entriesOf } from './app-menu-entries'
 import type { MenuName } from './app-menu-entries'
 import { useAppMenu } from './app-menu-store'
@@ -46,6 +47,7 @@ export function AppMenu(): ReactElement {
   /** A command applies to what had the keyboard, so that gets it back first. */
   function finish(event: Event): void {
     event.preventDefault()
+    focusWhatWaited()
     const wasLeftForNothing = document.activeElement === document.body
     if (wasLeftForNothing && cameFrom.current instanceof HTMLElement) cameFrom.current.focus()
     if (chosen.current) setTimeout(attempt, 0, chosen.current)

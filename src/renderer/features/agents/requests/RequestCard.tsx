@@ -11,6 +11,7 @@ import { Notice } from '@/ui/Notice'
 import { Revealed } from '@/ui/Revealed'
 import { toast } from '@/ui/overlays'
 import { isTextField } from '@/ui/selection'
+import { focusUnasked } from '@/ui/unasked-focus'
 import { useAction } from '@/ui/use-action'
 import { useSeen } from '@/ui/use-seen'
 import { RequestDetails } from './RequestDetails'
@@ -48,9 +49,7 @@ export function RequestCard({ request, takesFocus, className, onAnswered, childr
   const isTickable = ({ effect, text: takes }: RequestOption): boolean =>
     Boolean(isMultiple) && effect === 'answer' && takes !== 'required'
 
-  useEffect(() => {
-    if (takesFocus) body.current?.focus()
-  }, [takesFocus])
+  useEffect(() => (takesFocus ? focusUnasked(() => body.current?.focus()) : undefined), [takesFocus])
 
   /** Turns the page if the end of the command is still below it. */
   function showsMoreOfCommand(): boolean {

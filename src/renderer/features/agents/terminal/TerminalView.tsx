@@ -11,6 +11,7 @@ import { useShortcut } from '@/ui/Shortcut'
 import { desktop } from '@/ui/desktop'
 import { toast, useOverlays } from '@/ui/overlays'
 import { isTouch } from '@/ui/phone'
+import { focusUnasked } from '@/ui/unasked-focus'
 import { useFileLinks } from '../file-links'
 import { FindBar } from './FindBar'
 import { TerminalKeys } from './TerminalKeys'
@@ -76,7 +77,8 @@ export const TerminalView = memo(function TerminalView({ id, host, isFocused }: 
     [pane, wayOut],
   )
   useEffect(() => {
-    if (isFocused && !hasDialog && !isTouch()) pane?.xterm.focus()
+    if (!isFocused || hasDialog || isTouch()) return undefined
+    return focusUnasked(() => pane?.xterm.focus())
   }, [pane, isFocused, hasDialog])
 
   const tap = useTap(() => pane?.xterm.focus())

@@ -5,6 +5,7 @@ import { isPanelFocused } from '@/shell/panels/store'
 import { useOverlays } from '@/ui/overlays'
 import { isTouch } from '@/ui/phone'
 import { copySelection } from '@/ui/selection'
+import { focusUnasked } from '@/ui/unasked-focus'
 import { fileControls } from './controls'
 import type { FileControls } from './controls'
 
@@ -33,6 +34,7 @@ export function usePane(id: string, isFocused: boolean, { commands, content, ...
     if (!isPanelFocused() && !(isHeld && document.activeElement?.matches('button, input'))) focus()
   })
   useEffect(() => {
-    if (isFocused && !hasDialog) takeKeyboard()
+    if (!isFocused || hasDialog) return undefined
+    return focusUnasked(() => takeKeyboard())
   }, [isFocused, hasDialog, content])
 }

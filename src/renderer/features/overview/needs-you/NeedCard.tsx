@@ -9,6 +9,7 @@ import { Button } from '@/ui/Button'
 import { Notice } from '@/ui/Notice'
 import { Output } from '@/ui/Output'
 import { onKeys } from '@/ui/keys'
+import { focusUnasked } from '@/ui/unasked-focus'
 import { useAction } from '@/ui/use-action'
 import { useRefreshed } from '@/ui/use-refreshed'
 import { useSeen } from '@/ui/use-seen'
@@ -41,9 +42,7 @@ export function NeedCard({ entry, takesFocus, onChosen }: Props): ReactElement {
   const output = useOutput(entry)
   const queue = ((isHalt(need) || need === 'over-budget') && session?.queue) || []
 
-  useEffect(() => {
-    if (takesFocus) body.current?.focus()
-  }, [takesFocus])
+  useEffect(() => (takesFocus ? focusUnasked(() => body.current?.focus()) : undefined), [takesFocus])
 
   function choose(remedy: Remedy | undefined): void {
     if (!remedy) return

@@ -10,6 +10,7 @@ import { Empty } from '@/ui/Empty'
 import { VirtualList } from '@/ui/VirtualList'
 import { useOverlays } from '@/ui/overlays'
 import { isTextField } from '@/ui/selection'
+import { focusUnasked } from '@/ui/unasked-focus'
 import { EntryHeading, EntryRow, openEntry } from './EntryParts'
 import { NeedCard } from './NeedCard'
 import { entriesOf } from './entries'
@@ -56,7 +57,8 @@ export function Pending(): ReactElement {
   }, [selectedId, oldestId, hasSelected, entries])
 
   useEffect(() => {
-    if (!hasSelected && !hasDialog) root.current?.focus()
+    if (hasSelected || hasDialog) return undefined
+    return focusUnasked(() => root.current?.focus())
   }, [hasSelected, hasDialog])
 
   function goOnFrom({ id, request }: Entry): void {

@@ -8,6 +8,7 @@ import { Button } from '@/ui/Button'
 import { formatMoment } from '@/ui/format'
 import { attempt } from '@/ui/overlays'
 import { sentences } from '@/ui/sentences'
+import { focusWhatWaited } from '@/ui/unasked-focus'
 import { describeUpstream, upstreamOf } from './describe'
 import { askToPushProject, fetchProject, updateProject } from './project-actions'
 import { useUnderWay } from './under-way'
@@ -88,6 +89,8 @@ export function UpstreamMark({ project }: { project: Held<Project> }): ReactElem
           sideOffset={4}
           collisionPadding={8}
           className="floating w-80"
+          data-menu
+          onCloseAutoFocus={focusWhatWaited}
         >
           <Details project={project} upstream={upstream} />
         </Popover.Content>

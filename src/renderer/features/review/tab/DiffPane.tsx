@@ -19,6 +19,7 @@ import { Segmented } from '@/ui/Segmented'
 import { onKeys } from '@/ui/keys'
 import { toast, useOverlays } from '@/ui/overlays'
 import { copySelection } from '@/ui/selection'
+import { focusUnasked } from '@/ui/unasked-focus'
 import { FileDiffs } from '../changes/FileDiffs'
 import { ViewOptions } from '../changes/ViewOptions'
 import { commentsOf, useComments } from '../changes/comment-store'
@@ -102,7 +103,8 @@ export function DiffPane({ tab, isFocused }: PaneProps<TabOf<'diff'>>): ReactEle
     return () => void panes.delete(tab.id)
   }, [tab.id, focus])
   useEffect(() => {
-    if (isFocused && !hasDialog && !root.current?.contains(document.activeElement)) focus()
+    if (!isFocused || hasDialog || root.current?.contains(document.activeElement)) return undefined
+    return focusUnasked(focus)
   }, [isFocused, hasDialog, focus])
 
   return (
