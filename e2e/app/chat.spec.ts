@@ -90,6 +90,22 @@ test('a chat with real Claude Code, through every part of the composer', async (
     await expect(chat.field).toBeFocused()
   })
 
+  await test.step('a tool call names its file from the worktree, and a request in full', async () => {
+    const path = world.path('home/muster/api/fix-login/src/login.ts')
+    model.scripts.set('Add a file', () => ({
+      text: 'Adding it.',
+      call: { name: 'Write', input: { file_path: path, content: 'export {}\n' } },
+    }))
+    await chat.send('Add a file')
+    await expect(app.page.getByRole('region', { name: 'Request' })).toContainText(path)
+    await app.review('chat-write')
+    await app.button('Allow').click()
+    await expect(app.button('Write src/login.ts Done')).toBeVisible()
+    await expect(chat.items('tool').last().locator('figcaption').getByRole('link')).toHaveText('src/login.ts')
+    await app.expectSession('Done')
+    await app.review('chat-written')
+  })
+
   await test.step('a question takes several options and words of one’s own', async () => {
     const options = ['Red', 'Green', 'Blue'].map((label) => ({ label, description: `The colour ${label}` }))
     const questions = [{ header: 'Colour', question: 'Which colours?', options, multiSelect: true }]

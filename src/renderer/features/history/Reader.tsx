@@ -2,6 +2,7 @@ import { Download, Link } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { engineOf } from '@/engine/connection'
 import { shortPath, useProviders } from '@/engine/selectors'
+import { WorkingFolder } from '@/features/agents/chat/items/paths'
 import { runCommand } from '@/shell/commands/run'
 import { Button, IconButton } from '@/ui/Button'
 import { Tooltip } from '@/ui/Tooltip'
@@ -73,10 +74,12 @@ export function Reader({ opened }: { opened: Opened }): ReactElement {
           {error && <p className="mt-1.5 text-xs wrap-anywhere text-warn">{error}</p>}
         </div>
       )}
-      <Mirrored
-        key={`${host} ${hitKey({ locator, index: found?.index })} ${found?.words.join()}`}
-        opened={opened}
-      />
+      <WorkingFolder value={value?.transcript.cwd ?? ''}>
+        <Mirrored
+          key={`${host} ${hitKey({ locator, index: found?.index })} ${found?.words.join()}`}
+          opened={opened}
+        />
+      </WorkingFolder>
     </>
   )
 }

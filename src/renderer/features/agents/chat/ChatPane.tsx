@@ -12,6 +12,7 @@ import { desktop } from '@/ui/desktop'
 import { attempt, useOverlays } from '@/ui/overlays'
 import { isTouch, useIsPhone } from '@/ui/phone'
 import { copySelection } from '@/ui/selection'
+import { focusUnasked } from '@/ui/unasked-focus'
 import { PromptQueue } from '../queue/PromptQueue'
 import { RequestCard } from '../requests/RequestCard'
 import { LimitBar } from '../sessions/LimitBar'
@@ -22,6 +23,7 @@ import { Composer } from './composer/Composer'
 import { addFiles } from './composer/actions'
 import { setDraft } from './composer/drafts'
 import { interrupt } from './controls'
+import { WorkingFolder } from './items/paths'
 import { IsStale } from './items/staleness'
 import { RewoundBar } from './rewind/RewoundBar'
 import { useConversation } from './use-conversation'
@@ -94,7 +96,8 @@ export function ChatPane({
 
   // A click into the pane keeps the keyboard where it landed.
   useEffect(() => {
-    if (isFocused && !hasDialog && !root.current?.contains(document.activeElement)) focus()
+    if (!isFocused || hasDialog || root.current?.contains(document.activeElement)) return undefined
+    return focusUnasked(focus)
   }, [isFocused, hasDialog, focus])
 
   // A request that goes takes the keyboard with it.
@@ -128,18 +131,20 @@ export function ChatPane({
       <div className="flex min-h-0 flex-1 flex-col overflow-hidden" style={{ fontSize }}>
         {page?.items.length ? (
           <IsStale value={session.isStale ?? false}>
-            <Conversation
-              items={page.items}
-              loadEarlier={loadEarlier}
-              parts={parts}
-              endRequest={endRequest}
-              waitingIds={waitingIds}
-              findRequest={findRequest}
-              onFindClosed={() => {
-                setFindRequest(0)
-                focus()
-              }}
-            />
+            <WorkingFolder value={session.cwd}>
+              <Conversation
+                items={page.items}
+                loadEarlier={loadEarlier}
+                parts={parts}
+                endRequest={endRequest}
+                waitingIds={waitingIds}
+                findRequest={findRequest}
+                onFindClosed={() => {
+                  setFindRequest(0)
+                  focus()
+                }}
+              />
+            </WorkingFolder>
           </IsStale>
         ) : error ? (
           <Empty title="The conversation could not be read" text={error} />

@@ -1,10 +1,11 @@
-import { useEffect, useMemo, useState } from 'react'
+import { use, useEffect, useMemo, useState } from 'react'
 import type { ReactElement } from 'react'
 import type { ChatItem } from '@shared/chat'
 import { FindBox } from '@/ui/FindBox'
 import type { UserParts } from './items/Item'
 import { ItemList } from './items/ItemList'
 import { findItems } from './items/find'
+import { WorkingFolder } from './items/paths'
 
 interface Props {
   items: readonly ChatItem[]
@@ -28,7 +29,8 @@ export function Conversation({
   const [typed, setTyped] = useState('')
   const [chosenId, setChosenId] = useState<string>()
   const query = findRequest > 0 ? typed : ''
-  const matches = useMemo(() => findItems(items, query), [items, query])
+  const folder = use(WorkingFolder)
+  const matches = useMemo(() => findItems(items, query, folder), [items, query, folder])
   const id = matches.find((match) => match === chosenId) ?? matches.at(-1)
   const index = matches.indexOf(id ?? '')
   const found = useMemo(() => (id ? { id, query } : undefined), [id, query])

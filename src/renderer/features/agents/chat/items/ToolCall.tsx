@@ -11,6 +11,7 @@ import { DiffView } from '@/ui/diff/DiffView'
 import { WithFileLinks } from '@/ui/markdown/file-links'
 import { Fold } from './Fold'
 import type { Folding } from './Fold'
+import { WorkingFolder, withRelativePaths } from './paths'
 import { IsStale } from './staleness'
 
 const DIFF_LINES_AT_FIRST = 40
@@ -28,11 +29,13 @@ const STALE = { look: 'stale', word: WORDS.stale } as const
 const withoutColours = (output: string): string => output.replace(/\x1b\[[\d;?]*[A-Za-z]/g, '').trimEnd()
 
 export function ToolCall({
-  item: { title, command, input, diffs = [], output, status },
-  isOpen = diffs.length > 0 && diffs.length <= OPEN_WITH_FILES,
+  item,
+  isOpen,
   isWaiting,
   onToggle,
 }: Folding & { item: Extract<ChatItem, { kind: 'tool' }>; isWaiting?: boolean }): ReactElement {
+  const { title, command, input, diffs = [], output, status } = withRelativePaths(item, use(WorkingFolder))
+  const isOpenAtFirst = diffs.length > 0 && diffs.length <= OPEN_WITH_FILES
   const whileRunning = use(IsStale) ? STALE : isWaiting ? WAITING : STATUSES.running
   const { look, word } = status === 'running' ? whileRunning : STATUSES[status]
   const asked = command ?? input
@@ -47,7 +50,7 @@ export function ToolCall({
     </>
   )
   return (
-    <Fold summary={summary} isOpen={isOpen} onToggle={onToggle}>
+    <Fold summary={summary} isOpen={isOpen ?? isOpenAtFirst} onToggle={onToggle}>
       {(asked || output || diffs.length > 0) && (
         <>
           {asked && (

@@ -1,4 +1,5 @@
 import type { ChatItem } from '@shared/chat'
+import { withRelativePaths } from './paths'
 
 const HIGHLIGHT = 'found'
 
@@ -6,19 +7,21 @@ const HIGHLIGHT = 'found'
 const patternOf = (query: string, flags: string): RegExp =>
   new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('\n', '|'), flags)
 
-function textsOf(item: ChatItem): (string | undefined)[] {
+function textsOf(item: ChatItem, folder: string): (string | undefined)[] {
   if (item.kind === 'plan') return item.steps.map(({ text }) => text)
   if (item.kind === 'user') return [item.text, item.context]
   if (item.kind !== 'tool') return [item.text]
-  const diffs = item.diffs?.flatMap(({ path, patch }) => [path, patch]) ?? []
-  return [item.title, item.command ?? item.input, item.output, ...diffs]
+  const { title, command, input, output, diffs = [] } = withRelativePaths(item, folder)
+  return [title, command ?? input, output, ...diffs.flatMap(({ path, patch }) => [path, patch])]
 }
 
 /** The ids of the items that hold the query, in any letter case. */
-export function findItems(items: readonly ChatItem[], query: string): string[] {
+export function findItems(items: readonly ChatItem[], query: string, folder: string): string[] {
   if (!query) return []
   const pattern = patternOf(query, 'i')
-  return items.filter((item) => textsOf(item).some((text = '') => pattern.test(text))).map(({ id }) => id)
+  return items
+    .filter((item) => textsOf(item, folder).some((text = '') => pattern.test(text)))
+    .map(({ id }) => id)
 }
 
 /** Marks the query in an element, and returns what takes the marks away. */
