@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test'
+import type { Locator } from '@playwright/test'
 import { installClaude, installCodex } from '../support/agents'
 import { PHONE, test } from '../support/browser'
 import { muster } from '../support/cli'
@@ -37,7 +38,17 @@ test(
         timeout: 40_000,
       })
     await sleepers(3)
+    const marks = (within: Locator) => within.getByRole('img', { name: 'Asleep' })
+    for (const { title } of agents) {
+      await expect(marks(app.card(title))).toBeVisible()
+      await expect(marks(app.row(title))).toBeVisible()
+    }
+    await app.row('Orders').hover()
+    await expect(app.page.getByRole('tooltip')).toContainText('Asleep to save memory.')
     await app.review('sleep-board')
+    await app.button('History').click()
+    await expect(marks(app.page.getByRole('main').getByRole('listbox'))).toHaveCount(3)
+    await app.review('sleep-history')
 
     for (const { title, mode } of agents) {
       await app.row(title).click()
@@ -47,6 +58,7 @@ test(
       await app.page.keyboard.type(`[[say About ${title}]]`, { delay: 40 })
       await app.press('Enter')
       await timesAsked(`[[say About ${title}]]`).toBe(1)
+      await expect(marks(app.row(title))).toBeHidden()
       await app.review(`sleep-${title}`)
       await app.palette('Add Task to Grid')
     }
@@ -56,11 +68,17 @@ test(
     await sleepers(0)
     await expect(app.screen(1)).toContainText('About Webhooks')
     await app.review('sleep-grid')
-    await app.shortcut('B')
+    await app.row('Prices').click()
+    await app.shortcut('T')
+    await expect(app.screen()).toContainText('$')
     await sleepers(3)
+    await expect(app.button(/^Claude Code, /)).toHaveAccessibleDescription('Asleep')
+    await app.review('sleep-tab')
 
     const phone = await openBrowser(PHONE)
     await phone.page.goto(JSON.parse((await muster(world, ['pair', '--json'])).stdout).link)
+    await expect(marks(phone.card('Orders'))).toBeVisible()
+    await phone.review('sleep-phone-board')
     await phone.card('Orders').tap()
     await sleepers(2)
     await expect(phone.screen()).toContainText('About Orders')

@@ -1,3 +1,4 @@
+import { isAgent } from '@shared/agents'
 import type { Evidence, Session } from '@shared/model'
 import type { SessionLook } from '@/ui/StateIcon'
 
@@ -27,11 +28,19 @@ export const HOW_KNOWN: Record<Evidence, string> = {
   none: 'It is running but reports nothing, and Muster does not guess.',
 }
 
+export const ASLEEP = 'Asleep to save memory. Open it or prompt it to wake it.'
+
 export function lookOf({ state, outcome, trouble, isStale }: Session & { isStale?: boolean }): SessionLook {
   if (isStale) return 'stale'
   if (state !== 'idle' && state !== 'exited') return state
   if (trouble) return trouble.kind === 'failed' ? 'failed' : 'interrupted'
   return state === 'idle' || outcome === 'failed' ? (outcome ?? state) : state
+}
+
+/** Whether there is an agent among them, and every one that has not exited sleeps. */
+export function areAsleep(sessions: readonly (Session & { isStale?: boolean })[]): boolean {
+  const agents = sessions.filter((session) => isAgent(session) && session.state !== 'exited')
+  return agents.length > 0 && agents.every(({ asleep, isStale }) => asleep && !isStale)
 }
 
 export const nameOf = ({ guest, name }: Session): string => (guest && !guest.exited ? guest.name : name)

@@ -1,3 +1,4 @@
+import { Moon } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { Session } from '@shared/model'
 
@@ -140,4 +141,13 @@ export function StateIcon({ look }: { look: Look }): ReactElement {
 
 export function UnreadMark(): ReactElement {
   return <span role="img" aria-label="Unread" className="size-1.5 shrink-0 rounded-full bg-accent" />
+}
+
+/** `title` is for where no tooltip says it. */
+export function AsleepMark({ title }: { title?: string }): ReactElement {
+  return (
+    <span role="img" aria-label="Asleep" title={title} className="shrink-0 text-faint">
+      <Moon className="size-3" />
+    </span>
+  )
 }

@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react'
 import type { Transcript } from '@shared/transcripts'
 import { useProviderName } from '@/engine/selectors'
-import { WORDS } from '@/engine/session-look'
-import { StateIcon, TONES } from '@/ui/StateIcon'
+import { ASLEEP, WORDS } from '@/engine/session-look'
+import { AsleepMark, StateIcon, TONES } from '@/ui/StateIcon'
 import { formatMoment, formatTokens } from '@/ui/format'
-import { useRuntimeState } from './watch'
+import { useIsAsleep, useRuntimeState } from './watch'
 
 interface Props {
   host: string
@@ -16,6 +16,7 @@ interface Props {
 /** One line about a conversation, with the state of the agent that has it open. */
 export function Facts({ host, transcript: { locator, updatedAt, tokens }, place }: Props): ReactElement {
   const state = useRuntimeState(host, locator)
+  const isAsleep = useIsAsleep(host, locator)
   const facts = [
     useProviderName(host, locator.provider),
     formatMoment(updatedAt),
@@ -27,6 +28,7 @@ export function Facts({ host, transcript: { locator, updatedAt, tokens }, place 
       <span className="mr-auto truncate">{facts.filter(Boolean).join(' · ')}</span>
       {state !== 'persisted' && (
         <>
+          {isAsleep && <AsleepMark title={ASLEEP} />}
           <StateIcon look={state} />
           <span data-live className={`shrink-0 ${TONES[state]}`}>
             {WORDS[state]}

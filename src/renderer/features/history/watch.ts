@@ -4,8 +4,9 @@ import type { EngineClient } from '@shared/client'
 import type { Result } from '@shared/contract'
 import type { Unsubscribe } from '@shared/emitter'
 import { messageOf } from '@shared/errors'
-import type { Locator, RuntimeState } from '@shared/transcripts'
+import type { Locator, Runtime, RuntimeState } from '@shared/transcripts'
 import { useClients } from '@/engine/connection'
+import { useEngine } from '@/engine/store'
 
 interface Watched extends Result<'transcripts.watch'> {
   /** Rises whenever what was read before may be out of date. */
@@ -62,12 +63,16 @@ export function useWatched<Part>(host: string, pick: (watched: Watched) => Part)
   return useWatches((watches) => pick(watches[host] ?? UNWATCHED))
 }
 
-export function useRuntimeState(host: string, { provider, id }: Locator): RuntimeState {
-  return useWatched(
-    host,
-    ({ runtimes }) =>
-      runtimes.find((one) => one.provider === provider && one.id === id)?.state ?? 'persisted',
-  )
+const runtimeOf = ({ runtimes }: Watched, { provider, id }: Locator): Runtime | undefined =>
+  runtimes.find((one) => one.provider === provider && one.id === id)
+
+export function useRuntimeState(host: string, locator: Locator): RuntimeState {
+  return useWatched(host, (watched) => runtimeOf(watched, locator)?.state ?? 'persisted')
+}
+
+export function useIsAsleep(host: string, locator: Locator): boolean {
+  const sessionId = useWatched(host, (watched) => runtimeOf(watched, locator)?.sessionId)
+  return useEngine(({ sessions }) => sessions[sessionId ?? '']?.asleep ?? false)
 }
 
 /** Changes ten times in a long build of the index, for those who show what it holds so far. */

@@ -31,6 +31,8 @@ interface Props {
   tooltip: () => ReactNode
   /** Read out after the name. */
   status?: string
+  /** What a screen reader says of its `mark`. */
+  description?: string
   look?: string
   /** After the name. A tab that has one shrinks before the strip scrolls. */
   detail?: ReactNode
@@ -45,6 +47,7 @@ export function TabFrame({
   icon,
   tooltip,
   status,
+  description,
   look,
   detail,
   mark,
@@ -89,6 +92,7 @@ export function TabFrame({
             data-state-look={look}
             aria-current={isActive}
             aria-label={status ? `${name}, ${status}` : name}
+            aria-description={description}
             className="flex h-full min-w-0 flex-1 items-center gap-2 overflow-hidden pr-1 pl-3"
             onClick={() => activateTab(tab.id)}
           >

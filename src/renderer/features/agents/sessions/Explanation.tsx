@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
 import type { Session } from '@shared/model'
-import { HOW_KNOWN, WORDS, lookOf, nameOf } from '@/engine/session-look'
+import { ASLEEP, HOW_KNOWN, WORDS, lookOf, nameOf } from '@/engine/session-look'
 import type { Held } from '@/engine/store'
 import { Elapsed } from '@/ui/Elapsed'
 import { StateIcon } from '@/ui/StateIcon'
@@ -34,7 +34,9 @@ export function Explanation({
           <p className="col-start-2 text-faint">
             {session.isStale
               ? 'Its machine is not connected, so its state is not known.'
-              : HOW_KNOWN[session.evidence]}
+              : session.asleep
+                ? ASLEEP
+                : HOW_KNOWN[session.evidence]}
           </p>
         </div>
       ))}

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react'
 import { toldApart } from '@shared/numbered'
 import { sessionsIn } from '@/engine/selectors'
-import { WORDS, lookOf, nameOf } from '@/engine/session-look'
+import { WORDS, areAsleep, lookOf, nameOf } from '@/engine/session-look'
 import { useEngine } from '@/engine/store'
 import { HostLabel } from '@/features/hosts/HostLabel'
 import { commandEntry } from '@/shell/commands/run'
@@ -9,7 +9,7 @@ import type { TabOf } from '@/shell/feature'
 import { TabFrame } from '@/shell/layout/TabFrame'
 import { useWorkspace } from '@/shell/store'
 import type { MenuEntry } from '@/ui/Menu'
-import { StateIcon, UnreadMark } from '@/ui/StateIcon'
+import { AsleepMark, StateIcon, UnreadMark } from '@/ui/StateIcon'
 import { can, refusalOf } from '../chat/controls'
 import { Explanation } from './Explanation'
 
@@ -34,6 +34,7 @@ export function SessionTab({ tab }: { tab: TabOf<'session'> }): ReactElement | n
   })
   if (!session || name === undefined) return null
   const look = lookOf(session)
+  const isAsleep = areAsleep([session])
   const menu = (): MenuEntry[] => [
     commandEntry('session.copyLink'),
     commandEntry('session.queue'),
@@ -50,6 +51,7 @@ export function SessionTab({ tab }: { tab: TabOf<'session'> }): ReactElement | n
       tab={tab}
       name={name}
       status={WORDS[look]}
+      description={isAsleep ? 'Asleep' : undefined}
       look={look}
       icon={<StateIcon look={look} />}
       tooltip={() => <Explanation sessions={[session]} />}
@@ -61,7 +63,12 @@ export function SessionTab({ tab }: { tab: TabOf<'session'> }): ReactElement | n
           </>
         )
       }
-      mark={session.unread && <UnreadMark />}
+      mark={
+        <>
+          {isAsleep && <AsleepMark />}
+          {session.unread && <UnreadMark />}
+        </>
+      }
       menu={menu}
     />
   )

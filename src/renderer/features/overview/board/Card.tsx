@@ -2,8 +2,8 @@ import { clsx } from 'clsx'
 import { Flag, GitBranch, Layers, LayoutGrid, Pin } from 'lucide-react'
 import { memo } from 'react'
 import type { MouseEvent, ReactElement } from 'react'
-import { mainSession } from '@/engine/selectors'
-import { nameOf } from '@/engine/session-look'
+import { mainSession, sessionsIn } from '@/engine/selectors'
+import { ASLEEP, areAsleep, nameOf } from '@/engine/session-look'
 import { useEngine } from '@/engine/store'
 import { countsSeconds, labelOf, summaryOf } from '@/engine/task-look'
 import { HostLabel } from '@/features/hosts/HostLabel'
@@ -18,7 +18,7 @@ import { useWorkspace } from '@/shell/store'
 import { ChangeSize } from '@/ui/ChangeSize'
 import { Elapsed } from '@/ui/Elapsed'
 import { ContextMenu } from '@/ui/Menu'
-import { StateIcon, UnreadMark } from '@/ui/StateIcon'
+import { AsleepMark, StateIcon, UnreadMark } from '@/ui/StateIcon'
 import { attempt } from '@/ui/overlays'
 import { nextActionOf, takeNextAction } from '../next-action'
 import { CheckMark, FinishMark, ProposedMark } from './marks'
@@ -48,6 +48,7 @@ export const Card = memo(function Card({
     const session = mainSession(state, id)
     return session && nameOf(session)
   })
+  const isAsleep = useEngine((state) => areAsleep(sessionsIn(state, id)))
   const isInGrid = useWorkspace((state) => gridOf(state).includes(id))
   const conflict = useConflictSummary(task)
   const races = useEngine((state) => isRacing(task, state))
@@ -99,6 +100,7 @@ export const Card = memo(function Card({
             <LayoutGrid />
           </span>
           <ProposedMark task={task} />
+          {isAsleep && <AsleepMark title={ASLEEP} />}
           {isWaiting ? (
             <span role="img" aria-label={word} title={word}>
               <StateIcon look={look} />

@@ -5,7 +5,7 @@ import type { MouseEvent, ReactElement } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { onHost } from '@/engine/host-names'
 import { mainSession, sessionsIn, shortPath } from '@/engine/selectors'
-import { WORDS, lookOf, nameOf } from '@/engine/session-look'
+import { WORDS, areAsleep, lookOf, nameOf } from '@/engine/session-look'
 import { useEngine } from '@/engine/store'
 import { labelOf, reasonOf } from '@/engine/task-look'
 import { Explanation } from '@/features/agents/sessions/Explanation'
@@ -17,7 +17,7 @@ import { showWorkspace } from '@/shell/navigation'
 import { useWorkspace } from '@/shell/store'
 import { Elapsed } from '@/ui/Elapsed'
 import { ContextMenu } from '@/ui/Menu'
-import { StateIcon, UnreadMark } from '@/ui/StateIcon'
+import { AsleepMark, StateIcon, UnreadMark } from '@/ui/StateIcon'
 import { Tooltip } from '@/ui/Tooltip'
 import { isMac } from '@/ui/desktop'
 import { sentences } from '@/ui/sentences'
@@ -127,6 +127,7 @@ export const TaskRow = memo(function TaskRow({
               {stacking && <Layers aria-label={stacking} />}
               {delegation && nesting && <Bot aria-label={delegation} />}
               {task?.pinned && <Pin aria-label="Pinned" />}
+              {areAsleep(sessions) && <AsleepMark />}
               {isUnread && <UnreadMark />}
               {place && <span className="max-w-16 truncate rounded border px-1">{place}</span>}
               <span className="min-w-5 text-right">
