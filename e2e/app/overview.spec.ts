@@ -17,6 +17,7 @@ test('several projects and agents at a glance', { tag: '@slow' }, async ({ world
   }))
   model.scripts.set('dark mode', () => ({ text: 'Reading the theme files.\n', holds: true }))
 
+  world.settings({ notifications: false })
   const app = await launch()
   await app.resize(1440, 820)
   await app.page.emulateMedia({ colorScheme: 'dark' })

@@ -1,11 +1,14 @@
 // Follows docs/tutorial.md, with the commands and prompts that are written there, and takes its pictures.
-import { execFileSync } from 'node:child_process'
+// The README's night is followed in the same way.
+import { execFile, execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { promisify } from 'node:util'
 import { expect } from '@playwright/test'
 import which from 'which'
 import { installClaude } from '../support/agents'
 import { test } from '../support/app'
+import { MUSTER, muster } from '../support/cli'
 import type { ModelServer } from '../support/model-server'
 import { Review } from '../support/review'
 import { ROOT } from '../support/world'
@@ -189,6 +192,10 @@ test(
       await app.button('Use the sandbox').click()
       await app.button('Allow registry.npmjs.org').click()
       await expect(page.getByRole('dialog')).toContainText('reaches only registry.npmjs.org')
+      await app.choose('Mode', 'Terminal')
+      await expect(page.getByRole('dialog')).toContainText('wait for you to trust the repository')
+      await app.choose('Mode', 'Chat')
+      await expect(page.getByRole('dialog')).not.toContainText('trust the repository')
       await picture('list')
       await app.button('Queue 4 tasks').click()
       await expect(page.getByRole('dialog')).toBeHidden()
@@ -210,3 +217,23 @@ test(
     })
   },
 )
+
+test('the README’s night lands with nobody there', { tag: '@slow' }, async ({ world, model, launch }) => {
+  test.setTimeout(300_000)
+  const [, night = ''] =
+    /night's work.*?```sh\n(.*?)```/s.exec(readFileSync(join(ROOT, 'README.md'), 'utf8')) ?? []
+  const titles = night.match(/(?<=^ *- ).*/gm) ?? []
+  const cwd = world.repository('shop', { 'package.json': '{ "scripts": { "test": "node --test" } }' })
+  installClaude(world, model, [])
+  world.settings({ providers: {}, notifications: false })
+  world.script('muster', `exec ${MUSTER.join(' ')} "$@"`)
+  world.script('npm', `exec ${which.sync('npm')} --offline --no-update-notifier "$@"`)
+  for (const [index, title] of titles.entries())
+    model.scripts.set(title, (dialect, body) => ({
+      text: title,
+      call: dialect.shell(`touch ${index}`, body),
+    }))
+  await launch()
+  await promisify(execFile)('bash', ['-ec', night], { cwd, env: world.env })
+  await expect.poll(async () => (await muster(world, ['report'])).stdout, LONG).toContain('Landed (4)')
+})

@@ -280,6 +280,7 @@ function Form({
             project={project}
             launcher={launcher}
             permissions={plan.permissions}
+            mode={mode}
             onSandbox={
               plan.hasBranch
                 ? () => onChange(withAgent(draft, launcher?.id ?? '', { permissions: 'sandboxed' }))

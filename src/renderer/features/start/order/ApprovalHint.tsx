@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import type { ReactElement, ReactNode } from 'react'
-import type { Project } from '@shared/model'
+import type { Project, Session } from '@shared/model'
 import { allowHosts } from '@shared/sandbox'
 import { someOf } from '@shared/text'
 import { engineOf } from '@/engine/connection'
@@ -18,6 +18,7 @@ interface Props {
   project: Held<Project>
   launcher?: Launcher
   permissions: string
+  mode: Session['mode']
   /** Absent where the task has no worktree to be kept to. */
   onSandbox?: () => void
 }
@@ -31,7 +32,13 @@ function Action({ onClick, children }: { onClick: () => void; children: ReactNod
 }
 
 /** For work that nobody may be watching. */
-export function ApprovalHint({ project, launcher, permissions, onSandbox }: Props): ReactElement | null {
+export function ApprovalHint({
+  project,
+  launcher,
+  permissions,
+  mode,
+  onSandbox,
+}: Props): ReactElement | null {
   const [revision, setRevision] = useState(0)
   const canBeHeld = launcher?.provider.permissions?.includes('sandboxed')
   const { value: status } = useRefreshed(canBeHeld ? project.id : '', revision, () =>
@@ -63,8 +70,9 @@ export function ApprovalHint({ project, launcher, permissions, onSandbox }: Prop
   }
   return (
     <p className="text-xs wrap-anywhere text-faint">
-      It never asks, writes only to its worktree, has none of your keys, and reaches{' '}
+      It needs no approvals, writes only to its worktree, has none of your keys, and reaches{' '}
       {hosts.length > 0 ? `only ${someOf(hosts, NAMED_HOSTS)}` : 'no host'}.{' '}
+      {mode === 'terminal' && 'In a terminal, it may first wait for you to trust the repository. '}
       {proposedHosts.length > 0 && (
         <Action onClick={() => attempt(allow)}>Allow {proposedHosts.join(', ')}</Action>
       )}

@@ -60,6 +60,7 @@ export function WaitingAgent({ project, name, agent, onChange }: Props): ReactEl
           project={project}
           launcher={launcher}
           permissions={permissions}
+          mode={mode}
           onSandbox={project.isGit ? () => change({ permissions: 'sandboxed' }) : undefined}
         />
       </div>
