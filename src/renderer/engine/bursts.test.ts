@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { noteKey, takeChange } from './bursts'
+import { ResendingClient } from './resending'
 import { useEngine } from './store'
 
 beforeEach(() => void vi.useFakeTimers())
@@ -14,6 +15,18 @@ test('another host’s change shows at once, and those close behind it together'
   expect(shown('box')).toBe('busy')
   vi.advanceTimersByTime(100)
   expect(shown('box')).toBe('idle')
+})
+
+test('an answer brings what was held back, unless it is the answer to a key', async () => {
+  const client = new ResendingClient(
+    ({ id }: { id?: number }) => queueMicrotask(() => client.receive({ jsonrpc: '2.0', id, result: {} })),
+    async () => undefined,
+  )
+  for (const state of ['busy', 'idle']) change('near', state)
+  await client.call('terminal.write', { id: 'near', data: Uint8Array.of(120) })
+  expect(shown('near')).toBe('busy')
+  await client.call('sessions.interrupt', { id: 'near' })
+  expect(shown('near')).toBe('idle')
 })
 
 test('a removal is not undone by a change that was held back', () => {

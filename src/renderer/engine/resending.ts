@@ -36,17 +36,26 @@ export class InDoubt extends Error {}
 
 /** Gives a call that was under way when the link dropped to the next link. Its `requestId` makes it happen once. */
 export class ResendingClient extends EngineClient {
+  /** The ids of the calls that carry keys. */
+  private readonly typed: Set<unknown>
+
   /** `next` gives nothing if the engine is no longer the same process, since that may have died before it noted the call. */
   constructor(
     send: (message: object) => void,
     private readonly next: () => Promise<EngineClient | undefined>,
   ) {
-    super(send)
+    const typed = new Set()
+    super((message: { id?: unknown; method?: Method }) => {
+      if (message.method === 'terminal.write') typed.add(message.id)
+      send(message)
+    })
+    this.typed = typed
   }
 
-  /** Whoever gets an answer finds in the store all that came before it. */
+  /** Whoever gets an answer finds in the store all that came before it. A key's answer would only hold up its echo. */
   override receive(message: unknown): void {
-    if (!('method' in (message as object))) applyGathered()
+    const { id, method } = message as { id?: unknown; method?: string }
+    if (!method && !this.typed.delete(id)) applyGathered()
     super.receive(message)
   }
 
