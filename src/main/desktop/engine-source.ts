@@ -6,7 +6,7 @@ import { Emitter } from '@shared/emitter'
 import { MusterError, messageOf } from '@shared/errors'
 import type { Connector } from '../api/rpc/connection'
 import { readEndpoint } from '../api/engine/endpoint'
-import { Engine } from '../api/engine/engine'
+import type { Engine } from '../api/engine/engine'
 import { connectInProcess } from '../api/engine/in-process'
 import { hasEngine } from '../api/rpc/line-client'
 import type { EngineOptions } from '../api/engine/options'
@@ -102,6 +102,8 @@ export class EngineSource {
     if (flags && !(await hasEngine(home)))
       await startInBackground(home, flags).catch((error: unknown) => warn(this.explain(error)))
     if (await hasEngine(home)) return engineAt(readEndpoint(home) ?? '')
+    // Most of the app's code, which a second start or an app with a background engine never needs.
+    const { Engine } = await import('../api/engine/engine')
     if (this.isLeaving) throw new MusterError('failed', 'Muster is quitting.')
 
     const engine: Engine = new Engine({
