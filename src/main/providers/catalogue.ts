@@ -156,6 +156,7 @@ export class Catalogue {
     if (configured) return configured
     if (provider.kind === 'custom')
       throw new MusterError('invalid', 'A custom session needs "command", a list of arguments.')
+    if (provider.kind === 'agent') throw new MusterError('invalid', `${provider.name} has no "command".`)
     return (
       shellCommand(shell)[0] ??
       loginShell((await this.processes.environment()).env, this.processes.trees.system.platform)
