@@ -39,8 +39,15 @@ export async function mentionHosts(client: EngineClient, projectId: string): Pro
 export async function mentionSandbox(
   client: EngineClient,
   { id, projectId }: Task,
-  { permissions, profile, inPlace }: { permissions?: string; profile?: string; inPlace?: boolean },
+  {
+    permissions,
+    profile,
+    inPlace,
+    chat,
+  }: { permissions?: string; profile?: string; inPlace?: boolean; chat?: boolean },
 ): Promise<void> {
+  if (permissions === 'sandboxed' && !chat && !profile)
+    warn('In a terminal, the agent may first wait for you to trust the repository. With --chat it does not.')
   if (permissions === 'sandboxed') return mentionHosts(client, projectId)
   if (permissions ?? profile ?? inPlace) return
   const [waiting, { providers }] = await Promise.all([
@@ -50,7 +57,9 @@ export async function mentionSandbox(
   ])
   const agent = providers.find((one) => one.id === waiting?.agent.provider)
   if (agent?.permissions?.includes('sandboxed'))
-    warn(`${agent.name} will stop and wait for your approvals. With --permissions sandboxed it needs none.`)
+    warn(
+      `${agent.name} will stop and wait for your approvals. With --chat --permissions sandboxed it needs none.`,
+    )
 }
 
 async function sandbox(client: EngineClient, options: SandboxOptions): Promise<void> {
