@@ -11,7 +11,7 @@ import { notedBy, workFile } from './programs'
 import { findStageProblem, workOf } from './stages'
 import { listAll } from './user'
 import type { User } from './user'
-import { findLandingProblems, findStartProblems, findStuck } from './workflows'
+import { findLandingProblems, findStartProblems, findStuck, findUnfollowed } from './workflows'
 
 const STATES: Record<string, string> = { working: 'busy', blocked: 'waiting', idle: 'idle' }
 const WORDS: Record<Stage, string> = {
@@ -102,6 +102,7 @@ export async function findProblems(scene: Scene): Promise<string[]> {
     })
   for (const facts of active) {
     problems.push(...[findStageProblem(facts) ?? []].flat(), ...findStartProblems(facts, facts.own))
+    problems.push(...findUnfollowed(facts, repository))
     const { agent, story } = facts
     if (agent?.mode !== 'chat') continue
     const { items } = await client.call('chat.history', { id: agent.id })

@@ -1,7 +1,7 @@
 // Whether each start, set-up and landing has happened, and has happened once.
 import type { Session, Task } from '@shared/model'
 import type { Workflow } from '@shared/stage'
-import { notedBy } from './programs'
+import { notedBy, workFile } from './programs'
 import type { TaskFacts } from './stages'
 import type { User } from './user'
 
@@ -31,6 +31,16 @@ export function findStartProblems({ task, story, notes, sent }: TaskFacts, own: 
   if (story.firstPrompt && story.times('prompt', 'land') === 0 && !sent.includes(story.firstPrompt))
     problems.push(`${id} never had its first prompt`)
   return problems
+}
+
+/** A task that does not stand on its last landing would conflict with it at the next. */
+export function findUnfollowed({ task, world }: TaskFacts, repository: string): string[] {
+  if (task.operation || task.lifecycle.state !== 'active') return []
+  const lacking = world
+    .git(repository, 'rev-list', '--ignore-missing', 'main', `^${task.branch}`, '--', workFile(task.id))
+    .trim()
+  const isDue = task.landing?.note?.includes('as soon as it can')
+  return lacking && !isDue ? [`${task.id} lacks its own landing: ${JSON.stringify(task.landing)}`] : []
 }
 
 /** Each landing has a commit message of its own. */
