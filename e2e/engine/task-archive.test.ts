@@ -4,8 +4,10 @@ import fc from 'fast-check'
 import { expect } from 'vitest'
 import { NO_FOOTPRINT, filesIn, footprint, repositoryWithSubmodules, stateOf } from '../support/checkouts'
 import { IDLER } from '../support/command-lines'
+import { mountSmallDisk, unmount } from '../support/disk'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
+import { projectIn } from '../support/projects'
 import { until } from '../support/until'
 import type { World } from '../support/world'
 
@@ -337,5 +339,37 @@ test(
     await expect(engine.call('tasks.delete', { id: moved.id })).rejects.toThrow('locate it first')
     await engine.call('tasks.delete', { id: moved.id, force: true })
     expect(world.read('moved/a.txt')).toBe('a\n')
+  },
+)
+
+test(
+  'a task that was archived on a nearly full disk is restored whole, or not at all',
+  { tags: ['linux'] },
+  async ({ engine, world, skip }) => {
+    const disk = world.path('home/api')
+    fs.mkdirSync(disk)
+    if (!mountSmallDisk(disk)) skip('Only root can mount a small disk.')
+    const ballast = `${disk}/.git/ballast`
+    function leaveRoom(bytes: number) {
+      fs.rmSync(ballast, { force: true })
+      const { bavail, bsize } = fs.statfsSync(disk)
+      world.write(ballast, Buffer.alloc(bavail * bsize - bytes))
+    }
+    try {
+      await engine.call('settings.update', { values: { worktreeRoot: `${disk}/worktrees` } })
+      const files = { a: 'a'.repeat(2_000_000), z: 'z'.repeat(8_000_000) }
+      const { id, git } = await (await projectIn(engine, world, files)).task()
+      // The archive finds that git can bring back the first, and has to keep the second.
+      leaveRoom(4_000_000)
+      await engine.call('tasks.archive', { id })
+      leaveRoom(1_000_000)
+      await expect(engine.call('tasks.restore', { id })).rejects.toThrow(/space|unable to write/)
+
+      fs.rmSync(ballast)
+      await engine.call('tasks.restore', { id })
+      expect(git('status', '--short')).toBe('')
+    } finally {
+      unmount(disk)
+    }
   },
 )

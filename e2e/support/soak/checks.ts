@@ -11,7 +11,13 @@ import { notedBy, workFile } from './programs'
 import { findStageProblem, workOf } from './stages'
 import { listAll } from './user'
 import type { User } from './user'
-import { findLandingProblems, findStartProblems, findStuck, findUnfollowed } from './workflows'
+import {
+  findLandingProblems,
+  findStartProblems,
+  findStrayLandings,
+  findStuck,
+  findUnfollowed,
+} from './workflows'
 
 const STATES: Record<string, string> = { working: 'busy', blocked: 'waiting', idle: 'idle' }
 const WORDS: Record<Stage, string> = {
@@ -113,6 +119,7 @@ export async function findProblems(scene: Scene): Promise<string[]> {
     for (const text of story.prompts.kept) expect(kept.includes(text), `The prompt "${text}" is lost`)
   }
   problems.push(
+    ...findStrayLandings(world, repository),
     ...findStuck((await client.call('workflows.list', {})).workflows, tasks),
     ...findLandingProblems(world.git(repository, 'log', '--format=%s', 'main').split('\n'), user),
   )

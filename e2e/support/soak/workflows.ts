@@ -1,6 +1,7 @@
 // Whether each start, set-up and landing has happened, and has happened once.
 import type { Session, Task } from '@shared/model'
 import type { Workflow } from '@shared/stage'
+import type { World } from '../world'
 import { notedBy, workFile } from './programs'
 import type { TaskFacts } from './stages'
 import type { User } from './user'
@@ -32,6 +33,14 @@ export function findStartProblems({ task, story, notes, sent }: TaskFacts, own: 
     problems.push(`${id} never had its first prompt`)
   return problems
 }
+
+/** A landing changes its own task's file and no other. */
+export const findStrayLandings = (world: World, repository: string): string[] =>
+  world
+    .git(repository, 'log', '--format=%x00%s', '--name-status', '--min-parents=1', 'main')
+    .split('\0')
+    .filter((commit) => commit.trim() && !/^.*\n+[AM]\t\S+$/.test(commit.trim()))
+    .map((commit) => `A landing changed more than its own work: ${commit}`)
 
 /** A task that does not stand on its last landing would conflict with it at the next. */
 export function findUnfollowed({ task, world }: TaskFacts, repository: string): string[] {

@@ -14,6 +14,10 @@ const VERDICT = /^(fatal|error): /
 
 export const LOCKED = /\.lock'?: File exists|could not lock config file|cannot lock references/
 
+/** Git exits with 1 or 128 for these too, as it does to say "no". */
+export const MACHINE_FAILED =
+  /No space left|Out of diskspace|quota exceeded|Input\/output error|Out of memory|Cannot allocate memory|Too many open files|unable to write (?:file|new.index)/i
+
 const NEXT_STEPS: [FailureCause, RegExp, (named: string) => string][] = [
   [
     'identity',

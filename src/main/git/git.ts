@@ -3,7 +3,7 @@ import { MusterError } from '@shared/errors'
 import { MiB } from '@shared/limits'
 import type { Environment, EnvironmentChanges } from '../processes/environment'
 import type { Processes } from '../processes/processes'
-import { LOCKED, gitFailure, wholeOutput } from './failure'
+import { LOCKED, MACHINE_FAILED, gitFailure, wholeOutput } from './failure'
 import { addressOf } from './places'
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000
@@ -22,7 +22,7 @@ const USUAL_ENVIRONMENT = {
 const PATHSPEC_MODES = ['LITERAL', 'GLOB', 'NOGLOB', 'ICASE'].map((mode) => `GIT_${mode}_PATHSPECS`)
 
 export interface GitOptions {
-  /** Exit codes that are answers rather than failures. */
+  /** Exit codes that are answers rather than failures. A listed one is none if the disk is full, or the like. */
   allow?: number[] | 'any'
   input?: string | Uint8Array
   env?: Environment
@@ -110,7 +110,10 @@ export function createGit(processes: Processes): Git {
         throw new MusterError('failed', `${name} did not finish within ${timeoutMs / 1000} s.`, {
           output: wholeOutput(stderr) || undefined,
         })
-      if (code !== null && (code === 0 || allow === 'any' || allow.includes(code))) {
+      if (
+        code !== null &&
+        (code === 0 || allow === 'any' || (allow.includes(code) && !MACHINE_FAILED.test(stderr)))
+      ) {
         return { code, bytes: stdout, text: stdout.toString().replace(/\r?\n$/, ''), stderr }
       }
       const retryMs = LOCKED.test(stderr) ? LOCK_RETRY_DELAYS_MS[attempt] : undefined

@@ -4,7 +4,7 @@ import { dirname, join, relative, resolve, sep } from 'node:path'
 import { MusterError } from '@shared/errors'
 import { isFolder, removeFolder } from '../store/files'
 import { fields } from './git'
-import type { Git } from './git'
+import type { Git, GitOptions } from './git'
 import { gitFolderOfUnlinked, knownMainCheckout } from './places'
 
 /** Registers a worktree without filling it, which is quick enough to do one at a time. */
@@ -190,10 +190,10 @@ export async function checkOutIndex(
   git: Git,
   gitFolder: string,
   into: string,
-  mustSucceed = true,
+  allow: GitOptions['allow'] = [],
 ): Promise<boolean> {
   await mkdir(into, { recursive: true })
   const env = { GIT_DIR: gitFolder, GIT_WORK_TREE: into }
   const args = ['-c', 'core.fsmonitor=false', 'checkout-index', '--all', '--force']
-  return (await git(into, args, { env, allow: mustSucceed ? [] : [1, 128] })).code === 0
+  return (await git(into, args, { env, allow })).code === 0
 }

@@ -47,11 +47,11 @@ export async function rebuildWorktree(
   await overlay(join(folder, 'record'), record)
   await fitWorktree(git, worktree)
 
-  const mustSucceed = manifest.isIndexComplete
-  await checkOutIndex(git, record, worktree, mustSucceed)
+  const allow = manifest.isIndexComplete ? [] : [1, 128]
+  await checkOutIndex(git, record, worktree, allow)
   for (const { path, gitFolder } of manifest.submodules) {
     await relinkSubmodule(git, join(worktree, path), join(record, gitFolder))
-    await checkOutIndex(git, join(record, gitFolder), join(worktree, path), mustSucceed)
+    await checkOutIndex(git, join(record, gitFolder), join(worktree, path), allow)
   }
   // Before the overlay, which may put a link where one of these paths has a folder.
   for (const path of manifest.absent) await rm(within(worktree, path), { recursive: true, force: true })

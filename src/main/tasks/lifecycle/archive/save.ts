@@ -39,7 +39,8 @@ export async function saveWorktree(git: Git, request: SaveRequest): Promise<Size
   const dropped: SizedPath[] = tooLarge.map(({ path, bytes }) => ({ path, bytes }))
   let isIndexComplete = true
   for (const { path, gitFolder } of [{ path: '', gitFolder: '' }, ...contents.submodules]) {
-    const isComplete = await checkOutIndex(git, join(record, gitFolder), join(expected, path), false)
+    // Whatever is not reproduced is kept, also for lack of room.
+    const isComplete = await checkOutIndex(git, join(record, gitFolder), join(expected, path), 'any')
     isIndexComplete &&= isComplete
   }
 
