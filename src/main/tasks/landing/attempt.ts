@@ -123,7 +123,8 @@ export class Attempt {
         })
         return await this.putOnBase(own, ground, receipt)
       } catch (error) {
-        await this.parts.checkpoints.drop(project, [own.work])
+        if (this.parts.following.dueFor(task.id)?.checkpointId !== own.work.id)
+          await this.parts.checkpoints.drop(project, [own.work])
         if (!(error instanceof Overtaken || error instanceof EditsConflict)) throw error
       } finally {
         await scratch.remove().catch(() => undefined)

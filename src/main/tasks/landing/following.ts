@@ -59,7 +59,7 @@ export class Following {
    * the task from following stops the landing instead. Resolves to what the user should know.
    */
   async around(turn: Turn, sequel: Follow, advance: () => Promise<void>): Promise<string | undefined> {
-    const { journal } = this.context
+    const { journal, git } = this.context
     let hasAdvanced = false
     const advanceOnce = async (): Promise<void> => {
       if (hasAdvanced) return
@@ -67,9 +67,14 @@ export class Following {
       await advance()
       hasAdvanced = true
     }
-    const note = await this.move(turn, sequel, advanceOnce).catch((error: unknown) => {
+    const note = await this.move(turn, sequel, advanceOnce).catch(async (error: unknown) => {
       if (hasAdvanced) return undefined
-      journal.fulfil('follow', sequel.taskId)
+      // Where git cannot tell whether the base has moved, the task's next turn finds out.
+      const { task } = turn
+      const mayHaveMoved =
+        this.dueFor(task.id) &&
+        (await baseHolds(git, task.worktree ?? task.path, task, sequel.commit).catch(() => true))
+      if (!mayHaveMoved) journal.fulfil('follow', task.id)
       throw error
     })
     await advanceOnce()
@@ -112,7 +117,7 @@ export class Following {
       const isOver = note || (await isAncestor(git, root, commit, 'HEAD'))
       if (isOver) return end(note)
     } catch (error) {
-      this.context.log(`"${task.title}" has not followed its landing yet: ${messageOf(error)}`)
+      this.context.log(`Task ${task.id} has not followed its landing yet: ${messageOf(error)}`)
       clearTimeout(this.retries.get(task.id))
       this.retries.set(task.id, setTimeout(() => void this.resume(task.id), TRY_AGAIN_MS).unref())
       return `${later} ${messageOf(error)}`
