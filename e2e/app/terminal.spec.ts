@@ -101,6 +101,14 @@ test('a terminal that opens under a menu leaves it open, and takes the keyboard 
   await expect(app.pane().locator('textarea')).toBeFocused()
 })
 
+test('a shell that is opened by its key takes the keyboard from a menu', async ({ app }) => {
+  await app.page.locator('[data-task]').first().click({ button: 'right' })
+  await expect(app.page.getByRole('menu')).toBeFocused()
+  await app.shortcut('T')
+  await expect(app.page.getByRole('menu')).toBeHidden()
+  await expect(app.pane().locator('textarea')).toBeFocused()
+})
+
 test('a pane never answers a query, live or replayed', async ({ app, world }) => {
   await app.run(`stty raw -echo; printf '\\033]11;?\\007\\033[6n\\033[c\\033[>q'; ${RECORDER}`)
   await expect(app.screen()).toContainText(/recording\s*$/)

@@ -2,10 +2,17 @@
 const OPEN_MENU = '[role=menu], [data-menu]'
 
 let waiting: (() => unknown) | undefined
+let askedUnder: Element | null = null
+
+/** The user has run a command by its key. What that opens does not wait for the menu that is open now. */
+export function noteAsked(): void {
+  askedUnder = document.querySelector(OPEN_MENU)
+}
 
 /** For an effect, which returns the result so that it waits no longer than it applies. */
 export function focusUnasked(focus: () => unknown): () => void {
-  if (document.querySelector(OPEN_MENU)) waiting = focus
+  const menu = document.querySelector(OPEN_MENU)
+  if (menu && menu !== askedUnder) waiting = focus
   else focus()
   return () => {
     if (waiting === focus) waiting = undefined

@@ -5,6 +5,7 @@ import { LOCAL, useEngine } from '@/engine/store'
 import { desktop, drawsMenu } from '@/ui/desktop'
 import { useOverlays } from '@/ui/overlays'
 import { isTextField } from '@/ui/selection'
+import { noteAsked } from '@/ui/unasked-focus'
 import { listenForAlt } from '../windows/app-menu-store'
 import { currentBindings, followBindings } from './bindings'
 import { runCommand } from './run'
@@ -26,7 +27,9 @@ const isKept = (event: KeyboardEvent): boolean =>
 function run(command: CommandId): void {
   const isBehindDialog =
     useOverlays.getState().dialog !== undefined && /^(session|go|terminal)\./.test(command)
-  if (useEngine.getState().hosts[LOCAL] && !isBehindDialog) runCommand(command)
+  if (!useEngine.getState().hosts[LOCAL] || isBehindDialog) return
+  noteAsked()
+  runCommand(command)
 }
 
 export function listenForCommands(): void {
