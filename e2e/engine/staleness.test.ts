@@ -59,7 +59,7 @@ test(
       engine.events.flatMap((event) => (event.type === 'task.updated' ? event.taskId : [])),
     )
     expect([...order]).toEqual([idle.id, edited.id, merged.id])
-    expect(await ls()).not.toContain('Counting again')
+    await expect.poll(ls).not.toContain('Counting again')
     await expect.poll(upstream).not.toHaveProperty('isStale')
     expect(await upstream()).toMatchObject({ ahead: 1 })
     await engine.stop()
@@ -91,6 +91,24 @@ test(
       [2, 1, undefined],
       [1, 1, undefined],
     ])
+    await engine.stop()
+  },
+)
+
+test(
+  'a project that has gone keeps no old comparison with its remote',
+  { tags: ['posix', 'slow'] },
+  async ({ world }) => {
+    let engine = await TestEngine.start(world)
+    const { projectId, repository } = await teamIn(engine, world)
+    expect((await engine.call('projects.fetch', { id: projectId })).project.upstream).toBeDefined()
+    await engine.stop()
+
+    rmSync(repository, { recursive: true })
+    engine = await TestEngine.start(world)
+    await expect
+      .poll(async () => (await engine.call('projects.list', {})).projects[0])
+      .not.toHaveProperty('upstream')
     await engine.stop()
   },
 )

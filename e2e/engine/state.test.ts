@@ -128,7 +128,7 @@ test.for([
   async ([state, trouble], { world }) => {
     const first = await TestEngine.start(world)
     const id = await first.run(
-      `trap 'kill -KILL ${first.pid}' HUP TERM INT; ${status(`state=${state}`)} while :; do read -r; done`,
+      `trap 'kill -KILL ${first.pid}' HUP TERM INT; ${status(`state=${state}`)} while read -r; do :; done`,
     )
     await first.reaches(id, { evidence: 'osc7501' })
     await expect(first.call('sessions.stop', { id })).rejects.toThrow('connection')

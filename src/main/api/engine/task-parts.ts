@@ -109,7 +109,13 @@ export function assembleTasks(
     radar,
     review: new Review(tasks, checkpoints, looks, rewinds),
     github: new GitHub(tasks),
-    removal: new TaskRemoval(tasks, { stakes, checkpoints, looks, unwatch: (id) => watcher.unwatch(id) }),
+    removal: new TaskRemoval(tasks, {
+      stakes,
+      checkpoints,
+      looks,
+      unwatch: (id) => watcher.unwatch(id),
+      measure: (id, signal) => watcher.measureNow(id, signal),
+    }),
     filesSettled: recover(),
   }
 }

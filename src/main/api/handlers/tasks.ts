@@ -20,11 +20,8 @@ import type { Repairs } from '../../tasks/lifecycle/repairs'
 import type { ProjectConfigs } from '../../tasks/setup/project-config'
 import type { BaseChanges } from '../../tasks/upstream/base-changes'
 import type { ProjectUpstreams } from '../../tasks/upstream/project-upstreams'
-import type { TaskWatcher } from '../../tasks/watching/task-watcher'
 import type { Work } from '../../work/work'
 import type { Handlers } from '../rpc/rpc'
-
-const MEASURING_PATIENCE_MS = 5000
 
 interface Needed {
   store: Store
@@ -37,7 +34,6 @@ interface Needed {
   stakes: Stakes
   upstreams: ProjectUpstreams
   baseChanges: BaseChanges
-  watcher: TaskWatcher
   work: Work
   recovered: Promise<void>
 }
@@ -121,12 +117,7 @@ export function taskHandlers(parts: Needed): Pick<Handlers<Connection>, TaskMeth
     // One at a time, so that a double click starts one.
     'tasks.run': async ({ id }) => ({ session: await runs.run(id, () => runTask(parts.tasks, configs, id)) }),
     'tasks.inspect': afterRecovery(({ id }) => parts.stakes.inspect(id)),
-    'tasks.archive': afterRecovery(async ({ id, confirm }) => {
-      // An archived task is never measured again, and keeps the counts and the stage that it had.
-      if (store.tasks.get(id).changes?.isStale)
-        await parts.watcher.measureNow(id, AbortSignal.timeout(MEASURING_PATIENCE_MS))
-      return { task: await removal.archive(id, confirm) }
-    }),
+    'tasks.archive': afterRecovery(async ({ id, confirm }) => ({ task: await removal.archive(id, confirm) })),
     'tasks.restore': afterRecovery(async ({ id }) => ({ task: await removal.restore(id) })),
     'tasks.delete': afterRecovery((params) => removal.delete(params).then(() => ({}))),
     'tasks.diskUse': async ({ id }) => ({ bytes: await removal.diskUse(id) }),

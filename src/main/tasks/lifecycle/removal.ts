@@ -25,6 +25,7 @@ import { rememberFolder } from './folders'
 import { stopSessions } from './stop-sessions'
 
 const MOST_LISTED = 200
+const MEASURING_PATIENCE_MS = 5000
 
 interface Parts {
   stakes: Stakes
@@ -32,6 +33,7 @@ interface Parts {
   looks: Looks
   /** Windows cannot delete a folder that is being watched. */
   unwatch: (taskId: string) => Promise<void>
+  measure: (taskId: string, signal: AbortSignal) => Promise<void>
 }
 
 /** A turn to remove it begins by giving that up, so any refusal has to come before the turn. */
@@ -70,6 +72,9 @@ export class TaskRemoval {
   async archive(id: string, confirm?: string): Promise<Task> {
     const { store, journal, operations } = this.context
     if (isBeingChecked(store.tasks.get(id))) await this.checkDropping(store.tasks.get(id), confirm)
+    // An archived task is never measured again, and keeps the counts and the stage that it had.
+    if (store.tasks.get(id).changes?.isStale)
+      await this.parts.measure(id, AbortSignal.timeout(MEASURING_PATIENCE_MS))
     const done = await operations.run(id, { shown: 'archiving' }, async ({ task, git }) => {
       if (task.archived) return undefined
       const { worktree } = task

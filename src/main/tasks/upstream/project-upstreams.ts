@@ -117,6 +117,13 @@ export class ProjectUpstreams {
         if (!this.isClosed)
           this.context.log(`Could not compare a project with its remote: ${messageOf(error)}`)
       })
+      .then(() => this.dropIfStale(id))
+  }
+
+  /** Counts from before a start that could not be made again, as when the project's folder has gone. */
+  private dropIfStale(id: string): void {
+    const { projects } = this.context.store
+    if (!this.isClosed && projects.find(id)?.upstream?.isStale) projects.observe(id, { upstream: undefined })
   }
 
   private countSoon(id: string): void {

@@ -73,7 +73,7 @@ export class TaskWatcher {
   private readonly due = { edited: new Set<string>(), unmeasured: new Set<string>() }
   /** Those whose base may have moved, first while more is gathered and then when they are due. */
   private readonly baseMoved = { gathered: new Set<string>(), due: new Set<string>() }
-  private readonly stored: string[] = []
+  private readonly stored = new Set<string>()
   private readonly parents = new Map<string, { names: Set<string>; watcher: FSWatcher }>()
   private checkTimer: NodeJS.Timeout | undefined
   private baseTimer: NodeJS.Timeout | undefined
@@ -138,6 +138,7 @@ export class TaskWatcher {
   /** A look at a task's files has found this. If they changed and no event said so, the watch is made anew. */
   saw(id: string, files: string): void {
     // Somebody is looking at it, so it waits for no survey.
+    if (this.stored.delete(id)) this.enqueue(id, 'edited')
     if (this.due.unmeasured.delete(id)) this.due.edited.add(id)
     const entry = this.entries.get(id)
     if (!entry || entry.seen === files) return
@@ -158,7 +159,7 @@ export class TaskWatcher {
     this.checkPresence()
     for (const { path } of store.projects.all()) this.watchPresence(path)
     for (const task of store.tasks.all().reverse())
-      if (this.follow(task)) this.stored.push(task.id)
+      if (this.follow(task)) this.stored.add(task.id)
       // Its project is no repository any more, say.
       else if (task.changes?.isStale && !task.operation) store.tasks.observe(task.id, { changes: undefined })
     setTimeout(() => this.surveyStored(), SURVEY_AFTER_MS).unref()
@@ -198,7 +199,8 @@ export class TaskWatcher {
   }
 
   private surveyStored(): void {
-    for (const id of this.stored.splice(0)) this.enqueue(id, 'unmeasured')
+    for (const id of this.stored) this.enqueue(id, 'unmeasured')
+    this.stored.clear()
   }
 
   /** Says whether the task has a new folder to measure. */
