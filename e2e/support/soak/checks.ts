@@ -137,6 +137,7 @@ export async function findProblems(scene: Scene): Promise<string[]> {
       sessionId: agent?.id,
       notes: notesSeen,
       hadExited: agent?.state === 'exited',
+      hadQueue: Boolean(agent?.queue?.length),
       work: workOf({ task, world }),
       wasEdited: story.hadRecently('edit') || (story.checked.wasEdited && task.need === 'failed-landing'),
     }

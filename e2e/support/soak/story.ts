@@ -28,6 +28,7 @@ export class Story {
     sessionId?: string
     notes: number
     hadExited?: boolean
+    hadQueue?: boolean
     work?: string
     wasEdited?: boolean
   } = { notes: 0 }
