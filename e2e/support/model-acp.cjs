@@ -27,7 +27,9 @@ const settings = () => ({
 
 function save() {
   fs.mkdirSync(STORE, { recursive: true })
-  fs.writeFileSync(`${STORE}/${sessionId}`, JSON.stringify(messages))
+  // In one step, so that a kill or a full disk leaves what was saved before.
+  fs.writeFileSync(`${STORE}/${sessionId}.new`, JSON.stringify(messages))
+  fs.renameSync(`${STORE}/${sessionId}.new`, `${STORE}/${sessionId}`)
 }
 
 async function work(signal, usage) {

@@ -18,12 +18,7 @@ const MODELS = { first: 100_000, second: 200_000 }
 const LEVELS = ['off', 'minimum', 'low', 'medium', 'high', 'xhigh', 'max']
 const file = flag('--session')
 const messages = file && fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, 'utf8')) : []
-// In one step, so that a kill or a full disk leaves what was saved before.
-function save() {
-  if (!file) return
-  fs.writeFileSync(`${file}.new`, JSON.stringify(messages))
-  fs.renameSync(`${file}.new`, file)
-}
+const save = () => file && fs.writeFileSync(file, JSON.stringify(messages))
 let model = flag('--model') ?? 'first'
 let reasoning = flag('--reasoning') ?? ''
 let running
