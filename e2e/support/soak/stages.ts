@@ -59,7 +59,7 @@ function hasCause(facts: TaskFacts, need: Need | undefined): boolean {
     case 'paused-queue':
       return (
         story.checked.need !== undefined ||
-        (wasEnded && story.checked.hadQueue === true) ||
+        (story.checked.hadQueue === true && (wasEnded || had('key'))) ||
         (wasBegun && (wasEnded || hasFailingPrompt || agent?.state === 'exited'))
       )
     case 'failed-setup':
