@@ -138,6 +138,7 @@ export async function findProblems(scene: Scene): Promise<string[]> {
       notes: notesSeen,
       hadExited: agent?.state === 'exited',
       hadQueue: Boolean(agent?.queue?.length),
+      trouble: agent?.trouble?.kind,
       work: workOf({ task, world }),
       wasEdited: story.hadRecently('edit') || (story.checked.wasEdited && task.need === 'failed-landing'),
     }

@@ -29,6 +29,7 @@ export class Story {
     notes: number
     hadExited?: boolean
     hadQueue?: boolean
+    trouble?: string
     work?: string
     wasEdited?: boolean
   } = { notes: 0 }
