@@ -48,8 +48,8 @@ function hasCause(facts: TaskFacts, need: Need | undefined): boolean {
     facts.task.landing?.files && workOf(facts) !== story.checked.work && !had('land', 'continue')
   if (need === 'failed-landing' && isMended) return false
   if (need === story.checked.need || had('disk filled')) return true
-  // A request hides it, and its answer begins no turn.
-  const hidden = story.checked.need === 'request' && story.checked.trouble
+  // A request or a failed set-up hides it, and can end without a turn.
+  const hidden = story.checked.need && story.checked.trouble
   if (hidden && need === (hidden === 'failed' ? 'failed-turn' : hidden)) return true
   const wasEnded = had('stop', 'archive', 'agent killed', 'engine killed')
   const wasBegun = had('start', 'prompt', 'continue', 'resume', 'dismiss')
