@@ -67,6 +67,28 @@ test('a task takes one shortcut and Enter, and its prompt survives a reload and 
   await expect(app.screen()).toContainText('got: --flag Second one')
 })
 
+test('a list that has closed gives the keyboard to its button, unless the user has already moved on', async ({
+  world,
+  launch,
+}) => {
+  const app = await launch()
+  await app.addProject(world.repository())
+  await app.shortcut('N')
+  await app.choose('Agent', 'Custom command')
+  await expect(app.button(/^Agent:/)).toBeFocused()
+
+  await app.button(/^Agent:/).click()
+  const prompt = app.page.getByLabel('Prompt')
+  // As in a busy window, the next click comes before the list's timer.
+  await app.page.getByRole('option', { name: 'Shell' }).evaluate(async (option) => {
+    option.click()
+    await Promise.resolve()
+    document.querySelector('[role=dialog] textarea').focus()
+    await new Promise((resolve) => setTimeout(resolve))
+  })
+  await expect(prompt).toBeFocused()
+})
+
 test('tabs and splits can be made, dragged and resized, across tasks, and come back after a restart', async ({
   world,
   launch,

@@ -2,6 +2,7 @@ import { ContextMenu as Context, DropdownMenu as Dropdown } from 'radix-ui'
 import type { ReactElement, ReactNode } from 'react'
 import type { CommandId } from '@shared/commands'
 import { Shortcut } from './Shortcut'
+import { handBack } from './hand-back'
 import { attempt } from './overlays'
 import { focusWhatWaited } from './unasked-focus'
 
@@ -35,7 +36,8 @@ function choose(run: () => unknown): void {
 }
 
 /** Runs once the menu has handed the keyboard back, so that the action decides where it goes next. */
-function runChosen(): void {
+function runChosen(event: Event): void {
+  handBack(event)
   focusWhatWaited()
   if (chosen) setTimeout(attempt, 0, chosen)
   chosen = undefined

@@ -6,6 +6,7 @@ import type { ReactElement, ReactNode, RefObject } from 'react'
 import { ChoiceList } from './ChoiceList'
 import type { Choices } from './ChoiceList'
 import { Tooltip } from './Tooltip'
+import { handBack } from './hand-back'
 
 interface Props extends Choices {
   icon: ReactNode
@@ -80,11 +81,7 @@ export function Picker({
           align="start"
           sideOffset={4}
           collisionPadding={8}
-          onCloseAutoFocus={(event) => {
-            if (!focusAfter) return
-            event.preventDefault()
-            focusAfter.current?.focus()
-          }}
+          onCloseAutoFocus={(event) => handBack(event, focusAfter?.current)}
           // One that opens together with its dialog comes before that in the page.
           className="floating z-55 flex max-h-(--radix-popover-content-available-height) w-80 flex-col"
         >

@@ -6,6 +6,7 @@ import { capitalised } from '@shared/text'
 import type { Held } from '@/engine/store'
 import { Button } from '@/ui/Button'
 import { formatMoment } from '@/ui/format'
+import { handBack } from '@/ui/hand-back'
 import { attempt } from '@/ui/overlays'
 import { sentences } from '@/ui/sentences'
 import { focusWhatWaited } from '@/ui/unasked-focus'
@@ -90,7 +91,10 @@ export function UpstreamMark({ project }: { project: Held<Project> }): ReactElem
           collisionPadding={8}
           className="floating w-80"
           data-menu
-          onCloseAutoFocus={focusWhatWaited}
+          onCloseAutoFocus={(event) => {
+            handBack(event)
+            focusWhatWaited()
+          }}
         >
           <Details project={project} upstream={upstream} />
         </Popover.Content>

@@ -6,6 +6,7 @@ import type { Budget } from '@shared/budget'
 import { describeBudget } from '@shared/budget-text'
 import { messageOf } from '@shared/errors'
 import { Button } from '@/ui/Button'
+import { handBack } from '@/ui/hand-back'
 import { Notice } from '@/ui/Notice'
 import { BudgetFields, budgetIn, textOf } from './BudgetFields'
 import type { BudgetText } from './BudgetFields'
@@ -66,11 +67,7 @@ export function BudgetChip({ budget, prefix, isForEach, onChange, focusAfter }: 
             event.preventDefault()
             if (text) save(text)
           }}
-          onCloseAutoFocus={(event) => {
-            if (!focusAfter) return
-            event.preventDefault()
-            focusAfter.current?.focus()
-          }}
+          onCloseAutoFocus={(event) => handBack(event, focusAfter?.current)}
         >
           {text && (
             <form
