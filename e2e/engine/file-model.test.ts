@@ -11,6 +11,7 @@ import { Tally } from '../support/file-model/tally'
 const STEPS = Number(process.env.MUSTER_MODEL_STEPS ?? 80)
 const SHRINKING_MS = Number(process.env.MUSTER_MODEL_SHRINK_SECONDS ?? 120) * 1000
 const SEED = fc.readConfigureGlobal().seed ?? 0
+const FIRST_SEQUENCE = Number(process.env.MUSTER_MODEL_SEQUENCE ?? 0)
 /** More than a run has sequences. With this one, the default seed comes upon all of `COMMON` early. */
 const SEED_SPACING = 1009
 
@@ -65,8 +66,9 @@ test(
     const disk = mkdtempSync(join(tmpdir(), 'muster-disk-'))
     const canFillDisk = mountSmallDisk(disk)
     const tally = new Tally()
+    let sequenceNumber = FIRST_SEQUENCE
     onTestFinished(() => {
-      console.log(`Seed ${SEED}\n${String(tally)}`)
+      console.log(`Seed ${SEED}, sequence ${sequenceNumber}\n${String(tally)}`)
       if (canFillDisk) unmount(disk)
       rmSync(disk, { recursive: true, force: true })
     })
@@ -88,8 +90,8 @@ test(
         throw error
       })
     })
-    for (let round = 0; !isEnough(); round++)
-      await fc.assert(property, { seed: SEED * SEED_SPACING + round, numRuns: 1, unbiased: true })
+    for (; !isEnough(); sequenceNumber++)
+      await fc.assert(property, { seed: SEED * SEED_SPACING + sequenceNumber, numRuns: 1, unbiased: true })
 
     expect(tooRare()).toEqual([])
   },

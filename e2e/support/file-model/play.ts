@@ -28,7 +28,8 @@ export async function play(
     for (const task of TASKS)
       if (run.state[task].status === 'archived') await run.perform([restore(run, task)])
   } catch (error) {
-    throw new Error(`${messageOf(error)}\n\nAfter:\n${run.trail.join('\n')}`, { cause: error })
+    const report = [messageOf(error), `After:\n${run.trail.join('\n')}`, run.rig.describe()]
+    throw new Error(report.join('\n\n'), { cause: error })
   } finally {
     await run.rig.close()
   }

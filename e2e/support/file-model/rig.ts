@@ -204,6 +204,16 @@ export class Rig {
     return new Set([...this.observer.linesUnderRefs(), ...this.observer.readOrigin().lines])
   }
 
+  /** For the report of a failure: the commits, and where the engine last said that each task stands on them. */
+  describe(): string {
+    const log = ['log', '--graph', '--format=%h%d %s', '--name-only', '--branches', '--remotes']
+    const rows = Object.entries(this.tasks).map(
+      ([name, { branch, base, fork, heldAt, takenIn }]) =>
+        `${name}: ${JSON.stringify({ branch, base, fork, heldAt, takenIn })}`,
+    )
+    return [this.observer.git(this.repository, log), ...rows].join('\n')
+  }
+
   async close(): Promise<void> {
     await this.engine?.stop()
     this.world.destroy()
