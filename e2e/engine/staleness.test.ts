@@ -44,6 +44,8 @@ test(
     expect([first?.ahead, first?.isStale]).toEqual(first?.isStale ? [0, true] : [1, undefined])
     const ls = async () => (await muster(world, ['ls'], { cwd: repository })).stdout
     expect(await ls()).toContain('It has no changes. Counting again…')
+    const report = async () => (await muster(world, ['report'], { cwd: repository })).stdout
+    expect(await report()).toContain('Counting again…')
     expect(engine.events.filter(({ type }) => type === 'task.updated')).toEqual([])
 
     // The newest is measured first, and then the one that is looked at.
@@ -60,6 +62,7 @@ test(
     )
     expect([...order]).toEqual([idle.id, edited.id, merged.id])
     await expect.poll(ls).not.toContain('Counting again')
+    expect(await report()).not.toContain('Counting again')
     await expect.poll(upstream).not.toHaveProperty('isStale')
     expect(await upstream()).toMatchObject({ ahead: 1 })
     await engine.stop()

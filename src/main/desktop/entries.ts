@@ -1,5 +1,5 @@
 // What the tray, notifications and the quit dialog list. Stages come from the engine, and are only passed on here.
-import { isAgent, isAtWork, isDueToStart, mayBeAtWork, needOf } from '@shared/agents'
+import { isAgent, isAtWork, isBeingRecounted, isDueToStart, mayBeAtWork, needOf } from '@shared/agents'
 import type { BacklogStatus } from '@shared/backlog'
 import { sessionLink, taskLink } from '@shared/links'
 import type { Session, Task } from '@shared/model'
@@ -33,6 +33,8 @@ export interface Entry extends Pick<
   /** It has not started, and will without the user. */
   isDue?: boolean
   isScheduled?: boolean
+  /** Its stage may be out of date. */
+  isBeingRecounted?: boolean
 }
 
 /** All that one engine has, with the state of its backlog. */
@@ -76,6 +78,7 @@ export function taskEntry(
     agent,
     sessions,
     host,
+    isBeingRecounted: isBeingRecounted(task),
     ...backlog,
   }
 }

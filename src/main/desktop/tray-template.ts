@@ -116,6 +116,10 @@ export function trayTemplate(shown: TrayState, actions: TrayActions): Item[] {
   return [
     // Many Linux panels show no tooltip.
     { label: traySummary(shown).text, enabled: false },
+    // One line for all of them, since a menu closes when it is replaced.
+    ...(entries.some(({ isBeingRecounted }) => isBeingRecounted)
+      ? [{ label: 'Counting changes…', enabled: false }]
+      : []),
     ...requestItems(shown, actions),
     ...items,
     ...(unlisted > 0 ? [{ label: `${unlisted} More…`, click: actions.open }] : []),

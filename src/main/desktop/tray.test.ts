@@ -65,6 +65,14 @@ test('without a task, a job in a shell is not work, but an agent started there i
   expect(moodOf({ provider: 'shell', guest: { exited: false } })).toBe('busy')
 })
 
+test('the menu says so while a stage may be out of date', () => {
+  const linesFor = (stage: string, isStale: boolean) =>
+    labels(0, taskEntry({ id: 'a', title: 'A', stage, changes: { isStale } }, [])).slice(1, -4)
+  expect(linesFor('review', true)).toEqual(['Counting changes…', 'To review: A'])
+  expect(linesFor('review', false)).toEqual(['To review: A'])
+  expect(linesFor('working', true)).toEqual(['Working: A'])
+})
+
 test('a task of an engine that tells no stage is shown by its agent', () => {
   const older: any = { id: 'a', title: 'Old' }
   expect(labels(0, taskEntry(older, [agent({ state: 'busy' })]))[1]).toBe('Working: Old · Agent')

@@ -1,3 +1,4 @@
+import { reasonNow } from '@shared/agents'
 import { noteSchema } from '@shared/backlog'
 import type { ReportLine } from '@shared/backlog'
 import type { Result } from '@shared/contract'
@@ -55,7 +56,9 @@ function standingOf(
 ): Finding[] {
   const { archived, scheduled, lastReply } = task
   // What its set-up made may look like work to review.
-  const [stage, reason] = isPutAway(task) ? (['idle', ARCHIVED_ITSELF] as const) : [task.stage, task.reason]
+  const [stage, reason] = isPutAway(task)
+    ? (['idle', ARCHIVED_ITSELF] as const)
+    : [task.stage, reasonNow(task)]
   const evidence = {
     landed: hasLanded
       ? undefined
