@@ -1,6 +1,3 @@
-import { watch } from 'node:fs'
-import type { FSWatcher } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
 import { setImmediate as breathe, setTimeout as delay } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import { Emitter } from '@shared/emitter'
@@ -20,6 +17,7 @@ import { measureChanges } from './change-size'
 import type { Measurement } from './change-size'
 import { CheckoutWatch } from './checkout-watch'
 import type { TaskContext } from '../context'
+import { PresenceWatch } from './presence-watch'
 import { judgeProgress } from './progress'
 import type { Progress } from './progress'
 import { retryDelay } from './retry-delay'
@@ -74,7 +72,7 @@ export class TaskWatcher {
   /** Those whose base may have moved, first while more is gathered and then when they are due. */
   private readonly baseMoved = { gathered: new Set<string>(), due: new Set<string>() }
   private readonly stored = new Set<string>()
-  private readonly parents = new Map<string, { names: Set<string>; watcher: FSWatcher }>()
+  private readonly presence = new PresenceWatch((path) => this.checkPresenceSoon(path))
   private checkTimer: NodeJS.Timeout | undefined
   private baseTimer: NodeJS.Timeout | undefined
   private measuring: Promise<void> | undefined
@@ -157,7 +155,7 @@ export class TaskWatcher {
     const { store } = this.context
     if (this.isClosed) return
     this.checkPresence()
-    for (const { path } of store.projects.all()) this.watchPresence(path)
+    for (const { path } of store.projects.all()) this.presence.add(path)
     for (const task of store.tasks.all().reverse())
       if (this.follow(task)) this.stored.add(task.id)
       // Its project is no repository any more, say.
@@ -169,7 +167,7 @@ export class TaskWatcher {
       if (change.type === 'task.removed') void this.unwatch(change.taskId)
       if (change.type === 'project.removed')
         void this.bases.keepOnly(store.projects.all().map(({ path }) => path))
-      if (change.type === 'project.updated') this.watchPresence(change.project.path)
+      if (change.type === 'project.updated') this.presence.add(change.project.path)
       if (change.type === 'project.updated' && change.project.missing)
         void this.bases.remove(change.project.path)
     })
@@ -192,7 +190,7 @@ export class TaskWatcher {
     this.unsubscribe()
     clearTimeout(this.checkTimer)
     clearTimeout(this.baseTimer)
-    for (const { watcher } of this.parents.values()) watcher.close()
+    this.presence.close()
     await Promise.all(Array.from(this.entries.keys(), (id) => this.unwatch(id)))
     await this.measuring
     await this.bases.keepOnly([])
@@ -212,7 +210,7 @@ export class TaskWatcher {
     void this.unwatch(id)
     if (!root) return false
 
-    this.watchPresence(root)
+    this.presence.add(root)
     if (worktree) this.makePrivate(worktree)
     const entry: Entry = {
       root,
@@ -234,29 +232,11 @@ export class TaskWatcher {
     }
   }
 
-  /** A folder that is moved gets no event of its own; its parent does. */
-  private watchPresence(path: string): void {
-    const parent = dirname(path)
-    const known = this.parents.get(parent)
-    const names = (known?.names ?? new Set([basename(parent)])).add(basename(path))
-    if (known) return
-    try {
-      const watcher = watch(parent, { persistent: false }, (_, name) => {
-        if (name === basename(parent)) {
-          this.parents.delete(parent)
-          watcher.close()
-        }
-        if (name && !names.has(name)) return
-        clearTimeout(this.checkTimer)
-        this.checkTimer = setTimeout(this.checkPresence, SETTLE_MS)
-        // It may have been replaced by another.
-        for (const [id, { root }] of this.entries)
-          if (name && root === join(parent, name)) this.measureSoon(id)
-      })
-      this.parents.set(parent, { names, watcher: watcher.on('error', () => undefined) })
-    } catch {
-      // The parent is gone too, which the task already shows.
-    }
+  private checkPresenceSoon(path: string | undefined): void {
+    clearTimeout(this.checkTimer)
+    this.checkTimer = setTimeout(this.checkPresence, SETTLE_MS)
+    // It may have been replaced by another.
+    for (const [id, { root }] of this.entries) if (root === path) this.measureSoon(id)
   }
 
   private measureSoon(id: string): void {
