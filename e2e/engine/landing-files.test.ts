@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs'
 import { expect } from 'vitest'
+import which from 'which'
 import { repositoryWithSubmodules, stateOf } from '../support/checkouts'
 import { GATE } from '../support/command-lines'
 import { mountSmallDisk, unmount } from '../support/disk'
@@ -411,5 +412,33 @@ test(
     hook('commit-msg', 'echo Hooked > "$1"')
     expect(await (await task({ b: '' })).land()).toMatchObject({ landed: true })
     expect(git('log', '-1', '--format=%s')).toBe('Hooked')
+  },
+)
+
+test(
+  'a task follows a landing that moved its base just before git stopped answering',
+  { tags: ['posix'] },
+  async ({ world }) => {
+    const [realGit, broken] = [which.sync('git'), world.path('broken')]
+    world.script(
+      'git',
+      `[ -e ${broken} ] && { echo 'fatal: Input/output error' >&2; exit 128; }
+      [[ "$*" = *update-ref*' refs/heads/main '* ]] && { ${realGit} "$@"; touch ${broken}; exit 128; }
+      exec ${realGit} "$@"`,
+    )
+    const engine = await TestEngine.start(world)
+    const { task, git } = await projectIn(engine, world)
+    git('switch', '--quiet', '--detach')
+    const own = await task({ work: 'w\n' }, { base: 'main' })
+    await own.land().catch(() => undefined)
+    rmSync(broken)
+    expect(git('show', 'main:work')).toBe('w')
+
+    await own.checkpoint()
+    expect([own.git('rev-parse', 'HEAD'), own.git('status', '--short')]).toEqual([
+      git('rev-parse', 'main'),
+      '',
+    ])
+    await engine.stop()
   },
 )
