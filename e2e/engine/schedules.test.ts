@@ -316,7 +316,7 @@ test(
 )
 
 test(
-  'the command says that a sandboxed schedule could install nothing',
+  'the command says that a sandboxed schedule could install nothing, and may wait in a terminal',
   { ...SLOW, tags: ['slow', 'linux'] },
   async ({ world, model }) => {
     const cwd = world.repository('api', { 'package.json': '{}', 'package-lock.json': '{}' })
@@ -331,7 +331,10 @@ test(
       'sandboxed',
       'Update the dependencies',
     ]
-    expect((await muster(world, args, { cwd })).stderr).toContain('The sandbox reaches no host')
+    const { stderr } = await muster(world, args, { cwd })
+    expect(stderr).toContain('The sandbox reaches no host')
+    expect(stderr).toContain('the agent may first wait for you to trust the repository')
+    expect((await muster(world, [...args, '--chat'], { cwd })).stderr).not.toContain('trust the repository')
   },
 )
 

@@ -35,6 +35,17 @@ export async function mentionHosts(client: EngineClient, projectId: string): Pro
     )
 }
 
+/** What may hold up work in the sandbox while nobody is there. */
+export async function mentionUnattended(
+  client: EngineClient,
+  projectId: string,
+  { chat, profile }: { chat?: boolean; profile?: string },
+): Promise<void> {
+  if (!chat && !profile)
+    warn('In a terminal, the agent may first wait for you to trust the repository. With --chat it does not.')
+  await mentionHosts(client, projectId)
+}
+
 /** For work that has just been queued. */
 export async function mentionSandbox(
   client: EngineClient,
@@ -46,9 +57,7 @@ export async function mentionSandbox(
     chat,
   }: { permissions?: string; profile?: string; inPlace?: boolean; chat?: boolean },
 ): Promise<void> {
-  if (permissions === 'sandboxed' && !chat && !profile)
-    warn('In a terminal, the agent may first wait for you to trust the repository. With --chat it does not.')
-  if (permissions === 'sandboxed') return mentionHosts(client, projectId)
+  if (permissions === 'sandboxed') return mentionUnattended(client, projectId, { chat, profile })
   if (permissions ?? profile ?? inPlace) return
   const [waiting, { providers }] = await Promise.all([
     // It may have started already.

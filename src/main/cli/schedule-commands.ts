@@ -16,7 +16,7 @@ import { addJsonCommand, refuseIdleFixRounds } from './options'
 import { print, printable, warn } from './output'
 import type { Output } from './output'
 import { warnIfUntrusted, warnOfHindrances } from './queueing'
-import { mentionHosts } from './sandbox-command'
+import { mentionUnattended } from './sandbox-command'
 import { formatSchedule, formatSchedules, formatTiming } from './schedule-listing'
 
 const ACTIONS = ['show', 'edit', 'pause', 'resume', 'run', 'rm'] as const
@@ -78,7 +78,7 @@ async function create(when: string, words: string[], options: NewTaskOptions & T
     const { schedule } = await client.call('schedules.create', { ...timing, task, makesUp: makeUp })
     if (!options.json) console.error(printable(formatTiming(schedule)))
     await warnIfUntrusted(client, task.projectId)
-    if (task.permissions === 'sandboxed') await mentionHosts(client, task.projectId)
+    if (task.permissions === 'sandboxed') await mentionUnattended(client, task.projectId, options)
     await warnOfHindrances(client)
     print(options, { schedule }, schedule.id)
   })
