@@ -98,6 +98,23 @@ test('a file is found, edited and saved beside an agent, and what is unsaved is 
   })
 })
 
+test('“Keep both” works the instant after a change', { tag: '@slow' }, async ({ world, launch }) => {
+  const app = await launch()
+  const { open, type } = editorOf(app)
+  const path = `${TASK}/src/auth.ts`
+  await startTask(world, app)
+  await open('auth.ts')
+  await type('// Mine')
+  world.write(path, `${AUTH}// By the agent\n`)
+  await app.button('Keep both').evaluate((button: HTMLElement) => {
+    const clipboardData = new DataTransfer()
+    clipboardData.setData('text/plain', '\n')
+    document.querySelector('.cm-content').dispatchEvent(new ClipboardEvent('paste', { clipboardData }))
+    button.click()
+  })
+  await expect.poll(() => world.read(path)).toBe(`// Mine\n${AUTH}// By the agent\n`)
+})
+
 test('the tree, search, previews and messages', { tag: '@slow' }, async ({ world, launch }) => {
   const app = await launch()
   const { page } = app

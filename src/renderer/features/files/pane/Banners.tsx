@@ -6,7 +6,7 @@ import type { Task } from '@shared/model'
 import type { Held } from '@/engine/store'
 import { Banner } from '@/ui/Banner'
 import { isOvertaken, textOf } from '../buffers/buffer'
-import type { FileBuffer } from '../buffers/buffer'
+import type { BufferState, FileBuffer } from '../buffers/buffer'
 
 /** A longer file would be merged again too slowly at each key. */
 const LONGEST_MERGED = 500_000
@@ -26,17 +26,18 @@ const Legend = ({ theirs }: { theirs: string }): ReactElement => (
   </>
 )
 
+function mergeOf({ edit, disk }: BufferState): string | undefined {
+  if (!disk?.version || edit?.original === undefined || edit.text.length > LONGEST_MERGED) return undefined
+  return mergeLines(edit.original, disk.text, edit.text)
+}
+
 /** Says what stands between a buffer and its file, and offers the ways on. */
 export function Banners({ buffer, task, choose, save }: Props): ReactElement | null {
   const state = useStore(buffer.store)
   const { disk, edit, rival, readProblem, keepProblem } = state
   const isBehind = isOvertaken(state)
-  const settled = useDeferredValue(isBehind && disk?.version ? state : undefined)
-  const merged = useMemo(() => {
-    const { edit: own, disk: other } = settled ?? {}
-    if (!other || own?.original === undefined || own.text.length > LONGEST_MERGED) return undefined
-    return mergeLines(own.original, other.text, own.text)
-  }, [settled])
+  const settled = useDeferredValue(isBehind ? state : undefined)
+  const canMerge = useMemo(() => settled && mergeOf(settled) !== undefined, [settled])
 
   const saveAs = (text?: string) => (): Promise<void> => {
     const chosen = text ?? textOf(buffer.state)
@@ -48,6 +49,11 @@ export function Banners({ buffer, task, choose, save }: Props): ReactElement | n
     return save()
   }
   const discard = (): void => choose(() => buffer.discard())
+  /** The buffer may have moved on since this was offered. */
+  async function keepBoth(): Promise<void> {
+    const merged = mergeOf(buffer.state)
+    if (merged !== undefined) await saveAs(merged)()
+  }
 
   if (rival)
     return (
@@ -79,7 +85,7 @@ export function Banners({ buffer, task, choose, save }: Props): ReactElement | n
       <Banner
         look="waiting"
         actions={{
-          'Keep both': merged === undefined ? undefined : () => settled === buffer.state && saveAs(merged)(),
+          'Keep both': canMerge ? keepBoth : undefined,
           'Save mine': saveAs(),
           'Take theirs': discard,
         }}
