@@ -55,3 +55,18 @@ test(
     await expect(app.screen()).toContainText('own$')
   },
 )
+
+test(
+  'a profile that is opened before the agents are found keeps its permissions',
+  { tag: '@slow' },
+  async ({ world, launch }) => {
+    world.settings({ profiles: [{ name: 'Planner', provider: 'claude', permissions: 'plan' }] })
+    world.write('home/.bashrc', 'until [ -e ~/go ]; do sleep 0.05; done\n')
+    const app = await launch()
+    await app.shortcut('Comma')
+    await app.page.getByRole('tab', { name: 'Profiles' }).click()
+    await app.button('Edit').click()
+    world.write('home/go', '')
+    await expect(app.page.getByLabel('Permissions')).toHaveValue('plan')
+  },
+)

@@ -9,6 +9,7 @@ import { Row } from '@/shell/settings/fields'
 import { saveSettings } from '@/shell/settings/save'
 import { Button } from '@/ui/Button'
 import { Field, InlineForm } from '@/ui/InlineForm'
+import { Loading } from '@/ui/Loading'
 import { attempt } from '@/ui/overlays'
 import { parseVariables } from './variables'
 
@@ -101,6 +102,8 @@ export function ProfilesPage(): ReactElement {
   const [editing, setEditing] = useState<number>()
 
   if (editing !== undefined) {
+    // The form takes its agent and permissions from these once, when it opens.
+    if (providers.length === 0) return <Loading>Looking for your agents…</Loading>
     const save = (profile: Profile): Promise<void> =>
       saveSettings({ profiles: profiles.toSpliced(editing, 1, profile) }).then(() => setEditing(undefined))
     return <ProfileForm profile={profiles[editing]} onSave={save} onCancel={() => setEditing(undefined)} />
