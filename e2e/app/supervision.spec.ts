@@ -62,6 +62,7 @@ test('Run starts the project’s command, and the panel shows its port, its memo
   const panel = app.page.getByRole('complementary', { name: 'Processes' })
   await app.addProject(world.repository('api', { 'muster.json': '{"run": "dev-server"}' }))
   await app.shortcut('N')
+  await expect(app.button('Agent: Shell')).toBeVisible()
   await app.press('Enter')
   await app.button('Start without set-up').click()
   await expect(app.screen()).toContainText('$')

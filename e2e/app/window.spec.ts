@@ -49,6 +49,7 @@ test('a task takes one shortcut and Enter, and its prompt survives a reload and 
   await app.page.reload()
   await app.button('New task').first().waitFor()
   await app.shortcut('N')
+  await expect(app.button('Agent: Custom command')).toBeVisible()
   await app.choose('Base branch', 'release')
   await app.button('Start task').click()
   await expect(app.page.getByRole('alert')).toContainText('"agent" is not on your PATH')
