@@ -101,6 +101,28 @@ test('a terminal that opens under a menu leaves it open, and takes the keyboard 
   await expect(app.pane().locator('textarea')).toBeFocused()
 })
 
+test(
+  'a review whose first frame is late leaves the keyboard with a menu that was opened meanwhile',
+  { tag: '@slow' },
+  async ({ app }) => {
+    const drawFrames = await app.page.evaluateHandle(() => {
+      const [request, held] = [window.requestAnimationFrame, []]
+      window.requestAnimationFrame = (callback) => held.push(callback)
+      return async () => {
+        window.requestAnimationFrame = request
+        for (const callback of held) callback(performance.now())
+        await new Promise((resolve) => setTimeout(resolve))
+      }
+    })
+    await app.shortcut('/')
+    await expect(app.page.getByRole('complementary', { name: 'Review' })).toBeVisible()
+    await app.tab().click({ button: 'right' })
+    await expect(app.page.getByRole('menu')).toBeFocused()
+    await drawFrames.evaluate((draw) => draw())
+    await expect(app.page.getByRole('menu')).toBeFocused()
+  },
+)
+
 test('a shell that is opened by its key takes the keyboard from a menu', async ({ app }) => {
   await app.page.locator('[data-task]').first().click({ button: 'right' })
   await expect(app.page.getByRole('menu')).toBeFocused()

@@ -37,8 +37,13 @@ export function showReview({ id }: Task, tab: ReviewTab, scope = useReview.getSt
   showWorkspace(id)
   showPanel(REVIEW_ID)
   if (innerWidth < NARROWEST_RESIZABLE + NARROWEST_PANE) useWorkspace.setState({ isPanelWide: true })
+  const before = document.activeElement
+  const focusUnlessMovedOn = (): void => {
+    const now = document.activeElement
+    if (now === before || !now?.closest(`#${REVIEW_ID} *, [role=menu]`)) focusReview()
+  }
   // After it is drawn, and after a pane that appears with it has taken the keyboard.
-  requestAnimationFrame(() => setTimeout(focusReview))
+  requestAnimationFrame(() => setTimeout(focusUnlessMovedOn))
 }
 
 export function hideReview(): void {
