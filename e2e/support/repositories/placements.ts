@@ -208,8 +208,10 @@ export const PLACEMENTS: Layout[] = [
   cloned('reftable', ['--ref-format=reftable'], { needs: 'newest git' }),
   configured('a split index with an untracked cache', {
     'core.splitIndex': 'true',
-    'feature.manyFiles': 'true',
+    'core.untrackedCache': 'true',
   }),
+  // Not with a split index: this skips the hash that names its shared part, and git 2.56 itself then loses that.
+  configured('the settings for many files', { 'feature.manyFiles': 'true' }),
   configured('settings that change what git prints', {
     'color.ui': 'always',
     'diff.noprefix': 'true',
