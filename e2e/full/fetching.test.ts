@@ -14,13 +14,30 @@ test('twenty starts share one fetch, and all get the newest', async ({ engine, w
   const start = () => engine.call('tasks.start', { projectId, prompt: 'Go', command: ['true'] })
   for (const { task } of await Promise.all(Array.from({ length: 20 }, start))) {
     await until(() => engine.latest(task)?.lifecycle.state === 'active')
+    expect(engine.latest(task).warnings).toEqual([])
     expect([world.git(task.path, 'rev-parse', 'HEAD'), world.read(`${task.path}/theirs`)]).toEqual([
       newest,
       't',
     ])
   }
-  // The other is the engine's own, a moment after its start.
-  expect(world.read('home/fetches').length).toBeLessThanOrEqual(2)
+  // The other is the engine's own, a moment after its start. Each may meet a half-made worktree three times.
+  expect(world.read('home/fetches').length).toBeLessThanOrEqual(2 * 4)
+})
+
+test('a start gets the newest although its fetch meets a worktree that is being added', async ({
+  engine,
+  world,
+}) => {
+  const { git, colleague, task, repository } = await teamIn(engine, world)
+  git('worktree', 'add', '--quiet', '--detach', world.path('other'))
+  const head = `${repository}/.git/worktrees/other/HEAD`
+  const whole = world.read(head).trim()
+  const newest = colleague.push({ theirs: 't' })
+  // The first fetch finds the HEAD that `git worktree add` begins with.
+  const serve = `if mkdir ~/first 2>/dev/null; then echo ${'0'.repeat(40)}; else echo ${whole}; fi > ${head}`
+  git('config', 'remote.origin.uploadpack', world.script('serve', `${serve}; git upload-pack "$@"`))
+  const started = await task()
+  expect([started.warnings, started.git('rev-parse', 'HEAD')]).toEqual([[], newest])
 })
 
 test('a remote that hangs holds up no start, is said to be slow, and leaves nothing running', async ({

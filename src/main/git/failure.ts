@@ -14,6 +14,10 @@ const VERDICT = /^(fatal|error): /
 
 export const LOCKED = /\.lock'?: File exists|could not lock config file|cannot lock references/
 
+/** Another git is adding a worktree, whose record has no commit yet. A fetch, for one, reads all of them. */
+export const HALF_MADE_WORKTREE =
+  /^fatal: (bad object worktrees\/[^/]+\/HEAD|failed to read .*worktrees\/[^/]+\/commondir)/m
+
 /** Git exits with 1 or 128 for these too, as it does to say "no". */
 export const MACHINE_FAILED =
   /No space left|Out of diskspace|quota exceeded|Input\/output error|Out of memory|Cannot allocate memory|Too many open files|unable to write (?:file|new.index)/i

@@ -3,13 +3,13 @@ import { MusterError } from '@shared/errors'
 import { MiB } from '@shared/limits'
 import type { Environment, EnvironmentChanges } from '../processes/environment'
 import type { Processes } from '../processes/processes'
-import { LOCKED, MACHINE_FAILED, gitFailure, wholeOutput } from './failure'
+import { HALF_MADE_WORKTREE, LOCKED, MACHINE_FAILED, gitFailure, wholeOutput } from './failure'
 import { addressOf } from './places'
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000
 const OUTPUT_LIMIT_BYTES = 256 * MiB
-/** Another git, often an editor's, holds its lock for a moment. */
-const LOCK_RETRY_DELAYS_MS = [100, 300, 1000]
+/** Another git, often an editor's, is in the way for a moment. */
+const RETRY_DELAYS_MS = [100, 300, 1000]
 
 const USUAL_ENVIRONMENT = {
   // Looking must never get in the way of an agent's own git.
@@ -116,7 +116,8 @@ export function createGit(processes: Processes): Git {
       ) {
         return { code, bytes: stdout, text: stdout.toString().replace(/\r?\n$/, ''), stderr }
       }
-      const retryMs = LOCKED.test(stderr) ? LOCK_RETRY_DELAYS_MS[attempt] : undefined
+      const isPassing = LOCKED.test(stderr) || HALF_MADE_WORKTREE.test(stderr)
+      const retryMs = isPassing ? RETRY_DELAYS_MS[attempt] : undefined
       if (retryMs === undefined) {
         const printed = stderr || stdout.toString()
         const lead = printed.trim()
