@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test'
 import { installClaude, installCodex } from '../support/agents'
 import { test } from '../support/app'
+import { GATE } from '../support/command-lines'
 import { socketClient } from '../support/peers'
 
 /** Each copies the file of the one that it waits for, so it works only from a base that holds that. */
@@ -19,7 +20,8 @@ test(
     test.setTimeout(900_000)
     const repository = world.repository('api', {
       seed: 'seed\n',
-      'muster.json': '{ "check": "test ! -e bad" }',
+      // A task that has landed can no longer be waited for, so none lands until all are queued.
+      'muster.json': JSON.stringify({ check: `${GATE}; test ! -e bad` }),
     })
     installClaude(world, model, [repository])
     installCodex(world, model, [repository])
@@ -82,6 +84,7 @@ test(
       ]),
       'Make models',
     )
+    world.write('home/go', '')
 
     await app.palette('Graph of What')
     await expect(app.page.locator('body')).toContainText('10 of 10 landed', { timeout: 600_000 })
