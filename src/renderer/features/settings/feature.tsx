@@ -24,6 +24,7 @@ export const settings = {
         'Theme',
         'Notifications',
         'Tasks working at once',
+        'Minutes until an agent sleeps',
         'Terminal text size',
         'Terminal font',
         'Scrollback',
