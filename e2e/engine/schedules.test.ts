@@ -5,6 +5,7 @@ import type { ScheduledTask } from '@shared/schedule-contract'
 import { installClaude, installStub } from '../support/agents'
 import { backlogIn } from '../support/backlog'
 import { muster, serveSocket, startMuster } from '../support/cli'
+import { IDLER } from '../support/command-lines'
 import { TestEngine } from '../support/engine'
 import { test } from '../support/fixtures'
 import {
@@ -92,7 +93,8 @@ test('what could never run is refused by name, and nothing is stored', async ({ 
   const { schedule } = await engine.call('schedules.update', { id, timeZone: 'UTC' })
   expect(hoursOf(schedule.nextRuns)).toEqual([9, 9, 9, 9, 9])
 
-  await engine.call('initialize', { role: 'agent', sessionId: await engine.run('sleep 100') })
+  const sessionId = await engine.session({ provider: 'custom', command: IDLER.command })
+  await engine.call('initialize', { role: 'agent', sessionId })
   await expect(scheduleChat(engine, EACH_SECOND, task)).rejects.toThrow('may not call schedules.create')
   await engine.stop()
 })
